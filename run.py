@@ -1,0 +1,116 @@
+#!/usr/bin/env python3
+"""Set Tasban up on first use, and start it.
+
+python run.py [FLAGS]   open the dashboards; FLAGS go to `tasban serve`
+python run.py class     open the teacher's page of a live class
+python run.py lab       open JupyterLab
+python run.py test      run every check
+python run.py bundle    gather a folder that installs without internet
+python run.py COMMAND   any other `tasban` command, such as advise
+"""
+
+# This file must be readable by an old Python too, so that it can say that it needs a newer one.
+import hashlib
+import os
+import subprocess
+import sys
+import traceback
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+WHEELS = ROOT / "wheels"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+ENVIRONMENT = dict(os.environ, PYTHONUTF8="1", PIP_DISABLE_PIP_VERSION_CHECK="1")
+COMMANDS = ("serve", "lab", "advise", "homework", "rolls", "review", "tournament")
+CHECKS = (
+    ["-m", "ruff", "check", "."],
+    ["-m", "ruff", "format", "--check", "."],
+    ["-m", "mypy"],
+    ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
+)
+
+
+class SetUpError(Exception):
+    pass
+
+
+def call(*command):
+    return subprocess.call([str(part) for part in command], cwd=str(ROOT), env=ENVIRONMENT)
+
+
+def set_up(for_tests):
+    """Install whatever is missing. A second start finds the stamp, and needs no network."""
+    if sys.version_info < (3, 11):  # noqa: UP036
+        raise SetUpError("Tasban needs Python 3.11 or newer. Get it from python.org.")
+    # An environment does not survive a move, so the folder's name is part of the stamp.
+    recipe = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
+    stamp = VENV / ("tasban-" + hashlib.sha256(recipe).hexdigest()[:16])
+    usable = stamp.exists() and PYTHON.exists()
+    if usable and (not for_tests or stamp.read_text() == "dev"):
+        return
+    print("Setting Tasban up. This takes a few minutes, and only once.", flush=True)
+    if not usable and call(sys.executable, "-m", "venv", "--clear", VENV):
+        raise SetUpError("Could not make a virtual environment. On Debian, install python3-venv.")
+    offline = ["--no-index", "--find-links", WHEELS] if WHEELS.is_dir() and not for_tests else []
+    project = ".[dev]" if for_tests else "."
+    if call(PYTHON, "-m", "pip", "install", "--quiet", *offline, "--editable", project):
+        raise SetUpError(
+            "Installing failed; the lines above say why. The first start needs the internet, or a"
+            " bundle made for this system and this Python (see docs/publishing.md). On Windows,"
+            " a short folder such as C:\\Tasban avoids the limit on the length of paths."
+        )
+    # Before 3.13, Python reads this file in the system's code page, which may lack Persian.
+    for link in VENV.glob("[Ll]ib/**/site-packages/*tasban*.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent) + "\n")
+    stamp.write_text("dev" if for_tests else "")
+
+
+def test(arguments):
+    failed = [check for check in CHECKS if call(PYTHON, *check)]
+    return call(PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments) or bool(failed)
+
+
+def start(arguments, stay):
+    first = arguments[0] if arguments else None
+    if first in ("-h", "--help"):
+        print(__doc__)
+        return 0
+    set_up(for_tests=first == "test")
+    if first == "test":
+        return test(arguments[1:])
+    if first == "bundle":
+        command = [ROOT / "tools" / "bundle.py", *arguments[1:]]
+    elif first == "class":
+        command = ["-m", "tasban", "serve", "--class", *arguments[1:]]
+    else:
+        command = ["-m", "tasban", *([] if first in COMMANDS else ["serve"]), *arguments]
+    command = [str(part) for part in [PYTHON, *command]]
+    if os.name == "posix" and not stay:
+        os.execve(command[0], command, ENVIRONMENT)
+    return subprocess.call(command, env=ENVIRONMENT)
+
+
+def main():
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    # A double click gives no arguments, and a window that closes when we end.
+    stay = len(sys.argv) == 1 and sys.stdin is not None and sys.stdin.isatty()
+    try:
+        status = start(sys.argv[1:], stay)
+    except KeyboardInterrupt:
+        return 0
+    except (SetUpError, OSError) as error:
+        print(error, file=sys.stderr)
+        status = 1
+    except Exception:
+        traceback.print_exc()
+        status = 1
+    if status and stay:
+        input("Press Enter to close this window.")
+    return int(status)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

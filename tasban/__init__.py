@@ -1,0 +1,31 @@
+"""Probability, taught through two dice games: Tasban and Heckmeck."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tasban.advice import advise, simulate
+    from tasban.games import position
+    from tasban.ui import explore, rules
+
+__all__ = ["advise", "explore", "position", "rules", "simulate"]
+
+_HOMES = {
+    "advise": "advice",
+    "simulate": "advice",
+    "position": "games",
+    "explore": "ui",
+    "rules": "ui",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that the engine never pays for the widgets.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = found = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from tasban.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,198 @@
+"""Advice for any game: the options, what each is worth, and what each can bring."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import Any, final
+
+import numpy as np
+
+from tasban import games
+from tasban.chain import Chain
+from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, Position, Step
+from tasban.games.solver import Solver, ranked
+from tasban.text import InputError, Number, Percent, Words, _, el
+
+MOST_TURNS = 100_000_000
+
+
+@dataclass(frozen=True, repr=False)
+class Outcome(Words):
+    """Something that happens in `ways` of `total` equally likely cases."""
+
+    event: Event
+    ways: int
+    total: int
+
+    @property
+    def id(self) -> str:
+        return self.event.id
+
+    @property
+    def chance(self) -> Fraction:
+        return Fraction(self.ways, self.total)
+
+    def text(self, lang: str = "en") -> str:
+        return self.event.text(lang)
+
+    def __repr__(self) -> str:
+        return f"<Outcome {self.id}: {self.ways} of {self.total}>"
+
+
+def _summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
+    sums: dict[Event, Any] = {}
+    for event, part in sorted(parts, key=lambda pair: (pair[0].order, pair[0].id)):
+        sums[event] = sums.get(event, 0) + part
+    return sums
+
+
+@final
+@dataclass(frozen=True)
+class Option:
+    move: Move
+    value: float
+    """What the move is worth to the seat that decides, with best play from there on."""
+    _step: Step = field(repr=False)
+    _solver: Solver[Any] = field(repr=False, compare=False)
+
+    @cached_property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """What happens next: what the dice bring, or the move's one sure result."""
+        after, ending = self._step
+        if ending or not after.dice_to_throw:
+            ending = ending or after.settled
+            sure = ending.event if ending else Event(self.move.id, self.move, "none", 0)
+            return (Outcome(sure, 1, 1),)
+        ways = _summed((branch.event, branch.ways) for branch in self._solver.branches(after))
+        return tuple(Outcome(event, n, 6**after.dice_to_throw) for event, n in ways.items())
+
+    @cached_property
+    def _chain(self) -> Chain:
+        return Chain(self._solver, self._step)
+
+    @cached_property
+    def endings(self) -> tuple[Outcome, ...]:
+        """How the turn ends after this move, if the first option is taken from there on."""
+        chances = _summed((end.event, chance) for end, chance in self._chain.endings.items())
+        return tuple(
+            Outcome(event, *chance.as_integer_ratio()) for event, chance in chances.items()
+        )
+
+    @property
+    def fraction(self) -> Fraction | None:
+        """The value as an exact fraction. A chance to win has none."""
+        if self._step.position.goal == WIN:
+            return None
+        return sum((end.score * chance for end, chance in self._chain.endings.items()), Fraction())
+
+
+@final
+@dataclass(frozen=True, repr=False)
+class Advice:
+    position: Position
+    player: int
+    """The seat that decides: the defender at a defence, and otherwise the mover."""
+    value: float
+    chances: tuple[float, ...] | None
+    """Under `goal=win`, each player's chance, in the order that the position lists them."""
+    exact: bool
+    options: tuple[Option, ...]
+    """Best first; equal ones by id."""
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{o.move.id} {o.value:.6f}" for o in self.options)
+        return f"<Advice for player {self.player}: {options or 'the game is over'}>"
+
+    def _repr_html_(self) -> str:
+        position = self.position
+        left = "text-align:left"
+        rows = (
+            el(
+                "tr",
+                el("th", option.move, style=left),
+                el("td", value_words(option.value, position.goal, exact=self.exact)),
+                el(
+                    "td",
+                    (
+                        el("div", o, f": {o.ways}/{o.total} ", Percent(o.chance))
+                        for o in option.outcomes
+                    ),
+                    style=left,
+                ),
+            )
+            for option in self.options
+        )
+        heads = [_("Move"), position.game.goal_words(position.goal), _("What happens next")]
+        table = el("table", el("tr", (el("th", head, style=left) for head in heads)), rows)
+        return el("div", position.game.picture(position), bool(self.options) and table).html()
+
+
+def is_chance(goal: Goal) -> bool:
+    """Whether values under a goal are chances, and not worms."""
+    return goal == WIN or goal.number is not None
+
+
+def value_words(value: float, goal: Goal, *, exact: bool = True) -> Words:
+    if not exact:
+        return _("about {chance}", chance=Percent(value, 0, marked=False))
+    if is_chance(goal):
+        return Percent(value)
+    worms = Number(value)
+    if value in (1, -1):
+        return _("{number} worm", number=worms)
+    return (
+        _("≈ {number} worms", number=worms) if worms.rounded else _("{number} worms", number=worms)
+    )
+
+
+def solver_for(position: Position) -> Solver[Any]:
+    return position.game.solver(position)
+
+
+@lru_cache(maxsize=256)
+def _advise(position: Position) -> Advice:
+    solver, player = solver_for(position), position.chooser
+    steps = {ROLL: Step(position)} if position.dice_to_throw else position.choices()
+    values = {move: solver.worth_after(step, player) for move, step in steps.items()}
+    options = tuple(Option(move, values[move], steps[move], solver) for move in ranked(values))
+    seats = map(position.seat_of, range(position.players))
+    return Advice(
+        position,
+        player,
+        options[0].value if options else solver.worth(position, player),
+        tuple(solver.worth(position, seat) for seat in seats) if position.goal == WIN else None,
+        solver.exact,
+        options,
+    )
+
+
+def advise(position: str | Position) -> Advice:
+    """Every option at a position (or its notation), best first."""
+    return _advise(games.position(position))
+
+
+@dataclass(frozen=True)
+class Simulation:
+    turns: int
+    counts: Mapping[str, int]
+    """How many turns ended in each way, by id."""
+
+
+def try_option(option: Option, turns: int, rng: random.Random) -> Counter[str]:
+    """Play the rest of the turn many times after one option."""
+    sampled = option._chain.sample(turns, np.random.default_rng(rng.getrandbits(128)))
+    counts = _summed((ending.event, count) for ending, count in sampled.items())
+    return Counter({event.id: count for event, count in counts.items()})
+
+
+def simulate(position: str | Position, turns: int = 10_000, seed: int | None = None) -> Simulation:
+    """Play the rest of a turn many times, always taking the first option."""
+    if not isinstance(turns, int | np.integer) or not 0 <= turns <= MOST_TURNS:
+        raise InputError(_("turns: use a whole number from 0 to {most}.", most=MOST_TURNS))
+    options = advise(position).options
+    if not options:
+        raise InputError(_("The game is over."))
+    return Simulation(turns, try_option(options[0], int(turns), random.Random(seed)))

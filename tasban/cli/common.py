@@ -1,0 +1,50 @@
+"""Arguments and output that several commands share."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable, Sequence
+
+from tasban.text import LANGUAGES, tidy
+
+AddCommand = Callable[..., argparse.ArgumentParser]
+
+_PLAIN = str.maketrans(
+    {"≈": "~", "−": "-", "×": "x", "“": '"', "”": '"', "…": "...", "\u00a0": " "}
+)
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def read(typed: str) -> int:
+        number = tidy(typed)
+        if not (
+            number.isascii()
+            and number.isdecimal()
+            and len(number) < 21
+            and low <= int(number) <= high
+        ):
+            raise argparse.ArgumentTypeError(f"use a whole number from {low:,} to {high:,}")
+        return int(number)
+
+    return read
+
+
+def add_output_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="the language of the words")
+
+
+def say(text: str) -> None:
+    """Print, with plain stand-ins for the signs that an old console lacks."""
+    is_unicode = (sys.stdout.encoding or "utf").lower().startswith("utf")
+    print(text if is_unicode else text.translate(_PLAIN))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

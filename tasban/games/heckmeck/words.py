@@ -1,0 +1,66 @@
+"""The names of Heckmeck's moves and events."""
+
+from functools import cache
+
+from tasban.games.heckmeck.pieces import WORM, symbol, worms_on
+from tasban.games.protocol import Event, Move, Tone
+from tasban.text import Words, _, n_
+
+STOP = Move("stop", _("Stop"))
+GO_BUST = Move("bust", _("Bust: end the turn"))
+
+BUST = Event("bust", _("Bust"), "harm", -1)
+NOTHING_NEW = Event("nothing-new", _("No new face"), "none", 0)
+
+_TONES: dict[int, Tone] = {1: "gain1", 2: "gain2", 3: "gain3", 4: "gain4"}
+
+
+def player_name(seat: int) -> Words:
+    return _("Player {seat}", seat=seat)
+
+
+def worms(count: int) -> Words:
+    return n_("{n} worm", "{n} worms", count)
+
+
+def dice_of(face: int, count: int) -> Words:
+    return worms(count) if face == WORM else _("{n} × {face}", n=count, face=face)
+
+
+@cache
+def keep(face: int) -> Move:
+    words = _("Keep the worms") if face == WORM else _("Keep the {face}s", face=face)
+    return Move(f"keep:{symbol(face)}", words)
+
+
+@cache
+def kept(face: int) -> Event:
+    """A throw whose best face to keep is this one."""
+    words = _("Worms to keep") if face == WORM else _("{face}s to keep", face=face)
+    return Event(
+        keep(face).id, words, "special" if face == WORM else _TONES[max(face - 1, 1)], face
+    )
+
+
+@cache
+def take(tile: int, highest: bool) -> Move:
+    # Equal options go by id, and the bare "take" sorts first: so a tie goes to the higher tile.
+    name = "take" if highest else f"take:{tile}"
+    return Move(name, _("Take tile {tile}", tile=tile), family=f"take {worms_on(tile)}")
+
+
+@cache
+def steal(tile: int) -> Move:
+    return Move(f"steal:{tile}", _("Steal tile {tile}", tile=tile))
+
+
+@cache
+def took(tile: int) -> Event:
+    words = _("Tile {tile} ({worms})", tile=tile, worms=worms(worms_on(tile)))
+    return Event(f"take:{tile}", words, _TONES[worms_on(tile)], tile)
+
+
+@cache
+def stole(tile: int) -> Event:
+    words = _("Steal {tile} ({worms})", tile=tile, worms=worms(worms_on(tile)))
+    return Event(f"steal:{tile}", words, "special", tile)

@@ -1,0 +1,108 @@
+"""What a solver is: a fast source of values, and best play worked out from them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar, cast
+
+from tasban.dice import Throw
+from tasban.games.protocol import WIN, Ending, Event, Move, Position, Step
+from tasban.text import Words
+
+P = TypeVar("P", bound=Position)
+
+TIE = 1e-12
+"""Values this close differ by rounding alone."""
+
+Fork = Sequence[tuple[int, Hashable]]
+"""A throw under best play: the ways to each `Ending`, and to each later throw."""
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Throws that come to the same thing, so that one of them can stand for all."""
+
+    event: Event
+    words: Words
+    throws: Mapping[Throw, int]
+
+    @cached_property
+    def ways(self) -> int:
+        return sum(self.throws.values())
+
+    @cached_property
+    def example(self) -> Throw:
+        return max(self.throws, key=self.throws.__getitem__)
+
+
+def ranked(values: Mapping[Move, float]) -> list[Move]:
+    """Moves best first; equal ones by id."""
+    levels: dict[Move, float] = {}
+    level = float("inf")
+    for move in sorted(values, key=values.__getitem__, reverse=True):
+        level = levels[move] = level if level - values[move] <= TIE else values[move]
+    return sorted(levels, key=lambda move: (-levels[move], move.id))
+
+
+class Solver(ABC, Generic[P]):
+    """Values for the positions of one turn, and under `goal=win` for those that follow it."""
+
+    exact = True
+
+    @abstractmethod
+    def worth(self, position: P, seat: int) -> float:
+        """What a position is worth to a seat. A one-turn goal is the mover's, whoever asks."""
+
+    @abstractmethod
+    def branches(self, position: P) -> Sequence[Branch]:
+        """What the dice in the air can bring."""
+
+    def worth_after(self, step: Step, seat: int) -> float:
+        if step.ending and step.position.goal != WIN:
+            return float(step.ending.score)
+        return self.worth(cast(P, step.position), seat)
+
+    def values(self, position: P) -> dict[Move, float]:
+        """What each move is worth to the seat that decides."""
+        seat = position.chooser
+        return {move: self.worth_after(step, seat) for move, step in position.choices().items()}
+
+    def best_of(self, choices: Mapping[Move, Step], seat: int) -> Step:
+        if len(choices) == 1:
+            return next(iter(choices.values()))
+        values = {move: self.worth_after(step, seat) for move, step in choices.items()}
+        return choices[ranked(values)[0]]
+
+    def best_step(self, position: P) -> Step:
+        return self.best_of(position.choices(), position.chooser)
+
+    def look_ahead(self, position: P, seat: int) -> float:
+        """A position's worth by the rules, from the worth of what follows it."""
+        if not position.dice_to_throw:
+            return self.worth_after(self.best_step(position), seat)
+        weighted = sum(
+            branch.ways * self.worth_after(position.land(branch.example), seat)
+            for branch in self.branches(position)
+        )
+        return float(weighted / 6**position.dice_to_throw)
+
+    def play_on(self, step: Step) -> Ending | P:
+        """Follow best play to the end of the turn, or to its next throw."""
+        while not (ending := step.ending or step.position.settled):
+            position = cast(P, step.position)
+            if position.dice_to_throw:
+                return position
+            step = self.best_step(position)
+        return ending
+
+    def node(self, position: P) -> Hashable:
+        """What stands for a throw in `fork`. A solver with many throws uses something lighter."""
+        return position
+
+    def fork(self, node: Any) -> Fork:
+        return [(b.ways, self.play_on(node.land(b.example))) for b in self.branches(node)]
+
+
+def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:
+    return tuple(sorted(branches, key=lambda branch: branch.event.order))

@@ -1,0 +1,98 @@
+"""Finding notebooks: ours, and those in a folder of the user's."""
+
+import json
+import re
+import shutil
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from tasban.text import LANGUAGES, InputError, _
+
+_PACKAGE = Path(__file__).parent
+OURS = (
+    _PACKAGE / "_notebooks" if (_PACKAGE / "_notebooks").is_dir() else _PACKAGE.parent / "notebooks"
+)
+"""Inside the package when installed from a wheel, and beside it in a checkout."""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """One version of one file. NAME.fa.ipynb is the Persian edition of the page NAME."""
+
+    path: Path
+    modified: int
+
+    @property
+    def name(self) -> str:
+        return self.path.stem.removesuffix(f".{self.lang}")
+
+    @property
+    def lang(self) -> str | None:
+        suffix = Path(self.path.stem).suffix[1:]
+        return suffix if suffix in LANGUAGES else None
+
+    @property
+    def cells(self) -> list[dict[str, Any]]:
+        """Each with its source as one string."""
+        return list(_read(self)["cells"])
+
+    @property
+    def about(self) -> dict[str, Any]:
+        """What its metadata says under "tasban"."""
+        return dict(_read(self).get("metadata", {}).get("tasban", {}))
+
+    @property
+    def title(self) -> str:
+        prose = "\n".join(cell["source"] for cell in self.cells if cell["cell_type"] == "markdown")
+        heading = re.search(r"^# +(.+)$", prose, re.MULTILINE)
+        return heading[1].strip() if heading else self.name
+
+
+@lru_cache(maxsize=256)
+def _read(notebook: Notebook) -> dict[str, Any]:
+    try:
+        content: dict[str, Any] = json.loads(notebook.path.read_bytes())
+        for cell in content["cells"]:
+            cell["source"] = "".join(cell["source"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            _("{name} cannot be read as a notebook.", name=notebook.path.name)
+        ) from error
+    return content
+
+
+class Shelf:
+    """The notebooks to publish. A user's own take the place of ours of the same name."""
+
+    def __init__(self, own: Path | None = None) -> None:
+        if own and not own.is_dir():
+            raise InputError(_("{name} is not a folder.", name=str(own)))
+        self.own = own and own.resolve()
+
+    def pages(self) -> dict[str, dict[str | None, Notebook]]:
+        """Each page's editions by language. The folders are read anew, so edits show at once."""
+        found: dict[str, dict[str | None, Notebook]] = {}
+        for folder in filter(None, [OURS, self.own]):
+            for path in sorted([*folder.glob("*.ipynb"), *folder.glob("[!.]*/*.ipynb")]):
+                if path.is_file() and not path.name.startswith("."):
+                    notebook = Notebook(path, path.stat().st_mtime_ns)
+                    found.setdefault(notebook.name, {})[notebook.lang] = notebook
+        return found
+
+    def find(self, name: str, lang: str) -> Notebook | None:
+        editions = self.pages().get(name, {})
+        return editions.get(lang) or next(iter(editions.values()), None)
+
+    def all(self, lang: str) -> list[Notebook]:
+        return [eds.get(lang) or next(iter(eds.values())) for eds in self.pages().values()]
+
+
+def copy_missing(to: Path) -> None:
+    """Copy our notebooks into a folder, leaving alone every file that is already there."""
+    for source in [*OURS.glob("*.ipynb"), *OURS.glob("[!.]*/*.ipynb")]:
+        copy = to / source.relative_to(OURS)
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, copy)

@@ -1,0 +1,1 @@
+"""Publishing notebooks with Voilà."""

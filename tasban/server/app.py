@@ -1,0 +1,130 @@
+"""Start the server: listen, say where, and keep the kernels tended until told to stop."""
+
+import asyncio
+import contextlib
+import errno
+import logging
+import re
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+from tornado.web import Application
+
+from tasban.server import assets, messages, pages
+from tasban.server.home import HomeHandler
+from tasban.server.pool import Pool
+from tasban.server.site import DEFAULT_PORT, Options, Site
+from tasban.server.voila import KernelSocket, Publisher
+from tasban.server.web import NotFound
+from tasban.text import InputError, _
+from tasban.ui.page import plotly_script
+
+log = logging.getLogger("tasban")
+
+_TEND_SECONDS = 0.25
+_PORTS_TO_TRY = 20
+
+
+def _listen(options: Options) -> list[socket.socket]:
+    address = options.listen or ("127.0.0.1" if options.mode == "alone" else "0.0.0.0")
+    chosen = options.port is not None
+    for port in (
+        [options.port or 0] if chosen else range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY)
+    ):
+        try:
+            return bind_sockets(port, address, backlog=512)
+        except OSError as error:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                reason = str(error.strerror)
+                raise InputError(
+                    _("Cannot listen on {address}: {reason}.", address=address, reason=reason)
+                ) from error
+    raise InputError(
+        _(
+            "Port {port} is in use or not allowed. Close the other program, or pick another "
+            "with --port.",
+            port=str(port),
+        )
+    )
+
+
+def _open_browser(url: str) -> None:
+    def try_to_open() -> None:
+        with contextlib.suppress(webbrowser.Error):
+            if webbrowser.open(url):
+                return
+        print(f"No browser could be opened. Open one yourself, and go to {url}", flush=True)
+
+    threading.Thread(target=try_to_open, daemon=True).start()
+
+
+def _application(site: Site, publisher: Publisher) -> Application:
+    routes: list[tuple[Any, ...]] = [
+        ("", HomeHandler),
+        (r"page/([^/]+)", pages.PageHandler),
+        (r"api/claim/([^/]+)", pages.ClaimHandler),
+        (r"api/kernels/([\w-]+)", pages.KernelHandler),
+        (r"api/kernels/([\w-]+)/channels", KernelSocket),
+        (r"(?:api/ping|voila/api/shutdown/.*)", pages.QuietHandler),
+        (
+            r"assets/\w+/(\w+)/([\w@./-]+)",
+            assets.AssetHandler,
+            {"folders": publisher.asset_folders},
+        ),
+    ]
+    base = re.escape(site.options.base)
+    settings: dict[str, Any] = publisher.settings | {
+        "site": site,
+        "default_handler_class": NotFound,
+        "compress_response": True,
+        "log_function": lambda _handler: None,
+        "websocket_max_message_size": messages.MOST_BYTES,
+        "ws_ping_interval": 15_000,
+        "ws_ping_timeout": 60_000,
+    }
+    return Application([(base + path, *rest) for path, *rest in routes], **settings)
+
+
+async def _serve(options: Options) -> None:
+    site = Site(options)
+    sockets = _listen(options)
+    site.port = sockets[0].getsockname()[1]
+    publisher = Publisher(site)
+    site.pool = Pool(publisher, options.limits)
+    site.pool.wanted = site.spares
+    server = HTTPServer(_application(site, publisher), max_body_size=100_000)
+    server.add_sockets(sockets)
+    assets.compressed(plotly_script())
+
+    stopping = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_frame: loop.call_soon_threadsafe(stopping.set))
+    url = f"http://127.0.0.1:{site.port}{options.base}"
+    print(f"Tasban is running at {url}\nKeep this window open. Press Ctrl+C to stop.", flush=True)
+    if options.browser:
+        _open_browser(url)
+    try:
+        while not stopping.is_set():
+            await site.pool.tend()
+            await asyncio.sleep(_TEND_SECONDS)
+    finally:
+        server.stop()
+        await publisher.close()
+
+
+def serve(options: Options) -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    # Tornado mistakes Jupyter's ping settings for its own, and warns at every visit.
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
+    if sys.platform == "win32":  # ZeroMQ needs a selector loop.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_serve(options))
+    else:
+        asyncio.run(_serve(options))

@@ -1,0 +1,163 @@
+"""Kernels that have run a notebook: warmed ahead, lent to one visitor each, and reclaimed."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from tasban.notebooks import Notebook
+
+log = logging.getLogger("tasban")
+
+Outputs = Mapping[int, Sequence[Mapping[str, Any]]]
+
+_QUIET_BEFORE_REFILL = 4.0
+"""Seconds. Warming competes for the processor with the visitors who have just come."""
+
+
+class Runner(Protocol):
+    async def run(self, notebook: Notebook) -> tuple[str, Outputs]: ...
+    async def end(self, kernel_id: str) -> None: ...
+    async def is_alive(self, kernel_id: str) -> bool: ...
+
+
+class FullError(Exception):
+    """Every kernel that is allowed is in use."""
+
+
+@dataclass(eq=False)
+class Kernel:
+    notebook: Notebook
+    ready: "asyncio.Task[None]" = field(init=False)
+    id: str = ""
+    outputs: Outputs = field(default_factory=dict)
+    owner: str | None = None
+    hang_up: Callable[[], None] | None = None
+    """Closes its one websocket, while it has one."""
+    seen: float = field(default_factory=time.monotonic)
+    """When its owner last claimed it or left it."""
+    awaited: bool = False
+    """Whether it is claimed by a page that has not connected yet."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    kernels: int = 60
+    per_visitor: int = 4
+    grace: float = 120.0
+    """Seconds that a closed tab's kernel waits for its visitor."""
+
+
+class Pool:
+    def __init__(self, runner: Runner, limits: Limits) -> None:
+        self.runner, self.limits = runner, limits
+        self.kernels: list[Kernel] = []
+        self.wanted: Callable[[], Mapping[Notebook, int]] = dict
+        """How many spare kernels to keep for each notebook."""
+        self._starting = asyncio.Semaphore(max(2, os.cpu_count() or 2))
+        self._last_claim = float("-inf")
+        self._chores: set[asyncio.Task[None]] = set()
+
+    def spare(self, notebook: Notebook) -> list[Kernel]:
+        return [k for k in self.kernels if k.owner is None and k.notebook == notebook]
+
+    def owned(self, kernel_id: str, visitor: str | None) -> Kernel | None:
+        return next(
+            (k for k in self.kernels if visitor and (k.id, k.owner) == (kernel_id, visitor)), None
+        )
+
+    async def claim(self, notebook: Notebook, visitor: str) -> Kernel:
+        """The kernel that the visitor left on this page, or a spare one, or a new one."""
+        self._last_claim = time.monotonic()
+        for kernel in [
+            k for k in self.kernels if k.id and k.notebook == notebook and not k.hang_up
+        ]:
+            if kernel.owner == visitor and not await self.runner.is_alive(kernel.id):
+                self.drop(kernel)
+        kernel = self._returning(notebook, visitor) or self._fresh(notebook)
+        if kernel.hang_up:
+            kernel.hang_up()
+        kernel.owner, kernel.awaited = visitor, True
+        await asyncio.shield(kernel.ready)
+        kernel.seen = time.monotonic()
+        return kernel
+
+    def _returning(self, notebook: Notebook, visitor: str) -> Kernel | None:
+        own = sorted((k for k in self.kernels if k.owner == visitor), key=lambda k: k.seen)
+        here = [k for k in own if k.notebook == notebook]
+        if left := [k for k in here if not k.hang_up and not k.awaited]:
+            return left[-1]
+        if len(own) >= self.limits.per_visitor:
+            if here:
+                return min(here, key=lambda k: bool(k.hang_up))
+            self.drop(min(own, key=lambda k: bool(k.hang_up)))
+        return None
+
+    def _fresh(self, notebook: Notebook) -> Kernel:
+        if spare := self.spare(notebook):
+            return spare[0]
+        if len(self.kernels) >= self.limits.kernels:
+            unused = [k for k in self.kernels if not k.hang_up and not k.awaited]
+            if not unused:
+                raise FullError
+            self.drop(min(unused, key=lambda k: (k.owner is not None, k.seen)))
+        return self._start(notebook)
+
+    def _start(self, notebook: Notebook) -> Kernel:
+        kernel = Kernel(notebook)
+
+        async def start() -> None:
+            try:
+                async with self._starting:
+                    kernel.id, kernel.outputs = await self.runner.run(notebook)
+            except Exception:
+                self.drop(kernel)
+                raise
+
+        kernel.ready = asyncio.create_task(start())
+        self.kernels.append(kernel)
+        return kernel
+
+    def drop(self, kernel: Kernel) -> None:
+        if kernel not in self.kernels:
+            return
+        self.kernels.remove(kernel)
+        if kernel.hang_up:
+            kernel.hang_up()
+
+        async def end() -> None:
+            await asyncio.wait([kernel.ready])
+            if error := kernel.ready.exception():
+                log.error("%s did not start: %s", kernel.notebook.path.name, error)
+            else:
+                await self.runner.end(kernel.id)
+
+        self._in_background(end())
+
+    def _in_background(self, chore: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+
+    async def tend(self) -> None:
+        """Reclaim what is dead or forsaken, and warm what is wanted."""
+        wanted = self.wanted()
+        for kernel in [k for k in self.kernels if k.id]:
+            idle = kernel.owner and not kernel.hang_up
+            forsaken = idle and time.monotonic() - kernel.seen > self.limits.grace
+            unwanted = kernel.owner is None and kernel.notebook not in wanted
+            if forsaken or unwanted or not await self.runner.is_alive(kernel.id):
+                self.drop(kernel)
+        if time.monotonic() - self._last_claim > _QUIET_BEFORE_REFILL:
+            self._warm(wanted)
+
+    def _warm(self, wanted: Mapping[Notebook, int]) -> None:
+        # A few at a time, so that a visitor never queues behind a long line of spares.
+        room = 2 * max(2, os.cpu_count() or 2) - sum(not k.id for k in self.kernels)
+        room = min(room, self.limits.kernels - len(self.kernels))
+        missing = [nb for nb, count in wanted.items() for _ in range(count - len(self.spare(nb)))]
+        for notebook in missing[: max(room, 0)]:
+            self._start(notebook)

@@ -1,0 +1,189 @@
+"""Every use of Voilà's insides: its application, its executor and its websocket."""
+
+import asyncio
+import logging
+import os
+import socket
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from tornado.web import HTTPError
+from tornado.websocket import WebSocketClosedError
+from traitlets.config import Config
+from voila.app import Voila
+from voila.configuration import VoilaConfiguration
+from voila.execute import VoilaExecutor
+from voila.tornado.kernel_websocket_handler import (
+    VoilaKernelWebsocketHandler,
+    read_header_from_binary_message,
+)
+from voila.utils import get_page_config
+
+from tasban.notebooks import Notebook
+from tasban.server import messages
+from tasban.server.pool import Kernel, Outputs
+from tasban.server.site import Site
+from tasban.server.web import check_request
+
+log = logging.getLogger("tasban")
+
+TAKEN_OVER = 4001
+"""The websocket close code that tells a page not to come back by itself."""
+_START_ATTEMPTS = 3
+_BYTES_PER_MESSAGE = 50_000
+"""A long message counts as several against the rate limit."""
+
+
+class _OwnPython(KernelSpecManager):
+    """Pages run on the server's own Python, whatever kernels the user has installed."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        launch = [sys.executable, "-P", "-m", "tasban.server.launch", "-f", "{connection_file}"]
+        quiet = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
+        return KernelSpec(argv=launch + quiet, language="python", display_name="Python")
+
+
+class Publisher:
+    """Runs notebooks in Voilà's kernels, and holds the settings that its front end needs."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        # Over TCP, kernels that start together race for ports. A socket's path must be short.
+        ipc = hasattr(socket, "AF_UNIX") and Path("/tmp").is_dir() and os.name == "posix"
+        self._sockets = tempfile.TemporaryDirectory(
+            prefix="tasban-", dir="/tmp" if ipc else None, ignore_cleanup_errors=True
+        )
+        config = Config()
+        config.KernelManager.update(transport="ipc" if ipc else "tcp", autorestart=False)
+        config.MappingKernelManager.buffer_offline_messages = False
+        config.ZMQChannelsWebsocketConnection.limit_rate = False
+        app = Voila(config=config, base_url=site.options.base, log_level=logging.ERROR)
+        app.connection_dir, app.cookie_secret = self._sockets.name, os.urandom(32)
+        app.voila_configuration = VoilaConfiguration(
+            parent=app, kernel_spec_manager_class=_OwnPython
+        )
+        app.setup_template_dirs()
+        self.settings: dict[str, Any] = app.init_settings()
+        self.settings["page_config"] = get_page_config(
+            app.base_url, self.settings, app.log, app.voila_configuration
+        )
+        self.asset_folders = {"voila": app.static_paths, "extensions": app.labextensions_path}
+        self._kernels = app.kernel_manager
+
+    async def run(self, notebook: Notebook) -> tuple[str, Outputs]:
+        for _attempt in range(_START_ATTEMPTS - 1):
+            try:
+                return await self._run_once(notebook)
+            except (RuntimeError, OSError) as error:
+                log.warning("A kernel did not start (%s); trying again.", error)
+        return await self._run_once(notebook)
+
+    async def _run_once(self, notebook: Notebook) -> tuple[str, Outputs]:
+        sources = {i: c["source"] for i, c in enumerate(notebook.cells) if c["cell_type"] == "code"}
+        folder = str(notebook.path.parent)
+        preamble = f"import os; os.chdir({folder!r})\n{self.site.preamble()}"
+        code = [nbformat.v4.new_code_cell(source) for source in (preamble, *sources.values())]
+        environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        kernel_id = await self._kernels.start_kernel(env=environment)
+        executor = VoilaExecutor(
+            nbformat.v4.new_notebook(cells=code),
+            km=self._kernels.get_kernel(kernel_id),
+            allow_errors=True,
+            timeout=300,
+            startup_timeout=40,
+        )
+        try:
+            await executor.async_start_new_kernel_client()
+            for index, cell in enumerate(executor.nb.cells):
+                await executor.async_execute_cell(cell, index, store_history=False)
+        except BaseException:
+            await self.end(kernel_id)
+            raise
+        finally:
+            if executor.kc:
+                executor.kc.stop_channels()
+        for cell in executor.nb.cells:
+            for error in (output for output in cell.outputs if output.output_type == "error"):
+                log.error("%s: %s: %s", notebook.path.name, error.ename, error.evalue)
+        return kernel_id, {
+            i: c.outputs for i, c in zip(sources, executor.nb.cells[1:], strict=True)
+        }
+
+    async def is_alive(self, kernel_id: str) -> bool:
+        return kernel_id in self._kernels and await self._kernels.get_kernel(kernel_id).is_alive()
+
+    async def end(self, kernel_id: str) -> None:
+        if kernel_id in self._kernels:
+            await self._kernels.shutdown_kernel(kernel_id, now=True)
+
+    async def close(self) -> None:
+        await asyncio.gather(
+            *map(self.end, self._kernels.list_kernel_ids()), return_exceptions=True
+        )
+        self._sockets.cleanup()
+
+
+class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
+    """A kernel's websocket, for its owner alone and for widgets alone."""
+
+    kernel: Kernel
+
+    async def get(self, kernel_id: str) -> None:
+        site: Site = self.settings["site"]
+        check_request(self, site)
+        visitor = site.visitor(self)
+        kernel = site.pool.owned(kernel_id, visitor)
+        if not visitor or not kernel or not site.may_open(visitor, kernel.notebook):
+            raise HTTPError(403)
+        if messages.PROTOCOL not in self.request.headers.get("Sec-WebSocket-Protocol", ""):
+            raise HTTPError(400)
+        self.kernel, self.credentials = kernel, site.credentials(visitor)
+        self.allowance = messages.Allowance(burst=300, per_second=40)
+        await super().get(kernel_id)
+
+    async def open(self, kernel_id: str) -> None:
+        if self.kernel.hang_up:
+            self.kernel.hang_up()
+        self.kernel.hang_up, self.kernel.awaited = self._hang_up, False
+        await super().open(kernel_id)
+
+    def _hang_up(self) -> None:
+        site: Site = self.settings["site"]
+        self._leave()
+        self.close(TAKEN_OVER if self.kernel in site.pool.kernels else 1012)
+
+    def _leave(self) -> None:
+        if self.kernel.hang_up == self._hang_up:
+            self.kernel.hang_up, self.kernel.seen = None, time.monotonic()
+
+    def on_close(self) -> None:
+        self._leave()
+        super().on_close()
+
+    def on_message(self, raw: str | bytes) -> None:
+        if not self.allowance.spend(1 + len(raw) / _BYTES_PER_MESSAGE):
+            self.close(1008, "Too many messages")
+        elif self.connection and (message := messages.admitted(raw, self.credentials)):
+            super().on_message(message)
+
+    def write_message(self, message: Any, binary: bool = False) -> None:
+        header = read_header_from_binary_message(message) if isinstance(message, bytes) else None
+        if header and header.get("msg_type") in messages.OUTWARD:
+            try:
+                sent = super().write_message(message, binary)
+            except WebSocketClosedError:
+                return
+            # A page that closes in mid-message is no error.
+            sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        self.finish()
+
+    def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
+        if not isinstance(value, HTTPError):
+            super().log_exception(typ, value, tb)

@@ -1,0 +1,117 @@
+"""What all our handlers share: the checks on a request, and the frame of a page."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from tornado.web import HTTPError, RequestHandler
+
+from tasban.server import assets
+from tasban.server.site import Site
+from tasban.text import DIRECTION, LANGUAGES, Child, InputError, Words, _, el
+
+_ICON = (
+    "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 8 8'>"
+    "<rect width='8' height='8' rx='2' fill='teal'/><path d='M2 2h0M4 4h0M6 6h0' stroke='white'"
+    " stroke-width='1.6' stroke-linecap='round'/></svg>"
+)
+
+
+def check_request(handler: RequestHandler, site: Site) -> None:
+    """Refuse a request for another host, and one that another site's page has made."""
+    request = handler.request
+    origin = request.headers.get("Origin")
+    if not site.knows_host(request.host_name):
+        raise HTTPError(403, reason="Unknown host")
+    if origin and urlsplit(origin).netloc.lower() != request.host.lower():
+        raise HTTPError(403, reason="Foreign origin")
+
+
+class Handler(RequestHandler):
+    @property
+    def site(self) -> Site:
+        site: Site = self.settings["site"]
+        return site
+
+    @property
+    def base(self) -> str:
+        return self.site.options.base
+
+    @property
+    def lang(self) -> str:
+        asked = (
+            self.request.arguments.get("lang", [b""])[-1].decode(errors="replace").strip().lower()
+        )
+        preferred = self.request.headers.get("Accept-Language", "")[:2]
+        return next((lang for lang in (asked, preferred) if lang in LANGUAGES), "en")
+
+    def set_default_headers(self) -> None:
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("Referrer-Policy", "same-origin")
+
+    def prepare(self) -> None:
+        check_request(self, self.site)
+        host = self.request.host
+        # Browsers then hold us to it: no request leaves this server.
+        self.set_header(
+            "Content-Security-Policy",
+            f"default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval' ws://{host} wss://{host};"
+            " form-action 'self'",
+        )
+
+    def link(self, path: str = "", lang: str | None = None) -> str:
+        return f"{self.base}{path}?lang={lang or self.lang}"
+
+    def header(self, title: Words, path: str = "") -> Child:
+        home = path and el("a", _("Home"), href=self.link())
+        languages = (
+            el("a", name, href=self.link(path, lang), lang=lang)
+            for lang, name in LANGUAGES.items()
+            if lang != self.lang
+        )
+        return el("header.tb-header", el("h1", title), el("div.tb-row", home, languages))
+
+    def show(self, title: Child, body: Child, *, head: Child = None, voila: bool = False) -> None:
+        sheets = ("ui/base.css", "ui/table.css", "site/site.css")
+        page = el(
+            "html",
+            el(
+                "head",
+                el("meta", charset="utf-8"),
+                el("meta", name="viewport", content="width=device-width, initial-scale=1"),
+                el("title", title),
+                el("link", rel="icon", href=_ICON),
+                (el("link", rel="stylesheet", href=assets.url(self.base, s)) for s in sheets),
+                head,
+            ),
+            el(
+                "body",
+                el("main", body if voila else el("div.tb.tb-on-site", el("div.tb-column", body))),
+                data_voila=voila and "voila",
+            ),
+            lang=self.lang,
+            dir=DIRECTION[self.lang],
+        )
+        self.finish(f"<!doctype html>{page.html(self.lang)}")
+
+    def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
+        if not isinstance(value, InputError | HTTPError):
+            super().log_exception(typ, value, tb)
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        error = kwargs.get("exc_info", (None, None))[1]
+        reasons = {403: _("This page is not open to you."), 404: _("There is no such page.")}
+        reason: Words = reasons.get(
+            status_code, _("Something went wrong. Reload the page to go on.")
+        )
+        if isinstance(error, InputError):
+            self.set_status(400)
+            reason = error.words
+        home = el("div", el("a.tb-link", _("Home"), href=self.link()))
+        self.show(reason, [el("h1", _("Tasban")), el("p.tb-notice", reason), home])
+
+
+class NotFound(Handler):
+    def prepare(self) -> None:
+        super().prepare()
+        raise HTTPError(404)

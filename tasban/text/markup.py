@@ -1,0 +1,76 @@
+"""HTML and SVG as values. Every string is escaped, so users' text stays text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+from typing import TypeAlias
+
+from tasban.text.numbers import digits
+from tasban.text.words import Words
+
+Child: TypeAlias = "Words | str | int | bool | Iterable[Child] | None"
+Attribute: TypeAlias = Words | str | float | bool | None
+
+_VOID = frozenset({"br", "hr", "img", "input", "link", "meta"})
+
+
+def _render(child: Child, lang: str, *, markup: bool) -> str:
+    if child is None or isinstance(child, bool):
+        return ""
+    if isinstance(child, str):
+        return escape(child) if markup else child
+    if isinstance(child, int):
+        return digits(child, lang)
+    if isinstance(child, Words):
+        return child.html(lang) if markup else child.text(lang)
+    return "".join([_render(item, lang, markup=markup) for item in child])
+
+
+def _attribute(name: str, value: Attribute, lang: str) -> str:
+    name = name.rstrip("_").replace("_", "-")
+    if value is None or (value is False and not name.startswith("aria-")):
+        return ""
+    if isinstance(value, bool):
+        return f' {name}="{str(value).lower()}"'
+    return f' {name}="{escape(value.text(lang) if isinstance(value, Words) else str(value))}"'
+
+
+@dataclass(frozen=True, eq=False)
+class Element(Words):
+    tag: str
+    children: tuple[Child, ...]
+    attributes: dict[str, Attribute]
+
+    def text(self, lang: str = "en") -> str:
+        return _render(self.children, lang, markup=False)
+
+    def html(self, lang: str = "en") -> str:
+        attributes = "".join([_attribute(*pair, lang) for pair in self.attributes.items()])
+        if self.tag in _VOID:
+            return f"<{self.tag}{attributes}>"
+        return f"<{self.tag}{attributes}>{_render(self.children, lang, markup=True)}</{self.tag}>"
+
+
+def el(tag: str, /, *children: Child, **attributes: Attribute) -> Element:
+    """An element. `el("p.note", ...)` sets its class, and `aria_label=` becomes `aria-label`."""
+    name, *classes = tag.split(".")
+    if extra := attributes.pop("class_", None):
+        classes.append(str(extra))
+    if classes:
+        attributes["class"] = " ".join(classes)
+    # A generator could be rendered only once.
+    kept = tuple(c if isinstance(c, str) or not isinstance(c, Iterable) else [*c] for c in children)
+    return Element(name, kept, attributes)
+
+
+@dataclass(frozen=True)
+class Raw(Words):
+    """Markup of our own that has no words in it. Never for anything that a user wrote."""
+
+    markup: str
+
+    def text(self, lang: str = "en") -> str:
+        return ""
+
+    def html(self, lang: str = "en") -> str:
+        return self.markup

@@ -1,0 +1,111 @@
+"""Numbers as people write them and read them, in either set of digits."""
+
+import unicodedata
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from tasban.text.words import Words, left_to_right
+
+_PERSIAN_DIGITS = "۰۱۲۳۴۵۶۷۸۹"
+_ARABIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
+_TO_PERSIAN = str.maketrans("0123456789%", _PERSIAN_DIGITS + "٪")
+_TO_ASCII = str.maketrans(_PERSIAN_DIGITS + _ARABIC_DIGITS + "٫،٪−–", "0123456789" * 2 + ".,%--")
+
+
+def tidy(typed: str) -> str:
+    """What somebody typed, in ASCII digits and lower case, without spaces or invisible marks."""
+    visible = (c for c in typed if not c.isspace() and unicodedata.category(c) != "Cf")
+    return "".join(visible).translate(_TO_ASCII).lower()
+
+
+def _localised(text: str, lang: str) -> str:
+    return text.translate(_TO_PERSIAN) if lang == "fa" else text
+
+
+@lru_cache(maxsize=4096)
+def digits(number: float, lang: str, places: int = 0) -> str:
+    """A number with the language's own digits and separators."""
+    from babel.numbers import format_decimal  # Slow to import, and plain advice never needs it.
+
+    pattern = "#,##0." + "0" * places if places else "#,##0"
+    size = format_decimal(abs(number), pattern, locale=lang, numbering_system="default")
+    size = _localised(size, lang)
+    return left_to_right(f"−{size}", lang) if round(number, places) < 0 else size
+
+
+def _is_round(number: float, places: int) -> bool:
+    return abs(number - round(number, places)) < 1e-13
+
+
+@dataclass(frozen=True)
+class Number(Words):
+    """A decimal, cut short only where it is whole."""
+
+    value: float
+    places: int = 2
+
+    @property
+    def rounded(self) -> bool:
+        return not _is_round(self.value, self.places)
+
+    def text(self, lang: str = "en") -> str:
+        return digits(self.value, lang, 0 if _is_round(self.value, 0) else self.places)
+
+
+@dataclass(frozen=True)
+class Percent(Words):
+    """A chance as a percentage, with ≈ if rounded. Only a certainty reads 0% or 100%."""
+
+    chance: float | Fraction
+    places: int = 1
+    marked: bool = True
+    """False where the sentence itself says "about"."""
+
+    def text(self, lang: str = "en") -> str:
+        percent, least = float(self.chance * 100), 10**-self.places
+        if 0 < percent < least:
+            sign, percent = "< ", least
+        elif 100 - least < percent < 100:
+            sign, percent = "> ", 100 - least
+        else:
+            sign = "≈ " if self.marked and not _is_round(percent, self.places) else ""
+        places = 0 if not sign and _is_round(percent, 0) else self.places
+        shown = sign + digits(percent, lang, places) + _localised("%", lang)
+        return left_to_right(shown.replace(" ", "\u00a0"), lang)
+
+
+@dataclass(frozen=True)
+class Ratio(Words):
+    """A fraction, not reduced. Pages stack it, since a slash is also the Persian decimal mark."""
+
+    top: int
+    bottom: int
+
+    @classmethod
+    def of(cls, fraction: Fraction) -> "Ratio":
+        return cls(fraction.numerator, fraction.denominator)
+
+    @property
+    def readable(self) -> bool:
+        """Whether it is short enough to tell a reader anything."""
+        return 1 < self.bottom <= 6**8
+
+    def parts(self, lang: str) -> tuple[str, str]:
+        top = _localised(str(self.top).replace("-", "−"), lang)
+        return top, _localised(str(self.bottom), lang)
+
+    def text(self, lang: str = "en") -> str:
+        top, bottom = self.parts(lang)
+        if self.bottom == 1:
+            return top
+        return f"{top} از {bottom}" if lang == "fa" else f"{top}/{bottom}"
+
+    def html(self, lang: str = "en") -> str:
+        top, bottom = self.parts(lang)
+        if self.bottom == 1:
+            return top
+        return (
+            f'<span class="tb-fraction" dir="ltr" role="img" aria-label="{self.text(lang)}">'
+            f"<span>{top}</span><span>{bottom}</span></span>"
+        )

@@ -1,0 +1,18 @@
+"""Reading a position from a page's address."""
+
+import re
+
+from tasban import games
+from tasban.games.protocol import Position
+
+_APPENDED = re.compile(r"utm_\w+|\w*clid|igsh(id)?|mc_[ce]id|si|ref|_ga|_gl|token|theme|template")
+"""Fields that messengers, mailers and Voilà add to links."""
+
+
+def read_link(pairs: list[tuple[str, str]], home: Position) -> Position:
+    """The position that an address names, or the page's own if it names none."""
+    own = [(name, value) for name, value in pairs if not _APPENDED.fullmatch(name)]
+    if not own:
+        return home
+    named = any(name == "game" for name, _value in own)
+    return games.read_fields(own if named else [("game", home.game_name), *own])

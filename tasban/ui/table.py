@@ -1,0 +1,132 @@
+"""The table as pages show it: the board, the last throw, and a pad for real dice."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from tasban.advice import Advice, solver_for, value_words
+from tasban.dice import FACES, Throw
+from tasban.games.drawing import face_name
+from tasban.games.game import Dice, Game, Names
+from tasban.games.protocol import Move, Position, Step
+from tasban.text import Child, Element, InputError, Listing, Words, _, el
+from tasban.ui.page import Page
+
+
+class Played(NamedTuple):
+    """A move or a throw, with the position before it and the step that it made."""
+
+    before: Position
+    action: Move | Throw
+    step: Step
+
+
+def news(played: Played | None, names: Names) -> Words | None:
+    if played is None:
+        return None
+    before, action, (_after, ending) = played
+    if ending:
+        return _("{name}'s turn: {ending}", name=names(before.seat), ending=ending.event)
+    if isinstance(action, Move):
+        return _("{name}: {move}", name=names(before.chooser), move=action)
+    return None
+
+
+def announcement(played: Played | None, names: Names) -> Child:
+    """What just happened, for a screen reader."""
+    thrown = None
+    if played and not isinstance(played.action, Move):
+        worm_for_six = played.before.game.worm_for_six
+        faces = Listing(face_name(face, worm_for_six=worm_for_six) for face in played.action)
+        thrown = _("Thrown: {faces}.", faces=faces)
+    return [thrown, " ", news(played, names)]
+
+
+def _last_throw(before: Position, throw: Throw) -> Dice:
+    try:
+        events = [b.event for b in solver_for(before).branches(before) if throw in b.throws]
+    except InputError:
+        events = []
+    return Dice(
+        "thrown", _("thrown: {result}", result=events[0]) if events else _("just thrown"), throw
+    )
+
+
+def odds(advice: Advice, names: Names) -> Child:
+    """Every player's chance to win, as one bar."""
+    position = advice.position
+    if advice.chances is None or position.over:
+        return None
+    shares = []
+    for seat in range(1, position.players + 1):
+        chance = advice.chances[position.index_of(seat)]
+        value = value_words(chance, position.goal, exact=advice.exact)
+        words = _("{name}: {value}", name=names(seat), value=value)
+        shares.append(chance > 0 and el("div", words, style=f"flex:{chance:.3f} 1 0"))
+    return el(
+        "div.tb-odds", shares, style="flex-wrap:wrap", role="group", aria_label=_("Chance to win")
+    )
+
+
+def table(
+    position: Position,
+    played: Played | None,
+    names: Names,
+    *extra: Child,
+    on_board: dict[str, str] | None = None,
+) -> Element:
+    game = position.game
+    piles = game.dice(position)
+    thrown = None
+    if played and not isinstance(played.action, Move):
+        thrown = id(played)
+        if not any(pile.role == "thrown" and pile.faces for pile in piles):
+            piles = [_last_throw(played.before, played.action), *piles]
+    told = news(played, names)
+    return el(
+        "div.tb-table",
+        el("div", game.board(position, names), **on_board or {}),
+        extra,
+        told and el("p.tb-news", told),
+        game.tray(piles),
+        data_throw=thrown,
+    )
+
+
+class DicePad:
+    """Six buttons for tapping in real dice. The last tap makes the throw."""
+
+    def __init__(self) -> None:
+        self.faces: list[int] = []
+
+    def draw(
+        self, page: Page, game: Game[Any], dice: int, throw: Callable[[Throw], object]
+    ) -> Element:
+        def tap(face: int) -> None:
+            self.faces.append(face)
+            if len(self.faces) >= dice:
+                faces, self.faces = self.faces[-dice:], []
+                throw(tuple(faces))
+
+        keys = (
+            page.button(
+                game.die(face),
+                f"face:{face}",
+                partial(tap, face),
+                aria_keyshortcuts="6 W" if face == FACES[-1] else face,
+                data_first=face == 1,
+            )
+            for face in FACES
+        )
+        so_far = (*self.faces, *[0] * (dice - len(self.faces)))
+        back = self.faces.pop if self.faces else None
+        return el(
+            "div.tb-column",
+            el("div.tb-pad", keys, role="group", aria_label=_("Tap each die that you threw")),
+            el(
+                "div.tb-row",
+                game.tray([Dice("waiting", _("Tap each die that you threw"), so_far)]),
+                page.button(_("Erase"), "erase", back, aria_keyshortcuts="Backspace"),
+            ),
+            data_key="pad",
+        )
