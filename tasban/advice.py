@@ -12,8 +12,9 @@ import numpy as np
 
 from tasban import games
 from tasban.chain import Chain
+from tasban.estimate import estimate_for
 from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, Position, Step
-from tasban.games.solver import Solver, ranked
+from tasban.games.solver import Solver, final_worth, ranked
 from tasban.text import InputError, Number, Percent, Words, _, el
 
 MOST_TURNS = 100_000_000
@@ -149,24 +150,23 @@ def value_words(value: float, goal: Goal, *, exact: bool = True) -> Words:
 
 
 def solver_for(position: Position) -> Solver[Any]:
-    return position.game.solver(position)
+    game = position.game
+    return game.solver(position) or estimate_for(game.turn_start(position))
 
 
 @lru_cache(maxsize=256)
 def _advise(position: Position) -> Advice:
-    solver, player = solver_for(position), position.chooser
+    player = position.chooser
+    seats = [position.seat_of(index) for index in range(position.players) if position.goal == WIN]
+    if position.over:
+        final = tuple(final_worth(position, seat) for seat in seats)
+        return Advice(position, player, final_worth(position, player), final or None, True, ())
+    solver = solver_for(position)
     steps = {ROLL: Step(position)} if position.dice_to_throw else position.choices()
     values = {move: solver.worth_after(step, player) for move, step in steps.items()}
     options = tuple(Option(move, values[move], steps[move], solver) for move in ranked(values))
-    seats = map(position.seat_of, range(position.players))
-    return Advice(
-        position,
-        player,
-        options[0].value if options else solver.worth(position, player),
-        tuple(solver.worth(position, seat) for seat in seats) if position.goal == WIN else None,
-        solver.exact,
-        options,
-    )
+    chances = tuple(solver.worth_after(options[0]._step, seat) for seat in seats)
+    return Advice(position, player, options[0].value, chances or None, solver.exact, options)
 
 
 def advise(position: str | Position) -> Advice:

@@ -12,6 +12,7 @@ from tasban.notebooks import copy_missing
 def add_commands(add: AddCommand) -> None:
     serve = add("serve", help="publish the dashboards")
     serve.add_argument("folder", nargs="?", type=Path, help="notebooks of your own to publish too")
+    serve.add_argument("--listen", metavar="ADDRESS", help="the address to listen on")
     serve.set_defaults(run=_serve)
     lab = add("lab", help="open JupyterLab on your own copy of the notebooks")
     lab.add_argument("folder", nargs="?", type=Path, help="where the copy is (default: ~/Tasban)")
@@ -25,7 +26,14 @@ def _serve(arguments: argparse.Namespace) -> None:
     from tasban.server.app import serve
     from tasban.server.site import Options
 
-    serve(Options(folder=arguments.folder, port=arguments.port, browser=not arguments.no_browser))
+    serve(
+        Options(
+            folder=arguments.folder,
+            listen=arguments.listen,
+            port=arguments.port,
+            browser=not arguments.no_browser,
+        )
+    )
 
 
 def _lab(arguments: argparse.Namespace) -> None:
@@ -49,4 +57,4 @@ def _lab(arguments: argparse.Namespace) -> None:
     os.environ["PATH"] = os.pathsep.join(
         [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
     )
-    LabApp.launch_instance(flags)  # type: ignore[no-untyped-call]
+    LabApp.launch_instance(flags)

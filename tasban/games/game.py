@@ -86,7 +86,8 @@ class Game(ABC, Generic[P]):
         return "&".join(given + sorted(position.switched))
 
     @abstractmethod
-    def solver(self, position: P) -> Solver[P]: ...
+    def solver(self, position: P) -> Solver[P] | None:
+        """An exact solver, where there is one."""
 
     @abstractmethod
     def turn_start(self, position: P, /) -> P:

@@ -106,3 +106,10 @@ class Solver(ABC, Generic[P]):
 
 def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:
     return tuple(sorted(branches, key=lambda branch: branch.event.order))
+
+
+def final_worth(position: Position, seat: int) -> float:
+    """What a finished game is worth. A draw is shared, so that chances still add up to 1."""
+    if position.goal != WIN:
+        return 0.0
+    return float(seat in position.winners) if position.winners else 1 / position.players

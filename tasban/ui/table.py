@@ -63,9 +63,14 @@ def odds(advice: Advice, names: Names) -> Child:
         value = value_words(chance, position.goal, exact=advice.exact)
         words = _("{name}: {value}", name=names(seat), value=value)
         shares.append(chance > 0 and el("div", words, style=f"flex:{chance:.3f} 1 0"))
-    return el(
+    bar = el(
         "div.tb-odds", shares, style="flex-wrap:wrap", role="group", aria_label=_("Chance to win")
     )
+    return [
+        bar,
+        not advice.exact
+        and el("p.tb-caption", _("Estimated chances to win, if everyone plays well.")),
+    ]
 
 
 def table(

@@ -4,7 +4,7 @@ from tasban.games.game import Game, Setting, Variant
 from tasban.games.heckmeck import drawing, guide, notation, solver, teaching, words
 from tasban.games.heckmeck.pieces import TILES
 from tasban.games.heckmeck.rules import LEAD, MOST_PLAYERS, WORMS, HeckmeckPosition
-from tasban.games.protocol import Goal
+from tasban.games.protocol import WIN, Goal
 from tasban.text import Number, Words, _
 
 
@@ -38,6 +38,7 @@ class Heckmeck(Game[HeckmeckPosition]):
         return {
             "worms": _("Gain the most worms this turn"),
             "lead": _("Gain the most on the rivals this turn"),
+            "win": _("Win the game"),
             "at-least": _("Stop with a worm and {n} or more", n=goal.number or 0),
             "exactly": _("Stop with a worm and exactly {n}", n=goal.number or 0),
         }[goal.kind]
@@ -45,7 +46,7 @@ class Heckmeck(Game[HeckmeckPosition]):
     def goals_to_compare(self, position: HeckmeckPosition) -> list[Goal]:
         tops = sorted(stack[-1] for stack in position.stacks[1:] if stack)
         safest = [Goal("at-least", tile) for tile in position.grill[:1]]
-        return [WORMS, LEAD, *safest, *(Goal("exactly", tile) for tile in tops)]
+        return [WORMS, LEAD, WIN, *safest, *(Goal("exactly", tile) for tile in tops)]
 
     def settings(self, position: HeckmeckPosition) -> list[Setting]:
         table = position.at_start()

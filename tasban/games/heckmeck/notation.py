@@ -13,7 +13,7 @@ from tasban.text import _, n_
 
 FIELDS = ("grill", "stacks", "kept", "roll", "next")
 _TOTALS = range(5, HIGHEST_TOTAL + 1)
-GOALS = {"worms": None, "lead": None, "at-least": _TOTALS, "exactly": _TOTALS}
+GOALS = {"worms": None, "lead": None, "win": None, "at-least": _TOTALS, "exactly": _TOTALS}
 SWITCHES = (
     Switch(
         rules.TAKE_HIGHEST,

@@ -11,7 +11,7 @@ from tasban.games.heckmeck import words
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES, worms_in, worms_on
 from tasban.games.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
 from tasban.games.heckmeck.turn import Floats, State, Turn
-from tasban.games.protocol import Ending
+from tasban.games.protocol import WIN, Ending
 from tasban.games.solver import TIE, Branch, Fork, Solver, in_chart_order
 from tasban.text import _
 
@@ -42,8 +42,6 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return self.turn.links.index[State.of(position.kept)]
 
     def worth(self, position: HeckmeckPosition, seat: int) -> float:
-        if position.over:
-            return 0.0
         match position.phase:
             case Phase.THROW:
                 return float(self.turn.rolling[self.node(position)])
@@ -95,7 +93,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
     def fork(self, node: int) -> Fork:
         turn, counted = self.turn, self.turn.links.counted
         fork: list[tuple[int, Hashable]] = [
-            (ways, kept if turn.rolls_on(kept) else self._ending(int(counted[kept])))
+            (ways, kept if turn.rolls_on[kept] else self._ending(int(counted[kept])))
             for kept, ways in turn.keeps(node).items()
         ]
         if stale := turn.links.stale_ways[node]:
@@ -106,5 +104,5 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
 _solved = lru_cache(maxsize=128)(HeckmeckSolver)
 
 
-def solver_for(position: HeckmeckPosition) -> HeckmeckSolver:
-    return _solved(position.at_start())
+def solver_for(position: HeckmeckPosition) -> HeckmeckSolver | None:
+    return None if position.goal == WIN else _solved(position.at_start())

@@ -7,7 +7,7 @@ from tasban.games.game import DecisionMap, Dice
 from tasban.games.heckmeck import words
 from tasban.games.heckmeck.pieces import DICE, WORM, worms_in
 from tasban.games.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
-from tasban.games.protocol import ROLL_AGAIN, Move
+from tasban.games.protocol import ROLL_AGAIN, WIN, Move
 from tasban.text import Percent, Words, _, n_
 
 
@@ -74,6 +74,8 @@ def reason(position: HeckmeckPosition, best: Move) -> Words | None:
     if position.phase is not Phase.STOP_OR_ROLL:
         return None
     chance = Percent(risk(position), 0)
+    if position.goal == WIN and position.choices()[best].position.over:
+        return _("It ends the game.")
     if best != ROLL_AGAIN:
         return _(
             "The next roll shows no new face with chance {risk}: too much to risk.", risk=chance

@@ -1,7 +1,7 @@
 """One Heckmeck turn, solved for any worth of its endings. docs/odds.md explains the method."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from math import comb
 from typing import NamedTuple
@@ -80,6 +80,7 @@ class Links:
         self.absent = len(self.states)
         """Stands for keeping a face that the throw does not show."""
         self.counted = np.array([s.total * (s.faces >> WORM) for s in self.states], dtype=np.intp)
+        self.may_roll = np.array([bool(s.left and s.free) for s in self.states], dtype=np.bool_)
         self.stale_ways = [s.faces.bit_count() ** s.left * bool(s.left) for s in self.states]
         self.stale = np.array(self.stale_ways) / [6**state.left for state in self.states]
         self.layers = [self._layer([s for s in layer if s.left]) for layer in by_faces[:-1]]
@@ -119,6 +120,7 @@ class Turn:
 
     def __init__(self, stopping: Floats, *, stale_counts: bool) -> None:
         self.links = graph = links()
+        self.stale_counts = stale_counts
         stop = stopping.take(graph.counted)
         self.worth = worth = np.append(stop, -np.inf)
         self.rolling = rolling = graph.stale * (stop if stale_counts else stopping[0])
@@ -130,25 +132,44 @@ class Turn:
             np.maximum(worth[states], rolling[states], out=worth[states])
         self._keeps: dict[int, Indexes] = {}
 
-    def rolls_on(self, state: int) -> bool:
-        """Whether best play rolls. A tie goes to rolling, whose id comes first."""
-        faces, left, _total = self.links.states[state]
-        may_roll = left > 0 and faces.bit_count() < len(FACES)
-        return may_roll and bool(self.rolling[state] >= self.worth[state] - TIE)
+    @cached_property
+    def rolls_on(self) -> NDArray[np.bool_]:
+        """Whether best play rolls from each state. A tie goes to rolling, whose id comes first."""
+        return np.asarray(self.links.may_roll & (self.rolling >= self.worth[:-1] - TIE))
+
+    def _best_keeps(self, depth: int) -> Indexes:
+        """The state that each throw of a layer leads best play to; the lowest face among equals."""
+        if depth not in self._keeps:
+            options = self.links.layers[depth].options
+            worths = self.worth.take(options)
+            good = worths >= worths.max(axis=0) - TIE
+            kept = options[-1]
+            for face in reversed(range(len(options) - 1)):
+                kept = np.where(good[face], options[face], kept)
+            self._keeps[depth] = kept
+        return self._keeps[depth]
 
     def keeps(self, state: int) -> dict[int, int]:
         """The ways in which the next throw leads best play to each later state."""
         depth = self.links.states[state].faces.bit_count()
         layer = self.links.layers[depth]
-        if depth not in self._keeps:
-            worths = self.worth.take(layer.options)
-            lowest_best = (worths >= worths.max(axis=0) - TIE).argmax(axis=0)
-            self._keeps[depth] = np.take_along_axis(layer.options, lowest_best[None], axis=0)[0]
         row = state - layer.states.start
         own = slice(*[*layer.starts[row : row + 2], None][:2])
         found: dict[int, int] = {}
         for kept, ways in zip(
-            self._keeps[depth][own].tolist(), layer.ways[own].tolist(), strict=True
+            self._best_keeps(depth)[own].tolist(), layer.ways[own].tolist(), strict=True
         ):
             found[kept] = found.get(kept, 0) + ways
         return found
+
+    def carry(self, stopping: Floats) -> Floats:
+        """What rolling on from each state brings in other measures, given a row of them a total."""
+        graph = self.links
+        worth = stopping.T[:, graph.counted]
+        rolling: Floats = graph.stale * (worth if self.stale_counts else worth[:, :1])
+        for depth, layer in reversed([*enumerate(graph.layers)]):
+            brought = worth.take(self._best_keeps(depth), axis=1) * layer.chances
+            states = layer.states
+            rolling[:, states] += np.add.reduceat(brought, layer.starts, axis=1)
+            worth[:, states] = np.where(self.rolls_on[states], rolling[:, states], worth[:, states])
+        return rolling.T

@@ -6,15 +6,14 @@ from functools import cache, lru_cache
 import numpy as np
 
 from tasban.dice import sort_throws
-from tasban.games.notation import refuse
 from tasban.games.protocol import WIN, Event
-from tasban.games.solver import Branch, Solver, in_chart_order
+from tasban.games.solver import Branch, Solver, final_worth, in_chart_order
 from tasban.games.tasban import words
 from tasban.games.tasban.rules import DICE, OWN_SHIP, Phase, TasbanPosition
 from tasban.games.tasban.ship import Ship
 from tasban.games.tasban.table import repair_stops, solved
 from tasban.games.tasban.throws import RUNG, climb, openings, rerolls
-from tasban.text import Listing, _, n_
+from tasban.text import Listing, n_
 
 
 @cache
@@ -67,8 +66,6 @@ def _alike_rungs(wanted: int, switched: frozenset[str]) -> list[float]:
 
 class AlikeSolver(TasbanSolver):
     def worth(self, position: TasbanPosition, seat: int) -> float:
-        if position.over:
-            return 0.0
         if ending := position.settled:
             return float(ending.score)
         if position.phase in (Phase.SKULL, Phase.FIRE_OR_ROLL):
@@ -98,8 +95,8 @@ class DuelSolver(TasbanSolver):
     """The chance to win once no more than two ships are afloat."""
 
     def worth(self, position: TasbanPosition, seat: int) -> float:
-        if (winners := position.winners) is not None:
-            return float(seat in winners)
+        if position.over:
+            return final_worth(position, seat)
         if not position.ships[position.index_of(seat)].afloat:
             return 0.0
         mover, rival = position.ships[0], position.ships[position.rivals[0]]
@@ -117,15 +114,7 @@ class DuelSolver(TasbanSolver):
         return chance if seat == position.seat else 1 - chance
 
 
-def solver_for(position: TasbanPosition) -> TasbanSolver:
+def solver_for(position: TasbanPosition) -> TasbanSolver | None:
     if position.goal != WIN:
         return AlikeSolver()
-    if len(position.rivals) > 1:
-        raise refuse(
-            "goal",
-            _(
-                "the chance to win is known only for two ships afloat; use a goal like {example}.",
-                example="alike:4",
-            ),
-        )
-    return DuelSolver()
+    return DuelSolver() if len(position.rivals) < 2 else None

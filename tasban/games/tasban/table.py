@@ -141,6 +141,9 @@ class Table:
     """The mover's chance to win, for every pair of ships."""
 
     def __init__(self, most_sails: int, switched: frozenset[str]) -> None:
+        # Once glibc has freed one large block it keeps smaller ones for reuse, instead of asking
+        # the system for fresh pages at every sweep. That halves the time of a first solve.
+        np.empty(2_000_000)
         self.switched = switched
         self.fleet = Fleet(most_sails, switched)
         size = self.fleet.size

@@ -1,0 +1,1 @@
+"""Speed and strength, measured. docs/benchmarks.md holds the figures."""

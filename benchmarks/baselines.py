@@ -1,0 +1,138 @@
+"""The plain ways to solve each game. They share no search with the solvers, so they check them."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations_with_replacement, product
+
+import numpy as np
+
+from tasban.dice import throws
+
+CREW, CANNON, HULL, SAIL = range(4)
+
+
+def heckmeck_by_recursion(table, number=float):
+    """A turn's worth by memoised recursion, in floats or in Fractions."""
+
+    @cache
+    def stopping(total):
+        steps = table.claims(total).values() or [table.bust(total)]
+        return max(step.ending.score for step in steps)
+
+    @cache
+    def rolling(faces, left, total):
+        weighted = 0
+        for throw, ways in throws(left):
+            keeps = [
+                worth(
+                    faces | {face},
+                    left - throw.count(face),
+                    total + min(face, 5) * throw.count(face),
+                )
+                for face in set(throw) - faces
+            ]
+            stale = total if 6 in faces and "bust=keep" in table.switched else 0
+            weighted += ways * max(keeps, default=stopping(stale))
+        return number(weighted) / 6**left
+
+    @cache
+    def worth(faces, left, total):
+        stop = stopping(total if 6 in faces else 0)
+        return max(stop, rolling(faces, left, total)) if left and len(faces) < 6 else stop
+
+    return rolling(frozenset(), 8, 0)
+
+
+def _lose(table, axis):
+    """The table's values with one piece fewer along an axis."""
+    return table.take(np.maximum(np.arange(table.shape[axis]) - 1, 0), axis=axis)
+
+
+def _gain(table, axis):
+    size = table.shape[axis]
+    return table.take(np.minimum(np.arange(size) + 1, size - 1), axis=axis)
+
+
+@cache
+def _openings(cannons):
+    found = Counter()
+    for throw, ways in throws(6):
+        sizes = sorted(n for face in range(1, cannons + 1) if (n := throw.count(face)) > 1)
+        found[tuple(sizes), throw.count(6)] += ways / 6**6
+    return found
+
+
+@cache
+def _rerolls(dice):
+    found = Counter()
+    for throw, ways in throws(dice):
+        found[throw.count(1), throw.count(6)] += ways / 6**dice
+    return found
+
+
+def _under_fire(passed, hits, sails):
+    """The mover's chance once the rival has taken or defended some hits."""
+    worth = passed
+    for kind in hits:
+        worth = _lose(worth, 4 + kind)
+    for at, kind in enumerate(hits if sails.any() else ()):
+        blocked = _lose(_under_fire(passed, hits[:at] + hits[at + 1 :], sails), 4 + SAIL)
+        defended = sails / 6 * blocked + (1 - sails / 6) * _lose(blocked, 4 + kind)
+        worth = np.where(sails > 0, np.minimum(worth, defended), worth)
+    return worth
+
+
+def _rungs(stop, miss, backfire):
+    worth = {}
+    for left, alike in product(range(5), range(2, 7)):
+        if alike + left <= 6:
+            rolling = sum(
+                chance
+                * (
+                    worth[alike + hits, left - hits - sixes]
+                    if hits
+                    else backfire
+                    if left == sixes == 1
+                    else miss
+                )
+                for (hits, sixes), chance in (_rerolls(left).items() if left else ())
+            )
+            worth[alike, left] = np.maximum(stop[min(alike, 5)], rolling)
+    return worth
+
+
+def _sweep(win):
+    have = np.indices(win.shape, sparse=True)
+    passed = 1 - win.transpose(4, 5, 6, 7, 0, 1, 2, 3)
+    fire = {2 + kind: _under_fire(passed, (kind,), have[7]) for kind in (CREW, CANNON, HULL)}
+    fire[5] = 0
+    for pair in combinations_with_replacement(range(4), 2):
+        worth = _under_fire(passed, tuple(kind for kind in pair if kind != SAIL), have[7])
+        for _ in range(pair.count(SAIL)):
+            worth = _lose(worth, 4 + SAIL)
+        legal = (have[4 + pair[0]] >= pair.count(pair[0])) & (have[4 + pair[1]] >= 1)
+        fire[5] = np.maximum(fire[5], worth * legal)
+    mend = np.maximum(_gain(passed, CANNON), _gain(passed, HULL))
+    attack = _rungs(fire, passed, _lose(passed, CREW))
+    repair = _rungs({2: passed, 3: passed, 4: passed, 5: mend}, passed, _lose(passed, CREW))
+    damaged = (have[CANNON] < 5) | (have[HULL] < 2)
+    holding = {rung: np.maximum(attack[rung], repair[rung] * damaged) for rung in attack}
+    tear, dud, better = (
+        _lose(passed, 4 + SAIL) * (have[7] > 0),
+        _lose(win, CREW),
+        np.zeros_like(win),
+    )
+    for cannons in range(1, 6):
+        for (sizes, sixes), chance in _openings(cannons).items():
+            options = [holding[n, 6 - n - sixes] for n in sizes] + [tear] * (len(sizes) > 1)
+            better[:, cannons] += chance * np.max([o[:, cannons] for o in options or [dud]], axis=0)
+    afloat = [have[at] * have[at + 1] * have[at + 2] > 0 for at in (0, 4)]
+    return np.where(afloat[1], better, 1) * afloat[0]
+
+
+def tasban_by_iteration(most_sails):
+    """The mover's chance by (crew, cannons, hull, sails) of each ship, under the default rules."""
+    win = np.zeros((9, 6, 3, most_sails + 1) * 2)
+    while np.abs((better := _sweep(win)) - win).max() > 1e-10:
+        win = better
+    return better

@@ -1,0 +1,96 @@
+"""The solvers beside their baselines: python -m benchmarks.engine"""
+
+import random
+import statistics
+import subprocess
+import sys
+import time
+import timeit
+
+import tasban
+from benchmarks.baselines import heckmeck_by_recursion, tasban_by_iteration
+from tasban.estimate.solvers import HeckmeckEstimate
+from tasban.games.heckmeck.solver import HeckmeckSolver
+
+_FIRST_ADVICE = """
+import resource, sys, time
+started = time.perf_counter()
+import tasban
+tasban.position(sys.argv[1])
+imported = time.perf_counter()
+tasban.advise(sys.argv[1]).options[0].outcomes
+done = time.perf_counter()
+print(done - started, done - imported, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+"""
+
+
+def seconds(work, number=1, repeat=1):
+    return statistics.median(timeit.repeat(work, number=number, repeat=repeat)) / number
+
+
+def first_advice(notation):
+    """In new processes: median seconds with imports, seconds without them, and megabytes."""
+    command = [sys.executable, "-c", _FIRST_ADVICE, notation]
+    runs = [map(float, subprocess.check_output(command).split()) for _ in range(5)]
+    return map(statistics.median, zip(*runs, strict=True))
+
+
+def tasban_table():
+    for sails, notation in [(0, "game=tasban"), (4, "game=tasban&ships=8.12345.2.4,8.12345.2.4")]:
+        _whole, solve, megabytes = first_advice(notation)
+        plain = seconds(lambda sails=sails: tasban_by_iteration(sails))
+        print(
+            f"Tasban, {sails} sails: cold solve {solve:.2f} s in {megabytes:.0f} MB;"
+            f" plain iteration {plain:.1f} s; {plain / solve:.0f}×"
+        )
+
+
+def heckmeck_turn():
+    for notation in ("game=heckmeck&stacks=25,30", "game=heckmeck&grill=29-36"):
+        table = tasban.position(notation)
+        fast = seconds(lambda table=table: HeckmeckSolver(table), 200, 9)
+        plain = seconds(lambda table=table: heckmeck_by_recursion(table), 1, 3)
+        print(f"{notation}: {1000 * fast:.2f} ms; recursion {plain:.2f} s; {plain / fast:.0f}×")
+    print(f"First Heckmeck advice in a new process: {next(first_advice('game=heckmeck')):.2f} s")
+
+
+def simulation():
+    for game in ("tasban", "heckmeck"):
+        taken = seconds(lambda game=game: tasban.simulate(f"game={game}", 1_000_000, seed=1))
+        print(f"A million turns of {game}: {taken:.2f} s")
+
+
+def estimates():
+    table = tasban.position("game=heckmeck&stacks=25,30&goal=win")
+    print(
+        "A two-player turn to win: "
+        f"{1000 * seconds(lambda: HeckmeckEstimate(table), 100, 9):.2f} ms"
+    )
+    four_ships = ",".join(["8.12345.2.4"] * 4)
+    for notation in (
+        "game=heckmeck",
+        "game=heckmeck&stacks=,,,,,,",
+        f"game=tasban&ships={four_ships}",
+    ):
+        start, rng, times = tasban.position(f"{notation}&goal=win"), random.Random(1), []
+        position = start
+        tasban.advise(start)
+        while len(times) < 2000:
+            position = start if position.over else position
+            started = time.perf_counter()
+            advice = tasban.advise(position)
+            times.append(1000 * (time.perf_counter() - started))
+            position = (
+                position.roll(rng)
+                if position.decider is None
+                else position.play(advice.options[0].move)
+            )
+        print(
+            f"Advice, {notation}: median {statistics.median(times):.2f} ms, slowest "
+            f"{max(times):.1f} ms"
+        )
+
+
+if __name__ == "__main__":
+    for part in (heckmeck_turn, simulation, estimates, tasban_table):
+        part()

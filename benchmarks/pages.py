@@ -1,0 +1,102 @@
+"""Opening and tapping pages in Chromium, beside stock Voilà: python -m benchmarks.pages"""
+
+import json
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+
+import tasban
+from tests.browsing import PROJECTOR, Tab, chromium, free_port, running, serving
+
+# From the tap to the first frame after the charts are redrawn.
+_TAP = """async (selector) => {
+  const root = document.querySelector('.tb[aria-busy]'), started = performance.now();
+  const button = root.querySelector(selector) ?? root.querySelector('[data-first]');
+  await new Promise((done) => {
+    new MutationObserver(() => root.ariaBusy === 'false' && done())
+      .observe(root, { attributeFilter: ['aria-busy'] });
+    button.click();
+  });
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  return performance.now() - started;
+}"""
+
+
+def visit(tab, url, charts):
+    """Seconds until the charts are drawn, and the bytes that HTTP and the websocket moved."""
+    moved, session = [0], tab.context.new_cdp_session(tab.page)
+
+    def count(size):
+        moved[0] += size
+
+    session.send("Network.enable")
+    session.on("Network.loadingFinished", lambda event: count(event["encodedDataLength"]))
+    session.on(
+        "Network.webSocketFrameReceived", lambda e: count(0.75 * len(e["response"]["payloadData"]))
+    )
+    started = time.perf_counter()
+    tab.page.goto(url, wait_until="commit")
+    drawn = f"document.querySelectorAll('.barlayer .trace').length >= {charts}"
+    tab.page.wait_for_function(
+        drawn if charts else "document.querySelector('.tb[aria-busy=false]')", polling=20
+    )
+    taken = time.perf_counter() - started
+    session.detach()
+    return taken, moved[0]
+
+
+def first_visits(browser, url, charts):
+    """The median of three first visits, and the bytes of a second one."""
+    runs = []
+    for _ in range(3):
+        time.sleep(7)  # Visitors come to a server at rest.
+        tab = Tab(browser, PROJECTOR)
+        runs.append((*visit(tab, url, charts), visit(tab, url, charts)[1]))
+        tab.context.close()
+    return map(statistics.median, zip(*runs, strict=True))
+
+
+def stock_notebook(folder):
+    figures = [figure.to_json() for figure in tasban.explore().figures.values()]
+    cells = ["import json\nimport plotly.graph_objects as go"]
+    cells += [f"go.FigureWidget(json.loads({figure!r}))" for figure in figures]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = nbformat.v4.new_notebook(
+        cells=list(map(nbformat.v4.new_code_cell, cells)), metadata={"kernelspec": kernel}
+    )
+    path = Path(folder, "stock.ipynb")
+    path.write_text(json.dumps(notebook))
+    return path
+
+
+def taps(browser, url, selector, before=()):
+    tab = Tab(browser, PROJECTOR).open(url)
+    tab.tap(*before)
+    times = sorted(tab.page.evaluate(_TAP, selector) for _ in range(60))
+    tab.context.close()
+    return f"a tap: median {statistics.median(times):.0f} ms, 90% within {times[53]:.0f} ms"
+
+
+def main():
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        flags = ["--no-browser", f"--port={free_port()}", "--Voila.ip=127.0.0.1"]
+        with running("-m", "voila", stock_notebook(folder), *flags) as server:
+            stock, first, _second = first_visits(browser, server.url, 2)
+        print(f"Stock Voilà with FigureWidgets: opens in {stock:.1f} s, {first / 1e6:.1f} MB")
+        with serving() as server:
+            for page, charts, selector, before in PAGES:
+                url = f"{server.url}page/{page}"
+                taken, first, second = first_visits(browser, url, charts)
+                print(
+                    f"{page}: opens in {taken:.1f} s ({stock / taken:.1f}×), {first / 1e6:.1f} MB,"
+                    f" then {second / 1e3:.0f} kB; {taps(browser, url, selector, before)}"
+                )
+
+
+PAGES = [("tasban", 2, ".tb-best", ()), ("heckmeck", 2, ".tb-best", ())]
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+"""How well `goal=win` plays, and how true its chances are: python -m benchmarks.strength"""
+
+import argparse
+import os
+from functools import partial
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import numpy as np
+
+from benchmarks.matches import Match, heckmeck_games, in_parts, sea, tasban_games
+from tasban.estimate.ships import Sea, Search
+from tasban.games import GAMES
+from tasban.games.tasban.table import solved
+from tools.training import recipes, tasban
+
+SEED = 2_000_000
+"""Far from any training seed, so these games are new to the networks."""
+LEAST_IN_A_TENTH = 2000
+
+
+def share(match: Match) -> str:
+    wins = match.won[:, 0]
+    margin = 1.96 * wins.std() / len(wins) ** 0.5
+    return f"{wins.mean():.1%} ± {100 * margin:.1f} of {len(wins):,} games"
+
+
+def calibration(match: Match) -> str:
+    """The worst gap between stated chance and share of wins, over the tenths of the scale."""
+    tenths = np.clip((match.stated * 10).astype(int), 0, 9)
+    counts = np.bincount(tenths, minlength=10)
+    gaps = np.bincount(tenths, match.came_true - match.stated, 10) / np.maximum(counts, 1)
+    worst = np.abs(np.where(counts >= LEAST_IN_A_TENTH, gaps, 0)).argmax()
+    thin = (counts < LEAST_IN_A_TENTH).sum()
+    return (
+        f"{100 * gaps[worst]:+.1f} points at {10 * worst}–{10 * worst + 10}%"
+        f" ({len(match.won):,} games; {thin} tenths too rare to judge)"
+    )
+
+
+def heckmeck_strength(scale: float, rng) -> None:
+    for players, games in [(2, 100_000), (3, 20_000), (4, 20_000), (7, 10_000)]:
+        match = in_parts(partial(heckmeck_games, players, "", True, rng), round(games * scale))
+        print(f"Heckmeck, one of {players} against goal=lead: {share(match)}", flush=True)
+
+
+def heckmeck_calibration(scale: float, rng) -> None:
+    usual = [(players, "", 12_000) for players in range(2, 8)]
+    others = [(n, s.other, 5000) for s in GAMES["heckmeck"].switches for n in (2, 4)]
+    for players, switch, games in usual + others:
+        match = in_parts(partial(heckmeck_games, players, switch, False, rng), round(games * scale))
+        print(f"Heckmeck, {players} players {switch}: off by {calibration(match)}", flush=True)
+
+
+def tasban_strength(scale: float, rng) -> None:
+    for sails in (False, True):
+        for players in (3, 4):
+            for rivals in ("weakest", "strongest"):
+                play = partial(tasban_games, sea(sails), players, rivals, rng)
+                match = in_parts(play, round((3000 if sails else 12_000) * scale))
+                print(
+                    f"Tasban, sails {sails}, one of {players} against {rivals}: {share(match)}",
+                    flush=True,
+                )
+
+
+def tasban_calibration(scale: float, rng) -> None:
+    usual = [
+        (False, 3, "", 30_000),
+        (False, 4, "", 30_000),
+        (True, 3, "", 12_000),
+        (True, 4, "", 12_000),
+    ]
+    others = [(False, 4, switch.other, 10_000) for switch in GAMES["tasban"].switches]
+    for sails, players, switch, games in usual + others:
+        play = partial(tasban_games, sea(sails, switch), players, "any", rng)
+        found = calibration(in_parts(play, round(games * scale)))
+        print(f"Tasban, sails {sails}, {players} ships {switch}: off by {found}", flush=True)
+
+
+def two_ships(scale: float, rng) -> None:
+    for sails in (False, True):
+        table = solved(sails, frozenset())
+        waters = Sea(table, recipes.tasban(sails, 2, round(600 * scale), rng), exact_duels=False)
+        ships, errors = np.full((1000, 2), waters.fleet.size - 1), []
+        while len(ships):
+            results = waters.ending_chances(waters.endings(ships))
+            found = Search(waters, ships, results).run(tasban.any_rival(ships)).opening[:, 0]
+            errors.append(np.abs(found - table.start[ships[:, 0], ships[:, 1]]))
+            ships = tasban.play_turn(waters, ships, tasban.any_rival(ships), rng).after
+            ships = ships[ships[:, 1] > 0]
+        error = 100 * np.concatenate(errors)
+        print(
+            f"Two ships, sails {sails}: {error.mean():.2f} points off on average, "
+            f"{error.max():.1f} at most"
+        )
+
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        heckmeck_strength,
+        heckmeck_calibration,
+        tasban_strength,
+        tasban_calibration,
+        two_ships,
+    )
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--scale", type=float, default=1, help="of the full number of games")
+    arguments = parser.parse_args()
+    for name in arguments.parts or PARTS:
+        PARTS[name](arguments.scale, np.random.default_rng([SEED, list(PARTS).index(name)]))

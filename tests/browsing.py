@@ -1,0 +1,187 @@
+"""Fixtures that start real servers on loopback, and drive Chromium or Chrome against them."""
+
+import contextlib
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
+
+PHONE, PROJECTOR = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
+SCHOOL_HOST = "school.test"
+"""Chromium maps this to loopback, and trusts it as little as a laptop's address."""
+_BROWSERS = (
+    os.environ.get("TASBAN_BROWSER", ""),
+    *("chromium", "chromium-browser", "google-chrome", "chrome"),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server"),
+    f"--host-resolver-rules=MAP {SCHOOL_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(happened, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := happened()):
+        assert time.monotonic() < deadline, "Waited too long"
+        time.sleep(0.05)
+    return result
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    log: Path
+    url: str = ""
+
+    def output(self):
+        return self.log.read_text(encoding="utf-8", errors="replace")
+
+    def printed(self, pattern):
+        def found():
+            assert self.process.poll() is None, self.output()
+            return re.search(pattern, self.output())
+
+        return wait_until(found)[0]
+
+
+@contextlib.contextmanager
+def running(*arguments, env=None, **options):
+    """Run Python with some arguments, until it has printed a loopback address."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        log = Path(folder, "log")
+        env = {
+            **os.environ,
+            "JUPYTER_CONFIG_DIR": folder,
+            "JUPYTER_RUNTIME_DIR": folder,
+            **(env or {}),
+        }
+        with log.open("wb") as file:
+            command = [sys.executable, *map(str, arguments)]
+            process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env=env, **options
+            )
+        try:
+            server = Server(process, log)
+            server.url = server.printed(r"http://127\.0\.0\.1:\d+/\S*(?=\s)")
+            yield server
+        finally:
+            process.terminate()
+            process.wait(60)
+
+
+def serving(*flags, **options):
+    return running(
+        "-m",
+        "tasban",
+        "serve",
+        "--no-browser",
+        "--listen",
+        "127.0.0.1",
+        "--port",
+        0,
+        *flags,
+        **options,
+    )
+
+
+@contextlib.contextmanager
+def chromium():
+    found = next(filter(None, map(shutil.which, _BROWSERS)), None)
+    if not found:
+        pytest.skip("Browser tests need Chromium or Chrome. Install one, or set TASBAN_BROWSER.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=_FLAGS)
+
+
+class Tab:
+    """A visitor with a browser profile of their own."""
+
+    def __init__(self, browser, size=PHONE, **options):
+        self.context = browser.new_context(viewport=size, reduced_motion="reduce", **options)
+        self.context.set_default_timeout(60_000)
+        self.page, self.errors = self.context.new_page(), []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def settle(self):
+        self.page.wait_for_selector(".tb[aria-busy=false]")
+        self.page.wait_for_selector(".tb[aria-busy=true]", state="detached")
+
+    def open(self, url):
+        self.page.goto(url)
+        self.settle()
+        return self
+
+    def tap(self, *names):
+        for name in names:
+            self.page.locator(f'[data-do="{name}"]').first.click()
+            self.settle()
+
+    def submit(self, name, **fields):
+        form = self.page.locator(f'form[data-do="{name}"]')
+        for field, value in fields.items():
+            form.locator(f'[name="{field}"]').fill(value)
+        form.locator("button").first.click()
+        self.settle()
+
+    def sees(self, words):
+        self.page.get_by_text(words).locator("visible=true").first.wait_for()
+
+    def flaws(self):
+        """Serious accessibility faults, small targets, sideways scrolling and script errors."""
+        violations = Axe().run(self.page).response["violations"]
+        serious = [
+            (v["id"], v["nodes"][0]["html"])
+            for v in violations
+            if v["impact"] in ("serious", "critical")
+        ]
+        small = self.page.evaluate(
+            """() => [...document.querySelectorAll('button,a,select,summary,input,[role=button]')]
+              .filter(e => { const r = e.getBoundingClientRect();
+                return e.checkVisibility() && r.width && Math.min(r.width, r.height) < 43.5 })
+              .map(e => e.outerHTML.slice(0, 120))"""
+        )
+        too_wide = self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
+        return serious + small + ["too wide"] * too_wide + self.errors
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def tab(browser):
+    tabs = []
+
+    def new(size=PHONE, **options):
+        tabs.append(Tab(browser, size, **options))
+        return tabs[-1]
+
+    yield new
+    for opened in tabs:
+        opened.context.close()
+
+
+@pytest.fixture(scope="module")
+def site():
+    with serving() as server:
+        yield server
+        assert "Traceback" not in server.output()

@@ -1,0 +1,147 @@
+"""The estimates against the rules, and the training code's fast copies against both."""
+
+import random
+
+import numpy as np
+import pytest
+from playing import switches, tables, values, wander
+from widgets import text
+
+import tasban
+from tasban import advice, estimate
+from tasban.advice import solver_for
+from tasban.estimate import network, solvers, tiles
+from tasban.games import GAMES
+from tasban.games.heckmeck.pieces import TILES
+from tools.training import heckmeck, learner, recipes
+from tools.training import tasban as tasban_play
+
+
+def estimated(game, seed):
+    rng = random.Random(seed)
+    table = rng.choice([t for t in tables(game) if game == "heckmeck" or t.count(",") > 1])
+    notation = f"game={game}&{table}&goal=win&{switches(game)[seed % len(switches(game))]}"
+    found = [p for p in wander(notation, seed, 400) if not p.over and not solver_for(p).exact]
+    return rng.sample(found, min(25, len(found)))
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("seed", range(7))
+def test_the_search_agrees_with_one_step_through_the_rules(game, seed):
+    for position in estimated(game, seed):
+        solver, found = solver_for(position), tasban.advise(position)
+        assert not found.exact
+        for index, chance in enumerate(found.chances):
+            seat = position.seat_of(index)
+            assert chance == pytest.approx(solver.look_ahead(position, seat), abs=1e-6)
+            assert chance == pytest.approx(solver.worth(position, seat), abs=1e-6)
+
+
+def test_the_last_tile_is_taken_by_a_leader_and_left_by_a_trailer():
+    leading = values("game=heckmeck&grill=21&stacks=36,22&kept=WWW33&goal=win")
+    trailing = values("game=heckmeck&grill=21&stacks=none,30.26&kept=WWW33&goal=win")
+    assert leading["stop"] == 1 > leading["roll"]
+    assert trailing["stop"] == 0 < trailing["roll"]
+
+
+def test_sinking_the_third_ship_leads_to_the_exact_table():
+    fired = values("game=tasban&ships=8.12345.2,1.1.1,8.12345.2&held=55&left=0")["fire"]
+    assert fired == pytest.approx(1 - tasban.advise("game=tasban").value, abs=1e-9)
+
+
+def test_pages_say_that_it_is_an_estimate():
+    shown = text(tasban.explore("game=heckmeck&goal=win"))
+    assert "about 5" in shown
+    assert "if everyone plays well" in shown
+
+
+@pytest.mark.parametrize(
+    "damage", [None, lambda b: b"", lambda b: b[:5000], lambda b: b[:900] + bytes(50) + b[950:]]
+)
+def test_bad_weights_give_a_clear_error_and_spare_the_exact_goals(damage, tmp_path, monkeypatch):
+    if damage:
+        (tmp_path / "weights.npz").write_bytes(damage(network.WEIGHTS.read_bytes()))
+    monkeypatch.setattr(network, "WEIGHTS", tmp_path / "weights.npz")
+    for cached in (advice._advise, estimate.estimate_for):
+        cached.cache_clear()
+    with pytest.raises(ValueError, match="missing or damaged"):
+        tasban.advise("game=heckmeck&goal=win")
+    assert "missing or damaged" in text(tasban.explore("game=heckmeck&goal=win"))
+    assert "1.64" in text(tasban.explore("game=heckmeck"))
+
+
+def test_the_weights_are_small():
+    assert network.WEIGHTS.stat().st_size < 2_000_000
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_heckmeck_in_arrays_follows_the_rules(seed):
+    for table in (position.at_start() for position in estimated("heckmeck", seed)[:8]):
+        arrays = tiles.Tables.of([table])
+        for total, can in enumerate(heckmeck.claimable(arrays)[0], start=TILES[0]):
+            assert {TILES[i] for i in can.nonzero()[0]} == {
+                *table.takeable(total),
+                *table.stealable(total),
+            }
+        steps = {heckmeck.BUST: table.bust()}
+        steps |= {
+            i: table.claim(TILES[i], 40)
+            for i in heckmeck.claimable(arrays)[0].any(axis=0).nonzero()[0]
+        }
+        for ending, step in steps.items():
+            fast, slow = (
+                heckmeck.ended(arrays, np.array([ending])),
+                tiles.Tables.of([step.position]),
+            )
+            assert all(map(np.array_equal, fast, slow))
+        name, served = next(item for item in tiles.NETWORKS.items() if table.players in item[1])
+        winning = heckmeck.winning_values(arrays, network.shipped(name), served[-1])
+        for goal, endings in [("win", winning), ("lead", heckmeck.lead_values(arrays))]:
+            expected = heckmeck.play_turn(arrays, endings, np.random.default_rng(0)).expected[0]
+            assert expected == pytest.approx(
+                tasban.advise(table.but(goal=table.goal._replace(kind=goal))).value, abs=2e-5
+            )
+
+
+def test_turns_played_in_arrays_bring_what_the_search_expects():
+    rng, count = np.random.default_rng(1), 6000
+    start = heckmeck.new_tables(np.full(count, 2), np.zeros((count, 4), dtype=bool))
+    gained = (
+        heckmeck.play_turn(start, heckmeck.lead_values(start), rng).after.owner == 1
+    ) @ tiles.WORMS
+    assert gained.mean() == pytest.approx(1.64473, abs=4 * float(gained.std()) / count**0.5)
+    ships = np.tile([80, 35, 52, 0], (count, 1))
+    turn = tasban_play.play_turn(
+        solvers._sea(False, frozenset()), ships, tasban_play.any_rival(ships), rng
+    )
+    assert turn.reached.mean(axis=0) == pytest.approx(turn.searched[0], abs=0.005)
+
+
+def test_gradients_agree_with_finite_differences():
+    rng = np.random.default_rng(1)
+    net = network.Network(
+        [p.astype(float) for p in learner.new_network(5, (7, 6), 3, rng).parameters]
+    )
+    features = network.Features(
+        rng.normal(size=(9, 5)), rng.normal(size=(9, 3)), np.ones((9, 3), dtype=bool)
+    )
+    targets = rng.dirichlet([1, 1, 1], 9)
+
+    def loss():
+        return -(targets * np.log(net.chances(features))).sum() / 9
+
+    for parameter, slope in zip(
+        net.parameters, learner.gradients(net, features, targets), strict=True
+    ):
+        before = loss()
+        parameter.flat[-1] += 1e-7
+        assert (loss() - before) / 1e-7 == pytest.approx(slope.flat[-1], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["heckmeck-2", "tasban"])
+def test_training_repeats_for_a_seed(name):
+    first, again = (recipes.RECIPES[name][0](1, np.random.default_rng(5)) for _ in range(2))
+    assert all(map(np.array_equal, first.parameters, again.parameters))
+    assert [p.shape for p in first.parameters] == [
+        p.shape for p in network.shipped(name).parameters
+    ]

@@ -1,0 +1,62 @@
+import ast
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from babel.messages.pofile import read_po
+
+import tasban
+from tasban.text import Number, Percent, Ratio, _, el, n_
+
+PACKAGE = Path(tasban.__file__).parent
+
+
+def messages_in_source():
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("_", "n_"):
+                yield node.args[0].value
+
+
+def test_the_catalogue_holds_every_message_and_no_other():
+    with (PACKAGE / "text" / "fa.po").open("rb") as file:
+        entries = [
+            (e.id[0], e.string[0]) if e.pluralizable else (e.id, e.string)
+            for e in read_po(file)
+            if e.id
+        ]
+    assert {english for english, _persian in entries} == set(messages_in_source())
+    for english, persian in entries:
+        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", persian)), english
+        assert not re.search("[يك]", persian), "Arabic forms of Persian letters"
+
+
+@pytest.mark.parametrize(
+    ("words", "english", "persian"),
+    [
+        (Percent(Fraction(5, 18)), "≈ 27.8%", "≈ ۲۷٫۸٪"),
+        (Percent(0.5), "50%", "۵۰٪"),
+        (Percent(1e-9), "< 0.1%", "< ۰٫۱٪"),
+        (Percent(0.99999), "> 99.9%", "> ۹۹٫۹٪"),
+        (Percent(1), "100%", "۱۰۰٪"),
+        (Number(-1.5), "−1.50", "−۱٫۵۰"),
+        (Number(46656), "46,656", "۴۶٬۶۵۶"),
+        (Ratio(10, 36), "10/36", "۱۰ از ۳۶"),
+        (n_("{n} worm", "{n} worms", 2), "2 worms", "۲ کِرم"),
+    ],
+)
+def test_numbers_in_both_languages(words, english, persian):
+    plain = str.maketrans({"\u00a0": " ", "\u2066": None, "\u2069": None})
+    assert [words.text(lang).translate(plain) for lang in ("en", "fa")] == [english, persian]
+
+
+def test_text_stays_text_in_markup():
+    typed = '"><script>{x}'
+    html = el("p", typed, _("{name} wins!", name=typed), title=typed).html()
+    assert html.count("&quot;&gt;&lt;script&gt;{x}") == 3
+
+
+def test_an_unknown_language_is_refused():
+    with pytest.raises(ValueError, match="en or fa"):
+        tasban.position("game=tasban&held=55&left=3").moves[0].text("de")

@@ -1,0 +1,1 @@
+"""Self-play training of the networks in tasban/estimate. docs/estimates.md explains it."""
