@@ -10,7 +10,10 @@ dependencies:
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.2,<5
   - numpy>=1.26
+  - openpyxl>=3.1
   - plotly>=6,<8
+  - psutil>=5.9
+  - segno>=1.6
   - voila>=0.5.8,<0.6
   - pip
   - pip:

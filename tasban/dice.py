@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Hashable
+from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
@@ -38,3 +39,23 @@ def sort_throws(dice: int, kind_of: Callable[[Throw], Kind]) -> dict[Kind, dict[
 def roll(dice: int, rng: random.Random) -> Throw:
     """One random throw."""
     return tuple(sorted(rng.choices(FACES, k=dice)))
+
+
+class Counted(Fraction):
+    """A chance that remembers its count: 10 of 36, as well as 5/18."""
+
+    ways: int
+    total: int
+
+    def __new__(cls, ways: int, total: int) -> "Counted":
+        counted = super().__new__(cls, ways, total)
+        counted.ways, counted.total = ways, total
+        return counted
+
+
+def chance(
+    event: Callable[[Throw], object], dice: int, given: Callable[[Throw], object] = bool
+) -> Counted:
+    """The share of the throws of some dice that are in an event, among those that are `given`."""
+    cases = [(throw, count) for throw, count in throws(dice) if given(throw)]
+    return Counted(sum(n for throw, n in cases if event(throw)), sum(n for _throw, n in cases))

@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from tasban.text import LANGUAGES, tidy
 
@@ -48,3 +49,9 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def read_at_most(path: Path, megabytes: int) -> bytes:
+    """A file's bytes, up to one past a limit: enough for its reader to refuse it."""
+    with path.open("rb") as file:
+        return file.read(megabytes * 1_000_000 + 1)

@@ -16,7 +16,7 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
-from tasban.server import assets, messages, pages
+from tasban.server import assets, messages, pages, sheets
 from tasban.server.home import HomeHandler
 from tasban.server.pool import Pool
 from tasban.server.site import DEFAULT_PORT, Options, Site
@@ -68,6 +68,8 @@ def _application(site: Site, publisher: Publisher) -> Application:
     routes: list[tuple[Any, ...]] = [
         ("", HomeHandler),
         (r"page/([^/]+)", pages.PageHandler),
+        (r"sheet/([^/]+)/(plan|worksheet|key)", sheets.SheetHandler),
+        (r"homework/([^/]+)", sheets.HomeworkHandler),
         (r"api/claim/([^/]+)", pages.ClaimHandler),
         (r"api/kernels/([\w-]+)", pages.KernelHandler),
         (r"api/kernels/([\w-]+)/channels", KernelSocket),

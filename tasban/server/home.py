@@ -1,10 +1,12 @@
 """The home page."""
 
+from itertools import groupby
 from urllib.parse import quote
 
 from tasban import games
 from tasban.games import GAMES
-from tasban.notebooks import OURS
+from tasban.lessons import Lesson, loading, sheets
+from tasban.notebooks import OURS, Notebook
 from tasban.server.web import Handler
 from tasban.text import Child, _, el
 
@@ -29,6 +31,7 @@ class HomeHandler(Handler):
                 self.header(_("Tasban: probability through dice games")),
                 el("p", intro),
                 el("div.tb-pair", map(self._game, GAMES)),
+                self._course(),
                 self._own_pages(),
                 el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
             ],
@@ -54,7 +57,49 @@ class HomeHandler(Handler):
             ),
         )
 
+    def _course(self) -> Child:
+        lessons = sorted(
+            loading.course(self.site.shelf, self.lang).items(),
+            key=lambda item: item[1].ages or (99,),
+        )
+        by_age = groupby(lessons, lambda item: sheets.ages(item[1]))
+        return [
+            el("h2", _("The course")),
+            el(
+                "p",
+                _(
+                    "Each lesson fills 45 minutes and stands alone: predict, experiment, "
+                    "count, decide."
+                ),
+            ),
+            [
+                [el("h3", ages), el("div.tb-cards", [self._lesson(*item) for item in items])]
+                for ages, items in by_age
+            ],
+        ]
+
+    def _lesson(self, notebook: Notebook, lesson: Lesson) -> Child:
+        name = quote(notebook.name)
+        papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in sheets.SHEETS.items()}
+        papers[f"homework/{name}"] = _("Homework")
+        links = (
+            el("a.tb-link", words, href=self.link(path))
+            for path, words in papers.items()
+            if self.site.may_print(self, answers=not path.endswith("/worksheet"))
+        )
+        return el(
+            "section.tb-card",
+            el("p.tb-small", lesson.topic),
+            el("h4", lesson.title),
+            el("div.tb-row", self._page(_("Open"), notebook.name, ".tb-primary"), links),
+        )
+
     def _own_pages(self) -> Child:
-        own = [nb for nb in self.site.shelf.all(self.lang) if OURS not in nb.path.parents]
+        lessons = loading.course(self.site.shelf, self.lang)
+        own = [
+            nb
+            for nb in self.site.shelf.all(self.lang)
+            if OURS not in nb.path.parents and nb not in lessons
+        ]
         links = (self._page(notebook.name, notebook.name) for notebook in own)
         return bool(own) and [el("h2", _("Your notebooks")), el("div.tb-row", links)]

@@ -77,6 +77,9 @@ class Site:
     def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
         return bool(notebook.about.get("published", True))
 
+    def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:
+        return True
+
     def credentials(self, visitor: str) -> Mapping[str, str]:
         """What a visitor's kernel is told about them."""
         return {}

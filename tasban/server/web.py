@@ -72,7 +72,7 @@ class Handler(RequestHandler):
         return el("header.tb-header", el("h1", title), el("div.tb-row", home, languages))
 
     def show(self, title: Child, body: Child, *, head: Child = None, voila: bool = False) -> None:
-        sheets = ("ui/base.css", "ui/table.css", "site/site.css")
+        sheets = ("ui/base.css", "ui/table.css", "ui/lesson.css", "site/site.css")
         page = el(
             "html",
             el(

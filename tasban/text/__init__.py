@@ -3,6 +3,7 @@
 from tasban.text.markup import Child, Element, Raw, el
 from tasban.text.messages import InputError, Listing, Text, _, n_, quoted
 from tasban.text.numbers import Number, Percent, Ratio, tidy
+from tasban.text.prose import Prose, formula
 from tasban.text.words import DIRECTION, LANGUAGES, Words, check_language
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Listing",
     "Number",
     "Percent",
+    "Prose",
     "Ratio",
     "Raw",
     "Text",
@@ -21,6 +23,7 @@ __all__ = [
     "_",
     "check_language",
     "el",
+    "formula",
     "n_",
     "quoted",
     "tidy",

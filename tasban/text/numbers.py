@@ -19,7 +19,7 @@ def tidy(typed: str) -> str:
     return "".join(visible).translate(_TO_ASCII).lower()
 
 
-def _localised(text: str, lang: str) -> str:
+def localised(text: str, lang: str) -> str:
     return text.translate(_TO_PERSIAN) if lang == "fa" else text
 
 
@@ -30,7 +30,7 @@ def digits(number: float, lang: str, places: int = 0) -> str:
 
     pattern = "#,##0." + "0" * places if places else "#,##0"
     size = format_decimal(abs(number), pattern, locale=lang, numbering_system="default")
-    size = _localised(size, lang)
+    size = localised(size, lang)
     return left_to_right(f"−{size}", lang) if round(number, places) < 0 else size
 
 
@@ -71,7 +71,7 @@ class Percent(Words):
         else:
             sign = "≈ " if self.marked and not _is_round(percent, self.places) else ""
         places = 0 if not sign and _is_round(percent, 0) else self.places
-        shown = sign + digits(percent, lang, places) + _localised("%", lang)
+        shown = sign + digits(percent, lang, places) + localised("%", lang)
         return left_to_right(shown.replace(" ", "\u00a0"), lang)
 
 
@@ -92,8 +92,8 @@ class Ratio(Words):
         return 1 < self.bottom <= 6**8
 
     def parts(self, lang: str) -> tuple[str, str]:
-        top = _localised(str(self.top).replace("-", "−"), lang)
-        return top, _localised(str(self.bottom), lang)
+        top = localised(str(self.top).replace("-", "−"), lang)
+        return top, localised(str(self.bottom), lang)
 
     def text(self, lang: str = "en") -> str:
         top, bottom = self.parts(lang)

@@ -79,6 +79,8 @@ class Page(anywidget.AnyWidget):
         super().__init__()
         self.notice: Words | None = None
         self.published = False
+        self.chart_prefix = ""
+        """Keeps apart the charts of two things that are drawn in the same way."""
         self.message_id = ""
         """Names the tap being handled. It is the same if the browser sends that tap again."""
         self._unfolded: set[str] = set()
@@ -102,6 +104,10 @@ class Page(anywidget.AnyWidget):
 
     def wake(self) -> bool:
         """Do a little work when the browser's timer asks, and say whether to redraw."""
+        return False
+
+    def before_action(self) -> bool:
+        """Catch up with the world outside, and say whether the view is out of date."""
         return False
 
     # What a page draws with
@@ -134,23 +140,37 @@ class Page(anywidget.AnyWidget):
         return el("section.tb-fold", el("h2", toggle), body, data_key=name)
 
     def chart(self, name: str, chart: Chart) -> Element:
+        name = self.chart_prefix + name
         self._charts[name] = chart.figure(self.lang)
         plot = el("div.tb-chart", data_chart=name, dir="ltr", role="img", aria_label=chart.summary)
         return el("figure", el("figcaption", chart.title), plot, data_key=name)
 
-    def header(self, title: Child, *links: Child, languages: bool = True) -> Element:
+    def header(
+        self, title: Child, *links: Child, languages: bool = True, heading: bool = True
+    ) -> Element:
         switch = (
             self.button(name, f"lang:{lang}", partial(setattr, self, "lang", lang), lang=lang)
             for lang, name in LANGUAGES.items()
             if languages and lang != self.lang
         )
         home = el("a.tb-served", _("Home"), data_href=f"?lang={self.lang}")
-        return el("header.tb-header", el("h1", title), el("div.tb-row", home, links, switch))
+        return el(
+            "header.tb-header",
+            el("h1", title) if heading else title,
+            el("div.tb-row", home, links, switch),
+        )
 
     def reveal(self, key: str) -> None:
         """Open the fold of this name, if there is one, and scroll to the element with this key."""
         self._unfolded.add(key)
         self.send({"reveal": key})
+
+    def upload(
+        self, label: Words, name: str, limit: int, action: Callable[[Form], object]
+    ) -> Element:
+        """A file picker. The browser sends one byte past the limit at most."""
+        picker = el("input", type="file", data_limit=limit, **self.offer_form(name, action))
+        return el("label.tb-row", el("span", label), picker)
 
     def download(self, name: str, text: str) -> None:
         self.send({"download": name, "text": text})
@@ -166,6 +186,7 @@ class Page(anywidget.AnyWidget):
 
     def press(self, name: str, form: Form | None = None) -> None:
         """Do what a tap on an element does. One that is no longer on offer does nothing."""
+        self._act(self.before_action, optional=True)
         if action := self._actions.get(name):
             self._act(lambda: action(form or Form()))
 

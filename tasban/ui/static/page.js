@@ -128,7 +128,10 @@ function render({ model, el }) {
     if (ownsAddress && address && location.search !== `?${address}`) {
       history.replaceState(null, "", `?${address}`);
     }
-    if (store) stored("localStorage", store.key, store.text);
+    if (store?.text !== undefined) stored("localStorage", store.key, store.text);
+    for (const box of content.querySelectorAll("[data-draft]")) {
+      box.value ||= stored("sessionStorage", `tasban:draft:${box.dataset.draft}`);
+    }
     tumble(root);
     sleep();
     drawing = redrawCharts();
@@ -171,7 +174,14 @@ function render({ model, el }) {
   });
   root.addEventListener("submit", (event) => {
     event.preventDefault();
+    for (const box of event.target.querySelectorAll("[data-draft]")) {
+      stored("sessionStorage", `tasban:draft:${box.dataset.draft}`, "");
+    }
     tap(event.target, new FormData(event.target));
+  });
+  root.addEventListener("input", ({ target }) => {
+    const { draft } = target.dataset;
+    if (draft) stored("sessionStorage", `tasban:draft:${draft}`, target.value);
   });
   root.addEventListener("change", async ({ target }) => {
     if (!target.dataset.do) return;

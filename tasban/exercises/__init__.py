@@ -1,0 +1,1 @@
+"""Checking answers, making questions, and reading files of real rolls."""

@@ -1,0 +1,38 @@
+"""How far some dice stray from an even spread, against how far fair dice do."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+SAMPLES = 20_000
+
+
+class Straying(NamedTuple):
+    score: float
+    fair_scores: NDArray[np.float64]
+    """The scores of as many throws of simulated fair dice."""
+
+    @property
+    def as_far(self) -> int:
+        return int((self.fair_scores >= self.score - 1e-9).sum())
+
+    @property
+    def share(self) -> float:
+        """An estimate of how often fair dice stray at least as far."""
+        return self.as_far / SAMPLES
+
+
+def stray_score(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    """The squared gaps from an even share, added up. It ranks samples as chi-squared does."""
+    gaps = counts - counts.mean(axis=-1, keepdims=True)
+    return np.asarray((gaps**2).sum(axis=-1))
+
+
+def straying(counts: Sequence[int]) -> Straying:
+    """Seeded, so that the same counts always get the same verdict."""
+    fair = np.random.default_rng(0).multinomial(
+        sum(counts), [1 / len(counts)] * len(counts), SAMPLES
+    )
+    return Straying(float(stray_score(np.array(counts, dtype=np.int64))), stray_score(fair))

@@ -1,0 +1,87 @@
+"""A question with a number for its answer, and the marking of what a pupil typed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from tasban.exercises.answers import Kind, Reading, readings
+from tasban.text import Child, InputError, Words, _, formula
+
+
+class Wrong(NamedTuple):
+    """An answer that a known misconception leads to."""
+
+    answer: int | Fraction | Words | str
+    idea: Words | str
+    """The misconception, as a teacher would name it."""
+    feedback: Words | str
+
+
+class Mark(NamedTuple):
+    right: bool
+    wrong: int | None = None
+    """Which known wrong answer it is."""
+    close: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: Words | str
+    answer: int | Fraction
+    solution: Words | str = ""
+    hints: Sequence[Words | str] = ()
+    wrong: Sequence[Wrong] = ()
+    kind: Kind = "chance"
+    picture: Child = None
+    given: Mapping[str, object] = field(default_factory=dict)
+    """What a generated question was made from."""
+
+    def _mark(self, reading: Reading) -> Mark:
+        exact = Fraction(self.answer)
+        if reading.means(exact, self.kind):
+            return Mark(right=True)
+        for index, (known, _idea, _feedback) in enumerate(self.wrong):
+            if isinstance(known, int | Fraction) and reading.means(Fraction(known), self.kind):
+                return Mark(right=False, wrong=index)
+        close = self.kind != "count" and abs(reading.value - exact) <= abs(exact) / 20
+        return Mark(right=False, close=close)
+
+    def mark(self, typed: str, lang: str = "en") -> Mark:
+        """Raises an InputError that asks again, where the answer cannot be marked as it stands."""
+        first, *others = readings(typed, self.kind, lang)
+        mark = self._mark(first)
+        if mark.right or mark.wrong is not None:
+            return mark
+        for other in others:
+            if self._mark(other).right:
+                raise InputError(
+                    _(
+                        "That can be read in two ways. Write {one} or {other}.",
+                        one=first.plain,
+                        other=other.plain,
+                    )
+                )
+        if (
+            self.kind == "chance"
+            and first.unit
+            and 1 < first.value <= 100
+            and "%" not in first.plain
+        ):
+            raise InputError(
+                _("A probability is at most 1. Do you mean {percent}?", percent=f"{first.plain}%")
+            )
+        if self.kind != "count" and first.rounds(Fraction(self.answer)) and first.value:
+            raise InputError(_("Give at least two figures, or a fraction."))
+        return mark
+
+    def written(self, value: int | Fraction | None = None) -> Child:
+        """The answer, or another value, as a textbook would give it."""
+        value = self.answer if value is None else value
+        if value.denominator == 1:
+            return int(value)
+        style = "%" if self.kind == "chance" else ".2"
+        if value.denominator > 6**8:
+            return formula("≈ {v:" + style + "}", v=value)
+        sign = "=" if (value * (1000 if style == "%" else 100)).denominator == 1 else "≈"
+        return formula("{v} " + sign + " {v:" + style + "}", v=value)

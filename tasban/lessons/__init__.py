@@ -1,0 +1,24 @@
+"""What a lesson's notebook is written with. docs/lessons.md is the guide."""
+
+from tasban.dice import chance
+from tasban.exercises.fairness import straying
+from tasban.exercises.practice import is_dud
+from tasban.exercises.questions import Question, Wrong
+from tasban.lessons.diagrams import Blank, Table, balance
+from tasban.lessons.lesson import Lesson
+from tasban.lessons.trials import OneDie, OneThrow, Rerolls
+
+__all__ = [
+    "Blank",
+    "Lesson",
+    "OneDie",
+    "OneThrow",
+    "Question",
+    "Rerolls",
+    "Table",
+    "Wrong",
+    "balance",
+    "chance",
+    "is_dud",
+    "straying",
+]

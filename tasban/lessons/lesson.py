@@ -1,0 +1,325 @@
+"""A lesson, as its notebook builds it up. docs/lessons.md is the guide."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from tasban import games
+from tasban.advice import advise
+from tasban.dice import Throw
+from tasban.exercises.answers import Kind
+from tasban.exercises.practice import MAKERS, Maker
+from tasban.exercises.questions import Question, Wrong
+from tasban.lessons.asking import Ask, Choose, Practice
+from tasban.lessons.diagrams import Blank, Table, Tree
+from tasban.lessons.experiment import Experiment
+from tasban.lessons.filling import Colour, Fill
+from tasban.lessons.pictures import PICTURES
+from tasban.lessons.step import PARTS, Step
+from tasban.lessons.telling import Invent, Predict, Result, Talk, Tell
+from tasban.lessons.trials import Trial
+from tasban.text import Child, Prose, Words, _, check_language, el
+from tasban.ui.verdict import about_equal, verdict
+
+S = TypeVar("S", bound=Step)
+Picture = str | Words | None
+"""A position's notation, or something drawn."""
+
+
+def _one_of(what: str, name: str, known: Mapping[str, object]) -> str:
+    if name not in known:
+        raise ValueError(f"{what}: {name!r} is not known; use one of {', '.join(known)}")
+    return name
+
+
+def _picture(picture: Picture) -> Child:
+    if not isinstance(picture, str):
+        return picture
+    position = games.position(picture)
+    game = position.game
+    return el("div.tb-table", game.board(position, game.seat_name), game.tray(game.dice(position)))
+
+
+class Lesson:
+    """Each method adds one step. Adding a name again replaces its step, so cells can be rerun."""
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        *,
+        lang: str = "en",
+        topic: str = "",
+        ages: tuple[int, int] | None = None,
+        goal: str = "",
+        standards: str = "",
+        needs: str = "",
+        cut: str = "",
+    ) -> None:
+        self.name, self.lang, self.ages = name, check_language(lang), ages
+        self._numbers: dict[str, object] = {}
+        self._steps: dict[str, Step] = {}
+        self.title, self.topic, self.goal = map(self._say, (title, topic, goal))
+        self.standards, self.needs, self.cut = map(self._say, (standards, needs, cut))
+
+    @property
+    def steps(self) -> list[Step]:
+        """In the order of their parts, and then as they were added."""
+        return sorted(self._steps.values(), key=lambda step: list(PARTS).index(step.part))
+
+    def numbers(self, **values: object) -> None:
+        """Name computed numbers, for any of this lesson's text to use as {name}."""
+        self._numbers.update(values)
+
+    def _say(self, text: Words | str) -> Words:
+        return Prose(text, self._numbers) if isinstance(text, str) else text
+
+    def _wrong(self, wrong: Sequence[Wrong]) -> list[Wrong]:
+        return [
+            Wrong(
+                self._say(answer) if isinstance(answer, str) else answer,
+                self._say(idea),
+                self._say(feedback),
+            )
+            for answer, idea, feedback in wrong
+        ]
+
+    def _add(
+        self,
+        kind: type[S],
+        name: str,
+        part: str,
+        prompt: Words | str,
+        picture: Picture = None,
+        **more: Any,
+    ) -> None:
+        if "hints" in more:
+            more |= {"hints": [*map(self._say, more["hints"])], "wrong": self._wrong(more["wrong"])}
+        self._keep(
+            kind(id=name, part=part, prompt=self._say(prompt), picture=_picture(picture), **more)
+        )
+
+    def _keep(self, step: Step) -> None:
+        if not re.fullmatch(r"[a-z0-9-]{1,40}", step.id):
+            raise ValueError(f"A step's name is up to 40 of a-z, 0-9 and -; found {step.id!r}")
+        _one_of("part", step.part, PARTS)
+        # A mistyped {number} should fail in its own cell, not in front of a class.
+        el("div", step.lead(), step.on_paper(solved=True), step.likely_errors()).html(self.lang)
+        self._steps[step.id] = step
+
+    def _of_kind(self, *kinds: type[S]) -> list[S]:
+        return [step for step in self._steps.values() if isinstance(step, kinds)]
+
+    def tell(self, name: str, text: str, *, picture: Picture = None, part: str = "rules") -> None:
+        """Something to read."""
+        self._add(Tell, name, part, text, picture)
+
+    def predict(
+        self,
+        name: str,
+        question: str,
+        choices: Sequence[str],
+        *,
+        right: int | None = None,
+        picture: Picture = None,
+        stories: Sequence[str] = (),
+    ) -> None:
+        """A guess that locks, and comes back in `result`. `right` counts from 0."""
+        said = {"choices": [*map(self._say, choices)], "stories": [*map(self._say, stories)]}
+        self._add(Predict, name, "predict", question, picture, right=right, **said)
+
+    def invent(self, name: str, text: str, outcomes: tuple[str, str]) -> None:
+        """Have pupils make up a run of twenty that looks random."""
+        self._add(Invent, name, "experiment", text, labels=[*map(self._say, outcomes)])
+
+    def experiment(
+        self,
+        name: str,
+        text: str,
+        trial: Trial,
+        *,
+        show: Sequence[str] = ("counts", "running"),
+        least: int = 10,
+        part: str = "experiment",
+    ) -> None:
+        """Trials with virtual or real dice, and pictures of their results."""
+        pictures = [_one_of("show", picture, PICTURES) for picture in show]
+        labels = [*map(self._say, trial.outcomes)]
+        self._add(
+            Experiment, name, part, text, trial=trial, labels=labels, pictures=pictures, least=least
+        )
+
+    def talk(self, name: str, questions: Mapping[str, str]) -> None:
+        """Questions about the experiments so far, each with what the teacher should listen for."""
+        pairs = [(self._say(asked), self._say(heard)) for asked, heard in questions.items()]
+        about = [
+            step
+            for step in self._steps.values()
+            if isinstance(step, Experiment | Invent) and step.part == "experiment"
+        ]
+        self._add(
+            Talk,
+            name,
+            "talk",
+            _("Talk these over with a partner, or think them through."),
+            questions=pairs,
+            about=about,
+        )
+
+    def ask(
+        self,
+        name: str,
+        question: str,
+        answer: int | Fraction,
+        *,
+        solution: str,
+        hints: Sequence[str] = (),
+        wrong: Sequence[Wrong] = (),
+        kind: Kind | None = None,
+        picture: Picture = None,
+        part: str = "count",
+    ) -> None:
+        """A question answered with a number: a count if it is an int, and otherwise a chance."""
+        if not isinstance(answer, int | Fraction):
+            raise TypeError("An answer must be exact: an int or a Fraction.")
+        kind = kind or ("count" if isinstance(answer, int) else "chance")
+        said = [*map(self._say, hints)]
+        made = Question(
+            self._say(question),
+            answer,
+            self._say(solution),
+            said,
+            self._wrong(wrong),
+            kind,
+            _picture(picture),
+        )
+        self._keep(Ask.of(name, part, made))
+
+    def choose(
+        self,
+        name: str,
+        question: str,
+        answer: str,
+        *,
+        wrong: Sequence[Wrong],
+        solution: str,
+        hints: Sequence[str] = (),
+        picture: Picture = None,
+        part: str = "count",
+    ) -> None:
+        """A question answered by picking the right sentence from among the wrong ones."""
+        said = {"answer": self._say(answer), "solution": self._say(solution), "shuffle": self.name}
+        self._add(Choose, name, part, question, picture, wrong=wrong, hints=hints, **said)
+
+    def colour(
+        self,
+        name: str,
+        text: str,
+        event: Callable[[Throw], object],
+        *,
+        solution: str,
+        hints: Sequence[str] = (),
+        part: str = "count",
+    ) -> None:
+        """The 36 throws of two dice, on which to colour in an event."""
+        self._add(
+            Colour,
+            name,
+            part,
+            text,
+            event=event,
+            solution=self._say(solution),
+            hints=hints,
+            wrong=(),
+        )
+
+    def fill(
+        self,
+        name: str,
+        text: str,
+        diagram: Table | Tree,
+        *,
+        solution: str,
+        hints: Sequence[str] = (),
+        part: str = "count",
+    ) -> None:
+        """A table or a tree with blanks in it."""
+        wrong = [w for cell in diagram.cells() if isinstance(cell, Blank) for w in cell.wrong]
+        self._add(
+            Fill,
+            name,
+            part,
+            text,
+            diagram=diagram,
+            say=self._say,
+            solution=self._say(solution),
+            hints=hints,
+            wrong=wrong,
+        )
+
+    def result(self, name: str, text: str, *, picture: Picture = None, part: str = "count") -> None:
+        """The exact answer, beside the first prediction and the experiments so far."""
+        prediction = next(iter(self._of_kind(Predict)), None)
+        self._add(
+            Result,
+            name,
+            part,
+            text,
+            picture,
+            prediction=prediction,
+            about=self._of_kind(Experiment),
+        )
+
+    def decide(
+        self,
+        name: str,
+        question: str,
+        position: str,
+        *,
+        why: str,
+        idea: str,
+        feedback: str,
+        part: str = "decide",
+    ) -> None:
+        """Choose a move. The engine knows the best; `idea` and `feedback` meet any other."""
+        advice = advise(position)
+        best, *others = advice.options
+        if not others or about_equal(advice, others[0]):
+            raise ValueError(f"No move is clearly the best at {position}")
+        wrong = [Wrong(option.move, idea, feedback) for option in others]
+        solution = [verdict(advice, advice.position.game.seat_name), " ", self._say(why)]
+        self._add(
+            Choose,
+            name,
+            part,
+            question,
+            position,
+            answer=best.move,
+            wrong=wrong,
+            hints=(),
+            solution=solution,
+            shuffle=self.name,
+        )
+
+    def practice(self, *makers: str | Maker) -> None:
+        """Endless questions, and homework: from a topic's name, or from functions of your own."""
+        found = [
+            m
+            for maker in makers
+            for m in (
+                MAKERS[_one_of("practice", maker, MAKERS)] if isinstance(maker, str) else [maker]
+            )
+        ]
+        self._add(
+            Practice,
+            "practice",
+            "practice",
+            _("Every question is new, and they never run out."),
+            makers=found,
+        )
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        from tasban.lessons.page import LessonPage  # It is built on this module.
+
+        return LessonPage(self)._repr_mimebundle_(**options)

@@ -1,0 +1,70 @@
+"""A lesson's printed matter, from the home page."""
+
+import io
+import zipfile
+from urllib.parse import quote
+
+from tornado.web import HTTPError
+
+from tasban.lessons import loading, sheets
+from tasban.server.web import Handler
+from tasban.text import Element, InputError, Words, _, el, tidy
+
+
+class SheetHandler(Handler):
+    def get(self, name: str, kind: str) -> None:
+        if not self.site.may_print(self, answers=kind != "worksheet"):
+            raise HTTPError(403)
+        self.finish(sheets.SHEETS[kind][1](loading.find(self.site.shelf, name, self.lang)))
+
+
+class HomeworkHandler(Handler):
+    def _number(self, name: str) -> int:
+        typed = tidy(self.get_query_argument(name, "1")[:18])
+        if not (typed.isascii() and typed.isdecimal()):
+            raise InputError(_("Write whole numbers in both boxes."))
+        return int(typed)
+
+    def get(self, name: str) -> None:
+        if not self.site.may_print(self, answers=True):
+            raise HTTPError(403)
+        lesson = loading.find(self.site.shelf, name, self.lang)
+        if "versions" not in self.request.arguments:
+            self._ask(name, lesson.title)
+            return
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for file, html in sheets.homework(
+                lesson, self._number("versions"), self._number("seed")
+            ).items():
+                archive.writestr(file, html)
+        self.set_header("Content-Type", "application/zip")
+        self.set_header(
+            "Content-Disposition", f"attachment; filename*=UTF-8''homework-{quote(name)}.zip"
+        )
+        self.finish(packed.getvalue())
+
+    def _ask(self, name: str, title: Words) -> None:
+        def box(label: Words, field: str, value: int) -> Element:
+            return el(
+                "label.tb-row",
+                el("span", label),
+                el("input", name=field, value=value, inputmode="numeric", size=5),
+            )
+
+        form = el(
+            "form.tb-card",
+            el("h2", title),
+            el(
+                "p",
+                _(
+                    "You get a zip file with a different sheet for each pupil, and one key. Print "
+                    "the sheets or send them by messenger; they need no server."
+                ),
+            ),
+            box(_("Number of sheets"), "versions", 35),
+            box(_("Seed (another number gives other questions)"), "seed", 1),
+            el("input", type="hidden", name="lang", value=self.lang),
+            el("div", el("button.tb-primary", _("Make the homework"))),
+        )
+        self.show(_("Homework"), [self.header(_("Homework"), f"homework/{quote(name)}"), form])

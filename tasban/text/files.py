@@ -1,0 +1,51 @@
+"""Text as people's programs save it, and as spreadsheets can safely open it."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from tasban.text.messages import InputError, _
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def refuse_if_over(content: bytes, megabytes: int) -> None:
+    if len(content) > megabytes * 1_000_000:
+        raise InputError(_("The file is larger than the limit of {n} MB.", n=megabytes))
+
+
+def _encoding(content: bytes) -> str:
+    marked = next((name for mark, name in _MARKS if content.startswith(mark)), None)
+    even, odd = content[0:400:2].count(0), content[1:400:2].count(0)
+    return marked or ("utf-8" if even + odd < 3 else "utf-16-le" if odd > even else "utf-16-be")
+
+
+def decode(content: bytes) -> str:
+    """UTF-8, UTF-16 or Windows-1256, with "\\n" for every kind of line end."""
+    try:
+        text = content.decode(_encoding(content))
+    except UnicodeDecodeError:
+        text = content.decode("cp1256")
+    text = text.replace("\ufeff", "").rstrip("\x1a\x00")
+    if "\x00" in text:
+        raise InputError(_("This is not a text file."))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _inert(cell: object) -> object:
+    """Keep a spreadsheet from running a user's text as a formula."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
+    return f"'{cell}" if risky else cell
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    """CSV that Excel reads as UTF-8."""
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_inert, row) for row in rows)
+    return "\ufeff" + out.getvalue()

@@ -1,0 +1,82 @@
+"""A lesson's own sentences, with computed numbers in them. docs/lessons.md gives the marks."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from string import Formatter
+
+from tasban.text.markup import Child, el
+from tasban.text.messages import InputError, _
+from tasban.text.numbers import Number, Percent, Ratio, localised
+from tasban.text.words import Words, left_to_right
+
+_MARKED = re.compile(r"\[\[(.+?)\]\]|\*\*(.+?)\*\*", re.DOTALL)
+_FRACTION = re.compile(r"(\d+)/(\d+)")
+
+
+def number_words(value: object, style: str = "") -> Child:
+    """A number as a percentage ("%"), a decimal (".2"), reduced ("r"), or as it was counted."""
+    if not isinstance(value, int | float | Fraction):
+        return value if isinstance(value, Words) else str(value)
+    if style.startswith("%"):
+        return Percent(value, int(style[1:] or 1), marked=False)
+    if style.startswith(".") or isinstance(value, float):
+        return Number(float(value), int(style[1:] or 2))
+    if isinstance(value, int):
+        return value
+    if style == "r" or not hasattr(value, "ways"):
+        return Ratio.of(value)
+    return Ratio(value.ways, getattr(value, "total"))  # noqa: B009
+
+
+@dataclass(frozen=True, eq=False)
+class Prose(Words):
+    template: str
+    values: Mapping[str, object] = field(default_factory=dict)
+
+    def _filled(self, template: str, lang: str, *, in_formula: bool = False) -> Child:
+        parts: list[Child] = []
+        for literal, name, style, _conversion in Formatter().parse(template):
+            parts.append(_stacked(literal, lang) if in_formula else literal)
+            if name:
+                try:
+                    value = Formatter().get_field(name, (), self.values)[0]
+                except (LookupError, AttributeError) as error:
+                    raise InputError(
+                        _("The lesson has no number called {name}.", name=name)
+                    ) from error
+                parts.append(number_words(value, style or ""))
+        return parts
+
+    def _parts(self, lang: str, *, markup: bool) -> Child:
+        pieces = _MARKED.split(self.template)
+        parts: list[Child] = []
+        for at, piece in enumerate(pieces):
+            if piece and at % 3 == 1:
+                shown = el("span.tb-formula", self._filled(piece, lang, in_formula=True), dir="ltr")
+                parts.append(shown if markup else left_to_right(shown.text(lang), lang))
+            elif piece:
+                filled = self._filled(piece, lang)
+                parts.append(el("b", filled) if at % 3 else filled)
+        return parts
+
+    def text(self, lang: str = "en") -> str:
+        return el("span", self._parts(lang, markup=False)).text(lang)
+
+    def html(self, lang: str = "en") -> str:
+        return el("span", self._parts(lang, markup=True)).html(lang)
+
+
+def _stacked(literal: str, lang: str) -> Child:
+    pieces = _FRACTION.split(literal)
+    return [
+        localised(piece, lang) if at % 3 == 0 else Ratio(int(piece), int(pieces[at + 1]))
+        for at, piece in enumerate(pieces)
+        if at % 3 < 2
+    ]
+
+
+def formula(template: str, /, **values: object) -> Prose:
+    """Arithmetic, which reads left to right in every language."""
+    return Prose(f"[[{template}]]", values)
