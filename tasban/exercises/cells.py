@@ -7,20 +7,42 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tasban.text import InputError, _
 from tasban.text.files import decode, refuse_if_over
 
 MOST_MEGABYTES, MOST_UNPACKED_MEGABYTES, MOST_THROWS = 5, 50, 100_000
-_ROOM_FOR_TITLES, _MOST_COLUMNS = 100, 100
+_MOST_ROWS = MOST_THROWS + 100  # With room for titles.
+_MOST_COLUMNS, _EXCELS_ROWS = 100, 2**20
 
-Row = tuple[int, list[str]]
-"""Its number in the file, from 1, and its cells."""
-
+WORM = "worms?|[کك]ِ?رم"
 _DELIMITERS = "\t;؛|,،"
-_TYPED = re.compile(
-    r"\s*(\d+[.):]\s+|.*[^\W\dwW][\s:=.)-]*(?:\d+\s*:\s*)?|.*\w[wW]\b[\s:=.)-]+(?=\d))?(.*)"
+_DIRECTION_MARKS = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_LABEL = re.compile(
+    r"""
+    (?:[^:=]{0,80}[:=](?!\d\d\b)(?=.*\d))?                  # "Group 2:", but not a time.
+    \s*(?:\d{1,6}(?:[.)](?=\s|\d{6})|-(?=\s)))?             # "3."
+    (?:\s*+(?!(?:w+|"""
+    + WORM
+    + r""")\b)[^\d\s]++(?!\S))*+                            # Words, other than worms.
+    (?:(?<=[^\W\d])\s\d{1,3}(?=\s[\dw]{6,8}$))?             # "3" in "Throw 3 556123".
+    (?:\s*+(?!w+\d)[^\d\s]{2,}?(?=\d{6}))?                  # "Ali-" in "Ali-556123".
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
+_LABELLED_LIST = re.compile(r"\s*(\d+[.)]\s|[^,;\t|]{0,80}:)\s*[\dwW]\s*[,،;]")
+_XML_FACES = re.compile(rb'<c(?: [rs]="\w+"| t="n"){0,3}><v>([1-6]+)</v>')
+_DASHED = re.compile(r"\w([-–/]\w){2,}")
+_HEADINGS = re.compile(r"(?:\b(?:d|die|dice|تاس) ?\d\W+){3}", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    number: int
+    """In the file, from 1."""
+    cells: list[str]
+    first_column: int = 1
+    """0 where a typed line has an empty cell in place of a label, which nobody would count."""
 
 
 def too_many_throws() -> InputError:
@@ -33,38 +55,44 @@ def sheets(content: bytes) -> dict[str, list[Row]]:
     if content.startswith(b"PK\x03\x04"):
         return _workbook(content)
     if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise InputError(_("This kind of file cannot be read. Save it as xlsx or CSV."))
+        raise _unreadable()
     return {"": _kept(_text_rows(decode(content)))}
 
 
 def _kept(rows: Iterator[Row]) -> list[Row]:
     kept: list[Row] = []
-    for number, cells in rows:
-        cells = [cell.strip() for cell in cells]
-        if any(cells[_MOST_COLUMNS:]):
+    for row in rows:
+        if any(row.cells[_MOST_COLUMNS:]):
             raise InputError(
-                _("Row {row} has too many cells. Put one throw in each row.", row=number)
+                _("Row {row} has too many cells. Put one throw in each row.", row=row.number)
             )
-        if any(cells):
-            kept.append((number, cells[:_MOST_COLUMNS]))
-        if len(kept) > MOST_THROWS + _ROOM_FOR_TITLES:
+        cells = [cell.strip() for cell in row.cells[:_MOST_COLUMNS]]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            kept.append(Row(row.number, cells, row.first_column))
+        if len(kept) > _MOST_ROWS:
             raise too_many_throws()
     return kept
 
 
+def _delimiter(lines: list[str]) -> str | None:
+    """What most lines use. "Ali: 5,5,6,1,2,3" is typed, for all its commas."""
+    sample = [line for line in lines[:200] if not _LABELLED_LIST.match(line)]
+    using = Counter(d for line in sample for d in _DELIMITERS if d in line)
+    return next((d for d in _DELIMITERS if using[d] > len(lines[:200]) / 2), None)
+
+
 def _text_rows(text: str) -> Iterator[Row]:
-    lines = text.split("\n")
-    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0].strip(" "), re.IGNORECASE):
+    lines = _DIRECTION_MARKS.sub("", text).split("\n")
+    with_digits = list(filter(re.compile(r"\d").search, lines))
+    if len(with_digits) > _MOST_ROWS:
+        raise too_many_throws()
+    if declared := re.fullmatch(f'"?sep=([{_DELIMITERS}])"? *', lines[0], re.IGNORECASE):
         lines[0] = ""
-    sample = [line for line in lines[:2000] if re.search(r"\d", line)][:200]
-    using = Counter(d for line in sample for d in _DELIMITERS if d in line.strip())
-    delimiter = (
-        declared[1]
-        if declared
-        else next((d for d in _DELIMITERS if using[d] > len(sample) / 2), None)
-    )
+    delimiter = declared[1] if declared else _delimiter(with_digits)
     if delimiter is None:
-        yield from enumerate(map(_typed_cells, lines), start=1)
+        yield from (_typed(n, line) for n, line in enumerate(lines, start=1) if line.strip())
         return
     reader = csv.reader(
         (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=False
@@ -76,7 +104,8 @@ def _text_rows(text: str) -> Iterator[Row]:
                 len(re.findall(r"\d", cell)) > 8 for cell in cells if "\n" in cell
             ):
                 raise csv.Error  # An open quotation mark has swallowed some throws.
-            yield start, cells
+            if cells:
+                yield Row(start, cells)
             start = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
@@ -84,11 +113,34 @@ def _text_rows(text: str) -> Iterator[Row]:
         ) from error
 
 
-def _typed_cells(line: str) -> list[str]:
-    """A label, such as a name or "3.", and then the dice."""
-    found = _TYPED.match(line[:500].replace('"', " "))
-    label, dice = (found[1] or "", found[2]) if found else ("", line)
-    return [f"{label}:" if label else "", dice]
+def _typed(number: int, line: str) -> Row:
+    """A label, such as a name or "3.", and then a cell for each word."""
+    line = " ".join(line.replace('"', " ").split())
+    if _HEADINGS.search(line):
+        return Row(number, [line])
+    label = found[0] if (found := _LABEL.match(line)) else ""
+    words = re.findall(r"\d+,0+\b|[^\s,،;؛|()\[\]]+", line[len(label) :])
+    cells = [
+        cell
+        for word in (word.rstrip(":.") for word in words if word not in "-–")
+        for cell in (word[::2] if _DASHED.fullmatch(word) else [word])
+    ]
+    in_groups = [len(cell) for cell in cells] in ([3, 3], [4, 4], [2, 2, 2])
+    if in_groups and re.fullmatch(r"[\dwW]+", joined := "".join(cells)):
+        cells = [joined]
+    return Row(number, [label, *cells], first_column=1 if label else 0)
+
+
+def _unreadable() -> InputError:
+    return InputError(_("This kind of file cannot be read. Save it as xlsx or CSV."))
+
+
+def _sheet_rows(values: Iterator[tuple[object, ...]]) -> Iterator[Row]:
+    for number, row in enumerate(values, start=1):
+        if number > _EXCELS_ROWS:
+            raise _unreadable()
+        if row.count(None) < len(row):
+            yield Row(number, ["" if value is None else str(value) for value in row])
 
 
 def _workbook(content: bytes) -> dict[str, list[Row]]:
@@ -101,14 +153,11 @@ def _workbook(content: bytes) -> dict[str, list[Row]]:
             found = {}
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs state them wrongly.
-                values = enumerate(sheet.iter_rows(values_only=True), start=1)
-                found[sheet.title] = _kept(
-                    (n, ["" if v is None else str(v) for v in row]) for n, row in values
-                )
+                found[sheet.title] = _kept(_sheet_rows(sheet.iter_rows(values_only=True)))
     except InputError:
         raise
     except Exception as error:  # A damaged workbook can fail anywhere in the library.
-        raise InputError(_("This kind of file cannot be read. Save it as xlsx or CSV.")) from error
+        raise _unreadable() from error
     return found
 
 
@@ -125,8 +174,15 @@ def _check_size(content: bytes) -> None:
                 )
             )
         pages = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
-        if (
-            sum(len(re.findall(rb"</(?:v|is)></c></row>", page)) for page in pages)
-            > MOST_THROWS + _ROOM_FOR_TITLES
-        ):
-            raise too_many_throws()
+        # Counting rows in the raw XML is far quicker than parsing it.
+        rows = (row for page in pages for row in page.split(b"</row>"))
+        filled = [row for row in rows if b"</v>" in row or b"</is>" in row]
+    if len(filled) > _MOST_ROWS or (
+        len(filled) > MOST_THROWS and sum(map(_is_plain_throw, filled)) > MOST_THROWS
+    ):
+        raise too_many_throws()
+
+
+def _is_plain_throw(xml: bytes) -> bool:
+    faces = _XML_FACES.findall(xml)
+    return sum(len(face) for face in faces if len(face) in (1, 6, 8)) >= 6

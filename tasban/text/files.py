@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 
 from tasban.text.messages import InputError, _
@@ -22,7 +23,8 @@ def refuse_if_over(content: bytes, megabytes: int) -> None:
 
 def _encoding(content: bytes) -> str:
     marked = next((name for mark, name in _MARKS if content.startswith(mark)), None)
-    even, odd = content[0:400:2].count(0), content[1:400:2].count(0)
+    start = content[:400].rstrip(b"\x00")  # Padding is no sign of UTF-16.
+    even, odd = start[::2].count(0), start[1::2].count(0)
     return marked or ("utf-8" if even + odd < 3 else "utf-16-le" if odd > even else "utf-16-be")
 
 
@@ -31,11 +33,11 @@ def decode(content: bytes) -> str:
     try:
         text = content.decode(_encoding(content))
     except UnicodeDecodeError:
-        text = content.decode("cp1256")
+        text = content.removeprefix(codecs.BOM_UTF8).decode("cp1256")
     text = text.replace("\ufeff", "").rstrip("\x1a\x00")
     if "\x00" in text:
         raise InputError(_("This is not a text file."))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub("\r\n|[\r\v\x85\u2028\u2029]", "\n", text)
 
 
 def _inert(cell: object) -> object:
