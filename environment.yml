@@ -11,6 +11,7 @@ dependencies:
   - jupyterlab>=4.2,<5
   - numpy>=1.26
   - openpyxl>=3.1
+  - platformdirs>=3
   - plotly>=6,<8
   - psutil>=5.9
   - segno>=1.6

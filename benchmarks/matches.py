@@ -66,10 +66,13 @@ def sea(sails: bool, switch: str = "") -> ships.Sea:
     return ships.Sea(solved(sails, frozenset([switch] if switch else [])), _fast(name))
 
 
-def tasban_games(waters: ships.Sea, players: int, rivals: str, rng, games: int) -> Match:
+def tasban_games(
+    waters: ships.Sea, players: int, rivals: str, duel: bool, rng, games: int
+) -> Match:
     """Seat 0 picks its own target; the others attack the "weakest", the "strongest" or "any".
 
-    In all else they play as well as seat 0. Strength is the exact chance against a whole ship.
+    Strength is the exact chance against a whole ship. With `duel` the others play the two-ship
+    table against their target; without it they make all other choices by the same network.
     """
     whole, slots, start = waters.fleet.size - 1, np.arange(4), waters.table.start
     fleet = np.tile(whole * (slots < players), (games, 1))
@@ -82,7 +85,7 @@ def tasban_games(waters: ships.Sea, players: int, rivals: str, rng, games: int) 
             liking = start[fleet, whole] * (1 if rivals == "strongest" else -1)
             liking = np.where(targets, liking + 1e-12 * rng.random(fleet.shape), -np.inf)
             targets &= (liking == liking.max(axis=1, keepdims=True)) | (seats[:, :1] == 0)
-        turn = tasban.play_turn(waters, fleet, targets, rng)
+        turn = tasban.play_turn(waters, fleet, targets, rng, duel & (seats[:, 0] > 0))
         rows, places = np.nonzero(fleet)
         said.append((game[rows], seats[rows, places], turn.searched[rows, places]))
         fleet, seats = turn.after, np.take_along_axis(seats, turn.slots.argsort(axis=1), axis=1)

@@ -3,6 +3,7 @@
 import argparse
 import os
 from functools import partial
+from itertools import product
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
@@ -53,15 +54,15 @@ def heckmeck_calibration(scale: float, rng) -> None:
 
 
 def tasban_strength(scale: float, rng) -> None:
-    for sails in (False, True):
-        for players in (3, 4):
-            for rivals in ("weakest", "strongest"):
-                play = partial(tasban_games, sea(sails), players, rivals, rng)
-                match = in_parts(play, round((3000 if sails else 12_000) * scale))
-                print(
-                    f"Tasban, sails {sails}, one of {players} against {rivals}: {share(match)}",
-                    flush=True,
-                )
+    cases = product((True, False), (False, True), (3, 4), ("weakest", "strongest"))
+    for duel, sails, players, rivals in cases:
+        play = partial(tasban_games, sea(sails), players, rivals, duel, rng)
+        match = in_parts(play, round((3000 if sails else 12_000) * scale))
+        helped = "" if duel else ", network-aided"
+        print(
+            f"Tasban, sails {sails}, one of {players} against {rivals}{helped}: {share(match)}",
+            flush=True,
+        )
 
 
 def tasban_calibration(scale: float, rng) -> None:
@@ -73,7 +74,7 @@ def tasban_calibration(scale: float, rng) -> None:
     ]
     others = [(False, 4, switch.other, 10_000) for switch in GAMES["tasban"].switches]
     for sails, players, switch, games in usual + others:
-        play = partial(tasban_games, sea(sails, switch), players, "any", rng)
+        play = partial(tasban_games, sea(sails, switch), players, "any", False, rng)
         found = calibration(in_parts(play, round(games * scale)))
         print(f"Tasban, sails {sails}, {players} ships {switch}: off by {found}", flush=True)
 

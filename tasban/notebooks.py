@@ -34,6 +34,10 @@ class Notebook:
         return suffix if suffix in LANGUAGES else None
 
     @property
+    def is_ours(self) -> bool:
+        return OURS in self.path.parents or _PACKAGE in self.path.parents
+
+    @property
     def cells(self) -> list[dict[str, Any]]:
         """Each with its source as one string."""
         return list(_read(self)["cells"])
@@ -66,15 +70,15 @@ def _read(notebook: Notebook) -> dict[str, Any]:
 class Shelf:
     """The notebooks to publish. A user's own take the place of ours of the same name."""
 
-    def __init__(self, own: Path | None = None) -> None:
+    def __init__(self, own: Path | None = None, also: Path | None = None) -> None:
         if own and not own.is_dir():
             raise InputError(_("{name} is not a folder.", name=str(own)))
-        self.own = own and own.resolve()
+        self.own, self.also = own and own.resolve(), also
 
     def pages(self) -> dict[str, dict[str | None, Notebook]]:
         """Each page's editions by language. The folders are read anew, so edits show at once."""
         found: dict[str, dict[str | None, Notebook]] = {}
-        for folder in filter(None, [OURS, self.own]):
+        for folder in filter(None, [OURS, self.own, self.also]):
             for path in sorted([*folder.glob("*.ipynb"), *folder.glob("[!.]*/*.ipynb")]):
                 if path.is_file() and not path.name.startswith("."):
                     notebook = Notebook(path, path.stat().st_mtime_ns)

@@ -1,0 +1,1 @@
+"""A live class: its rooms, their stored data, and the teacher's pages."""

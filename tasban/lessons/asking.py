@@ -27,7 +27,7 @@ class Checked(Step):
     hints: Sequence[Words | str] = ()
     wrong: Sequence[Wrong] = ()
 
-    has_answer = True
+    has_answer = takes_answers = True
 
     @abstractmethod
     def controls(self, seat: Seat, last: Data | None) -> Child:
@@ -109,6 +109,9 @@ class Checked(Step):
             if known is not None and known < len(self.wrong)
             else _("Another answer")
         )
+
+    def said(self, data: Data) -> Child:
+        return str(data.get("typed") or " | ".join(data.get("boxes", [])))
 
     def by_idea(self, attempts: Sequence[Data], lang: str) -> Element:
         ideas = Counter(el("span", self.idea(attempt)).text(lang) for attempt in attempts)
@@ -220,6 +223,9 @@ class Choose(Checked):
             for place, (wrong, words) in enumerate(self._choices())
         )
         return el("div.tb-options", buttons)
+
+    def said(self, data: Data) -> Child:
+        return dict(self._choices()).get(data["wrong"])
 
     def solved(self) -> Child:
         return el("p", el("b", self.answer))

@@ -32,7 +32,7 @@ class Experiment(Step):
     least: int
     """How many trials a pupil makes before going on."""
 
-    has_answer = True
+    has_answer = takes_answers = True
 
     def results(self, entries: Sequence[Entry], seed: int, *, pooled: bool = False) -> Results:
         fitting = [entry for entry in entries if len(entry.data["counts"]) == len(self.labels)]

@@ -35,7 +35,7 @@ class LessonPage(Page):
     def arrive(self, arrival: Arrival) -> None:
         find, self._waiting = LessonPage.seat_in_class, False
         if room := find and find(arrival.visitor):
-            self.seat = Seat(self, room)
+            self.seat = Seat(self, room, self.seat.scratch)
         elif arrival.stored and isinstance(lone := self.seat.room, LoneRoom):
             lone.restore(arrival.stored)
             self._forget_what_no_longer_fits(lone)
@@ -49,7 +49,7 @@ class LessonPage(Page):
                 room.forget(step.id)
 
     def wake(self) -> bool:
-        return self.seat.room.refresh()
+        return super().wake() | self.seat.room.refresh()
 
     def before_action(self) -> bool:
         return self.seat.room.refresh()

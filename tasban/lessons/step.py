@@ -70,6 +70,7 @@ class Step(ABC):
 
     has_answer = False
     """Whether there is something for the teacher to reveal."""
+    takes_answers = False
 
     def draw(self, seat: Seat) -> Child:
         return [self.lead(), self.work(seat)]
@@ -95,6 +96,10 @@ class Step(ABC):
     def likely_errors(self) -> list[tuple[Child, Child]]:
         """Wrong answers and the misconceptions behind them, for the teacher's plan."""
         return []
+
+    def said(self, data: Data) -> Child:
+        """An entry in words, for the teacher's spreadsheet."""
+        return None
 
     def to_ask(self) -> list[Child]:
         return []

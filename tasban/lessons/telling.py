@@ -30,7 +30,7 @@ class Predict(Step):
     stories: Sequence[Words] = ()
     """If there are some, each pupil reads one of them, and the wall compares the groups."""
 
-    has_answer = True
+    has_answer = takes_answers = True
 
     def _story(self, seat: Seat) -> int:
         return (seat.room.seed + seat.room.pupil) % max(1, len(self.stories))
@@ -67,6 +67,9 @@ class Predict(Step):
                 page.button(_("Lock my prediction"), f"lock:{self.id}", lock, class_="tb-primary"),
             ),
         ]
+
+    def said(self, data: Data) -> Child:
+        return dict(enumerate(self.choices)).get(data["choice"])
 
     def hands(self, wall: Wall, *, marked: bool) -> Child:
         made = firsts(wall.entries(self.id))
@@ -129,6 +132,11 @@ class Invent(Step):
     """Make up a run of two outcomes that looks random, to compare with a real one."""
 
     labels: Sequence[Words]
+
+    takes_answers = True
+
+    def said(self, data: Data) -> Child:
+        return "".join("✕●"[outcome] for outcome in data["run"])
 
     def done(self, seat: Seat) -> bool:
         return bool(seat.work(self))

@@ -16,8 +16,8 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
-from tasban.server import assets, messages, pages, sheets
-from tasban.server.home import HomeHandler
+from tasban.server import assets, joining, messages, pages, sheets
+from tasban.server.access import SharedSite, site_for
 from tasban.server.pool import Pool
 from tasban.server.site import DEFAULT_PORT, Options, Site
 from tasban.server.voila import KernelSocket, Publisher
@@ -27,7 +27,7 @@ from tasban.ui.page import plotly_script
 
 log = logging.getLogger("tasban")
 
-_TEND_SECONDS = 0.25
+_TEND_SECONDS = 0.4
 _PORTS_TO_TRY = 20
 
 
@@ -64,9 +64,13 @@ def _open_browser(url: str) -> None:
     threading.Thread(target=try_to_open, daemon=True).start()
 
 
-def _application(site: Site, publisher: Publisher) -> Application:
+def _application(site: Site, publisher: Publisher, more: list[tuple[Any, ...]]) -> Application:
     routes: list[tuple[Any, ...]] = [
-        ("", HomeHandler),
+        *more,
+        ("", joining.FrontHandler),
+        (r"join(?:/([^/]*))?", joining.JoinHandler),
+        ("teacher", joining.SignInHandler),
+        ("check", joining.CheckHandler),
         (r"page/([^/]+)", pages.PageHandler),
         (r"sheet/([^/]+)/(plan|worksheet|key)", sheets.SheetHandler),
         (r"homework/([^/]+)", sheets.HomeworkHandler),
@@ -93,14 +97,36 @@ def _application(site: Site, publisher: Publisher) -> Application:
     return Application([(base + path, *rest) for path, *rest in routes], **settings)
 
 
+def _announce(site: Site) -> str:
+    """Say where the server is, and return the address to open."""
+    options = site.options
+    host = "127.0.0.1" if options.listen in (None, "0.0.0.0") else options.listen
+    url = f"http://{host}:{site.port}{options.base}"
+    lines = [f"Tasban is running at {url}"]
+    if isinstance(site, SharedSite) and not options.hub:
+        url += f"teacher#{site.secret}"
+        reach = "" if options.public_url else " (this address works on this network only)"
+        lines += [
+            f"Others open {site.urls[0]}{reach}",
+            f"The teacher opens {url}",
+            f"The teacher's secret is {site.secret}. Keep this window off the projector.",
+        ]
+    print(*lines, "Keep this window open. Press Ctrl+C to stop.", sep="\n", flush=True)
+    return url
+
+
 async def _serve(options: Options) -> None:
-    site = Site(options)
+    routes = []
+    if options.hub:
+        from tasban.server import hub  # Only a Hub's machine has its package.
+
+        options, routes = hub.under_hub(options), hub.ROUTES
+    site = site_for(options)
     sockets = _listen(options)
     site.port = sockets[0].getsockname()[1]
     publisher = Publisher(site)
     site.pool = Pool(publisher, options.limits)
-    site.pool.wanted = site.spares
-    server = HTTPServer(_application(site, publisher), max_body_size=100_000)
+    server = HTTPServer(_application(site, publisher, routes), max_body_size=100_000)
     server.add_sockets(sockets)
     assets.compressed(plotly_script())
 
@@ -108,13 +134,15 @@ async def _serve(options: Options) -> None:
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_frame: loop.call_soon_threadsafe(stopping.set))
-    url = f"http://127.0.0.1:{site.port}{options.base}"
-    print(f"Tasban is running at {url}\nKeep this window open. Press Ctrl+C to stop.", flush=True)
+    url = _announce(site)
     if options.browser:
         _open_browser(url)
     try:
         while not stopping.is_set():
-            await site.pool.tend()
+            try:
+                await site.tend()
+            except InputError as error:  # A notebook or the store is unreadable for now.
+                log.debug("%s", error)
             await asyncio.sleep(_TEND_SECONDS)
     finally:
         server.stop()

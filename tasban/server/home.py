@@ -6,7 +6,7 @@ from urllib.parse import quote
 from tasban import games
 from tasban.games import GAMES
 from tasban.lessons import Lesson, loading, sheets
-from tasban.notebooks import OURS, Notebook
+from tasban.notebooks import Notebook
 from tasban.server.web import Handler
 from tasban.text import Child, _, el
 
@@ -30,12 +30,16 @@ class HomeHandler(Handler):
             [
                 self.header(_("Tasban: probability through dice games")),
                 el("p", intro),
+                self.notice(),
                 el("div.tb-pair", map(self._game, GAMES)),
                 self._course(),
                 self._own_pages(),
                 el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
             ],
         )
+
+    def notice(self) -> Child:
+        return None
 
     def _page(self, words: Child, name: str, look: str = "") -> Child:
         return el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
@@ -96,10 +100,6 @@ class HomeHandler(Handler):
 
     def _own_pages(self) -> Child:
         lessons = loading.course(self.site.shelf, self.lang)
-        own = [
-            nb
-            for nb in self.site.shelf.all(self.lang)
-            if OURS not in nb.path.parents and nb not in lessons
-        ]
+        own = [nb for nb in self.site.shelf.all(self.lang) if not nb.is_ours and nb not in lessons]
         links = (self._page(notebook.name, notebook.name) for notebook in own)
         return bool(own) and [el("h2", _("Your notebooks")), el("div.tb-row", links)]

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from tornado.web import HTTPError
 
 from tasban.games import GAMES
-from tasban.notebooks import OURS, Notebook
+from tasban.notebooks import Notebook
 from tasban.server import assets
 from tasban.server.cells import as_script, cells, has_formulas
 from tasban.server.pool import FullError
@@ -23,14 +23,17 @@ class _NotebookHandler(Handler):
         notebook = self.site.shelf.find(name, self.lang)
         if notebook is None:
             raise HTTPError(404)
-        if not self.site.may_open(self.site.visitor(self), notebook):
-            raise HTTPError(403)
         return notebook
 
 
 class PageHandler(_NotebookHandler):
     def get(self, name: str) -> None:
         notebook = self.notebook(name)
+        if not self.site.may_open(self.site.visitor(self, notebook), notebook):
+            if self.site.options.mode != "class":
+                raise HTTPError(403)
+            self.redirect(self.link("teacher" if name in ("teacher", "wall") else ""))
+            return
         self.site.welcome(self)
         words = {
             "lost": _("Reconnecting…"),
@@ -47,7 +50,7 @@ class PageHandler(_NotebookHandler):
             "words": {key: text.text(self.lang) for key, text in words.items()},
         }
         # Widgets other than ours may need JupyterLab's style sheet.
-        foreign = OURS not in notebook.path.parents
+        foreign = not notebook.is_ours
         head = [
             el("script", as_script(site), type="application/json", id="tasban-site"),
             el("script", src=assets.url(self.base, "site/site.js"), defer="defer"),
@@ -62,11 +65,12 @@ class PageHandler(_NotebookHandler):
 
 class ClaimHandler(_NotebookHandler):
     async def post(self, name: str) -> None:
-        notebook, visitor = self.notebook(name), self.site.visitor(self)
+        notebook = self.notebook(name)
+        visitor = self.site.visitor(self, notebook)
         if not visitor:
             raise HTTPError(403)
         try:
-            kernel = await self.site.pool.claim(notebook, visitor)
+            kernel = await self.site.pool.claim(notebook, visitor, self.site.kernels_for(visitor))
         except FullError:
             raise HTTPError(503) from None
         config = self._config(notebook) | {"kernelId": kernel.id}
@@ -96,7 +100,7 @@ class KernelHandler(Handler):
     """What Voilà's front end asks about its kernel. Nothing here can change or end one."""
 
     def get(self, kernel_id: str) -> None:
-        if not self.site.pool.owned(kernel_id, self.site.visitor(self)):
+        if not self.site.kernel_of(self, kernel_id):
             raise HTTPError(404)
         state = {"execution_state": "idle", "connections": 0, "last_activity": ""}
         self.finish({"id": kernel_id, "name": "python3", **state})

@@ -14,6 +14,7 @@ log = logging.getLogger("tasban")
 
 Outputs = Mapping[int, Sequence[Mapping[str, Any]]]
 
+_TIME_TO_CONNECT = 45.0
 _QUIET_BEFORE_REFILL = 4.0
 """Seconds. Warming competes for the processor with the visitors who have just come."""
 
@@ -46,7 +47,6 @@ class Kernel:
 @dataclass(frozen=True)
 class Limits:
     kernels: int = 60
-    per_visitor: int = 4
     grace: float = 120.0
     """Seconds that a closed tab's kernel waits for its visitor."""
 
@@ -55,8 +55,6 @@ class Pool:
     def __init__(self, runner: Runner, limits: Limits) -> None:
         self.runner, self.limits = runner, limits
         self.kernels: list[Kernel] = []
-        self.wanted: Callable[[], Mapping[Notebook, int]] = dict
-        """How many spare kernels to keep for each notebook."""
         self._starting = asyncio.Semaphore(max(2, os.cpu_count() or 2))
         self._last_claim = float("-inf")
         self._chores: set[asyncio.Task[None]] = set()
@@ -64,12 +62,7 @@ class Pool:
     def spare(self, notebook: Notebook) -> list[Kernel]:
         return [k for k in self.kernels if k.owner is None and k.notebook == notebook]
 
-    def owned(self, kernel_id: str, visitor: str | None) -> Kernel | None:
-        return next(
-            (k for k in self.kernels if visitor and (k.id, k.owner) == (kernel_id, visitor)), None
-        )
-
-    async def claim(self, notebook: Notebook, visitor: str) -> Kernel:
+    async def claim(self, notebook: Notebook, visitor: str, most: int) -> Kernel:
         """The kernel that the visitor left on this page, or a spare one, or a new one."""
         self._last_claim = time.monotonic()
         for kernel in [
@@ -77,7 +70,7 @@ class Pool:
         ]:
             if kernel.owner == visitor and not await self.runner.is_alive(kernel.id):
                 self.drop(kernel)
-        kernel = self._returning(notebook, visitor) or self._fresh(notebook)
+        kernel = self._returning(notebook, visitor, most) or self._fresh(notebook)
         if kernel.hang_up:
             kernel.hang_up()
         kernel.owner, kernel.awaited = visitor, True
@@ -85,12 +78,12 @@ class Pool:
         kernel.seen = time.monotonic()
         return kernel
 
-    def _returning(self, notebook: Notebook, visitor: str) -> Kernel | None:
+    def _returning(self, notebook: Notebook, visitor: str, most: int) -> Kernel | None:
         own = sorted((k for k in self.kernels if k.owner == visitor), key=lambda k: k.seen)
         here = [k for k in own if k.notebook == notebook]
         if left := [k for k in here if not k.hang_up and not k.awaited]:
             return left[-1]
-        if len(own) >= self.limits.per_visitor:
+        if len(own) >= most:
             if here:
                 return min(here, key=lambda k: bool(k.hang_up))
             self.drop(min(own, key=lambda k: bool(k.hang_up)))
@@ -142,13 +135,14 @@ class Pool:
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
 
-    async def tend(self) -> None:
-        """Reclaim what is dead or forsaken, and warm what is wanted."""
-        wanted = self.wanted()
+    async def tend(self, wanted: Mapping[Notebook, int]) -> None:
+        """Reclaim what is dead or forsaken, and keep so many spares for each notebook."""
         for kernel in [k for k in self.kernels if k.id]:
             idle = kernel.owner and not kernel.hang_up
             forsaken = idle and time.monotonic() - kernel.seen > self.limits.grace
             unwanted = kernel.owner is None and kernel.notebook not in wanted
+            if idle and time.monotonic() - kernel.seen > _TIME_TO_CONNECT:
+                kernel.awaited = False
             if forsaken or unwanted or not await self.runner.is_alive(kernel.id):
                 self.drop(kernel)
         if time.monotonic() - self._last_claim > _QUIET_BEFORE_REFILL:

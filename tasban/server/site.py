@@ -12,7 +12,7 @@ from tornado.web import RequestHandler
 
 from tasban.games import GAMES
 from tasban.notebooks import Notebook, Shelf
-from tasban.server.pool import Limits, Pool
+from tasban.server.pool import Kernel, Limits, Pool
 
 DEFAULT_PORT = 8866
 _VISITOR_COOKIE = "tasban-visitor"
@@ -28,6 +28,7 @@ class Options:
     listen: str | None = None
     public_url: str | None = None
     """Where visitors reach us, if that is through a proxy. Its path is our prefix."""
+    hub: bool = False
     data: Path | None = None
     limits: Limits = field(default_factory=Limits)
 
@@ -53,13 +54,15 @@ class Site:
             return name == public or "." not in name or name.endswith(_PRIVATE_ENDINGS)
         return True
 
-    def remember(self, handler: RequestHandler, name: str, value: str) -> None:
-        secure = handler.request.headers.get("X-Forwarded-Proto") == "https"
+    def remember(
+        self, handler: RequestHandler, name: str, value: str, days: int | None = 180
+    ) -> None:
+        secure = handler.request.headers.get("X-Forwarded-Proto", "").startswith("https")
         handler.set_cookie(
             name,
             value,
             path=self.options.base,
-            expires_days=180,
+            expires_days=days,
             httponly=True,
             samesite="Lax",
             secure=secure,
@@ -70,9 +73,21 @@ class Site:
         if not handler.get_cookie(_VISITOR_COOKIE):
             self.remember(handler, _VISITOR_COOKIE, secrets.token_urlsafe(18))
 
-    def visitor(self, handler: RequestHandler) -> str | None:
-        """Who is asking, if they may have a kernel."""
-        return handler.get_cookie(_VISITOR_COOKIE)
+    def visitor(self, handler: RequestHandler, notebook: Notebook) -> str | None:
+        """Who is asking, if they may have a kernel for this notebook."""
+        name = handler.get_cookie(_VISITOR_COOKIE)
+        return name if self.may_open(name, notebook) else None
+
+    def kernel_of(self, handler: RequestHandler, kernel_id: str) -> Kernel | None:
+        """A kernel, for its owner alone."""
+        owned = (k for k in self.pool.kernels if k.id == kernel_id and k.owner)
+        return next((k for k in owned if k.owner == self.visitor(handler, k.notebook)), None)
+
+    def kernels_for(self, visitor: str) -> int:
+        return 4
+
+    def saw(self, handler: RequestHandler) -> None:
+        """Note a request that came through."""
 
     def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
         return bool(notebook.about.get("published", True))
@@ -87,6 +102,12 @@ class Site:
     def preamble(self) -> str:
         """Code that every kernel runs before its notebook."""
         return ""
+
+    async def tend(self) -> None:
+        for kernel in [k for k in self.pool.kernels if k.owner]:
+            if not self.may_open(kernel.owner, kernel.notebook):
+                self.pool.drop(kernel)
+        await self.pool.tend(self.spares())
 
     def spares(self) -> Mapping[Notebook, int]:
         explorers = (self.shelf.find(name, "en") for name in GAMES)

@@ -136,13 +136,12 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
     async def get(self, kernel_id: str) -> None:
         site: Site = self.settings["site"]
         check_request(self, site)
-        visitor = site.visitor(self)
-        kernel = site.pool.owned(kernel_id, visitor)
-        if not visitor or not kernel or not site.may_open(visitor, kernel.notebook):
+        kernel = site.kernel_of(self, kernel_id)
+        if not kernel or not kernel.owner:
             raise HTTPError(403)
         if messages.PROTOCOL not in self.request.headers.get("Sec-WebSocket-Protocol", ""):
             raise HTTPError(400)
-        self.kernel, self.credentials = kernel, site.credentials(visitor)
+        self.kernel, self.credentials = kernel, site.credentials(kernel.owner)
         self.allowance = messages.Allowance(burst=300, per_second=40)
         await super().get(kernel_id)
 

@@ -51,6 +51,7 @@ class Handler(RequestHandler):
 
     def prepare(self) -> None:
         check_request(self, self.site)
+        self.site.saw(self)
         host = self.request.host
         # Browsers then hold us to it: no request leaves this server.
         self.set_header(
@@ -62,17 +63,23 @@ class Handler(RequestHandler):
     def link(self, path: str = "", lang: str | None = None) -> str:
         return f"{self.base}{path}?lang={lang or self.lang}"
 
-    def header(self, title: Words, path: str = "") -> Child:
-        home = path and el("a", _("Home"), href=self.link())
+    def header(self, title: Words, path: str = "", *, home: bool = True) -> Child:
+        back = home and path and el("a", _("Home"), href=self.link())
         languages = (
             el("a", name, href=self.link(path, lang), lang=lang)
             for lang, name in LANGUAGES.items()
             if lang != self.lang
         )
-        return el("header.tb-header", el("h1", title), el("div.tb-row", home, languages))
+        return el("header.tb-header", el("h1", title), el("div.tb-row", back, languages))
 
     def show(self, title: Child, body: Child, *, head: Child = None, voila: bool = False) -> None:
-        sheets = ("ui/base.css", "ui/table.css", "ui/lesson.css", "site/site.css")
+        sheets = (
+            "ui/base.css",
+            "ui/table.css",
+            "ui/lesson.css",
+            "ui/classroom.css",
+            "site/site.css",
+        )
         page = el(
             "html",
             el(

@@ -31,7 +31,11 @@ def _value(advice: Advice, option: Option) -> Child:
 
 
 def choices(
-    page: Page, position: Position, advice: Advice | None, choose: Callable[[Move], object]
+    page: Page,
+    position: Position,
+    advice: Advice | None,
+    choose: Callable[[Move], object],
+    name: str = "play",
 ) -> Child:
     """Without advice, moves stand in an order that gives nothing away."""
     if position.dice_to_throw:
@@ -54,7 +58,7 @@ def choices(
                 advice and _value(advice, options[move]),
                 detail and el("small", detail),
             ],
-            f"play:{move.id}",
+            f"{name}:{move.id}",
             partial(choose, move),
             class_="tb-choice tb-best" if best else "tb-choice",
             data_first=move == moves[0],

@@ -2,9 +2,9 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import traitlets
 
@@ -32,6 +32,9 @@ class _Visit(NamedTuple):
 class Explorer(Page):
     position = traitlets.Any()
     """The position shown. Set it to another, or to notation."""
+
+    more_tools: ClassVar[Callable[["Explorer"], Child] | None] = None
+    """Set in a live class's kernels, which add a button."""
 
     def __init__(self, position: str | Position, *, lang: str, seed: int | None) -> None:
         self._home = games.position(position)
@@ -237,6 +240,7 @@ class Explorer(Page):
             ),
             toggle(_("Real dice"), "_real_dice"),
             toggle(_("Guess first"), "_guess_first"),
+            Explorer.more_tools(self) if Explorer.more_tools else None,
             el(
                 "button",
                 _("Copy link") if self.published else _("Copy notation"),

@@ -4,7 +4,8 @@ The browser can ask only for an action that the present view offers, and can set
 """
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.resources import files
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 STATIC = Path(__file__).with_name("static")
+
+_SLICE_SECONDS = 0.25
 
 log = logging.getLogger("tasban")
 
@@ -79,6 +82,9 @@ class Page(anywidget.AnyWidget):
         super().__init__()
         self.notice: Words | None = None
         self.published = False
+        self.visitor: Mapping[str, str] = {}
+        self.chores: list[Iterator[object]] = []
+        """Long work, done a slice at a time so that the page can show progress and be tapped."""
         self.chart_prefix = ""
         """Keeps apart the charts of two things that are drawn in the same way."""
         self.message_id = ""
@@ -104,7 +110,12 @@ class Page(anywidget.AnyWidget):
 
     def wake(self) -> bool:
         """Do a little work when the browser's timer asks, and say whether to redraw."""
-        return False
+        until, had_chores = time.monotonic() + _SLICE_SECONDS, bool(self.chores)
+        while self.chores and time.monotonic() < until:
+            chore = self.chores.pop(0)  # One that fails is not tried again.
+            if next(chore, self) is not self:
+                self.chores.insert(0, chore)
+        return had_chores
 
     def before_action(self) -> bool:
         """Catch up with the world outside, and say whether the view is out of date."""
@@ -192,7 +203,7 @@ class Page(anywidget.AnyWidget):
 
     def enter(self, arrival: Arrival) -> None:
         def take_up() -> None:
-            self.published = arrival.query is not None
+            self.published, self.visitor = arrival.query is not None, arrival.visitor
             self.arrive(arrival)
 
         self._act(take_up)
@@ -222,6 +233,7 @@ class Page(anywidget.AnyWidget):
             "dir": DIRECTION[self.lang],
             "copied": _("Copied").text(self.lang),
             **state,
+            **({"wake": 0} if self.chores else {}),
         }
 
     # Messages

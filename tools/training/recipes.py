@@ -54,9 +54,9 @@ def tasban(sails: bool, slots: int, rounds: int, rng: Rng) -> Network:
 
 RECIPES: dict[str, tuple[Callable[[int, Rng], Network], int]] = {
     "heckmeck-2": (partial(heckmeck, [2], (192, 64)), 1800),
-    "heckmeck-4": (partial(heckmeck, [3, 4, 4], (192, 64)), 1000),
+    "heckmeck-4": (partial(heckmeck, [3, 4, 4, 4], (192, 64)), 2000),
     "tasban-sails": (partial(tasban, True, MOST_SHIPS), 650),
-    "heckmeck-7": (partial(heckmeck, [5, 6, 7], (128, 64)), 600),
+    "heckmeck-7": (partial(heckmeck, [5, 6, 7], (128, 64)), 850),
     "tasban": (partial(tasban, False, MOST_SHIPS), 1900),
 }
 """Each network's recipe and rounds, the longest first."""

@@ -19,10 +19,18 @@ class Turn(NamedTuple):
     """With the ships afloat first, from the next mover."""
 
 
-def play_turn(sea: Sea, ships: Array, targets: Array, rng: np.random.Generator) -> Turn:
+def play_turn(
+    sea: Sea, ships: Array, targets: Array, rng: np.random.Generator, duelling: Array | None = None
+) -> Turn:
+    """Where `duelling`, the mover plays as if its one target were its only rival."""
     tables, slots = ships.shape
     endings = sea.endings(ships)
     chances = sea.ending_chances(endings).astype(np.float32)
+    if duelling is not None:
+        own, theirs = endings[..., 0], endings[:, np.arange(tables), targets.argmax(axis=1)]
+        duel = np.where(own > 0, 1 - sea.table.start[theirs, own], 0)
+        duel[DUD] = sea.table.start[own[DUD], theirs[DUD]]
+        chances[:, duelling, 0] = duel[:, duelling]
     # Carry each ending's own indicator through the search, to learn how likely it is.
     which = np.eye(len(endings), dtype=np.float32)[:, None].repeat(tables, axis=1)
     opening = Search(sea, ships, np.concatenate([chances, which], axis=2)).run(targets).opening

@@ -92,7 +92,8 @@ function render({ model, el }) {
   const view = () => model.get("_view");
   const ownsAddress = Boolean(document.body.dataset.voila) && !window.tasbanAddressTaken;
   window.tasbanAddressTaken ||= ownsAddress;
-  const unsentKey = `tasban:unsent:${location.pathname}`;
+  // A tap that got no reply is sent again after a reload, by the same pupil only.
+  const unsentKey = () => `tasban:unsent:${view().resend}`;
   let ready = false;
   let timer;
   let drawing = Promise.resolve();
@@ -147,10 +148,10 @@ function render({ model, el }) {
 
   function press(message, buffers) {
     const resend = view().resend && !buffers;
-    if (resend) stored("sessionStorage", unsentKey, JSON.stringify(message));
+    if (resend) stored("sessionStorage", unsentKey(), JSON.stringify(message));
     return whileBusy(async () => {
       const { reveal } = await ask(message, buffers);
-      if (resend) stored("sessionStorage", unsentKey, "");
+      if (resend) stored("sessionStorage", unsentKey(), "");
       await settle();
       content.querySelector(`[data-key="${reveal}"]`)?.scrollIntoView({ block: "start" });
       content.querySelector(".tb-notice")?.scrollIntoView({ block: "nearest" });
@@ -217,7 +218,7 @@ function render({ model, el }) {
     ready = true;
     show();
     window.tasbanSite?.shown();
-    const unsent = stored("sessionStorage", unsentKey);
+    const unsent = stored("sessionStorage", unsentKey());
     if (unsent && view().resend) await press(JSON.parse(unsent));
   });
 

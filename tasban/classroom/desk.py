@@ -1,0 +1,238 @@
+"""The teacher's own page: start a room, steer it, and take its results away."""
+
+from collections import Counter
+from datetime import datetime
+from functools import partial
+
+from babel.dates import format_datetime
+
+from tasban import games
+from tasban.classroom import reports, vote
+from tasban.classroom.aliases import MOST_PUPILS
+from tasban.classroom.store import RoomState
+from tasban.classroom.wall import TeachersPage
+from tasban.games import GAMES
+from tasban.games.notation import split_query
+from tasban.lessons import loading
+from tasban.lessons.step import PARTS, tally
+from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el, n_, tidy
+from tasban.text.numbers import localised
+from tasban.ui.links import read_link
+from tasban.ui.page import Form
+
+_PRETEND_PUPILS = 24
+
+
+def _select(label: Words, name: str, options: dict[str, Child]) -> Element:
+    picker = el(
+        "select", (el("option", words, value=value) for value, words in options.items()), name=name
+    )
+    return el("label.tb-row", el("span", label), picker)
+
+
+class DeskPage(TeachersPage):
+    def _link(self, words: Words, path: str, look: str = "") -> Element:
+        return el(f"a.tb-link{look}", words, data_href=f"{path}?lang={self.lang}", target="_blank")
+
+    def draw(self) -> Child:
+        room = self.store.open_room()
+        return el(
+            "div.tb-column",
+            self.header(_("Teacher's desk")),
+            self._running(room) if room else self._starter(),
+            el("div", self._link(_("Can phones reach this computer?"), "check")),
+            self.fold("rooms", _("Earlier rooms"), self._earlier),
+        )
+
+    def _start(self, form: Form) -> None:
+        lang = form["lang"] if form["lang"] in LANGUAGES else self.lang
+        typed = tidy(form["size"][:9])
+        if not (typed.isascii() and typed.isdecimal() and 1 <= int(typed) <= MOST_PUPILS):
+            raise InputError(_("A class has 1 to {most} pupils.", most=MOST_PUPILS))
+        first, rehearsal = (
+            loading.find(self.school.shelf, form["lesson"], lang).steps[0],
+            form["mode"] == "rehearsal",
+        )
+        size = 1 if rehearsal else int(typed)
+        room = self.store.start(
+            RoomState(form["lesson"], lang, first.id, size, form["mode"] != "self", rehearsal)
+        )
+        for _n in range(_PRETEND_PUPILS * rehearsal):
+            self.store.join(room, pretend=True)
+
+    def _starter(self) -> Child:
+        lessons = loading.course(self.school.shelf, self.lang)
+        modes: dict[str, Child] = {
+            "paced": _("I move the class on"),
+            "self": _("Each pupil at their own pace"),
+            "rehearsal": _("Rehearse with a pretend class"),
+        }
+        return el(
+            "form.tb-card",
+            el("h2", _("Start a room")),
+            _select(
+                _("Lesson"),
+                "lesson",
+                {nb.name: lesson.title.text(self.lang) for nb, lesson in lessons.items()},
+            ),
+            _select(_("Pace"), "mode", modes),
+            _select(_("Most pupils read"), "lang", {self.lang: LANGUAGES[self.lang], **LANGUAGES}),
+            el(
+                "label.tb-row",
+                el("span", _("Number of phones")),
+                el("input.tb-answer", name="size", value=35, inputmode="numeric"),
+            ),
+            el("div", el("button.tb-primary", _("Start"))),
+            data_key=f"start-{self.lang}",
+            **self.offer_form("start", self._start),
+        )
+
+    def _running(self, room: RoomState) -> Child:
+        try:
+            lesson, step = self.lesson_of(room), self.step_of(room)
+        except InputError as error:
+            return [el("p.tb-notice", error.words), self._closer()]
+        ready = min(room.ready, room.size)
+        readiness = (
+            _("The room is ready.")
+            if ready == room.size
+            else _("Getting ready: {n} of {total} places.", n=ready, total=room.size)
+        )
+        now = el(
+            "div.tb-card",
+            el(
+                "h3",
+                PARTS[step.part].title,
+                " · ",
+                _("Step {n} of {total}", n=lesson.steps.index(step) + 1, total=len(lesson.steps)),
+            ),
+            step.lead(),
+            self.fold(
+                "key",
+                _("Key to this step (not for the projector)"),
+                partial(step.on_paper, solved=True),
+            ),
+        )
+        joining = el(
+            "div.tb-column",
+            self.invitation(room, large=True),
+            el("label", readiness, el("progress", value=ready, max=room.size)),
+            not self.school.public_url
+            and el("p.tb-small", _("This address works on this network only.")),
+        )
+        return [
+            el("h2", lesson.title),
+            el(
+                "div.tb-row",
+                self._link(_("Open the wall"), "page/wall", ".tb-primary"),
+                self._link(_("Lesson plan"), f"sheet/{room.lesson}/plan"),
+                self._closer(),
+            ),
+            self.controls(room),
+            el("div.tb-split", now if room.paced else self._progress(room), joining),
+            self.striking(room),
+            self.fold("vote", _("Votes and explorers"), partial(self._voting, room)),
+            self.fold(
+                "report", _("Results"), partial(reports.report, self, self.store, room, lesson)
+            ),
+        ]
+
+    def _closer(self) -> Element:
+        return self.button(_("Close the room"), "close", partial(self.store.set_open, None))
+
+    def _progress(self, room: RoomState) -> Element:
+        steps = self.lesson_of(room).steps
+        at = Counter(
+            self.store.note(pupil, "step") or steps[0].id for pupil in self.store.pupils(room.id)
+        )
+        counts = {n: at[step.id] for n, step in enumerate(steps)}
+        rows = tally(
+            counts, lambda n: _("{n}. {heading}", n=n + 1, heading=PARTS[steps[n].part].title)
+        )
+        return el("div.tb-card", el("h3", _("Where the pupils are")), rows)
+
+    def _voting(self, room: RoomState) -> Child:
+        def begin(form: Form) -> None:
+            pairs = [pair for pair in split_query(form["position"]) if pair[0] != "lang"]
+            vote.begin(self.store, read_link(pairs, games.position("game=tasban")))
+
+        box = el(
+            "input",
+            type="text",
+            name="position",
+            dir="ltr",
+            value="game=tasban&held=55&left=3",
+            aria_label=_("The position as notation"),
+        )
+        toggle = partial(self.store.change, room.id, explorers=not room.explorers)
+        return [
+            el(
+                "p",
+                _(
+                    "Set a position up in an explorer and put it to a vote there, or paste its "
+                    "link here."
+                ),
+            ),
+            el(
+                "div.tb-row",
+                (self._link(game.title, f"page/{name}") for name, game in GAMES.items()),
+            ),
+            el(
+                "form.tb-row",
+                box,
+                el("button", _("Put to a vote")),
+                **self.offer_form("vote", begin),
+            ),
+            el(
+                "div",
+                self.button(
+                    _("Let pupils use the explorers until the next step"),
+                    "explorers",
+                    toggle,
+                    aria_pressed=room.explorers,
+                ),
+            ),
+        ]
+
+    def _earlier(self) -> Child:
+        closed = [room for room in self.store.rooms() if not room.open]
+        return [self._earlier_room(room) for room in closed] or el("p", _("Nothing yet"))
+
+    def _earlier_room(self, room: RoomState) -> Element:
+        when = format_datetime(datetime.fromtimestamp(room.created), "medium", locale=self.lang)
+        pupils = n_("{n} pupil", "{n} pupils", len(self.store.pupils(room.id)))
+        try:
+            lesson = self.lesson_of(room)
+            title: Child = lesson.title
+            results: Child = self.fold(
+                f"report:{room.id}",
+                _("Results"),
+                partial(reports.report, self, self.store, room, lesson),
+            )
+        except InputError as error:
+            title, results = room.lesson, el("p", error.words)
+        delete = self.button(
+            _("Delete this room and all its answers"),
+            f"delete:{room.id}",
+            partial(self.store.delete, room.id),
+        )
+        return el(
+            "div.tb-card",
+            el("h3", title),
+            el(
+                "p",
+                localised(when, self.lang),
+                " · ",
+                pupils,
+                room.rehearsal and [" · ", _("Rehearsal: these pupils are pretend")],
+            ),
+            el(
+                "div.tb-row",
+                self.button(
+                    _("Reopen"), f"reopen:{room.id}", partial(self.store.set_open, room.id)
+                ),
+                delete,
+            ),
+            results,
+            data_key=room.id,
+        )

@@ -1,0 +1,141 @@
+"""A visitor without a browser, who speaks the real websocket protocol to a server on loopback."""
+
+import asyncio
+import json
+import re
+import uuid
+from http.cookies import SimpleCookie
+from urllib.parse import urlencode
+
+from jupyter_server.services.kernels.connection.base import (
+    deserialize_msg_from_ws_v1,
+    serialize_msg_to_ws_v1,
+)
+from tornado.httpclient import AsyncHTTPClient, HTTPRequest
+from tornado.websocket import websocket_connect
+
+PROTOCOL = "v1.kernel.websocket.jupyter.org"
+
+
+class Visitor:
+    def __init__(self, url):
+        assert url.startswith("http://127.0.0.1:")
+        self.url, self.cookies = url, SimpleCookie()
+        self.socket = self.kernel = self.widget = self.view = None
+        self.heard, self._session = [], uuid.uuid4().hex
+
+    def _headers(self, more):
+        return {
+            "Cookie": "; ".join(f"{k}={v.value}" for k, v in self.cookies.items()),
+            **(more or {}),
+        }
+
+    async def fetch(self, path, form=None, headers=None, method=None):
+        client = AsyncHTTPClient(force_instance=True)
+        reply = await client.fetch(
+            self.url + path,
+            method=method or ("GET" if form is None else "POST"),
+            body=None if form is None else urlencode(form),
+            headers=self._headers(headers),
+            follow_redirects=False,
+            raise_error=False,
+            request_timeout=180,
+        )
+        client.close()
+        for cookie in reply.headers.get_list("Set-Cookie"):
+            self.cookies.load(cookie)
+        return reply
+
+    async def connect(self, kernel, headers=None, subprotocols=(PROTOCOL,)):
+        self.kernel, self._session = kernel, uuid.uuid4().hex
+        address = f"ws{self.url[4:]}api/kernels/{kernel}/channels?session_id={self._session}"
+        request = HTTPRequest(address, headers=self._headers(headers), request_timeout=180)
+        self.socket = await websocket_connect(
+            request, subprotocols=list(subprotocols), max_message_size=10**8
+        )
+
+    async def send(self, kind, content, metadata=None, channel="shell"):
+        header = {
+            "msg_id": uuid.uuid4().hex,
+            "msg_type": kind,
+            "session": self._session,
+            "version": "5.3",
+        }
+        parts = [json.dumps(part).encode() for part in (header, {}, metadata or {}, content)]
+        await self.socket.write_message(serialize_msg_to_ws_v1(parts, channel), binary=True)
+
+    async def until(self, wanted):
+        """Read on until a widget's message is the wanted one."""
+        while True:
+            raw = await asyncio.wait_for(self.socket.read_message(), 120)
+            if raw is None:
+                raise ConnectionError(self.socket.close_code)
+            _channel, (header, _parent, _metadata, content, *_) = deserialize_msg_from_ws_v1(raw)
+            self.heard = [*self.heard[-200:], (json.loads(header)["msg_type"], content.decode())]
+            data = json.loads(content).get("data", {})
+            self.view = data.get("state", {}).get("_view", self.view)
+            if wanted(data):
+                return data
+
+    async def widget_states(self):
+        """What Voilà's front end asks for first."""
+        comm = {"comm_id": uuid.uuid4().hex}
+        await self.send("kernel_info_request", {})
+        await self.send(
+            "comm_open",
+            {**comm, "target_name": "jupyter.widget.control", "data": {}},
+            {"version": "1.0.0"},
+        )
+        await self.send("comm_msg", {**comm, "data": {"method": "request_states"}})
+        return (await self.until(lambda data: data.get("method") == "update_states"))["states"]
+
+    async def tell(self, metadata=None, **content):
+        content = {"id": uuid.uuid4().hex, **content}
+        await self.send(
+            "comm_msg",
+            {"comm_id": self.widget, "data": {"method": "custom", "content": content}},
+            metadata,
+        )
+        await self.until(lambda data: data.get("content", {}).get("done") == content["id"])
+
+    async def open(self, page, lang="en"):
+        self.leave()
+        await self.fetch(f"page/{page}?lang={lang}")
+        claimed = await self.fetch(f"api/claim/{page}?lang={lang}", {})
+        assert claimed.code == 200, claimed.code
+        await self.connect(json.loads(claimed.body)["config"]["kernelId"])
+        states = await self.widget_states()
+        self.widget, state = next(
+            (name, s["state"]) for name, s in states.items() if "_view" in s["state"]
+        )
+        self.view = state["_view"]
+        await self.tell(kind="arrive", query=f"lang={lang}")
+        return self
+
+    async def press(self, name, message_id=None, **fields):
+        named = {f".{field}": value for field, value in fields.items()}
+        await self.tell(
+            kind="press", name=name, **named, **({"id": message_id} if message_id else {})
+        )
+
+    async def wake(self):
+        await self.tell(kind="wake")
+
+    async def join(self, code, page=None, lang="en"):
+        assert (await self.fetch("join", {"code": code, "lang": lang})).code == 303
+        return await self.open(page, lang) if page else self
+
+    async def sign_in(self, server):
+        await self.fetch(
+            "teacher", {"secret": re.search("teacher#(\\S+)", server.printed("teacher#\\S+\n"))[1]}
+        )
+        return self
+
+    def leave(self):
+        if self.socket:
+            self.socket.close()
+        self.socket = None
+
+    @property
+    def _view(self):
+        return self.view
