@@ -4,13 +4,17 @@ import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import timeit
+from pathlib import Path
 
 import tasban
 from benchmarks.baselines import heckmeck_by_recursion, tasban_by_iteration
 from tasban.estimate.solvers import HeckmeckEstimate
 from tasban.games.heckmeck.solver import HeckmeckSolver
+from tasban.play import records
+from tasban.play.match import Match, Player
 
 _FIRST_ADVICE = """
 import resource, sys, time
@@ -91,6 +95,36 @@ def estimates():
         )
 
 
+def whole_games():
+    for game in ("tasban", "heckmeck"):
+        command = [
+            sys.executable,
+            "-m",
+            "tasban",
+            "tournament",
+            f"game={game}",
+            "--bots",
+            "best,best",
+        ]
+        taken = seconds(lambda command=command: subprocess.check_output(command))
+        print(f"1,000 games of {game}, best against best: {taken:.1f} s")
+    for notation in (
+        "game=heckmeck&stacks=,,,",
+        "game=tasban&ships=" + ",".join(["8.12345.2.4"] * 4),
+    ):
+        start, rng = tasban.position(notation), random.Random(1)
+        match, decisions = Match(start, (Player(),) * start.players, seed=1), 0
+        while decisions < 200 and not match.position.over:
+            moves = match.position.moves
+            decisions += len(moves) > 1
+            match.play(rng.choice(moves)) if moves else match.roll()
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "game").write_text(records.write(match))
+            command = [sys.executable, "-m", "tasban", "review", Path(folder, "game"), "--json"]
+            taken = seconds(lambda command=command: subprocess.check_output(command))
+        print(f"Review of {decisions} decisions, {notation}: {taken:.2f} s")
+
+
 if __name__ == "__main__":
-    for part in (heckmeck_turn, simulation, estimates, tasban_table):
+    for part in (heckmeck_turn, simulation, estimates, whole_games, tasban_table):
         part()

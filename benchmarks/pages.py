@@ -96,7 +96,12 @@ def main():
                 )
 
 
-PAGES = [("tasban", 2, ".tb-best", ()), ("heckmeck", 2, ".tb-best", ())]
+_TO_EXPERIMENT = ("step:guess", "pick:guess:0", "lock:guess", "step:openings")
+PAGES = [
+    ("tasban", 2, ".tb-best", ()),
+    ("heckmeck", 2, ".tb-best", ()),
+    ("lesson-1", 0, '[data-do="roll:openings:10"]', _TO_EXPERIMENT),
+]
 
 if __name__ == "__main__":
     main()

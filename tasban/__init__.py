@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tasban.advice import advise, simulate
     from tasban.games import position
-    from tasban.ui import explore, rules
+    from tasban.play.tournament import tournament
+    from tasban.ui import explore, play_game, rules, strategy_lab
 
-__all__ = ["advise", "explore", "position", "rules", "simulate"]
+__all__ = [
+    "advise",
+    "explore",
+    "play_game",
+    "position",
+    "rules",
+    "simulate",
+    "strategy_lab",
+    "tournament",
+]
 
 _HOMES = {
     "advise": "advice",
@@ -16,6 +26,9 @@ _HOMES = {
     "position": "games",
     "explore": "ui",
     "rules": "ui",
+    "play_game": "ui",
+    "strategy_lab": "ui",
+    "tournament": "play.tournament",
 }
 
 

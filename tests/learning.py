@@ -49,7 +49,7 @@ def taps(step, *, right=True):
                     {f"box{n}": str(b.answer * right) for n, b in enumerate(step.blanks)},
                 )
             ]
-    return [(f"contest:{name}:1", {})] if hasattr(step, "table") else []
+    return [(f"enter:{name}", {})] if hasattr(step, "table") else []
 
 
 def work(page, step, *, right=True):

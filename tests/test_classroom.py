@@ -196,3 +196,16 @@ def test_a_newer_or_damaged_database_is_left_alone(tmp_path):
 @pytest.mark.parametrize("lang", ["en", "fa"])
 def test_aliases_differ(lang):
     assert len({alias(n).text(lang) for n in range(1, MOST_PUPILS + 1)}) == MOST_PUPILS
+
+
+def test_the_pupils_rules_meet_on_the_wall_without_their_names(tmp_path):
+    room = Class(tmp_path, 9)
+    room.go("rules-of-thumb")
+    for least in "1225":
+        pupil = room.pupil()
+        press(pupil, "dial:0", "enter:rules-of-thumb", value=least)
+    press(fresh(room.wall), "contest:rules-of-thumb:10")
+    while room.wall.chores:
+        fresh(room.wall)
+    assert text(room.wall).count("of 10;") == 4
+    assert not any(str(alias(n)) in text(room.wall) for n in range(1, 5))

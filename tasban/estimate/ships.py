@@ -1,5 +1,6 @@
 """Tasban tables as arrays, and a turn searched over each ship's estimated chance."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -123,10 +124,14 @@ class Search:
     """A turn at many tables at once, with each ship playing for its own chance.
 
     `results` is endings × tables × columns. Its first columns are the ships' chances, which
-    steer the play; any others are carried along.
+    steer the play; any others are carried along. With a `habit`, which says for each rung whether
+    an attack rolls on, the carried columns follow that instead.
     """
 
-    def __init__(self, sea: Sea, ships: Array, results: Array) -> None:
+    def __init__(
+        self, sea: Sea, ships: Array, results: Array, habit: Sequence[bool | None] | None = None
+    ) -> None:
+        self.habit = habit
         self.sea, self.ships, self.results = sea, ships, results
         self.fleet: Fleet = sea.fleet
         self.never = np.full_like(results[MISS], -1)
@@ -165,14 +170,18 @@ class Search:
             stops.append(best)
         return stops
 
-    def _climb(self, stops: list[Array]) -> Array:
+    def _climb(self, stops: list[Array], habit: Sequence[bool | None] | None = None) -> Array:
         chances = reroll_chances(self.sea.table.switched).astype(self.results.dtype)
         worth = np.empty((2 + len(RUNGS), *self.never.shape), dtype=self.results.dtype)
         worth[:2] = self.results[[MISS, BACKFIRE]]
         for rung, (alike, left) in enumerate(RUNGS):
             stop = stops[min(alike, TWO_HITS) - 2]
             if left:
-                stop = _better(stop, np.tensordot(chances[rung, : 2 + rung], worth[: 2 + rung], 1))
+                rolling = np.tensordot(chances[rung, : 2 + rung], worth[: 2 + rung], 1)
+                followed = rolling if habit and habit[rung] else stop
+                stop = _better(stop, rolling)
+                if habit:
+                    stop[:, self.ships.shape[1] :] = followed[:, self.ships.shape[1] :]
             worth[2 + rung] = stop
         return worth[2:]
 
@@ -188,7 +197,7 @@ class Search:
             if not targets[:, target].any():
                 continue
             *small, large = self._firing(target)
-            rungs[target] = self._climb([*small, _better(large, mending, 0, free)])
+            rungs[target] = self._climb([*small, _better(large, mending, 0, free)], self.habit)
             best = _better(best, rungs[target], 0, targets[:, target])
             if (can_tear := targets[:, target] & (fleet.sails[self.ships[:, target]] > 0)).any():
                 tearing = _better(tearing, results[self.sea.ending(target, ("sail",))], 0, can_tear)

@@ -1,7 +1,7 @@
 """What a game gives the rest of the package: notation, a solver, drawings and explanations."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal, NamedTuple
 
@@ -10,7 +10,7 @@ from tasban.games.drawing import Tap, die
 from tasban.games.notation import Fields, Switch
 from tasban.games.protocol import Goal, Move, Position
 from tasban.games.solver import P, Solver
-from tasban.text import Child, Element, Words, el
+from tasban.text import Child, Element, Number, Words, _, el
 
 Names = Callable[[int], Words]
 """What to call each seat."""
@@ -36,6 +36,15 @@ class Setting(NamedTuple):
 
     words: Words
     variants: Sequence[Variant]
+
+
+class Dial(NamedTuple):
+    """One slider of a rule of thumb, and where two simple bots set it."""
+
+    words: Callable[[int], Words]
+    values: range
+    cautious: int
+    greedy: int
 
 
 class Section(NamedTuple):
@@ -64,6 +73,8 @@ class Game(ABC, Generic[P]):
     goals: ClassVar[Mapping[str, range | None]]
     """Each kind of goal with the numbers that it takes; the first is the default."""
     switches: ClassVar[Sequence[Switch]]
+    seats: ClassVar[range]
+    dials: ClassVar[Sequence[Dial]]
     worm_for_six: ClassVar[bool] = False
     setup_hint: ClassVar[Words]
 
@@ -96,6 +107,17 @@ class Game(ABC, Generic[P]):
     @abstractmethod
     def new_game(self, position: P) -> P:
         """A fresh table with the same players, goal and rules."""
+
+    @abstractmethod
+    def with_players(self, position: P, count: int) -> P:
+        """The table with players added or taken away, and the first seat to move."""
+
+    @abstractmethod
+    def with_mover(self, position: P, seat: int) -> P: ...
+
+    @abstractmethod
+    def rolls_on(self, position: P, dials: Sequence[int]) -> bool | None:
+        """Whether a rule of thumb rolls again here; None where it has no say."""
 
     # Drawing
 
@@ -162,6 +184,15 @@ class Game(ABC, Generic[P]):
 
     @abstractmethod
     def settings(self, position: P) -> list[Setting]: ...
+
+    def seating(self, table: P, players: Words, movers: Iterable[int]) -> tuple[Setting, Setting]:
+        """The settings that every game has: how many play, and whose turn it is."""
+        counts = [
+            Variant(Number(n), table if n == table.players else self.with_players(table, n))
+            for n in self.seats
+        ]
+        turns = [Variant(self.seat_name(seat), self.with_mover(table, seat)) for seat in movers]
+        return Setting(players, counts), Setting(_("Whose turn"), turns)
 
     def other_reading(self, position: P) -> Variant | None:
         """The same position under another reading of the rules, if that matters right here."""

@@ -75,6 +75,14 @@ class Step(NamedTuple):
     ending: Ending | None = None
 
 
+class Played(NamedTuple):
+    """A move or a throw, with the position before it and the step that it made."""
+
+    before: "Position"
+    action: Move | Throw
+    step: Step
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Position(ABC):
     game_name: ClassVar[str]

@@ -12,6 +12,7 @@ from tasban.exercises.answers import Kind
 from tasban.exercises.practice import MAKERS, Maker
 from tasban.exercises.questions import Question, Wrong
 from tasban.lessons.asking import Ask, Choose, Practice
+from tasban.lessons.contest import Contest
 from tasban.lessons.diagrams import Blank, Table, Tree
 from tasban.lessons.experiment import Experiment
 from tasban.lessons.filling import Colour, Fill
@@ -149,6 +150,10 @@ class Lesson:
         self._add(
             Experiment, name, part, text, trial=trial, labels=labels, pictures=pictures, least=least
         )
+
+    def contest(self, name: str, text: str, position: str) -> None:
+        """Pupils build rules of thumb, which then meet in a tournament from a position."""
+        self._add(Contest, name, "experiment", text, table=games.position(position))
 
     def talk(self, name: str, questions: Mapping[str, str]) -> None:
         """Questions about the experiments so far, each with what the teacher should listen for."""

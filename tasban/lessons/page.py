@@ -35,7 +35,7 @@ class LessonPage(Page):
     def arrive(self, arrival: Arrival) -> None:
         find, self._waiting = LessonPage.seat_in_class, False
         if room := find and find(arrival.visitor):
-            self.seat = Seat(self, room, self.seat.scratch)
+            self.seat = Seat(self, room)
         elif arrival.stored and isinstance(lone := self.seat.room, LoneRoom):
             lone.restore(arrival.stored)
             self._forget_what_no_longer_fits(lone)
@@ -120,7 +120,7 @@ class LessonPage(Page):
 
         def clear() -> None:
             room.clear()
-            self.seat, self._unfolded = Seat(self, room), set()
+            self.scratch, self.chores, self._unfolded = {}, [], set()
 
         def confirm() -> Child:
             return el("div", self.button(_("Erase my answers and start again"), "clear", clear))

@@ -3,7 +3,7 @@
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
@@ -36,8 +36,10 @@ class Seat:
 
     page: Page
     room: Room
-    scratch: dict[str, Any] = field(default_factory=dict)
-    """What need not outlive the kernel, such as a half-tapped throw."""
+
+    @property
+    def scratch(self) -> dict[str, Any]:
+        return self.page.scratch
 
     def record(self, step: "Step", data: Data, *, once: bool = False) -> None:
         name = step.id if once else self.page.message_id or secrets.token_hex(8)

@@ -1,0 +1,1 @@
+"""Whole games: records, bots, review and tournaments."""

@@ -32,6 +32,11 @@ class HomeHandler(Handler):
                 el("p", intro),
                 self.notice(),
                 el("div.tb-pair", map(self._game, GAMES)),
+                el(
+                    "div.tb-row",
+                    self._page(_("Play a game"), "play", ".tb-primary"),
+                    self._page(_("Strategy lab"), "strategy-lab"),
+                ),
                 self._course(),
                 self._own_pages(),
                 el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),

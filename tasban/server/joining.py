@@ -176,7 +176,9 @@ class FrontHandler(HomeHandler, JoinHandler):
     """In a class, the short address leads pupils to the room, and only the teacher to the rest."""
 
     def get(self, code: str | None = None) -> None:
-        if isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
+        if self.site.options.hub and "/hub/" in self.request.headers.get("Referer", ""):
+            self.redirect(self.link("teacher"))  # A teacher whom the Hub has just signed in.
+        elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
             self._ask("")
         else:
             HomeHandler.get(self)

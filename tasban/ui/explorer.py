@@ -11,14 +11,14 @@ import traitlets
 from tasban import dice, games
 from tasban.advice import Advice, Option, advise, solver_for, try_option
 from tasban.dice import Throw
-from tasban.games.protocol import ROLL, Move, Position
+from tasban.games.protocol import ROLL, Move, Played, Position
 from tasban.text import Child, Element, InputError, Ratio, Words, _, el, n_
 from tasban.ui import setup, verdict, working
 from tasban.ui.charts import bars
 from tasban.ui.choices import choices
 from tasban.ui.links import read_link
 from tasban.ui.page import Arrival, Page
-from tasban.ui.table import DicePad, Played, announcement, odds, table
+from tasban.ui.table import DicePad, announcement, odds, table
 
 _MOST_HISTORY = 1000
 _TRIES = (1, 100, 10_000)
@@ -245,7 +245,7 @@ class Explorer(Page):
                 "button",
                 _("Copy link") if self.published else _("Copy notation"),
                 type="button",
-                data_copy=str(self.position),
+                data_copy="" if self.published else str(self.position),
             ),
         )
 

@@ -4,6 +4,7 @@ import re
 
 from tasban import games
 from tasban.games.protocol import Position
+from tasban.text import Element, _, el
 
 _APPENDED = re.compile(r"utm_\w+|\w*clid|igsh(id)?|mc_[ce]id|si|ref|_ga|_gl|token|theme|template")
 """Fields that messengers, mailers and Voilà add to links."""
@@ -16,3 +17,16 @@ def read_link(pairs: list[tuple[str, str]], home: Position) -> Position:
         return home
     named = any(name == "game" for name, _value in own)
     return games.read_fields(own if named else [("game", home.game_name), *own])
+
+
+def explorer_link(position: Position, lang: str) -> Element:
+    """A link on a published page, and the notation to copy anywhere else."""
+    path = f"page/{position.game_name}?{position}&lang={lang}"
+    link = el(
+        "a.tb-link.tb-served", _("Try it again in the explorer"), data_href=path, target="_blank"
+    )
+    return el(
+        "div",
+        link,
+        el("button.tb-unserved", _("Copy notation"), type="button", data_copy=str(position)),
+    )

@@ -83,6 +83,8 @@ class Page(anywidget.AnyWidget):
         self.notice: Words | None = None
         self.published = False
         self.visitor: Mapping[str, str] = {}
+        self.scratch: dict[str, Any] = {}
+        """What need not outlive the kernel, such as a half-tapped throw."""
         self.chores: list[Iterator[object]] = []
         """Long work, done a slice at a time so that the page can show progress and be tapped."""
         self.chart_prefix = ""

@@ -2,23 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from tasban.advice import Advice, solver_for, value_words
 from tasban.dice import FACES, Throw
 from tasban.games.drawing import face_name
 from tasban.games.game import Dice, Game, Names
-from tasban.games.protocol import Move, Position, Step
+from tasban.games.protocol import Move, Played, Position
 from tasban.text import Child, Element, InputError, Listing, Words, _, el
 from tasban.ui.page import Page
-
-
-class Played(NamedTuple):
-    """A move or a throw, with the position before it and the step that it made."""
-
-    before: Position
-    action: Move | Throw
-    step: Step
 
 
 def news(played: Played | None, names: Names) -> Words | None:
@@ -57,6 +49,7 @@ def odds(advice: Advice, names: Names) -> Child:
     position = advice.position
     if advice.chances is None or position.over:
         return None
+    rough = bool(position.switched) and _("Under these rule switches they are rough.")
     shares = []
     for seat in range(1, position.players + 1):
         chance = advice.chances[position.index_of(seat)]
@@ -69,7 +62,7 @@ def odds(advice: Advice, names: Names) -> Child:
     return [
         bar,
         not advice.exact
-        and el("p.tb-caption", _("Estimated chances to win, if everyone plays well.")),
+        and el("p.tb-caption", _("Estimated chances to win, if everyone plays well."), " ", rough),
     ]
 
 

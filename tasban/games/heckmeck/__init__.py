@@ -1,11 +1,13 @@
 """Heckmeck: worms, eight dice, and the choice between stopping and rolling again."""
 
-from tasban.games.game import Game, Setting, Variant
+from collections.abc import Sequence
+
+from tasban.games.game import Dial, Game, Setting
 from tasban.games.heckmeck import drawing, guide, notation, solver, teaching, words
 from tasban.games.heckmeck.pieces import TILES
-from tasban.games.heckmeck.rules import LEAD, MOST_PLAYERS, WORMS, HeckmeckPosition
+from tasban.games.heckmeck.rules import LEAD, MOST_PLAYERS, WORMS, HeckmeckPosition, Phase
 from tasban.games.protocol import WIN, Goal
-from tasban.text import Number, Words, _
+from tasban.text import Words, _
 
 
 class Heckmeck(Game[HeckmeckPosition]):
@@ -16,6 +18,11 @@ class Heckmeck(Game[HeckmeckPosition]):
     goals = notation.GOALS
     switches = notation.SWITCHES
     worm_for_six = True
+    seats = range(2, MOST_PLAYERS + 1)
+    dials = (
+        Dial(lambda n: _("Stop at {n} or more", n=n), range(TILES[0], TILES[-1] + 1), 21, 33),
+        Dial(lambda n: _("Take any tile when the dice left are {n} or fewer", n=n), range(5), 4, 0),
+    )
     setup_hint = _("Tap a tile to move it to a stack, back to the grill, or out of the game.")
 
     read = staticmethod(notation.read)
@@ -48,21 +55,24 @@ class Heckmeck(Game[HeckmeckPosition]):
         safest = [Goal("at-least", tile) for tile in position.grill[:1]]
         return [WORMS, LEAD, WIN, *safest, *(Goal("exactly", tile) for tile in tops)]
 
+    def with_players(self, position: HeckmeckPosition, count: int) -> HeckmeckPosition:
+        table = self.with_mover(position, 1)
+        stacks = table.stacks + ((),) * count
+        return table.but(
+            stacks=stacks[:count], grill=tuple(sorted(table.grill + sum(stacks[count:], ())))
+        )
+
+    def with_mover(self, position: HeckmeckPosition, seat: int) -> HeckmeckPosition:
+        stacks, index = position.stacks, position.index_of(seat)
+        return position.at_start().but(stacks=stacks[index:] + stacks[:index], seat=seat)
+
+    def rolls_on(self, position: HeckmeckPosition, dials: Sequence[int]) -> bool | None:
+        if position.phase is not Phase.STOP_OR_ROLL or not position.may_roll:
+            return None
+        enough, few = dials
+        total = position.counted
+        has_tile = position.takeable(total) or position.stealable(total)
+        return not has_tile or (total < enough and position.left > few)
+
     def settings(self, position: HeckmeckPosition) -> list[Setting]:
-        table = position.at_start()
-
-        def with_mover(seat: int) -> HeckmeckPosition:
-            index = table.index_of(seat)
-            return table.but(stacks=table.stacks[index:] + table.stacks[:index], seat=seat)
-
-        def with_players(count: int) -> HeckmeckPosition:
-            stacks = with_mover(1).stacks + ((),) * count
-            grill = tuple(sorted(table.grill + sum(stacks[count:], ())))
-            changed = table.but(stacks=stacks[:count], grill=grill, seat=1)
-            return table if count == table.players else changed
-
-        counts, seats = range(2, MOST_PLAYERS + 1), range(1, table.players + 1)
-        return [
-            Setting(_("Players"), [Variant(Number(n), with_players(n)) for n in counts]),
-            Setting(_("Whose turn"), [Variant(words.player_name(s), with_mover(s)) for s in seats]),
-        ]
+        return [*self.seating(position.at_start(), _("Players"), range(1, position.players + 1))]

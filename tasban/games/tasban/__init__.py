@@ -1,21 +1,36 @@
 """Tasban: pirate ships, six dice, and the choice between firing and rolling again."""
 
-from tasban.games.game import Game, Setting, Variant
+from collections.abc import Sequence
+
+from tasban.games.game import Dial, Game, Setting, Variant
 from tasban.games.protocol import WIN, Goal
 from tasban.games.tasban import drawing, guide, notation, solver, teaching, words
 from tasban.games.tasban.rules import (
     DEAD_PAIR_PASSES,
+    DICE,
     MOST_SHIPS,
+    OWN_SHIP,
     Phase,
     TasbanPosition,
     groups,
 )
-from tasban.games.tasban.ship import CANNONS, SAILS, Ship
-from tasban.text import Number, Words, _
+from tasban.games.tasban.ship import CANNONS, SAILS, TWO_HITS, Ship
+from tasban.text import Words, _
 
 
 def _whole_ship(position: TasbanPosition) -> Ship:
     return Ship(sails=SAILS if any(ship.sails is not None for ship in position.ships) else None)
+
+
+def _dial(alike: int) -> Dial:
+    never = DICE - alike + 1
+
+    def told(least: int) -> Words:
+        if least == never:
+            return _("{n} alike: always fire", n=alike)
+        return _("{n} alike: reroll with {least}+ dice", n=alike, least=least)
+
+    return Dial(told, range(1, never + 1), cautious=never, greedy=1)
 
 
 class Tasban(Game[TasbanPosition]):
@@ -25,6 +40,8 @@ class Tasban(Game[TasbanPosition]):
     fields = notation.FIELDS
     goals = notation.GOALS
     switches = notation.SWITCHES
+    seats = range(2, MOST_SHIPS + 1)
+    dials = tuple(map(_dial, range(2, TWO_HITS)))
     setup_hint = _("Tap a piece of a ship to damage it or to restore it.")
 
     read = staticmethod(notation.read)
@@ -51,40 +68,31 @@ class Tasban(Game[TasbanPosition]):
     def goals_to_compare(self, position: TasbanPosition) -> list[Goal]:
         return [WIN]
 
+    def with_players(self, position: TasbanPosition, count: int) -> TasbanPosition:
+        table, whole = self.with_mover(position, 1), _whole_ship(position)
+        ships = [ship if ship.afloat else whole for ship in table.ships] + [whole] * count
+        return table.but(ships=tuple(ships[:count]))
+
+    def with_mover(self, position: TasbanPosition, seat: int) -> TasbanPosition:
+        ships, index = position.ships, position.index_of(seat)
+        return position.at_opening().but(ships=ships[index:] + ships[:index], seat=seat)
+
+    def rolls_on(self, position: TasbanPosition, dials: Sequence[int]) -> bool | None:
+        if position.phase is not Phase.FIRE_OR_ROLL or position.target == OWN_SHIP:
+            return None
+        return position.alike < TWO_HITS and position.left >= dials[position.alike - 2]
+
     def settings(self, position: TasbanPosition) -> list[Setting]:
         table, whole = position.at_opening(), _whole_ship(position)
-        by_seat = [table.ships[table.index_of(seat + 1)] for seat in range(table.players)]
-
-        def with_ships(count: int) -> TasbanPosition:
-            ships = [ship if ship.afloat else whole for ship in by_seat] + [whole] * count
-            return (
-                table if count == table.players else table.but(ships=tuple(ships[:count]), seat=1)
-            )
 
         def with_sails(sails: int | None) -> TasbanPosition:
             ships = tuple(s._replace(sails=sails) if s.afloat else s for s in table.ships)
             return table if sails == whole.sails else table.but(ships=ships)
 
-        def with_mover(index: int) -> TasbanPosition:
-            ships = table.ships[index:] + table.ships[:index]
-            return table.but(ships=ships, seat=table.seat_of(index))
-
-        counts = range(2, MOST_SHIPS + 1)
-        movers = sorted([0, *table.rivals], key=table.seat_of)
-        return [
-            Setting(_("Ships"), [Variant(Number(n), with_ships(n)) for n in counts]),
-            Setting(
-                _("Game"),
-                [
-                    Variant(_("Basic"), with_sails(None)),
-                    Variant(_("With sails"), with_sails(SAILS)),
-                ],
-            ),
-            Setting(
-                _("Whose turn"),
-                [Variant(words.ship_name(table.seat_of(i)), with_mover(i)) for i in movers],
-            ),
-        ]
+        sails = [Variant(_("Basic"), with_sails(None)), Variant(_("With sails"), with_sails(SAILS))]
+        afloat = sorted(map(table.seat_of, [0, *table.rivals]))
+        ships, mover = self.seating(table, _("Ships"), afloat)
+        return [ships, Setting(_("Game"), sails), mover]
 
     def other_reading(self, position: TasbanPosition) -> Variant | None:
         opening = position.opening

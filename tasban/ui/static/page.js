@@ -167,7 +167,7 @@ function render({ model, el }) {
   root.addEventListener("click", async (event) => {
     const copier = event.target.closest("[data-copy]");
     if (copier) {
-      await copyText(ownsAddress ? location.href : copier.dataset.copy, copier);
+      await copyText(copier.dataset.copy || location.href, copier);
       announcer.textContent = copier.textContent = view().copied;
     }
     const element = event.target.closest("[data-do]");

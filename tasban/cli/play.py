@@ -1,0 +1,126 @@
+"""`tasban review` and `tasban tournament`."""
+
+import argparse
+import os
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+from tasban.cli.common import (
+    AddCommand,
+    add_output_flags,
+    print_json,
+    print_table,
+    read_at_most,
+    say,
+    whole_number,
+)
+from tasban.text import _, el, tidy
+
+_GAMES_A_PROCESS = 100
+"""Fewer would not pay for starting one."""
+
+
+def add_commands(add: AddCommand) -> None:
+    review = add("review", help="split a recorded game into luck and choice")
+    review.add_argument("file", type=Path)
+    review.set_defaults(run=_review)
+    contest = add("tournament", help="play many games between bots")
+    contest.add_argument("notation", help='the first position, such as "game=tasban"')
+    contest.add_argument(
+        "--bots", default="best,greedy", help="from random, cautious, greedy and best"
+    )
+    contest.add_argument("--games", type=whole_number(1, 1_000_000), default=1000, metavar="N")
+    contest.add_argument("--seed", type=whole_number(0, 10**18), default=1, metavar="N")
+    contest.add_argument(
+        "--jobs", type=whole_number(1, 60), metavar="N", help="default: one a core"
+    )
+    contest.set_defaults(run=_tournament)
+    for parser in (review, contest):
+        add_output_flags(parser)
+
+
+def _review(arguments: argparse.Namespace) -> None:
+    from tasban.play import records
+    from tasban.play.review import review
+
+    match, lang = records.read(read_at_most(arguments.file, records.MOST_MEGABYTES)), arguments.lang
+    found = review(match)
+    names = [match.name(seat).text(lang) for seat in range(1, match.start.players + 1)]
+    slips = [
+        {
+            "turn": slip.turn,
+            "player": slip.advice.player,
+            "position": str(slip.advice.position),
+            "move": slip.chosen.move.id,
+            "better": slip.better.move.id,
+            "cost": slip.cost,
+            "grade": slip.grade.text(lang),
+            "reason": el("p", slip.reason).text(lang).strip(),
+        }
+        for slip in found.slips
+    ]
+    if arguments.json:
+        players = [
+            {"name": name, **a._asdict()} for name, a in zip(names, found.accounts, strict=True)
+        ]
+        swings = [swing._asdict() for swing in found.swings]
+        print_json(
+            {
+                "exact": found.exact,
+                "winners": match.position.winners,
+                "players": players,
+                "swings": swings,
+                "slips": slips,
+            }
+        )
+        return
+    heads = [
+        _("At the start"),
+        _("Luck"),
+        _("Own choices"),
+        _("Rivals' choices"),
+        _("Estimate's drift"),
+        _("At the end"),
+    ]
+    say(
+        f"{_('Chance to win').text(lang)}, % "
+        f"({(_('exact') if found.exact else _('an estimate')).text(lang)})"
+    )
+    rows = [
+        [name, *(f"{round(100 * part, 1) + 0:.1f}" for part in a)]
+        for name, a in zip(names, found.accounts, strict=True)
+    ]
+    print_table([["", *(head.text(lang) for head in heads)], *rows])
+    for slip in found.slips[:10]:
+        say("")
+        say(el("p", slip.heading, ". ", slip.told(match.name), " ", slip.reason).text(lang))
+        say(str(slip.advice.position))
+
+
+def _tournament(arguments: argparse.Namespace) -> None:
+    from tasban.play.bots import bot
+    from tasban.play.tournament import Standings, play_part, table_for
+
+    bots, games, lang = tidy(arguments.bots).split(","), arguments.games, arguments.lang
+    for name in bots:
+        bot(name, None)
+    play = partial(play_part, table_for(arguments.notation, len(bots)), bots, seed=arguments.seed)
+    jobs = arguments.jobs or max(1, min(os.cpu_count() or 1, games // _GAMES_A_PROCESS, 60))
+    standings = Standings.empty(len(bots))
+    if jobs == 1:
+        standings.add(play(range(games)))
+    else:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+            for part in pool.map(play, [range(job, games, jobs) for job in range(jobs)]):
+                standings.add(part)
+    if arguments.json:
+        named = {
+            name: getattr(standings, name) for name in ("wins", "draws", "unfinished", "intervals")
+        }
+        print_json({"bots": bots, "games": games, "seed": arguments.seed, **named})
+        return
+    print_table([[name, standings.told(at).text(lang)] for at, name in enumerate(bots)])
+    say(standings.left_over.text(lang))

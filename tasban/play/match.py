@@ -1,0 +1,77 @@
+"""One game in progress: who plays, what has happened, and the dice that come next."""
+
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import NamedTuple
+
+from tasban.dice import Throw
+from tasban.games.protocol import WIN, Move, Played, Position
+from tasban.text import Words, el
+
+MOST_TURNS = 1000
+"""Poor Heckmeck players can bust for ever."""
+
+
+def keyed_throw(seed: object, turn: int, roll: int, dice: int) -> Throw:
+    """The same for a seed, a turn and a roll, whatever was thrown or chosen before."""
+    number = int.from_bytes(blake2b(f"{seed}:{turn}:{roll}".encode(), digest_size=16).digest())
+    return tuple(sorted(number // 6**die % 6 + 1 for die in range(dice)))
+
+
+class Player(NamedTuple):
+    name: str = ""
+    bot: str | None = None
+
+
+@dataclass
+class Match:
+    start: Position
+    players: tuple[Player, ...]
+    """By seat."""
+    seed: int | None = None
+    played: list[Played] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.start = self.start.but(goal=WIN)
+
+    @property
+    def position(self) -> Position:
+        return self.played[-1].step.position if self.played else self.start
+
+    @property
+    def actor(self) -> int:
+        """The seat that moves or throws next. Whoever chose to throw also throws."""
+        last = self.played[-1] if self.played else None
+        if (
+            self.position.dice_to_throw
+            and last
+            and isinstance(last.action, Move)
+            and not last.step.ending
+        ):
+            return last.before.chooser
+        return self.position.chooser
+
+    @property
+    def turn(self) -> int:
+        return sum(bool(played.step.ending) for played in self.played)
+
+    def name(self, seat: int) -> Words:
+        given = self.players[seat - 1].name
+        return el("bdi", given) if given else self.start.game.seat_name(seat)
+
+    def play(self, action: Move | str | Throw) -> None:
+        before = self.position
+        step = before.step(action)
+        if isinstance(action, str):
+            action = next(move for move in before.moves if move.id == action)
+        self.played.append(
+            Played(before, action if isinstance(action, Move) else tuple(sorted(action)), step)
+        )
+
+    def roll(self) -> None:
+        rolls = 0
+        for played in reversed(self.played):
+            if played.step.ending:
+                break
+            rolls += not isinstance(played.action, Move)
+        self.play(keyed_throw(self.seed, self.turn, rolls, self.position.dice_to_throw))

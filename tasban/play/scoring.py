@@ -1,0 +1,78 @@
+"""A strategy against best play, worked out and not sampled."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tasban.advice import solver_for
+from tasban.games.protocol import Move, Position
+from tasban.games.solver import TIE, ranked
+from tasban.play.bots import Rule, Strategy, decide
+from tasban.play.duel import against_best
+
+_WHOLE_GAMES: dict[str, Callable[[Any, Rule], float | None]] = {"tasban": against_best}
+
+
+class Loss(NamedTuple):
+    position: Position
+    chosen: Move
+    better: Move
+    cost: float
+    reach: float
+    """The chance that the turn gets here."""
+
+
+@dataclass
+class Score:
+    """One turn from a position, under its goal, with best play after that turn."""
+
+    start: Position
+    strategy: Strategy
+    losses: list[Loss] = field(default_factory=list)
+    """Those that cost most on average come first."""
+    whole_game: float | None = None
+    """The exact chance to beat best play, starting every other game, where that can be found."""
+    done: bool = False
+
+    @property
+    def best(self) -> float:
+        return solver_for(self.start).worth(self.start, self.start.seat)
+
+    @property
+    def own(self) -> float:
+        return self.best - sum(loss.cost * loss.reach for loss in self.losses)
+
+    def work(self) -> Iterator[None]:
+        """Follow every throw of the turn, a round of positions at a time."""
+        reaching, found = {self.start: 1.0}, dict[Position, Loss]()
+        while reaching:
+            later: dict[Position, float] = {}
+            for position, reach in reaching.items():
+                for chance, after in self._next(position, reach, found):
+                    later[after] = later.get(after, 0) + reach * chance
+                yield
+            reaching = later
+        self.losses = sorted(found.values(), key=lambda loss: -loss.cost * loss.reach)
+        if isinstance(self.strategy, Rule) and self.start.game_name in _WHOLE_GAMES:
+            self.whole_game = _WHOLE_GAMES[self.start.game_name](self.start, self.strategy)
+        self.done = True
+
+    def _next(
+        self, position: Position, reach: float, found: dict[Position, Loss]
+    ) -> Iterator[tuple[float, Position]]:
+        solver = solver_for(position)
+        if dice := position.dice_to_throw:
+            # A rule of thumb treats alike the throws that a solver does; a function may not.
+            alike = ((b.example, b.ways) for b in solver.branches(position))
+            throws = alike if isinstance(self.strategy, Rule) else position.throws
+            steps = [(ways / 6**dice, position.land(throw)) for throw, ways in throws]
+        elif position.decider == self.start.seat:
+            values = solver.values(position)
+            better, chosen = ranked(values)[0], decide(self.strategy, position, tuple(values))
+            if (cost := values[better] - values[chosen]) > TIE:
+                earlier = found[position].reach if position in found else 0
+                found[position] = Loss(position, chosen, better, cost, reach + earlier)
+            steps = [(1, position.choices()[chosen])]
+        else:
+            steps = []
+        return ((chance, step.position) for chance, step in steps if not step.ending)

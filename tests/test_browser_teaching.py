@@ -1,0 +1,125 @@
+"""Lessons, sheets, a live class and whole games, in a real browser."""
+
+import re
+from pathlib import Path
+
+import psutil
+import pytest
+from browsing import PROJECTOR, SCHOOL_HOST, free_port, serving
+from learning import NUMBERS, lesson, taps
+
+from tasban.lessons import sheets
+
+
+def work(visitor, step, *, right=True):
+    for action, fields in taps(step, right=right):
+        visitor.submit(action, **fields) if action.startswith("answer:") else visitor.tap(action)
+
+
+def test_a_lesson_on_a_phone_in_persian_and_a_reload_in_english(site, tab):
+    visitor, steps = tab().open(f"{site.url}page/lesson-2?lang=fa"), lesson(2, "fa").steps
+    for step, following in zip(steps[:9], steps[1:], strict=False):
+        if step.id in ("colour", "table", "some"):
+            work(visitor, step, right=False)
+            assert visitor.flaws() == []
+        work(visitor, step)
+        visitor.tap(f"step:{following.id}")
+    visitor.page.fill("[name=answer]", "۲/۳۶")
+    visitor.open(f"{site.url}page/lesson-2?lang=en").submit("answer:exit")
+    visitor.sees("Right!")
+    visitor.tap("step:decide", "step:result")
+    visitor.sees("You predicted: No five")
+    assert visitor.flaws() == []
+
+
+def test_uploading_and_saving_throws(site, tab):
+    visitor = tab(PROJECTOR).open(f"{site.url}page/lesson-8")
+    visitor.tap("step:guess", "pick:guess:1", "lock:guess", "step:ours", "source:ours:file")
+    for content, told in [
+        (b"1" * 6_000_000, "limit of 5 MB"),
+        ("۵۵۶۱۲۳\r\n111166".encode("utf-16"), "2 throws were read"),
+    ]:
+        visitor.page.set_input_files(
+            "[type=file]", {"name": "a.txt", "mimeType": "text/plain", "buffer": content}
+        )
+        visitor.sees(told)
+    with visitor.page.expect_download() as saving:
+        visitor.tap("csv:ours")
+    assert len(Path(saving.value.path()).read_bytes().splitlines()) == 13
+
+
+@pytest.mark.parametrize("lang", ["en", "fa"])
+def test_every_plan_prints_on_one_page(tab, lang):
+    page = tab().page
+    for number in NUMBERS:
+        page.set_content(sheets.plan(lesson(number, lang)))
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1, (
+            number
+        )
+
+
+def test_a_class_from_the_teachers_link_through_a_killed_server(tab, tmp_path):
+    flags = ["--class", "--data", tmp_path, "--port", free_port()]
+    with serving(*flags) as server:
+        desk = tab(PROJECTOR).open(server.printed(r"http\S+#\S+(?=\n)"))
+        assert "#" not in desk.page.url
+        desk.submit("start", size="1")
+        desk.sees("The room is ready.")
+        assert desk.flaws() == []
+        code = desk.page.inner_text(".tb-code")
+        wall = desk.open(f"{server.url}page/wall")
+        pupil = tab()
+        pupil.page.goto(server.url.replace("127.0.0.1", SCHOOL_HOST))
+        assert pupil.flaws() == []
+        pupil.page.fill("[name=code]", code)
+        pupil.page.get_by_text("Join in English").click()
+        pupil.settle()
+        wall.tap("move:guess", "move:openings")
+        pupil.tap("roll:openings:10")
+        wall.sees("after 10 trials")
+        name = pupil.page.inner_text(".tb-badge")
+        assert wall.flaws() == pupil.flaws() == []
+        for kernel in psutil.Process(server.process.pid).children():
+            kernel.suspend()
+        pupil.page.click('[data-do="roll:openings:1"]')  # It is never answered.
+        for process in [*psutil.Process(server.process.pid).children(), server.process]:
+            process.kill()
+        pupil.sees("Reconnecting")
+    with serving(*flags):
+        pupil.sees("after 11 trials")
+        pupil.sees(name)
+        wall.sees("after 11 trials")
+
+
+def test_a_game_against_a_bot_a_reload_and_the_review(site, tab):
+    visitor = tab().open(f"{site.url}page/play")
+    assert visitor.flaws() == []
+    visitor.tap("pace:300")
+    visitor.page.fill("[name=seed]", "1")
+    visitor.page.get_by_text("Start the game").click()
+    visitor.tap("play:roll")
+    dice = visitor.page.inner_html(".tb-tray")
+    assert visitor.open(visitor.page.url).page.inner_html(".tb-tray") == dice
+    while not visitor.page.locator(".tb-waiting-for").count():
+        visitor.page.locator(".tb-choices button").first.click()
+        visitor.settle()
+    visitor.sees("Ship 1: The opening roll")
+    visitor.tap("new")
+    visitor.page.set_input_files(
+        "[type=file]", Path(__file__).parent / "fixtures" / "tasban-format-1.txt"
+    )
+    visitor.page.locator("[data-chart=swings] svg").first.wait_for()
+    assert visitor.flaws() == []
+    with visitor.context.expect_page() as opening:
+        visitor.page.get_by_text("Try it again in the explorer").first.click()
+    opening.value.get_by_text("Fire, or roll again?").first.wait_for()
+
+
+def test_the_strategy_lab(site, tab):
+    visitor = tab().open(f"{site.url}page/strategy-lab")
+    visitor.page.locator("[type=range]").first.press("ArrowLeft")
+    visitor.sees("2 alike: reroll with 4+ dice")
+    visitor.sees("Where it loses most")
+    visitor.tap("contest:10")
+    visitor.sees("of 10; true share")
+    assert visitor.flaws() == []

@@ -1,0 +1,252 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+from playing import switches, tables
+from widgets import html, offered, press, text
+
+import tasban
+from tasban.cli import main
+from tasban.games import GAMES
+from tasban.play import records
+from tasban.play.bots import Rule, best
+from tasban.play.match import Match, Player, keyed_throw
+from tasban.play.review import review, sure_cost
+from tasban.play.scoring import Score
+from tasban.ui.page import Arrival
+
+FIXTURES = Path(__file__).parent / "fixtures"
+SHORT = "game=tasban&ships=3.15.1,2.234.2"
+
+
+def random_match(notation, seed, most=600):
+    start, rng = tasban.position(notation), random.Random(seed)
+    match = Match(
+        start, (Player("<b>سارا‌جان: #1"), *[Player(bot="best")] * (start.players - 1)), seed
+    )
+    while not match.position.over and len(match.played) < most:
+        moves = match.position.moves
+        match.play(rng.choice(moves)) if moves else match.roll()
+    return match
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("seed", range(6))
+def test_a_record_reads_back_however_it_was_saved(game, seed):
+    match = random_match(
+        f"game={game}&{tables(game)[seed]}&{switches(game)[seed]}", seed, most=200 + seed
+    )
+    written = records.write(match)
+    assert records.read(written.encode()) == match
+    untidy = (
+        written.upper()
+        .translate(str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹"))
+        .replace("\n", " \r\n\r\n")
+    )
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert records.read(untidy.encode(encoding)).played == match.played
+
+
+@pytest.mark.parametrize(
+    ("name", "winners", "actions"), json.loads((FIXTURES / "records.json").read_text())
+)
+def test_records_of_the_first_format_open(name, winners, actions):
+    match = records.read((FIXTURES / name).read_bytes())
+    assert (list(match.position.winners), len(match.played), match.players[0].name) == (
+        winners,
+        actions,
+        "سارا",
+    )
+
+
+HEAD = "tasban record 1\nstart: game=tasban\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "Line 1: a record starts"),
+        ("tasban record 2\nanything", "newer Tasban"),
+        ("tasban record 1\nroll 556123", "Line 2: the first position"),
+        (HEAD + "player 3: x", "Line 3: .*no player 3"),
+        (HEAD + "\nroll 556123\nhold 4", 'Line 5: "hold 4" is not a legal move here; play hold:5'),
+        (HEAD + "roll 55612", "Line 3: .*6 dice"),
+        (HEAD + "roll 55612W", "Line 3: .*6 dice"),
+        (HEAD + "roll 556123\nroll 123", "Line 4: .*hold:5"),
+        (HEAD + "#" * 1_000_000, "limit of 1 MB"),
+    ],
+)
+def test_a_bad_record_names_its_line_and_the_reason(content, message):
+    with pytest.raises(ValueError, match=message):
+        records.read(content.encode())
+
+
+@pytest.mark.parametrize(
+    "notation", ["game=tasban", "game=tasban&ships=4.125.2.3,5.34.2.2&repair=free"]
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_luck_and_choice_add_up_to_the_result_minus_the_starting_chance(notation, seed):
+    match = random_match(notation, seed)
+    found = review(match)
+    assert found.exact
+    for seat, account in enumerate(found.accounts, start=1):
+        result = match.position.winners == (seat,)
+        start = tasban.advise(notation).chances[seat - 1]
+        assert account.luck + account.own + account.rivals == pytest.approx(
+            result - start, abs=1e-9
+        )
+        assert account.own <= 1e-12 <= account.rivals + 2e-12
+
+
+def test_a_slip_is_graded_by_what_was_known_and_not_by_the_result():
+    lucky = records.read(
+        b"tasban record 1\nstart: game=tasban&ships=8.12345.2,2.12345.2&held=55&left=4\nroll "
+        b"5555\nfire\nhit:hull.hull"
+    )
+    (slip,) = review(lucky).slips
+    assert (slip.chosen.move.id, slip.better.move.id, str(slip.grade)) == (
+        "roll",
+        "fire",
+        "Worth a second look",
+    )
+
+
+def test_an_estimate_passes_no_verdict_within_its_error():
+    found = review(random_match("game=heckmeck&stacks=,,", 1, most=300))
+    assert not found.exact
+    assert min(slip.cost for slip in found.slips) >= 0.04
+    assert all(sure_cost(slip.advice, slip.chosen) >= 0.02 for slip in found.slips)
+
+
+def test_the_review_command(capsys):
+    assert main(["review", str(FIXTURES / "tasban-format-1.txt"), "--json"]) == 0
+    players = json.loads(capsys.readouterr().out)["players"]
+    assert sorted(player["end"] for player in players) == [0, 1]
+    assert main(["review", str(FIXTURES / "heckmeck-format-1.txt")]) == 0
+    assert "an estimate" in capsys.readouterr().out
+
+
+def test_throws_are_shared_and_fair():
+    assert set(keyed_throw(1, 2, 3, 4)) <= set(keyed_throw(1, 2, 3, 6))
+    faces = [face for turn in range(3000) for face in keyed_throw(1, turn, 0, 8)]
+    assert [faces.count(face) for face in range(1, 7)] == pytest.approx([4000] * 6, abs=230)
+    assert tasban.tournament(SHORT, ["best", "best"], 40).wins == [20, 20]
+
+
+def test_a_tournament_is_the_same_on_any_number_of_cores(capsys):
+    for jobs in "13":
+        main(
+            [
+                "tournament",
+                "game=tasban",
+                "--bots",
+                "best,random",
+                "--games",
+                "41",
+                "--json",
+                "--jobs",
+                jobs,
+            ]
+        )
+    one, three = map(json.loads, capsys.readouterr().out.splitlines())
+    assert one == three
+    assert one["wins"][0] > one["wins"][1]
+    assert (sum(one["wins"]), one["draws"], one["unfinished"]) == (41, 0, 0)
+
+
+def test_endless_and_drawn_games_are_counted():
+    def never_takes(position):
+        return position.moves[0]
+
+    assert tasban.tournament("game=heckmeck&grill=36", [never_takes] * 2, 1).unfinished == 1
+    assert tasban.tournament("game=heckmeck&grill=36&flip=always", [never_takes] * 2, 2).draws == 2
+    assert len(tasban.tournament("game=heckmeck", ["greedy", "cautious", "best"], 3).wins) == 3
+
+
+@pytest.mark.parametrize(
+    ("strategy", "message"), [(lambda p: 1 / 0, "ZeroDivisionError"), (lambda p: "fly", '"fly"')]
+)
+def test_a_faulty_strategy_is_reported_with_the_position(strategy, message):
+    with pytest.raises(ValueError, match=message) as raised:
+        tasban.tournament("game=tasban", [strategy, "best"], 1)
+    assert "at game=tasban&" in str(raised.value)
+    lab = tasban.strategy_lab("game=tasban", strategy)
+    lab._act(lab.wake, optional=True)
+    assert message in text(lab)
+
+
+def scored(notation, strategy):
+    score = Score(tasban.position(notation), strategy)
+    list(score.work())
+    return score
+
+
+def test_exact_scores_agree_with_other_routes():
+    rule = Rule((1, 1, 1))
+    score = scored(SHORT, rule)
+    assert score.own == pytest.approx(scored(SHORT, lambda p: rule(p)).own, abs=1e-12)
+    assert score.own < score.best == scored(SHORT, best).own
+    assert tasban.tournament(SHORT, [rule, "best"], 3000).wins[0] / 3000 == pytest.approx(
+        score.whole_game, abs=0.025
+    )
+    stopping = scored("game=heckmeck&kept=WW44411", Rule((21, 4)))
+    assert (stopping.own, stopping.best) == pytest.approx((1, 7 / 6))
+
+
+def finish(page, rng):
+    while not page.match.position.over:
+        if page._view["wake"]:
+            page._act(page.wake, optional=True)
+        else:
+            press(page, rng.choice([name for name in offered(page) if name.startswith("play:")]))
+
+
+@pytest.mark.parametrize(
+    "notation", ["game=tasban&ships=3.12.1.2,3.345.1.2,2.15.2.1", "game=heckmeck&grill=21-23"]
+)
+def test_a_game_against_bots_resumes_ends_and_is_reviewed(notation):
+    page = tasban.play_game(notation, lang="fa")
+    press(page, "who-starts", "begin", name1="<i>x", bot2="greedy", bot3="best", seed="۷")
+    finish(page, random.Random(1))
+    resumed = tasban.play_game()
+    resumed.enter(Arrival("", page._view["store"]["text"]))
+    assert resumed.match == page.match
+    press(resumed, "show-review", "reviewed:2")
+    assert len(resumed.figures["chances"].data) == page.match.start.players
+    assert "<i>x" not in html(resumed) + str(resumed._view["figures"])
+
+
+def test_the_coach_hints_undo_and_a_defender():
+    page = tasban.play_game()
+    press(page, "hints:coach")
+    record = (
+        "tasban record 1\nstart: "
+        "game=tasban&ships=8.12345.2.4,8.12345.1.4&held=5555&left=1\nplayer 2: Defender\nseed: 1"
+    )
+    press(page, "load", upload=record.encode())
+    press(page, "play:roll")
+    assert "Coach:" in text(page)
+    assert not page.match.played
+    press(page, "hint")
+    assert "Fire: you win" in text(page)
+    press(page, "play:fire")
+    assert "Defender : Defend, at the cost" in text(page)
+    press(page, "fold:settings", "dice:real", "play:defend:hull", "face:1", "undo", "undo", "undo")
+    assert not page.match.played
+    press(page, "load", upload=b"nonsense")
+    assert "Line 1" in text(page)
+    assert page.match.players[1].name == "Defender"
+
+
+def test_the_lab_scores_sliders_and_a_tournament_can_be_cancelled():
+    lab = tasban.strategy_lab()
+    press(lab, "dial:0", value="3")
+    while lab.chores:
+        lab._act(lab.wake, optional=True)
+    assert "beats best play with chance" in text(lab)
+    press(lab, "contest:1000")
+    lab._act(lab.wake, optional=True)
+    press(lab, "cancel:contest")
+    assert "true share probably" in text(lab)
+    assert lab._view.get("wake") is None
