@@ -1,6 +1,7 @@
 """Lessons, sheets, a live class and whole games, in a real browser."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import psutil
@@ -18,7 +19,7 @@ def work(visitor, step, *, right=True):
 
 def test_a_lesson_on_a_phone_in_persian_and_a_reload_in_english(site, tab):
     visitor, steps = tab().open(f"{site.url}page/lesson-2?lang=fa"), lesson(2, "fa").steps
-    for step, following in zip(steps[:9], steps[1:], strict=False):
+    for step, following in pairwise(steps[:10]):
         if step.id in ("colour", "table", "some"):
             work(visitor, step, right=False)
             assert visitor.flaws() == []

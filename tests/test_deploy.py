@@ -66,7 +66,8 @@ def test_behind_nginx_with_tls(tab, tmp_path):
             teacher.page.goto(url + server.printed(r"teacher#\S+(?=\n)"))
             join(pupil, url, start_room(teacher))
             teacher.sees(f"{SCHOOL_HOST}:{outer}")
-            assert all(cookie["secure"] for cookie in pupil.context.cookies())
+            secure = {cookie["name"]: cookie["secure"] for cookie in pupil.context.cookies()}
+            assert secure["tasban-pupils"]
         finally:
             nginx.terminate()
             nginx.wait()

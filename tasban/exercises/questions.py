@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tasban.exercises.answers import Kind, Reading, readings
-from tasban.text import Child, InputError, Words, _, formula
+from tasban.text import Child, InputError, Number, Percent, Words, _, formula
 
 
 class Wrong(NamedTuple):
@@ -80,8 +80,8 @@ class Question:
         value = self.answer if value is None else value
         if value.denominator == 1:
             return int(value)
-        style = "%" if self.kind == "chance" else ".2"
+        decimal = Percent(value) if self.kind == "chance" else Number(float(value), marked=True)
         if value.denominator > 6**8:
-            return formula("≈ {v:" + style + "}", v=value)
-        sign = "=" if (value * (1000 if style == "%" else 100)).denominator == 1 else "≈"
-        return formula("{v} " + sign + " {v:" + style + "}", v=value)
+            return decimal
+        sign = "= " if decimal.text()[0] in "−0123456789" else ""
+        return formula("{v} " + sign + "{decimal}", v=value, decimal=decimal)

@@ -106,8 +106,7 @@ def balance(weights: Mapping[int, int], *, pivot: bool = True) -> Element:
         Raw(f'<path d="M{x(mean)} {top + 22}l14 24h-28z" fill="currentColor"/>'),
         el(
             "text",
-            "≈ " * Number(mean).rounded,
-            Number(mean),
+            Number(mean, marked=True),
             x=x(mean),
             y=top + 63,
             text_anchor="middle",

@@ -7,6 +7,7 @@ from random import Random
 
 from tasban.dice import Throw
 from tasban.exercises.cells import MOST_MEGABYTES
+from tasban.exercises.questions import Question
 from tasban.exercises.rolls import read_rolls
 from tasban.lessons.diagrams import Cell, Table
 from tasban.lessons.pictures import PICTURES
@@ -16,7 +17,6 @@ from tasban.lessons.step import Seat, Step, Wall
 from tasban.lessons.trials import OneDie, Trial
 from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el, n_, tidy
 from tasban.text.files import as_csv
-from tasban.text.prose import number_words
 from tasban.ui.page import Form, Page
 from tasban.ui.table import DicePad
 
@@ -278,7 +278,7 @@ class Experiment(Step):
         elif solved:
             rows.append(["", _("Exact chance")])
             rows += [
-                [w, el("span", number_words(p), " ", Percent(p))]
+                [w, el("span", Question("", p).written())]
                 for w, p in zip(self.labels, self.trial.exact(sizes[0], 0), strict=True)
             ]
         else:

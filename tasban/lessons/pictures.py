@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate, groupby
 from math import log10, sqrt
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from tasban.dice import FACES
 from tasban.exercises.fairness import SAMPLES, straying
-from tasban.games.drawing import tone_style
+from tasban.games.drawing import PALETTE, tone_style
 from tasban.games.protocol import Tone
 from tasban.lessons.diagrams import Cell, Table
 from tasban.lessons.filling import dice_grid
@@ -91,7 +92,7 @@ def running(page: Page, results: Results, exact: bool) -> Child:
     chances = list(map(float, results.exact()))
     mean, end = float(np.dot(chances, scores)), max(100, results.total)
     pupils = [results.counts(own) for own in results.by("pupil").values()] if results.pooled else []
-    words: Callable[[float], Words] = Number if is_mean else Percent
+    words: Callable[[float], Words] = partial(Number, marked=True) if is_mean else Percent
 
     def figure(lang: str) -> Json:
         data = []
@@ -104,7 +105,7 @@ def running(page: Page, results: Results, exact: bool) -> Child:
             data.append(band | {"fill": "toself", "fillcolor": BAND, "line": {"width": 0}})
             told = _(
                 "exact: {chance}",
-                chance=Percent(mean) if not is_mean else el("span", "≈ ", Number(mean)),
+                chance=words(mean),
             )
             data.append(line([1, end], [mean] * 2, label(told, lang), ORANGE, "dash"))
         if pupils:
@@ -147,7 +148,9 @@ def _column_chart(
     title: Words, x_title: Words, xs: Sequence[int], ys: Sequence[int], *more: Json
 ) -> Chart:
     def figure(lang: str) -> Json:
-        bars = columns(xs, ys, [label(Number(y), lang) for y in ys])
+        bars = columns(xs, ys, [label(Number(y), lang) for y in ys], PALETTE["gain2"])
+        if more:  # A line would run through numbers above the bars.
+            bars |= {"textposition": "auto", "insidetextanchor": "start", "textangle": 0}
         return plot(
             [bars, *more],
             axis(lang, xs, x_title, showgrid=False),
@@ -287,7 +290,7 @@ def fairness(page: Page, results: Results, exact: bool) -> Child:
     middles = ((edges[1:] + edges[:-1]) / 2).tolist()
     told = _(
         "Stray score {score}. Simulated fair dice strayed at least as far {n} times in {samples}.",
-        score=el("span", "≈ " * Number(strayed.score, 0).rounded, Number(strayed.score, 0)),
+        score=Number(strayed.score, 0, marked=True),
         n=strayed.as_far,
         samples=SAMPLES,
     )

@@ -1,11 +1,13 @@
 """A lesson on paper: its plan, worksheet, key and homework, each one self-contained HTML file."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from random import Random
 
 from tasban.lessons.asking import Ask, Practice
+from tasban.lessons.filling import Fill
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.step import PARTS, Step
 from tasban.text import DIRECTION, Child, Element, InputError, Raw, Words, _, el, n_
@@ -27,6 +29,7 @@ def _document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
         el("meta", charset="utf-8"),
         el("meta", name="viewport", content="width=device-width, initial-scale=1"),
         el("title", lesson.title.text(lesson.lang), " – ", kind.text(lesson.lang)),
+        el("link", rel="icon", href="data:,"),
         el("style", style),
     )
     top = el("header", el("p.tb-small", _("Tasban"), " · ", kind), el("h1", lesson.title))
@@ -45,9 +48,18 @@ def _task(step: Step, *, solved: bool) -> Element:
 
 
 def _tasks(lesson: Lesson, *, solved: bool) -> Child:
-    number, parts = 1, []
+    number, parts, lang = 1, [], lesson.lang
+    filled = {
+        el("div", step.solved()).text(lang) for step in lesson.steps if isinstance(step, Fill)
+    }
+
+    def task(step: Step) -> Element:
+        # A screen repeats a filled-in diagram. On paper it would give the blanks away.
+        repeated = el("div", step.picture).text(lang) in filled
+        return _task(replace(step, picture=None) if repeated else step, solved=solved)
+
     for part, steps in groupby(lesson.steps, lambda step: step.part):
-        tasks = [_task(step, solved=solved) for step in steps]
+        tasks = list(map(task, steps))
         if part != "practice":
             parts.append([el("h2", PARTS[part].title), el("ol.tb-tasks", tasks, start=number)])
         number += len(tasks)

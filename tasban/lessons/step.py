@@ -135,4 +135,4 @@ def tally(counts: Mapping[Any, int], label: Callable[[Any], Child]) -> Element:
 
 def ruled(lines: int = 1) -> Element:
     """Room to write in."""
-    return el("div.tb-ruled", style=f"height:{1.9 * lines}em")
+    return el("div.tb-ruled", (el("div") for _line in range(lines)))

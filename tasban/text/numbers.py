@@ -44,13 +44,17 @@ class Number(Words):
 
     value: float
     places: int = 2
+    marked: bool = False
+    """Whether ≈ stands before it if it is rounded."""
 
     @property
     def rounded(self) -> bool:
         return not _is_round(self.value, self.places)
 
     def text(self, lang: str = "en") -> str:
-        return digits(self.value, lang, 0 if _is_round(self.value, 0) else self.places)
+        return "≈\u00a0" * (self.marked and self.rounded) + digits(
+            self.value, lang, 0 if _is_round(self.value, 0) else self.places
+        )
 
 
 @dataclass(frozen=True)
@@ -71,8 +75,8 @@ class Percent(Words):
         else:
             sign = "≈ " if self.marked and not _is_round(percent, self.places) else ""
         places = 0 if not sign and _is_round(percent, 0) else self.places
-        shown = sign + digits(percent, lang, places) + localised("%", lang)
-        return left_to_right(shown.replace(" ", "\u00a0"), lang)
+        shown = digits(percent, lang, places) + localised("%", lang)
+        return sign.replace(" ", "\u00a0") + left_to_right(shown, lang)
 
 
 @dataclass(frozen=True)

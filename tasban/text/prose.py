@@ -1,6 +1,7 @@
 """A lesson's own sentences, with computed numbers in them. docs/lessons.md gives the marks."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -68,10 +69,20 @@ class Prose(Words):
         return el("span", self._parts(lang, markup=True)).html(lang)
 
 
+def _raised(literal: str, lang: str) -> Child:
+    """Persian has no superscript digits of its own."""
+    pieces = re.split("([⁰¹²³⁴-⁹]+)", literal) if lang == "fa" else [literal]
+    shown = (
+        localised(unicodedata.normalize("NFKC", p) if at % 2 else p, lang)
+        for at, p in enumerate(pieces)
+    )
+    return [el("sup", piece) if at % 2 else piece for at, piece in enumerate(shown)]
+
+
 def _stacked(literal: str, lang: str) -> Child:
     pieces = _FRACTION.split(literal)
     return [
-        localised(piece, lang) if at % 3 == 0 else Ratio(int(piece), int(pieces[at + 1]))
+        _raised(piece, lang) if at % 3 == 0 else Ratio(int(piece), int(pieces[at + 1]))
         for at, piece in enumerate(pieces)
         if at % 3 < 2
     ]
