@@ -10,9 +10,13 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 
 from benchmarks.matches import Match, heckmeck_games, in_parts, sea, tasban_games
+from tasban.advice import advise, solver_for
 from tasban.estimate.ships import Sea, Search
-from tasban.games import GAMES
+from tasban.games import GAMES, position
 from tasban.games.tasban.table import solved
+from tasban.play.bots import best
+from tasban.play.match import Match as Game
+from tasban.play.match import Player
 from tools.training import recipes, tasban
 
 SEED = 2_000_000
@@ -97,6 +101,25 @@ def two_ships(scale: float, rng) -> None:
         )
 
 
+def revisions(scale: float, rng) -> None:
+    """How far the next turn's search moves an estimate: a measure of one position's error."""
+    three_ships = "game=tasban&ships=" + ",".join(["8.12345.2"] * 3)
+    for notation in ("game=heckmeck", "game=heckmeck&stacks=,,,", three_ships):
+        start, moved = position(notation), []
+        for seed in rng.integers(10**9, size=round(60 * scale)):
+            game = Game(start, (Player(),) * start.players, seed)
+            while not (now := game.position).over:
+                game.play(best(now)) if now.moves else game.roll()
+                if (step := game.played[-1].step).ending:
+                    later = advise(step.position).chances[step.position.index_of(now.seat)]
+                    moved.append(100 * abs(later - solver_for(now).worth_after(step, now.seat)))
+        median, most = np.percentile(moved, [50, 99])
+        print(
+            f"{notation}: revised by {median:.1f} points; 99% within {most:.1f}; at most "
+            f"{max(moved):.0f}"
+        )
+
+
 PARTS = {
     part.__name__: part
     for part in (
@@ -105,6 +128,7 @@ PARTS = {
         tasban_strength,
         tasban_calibration,
         two_ships,
+        revisions,
     )
 }
 

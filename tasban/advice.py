@@ -137,6 +137,8 @@ def is_chance(goal: Goal) -> bool:
 
 
 def value_words(value: float, goal: Goal, *, exact: bool = True) -> Words:
+    if not exact and 0 < min(value, 1 - value) < 0.01:
+        return _("{chance} (estimate)", chance=Percent(value, 0))
     if not exact:
         return _("about {chance}", chance=Percent(value, 0, marked=False))
     if is_chance(goal):

@@ -115,7 +115,7 @@ def test_a_slip_is_graded_by_what_was_known_and_not_by_the_result():
 def test_an_estimate_passes_no_verdict_within_its_error():
     found = review(random_match("game=heckmeck&stacks=,,", 1, most=300))
     assert not found.exact
-    assert min(slip.cost for slip in found.slips) >= 0.04
+    assert min(slip.cost for slip in found.slips) >= 0.07
     assert all(sure_cost(slip.advice, slip.chosen) >= 0.02 for slip in found.slips)
 
 

@@ -14,6 +14,9 @@ import pytest
 from browsing import running
 from hatchling.builders.wheel import WheelBuilder
 
+from tasban.lessons import sheets
+from tasban.play import records
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -63,3 +66,21 @@ def test_the_examples_in_the_docs(name):
     )
     assert tried
     assert not failed
+
+
+def block(name, kind):
+    return re.search(
+        f"```{kind}\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL
+    )[1]
+
+
+def test_the_guides_lesson_and_record_work():
+    names = {}
+    exec(block("lessons.md", "python"), names)
+    assert "The diagonal" in sheets.key(names["lesson"])
+    assert records.read(block("games.md", "text").encode()).position.ships[0].cannons == (
+        1,
+        3,
+        4,
+        5,
+    )

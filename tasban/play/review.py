@@ -13,14 +13,16 @@ from tasban.text import Child, Listing, Number, Percent, Words, _
 
 GRADES = {0.08: _("A big chance missed"), 0.04: _("Worth a second look"), 0.02: _("A small slip")}
 """By the least chance to win that a move gives away."""
-_ERROR, _ERROR_UNDER_SWITCHES = 0.02, 0.04
+_ERROR_OF_TWO, _ERROR_OF_MORE, _ERROR_OF_SWITCHES = 0.02, 0.05, 0.02
 """How far off an estimate may be. docs/estimates.md has the measurements."""
 
 
 def sure_cost(advice: Advice, option: Option) -> float:
     """What a move gives away, less whatever an estimate's error could account for."""
-    error = 0 if advice.exact else _ERROR_UNDER_SWITCHES if advice.position.switched else _ERROR
-    return advice.value - option.value - error
+    position = advice.position
+    error = _ERROR_OF_TWO if position.players == 2 else _ERROR_OF_MORE
+    error += _ERROR_OF_SWITCHES * bool(position.switched)
+    return advice.value - option.value - error * (not advice.exact)
 
 
 def grade(advice: Advice, option: Option) -> Words | None:

@@ -11,6 +11,7 @@ from tasban.text import Child, Element, Ratio, _, el
 from tasban.ui.page import Page
 
 _SIMPLE = 6**4
+_MOST_IN_PLACE = 6
 
 
 def _looks_simple(value: float) -> bool:
@@ -44,7 +45,7 @@ def choices(
         )
         return el("div.tb-choices", roll)
     options = {option.move: option for option in advice.options} if advice else {}
-    # Buttons keep their places from one decision to the next, whichever is best.
+    # Buttons keep their places from one decision to the next, unless they are too many to scan.
     moves = position.moves
     firsts = {move.family or move.id: move for move in reversed([*options] or moves)}
 
@@ -65,6 +66,8 @@ def choices(
         )
 
     shown = [move for move in moves if move in firsts.values()]
+    if options and len(shown) > _MOST_IN_PLACE:
+        shown.sort(key=[*options].index)
     rest = [move for move in moves if move not in shown]
     more = bool(rest) and page.fold(
         "more",

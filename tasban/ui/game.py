@@ -23,7 +23,7 @@ FORMAT = 1
 """Of what the browser keeps: a record, and the preferences."""
 
 _PREFERENCES: dict[str, tuple[Words, Mapping[str, Words]]] = {
-    "dice": (_("Dice:"), {"virtual": _("Virtual dice"), "real": _("Real dice")}),
+    "dice": (_("Roll with:"), {"virtual": _("Virtual dice"), "real": _("Real dice")}),
     "hints": (_("Hints:"), {"request": _("On request"), "coach": _("Coach"), "off": _("Off")}),
     "pace": (_("Bots:"), {"1300": _("Steady"), "2500": _("Slow"), "300": _("Fast")}),
 }

@@ -55,10 +55,8 @@ def odds(advice: Advice, names: Names) -> Child:
         chance = advice.chances[position.index_of(seat)]
         value = value_words(chance, position.goal, exact=advice.exact)
         words = _("{name}: {value}", name=names(seat), value=value)
-        shares.append(chance > 0 and el("div", words, style=f"flex:{chance:.3f} 1 0"))
-    bar = el(
-        "div.tb-odds", shares, style="flex-wrap:wrap", role="group", aria_label=_("Chance to win")
-    )
+        shares.append(chance > 0 and el("div", words, style=f"--share:{100 * chance:.1f}%"))
+    bar = el("div.tb-odds", shares, role="group", aria_label=_("Chance to win"))
     return [
         bar,
         not advice.exact

@@ -72,7 +72,9 @@ function connect(model) {
         clearTimeout(lost);
         resolve(answer);
       });
-      model.send({ ...content, id }, undefined, buffers);
+      try {
+        model.send({ ...content, id }, undefined, buffers);
+      } catch {} // The link is closed, as when the page is being left. The timer above copes.
     });
   return { ask, fetchPlotly: () => ask({ kind: "plotly" }).then(({ plotly }) => plotly) };
 }
