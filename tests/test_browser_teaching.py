@@ -62,8 +62,10 @@ def test_every_plan_prints_on_one_page(tab, lang):
 def test_a_class_from_the_teachers_link_through_a_killed_server(tab, tmp_path):
     flags = ["--class", "--data", tmp_path, "--port", free_port()]
     with serving(*flags) as server:
-        desk = tab(PROJECTOR).open(server.printed(r"http\S+#\S+(?=\n)"))
-        assert "#" not in desk.page.url
+        desk = tab(PROJECTOR)
+        link = server.printed(r"http\S+#\S+(?=\n)")
+        for _visit in ("signing in", "signed in"):
+            assert link.partition("#")[2] not in desk.open(link).page.url
         desk.submit("start", size="1")
         desk.sees("The room is ready.")
         assert desk.flaws() == []

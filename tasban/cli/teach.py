@@ -38,7 +38,7 @@ def _homework(arguments: argparse.Namespace) -> None:
     path, out = Path(arguments.lesson), arguments.out
     own = path.suffix == ".ipynb"
     lesson = (
-        loading.load(Notebook(path, 0))
+        loading.load(Notebook(path.resolve(), 0))
         if own
         else loading.find(Shelf(), arguments.lesson, arguments.lang)
     )

@@ -23,10 +23,10 @@ def load(notebook: Notebook) -> Lesson:
     names: dict[str, object] = {"__name__": "__main__"}
     for number, cell in enumerate(notebook.cells, start=1):
         try:
-            with contextlib.redirect_stdout(io.StringIO()):
+            with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(notebook.path.parent):
                 if cell["cell_type"] == "code":
                     exec(compile(cell["source"], notebook.path.name, "exec"), names)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             trouble = f"{type(error).__name__}: {error}"
             raise InputError(
                 _("{name}, cell {n}: {trouble}", name=notebook.path.name, n=number, trouble=trouble)

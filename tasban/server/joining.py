@@ -32,9 +32,9 @@ class _SharedHandler(Handler):
 
 class SignInHandler(_SharedHandler):
     def onward(self) -> None:
-        self.redirect(
-            self.link("page/teacher" if isinstance(self.site, ClassSite) else ""), status=303
-        )
+        page = self.link("page/teacher" if isinstance(self.site, ClassSite) else "")
+        # A browser carries "#secret" over a redirect, unless it is given another fragment.
+        self.redirect(page + "#" * (self.request.method == "GET"), status=303)
 
     def get(self, trouble: Words | None = None) -> None:
         if self.shared.is_teacher(self):
