@@ -66,32 +66,25 @@ def sea(sails: bool, switch: str = "") -> ships.Sea:
     return ships.Sea(solved(sails, frozenset([switch] if switch else [])), _fast(name))
 
 
-def tasban_games(
-    waters: ships.Sea, players: int, rivals: str, duel: bool, rng, games: int
-) -> Match:
-    """Seat 0 picks its own target; the others attack the "weakest", the "strongest" or "any".
-
-    Strength is the exact chance against a whole ship. With `duel` the others play the two-ship
-    table against their target; without it they make all other choices by the same network.
-    """
+def tasban_games(waters: ships.Sea, players: int, liking: Array | None, rng, games: int) -> Match:
+    """Seat 0 plays to win. With a liking, the others pick a target by it and duel that ship."""
     whole, slots, start = waters.fleet.size - 1, np.arange(4), waters.table.start
     fleet = np.tile(whole * (slots < players), (games, 1))
     game = np.arange(games)
     seats = np.where(slots < players, (game[:, None] + slots) % players, 0)
     won, said = np.zeros((games, players)), []
     while len(game):
-        targets = tasban.any_rival(fleet)
-        if rivals != "any":
-            liking = start[fleet, whole] * (1 if rivals == "strongest" else -1)
-            liking = np.where(targets, liking + 1e-12 * rng.random(fleet.shape), -np.inf)
-            targets &= (liking == liking.max(axis=1, keepdims=True)) | (seats[:, :1] == 0)
-        turn = tasban.play_turn(waters, fleet, targets, rng, duel & (seats[:, 0] > 0))
+        targets, by_rule = tasban.any_rival(fleet), None
+        if liking is not None:
+            by_rule = seats[:, 0] > 0
+            targets[by_rule] = tasban.favourite(fleet, liking[fleet], rng)[by_rule]
+        turn = tasban.play_turn(waters, fleet, targets, rng, by_rule)
         rows, places = np.nonzero(fleet)
         said.append((game[rows], seats[rows, places], turn.searched[rows, places]))
         fleet, seats = turn.after, np.take_along_axis(seats, turn.slots.argsort(axis=1), axis=1)
-        duel = fleet[:, 2] == 0
+        two = fleet[:, 2] == 0
         # Two ships' chances are exact, so one draw settles the rest of the game.
-        second_wins = rng.random(duel.sum()) >= start[fleet[duel, 0], fleet[duel, 1]]
-        won[game[duel], seats[duel, second_wins.astype(np.intp)]] = 1
-        fleet, game, seats = fleet[~duel], game[~duel], seats[~duel]
+        second_wins = rng.random(two.sum()) >= start[fleet[two, 0], fleet[two, 1]]
+        won[game[two], seats[two, second_wins.astype(np.intp)]] = 1
+        fleet, game, seats = fleet[~two], game[~two], seats[~two]
     return _match(won, said)

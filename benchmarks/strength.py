@@ -58,15 +58,15 @@ def heckmeck_calibration(scale: float, rng) -> None:
 
 
 def tasban_strength(scale: float, rng) -> None:
-    cases = product((True, False), (False, True), (3, 4), ("weakest", "strongest"))
-    for duel, sails, players, rivals in cases:
-        play = partial(tasban_games, sea(sails), players, rivals, duel, rng)
-        match = in_parts(play, round((3000 if sails else 12_000) * scale))
-        helped = "" if duel else ", network-aided"
-        print(
-            f"Tasban, sails {sails}, one of {players} against {rivals}{helped}: {share(match)}",
-            flush=True,
-        )
+    for sails, players in product((False, True), (3, 4)):
+        waters = sea(sails)
+        for rule, liking in tasban.likings(waters).items():
+            play = partial(tasban_games, waters, players, liking, rng)
+            match = in_parts(play, round((4000 if sails else 12_000) * scale))
+            print(
+                f"Tasban, sails {sails}, one of {players} against {rule}: {share(match)}",
+                flush=True,
+            )
 
 
 def tasban_calibration(scale: float, rng) -> None:
@@ -78,7 +78,7 @@ def tasban_calibration(scale: float, rng) -> None:
     ]
     others = [(False, 4, switch.other, 10_000) for switch in GAMES["tasban"].switches]
     for sails, players, switch, games in usual + others:
-        play = partial(tasban_games, sea(sails, switch), players, "any", False, rng)
+        play = partial(tasban_games, sea(sails, switch), players, None, rng)
         found = calibration(in_parts(play, round(games * scale)))
         print(f"Tasban, sails {sails}, {players} ships {switch}: off by {found}", flush=True)
 
@@ -86,7 +86,9 @@ def tasban_calibration(scale: float, rng) -> None:
 def two_ships(scale: float, rng) -> None:
     for sails in (False, True):
         table = solved(sails, frozenset())
-        waters = Sea(table, recipes.tasban(sails, 2, round(600 * scale), rng), exact_duels=False)
+        waters = Sea(
+            table, recipes.tasban(sails, 2, [0], round(600 * scale), rng), exact_duels=False
+        )
         ships, errors = np.full((1000, 2), waters.fleet.size - 1), []
         while len(ships):
             results = waters.ending_chances(waters.endings(ships))

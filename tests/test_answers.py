@@ -35,6 +35,8 @@ COUNT = Question("", 3331, kind="count")
         "۱۰ از ۳۶",
         "۲۸ درصد",
         "≈0.28",
+        "5/18.",
+        "27 7/9%",
     ],
 )
 def test_right_answers(typed):
@@ -103,3 +105,10 @@ def test_nothing_typed_can_crash(typed, lang):
 @given(st.fractions(Fraction(1, 100), 1, max_denominator=9999), st.integers(3, 6))
 def test_any_correct_rounding_is_right(exact, places):
     assert Question("", exact).mark(f"{float(exact):.{places}f}").right
+
+
+def test_a_hidden_answer_does_not_show_in_what_is_asked_again():
+    for tenths in range(1, 10):
+        with pytest.raises(InputError, match="two figures"):
+            ONE_FIVE.mark(f"0.{tenths}", blind=True)
+    assert [MEAN.mark(typed, blind=True).right for typed in ("۱/۱۷", "۱/۱۸")] == [True, False]

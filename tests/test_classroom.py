@@ -105,6 +105,7 @@ def test_throws_pool_and_can_be_struck_out(tmp_path):
     press(fresh(joker), "source:openings:tally", "tally:openings", count0="500")
     first, second, _joke = room.store.entries(1, "openings")
     assert first.data["throws"] != second.data["throws"]
+    room.go("talk")
     assert "after 520 trials" in text(fresh(room.wall))
     press(room.wall, "fold:entries", "strike:3:1")
     assert "after 20 trials" in text(room.wall)
@@ -209,3 +210,16 @@ def test_the_pupils_rules_meet_on_the_wall_without_their_names(tmp_path):
         fresh(room.wall)
     assert text(room.wall).count("of 10;") == 4
     assert not any(str(alias(n)) in text(room.wall) for n in range(1, 5))
+    room.store.start(room.store.open_room())
+    assert "of 10;" not in text(fresh(room.wall))
+
+
+def test_the_quick_get_an_extension_that_is_marked_once_the_count_is_revealed(tmp_path):
+    room = Class(tmp_path, 2)
+    room.go("exit")
+    pupil = room.pupil()
+    press(pupil, "answer:exit", "fold:three", "answer:three", answer="75/216")
+    assert "Right!" not in text(pupil)
+    room.store.change(1, revealed=("colour", "table", "some", "result"))
+    assert "75/216 : Right!" in text(fresh(pupil))
+    assert "Wait for the teacher" in text(pupil)

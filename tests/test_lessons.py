@@ -133,6 +133,8 @@ def test_lesson_8_takes_a_file():
     assert "Row 2" in text(page)
     press(page, "file:ours", upload=b"556123\n111166\n")
     assert list(page.figures["ours:faces"].data[0].y) == [5, 1, 1, 0, 2, 3]
+    press(page, *(name for name in offered(page) if name.startswith("withdraw:")))
+    assert "No trials yet" in text(page)
 
 
 def test_practice_never_ends():

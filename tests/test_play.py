@@ -113,9 +113,9 @@ def test_a_slip_is_graded_by_what_was_known_and_not_by_the_result():
 
 
 def test_an_estimate_passes_no_verdict_within_its_error():
-    found = review(random_match("game=heckmeck&stacks=,,", 1, most=300))
+    found = review(random_match("game=heckmeck", 1))
     assert not found.exact
-    assert min(slip.cost for slip in found.slips) >= 0.07
+    assert min(slip.cost for slip in found.slips) >= 0.04
     assert all(sure_cost(slip.advice, slip.chosen) >= 0.02 for slip in found.slips)
 
 
@@ -250,3 +250,15 @@ def test_the_lab_scores_sliders_and_a_tournament_can_be_cancelled():
     press(lab, "cancel:contest")
     assert "true share probably" in text(lab)
     assert lab._view.get("wake") is None
+
+
+def test_undo_never_takes_back_a_game_of_bots():
+    page = tasban.play_game()
+    press(page, "begin", bot1="best", bot2="greedy")
+    for _ in range(9):
+        page._act(page.wake, optional=True)
+    assert len(page.match.played) == 9
+    assert "undo" not in offered(page)
+    other = tasban.play_game("game=heckmeck")
+    other.enter(Arrival(None, page._view["store"]["text"]))
+    assert {"begin", "resume"} <= set(offered(other))

@@ -129,6 +129,14 @@ class DeskPage(TeachersPage):
                 self._closer(),
             ),
             self.controls(room),
+            not room.paced
+            and el(
+                "p",
+                _(
+                    "These buttons move only the wall, which shows step {n}.",
+                    n=lesson.steps.index(step) + 1,
+                ),
+            ),
             el("div.tb-split", now if room.paced else self._progress(room), joining),
             self.striking(room),
             self.fold("vote", _("Votes and explorers"), partial(self._voting, room)),
@@ -231,8 +239,8 @@ class DeskPage(TeachersPage):
                 self.button(
                     _("Reopen"), f"reopen:{room.id}", partial(self.store.set_open, room.id)
                 ),
-                delete,
             ),
             results,
+            el("div", delete),
             data_key=room.id,
         )

@@ -14,6 +14,7 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.page import parts_strip
 from tasban.lessons.room import Entry
 from tasban.lessons.step import Step, Wall
+from tasban.lessons.telling import Result, Talk
 from tasban.text import Child, Element, Words, _, el, n_
 from tasban.text.numbers import localised
 from tasban.ui.page import Arrival, Page
@@ -43,6 +44,8 @@ class TeachersPage(Page):
 
     def wake(self) -> bool:
         room = self.store.open_room()
+        if self.scratch.setdefault("room", room and room.id) != (room and room.id):
+            self.scratch, self.chores = {}, []  # A tournament belongs to its room.
         pretended = bool(room and room.rehearsal and self._pretend(room))
         return super().wake() | self.before_action() | pretended
 
@@ -108,12 +111,12 @@ class TeachersPage(Page):
         )
 
     def striking(self, room: RoomState) -> Child:
-        """Every batch of the present experiment, so that a joker's can be left out."""
-        step = self.step_of(room)
-        if not isinstance(step, Experiment):
-            return None
+        """Every batch of the experiments shown, so that a joker's can be left out."""
+        shown = self.step_of(room)
+        about = shown.about if isinstance(shown, Talk | Result) else [shown]
+        experiments = [step for step in about if isinstance(step, Experiment)]
 
-        def rows() -> Child:
+        def rows(step: Experiment) -> Child:
             listed = []
             for serial, struck, entry in reversed(self.store.stored(room.id, step.id)[-300:]):
                 counts = [el("td", count) for count in entry.data["counts"]]
@@ -135,7 +138,9 @@ class TeachersPage(Page):
             head = el("tr", el("td"), (el("th", words) for words in step.labels), el("td"))
             return el("div.tb-scroll", el("table.tb-list", el("tbody", head, listed)))
 
-        return self.fold("entries", _("Entries"), rows)
+        return bool(experiments) and self.fold(
+            "entries", _("Entries"), lambda: map(rows, experiments)
+        )
 
 
 class WallPage(TeachersPage):

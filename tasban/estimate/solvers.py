@@ -17,6 +17,7 @@ from tasban.games.tasban.rules import MOST_SHIPS, Phase, TasbanPosition
 from tasban.games.tasban.solver import TasbanSolver
 from tasban.games.tasban.table import solved
 from tasban.games.tasban.throws import RUNG
+from tasban.text import _
 
 
 class HeckmeckEstimate(HeckmeckSolver):
@@ -32,6 +33,8 @@ class HeckmeckEstimate(HeckmeckSolver):
         self._row = {position: row for row, position in enumerate(after)}
         self._tile_row = {tile: row for row, tile in enumerate(claimable, start=1)}
         self._choose_tiles(table)
+        if table.switched:
+            self.caveat = _("Under these rule switches they are rough.")
         super().__init__(table)
 
     def _choose_tiles(self, table: HeckmeckPosition) -> None:
@@ -104,6 +107,7 @@ _searched = lru_cache(maxsize=128)(_SearchedTurn)
 
 class TasbanEstimate(TasbanSolver):
     exact = False
+    caveat = _("They are rough, since much depends on who attacks whom.")
 
     def __init__(self, table: TasbanPosition) -> None:
         self.table, self.turn = table, _searched(table)

@@ -62,12 +62,13 @@ def readings(typed: str, kind: Kind, lang: str) -> list[Reading]:
             _("That is too long for an answer: {most} characters at most.", most=MOST_CHARACTERS)
         )
     mixed = re.sub(r"^(\W*\d+)\s+(?=\d+\s*/)", r"\1_", typed)
-    text = tidy(mixed).lstrip("=≈~+")
+    text = tidy(mixed).lstrip("=≈~+").removesuffix(".")
     sign, text = (-1, text[1:]) if text.startswith("-") else (1, text)
     text, percent = _PERCENT.subn("", text, count=1)
     found: list[Reading] = []
-    if (parts := _FRACTION.fullmatch(text)) and not percent and _whole(parts[4]):
+    if (parts := _FRACTION.fullmatch(text)) and (parts[1] or not percent) and _whole(parts[4]):
         value = sign * (int(parts[1] or 0) + Fraction(_whole(parts[2]), _whole(parts[4])))
+        value /= 100 if percent else 1
         found.append(Reading(value, f"{value.numerator}÷{value.denominator}"))
     if re.fullmatch(r"[1-9]\d{0,2}([,٬]\d{3})+", text, re.ASCII) and not percent:
         found += _decimal(str(_whole(text)), sign, percent=False)

@@ -47,14 +47,18 @@ class Question:
         close = self.kind != "count" and abs(reading.value - exact) <= abs(exact) / 20
         return Mark(right=False, close=close)
 
-    def mark(self, typed: str, lang: str = "en") -> Mark:
-        """Raises an InputError that asks again, where the answer cannot be marked as it stands."""
+    def mark(self, typed: str, lang: str = "en", *, blind: bool = False) -> Mark:
+        """Raises an InputError that asks again, where the answer cannot be marked as it stands.
+
+        While an answer is hidden, being asked must say nothing of it: `blind` goes by form alone.
+        """
         first, *others = readings(typed, self.kind, lang)
         mark = self._mark(first)
-        if mark.right or mark.wrong is not None:
-            return mark
-        for other in others:
+        undecided = not mark.right and mark.wrong is None
+        for other in others if undecided else ():
             if self._mark(other).right:
+                if blind:
+                    return Mark(right=True)
                 raise InputError(
                     _(
                         "That can be read in two ways. Write {one} or {other}.",
@@ -71,7 +75,8 @@ class Question:
             raise InputError(
                 _("A probability is at most 1. Do you mean {percent}?", percent=f"{first.plain}%")
             )
-        if self.kind != "count" and first.rounds(Fraction(self.answer)) and first.value:
+        too_short = first.unit != 1 if blind else undecided and first.rounds(Fraction(self.answer))
+        if self.kind != "count" and first.figures == 1 and too_short:
             raise InputError(_("Give at least two figures, or a fraction."))
         return mark
 

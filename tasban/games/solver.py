@@ -49,6 +49,8 @@ class Solver(ABC, Generic[P]):
     """Values for the positions of one turn, and under `goal=win` for those that follow it."""
 
     exact = True
+    caveat: Words | None = None
+    """Why its estimates are rougher than usual, if they are."""
 
     @abstractmethod
     def worth(self, position: P, seat: int) -> float:

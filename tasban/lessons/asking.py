@@ -64,9 +64,9 @@ class Checked(Step):
         )
 
     def work(self, seat: Seat) -> Child:
-        attempts, pace = seat.work(self), seat.room.pace
+        attempts = seat.work(self)
         last = attempts[-1] if attempts else None
-        if not pace.shows(self.id):
+        if not seat.sees(self):
             saved = last and el(
                 "p.tb-verdict", _("Your answer is saved. Wait for the teacher."), role="status"
             )
@@ -79,7 +79,7 @@ class Checked(Step):
             class_=None if last["right"] else "tb-warn",
             role="status",
         )
-        if pace.step is not None or self.done(seat):
+        if (seat.room.pace.step and not seat.unpaced) or self.done(seat):
             return [told, self.worked()]
         return [self.controls(seat, last), told, self._help(seat, tried=bool(last))]
 
@@ -146,7 +146,7 @@ def answer_box(name: str, label: Words, typed: str, draft: str) -> Element:
 
 
 def submit(seat: Seat, step: Step) -> Element:
-    return el("button.tb-primary", _("Check") if seat.room.pace.shows(step.id) else _("Send"))
+    return el("button.tb-primary", _("Check") if seat.sees(step) else _("Send"))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -168,7 +168,7 @@ class Ask(Checked):
 
     def controls(self, seat: Seat, last: Data | None) -> Child:
         def answer(form: Form) -> None:
-            mark = self.question.mark(form["answer"], seat.page.lang)
+            mark = self.question.mark(form["answer"], seat.page.lang, blind=not seat.sees(self))
             self.attempt(seat, {"typed": form["answer"].strip(), **mark._asdict()})
 
         box = answer_box(
@@ -258,11 +258,7 @@ class Practice(Step):
         room = seat.room
         number = int(room.note(f"{self.id}:number") or 0)
         ask = self.question(number, seat.rng(self.id, number))
-        pace, room.pace = room.pace, replace(room.pace, step=None)
-        try:
-            drawn = ask.draw(seat)
-        finally:
-            room.pace = pace
+        drawn = ask.draw(replace(seat, unpaced=True))
         another = partial(room.set_note, f"{self.id}:number", number + 1)
         return [
             el("h3", _("Question {n}", n=number + 1)),

@@ -27,6 +27,8 @@ class Contest(Step):
     def _enter(self, seat: Seat, rule: Rule) -> None:
         if len(seat.work(self)) >= _MOST_ENTRIES:
             raise InputError(_("That is as many trials as one experiment can hold."))
+        seat.scratch.pop(f"contest:{self.id}", None)
+        seat.page.chores.clear()
         seat.record(self, {"dials": list(rule.dials)})
 
     def _field(self, entrants: Entrants) -> Entrants:

@@ -12,7 +12,7 @@ from tasban.exercises.rolls import read_rolls
 from tasban.lessons.diagrams import Cell, Table
 from tasban.lessons.pictures import PICTURES
 from tasban.lessons.results import Results, batch
-from tasban.lessons.room import Data, Entry
+from tasban.lessons.room import Data, Entry, LoneRoom
 from tasban.lessons.step import Seat, Step, Wall
 from tasban.lessons.trials import OneDie, Trial
 from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el, n_, tidy
@@ -215,6 +215,14 @@ class Experiment(Step):
             sources[source][1](seat),
         ]
 
+    def _withdrawal(self, seat: Seat, last: Entry) -> Child:
+        """For a slip of the hand. In a live room, the teacher strikes entries out instead."""
+        if not isinstance(seat.room, LoneRoom) or last.data["source"] == "virtual":
+            return None
+        return seat.page.button(
+            _("Remove the last entry"), f"withdraw:{last.id}", partial(seat.room.withdraw, last)
+        )
+
     def work(self, seat: Seat) -> Child:
         results, pace = self.own(seat), seat.room.pace
         short = results.total < self.least and _("Make at least {n} trials.", n=self.least)
@@ -227,7 +235,11 @@ class Experiment(Step):
             ),
             self.show(seat.page, results, exact=pace.step is not None and pace.shows(self.id)),
             bool(results.total)
-            and el("div", seat.page.button(_("Save the trials as CSV"), f"csv:{self.id}", save)),
+            and el(
+                "div.tb-row",
+                seat.page.button(_("Save the trials as CSV"), f"csv:{self.id}", save),
+                self._withdrawal(seat, results.entries[-1]),
+            ),
         ]
 
     # Elsewhere

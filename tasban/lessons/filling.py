@@ -117,13 +117,15 @@ class Fill(Checked):
 
         return el("div.tb-scroll", self.diagram.draw(show))
 
-    def _marked(self, typed: list[str], lang: str) -> Data:
+    def _marked(self, typed: list[str], lang: str, *, blind: bool = False) -> Data:
         if not all(text.strip() for text in typed):
             raise InputError(_("Fill in every box."))
         rights, known, before = [], None, 0
         for blank, text in zip(self.blanks, typed, strict=True):
             kind = blank.kind or ("count" if isinstance(blank.answer, int) else "chance")
-            mark = Question("", blank.answer, wrong=blank.wrong, kind=kind).mark(text, lang)
+            mark = Question("", blank.answer, wrong=blank.wrong, kind=kind).mark(
+                text, lang, blind=blind
+            )
             rights.append(mark.right)
             if known is None and mark.wrong is not None:
                 known = before + mark.wrong
@@ -131,7 +133,7 @@ class Fill(Checked):
         return {"boxes": typed, "rights": rights, "right": all(rights), "wrong": known}
 
     def controls(self, seat: Seat, last: Data | None) -> Child:
-        marking = last and seat.room.pace.shows(self.id)
+        marking = last and seat.sees(self)
 
         def box(index: int, name: Words) -> Child:
             typed = last["boxes"][index] if last else ""
@@ -152,7 +154,7 @@ class Fill(Checked):
 
         def answer(form: Form) -> None:
             typed = [form[f"box{index}"] for index in range(len(self.blanks))]
-            self.attempt(seat, self._marked(typed, seat.page.lang))
+            self.attempt(seat, self._marked(typed, seat.page.lang, blind=not seat.sees(self)))
 
         sent = seat.page.offer_form(f"answer:{self.id}", answer)
         return el(

@@ -1,6 +1,7 @@
 """A lesson on a pupil's screen, one step at a time."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -128,7 +129,7 @@ class LessonPage(Page):
         return self.fold("afresh", _("Start again"), confirm)
 
     def _for_the_quick(self, step: Step) -> Child:
-        """While the room waits. Practice would give the count's answers away, so it comes later."""
+        """While the room waits. Solutions and practice wait until the count is revealed."""
         steps = self.lesson.steps
         counted = all(
             self.seat.room.pace.shows(s.id) for s in steps if s.part == "count" and s.has_answer
@@ -136,4 +137,9 @@ class LessonPage(Page):
         extras = [s for s in steps if s.part == "extension" or (s.part == "practice" and counted)]
         if step.part not in ("count", "decide", "exit") or not self.seat.work(step):
             return None
-        return [self.fold(s.id, PARTS[s.part].title, partial(s.draw, self.seat)) for s in extras]
+        return [
+            self.fold(
+                s.id, PARTS[s.part].title, partial(s.draw, replace(self.seat, unpaced=counted))
+            )
+            for s in extras
+        ]

@@ -105,6 +105,10 @@ class LoneRoom(Room):
             ) from error
         self._entries = {entry.id: entry for entry in entries}
 
+    def withdraw(self, entry: Entry) -> None:
+        del self._entries[entry.id]
+        self._unsaved = True
+
     def forget(self, step: str) -> None:
         self._entries = {name: entry for name, entry in self._entries.items() if entry.step != step}
         self._notes = {

@@ -36,6 +36,12 @@ class Seat:
 
     page: Page
     room: Room
+    unpaced: bool = False
+    """For work beside the room's, which is marked without waiting for the teacher."""
+
+    def sees(self, step: "Step") -> bool:
+        """Whether a step's answer may be shown to this pupil."""
+        return self.unpaced or self.room.pace.shows(step.id)
 
     @property
     def scratch(self) -> dict[str, Any]:

@@ -38,18 +38,17 @@ class Match:
     def position(self) -> Position:
         return self.played[-1].step.position if self.played else self.start
 
+    def actor_after(self, actions: int) -> int:
+        """The seat that moves or throws next. Whoever chose to throw also throws."""
+        if not actions:
+            return self.start.chooser
+        before, action, (position, ending) = self.played[actions - 1]
+        chose_to_throw = position.dice_to_throw and isinstance(action, Move) and not ending
+        return before.chooser if chose_to_throw else position.chooser
+
     @property
     def actor(self) -> int:
-        """The seat that moves or throws next. Whoever chose to throw also throws."""
-        last = self.played[-1] if self.played else None
-        if (
-            self.position.dice_to_throw
-            and last
-            and isinstance(last.action, Move)
-            and not last.step.ending
-        ):
-            return last.before.chooser
-        return self.position.chooser
+        return self.actor_after(len(self.played))
 
     @property
     def turn(self) -> int:

@@ -45,7 +45,7 @@ def write(match: Match) -> str:
 
 
 def _check_version(line: str) -> None:
-    found = re.fullmatch(r"tasbanrecord:?v?(\d{1,9})", tidy(line), re.ASCII)
+    found = re.fullmatch(r"tasbanrecord:?v?(\d{1,9})", tidy(line.partition("#")[0]), re.ASCII)
     if not found or not int(found[1]):
         raise InputError(
             _("a record starts with the line {line}.", line=f'"tasban record {FORMAT}"')
@@ -70,14 +70,15 @@ def _start(line: str) -> Match:
 
 
 def _take_heading(match: Match, line: str) -> bool:
-    key, _colon, value = line.partition(":")
+    key, _colon, name = line.partition(":")
+    value = name.partition("#")[0]
     if found := re.fullmatch(r"(player|bot)(\d{1,3})", tidy(key), re.ASCII):
         players, seat = list(match.players), int(found[2])
         if not 1 <= seat <= len(players):
             raise InputError(_("this game has no player {n}.", n=seat))
         if found[1] == "bot":
             bot(tidy(value), None)
-        change = {"bot": tidy(value)} if found[1] == "bot" else {"name": clean_name(value)}
+        change = {"bot": tidy(value)} if found[1] == "bot" else {"name": clean_name(name)}
         players[seat - 1] = players[seat - 1]._replace(**change)
         match.players = tuple(players)
     elif tidy(key) == "seed":

@@ -118,6 +118,8 @@ def table_for(position: str | Position, entrants: int) -> Position:
     """A new game for two stands for a new game for however many are to play."""
     start = all_games.position(position)
     game = start.game
+    if start.over:
+        raise InputError(_("The game is over."))
     if start.players == 2 and start == game.new_game(start) and entrants in game.seats:
         start = game.with_players(start, entrants)
     if start.players != entrants:

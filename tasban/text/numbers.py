@@ -90,11 +90,6 @@ class Ratio(Words):
     def of(cls, fraction: Fraction) -> "Ratio":
         return cls(fraction.numerator, fraction.denominator)
 
-    @property
-    def readable(self) -> bool:
-        """Whether it is short enough to tell a reader anything."""
-        return 1 < self.bottom <= 6**8
-
     def parts(self, lang: str) -> tuple[str, str]:
         top = localised(str(self.top).replace("-", "−"), lang)
         return top, localised(str(self.bottom), lang)

@@ -1,12 +1,13 @@
 """A whole game, for people at one screen and bots, with its review."""
 
 import json
+import secrets
 from collections.abc import Mapping
 from functools import partial
 
 from tasban import games
 from tasban.advice import advise
-from tasban.games.protocol import ROLL, Move, Position
+from tasban.games.protocol import ROLL, WIN, Move, Position
 from tasban.play import records
 from tasban.play.bots import BOTS, bot, decide
 from tasban.play.match import MOST_TURNS, Match
@@ -49,6 +50,7 @@ class GamePage(Page):
 
     def _begin(self, match: Match) -> None:
         advise(match.start)  # Missing weights are told now, not in the middle of a game.
+        match.seed = secrets.randbelow(10**6) if match.seed is None else match.seed
         self.match, self._in_setup, self.scratch = match, False, {}
         self._moved()
 
@@ -72,7 +74,13 @@ class GamePage(Page):
         self._prefers |= {
             k: v for k, v in prefers.items() if k in _PREFERENCES and str(v) in _PREFERENCES[k][1]
         }
-        self._begin(records.read(record))
+        try:
+            match = records.read(record)
+        except InputError as error:
+            raise InputError(_("Your saved game could not be read.")) from error
+        self._begin(match)
+        # A notebook that asks for another table gets it, with the saved game one tap away.
+        self._in_setup = not self.published and match.start != self._new.table.but(goal=WIN)
 
     def browser_state(self) -> dict[str, object]:
         state: dict[str, object] = {"address": f"lang={self.lang}"}
@@ -122,13 +130,17 @@ class GamePage(Page):
         match.play(faces)
         self._moved()
 
-    def _undo(self, match: Match) -> None:
-        """Back to before the last thing that a person did."""
-        while match.played:
-            match.played.pop()
-            rolling_on = bool(match.played) and match.played[-1].action == ROLL
-            if not self._bot(match) and not (rolling_on and self._prefers["dice"] == "virtual"):
-                break
+    def _undo_point(self, match: Match) -> int | None:
+        """How much of the game stands before the last thing that a person did."""
+        for kept in reversed(range(len(match.played))):
+            rolling_on = kept > 0 and match.played[kept - 1].action == ROLL
+            by_bot = match.players[match.actor_after(kept) - 1].bot
+            if not by_bot and not (rolling_on and self._prefers["dice"] == "virtual"):
+                return kept
+        return None
+
+    def _undo(self, match: Match, kept: int) -> None:
+        del match.played[kept:]
         self._moved()
 
     # Drawing
@@ -154,11 +166,14 @@ class GamePage(Page):
         advice = advise(position) if self._hinted and not position.over else None
         last = match.played[-1] if match.played else None
         save = partial(self.download, f"{position.game_name}-game.txt", records.write(match))
+        kept = self._undo_point(match)
         tools = el(
             "div.tb-row.tb-tools",
             self._may_hint(match)
             and self.button(_("Hint"), "hint", partial(setattr, self, "_hinted", True)),
-            self.button(_("Undo"), "undo", partial(self._undo, match) if match.played else None),
+            self.button(
+                _("Undo"), "undo", None if kept is None else partial(self._undo, match, kept)
+            ),
             self.button(_("Save the game"), "save", save),
             self.button(_("New game"), "new", partial(setattr, self, "_in_setup", True)),
         )
@@ -169,9 +184,7 @@ class GamePage(Page):
             advice and el("p.tb-verdict", verdict.verdict(advice, match.name)),
             tools,
         )
-        seed = match.seed is not None and el(
-            "p.tb-small", _("The dice's seed is {seed}.", seed=str(match.seed))
-        )
+        seed = el("p.tb-small", _("The dice's seed is {seed}.", seed=str(match.seed)))
         may_review = position.over or self._prefers["hints"] != "off"
         return [
             self.header(position.game.title),

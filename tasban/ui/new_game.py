@@ -68,7 +68,7 @@ class NewGame:
             )
             for s in seats
         )
-        seed = records.read_seed(form["seed"]) if form["seed"].strip() else secrets.randbelow(10**6)
+        seed = records.read_seed(form["seed"]) if form["seed"].strip() else None
         return Match(self.table, tuple(players), seed)
 
     def draw(self, page: Page, begin: Callable[[Match], object]) -> Child:

@@ -49,7 +49,7 @@ def odds(advice: Advice, names: Names) -> Child:
     position = advice.position
     if advice.chances is None or position.over:
         return None
-    rough = bool(position.switched) and _("Under these rule switches they are rough.")
+    rough = solver_for(position).caveat
     shares = []
     for seat in range(1, position.players + 1):
         chance = advice.chances[position.index_of(seat)]

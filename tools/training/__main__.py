@@ -15,9 +15,9 @@ from tools.training.recipes import RECIPES
 
 
 def train_one(name: str, seed: int, share: float) -> network.Network:
-    recipe, rounds = RECIPES[name]
+    recipe, rounds, stream = RECIPES[name]
     started = time.process_time()
-    rng = np.random.default_rng([seed, list(RECIPES).index(name)])
+    rng = np.random.default_rng([seed, stream])
     trained = recipe(max(1, round(rounds * share)), rng)
     print(f"{name}: {time.process_time() - started:.0f} s of processor time", flush=True)
     return trained

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,13 +36,13 @@ class _ByTurns:
         return self.plays[(self.turns - 1) // TURNS_A_ROUND % len(self.plays)].play()
 
 
-def tasban(sails: bool, slots: int, rounds: int, rng: Rng) -> Network:
+def tasban(sails: bool, slots: int, by_rule: Sequence[float], rounds: int, rng: Rng) -> Network:
     """With two slots it learns the game that the exact table solves, as a check on the method."""
     network = Network([])
 
     def play(*switched: str) -> TasbanPlay:
         sea = Sea(solved(sails, frozenset(switched)), network, exact_duels=slots > 2)
-        return TasbanPlay(sea, 128, slots, rng)
+        return TasbanPlay(sea, 128, slots, by_rule, rng)
 
     usual = play()
     others = [_ByTurns([play(switch.other) for switch in SWITCHES])] if slots > 2 else []
@@ -52,11 +53,18 @@ def tasban(sails: bool, slots: int, rounds: int, rng: Rng) -> Network:
     return network
 
 
-RECIPES: dict[str, tuple[Callable[[int, Rng], Network], int]] = {
-    "heckmeck-2": (partial(heckmeck, [2], (192, 64)), 1800),
-    "heckmeck-4": (partial(heckmeck, [3, 4, 4, 4], (192, 64)), 2000),
-    "tasban-sails": (partial(tasban, True, MOST_SHIPS), 650),
-    "heckmeck-7": (partial(heckmeck, [5, 6, 7], (128, 64)), 850),
-    "tasban": (partial(tasban, False, MOST_SHIPS), 1900),
+class Recipe(NamedTuple):
+    train: Callable[[int, Rng], Network]
+    rounds: int
+    stream: int
+    """Of random numbers, so that changing one recipe leaves the other networks as they are."""
+
+
+RECIPES = {
+    "heckmeck-4": Recipe(partial(heckmeck, [3, 4, 4, 4], (192, 64)), 2000, 1),
+    "heckmeck-2": Recipe(partial(heckmeck, [2], (192, 64)), 1800, 0),
+    "heckmeck-7": Recipe(partial(heckmeck, [5, 6, 7], (128, 64)), 850, 3),
+    "tasban-sails": Recipe(partial(tasban, True, MOST_SHIPS, (0.0, 0.3, 0.0, 0.2)), 500, 2),
+    "tasban": Recipe(partial(tasban, False, MOST_SHIPS, (0.04, 0.3, 0.02, 0.2)), 700, 4),
 }
-"""Each network's recipe and rounds, the longest first."""
+"""The longest first, so that two cores finish together."""

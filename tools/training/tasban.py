@@ -1,5 +1,6 @@
 """Whole games of Tasban at many tables at once."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -48,12 +49,41 @@ def any_rival(ships: Array) -> Array:
     return (ships > 0) & (np.arange(ships.shape[1]) > 0)
 
 
+def likings(waters: Sea) -> dict[str, Array]:
+    """How much each rule of thumb wants to attack each shape of ship."""
+    fleet = waters.fleet
+    pieces, chance = (
+        fleet.crew + fleet.cannons + fleet.hull + fleet.sails,
+        waters.table.start[:, -1],
+    )
+    return {
+        "fewest pieces": -pieces,
+        "most pieces": pieces,
+        "lowest exact chance against a whole ship": -chance,
+        "highest exact chance against a whole ship": chance,
+    }
+
+
+def favourite(ships: Array, liked: Array, rng: np.random.Generator) -> Array:
+    """The one rival that is liked most as a target; among equals, any."""
+    liked = np.where(any_rival(ships), liked + 1e-9 * rng.random(ships.shape), -np.inf)
+    return liked == liked.max(axis=1, keepdims=True)
+
+
 class TasbanPlay:
-    """Self-play under one set of rules, until the exact table can take over."""
+    """Self-play under one set of rules, until the exact table can take over.
+
+    Some turns pick their target by a rule of thumb. Pure self-play settles on private habits of
+    who attacks whom, and then loses to rivals who do not share them.
+    """
 
     SCATTERED = 0.3
 
-    def __init__(self, sea: Sea, tables: int, slots: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, sea: Sea, tables: int, slots: int, by_rule: Sequence[float], rng: np.random.Generator
+    ) -> None:
+        self.by_rule = by_rule
+        """The share of turns for each of the likings."""
         self.sea, self.slots, self.rng = sea, slots, rng
         self.fewest = 3 if sea.exact_duels else 2
         self.ships = self._start(tables)
@@ -71,7 +101,14 @@ class TasbanPlay:
 
     def play(self) -> Played:
         features = self.features()
-        turn = play_turn(self.sea, self.ships, any_rival(self.ships), self.rng)
+        ships, rng = self.ships, self.rng
+        targets, rule = (
+            any_rival(ships),
+            np.searchsorted(np.cumsum(self.by_rule), rng.random(len(ships))),
+        )
+        for at, liking in enumerate(likings(self.sea).values()):
+            targets[rule == at] = favourite(ships, liking[ships], rng)[rule == at]
+        turn = play_turn(self.sea, ships, targets, rng)
         done = (turn.after > 0).sum(axis=1) < self.fewest
         self.ships = turn.after
         self.ships[done] = self._start(done.sum())
