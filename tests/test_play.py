@@ -12,7 +12,7 @@ from tasban.games import GAMES
 from tasban.play import records
 from tasban.play.bots import Rule, best
 from tasban.play.match import Match, Player, keyed_throw
-from tasban.play.review import review, sure_cost
+from tasban.play.review import review
 from tasban.play.scoring import Score
 from tasban.ui.page import Arrival
 
@@ -115,8 +115,8 @@ def test_a_slip_is_graded_by_what_was_known_and_not_by_the_result():
 def test_an_estimate_passes_no_verdict_within_its_error():
     found = review(random_match("game=heckmeck", 1))
     assert not found.exact
-    assert min(slip.cost for slip in found.slips) >= 0.04
-    assert all(sure_cost(slip.advice, slip.chosen) >= 0.02 for slip in found.slips)
+    assert min(slip.cost for slip in found.slips) > 0.05
+    assert any(-0.05 < s.change[s.seat - 1] < -0.02 for s in found.swings if s.seat)
 
 
 def test_the_review_command(capsys):

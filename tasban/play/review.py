@@ -13,22 +13,17 @@ from tasban.text import Child, Listing, Number, Percent, Words, _
 
 GRADES = {0.08: _("A big chance missed"), 0.04: _("Worth a second look"), 0.02: _("A small slip")}
 """By the least chance to win that a move gives away."""
-_ERROR_OF_TWO, _ERROR_OF_MORE, _ERROR_OF_SWITCHES = 0.02, 0.05, 0.02
+_ERROR, _ERROR_UNDER_SWITCHES = 0.05, 0.07
 """How far off an estimate may be. docs/estimates.md has the measurements."""
 
 
-def sure_cost(advice: Advice, option: Option) -> float:
-    """What a move gives away, less whatever an estimate's error could account for."""
-    position = advice.position
-    error = _ERROR_OF_TWO if position.players == 2 else _ERROR_OF_MORE
-    error += _ERROR_OF_SWITCHES * bool(position.switched)
-    return advice.value - option.value - error * (not advice.exact)
-
-
 def grade(advice: Advice, option: Option) -> Words | None:
-    return next(
-        (words for least, words in GRADES.items() if sure_cost(advice, option) >= least), None
-    )
+    """None for a small cost, and for one that an estimate's error could account for."""
+    cost = advice.value - option.value
+    error = _ERROR_UNDER_SWITCHES if advice.position.switched else _ERROR
+    if not advice.exact and cost <= error:
+        return None
+    return next((words for least, words in GRADES.items() if cost >= least), None)
 
 
 def _likeliest(option: Option) -> Words:
