@@ -56,7 +56,8 @@ class PageHandler(_NotebookHandler):
             el("script", src=assets.url(self.base, "site/site.js"), defer="defer"),
             foreign
             and el("script", src=assets.url(self.base, "voila/voila-style.js"), defer="defer"),
-            el("link", rel="prefetch", href=plotly) if name in GAMES else None,
+            # An explorer opens with charts, so plotly is parsed while Voilà starts.
+            name in GAMES and el("script", src=plotly, async_="async", id="tasban-plotly"),
         ]
         status = el("p", _("Setting the table…"), id="tasban-status", role="status")
         title = GAMES[name].title if name in GAMES else notebook.title

@@ -11,6 +11,8 @@ function loadScript(src) {
 // Our server gives a URL that the browser can cache. Anywhere else the kernel sends the script.
 function loadPlotly(fromKernel) {
   window.tasbanPlotly ??= (async () => {
+    const early = document.getElementById("tasban-plotly");
+    if (early && window.Plotly) return window.Plotly;
     const theirs = window.Plotly;
     const url =
       window.tasbanSite?.plotly ??
