@@ -1,10 +1,12 @@
 """The explorers in a real browser: published, under plain Voilà, and in JupyterLab."""
 
+import contextlib
 import json
 
 import nbformat
 import pytest
 from browsing import PHONE, PROJECTOR, SCHOOL_HOST, free_port, running
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from tasban.notebooks import OURS
 
@@ -115,7 +117,11 @@ def test_jupyterlab_with_two_explorers_rerun_and_restart(tab, tmp_path):
             page.locator(".tb[lang=fa] [data-chart=next] svg").first.wait_for()
 
         page.goto(server.url)
-        run_all("Run", "Run All Cells")
+        for _attempt in range(4):  # While it starts, JupyterLab can drop a request to run.
+            run_all("Run", "Run All Cells")
+            with contextlib.suppress(PlaywrightTimeout):
+                page.locator(".tb[lang=fa] [data-chart=next] svg").first.wait_for(timeout=25_000)
+                break
         both_are_fresh()
         address = page.url
         play_the_rulebooks_example(visitor)

@@ -56,7 +56,8 @@ def test_pages_say_that_it_is_an_estimate():
 
 
 @pytest.mark.parametrize(
-    "damage", [None, lambda b: b"", lambda b: b[:5000], lambda b: b[:900] + bytes(50) + b[950:]]
+    "damage",
+    [None, lambda b: b"", lambda b: b[:5000], lambda b: b[:999] + bytes(len(b) - 9999) + b[-9000:]],
 )
 def test_bad_weights_give_a_clear_error_and_spare_the_exact_goals(damage, tmp_path, monkeypatch):
     if damage:

@@ -210,12 +210,12 @@ function render({ model, el }) {
   resizing.observe(root);
   model.on("change:_view", show);
 
+  const kept = view().store ? stored("localStorage", view().store.key) : "";
+  // Only a published page must hear its address first. A notebook's kernel may be busy.
+  ready = !ownsAddress;
+  show();
   whileBusy(async () => {
-    await ask({
-      kind: "arrive",
-      query: ownsAddress ? location.search.slice(1) : null,
-      stored: view().store ? stored("localStorage", view().store.key) : "",
-    });
+    await ask({ kind: "arrive", query: ownsAddress ? location.search.slice(1) : null, stored: kept });
     await settle();
     ready = true;
     show();
