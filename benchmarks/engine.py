@@ -1,4 +1,4 @@
-"""The solvers beside their baselines: python -m benchmarks.engine"""
+"""The solvers beside their baselines: python -m benchmarks.engine (Linux only)"""
 
 import random
 import statistics
@@ -17,14 +17,15 @@ from tasban.play import records
 from tasban.play.match import Match, Player
 
 _FIRST_ADVICE = """
-import resource, sys, time
+import re, sys, time
 started = time.perf_counter()
 import tasban
 tasban.position(sys.argv[1])
 imported = time.perf_counter()
 tasban.advise(sys.argv[1]).options[0].outcomes
 done = time.perf_counter()
-print(done - started, done - imported, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+peak = re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]
+print(done - started, done - imported, int(peak) / 1000)
 """
 
 
