@@ -7,7 +7,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 import tasban
-from tasban.text import Number, Percent, Ratio, _, el, n_
+from tasban.text import Number, Percent, Ratio, _, el, n_, whole
 
 PACKAGE = Path(tasban.__file__).parent
 
@@ -60,3 +60,12 @@ def test_text_stays_text_in_markup():
 def test_an_unknown_language_is_refused():
     with pytest.raises(ValueError, match="en or fa"):
         tasban.position("game=tasban&held=55&left=3").moves[0].text("de")
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"),
+    [("35", 35), (" ۳۵\u200f", 35), ("1", 1), ("110", 110), (" " * 9 + "35", 35)]
+    + [(typed, None) for typed in ("", "0", "111", "-3", "3.5", "²", "3e1", "9" * 5000)],
+)
+def test_a_typed_whole_number(typed, number):
+    assert whole(typed, 1, 110) == number

@@ -15,7 +15,7 @@ from tasban.games import GAMES
 from tasban.games.notation import split_query
 from tasban.lessons import loading
 from tasban.lessons.step import PARTS, tally
-from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el, n_, tidy
+from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el, n_, whole
 from tasban.text.numbers import localised
 from tasban.ui.links import read_link
 from tasban.ui.page import Form
@@ -46,14 +46,13 @@ class DeskPage(TeachersPage):
 
     def _start(self, form: Form) -> None:
         lang = form["lang"] if form["lang"] in LANGUAGES else self.lang
-        typed = tidy(form["size"][:9])
-        if not (typed.isascii() and typed.isdecimal() and 1 <= int(typed) <= MOST_PUPILS):
+        if (pupils := whole(form["size"], 1, MOST_PUPILS)) is None:
             raise InputError(_("A class has 1 to {most} pupils.", most=MOST_PUPILS))
         first, rehearsal = (
             loading.find(self.school.shelf, form["lesson"], lang).steps[0],
             form["mode"] == "rehearsal",
         )
-        size = 1 if rehearsal else int(typed)
+        size = 1 if rehearsal else pupils
         room = self.store.start(
             RoomState(form["lesson"], lang, first.id, size, form["mode"] != "self", rehearsal)
         )

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tasban.text import LANGUAGES, tidy
+from tasban.text import LANGUAGES, whole
 
 AddCommand = Callable[..., argparse.ArgumentParser]
 
@@ -17,15 +17,9 @@ _PLAIN = str.maketrans(
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     def read(typed: str) -> int:
-        number = tidy(typed)
-        if not (
-            number.isascii()
-            and number.isdecimal()
-            and len(number) < 21
-            and low <= int(number) <= high
-        ):
+        if (number := whole(typed, low, high)) is None:
             raise argparse.ArgumentTypeError(f"use a whole number from {low:,} to {high:,}")
-        return int(number)
+        return number
 
     return read
 

@@ -15,7 +15,7 @@ from tasban.lessons.results import Results, batch
 from tasban.lessons.room import Data, Entry, LoneRoom
 from tasban.lessons.step import Seat, Step, Wall
 from tasban.lessons.trials import OneDie, Trial
-from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el, n_, tidy
+from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el, n_, tidy, whole
 from tasban.text.files import as_csv
 from tasban.ui.page import Form, Page
 from tasban.ui.table import DicePad
@@ -104,16 +104,13 @@ class Experiment(Step):
 
     def _tally(self, seat: Seat) -> Child:
         def add(form: Form) -> None:
-            typed = [tidy(form[f"count{n}"][:20]) or "0" for n in range(len(self.labels))]
-            if not all(
-                t.isascii() and t.isdecimal() and int(t) <= _MOST_HANDS for t in typed
-            ) or not any(map(int, typed)):
+            typed = (form[f"count{n}"] for n in range(len(self.labels)))
+            counts = [whole(text, 0, _MOST_HANDS) if tidy(text) else 0 for text in typed]
+            if None in counts or not any(counts):
                 raise InputError(
                     _("Write whole numbers from 0 to {most}, not all 0.", most=_MOST_HANDS)
                 )
-            self._add(
-                seat, {"source": "tally", "size": self._size(seat), "counts": [*map(int, typed)]}
-            )
+            self._add(seat, {"source": "tally", "size": self._size(seat), "counts": counts})
 
         boxes = (
             el(

@@ -8,7 +8,7 @@ from tornado.web import HTTPError
 
 from tasban.lessons import loading, sheets
 from tasban.server.web import Handler
-from tasban.text import Element, InputError, Words, _, el, tidy
+from tasban.text import Element, InputError, Words, _, el, whole
 
 
 class SheetHandler(Handler):
@@ -20,10 +20,9 @@ class SheetHandler(Handler):
 
 class HomeworkHandler(Handler):
     def _number(self, name: str) -> int:
-        typed = tidy(self.get_query_argument(name, "1")[:18])
-        if not (typed.isascii() and typed.isdecimal()):
+        if (number := whole(self.get_query_argument(name, "1"), 0, 10**18)) is None:
             raise InputError(_("Write whole numbers in both boxes."))
-        return int(typed)
+        return number
 
     def get(self, name: str) -> None:
         if not self.site.may_print(self, answers=True):

@@ -2,7 +2,7 @@
 
 from tasban.text.markup import Child, Element, Raw, el
 from tasban.text.messages import InputError, Listing, Text, _, n_, quoted
-from tasban.text.numbers import Number, Percent, Ratio, tidy
+from tasban.text.numbers import Number, Percent, Ratio, tidy, whole
 from tasban.text.prose import Prose, formula
 from tasban.text.words import DIRECTION, LANGUAGES, Words, check_language
 
@@ -27,4 +27,5 @@ __all__ = [
     "n_",
     "quoted",
     "tidy",
+    "whole",
 ]

@@ -11,12 +11,21 @@ _PERSIAN_DIGITS = "۰۱۲۳۴۵۶۷۸۹"
 _ARABIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
 _TO_PERSIAN = str.maketrans("0123456789%", _PERSIAN_DIGITS + "٪")
 _TO_ASCII = str.maketrans(_PERSIAN_DIGITS + _ARABIC_DIGITS + "٫،٪−–", "0123456789" * 2 + ".,%--")
+_LONGEST_NUMBER = 100
 
 
 def tidy(typed: str) -> str:
     """What somebody typed, in ASCII digits and lower case, without spaces or invisible marks."""
     visible = (c for c in typed if not c.isspace() and unicodedata.category(c) != "Cf")
     return "".join(visible).translate(_TO_ASCII).lower()
+
+
+def whole(typed: str, low: int, high: int) -> int | None:
+    """The whole number that somebody typed, if it is one from low to high."""
+    number = tidy(typed) if len(typed) <= _LONGEST_NUMBER else ""
+    if number.isascii() and number.isdecimal() and low <= int(number) <= high:
+        return int(number)
+    return None
 
 
 def localised(text: str, lang: str) -> str:
