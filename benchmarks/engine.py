@@ -1,5 +1,6 @@
 """The solvers beside their baselines: python -m benchmarks.engine (Linux only)"""
 
+import multiprocessing
 import random
 import statistics
 import subprocess
@@ -65,6 +66,21 @@ def simulation():
         print(f"A million turns of {game}: {taken:.2f} s")
 
 
+def advice_times(notation):
+    """Milliseconds for each of 2,000 advices through whole games, after the first."""
+    start, rng, times = tasban.position(f"{notation}&goal=win"), random.Random(1), []
+    position = start
+    tasban.advise(start)
+    while len(times) < 2000:
+        position = start if position.over else position
+        started = time.perf_counter()
+        advice = tasban.advise(position)
+        times.append(1000 * (time.perf_counter() - started))
+        rolling = position.decider is None
+        position = position.roll(rng) if rolling else position.play(advice.options[0].move)
+    return times
+
+
 def estimates():
     table = tasban.position("game=heckmeck&stacks=25,30&goal=win")
     print(
@@ -77,19 +93,9 @@ def estimates():
         "game=heckmeck&stacks=,,,,,,",
         f"game=tasban&ships={four_ships}",
     ):
-        start, rng, times = tasban.position(f"{notation}&goal=win"), random.Random(1), []
-        position = start
-        tasban.advise(start)
-        while len(times) < 2000:
-            position = start if position.over else position
-            started = time.perf_counter()
-            advice = tasban.advise(position)
-            times.append(1000 * (time.perf_counter() - started))
-            position = (
-                position.roll(rng)
-                if position.decider is None
-                else position.play(advice.options[0].move)
-            )
+        # In a new process, so that the garbage collector does not walk the baselines' objects.
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            times = pool.apply(advice_times, [notation])
         print(
             f"Advice, {notation}: median {statistics.median(times):.2f} ms, slowest "
             f"{max(times):.1f} ms"

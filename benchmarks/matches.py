@@ -17,19 +17,40 @@ TABLES_AT_ONCE = 2000
 class Match(NamedTuple):
     won: Array
     """Games × seats."""
+    earned: Array
+    """`won` less the luck of the dice. It has the same mean, and far less noise."""
     stated: Array
     """Every chance that a search stated before a turn…"""
     came_true: Array
-    """…and whether that player won."""
+    """…whether that player won…"""
+    came_earned: Array
+    """…and the same, less the luck of the dice from then on."""
+
+
+class _Ledger:
+    """A turn's luck is the chance that it reached, less the search's exact mean of that chance.
+
+    So luck averages zero, however wrong the network is.
+    """
+
+    def __init__(self, games: int, players: int) -> None:
+        self.won, self.luck = np.zeros((2, games, players))
+        self.said: list[tuple[Array, ...]] = []
+
+    def note(self, games: Array, seats: Array, searched: Array, reached: Array) -> None:
+        self.said.append((games, seats, searched, self.luck[games, seats]))
+        self.luck[games, seats] += reached - searched
+
+    def match(self) -> Match:
+        games, seats, stated, luck_before = map(np.concatenate, zip(*self.said, strict=True))
+        earned = self.won - self.luck
+        return Match(
+            self.won, earned, stated, self.won[games, seats], earned[games, seats] + luck_before
+        )
 
 
 def _fast(name: str) -> Network:
     return Network([p.astype(np.float32) for p in network.shipped(name).parameters])
-
-
-def _match(won: Array, said: list[tuple[Array, Array, Array]]) -> Match:
-    games, seats, stated = map(np.concatenate, zip(*said, strict=True))
-    return Match(won, stated, won[games, seats])
 
 
 def in_parts(play: Callable[[int], Match], games: int) -> Match:
@@ -39,31 +60,35 @@ def in_parts(play: Callable[[int], Match], games: int) -> Match:
 
 def heckmeck_games(players: int, switch: str, alone: bool, rng, games: int) -> Match:
     """Seat 0 plays to win. If it is `alone`, the others play `goal=lead`. Seats rotate."""
-    name, served = next(item for item in tiles.NETWORKS.items() if players in item[1])
-    net, slots = _fast(name), served[-1]
+    name, slots = tiles.network_for(players)
+    net, ledger = _fast(name), _Ledger(games, players)
     switched = np.tile([s.other == switch for s in SWITCHES], (games, 1))
     tables = heckmeck.new_tables(np.full(games, players), switched)
-    game = np.arange(games)
-    seat, won, said = game % players, np.zeros((games, players)), []
+    game = np.arange(games)[:, None]
+    seats = (game + np.arange(players)) % players
     for _turn in range(heckmeck.MOST_TURNS):
-        values, to_win = heckmeck.lead_values(tables), (seat == 0) | (not alone)
-        if to_win.any():
-            values[to_win] = heckmeck.winning_values(heckmeck.rows_of(tables, to_win), net, slots)
-        expected, tables = heckmeck.play_turn(tables, values, rng)
-        said.append((game[to_win], seat[to_win], expected[to_win]))
-        seat, over = (seat + 1) % players, heckmeck.is_over(tables)
-        if over.any():
-            final = tiles.chances(heckmeck.rows_of(tables, over), net, slots)[:, :players]
-            won[game[over, None], (seat[over, None] + np.arange(players)) % players] = final
-        tables, game, seat = heckmeck.rows_of(tables, ~over), game[~over], seat[~over]
+        chances, to_win = (
+            heckmeck.ending_chances(tables, net, slots),
+            (seats[:, :1] == 0) | (not alone),
+        )
+        values = np.where(to_win, chances[..., 0], heckmeck.lead_values(tables))
+        searched, reached, tables = heckmeck.play_turn(tables, chances, values, rng)
+        games_by_seat = np.broadcast_to(game, seats.shape)
+        ledger.note(
+            *(part[:, :players].ravel() for part in (games_by_seat, seats, searched, reached))
+        )
+        over = heckmeck.is_over(tables)
+        ledger.won[game[over], seats[over]] = reached[over, :players]
+        tables, game = heckmeck.rows_of(tables, ~over), game[~over]
+        seats = np.roll(seats[~over], -1, axis=1)
         if not len(game):
             break
-    return _match(won, said)
+    return ledger.match()
 
 
 def sea(sails: bool, switch: str = "") -> ships.Sea:
-    name = next(name for name, with_sails in ships.NETWORKS.items() if with_sails == sails)
-    return ships.Sea(solved(sails, frozenset([switch] if switch else [])), _fast(name))
+    table = solved(sails, frozenset([switch] if switch else []))
+    return ships.Sea(table, _fast(ships.NETWORKS[sails]))
 
 
 def tasban_games(waters: ships.Sea, players: int, liking: Array | None, rng, games: int) -> Match:
@@ -72,7 +97,7 @@ def tasban_games(waters: ships.Sea, players: int, liking: Array | None, rng, gam
     fleet = np.tile(whole * (slots < players), (games, 1))
     game = np.arange(games)
     seats = np.where(slots < players, (game[:, None] + slots) % players, 0)
-    won, said = np.zeros((games, players)), []
+    ledger = _Ledger(games, players)
     while len(game):
         targets, by_rule = tasban.any_rival(fleet), None
         if liking is not None:
@@ -80,11 +105,14 @@ def tasban_games(waters: ships.Sea, players: int, liking: Array | None, rng, gam
             targets[by_rule] = tasban.favourite(fleet, liking[fleet], rng)[by_rule]
         turn = tasban.play_turn(waters, fleet, targets, rng, by_rule)
         rows, places = np.nonzero(fleet)
-        said.append((game[rows], seats[rows, places], turn.searched[rows, places]))
+        ledger.note(game[rows], *(part[rows, places] for part in (seats, *turn[:2])))
         fleet, seats = turn.after, np.take_along_axis(seats, turn.slots.argsort(axis=1), axis=1)
         two = fleet[:, 2] == 0
         # Two ships' chances are exact, so one draw settles the rest of the game.
-        second_wins = rng.random(two.sum()) >= start[fleet[two, 0], fleet[two, 1]]
-        won[game[two], seats[two, second_wins.astype(np.intp)]] = 1
+        first = start[fleet[two, 0], fleet[two, 1]]
+        first_wins = rng.random(len(first)) < first
+        for place, won, chance in [(0, first_wins, first), (1, ~first_wins, 1 - first)]:
+            ledger.won[game[two], seats[two, place]] = won
+            ledger.luck[game[two], seats[two, place]] += won - chance
         fleet, game, seats = fleet[~two], game[~two], seats[~two]
-    return _match(won, said)
+    return ledger.match()

@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.matches import Match, heckmeck_games, in_parts, sea, tasban_games
 from tasban.advice import advise, solver_for
+from tasban.estimate.network import Array
 from tasban.estimate.ships import Sea, Search
 from tasban.games import GAMES, position
 from tasban.games.tasban.table import solved
@@ -21,25 +22,31 @@ from tools.training import recipes, tasban
 
 SEED = 2_000_000
 """Far from any training seed, so these games are new to the networks."""
-LEAST_IN_A_TENTH = 2000
+
+
+def _mean(shares: Array) -> str:
+    return f"{shares.mean():.1%} ± {196 * shares.std() / len(shares) ** 0.5:.1f}"
 
 
 def share(match: Match) -> str:
-    wins = match.won[:, 0]
-    margin = 1.96 * wins.std() / len(wins) ** 0.5
-    return f"{wins.mean():.1%} ± {100 * margin:.1f} of {len(wins):,} games"
+    return (
+        f"{_mean(match.won[:, 0])} of {len(match.won):,} games; "
+        f"without luck {_mean(match.earned[:, 0])}"
+    )
+
+
+def _worst_gap(stated: Array, outcomes: Array) -> str:
+    tenths = np.clip((stated * 10).astype(int), 0, 9)
+    gaps = np.bincount(tenths, outcomes - stated) / np.maximum(np.bincount(tenths), 1)
+    worst = np.abs(gaps).argmax()
+    return f"{100 * gaps[worst]:+.1f} at {10 * worst}–{10 * worst + 10}%"
 
 
 def calibration(match: Match) -> str:
     """The worst gap between stated chance and share of wins, over the tenths of the scale."""
-    tenths = np.clip((match.stated * 10).astype(int), 0, 9)
-    counts = np.bincount(tenths, minlength=10)
-    gaps = np.bincount(tenths, match.came_true - match.stated, 10) / np.maximum(counts, 1)
-    worst = np.abs(np.where(counts >= LEAST_IN_A_TENTH, gaps, 0)).argmax()
-    thin = (counts < LEAST_IN_A_TENTH).sum()
     return (
-        f"{100 * gaps[worst]:+.1f} points at {10 * worst}–{10 * worst + 10}%"
-        f" ({len(match.won):,} games; {thin} tenths too rare to judge)"
+        f"{_worst_gap(match.stated, match.came_true)} in {len(match.won):,} games; "
+        f"without luck {_worst_gap(match.stated, match.came_earned)}"
     )
 
 
@@ -87,7 +94,7 @@ def two_ships(scale: float, rng) -> None:
     for sails in (False, True):
         table = solved(sails, frozenset())
         waters = Sea(
-            table, recipes.tasban(sails, 2, [0], round(600 * scale), rng), exact_duels=False
+            table, recipes.tasban(sails, 2, {}, round(200 * scale), rng), exact_duels=False
         )
         ships, errors = np.full((1000, 2), waters.fleet.size - 1), []
         while len(ships):

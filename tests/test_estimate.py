@@ -8,13 +8,16 @@ from playing import switches, tables, values, wander
 from widgets import text
 
 import tasban
+from benchmarks import matches
 from tasban import advice, estimate
 from tasban.advice import solver_for
 from tasban.estimate import network, solvers, tiles
 from tasban.games import GAMES
 from tasban.games.heckmeck.pieces import TILES
-from tools.training import heckmeck, learner, recipes
+from tools.training import heckmeck, heckmeck_turns, learner, recipes
 from tools.training import tasban as tasban_play
+
+needs_c = pytest.mark.skipif(not heckmeck_turns.compiler(), reason="needs a C compiler")
 
 
 def estimated(game, seed):
@@ -75,6 +78,7 @@ def test_the_weights_are_small():
     assert network.WEIGHTS.stat().st_size < 2_000_000
 
 
+@needs_c
 @pytest.mark.parametrize("seed", range(12))
 def test_heckmeck_in_arrays_follows_the_rules(seed):
     for table in (position.at_start() for position in estimated("heckmeck", seed)[:8]):
@@ -95,20 +99,22 @@ def test_heckmeck_in_arrays_follows_the_rules(seed):
                 tiles.Tables.of([step.position]),
             )
             assert all(map(np.array_equal, fast, slow))
-        name, served = next(item for item in tiles.NETWORKS.items() if table.players in item[1])
-        winning = heckmeck.winning_values(arrays, network.shipped(name), served[-1])
-        for goal, endings in [("win", winning), ("lead", heckmeck.lead_values(arrays))]:
-            expected = heckmeck.play_turn(arrays, endings, np.random.default_rng(0)).expected[0]
+        name, slots = tiles.network_for(table.players)
+        chances = heckmeck.ending_chances(arrays, network.shipped(name), slots)
+        for goal, endings in [("win", chances[..., 0]), ("lead", heckmeck.lead_values(arrays))]:
+            expected = (heckmeck.ending_odds(arrays, endings) * endings).sum()
             assert expected == pytest.approx(
                 tasban.advise(table.but(goal=table.goal._replace(kind=goal))).value, abs=2e-5
             )
 
 
+@needs_c
 def test_turns_played_in_arrays_bring_what_the_search_expects():
     rng, count = np.random.default_rng(1), 6000
     start = heckmeck.new_tables(np.full(count, 2), np.zeros((count, 4), dtype=bool))
+    worms = heckmeck.lead_values(start)
     gained = (
-        heckmeck.play_turn(start, heckmeck.lead_values(start), rng).after.owner == 1
+        heckmeck.play_turn(start, worms[..., None], worms, rng).after.owner == 1
     ) @ tiles.WORMS
     assert gained.mean() == pytest.approx(1.64473, abs=4 * float(gained.std()) / count**0.5)
     ships = np.tile([80, 35, 52, 0], (count, 1))
@@ -118,27 +124,57 @@ def test_turns_played_in_arrays_bring_what_the_search_expects():
     assert turn.reached.mean(axis=0) == pytest.approx(turn.searched[0], abs=0.005)
 
 
+def random_features(rng, tables):
+    playing = np.arange(3)[:, None] < rng.integers(2, 4, tables)
+    shapes = [(4, tables), (5, 3, tables), (3, tables)]
+    return network.Features(*(rng.normal(size=shape) for shape in shapes), playing)
+
+
 def test_gradients_agree_with_finite_differences():
     rng = np.random.default_rng(1)
-    net = network.Network(
-        [p.astype(float) for p in learner.new_network(5, (7, 6), 3, rng).parameters]
-    )
-    features = network.Features(
-        rng.normal(size=(9, 5)), rng.normal(size=(9, 3)), np.ones((9, 3), dtype=bool)
-    )
-    targets = rng.dirichlet([1, 1, 1], 9)
+    features = random_features(rng, 9)
+    start = learner.new_network(features, (7, 6, 4), rng)
+    net = network.Network([p.astype(float) for p in start.parameters])
+    targets = network.softmax(rng.normal(size=(3, 9)), features.playing)
 
     def loss():
-        return -(targets * np.log(net.chances(features))).sum() / 9
+        return -(targets * np.log(net.chances(features).T + ~features.playing)).sum() / 9
 
-    for parameter, slope in zip(
-        net.parameters, learner.gradients(net, features, targets), strict=True
-    ):
-        before = loss()
-        parameter.flat[-1] += 1e-7
-        assert (loss() - before) / 1e-7 == pytest.approx(slope.flat[-1], abs=1e-5)
+    slopes = learner.gradients(net, features, targets)
+    for parameter, slope in zip(net.parameters[:-1], slopes, strict=True):
+        before, nudge = loss(), rng.normal(size=parameter.shape)
+        parameter += 1e-8 * nudge
+        assert (loss() - before) / 1e-8 == pytest.approx((slope * nudge).sum(), abs=1e-5)
 
 
+def test_the_correction_learns_how_timid_a_network_is():
+    rng = np.random.default_rng(1)
+    features = random_features(rng, 20_000)
+    net = learner.new_network(features, (4,), rng)
+    said = net.chances(features).T
+    true = network.softmax(1.3 * np.log(said + 1e-30), features.playing)
+    assert np.abs(said - true).max() > 0.05
+    learner.fit_correction(net, said, features.playing, true)
+    assert net.chances(features) == pytest.approx(true.T, abs=0.003)
+
+
+@needs_c
+@pytest.mark.parametrize("game", GAMES)
+def test_removing_luck_keeps_the_share_of_wins_and_loses_its_noise(game):
+    rng = np.random.default_rng(1)
+    if game == "heckmeck":
+        match = matches.heckmeck_games(2, "", True, rng, 300)
+    else:
+        sea = matches.sea(sails=False)
+        match = matches.tasban_games(sea, 3, sea.pieces, rng, 300)
+    won, earned = match.won[:, 0], match.earned[:, 0]
+    assert match.won.sum(axis=1) == pytest.approx(1)
+    assert earned.mean() == pytest.approx(won.mean(), abs=3 * won.std() / 300**0.5)
+    assert earned.std() < won.std() / 2
+    assert earned.mean() > 1 / match.won.shape[1] + 0.015
+
+
+@needs_c
 @pytest.mark.parametrize("name", ["heckmeck-2", "tasban"])
 def test_training_repeats_for_a_seed(name):
     first, again = (recipes.RECIPES[name][0](1, np.random.default_rng(5)) for _ in range(2))

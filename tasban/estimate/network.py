@@ -15,48 +15,97 @@ from tasban.text import InputError, _
 Array = NDArray[Any]
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-FORMAT = 1
+FORMAT = 2
 """Of the weights file. It changes whenever the features do."""
+_TABLES_AT_ONCE = 500
 
 
 class Features(NamedTuple):
-    """Some tables as a network sees them: a row a table, and a slot a player, mover first."""
+    """Some tables as a network sees them. Each player has a slot, the mover's being the first.
 
-    inputs: Array
+    Tables lie along the last axis, where NumPy is fastest.
+    """
+
+    common: Array
+    """What belongs to no player: features × tables."""
+    own: Array
+    """Features × slots × tables."""
     standing: Array
-    """A crude score for each slot. The network says how much it counts, and adds the rest."""
+    """A crude score: slots × tables. The network says how much it counts, and adds the rest."""
     playing: Array
 
 
+def parts(tables: int) -> list[slice]:
+    """Many tables, cut so that a layer stays in the processor's cache."""
+    return [slice(at, at + _TABLES_AT_ONCE) for at in range(0, tables, _TABLES_AT_ONCE)]
+
+
+def best_of_others(scores: Array) -> Array:
+    """For each slot, the highest score among the other slots."""
+    ahead, behind = np.full_like(scores, -np.inf), np.full_like(scores, -np.inf)
+    for slot in range(1, len(scores)):
+        np.maximum(ahead[slot - 1], scores[slot - 1], out=ahead[slot])
+        np.maximum(behind[-slot], scores[-slot], out=behind[-slot - 1])
+    return np.maximum(ahead, behind, out=ahead)
+
+
+def softmax(scores: Array, playing: Array) -> Array:
+    scores = np.where(playing, scores, -np.inf)
+    odds: Array = np.exp(scores - scores.max(axis=0))
+    odds /= odds.sum(axis=0)
+    return odds
+
+
+def terms(chances: Array) -> Array:
+    """What a correction is a weighted sum of."""
+    return np.array([np.log(chances + 1e-30), chances, chances * chances])
+
+
 class Network:
-    """Layers of rectified units that end in a softmax over the players."""
+    """Scores every player with the same weights; a softmax turns the scores into chances.
+
+    A layer of rectified units reads one player and a context. The first layer's context is the
+    common features, and each later one's is what the layer before made of all the players.
+    """
 
     def __init__(self, parameters: Sequence[Array]) -> None:
         self.parameters = list(parameters)
-        """Weights and biases by turns."""
-
-    def activations(self, inputs: Array) -> list[Array]:
-        """The inputs, and then each layer's output."""
-        layers = [inputs]
-        for at in range(0, len(self.parameters), 2):
-            output = layers[-1] @ self.parameters[at]
-            output += self.parameters[at + 1]
-            layers.append(
-                output if at + 2 == len(self.parameters) else np.maximum(output, 0, out=output)
-            )
-        return layers
+        """Each layer's weights for the player and for the context, and its biases; the scores'
+        weights; and the correction, as terms × numbers of players."""
 
     @staticmethod
-    def softmax(output: Array, features: Features) -> Array:
-        logits = np.where(
-            features.playing, output[:, :-1] + output[:, -1:] * features.standing, -np.inf
-        )
-        odds: Array = np.exp(logits - logits.max(axis=1, keepdims=True))
-        odds /= odds.sum(axis=1, keepdims=True)
-        return odds
+    def context(layers: Sequence[Array], at: int, features: Features) -> Array:
+        return layers[at].reshape(-1, layers[at].shape[-1]) if at else features.common
+
+    def activations(self, features: Features) -> list[Array]:
+        """The players' features, each layer's output (units × slots × tables), and the chances."""
+        layers = [features.own]
+        for at in range(len(self.parameters) // 3):
+            own, shared, biases = self.parameters[3 * at : 3 * at + 3]
+            output = _applied(own, layers[at])
+            context = shared @ self.context(layers, at, features)
+            context += biases[:, None]
+            output += context[:, None]
+            layers.append(np.maximum(output, 0, out=output))
+        added, weight = _applied(self.parameters[-2], layers[-1])
+        return [*layers, softmax(added + (1 + weight) * features.standing, features.playing)]
+
+    def corrected(self, chances: Array, playing: Array) -> Array:
+        """Bent to match self-play, for a network that also learnt from other rivals."""
+        if not (correction := self.parameters[-1]).any():
+            return chances
+        found = terms(chances)
+        bend = (found * correction[:, None, playing.sum(axis=0)]).sum(axis=0)
+        return softmax(found[0] + bend, playing)
 
     def chances(self, features: Features) -> Array:
-        return self.softmax(self.activations(features.inputs)[-1], features)
+        """Tables × slots."""
+        return self.corrected(self.activations(features)[-1], features.playing).T
+
+
+def _applied(weights: Array, layer: Array) -> Array:
+    output: Array = weights @ layer.reshape(len(layer), -1)
+    return output.reshape(-1, *layer.shape[1:])
 
 
 def save(networks: Mapping[str, Network], path: Path) -> None:

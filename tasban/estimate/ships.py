@@ -6,8 +6,9 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from tasban.estimate.network import Array, Features, Network
+from tasban.estimate.network import Array, Features, Network, best_of_others, parts
 from tasban.games.tasban import words
 from tasban.games.tasban.fleet import Fleet, Volley
 from tasban.games.tasban.notation import SWITCHES
@@ -16,15 +17,15 @@ from tasban.games.tasban.ship import KINDS, TWO_HITS
 from tasban.games.tasban.table import Table
 from tasban.games.tasban.throws import RUNGS, Opening, reroll_chances
 
-NETWORKS = {"tasban": False, "tasban-sails": True}
-"""Whether each network is for the game with sails."""
+NETWORKS = {False: "tasban", True: "tasban-sails"}
+"""By whether the ships have sails."""
 
 MISS, BACKFIRE, DUD, MENDED_CANNON, MENDED_HULL = range(5)
 """The first endings. The damage that each rival can suffer follows."""
 
 
 def _one_hot(counts: Array) -> Array:
-    return counts[:, None] > np.arange(counts.max())
+    return counts > np.arange(counts.max())[:, None]
 
 
 class Sea:
@@ -35,10 +36,11 @@ class Sea:
         self.exact_duels = exact_duels
         fleet = self.fleet
         counts = (fleet.crew, fleet.cannons, fleet.hull, fleet.sails)
-        self._described = np.hstack([_one_hot(count) for count in counts]).astype(np.float32)
-        # A ship is as strong as its weakest part.
-        frailty = 2 / (fleet.crew + 0.01) + 3 / (fleet.cannons + 0.01) + 1 / (fleet.hull + 0.01)
-        self.strength = (-np.log(frailty) + fleet.sails / 10).astype(np.float32)
+        self._described = np.vstack([_one_hot(count) for count in counts]).astype(np.float32)
+        self.pieces: Array = np.sum(counts, axis=0).astype(np.float32)
+        self._duels = np.clip(table.start, 0.001, 0.999).astype(np.float32)
+        self.strength = np.log(self._duels[:, -1] / (1 - self._duels[:, -1]))
+        """The log odds of beating a whole ship."""
         self._switched = np.array([s.other in table.switched for s in SWITCHES], dtype=np.float32)
         sails = range(3 if fleet.sails.any() else 1)
         hits = [kinds for n in range(3) for kinds in combinations_with_replacement(KINDS[:-1], n)]
@@ -46,18 +48,42 @@ class Sea:
 
     def features(self, ships: Array) -> Features:
         """For tables whose ships afloat come first."""
-        playing = ships > 0
-        strength = self.strength[ships]
-        standing = np.where(playing, strength - strength.max(axis=1, keepdims=True), 0)
-        switched = np.broadcast_to(self._switched, (len(ships), len(self._switched)))
-        # Who attacks whom turns on which of two ships is the stronger.
-        first, second = np.triu_indices(ships.shape[1], 1)
-        stronger = np.tanh(8 * (standing[:, first] - standing[:, second])) * playing[:, second]
-        columns = [self._described[ships].reshape(len(ships), -1), standing, stronger, switched]
-        return Features(np.concatenate(columns, axis=1, dtype=np.float32), standing, playing)
+        ships = np.ascontiguousarray(ships.T)
+        playing, slots = ships > 0, len(ships)
+        strength, pieces = self.strength[ships], self.pieces[ships]
+        # Who attacks whom turns on which ship is the strongest, and which the weakest.
+        margins = [
+            sign * size - best_of_others(np.where(playing, sign * size, np.float32(-99)))
+            for size in (8 * strength, pieces)
+            for sign in (1, -1)
+        ]
+        rivals = [np.roll(ships, -later, axis=0) for later in range(1, slots)]
+        own: list[ArrayLike] = [
+            self._described.take(ships, axis=1),
+            np.broadcast_to(np.eye(slots, dtype=np.bool_)[:, :, None], (slots, *ships.shape)),
+            [self._duels[ships, rival] * (rival > 0) for rival in rivals],
+            np.tanh(margins),
+            np.clip(margins, -12, 12) / 6,
+            [strength / 4, pieces / 10],
+        ]
+        switched = np.broadcast_to(self._switched[:, None], (len(SWITCHES), ships.shape[1]))
+        return Features(
+            np.concatenate([switched, playing[-1:]], dtype=np.float32),
+            np.concatenate(own, dtype=np.float32),
+            (strength - strength.max(axis=0)) / 2,
+            playing,
+        )
 
     def chances(self, ships: Array) -> Array:
         """Each ship's chance to win, the first one afloat being the mover."""
+        # Many endings leave the same ships, as when a hit finds nothing more to take.
+        keys = ships @ self.fleet.size ** np.arange(ships.shape[1], dtype=np.int64)
+        _keys, firsts, repeats = np.unique(keys, return_index=True, return_inverse=True)
+        return np.concatenate([self._chances(ships[firsts[part]]) for part in parts(len(firsts))])[
+            repeats
+        ]
+
+    def _chances(self, ships: Array) -> Array:
         order = np.argsort(ships == 0, axis=1, kind="stable")
         packed = np.take_along_axis(ships, order, axis=1)
         afloat = (packed > 0).sum(axis=1)
@@ -67,7 +93,9 @@ class Sea:
         unknown = afloat > (2 if self.exact_duels else 1)
         if unknown.any():
             found[unknown] = self.network.chances(self.features(packed[unknown]))
-        return np.take_along_axis(found, np.argsort(order, axis=1), axis=1)
+        in_place = np.empty_like(found)
+        np.put_along_axis(in_place, order, found, axis=1)
+        return in_place
 
     def endings(self, ships: Array) -> Array:
         """Every table that one opening can lead to, not yet passed on: endings × tables × ships."""

@@ -13,6 +13,7 @@ from tasban.games.heckmeck.rules import Phase as HeckmeckPhase
 from tasban.games.heckmeck.solver import HeckmeckSolver
 from tasban.games.heckmeck.turn import Floats
 from tasban.games.protocol import Step
+from tasban.games.solver import ranked
 from tasban.games.tasban.rules import MOST_SHIPS, Phase, TasbanPosition
 from tasban.games.tasban.solver import TasbanSolver
 from tasban.games.tasban.table import solved
@@ -27,8 +28,8 @@ class HeckmeckEstimate(HeckmeckSolver):
         claimable = [*table.grill, *(stack[-1] for stack in table.stacks[1:] if stack)]
         steps = [table.bust(), *(table.claim(tile, tile) for tile in claimable)]
         after = [cast(HeckmeckPosition, step.position) for step in steps]
-        name, served = next(item for item in tiles.NETWORKS.items() if table.players in item[1])
-        found = tiles.chances(tiles.Tables.of(after), network.shipped(name), served[-1])
+        name, slots = tiles.network_for(table.players)
+        found = tiles.chances(tiles.Tables.of(after), network.shipped(name), slots)
         self._endings_chances = np.roll(found[:, : table.players], 1, axis=1)
         self._row = {position: row for row, position in enumerate(after)}
         self._tile_row = {tile: row for row, tile in enumerate(claimable, start=1)}
@@ -71,8 +72,7 @@ class HeckmeckEstimate(HeckmeckSolver):
 
 @lru_cache(maxsize=8)
 def _sea(sails: bool, switched: frozenset[str]) -> ships.Sea:
-    name = next(name for name, with_sails in ships.NETWORKS.items() if with_sails == sails)
-    return ships.Sea(solved(sails, switched), network.shipped(name))
+    return ships.Sea(solved(sails, switched), network.shipped(ships.NETWORKS[sails]))
 
 
 class _SearchedTurn:
@@ -112,20 +112,42 @@ class TasbanEstimate(TasbanSolver):
     def __init__(self, table: TasbanPosition) -> None:
         self.table, self.turn = table, _searched(table)
         self.seats = [table.seat_of(index) for index in range(table.players)]
+        self._looked_at: dict[TasbanPosition, Array] = {}
 
     def worth_after(self, step: Step, seat: int) -> float:
-        position, index = cast(TasbanPosition, step.position), self.table.index_of(seat)
-        if step.ending:
-            return float(self.turn.after_turn(position, self.seats)[index])
-        if position.phase is Phase.OPENING and position != self.table:
-            return float(self.turn.dud[index])
-        return self.worth(position, seat)
+        return float(self._chances_after(step)[self.table.index_of(seat)])
 
     def worth(self, position: TasbanPosition, seat: int) -> float:
-        index = position.index_of(seat)
+        return float(self._chances(position)[position.index_of(seat)])
+
+    def _chances_after(self, step: Step) -> Array:
+        position = cast(TasbanPosition, step.position)
+        if step.ending:
+            return self.turn.after_turn(position, self.seats)
+        if position.phase is Phase.OPENING and position != self.table:
+            return self.turn.dud
+        return self._chances(position)
+
+    def _chances(self, position: TasbanPosition) -> Array:
+        found: Array
         if position.phase is Phase.OPENING:
-            return float(_searched(position).opening[0, index])
-        if position.phase is Phase.FIRE_OR_ROLL:
+            found = _searched(position).opening[0]
+        elif position.phase is Phase.FIRE_OR_ROLL:
             rungs = _searched(position.at_opening()).rungs[position.target]
-            return float(rungs[RUNG[position.alike, position.left], 0, index])
-        return self.look_ahead(position, seat)
+            found = rungs[RUNG[position.alike, position.left], 0]
+        elif position in self._looked_at:
+            found = self._looked_at[position]
+        else:
+            found = self._looked_at[position] = self._look_ahead(position)
+        return found
+
+    def _look_ahead(self, position: TasbanPosition) -> Array:
+        """For all seats at once: two hits on a ship with sails open hundreds of positions."""
+        if not position.dice_to_throw:
+            after = {move: self._chances_after(step) for move, step in position.choices().items()}
+            index = self.table.index_of(position.chooser)
+            return after[ranked({move: chances[index] for move, chances in after.items()})[0]]
+        branches = self.branches(position)
+        landed = [self._chances_after(position.land(branch.example)) for branch in branches]
+        weighted: Array = np.dot([branch.ways for branch in branches], landed)
+        return weighted / 6.0**position.dice_to_throw

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.estimate.network import Array, Features, Network
+from tasban.estimate.network import Array, Features, Network, best_of_others
 from tasban.games.heckmeck.notation import SWITCHES
 from tasban.games.heckmeck.pieces import TILES, worms_on
 from tasban.games.heckmeck.rules import HeckmeckPosition
@@ -15,7 +15,15 @@ WORMS = np.array([worms_on(tile) for tile in TILES], dtype=np.float32)
 NETWORKS = {"heckmeck-2": range(2, 3), "heckmeck-4": range(3, 5), "heckmeck-7": range(5, 8)}
 """The numbers of players that each network serves."""
 
-_RANK = np.arange(1, len(TILES) + 1, dtype=np.float32)
+# Each tile outweighs all lower ones together, and all of them less than one worm. So the sum of
+# a stack's weights ranks it as the rules do, ties included.
+_WEIGHTS = WORMS + 2 ** np.arange(-len(TILES), 0, dtype=np.float32) / 2
+_LEADS = np.array([-9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6], dtype=np.float32)[:, None, None]
+
+
+def network_for(players: int) -> tuple[str, int]:
+    """The name of the network that serves a table, and its number of slots."""
+    return next((name, served[-1]) for name, served in NETWORKS.items() if players in served)
 
 
 class Tables(NamedTuple):
@@ -50,35 +58,55 @@ class Tables(NamedTuple):
         )
 
 
-def _holdings(tables: Tables, slots: int) -> tuple[Array, Array, Array]:
-    """Who holds which tile, each one's worms, and who wins if the game ends now."""
-    holds = tables.owner[:, None, :] == np.arange(slots, dtype=np.int8)[:, None]
-    flat = holds.reshape(-1, len(TILES)).astype(np.float32)
-    worms = (flat @ WORMS).reshape(-1, slots)
-    # Each tile outweighs all lower ones together, and all of them less than one worm.
-    ranks = worms + (flat @ 2 ** (_RANK - len(TILES) - 1)).reshape(-1, slots)
-    playing = np.arange(slots) < tables.players[:, None]
-    return holds, worms, (ranks == ranks.max(axis=1, keepdims=True)) & playing
+def _summed(weights: Array, plane: Array) -> Array:
+    """Over the tiles of a plane of tiles × slots × tables."""
+    flat: Array = weights @ plane.reshape(len(TILES), -1).astype(np.float32)
+    return flat.reshape(plane.shape[1:])
+
+
+def _ranks(holds: Array, playing: Array) -> Array:
+    return np.where(playing, _summed(_WEIGHTS, holds), np.float32(-1))
 
 
 def features(tables: Tables, slots: int) -> Features:
-    holds, worms, leading = _holdings(tables, slots)
-    rows = len(worms)
-    playing = np.arange(slots) < tables.players[:, None]
-    grill = (tables.owner == GRILL).astype(np.float32)
-    left, tiles = (grill @ WORMS)[:, None], grill.sum(axis=1, keepdims=True)
-    second, first = np.sort(worms, axis=1)[:, -2:].T[:, :, None]
-    lead = (worms - np.where(worms == first, second, first)) * playing
-    planes = [(holds & (tables.depth == depth)[:, None]).astype(np.float32) for depth in range(3)]
-    shown = [(plane.reshape(-1, len(TILES)) @ WORMS).reshape(rows, slots) / 3 for plane in planes]
-    lowest = grill.argmax(axis=1)[:, None]
-    columns = [
-        *(grill, left / 20, tiles / 8, 1 / np.maximum(tiles, 1), lowest / 8, tables.switched),
-        *(playing, leading, worms / 8, np.tanh(lead / 2), lead / np.sqrt(left + 4), *shown),
-        *(plane.reshape(rows, -1) for plane in planes[: 2 if slots == 2 else 1]),
+    owner, depth = np.ascontiguousarray(tables.owner.T), np.ascontiguousarray(tables.depth.T)
+    places = np.arange(slots, dtype=np.int8)[:, None]
+    holds, playing, grill = owner[:, None] == places, places < tables.players, owner == GRILL
+    top, second, third = (holds & (depth == above)[:, None] for above in range(3))
+    left, count = WORMS @ grill.astype(np.float32), grill.sum(axis=0, dtype=np.float32)
+    lowest, highest = grill.argmax(axis=0), len(TILES) - 1 - grill[::-1].argmax(axis=0)
+    ranks, at_risk = _ranks(holds, playing), _summed(_WEIGHTS, top)
+    lead, to_come = ranks - best_of_others(ranks), np.sqrt(left + 4)
+    # Late in the game all turns on who would lead after one more tile, or one bust.
+    leads_after = [
+        lead + _WEIGHTS[lowest],
+        lead + _WEIGHTS[highest],
+        lead - at_risk,
+        ranks - best_of_others(ranks - at_risk),
     ]
-    standing = (worms - first) / np.sqrt(left + 4)
-    return Features(np.concatenate(columns, axis=1, dtype=np.float32), standing, playing)
+    own = [
+        top,
+        second,
+        lead > _LEADS,
+        np.array(leads_after) > 0,
+        np.broadcast_to(np.eye(slots, dtype=np.bool_)[:, :, None], (slots, *lead.shape)),
+        [playing, places == tables.players - 1, ranks / 8, lead / to_come, np.tanh(lead / 4)],
+        [at_risk / 3, _summed(WORMS, second) / 3, _summed(WORMS, third) / 3],
+    ]
+    common = [
+        grill,
+        top.any(axis=1),
+        count > np.arange(1, 6)[:, None],
+        [left / 20, count / 8, lowest / 8, highest / 8],
+        playing[2:],
+        tables.switched.T,
+    ]
+    return Features(
+        np.concatenate(common, dtype=np.float32),
+        np.concatenate(own, dtype=np.float32),
+        (ranks - ranks.max(axis=0)) / to_come,
+        playing,
+    )
 
 
 def chances(tables: Tables, network: Network, slots: int) -> Array:
@@ -86,6 +114,8 @@ def chances(tables: Tables, network: Network, slots: int) -> Array:
     found = network.chances(features(tables, slots))
     over = ~(tables.owner == GRILL).any(axis=1)
     if over.any():
-        leading = _holdings(Tables(*(part[over] for part in tables)), slots)[2]
-        found[over] = leading / leading.sum(axis=1, keepdims=True)
+        places = np.arange(slots)[:, None]
+        ranks = _ranks(tables.owner[over].T[:, None] == places, places < tables.players[over])
+        leading = ranks == ranks.max(axis=0)
+        found[over] = (leading / leading.sum(axis=0)).T
     return found

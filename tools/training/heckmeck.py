@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tasban.estimate import tiles
-from tasban.estimate.network import Array, Network
+from tasban.estimate.network import Array, Network, parts
 from tasban.estimate.tiles import GRILL, TURNED, WORMS, Tables
 from tasban.games.heckmeck import rules
 from tasban.games.heckmeck.notation import SWITCHES
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES
 from tools.training import heckmeck_turns
-from tools.training.learner import Played
+from tools.training.learner import Played, draw
 
 BUST = len(TILES)
 """An ending is the index of the tile claimed, or this."""
@@ -81,16 +81,15 @@ def next_slots(tables: Tables, slots: int) -> Array:
     )
 
 
-def winning_values(tables: Tables, network: Network, slots: int) -> Array:
-    """The mover's estimated chance after each ending that is open: tables × endings."""
+def ending_chances(tables: Tables, network: Network, slots: int) -> Array:
+    """Each player's estimated chance after each ending that is open: tables × endings × slots."""
     claims = (tables.owner == GRILL) | ((tables.owner > 0) & (tables.depth == 0))
     rows, endings = np.nonzero(np.hstack([claims, np.ones_like(claims[:, :1])]))
-    values = np.zeros((len(claims), BUST + 1), dtype=np.float32)
-    for part in np.array_split(np.arange(len(rows)), 1 + len(rows) // 700):
-        after = ended(rows_of(tables, rows[part]), endings[part])
-        chances = tiles.chances(after, network, slots)
-        values[rows[part], endings[part]] = chances[np.arange(len(part)), after.players - 1]
-    return values
+    found = np.zeros((len(claims), BUST + 1, slots), dtype=np.float32)
+    after = ended(rows_of(tables, rows), endings)
+    for part in parts(len(rows)):
+        found[rows[part], endings[part]] = tiles.chances(rows_of(after, part), network, slots)
+    return np.take_along_axis(found, next_slots(tables, slots)[:, None], axis=2)
 
 
 def lead_values(tables: Tables) -> Array:
@@ -100,27 +99,37 @@ def lead_values(tables: Tables) -> Array:
     return np.hstack([gains, -(top * ~is_on(tables, rules.BUST_KEEPS))[:, None]]).astype(np.float32)
 
 
-class Turn(NamedTuple):
-    expected: Array
-    after: Tables
-
-
-def play_turn(tables: Tables, values: Array, rng: np.random.Generator) -> Turn:
-    """Play one turn at each table, for the most that the endings' values allow."""
+def ending_odds(tables: Tables, values: Array) -> Array:
+    """How likely each ending is, if the mover plays for the most that their values allow."""
     can = claimable(tables)
     offered = np.where(can, values[:, None, :BUST], np.float32(-np.inf))
     highest_best = BUST - 1 - offered[:, :, ::-1].argmax(axis=2)
     endings = np.full((len(values), HIGHEST_TOTAL + 1), BUST)
     endings[:, TILES[0] :] = np.where(can.any(axis=2), highest_best, BUST)
     stopping = np.take_along_axis(values, endings, axis=1)
-    expected, totals = heckmeck_turns.play(stopping, is_on(tables, rules.BUST_KEEPS), rng)
-    return Turn(expected, ended(tables, endings[np.arange(len(values)), totals]))
+    totals = heckmeck_turns.total_odds(stopping, is_on(tables, rules.BUST_KEEPS))
+    cells = endings + (BUST + 1) * np.arange(len(values))[:, None]
+    return np.bincount(cells.ravel(), totals.ravel(), values.size).reshape(values.shape)
+
+
+class Turn(NamedTuple):
+    searched: Array
+    reached: Array
+    after: Tables
+
+
+def play_turn(tables: Tables, chances: Array, values: Array, rng: np.random.Generator) -> Turn:
+    """One turn at each table, steered by the endings' values and measured by their chances."""
+    odds = ending_odds(tables, values)
+    drawn = draw(odds, rng)
+    searched = np.einsum("te,tes->ts", odds, chances)
+    return Turn(searched, chances[np.arange(len(drawn)), drawn], ended(tables, drawn))
 
 
 class HeckmeckPlay:
     """Self-play. Some games have other rules, and some start in the middle."""
 
-    TABLES, SWITCHED, SCATTERED, MOST_TURNS = 512, 0.1, 0.1, 250
+    TABLES, SWITCHED, SCATTERED, MOST_TURNS = 512, 0.12, 0.1, 250
 
     def __init__(self, players: Sequence[int], rng: np.random.Generator) -> None:
         self.players, self.slots, self.rng = players, max(players), rng
@@ -146,19 +155,12 @@ class HeckmeckPlay:
         return tiles.features(self.tables, self.slots)
 
     def play(self) -> Played:
-        tables, network, features = self.tables, self.network, self.features()
-        expected, after = play_turn(tables, winning_values(tables, network, self.slots), self.rng)
-        slots = next_slots(tables, self.slots)
-        reached = np.take_along_axis(tiles.chances(after, network, self.slots), slots, axis=1)
-        # The search knows the mover's chance alone. The rivals share the mover's luck by their own.
-        shares = (network.chances(features) + 1e-6) * features.playing
-        shares[:, 0] = 0
-        shares /= shares.sum(axis=1, keepdims=True)
-        shares[:, 0] = -1
-        searched = reached + shares * (reached[:, :1] - expected[:, None])
+        tables, features = self.tables, self.features()
+        chances = ending_chances(tables, self.network, self.slots)
+        searched, reached, after = play_turn(tables, chances, chances[..., 0], self.rng)
         self.turns += 1
         done = is_over(after) | (self.turns >= self.MOST_TURNS)
         for part, fresh in zip(after, self._start(done.sum()), strict=True):
             part[done] = fresh
         self.tables, self.turns[done] = after, 0
-        return Played(features, searched, reached, slots, ~done)
+        return Played(features, searched, reached, next_slots(tables, self.slots), ~done)

@@ -1,18 +1,17 @@
-"""Fit a network to its own search, by TD(λ) and Adam. It is the same for both games."""
+"""Fit a network to its own search, by TD(λ). It is the same for both games."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tasban.estimate.network import Array, Features, Network
+from tasban.estimate.network import Array, Features, Network, terms
+from tools.training.optimiser import Optimiser
 
 LAMBDA = 0.7
 TURNS_A_ROUND = 12
 BATCH = 512
-EPOCHS = 2
-FIRST_RATE, LAST_RATE = 2e-3, 2e-5
+FIRST_RATE, LAST_RATE = 6e-3, 2e-5
 
 
 class Played(NamedTuple):
@@ -29,81 +28,97 @@ class Played(NamedTuple):
     """False where a new game begins."""
 
 
+def draw(odds: Array, rng: np.random.Generator) -> Array:
+    """One column of each row, by that row's chances."""
+    bounds = odds.cumsum(axis=1)
+    return (bounds > rng.random((len(odds), 1)) * bounds[:, -1:]).argmax(axis=1)
+
+
 class SelfPlay(Protocol):
     def play(self) -> Played: ...
 
 
-def new_network(
-    inputs: int, hidden: Sequence[int], slots: int, rng: np.random.Generator
-) -> Network:
-    parameters = []
-    for fan_in, fan_out in pairwise([inputs, *hidden, slots + 1]):
-        weights = rng.normal(0, (2 / fan_in) ** 0.5, (fan_in, fan_out))
-        parameters += [weights.astype(np.float32), np.zeros(fan_out, dtype=np.float32)]
-    parameters[-2] *= 0.02
-    parameters[-1][-1] = 1  # At first the crude standing is all that it knows.
-    return Network(parameters)
+def new_network(features: Features, hidden: Sequence[int], rng: np.random.Generator) -> Network:
+    """At first the crude standing is nearly all that it knows."""
+
+    def weights(units: int, inputs: int) -> Array:
+        return rng.normal(0, inputs**-0.5, (units, inputs)).astype(np.float32)
+
+    parameters, (inputs, slots, _tables), context = [], features.own.shape, len(features.common)
+    for units in hidden:
+        parameters += [weights(units, inputs), weights(units, context), np.zeros(units, np.float32)]
+        inputs, context = units, units * slots
+    correction = np.zeros((len(terms(np.ones(1))), slots + 1), np.float32)
+    return Network([*parameters, 0.02 * weights(2, inputs), correction])
+
+
+def _flat(layer: Array) -> Array:
+    return layer.reshape(len(layer), -1)
 
 
 def gradients(network: Network, features: Features, targets: Array) -> list[Array]:
-    """Of the mean cross-entropy."""
-    layers = network.activations(features.inputs)
-    error = (network.softmax(layers[-1], features) - targets) / len(targets)
-    by_standing = (error * features.standing).sum(axis=1, keepdims=True)
-    error = np.hstack([error, by_standing]).astype(layers[-1].dtype)
-    found: list[Array] = []
+    """Of the mean cross-entropy, before the correction. The targets are slots × tables."""
+    *layers, chances = network.activations(features)
+    error = ((chances - targets) / targets.shape[1]).astype(chances.dtype)
+    error = _flat(np.array([error, error * features.standing]))
+    found = [error @ _flat(layers[-1]).T]
+    error = (network.parameters[-2].T @ error).reshape(layers[-1].shape)
     for at in reversed(range(len(layers) - 1)):
-        found = [layers[at].T @ error, error.sum(axis=0), *found]
+        error *= layers[at + 1] > 0
+        pooled, context = error.sum(axis=1), network.context(layers, at, features)
+        found[:0] = [_flat(error) @ _flat(layers[at]).T, pooled @ context.T, pooled.sum(axis=1)]
         if at:
-            error = (error @ network.parameters[2 * at].T) * (layers[at] > 0)
+            own, shared = network.parameters[3 * at : 3 * at + 2]
+            error = (own.T @ _flat(error)).reshape(layers[at].shape)
+            error += (shared.T @ pooled).reshape(error.shape)
     return found
 
 
-class Adam:
-    def __init__(self, network: Network) -> None:
-        self.network, self.steps = network, 0
-        self.means = [np.zeros_like(p) for p in network.parameters]
-        self.squares = [np.zeros_like(p) for p in network.parameters]
-
-    def step(self, slopes: Sequence[Array], rate: float) -> None:
-        self.steps += 1
-        rate *= (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        for parameter, slope, mean, square in zip(
-            self.network.parameters, slopes, self.means, self.squares, strict=True
-        ):
-            # The tiny additions keep a dead unit's moments from decaying to slow subnormal floats.
-            mean += 0.1 * (slope - mean) + 1e-20
-            square += 0.001 * (slope * slope - square) + 1e-25
-            parameter -= rate * mean / (np.sqrt(square) + 1e-8)
-
-
-def _targets(turns: Sequence[Played]) -> Array:
+def _targets(turns: Sequence[Played], fading: float) -> Array:
     """Each search, plus a fading share of what later searches found the network to be off by."""
     targets = [turns[-1].searched]
     for turn in reversed(turns[:-1]):
         surprise = np.take_along_axis(targets[0], turn.slots, axis=1) - turn.reached
-        targets.insert(0, turn.searched + LAMBDA * surprise * turn.goes_on[:, None])
+        targets.insert(0, turn.searched + fading * surprise * turn.goes_on[:, None])
     return np.concatenate(targets)
 
 
+def _examples(plays: Sequence[SelfPlay], turns: int, fading: float) -> tuple[Features, Array]:
+    runs = [[play.play() for _ in range(turns)] for play in plays]
+    seen = [turn.features for run in runs for turn in run]
+    features = Features(*(np.concatenate(part, axis=-1) for part in zip(*seen, strict=True)))
+    return features, np.concatenate([_targets(run, fading) for run in runs]).T
+
+
 def train(
-    network: Network,
-    plays: Sequence[SelfPlay],
-    rounds: int,
-    rng: np.random.Generator,
-    report: Callable[[int], None] = lambda _round: None,
+    network: Network, plays: Sequence[SelfPlay], rounds: int, rng: np.random.Generator
 ) -> None:
-    adam = Adam(network)
+    optimiser = Optimiser(network.parameters[:-1])
     for done in range(rounds):
         rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1 - done / rounds) ** 2
-        runs = [[play.play() for _ in range(TURNS_A_ROUND)] for play in plays]
-        seen = [turn.features for run in runs for turn in run]
-        features = Features(*map(np.concatenate, zip(*seen, strict=True)))
-        targets = np.concatenate([_targets(run) for run in runs])
-        for _ in range(EPOCHS):
-            for rows in np.array_split(
-                rng.permutation(len(targets)), max(1, len(targets) // BATCH)
-            ):
-                batch = Features(*(part[rows] for part in features))
-                adam.step(gradients(network, batch, targets[rows]), rate)
-        report(done)
+        features, targets = _examples(plays, TURNS_A_ROUND, LAMBDA)
+        count = targets.shape[1]
+        for rows in np.array_split(rng.permutation(count), max(1, count // BATCH)):
+            batch = Features(*(part.take(rows, axis=-1) for part in features))
+            optimiser.step(gradients(network, batch, targets[:, rows]), rate)
+
+
+def fit_correction(network: Network, chances: Array, playing: Array, targets: Array) -> None:
+    """By Newton's method on the cross-entropy, for each number of players."""
+    players, correction = playing.sum(axis=0), network.parameters[-1]
+    for count in np.unique(players):
+        said, seated, true = (part[:, players == count] for part in (chances, playing, targets))
+        found = terms(said.astype(np.float64))
+        for _ in range(6):
+            bent = network.corrected(said, seated)
+            spread = _flat(found - (found * bent).sum(axis=1, keepdims=True))
+            # The ridge holds the correction near zero where there are few examples.
+            curvature = (spread * bent.ravel()) @ spread.T + np.eye(len(found))
+            slope = spread @ (true - bent).ravel() - correction[:, count]
+            correction[:, count] += np.linalg.solve(curvature, slope)
+
+
+def calibrate(network: Network, play: SelfPlay, turns: int) -> None:
+    """Fit the correction to how whole games end, less the luck of their dice."""
+    features, targets = _examples([play], turns, fading=1)
+    fit_correction(network, network.activations(features)[-1], features.playing, targets)

@@ -12,15 +12,16 @@ from tasban.games.tasban.notation import SWITCHES
 from tasban.games.tasban.rules import MOST_SHIPS
 from tasban.games.tasban.table import solved
 from tools.training.heckmeck import HeckmeckPlay
-from tools.training.learner import TURNS_A_ROUND, new_network, train
-from tools.training.tasban import TasbanPlay
+from tools.training.learner import TURNS_A_ROUND, calibrate, new_network, train
+from tools.training.tasban import ByRule, TasbanPlay
 
 Rng = np.random.Generator
+TASBAN_HIDDEN = (48, 24, 24)
 
 
 def heckmeck(players: Sequence[int], hidden: Sequence[int], rounds: int, rng: Rng) -> Network:
     play = HeckmeckPlay(players, rng)
-    play.network = new_network(play.features().inputs.shape[1], hidden, play.slots, rng)
+    play.network = new_network(play.features(), hidden, rng)
     train(play.network, [play], rounds, rng)
     return play.network
 
@@ -36,20 +37,20 @@ class _ByTurns:
         return self.plays[(self.turns - 1) // TURNS_A_ROUND % len(self.plays)].play()
 
 
-def tasban(sails: bool, slots: int, by_rule: Sequence[float], rounds: int, rng: Rng) -> Network:
+def tasban(sails: bool, slots: int, by_rule: ByRule, rounds: int, rng: Rng) -> Network:
     """With two slots it learns the game that the exact table solves, as a check on the method."""
     network = Network([])
 
-    def play(*switched: str) -> TasbanPlay:
-        sea = Sea(solved(sails, frozenset(switched)), network, exact_duels=slots > 2)
-        return TasbanPlay(sea, 128, slots, by_rule, rng)
+    def sea(*switched: str) -> Sea:
+        return Sea(solved(sails, frozenset(switched)), network, exact_duels=slots > 2)
 
-    usual = play()
-    others = [_ByTurns([play(switch.other) for switch in SWITCHES])] if slots > 2 else []
-    network.parameters = new_network(
-        usual.features().inputs.shape[1], (96, 48), slots, rng
-    ).parameters
-    train(network, [usual, *others], rounds, rng)
+    usual = TasbanPlay(sea(), 320, slots, rng, by_rule, scattered=0.2)
+    others = [TasbanPlay(sea(s.other), 128, slots, rng, by_rule, scattered=0.2) for s in SWITCHES]
+    network.parameters = new_network(usual.features(), TASBAN_HIDDEN, rng).parameters
+    train(network, [usual, _ByTurns(others)] if slots > 2 else [usual], rounds, rng)
+    # Twice, because the first correction changes the play a little.
+    for tables in (128, 384) if by_rule else ():
+        calibrate(network, TasbanPlay(sea(), tables, slots, rng), turns=min(2 * rounds, 400))
     return network
 
 
@@ -61,10 +62,16 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "heckmeck-4": Recipe(partial(heckmeck, [3, 4, 4, 4], (192, 64)), 2000, 1),
-    "heckmeck-2": Recipe(partial(heckmeck, [2], (192, 64)), 1800, 0),
-    "heckmeck-7": Recipe(partial(heckmeck, [5, 6, 7], (128, 64)), 850, 3),
-    "tasban-sails": Recipe(partial(tasban, True, MOST_SHIPS, (0.0, 0.3, 0.0, 0.2)), 500, 2),
-    "tasban": Recipe(partial(tasban, False, MOST_SHIPS, (0.04, 0.3, 0.02, 0.2)), 700, 4),
+    "heckmeck-4": Recipe(partial(heckmeck, [3, 4, 4, 4], (80, 40, 32)), 2300, 1),
+    "heckmeck-2": Recipe(partial(heckmeck, [2], (128, 64, 32)), 1300, 0),
+    "heckmeck-7": Recipe(partial(heckmeck, [5, 6, 7], (48, 24, 24)), 800, 3),
+    "tasban-sails": Recipe(
+        partial(tasban, True, MOST_SHIPS, {3: (0.003, 0.4, 0, 0.1), 4: (0, 0.35, 0, 0.1)}), 300, 2
+    ),
+    "tasban": Recipe(
+        partial(tasban, False, MOST_SHIPS, {3: (0.04, 0.6, 0, 0.1), 4: (0.003, 0.7, 0, 0.1)}),
+        600,
+        4,
+    ),
 }
 """The longest first, so that two cores finish together."""

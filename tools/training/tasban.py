@@ -1,13 +1,16 @@
 """Whole games of Tasban at many tables at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tasban.estimate.network import Array, Features
 from tasban.estimate.ships import DUD, Sea, Search
-from tools.training.learner import Played
+from tools.training.learner import Played, draw
+
+ByRule = Mapping[int, Sequence[float]]
+"""For each number of ships, the share of games whose rivals follow each of the likings."""
 
 
 class Turn(NamedTuple):
@@ -35,9 +38,7 @@ def play_turn(
     # Carry each ending's own indicator through the search, to learn how likely it is.
     which = np.eye(len(endings), dtype=np.float32)[:, None].repeat(tables, axis=1)
     opening = Search(sea, ships, np.concatenate([chances, which], axis=2)).run(targets).opening
-    bounds = opening[:, slots:].cumsum(axis=1)
-    drawn = (bounds > rng.random((tables, 1)) * bounds[:, -1:]).argmax(axis=1)
-    rows = np.arange(tables)
+    drawn, rows = draw(opening[:, slots:], rng), np.arange(tables)
     after = endings[drawn, rows]
     waits = (np.arange(slots) - (drawn != DUD)[:, None]) % slots + slots * (after == 0)
     order = waits.argsort(axis=1)
@@ -51,11 +52,7 @@ def any_rival(ships: Array) -> Array:
 
 def likings(waters: Sea) -> dict[str, Array]:
     """How much each rule of thumb wants to attack each shape of ship."""
-    fleet = waters.fleet
-    pieces, chance = (
-        fleet.crew + fleet.cannons + fleet.hull + fleet.sails,
-        waters.table.start[:, -1],
-    )
+    pieces, chance = waters.pieces, waters.strength
     return {
         "fewest pieces": -pieces,
         "most pieces": pieces,
@@ -73,43 +70,49 @@ def favourite(ships: Array, liked: Array, rng: np.random.Generator) -> Array:
 class TasbanPlay:
     """Self-play under one set of rules, until the exact table can take over.
 
-    Some turns pick their target by a rule of thumb. Pure self-play settles on private habits of
-    who attacks whom, and then loses to rivals who do not share them.
+    In some games all seats but one pick their targets by a rule of thumb. Pure self-play settles on
+    private habits of who attacks whom, and then loses to rivals who do not share them.
     """
 
-    SCATTERED = 0.3
-
     def __init__(
-        self, sea: Sea, tables: int, slots: int, by_rule: Sequence[float], rng: np.random.Generator
+        self,
+        sea: Sea,
+        tables: int,
+        slots: int,
+        rng: np.random.Generator,
+        by_rule: ByRule | None = None,
+        scattered: float = 0,
     ) -> None:
-        self.by_rule = by_rule
-        """The share of turns for each of the likings."""
-        self.sea, self.slots, self.rng = sea, slots, rng
+        """`scattered` is the share of games that start with damaged ships."""
+        self.sea, self.slots, self.rng, self.scattered = sea, slots, rng, scattered
+        self.likings = list(likings(sea).values())
+        self.shares = np.zeros((slots + 1, len(self.likings)))
+        for players, shares in (by_rule or {}).items():
+            self.shares[players] = shares
         self.fewest = 3 if sea.exact_duels else 2
-        self.ships = self._start(tables)
+        self.ships, self.habits = self._start(tables)
 
-    def _start(self, count: int) -> Array:
-        rng, size = self.rng, self.sea.fleet.size
-        scattered = rng.random((count, 1)) < self.SCATTERED
+    def _start(self, count: int) -> tuple[Array, Array]:
+        """The ships, and each seat's liking. One past the last liking is the network's own."""
+        rng, size, places = self.rng, self.sea.fleet.size, np.arange(self.slots)
+        scattered = rng.random((count, 1)) < self.scattered
         ships = np.where(scattered, rng.integers(1, size, (count, self.slots)), size - 1)
-        return ships * (
-            np.arange(self.slots) < rng.integers(self.fewest, self.slots + 1, (count, 1))
-        )
+        players = rng.integers(self.fewest, self.slots + 1, (count, 1))
+        rule = (self.shares[players].cumsum(axis=2) <= rng.random((count, 1, 1))).sum(axis=2)
+        habits = np.where(places == rng.integers(players), len(self.likings), rule)
+        return ships * (places < players), habits
 
     def features(self) -> Features:
         return self.sea.features(self.ships)
 
     def play(self) -> Played:
-        features = self.features()
-        ships, rng = self.ships, self.rng
-        targets, rule = (
-            any_rival(ships),
-            np.searchsorted(np.cumsum(self.by_rule), rng.random(len(ships))),
-        )
-        for at, liking in enumerate(likings(self.sea).values()):
+        features, ships, rng = self.features(), self.ships, self.rng
+        targets, rule = any_rival(ships), self.habits[:, 0]
+        for at, liking in enumerate(self.likings):
             targets[rule == at] = favourite(ships, liking[ships], rng)[rule == at]
         turn = play_turn(self.sea, ships, targets, rng)
         done = (turn.after > 0).sum(axis=1) < self.fewest
         self.ships = turn.after
-        self.ships[done] = self._start(done.sum())
+        self.habits = np.take_along_axis(self.habits, turn.slots.argsort(axis=1), axis=1)
+        self.ships[done], self.habits[done] = self._start(done.sum())
         return Played(features, turn.searched, turn.reached, turn.slots, ~done)
