@@ -25,6 +25,8 @@ class Match(NamedTuple):
     """…whether that player won…"""
     came_earned: Array
     """…and the same, less the luck of the dice from then on."""
+    said_in: Array
+    """The game that each chance was stated in."""
 
 
 class _Ledger:
@@ -44,9 +46,8 @@ class _Ledger:
     def match(self) -> Match:
         games, seats, stated, luck_before = map(np.concatenate, zip(*self.said, strict=True))
         earned = self.won - self.luck
-        return Match(
-            self.won, earned, stated, self.won[games, seats], earned[games, seats] + luck_before
-        )
+        came_earned = earned[games, seats] + luck_before
+        return Match(self.won, earned, stated, self.won[games, seats], came_earned, games)
 
 
 def _fast(name: str) -> Network:
@@ -54,7 +55,10 @@ def _fast(name: str) -> Network:
 
 
 def in_parts(play: Callable[[int], Match], games: int) -> Match:
-    parts = [play(min(TABLES_AT_ONCE, games - done)) for done in range(0, games, TABLES_AT_ONCE)]
+    parts = []
+    for done in range(0, games, TABLES_AT_ONCE):
+        part = play(min(TABLES_AT_ONCE, games - done))
+        parts.append(part._replace(said_in=part.said_in + done))
     return Match(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -25,7 +25,7 @@ SEED = 2_000_000
 
 
 def _mean(shares: Array) -> str:
-    return f"{shares.mean():.1%} ± {196 * shares.std() / len(shares) ** 0.5:.1f}"
+    return f"{shares.mean():.2%} ± {196 * shares.std() / len(shares) ** 0.5:.2f}"
 
 
 def share(match: Match) -> str:
@@ -35,23 +35,27 @@ def share(match: Match) -> str:
     )
 
 
-def _worst_gap(stated: Array, outcomes: Array) -> str:
-    tenths = np.clip((stated * 10).astype(int), 0, 9)
-    gaps = np.bincount(tenths, outcomes - stated) / np.maximum(np.bincount(tenths), 1)
+def _worst_gap(match: Match, outcomes: Array) -> str:
+    tenths, errors = np.clip((match.stated * 10).astype(int), 0, 9), outcomes - match.stated
+    gaps = np.bincount(tenths, errors) / np.maximum(np.bincount(tenths), 1)
     worst = np.abs(gaps).argmax()
-    return f"{100 * gaps[worst]:+.1f} at {10 * worst}–{10 * worst + 10}%"
+    # One game's statements stand or fall together, so the interval counts games.
+    within = tenths == worst
+    by_game = np.bincount(match.said_in[within], errors[within] - gaps[worst])
+    interval = 196 * np.linalg.norm(by_game) / within.sum()
+    return f"{100 * gaps[worst]:+.1f} ± {interval:.1f} at {10 * worst}–{10 * worst + 10}%"
 
 
 def calibration(match: Match) -> str:
     """The worst gap between stated chance and share of wins, over the tenths of the scale."""
     return (
-        f"{_worst_gap(match.stated, match.came_true)} in {len(match.won):,} games; "
-        f"without luck {_worst_gap(match.stated, match.came_earned)}"
+        f"{_worst_gap(match, match.came_true)} in {len(match.won):,} games; "
+        f"without luck {_worst_gap(match, match.came_earned)}"
     )
 
 
 def heckmeck_strength(scale: float, rng) -> None:
-    for players, games in [(2, 100_000), (3, 20_000), (4, 20_000), (7, 10_000)]:
+    for players, games in [(2, 100_000), (3, 20_000), (4, 20_000), (7, 10_000), (4, 100_000)]:
         match = in_parts(partial(heckmeck_games, players, "", True, rng), round(games * scale))
         print(f"Heckmeck, one of {players} against goal=lead: {share(match)}", flush=True)
 

@@ -69,8 +69,8 @@ RECIPES = {
         partial(tasban, True, MOST_SHIPS, {3: (0.003, 0.4, 0, 0.1), 4: (0, 0.35, 0, 0.1)}), 300, 2
     ),
     "tasban": Recipe(
-        partial(tasban, False, MOST_SHIPS, {3: (0.04, 0.6, 0, 0.1), 4: (0.003, 0.7, 0, 0.1)}),
-        600,
+        partial(tasban, False, MOST_SHIPS, {3: (0.06, 0.55, 0, 0.1), 4: (0.005, 0.7, 0, 0.1)}),
+        500,
         4,
     ),
 }
