@@ -62,7 +62,7 @@ def heckmeck_strength(scale: float, rng) -> None:
 
 def heckmeck_calibration(scale: float, rng) -> None:
     usual = [(players, "", 12_000) for players in range(2, 8)]
-    others = [(n, s.other, 5000) for s in GAMES["heckmeck"].switches for n in (2, 4)]
+    others = [(n, s.other, 5000) for s in GAMES["heckmeck"].switches for n in (2, 4, 7)]
     for players, switch, games in usual + others:
         match = in_parts(partial(heckmeck_games, players, switch, False, rng), round(games * scale))
         print(f"Heckmeck, {players} players {switch}: off by {calibration(match)}", flush=True)

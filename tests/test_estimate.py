@@ -59,6 +59,21 @@ def test_pages_say_that_it_is_an_estimate():
 
 
 @pytest.mark.parametrize(
+    ("notation", "rough"),
+    [
+        ("game=heckmeck&goal=win", False),
+        ("game=heckmeck&goal=win&take=highest", False),
+        ("game=heckmeck&goal=win&bust=keep", True),
+        ("game=heckmeck&goal=win&steal=any-lower", True),
+        ("game=tasban&ships=8.12345.2,8.12345.2,8.12345.2", True),
+        ("game=tasban&ships=8.12345.2,sunk,8.12345.2", False),
+    ],
+)
+def test_pages_say_where_it_is_rough(notation, rough):
+    assert ("are rough" in text(tasban.explore(notation))) == rough
+
+
+@pytest.mark.parametrize(
     "damage",
     [None, lambda b: b"", lambda b: b[:5000], lambda b: b[:999] + bytes(len(b) - 9999) + b[-9000:]],
 )

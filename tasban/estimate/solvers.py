@@ -8,7 +8,7 @@ import numpy as np
 from tasban.estimate import network, ships, tiles
 from tasban.estimate.network import Array
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES
-from tasban.games.heckmeck.rules import HeckmeckPosition
+from tasban.games.heckmeck.rules import BUST_KEEPS, STEAL_LOWER, HeckmeckPosition
 from tasban.games.heckmeck.rules import Phase as HeckmeckPhase
 from tasban.games.heckmeck.solver import HeckmeckSolver
 from tasban.games.heckmeck.turn import Floats
@@ -34,7 +34,7 @@ class HeckmeckEstimate(HeckmeckSolver):
         self._row = {position: row for row, position in enumerate(after)}
         self._tile_row = {tile: row for row, tile in enumerate(claimable, start=1)}
         self._choose_tiles(table)
-        if table.switched:
+        if table.switched & {BUST_KEEPS, STEAL_LOWER}:
             self.caveat = _("Under these rule switches they are rough.")
         super().__init__(table)
 

@@ -94,6 +94,10 @@ def _duel_rungs(mover: Ship, rival: Ship, repairing: bool, switched: frozenset[s
 class DuelSolver(TasbanSolver):
     """The chance to win once no more than two ships are afloat."""
 
+    def __init__(self) -> None:
+        # Two hits on a ship with sails reach the same defences by many routes.
+        self._looked_at: dict[TasbanPosition, float] = {}
+
     def worth(self, position: TasbanPosition, seat: int) -> float:
         if position.over:
             return final_worth(position, seat)
@@ -109,8 +113,10 @@ class DuelSolver(TasbanSolver):
         elif position.phase is Phase.FIRE_OR_ROLL:
             rungs = _duel_rungs(mover, rival, position.target == OWN_SHIP, position.switched)
             chance = rungs[RUNG[position.alike, position.left]]
+        elif position in self._looked_at:
+            chance = self._looked_at[position]
         else:
-            return self.look_ahead(position, seat)
+            chance = self._looked_at[position] = self.look_ahead(position, position.seat)
         return chance if seat == position.seat else 1 - chance
 
 
