@@ -82,12 +82,12 @@ class Network:
         layers = [features.own]
         for at in range(len(self.parameters) // 3):
             own, shared, biases = self.parameters[3 * at : 3 * at + 3]
-            output = _applied(own, layers[at])
+            output = applied(own, layers[at])
             context = shared @ self.context(layers, at, features)
             context += biases[:, None]
             output += context[:, None]
             layers.append(np.maximum(output, 0, out=output))
-        added, weight = _applied(self.parameters[-2], layers[-1])
+        added, weight = applied(self.parameters[-2], layers[-1])
         return [*layers, softmax(added + (1 + weight) * features.standing, features.playing)]
 
     def corrected(self, chances: Array, playing: Array) -> Array:
@@ -103,9 +103,14 @@ class Network:
         return self.corrected(self.activations(features)[-1], features.playing).T
 
 
-def _applied(weights: Array, layer: Array) -> Array:
-    output: Array = weights @ layer.reshape(len(layer), -1)
-    return output.reshape(-1, *layer.shape[1:])
+def flat(layer: Array) -> Array:
+    return layer.reshape(len(layer), -1)
+
+
+def applied(weights: Array, layer: Array) -> Array:
+    """Weighted sums over a layer's first axis, for a row of weights or for many."""
+    output: Array = weights @ flat(layer)
+    return output.reshape(*weights.shape[:-1], *layer.shape[1:])
 
 
 def save(networks: Mapping[str, Network], path: Path) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.estimate.network import Array, Features, Network, best_of_others
+from tasban.estimate.network import Array, Features, Network, applied, best_of_others
 from tasban.games.heckmeck.notation import SWITCHES
 from tasban.games.heckmeck.pieces import TILES, worms_on
 from tasban.games.heckmeck.rules import HeckmeckPosition
@@ -60,8 +60,7 @@ class Tables(NamedTuple):
 
 def _summed(weights: Array, plane: Array) -> Array:
     """Over the tiles of a plane of tiles × slots × tables."""
-    flat: Array = weights @ plane.reshape(len(TILES), -1).astype(np.float32)
-    return flat.reshape(plane.shape[1:])
+    return applied(weights, plane.astype(np.float32))
 
 
 def _ranks(holds: Array, playing: Array) -> Array:

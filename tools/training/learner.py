@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tasban.estimate.network import Array, Features, Network, terms
+from tasban.estimate.network import Array, Features, Network, applied, flat, terms
 from tools.training.optimiser import Optimiser
 
 LAMBDA = 0.7
@@ -52,24 +52,20 @@ def new_network(features: Features, hidden: Sequence[int], rng: np.random.Genera
     return Network([*parameters, 0.02 * weights(2, inputs), correction])
 
 
-def _flat(layer: Array) -> Array:
-    return layer.reshape(len(layer), -1)
-
-
 def gradients(network: Network, features: Features, targets: Array) -> list[Array]:
     """Of the mean cross-entropy, before the correction. The targets are slots × tables."""
     *layers, chances = network.activations(features)
     error = ((chances - targets) / targets.shape[1]).astype(chances.dtype)
-    error = _flat(np.array([error, error * features.standing]))
-    found = [error @ _flat(layers[-1]).T]
-    error = (network.parameters[-2].T @ error).reshape(layers[-1].shape)
+    error = np.array([error, error * features.standing])
+    found = [flat(error) @ flat(layers[-1]).T]
+    error = applied(network.parameters[-2].T, error)
     for at in reversed(range(len(layers) - 1)):
         error *= layers[at + 1] > 0
         pooled, context = error.sum(axis=1), network.context(layers, at, features)
-        found[:0] = [_flat(error) @ _flat(layers[at]).T, pooled @ context.T, pooled.sum(axis=1)]
+        found[:0] = [flat(error) @ flat(layers[at]).T, pooled @ context.T, pooled.sum(axis=1)]
         if at:
             own, shared = network.parameters[3 * at : 3 * at + 2]
-            error = (own.T @ _flat(error)).reshape(layers[at].shape)
+            error = applied(own.T, error)
             error += (shared.T @ pooled).reshape(error.shape)
     return found
 
@@ -111,7 +107,7 @@ def fit_correction(network: Network, chances: Array, playing: Array, targets: Ar
         found = terms(said.astype(np.float64))
         for _ in range(6):
             bent = network.corrected(said, seated)
-            spread = _flat(found - (found * bent).sum(axis=1, keepdims=True))
+            spread = flat(found - (found * bent).sum(axis=1, keepdims=True))
             # The ridge holds the correction near zero where there are few examples.
             curvature = (spread * bent.ravel()) @ spread.T + np.eye(len(found))
             slope = spread @ (true - bent).ravel() - correction[:, count]
