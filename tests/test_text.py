@@ -69,3 +69,8 @@ def test_an_unknown_language_is_refused():
 )
 def test_a_typed_whole_number(typed, number):
     assert whole(typed, 1, 110) == number
+
+
+def test_a_blank_box_can_stand_for_a_number():
+    read = [whole(typed, 0, 9, blank="0") for typed in ("", " \u200f", "7", "x", " " * 5000)]
+    assert read == [0, 0, 7, None, None]

@@ -15,7 +15,7 @@ from tasban.lessons.results import Results, batch
 from tasban.lessons.room import Data, Entry, LoneRoom
 from tasban.lessons.step import Seat, Step, Wall
 from tasban.lessons.trials import OneDie, Trial
-from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el, n_, tidy, whole
+from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el, n_, whole
 from tasban.text.files import as_csv
 from tasban.ui.page import Form, Page
 from tasban.ui.table import DicePad
@@ -105,7 +105,7 @@ class Experiment(Step):
     def _tally(self, seat: Seat) -> Child:
         def add(form: Form) -> None:
             typed = (form[f"count{n}"] for n in range(len(self.labels)))
-            counts = [whole(text, 0, _MOST_HANDS) if tidy(text) else 0 for text in typed]
+            counts = [whole(text, 0, _MOST_HANDS, blank="0") for text in typed]
             if None in counts or not any(counts):
                 raise InputError(
                     _("Write whole numbers from 0 to {most}, not all 0.", most=_MOST_HANDS)

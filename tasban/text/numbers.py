@@ -20,9 +20,9 @@ def tidy(typed: str) -> str:
     return "".join(visible).translate(_TO_ASCII).lower()
 
 
-def whole(typed: str, low: int, high: int) -> int | None:
+def whole(typed: str, low: int, high: int, *, blank: str = "") -> int | None:
     """The whole number that somebody typed, if it is one from low to high."""
-    number = tidy(typed) if len(typed) <= _LONGEST_NUMBER else ""
+    number = (tidy(typed) or blank) if len(typed) <= _LONGEST_NUMBER else ""
     if number.isascii() and number.isdecimal() and low <= int(number) <= high:
         return int(number)
     return None
