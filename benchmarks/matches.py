@@ -8,7 +8,7 @@ import numpy as np
 from tasban.estimate import network, ships, tiles
 from tasban.estimate.network import Array, Network
 from tasban.games.heckmeck.notation import SWITCHES
-from tasban.games.tasban.table import solved
+from tasban.games.tasban.win_chances import solved
 from tools.training import heckmeck, tasban
 
 TABLES_AT_ONCE = 2000
@@ -90,14 +90,16 @@ def heckmeck_games(players: int, switch: str, alone: bool, rng, games: int) -> M
     return ledger.match()
 
 
-def sea(sails: bool, switch: str = "") -> ships.Sea:
+def evaluator_for(sails: bool, switch: str = "") -> ships.Evaluator:
     table = solved(sails, frozenset([switch] if switch else []))
-    return ships.Sea(table, _fast(ships.NETWORKS[sails]))
+    return ships.Evaluator(table, _fast(ships.NETWORKS[sails]))
 
 
-def tasban_games(waters: ships.Sea, players: int, liking: Array | None, rng, games: int) -> Match:
+def tasban_games(
+    evaluator: ships.Evaluator, players: int, liking: Array | None, rng, games: int
+) -> Match:
     """Seat 0 plays to win. With a liking, the others pick a target by it and duel that ship."""
-    whole, slots, start = waters.fleet.size - 1, np.arange(4), waters.table.start
+    whole, slots, start = evaluator.fleet.size - 1, np.arange(4), evaluator.table.start
     fleet = np.tile(whole * (slots < players), (games, 1))
     game = np.arange(games)
     seats = np.where(slots < players, (game[:, None] + slots) % players, 0)
@@ -107,7 +109,7 @@ def tasban_games(waters: ships.Sea, players: int, liking: Array | None, rng, gam
         if liking is not None:
             by_rule = seats[:, 0] > 0
             targets[by_rule] = tasban.favourite(fleet, liking[fleet], rng)[by_rule]
-        turn = tasban.play_turn(waters, fleet, targets, rng, by_rule)
+        turn = tasban.play_turn(evaluator, fleet, targets, rng, by_rule)
         rows, places = np.nonzero(fleet)
         ledger.note(game[rows], *(part[rows, places] for part in (seats, *turn[:2])))
         fleet, seats = turn.after, np.take_along_axis(seats, turn.slots.argsort(axis=1), axis=1)

@@ -9,12 +9,12 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 
-from benchmarks.matches import Match, heckmeck_games, in_parts, sea, tasban_games
+from benchmarks.matches import Match, evaluator_for, heckmeck_games, in_parts, tasban_games
 from tasban.advice import advise, solver_for
 from tasban.estimate.network import Array
-from tasban.estimate.ships import Sea, Search
+from tasban.estimate.ships import Evaluator, Search
 from tasban.games import GAMES, position
-from tasban.games.tasban.table import solved
+from tasban.games.tasban.win_chances import solved
 from tasban.play.bots import best
 from tasban.play.match import Match as Game
 from tasban.play.match import Player
@@ -70,9 +70,9 @@ def heckmeck_calibration(scale: float, rng) -> None:
 
 def tasban_strength(scale: float, rng) -> None:
     for sails, players in product((False, True), (3, 4)):
-        waters = sea(sails)
-        for rule, liking in tasban.likings(waters).items():
-            play = partial(tasban_games, waters, players, liking, rng)
+        evaluator = evaluator_for(sails)
+        for rule, liking in tasban.likings(evaluator).items():
+            play = partial(tasban_games, evaluator, players, liking, rng)
             match = in_parts(play, round((4000 if sails else 12_000) * scale))
             print(
                 f"Tasban, sails {sails}, one of {players} against {rule}: {share(match)}",
@@ -89,7 +89,7 @@ def tasban_calibration(scale: float, rng) -> None:
     ]
     others = [(False, 4, switch.other, 10_000) for switch in GAMES["tasban"].switches]
     for sails, players, switch, games in usual + others:
-        play = partial(tasban_games, sea(sails, switch), players, None, rng)
+        play = partial(tasban_games, evaluator_for(sails, switch), players, None, rng)
         found = calibration(in_parts(play, round(games * scale)))
         print(f"Tasban, sails {sails}, {players} ships {switch}: off by {found}", flush=True)
 
@@ -97,15 +97,15 @@ def tasban_calibration(scale: float, rng) -> None:
 def two_ships(scale: float, rng) -> None:
     for sails in (False, True):
         table = solved(sails, frozenset())
-        waters = Sea(
+        evaluator = Evaluator(
             table, recipes.tasban(sails, 2, {}, round(200 * scale), rng), exact_duels=False
         )
-        ships, errors = np.full((1000, 2), waters.fleet.size - 1), []
+        ships, errors = np.full((1000, 2), evaluator.fleet.size - 1), []
         while len(ships):
-            results = waters.ending_chances(waters.endings(ships))
-            found = Search(waters, ships, results).run(tasban.any_rival(ships)).opening[:, 0]
+            results = evaluator.ending_chances(evaluator.endings(ships))
+            found = Search(evaluator, ships, results).run(tasban.any_rival(ships)).opening[:, 0]
             errors.append(np.abs(found - table.start[ships[:, 0], ships[:, 1]]))
-            ships = tasban.play_turn(waters, ships, tasban.any_rival(ships), rng).after
+            ships = tasban.play_turn(evaluator, ships, tasban.any_rival(ships), rng).after
             ships = ships[ships[:, 1] > 0]
         error = 100 * np.concatenate(errors)
         print(

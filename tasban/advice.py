@@ -13,7 +13,7 @@ import numpy as np
 from tasban import games
 from tasban.chain import Chain
 from tasban.estimate import estimate_for
-from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, Position, Step
+from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, Position, Transition
 from tasban.games.solver import Solver, final_worth, ranked
 from tasban.text import InputError, Number, Percent, Words, _, el
 
@@ -56,7 +56,7 @@ class Option:
     move: Move
     value: float
     """What the move is worth to the seat that decides, with best play from there on."""
-    _step: Step = field(repr=False)
+    _step: Transition = field(repr=False)
     _solver: Solver[Any] = field(repr=False, compare=False)
 
     @cached_property
@@ -164,7 +164,7 @@ def _advise(position: Position) -> Advice:
         final = tuple(final_worth(position, seat) for seat in seats)
         return Advice(position, player, final_worth(position, player), final or None, True, ())
     solver = solver_for(position)
-    steps = {ROLL: Step(position)} if position.dice_to_throw else position.choices()
+    steps = {ROLL: Transition(position)} if position.dice_to_throw else position.choices()
     values = {move: solver.worth_after(step, player) for move, step in steps.items()}
     options = tuple(Option(move, values[move], steps[move], solver) for move in ranked(values))
     chances = tuple(solver.worth_after(options[0]._step, seat) for seat in seats)

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from tasban.games.protocol import Ending, Step
+from tasban.games.protocol import Ending, Transition
 from tasban.games.solver import Fork, Solver
 
 _BATCH = 100_000
 
 
 class Chain:
-    def __init__(self, solver: Solver[Any], step: Step) -> None:
+    def __init__(self, solver: Solver[Any], step: Transition) -> None:
         first = solver.play_on(step)
         self._start: Hashable = first if isinstance(first, Ending) else solver.node(first)
         self._forks: dict[Hashable, Fork] = {}

@@ -134,7 +134,7 @@ def test_turns_played_in_arrays_bring_what_the_search_expects():
     assert gained.mean() == pytest.approx(1.64473, abs=4 * float(gained.std()) / count**0.5)
     ships = np.tile([80, 35, 52, 0], (count, 1))
     turn = tasban_play.play_turn(
-        solvers._sea(False, frozenset()), ships, tasban_play.any_rival(ships), rng
+        solvers._evaluator(False, frozenset()), ships, tasban_play.any_rival(ships), rng
     )
     assert turn.reached.mean(axis=0) == pytest.approx(turn.searched[0], abs=0.005)
 
@@ -180,8 +180,8 @@ def test_removing_luck_keeps_the_share_of_wins_and_loses_its_noise(game):
     if game == "heckmeck":
         match = matches.heckmeck_games(2, "", True, rng, 300)
     else:
-        sea = matches.sea(sails=False)
-        match = matches.tasban_games(sea, 3, sea.pieces, rng, 300)
+        evaluator = matches.evaluator_for(sails=False)
+        match = matches.tasban_games(evaluator, 3, evaluator.pieces, rng, 300)
     won, earned = match.won[:, 0], match.earned[:, 0]
     assert match.won.sum(axis=1) == pytest.approx(1)
     assert earned.mean() == pytest.approx(won.mean(), abs=3 * won.std() / 300**0.5)

@@ -13,7 +13,7 @@ from tasban.play import records
 from tasban.play.bots import Rule, best
 from tasban.play.match import Match, Player, keyed_throw
 from tasban.play.review import review
-from tasban.play.scoring import Score
+from tasban.play.scoring import StrategyScore
 from tasban.ui.page import Arrival
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -177,7 +177,7 @@ def test_a_faulty_strategy_is_reported_with_the_position(strategy, message):
 
 
 def scored(notation, strategy):
-    score = Score(tasban.position(notation), strategy)
+    score = StrategyScore(tasban.position(notation), strategy)
     list(score.work())
     return score
 

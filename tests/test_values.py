@@ -9,7 +9,7 @@ from playing import every_switch_set, values
 
 import tasban
 from benchmarks.baselines import heckmeck_by_recursion, tasban_by_iteration
-from tasban.games.tasban.table import Table
+from tasban.games.tasban.win_chances import WinChances
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_outcomes_are_counted_and_not_reduced():
 
 
 def test_the_table_agrees_with_plain_iteration():
-    plain, table = tasban_by_iteration(most_sails=0), Table(0, frozenset())
+    plain, table = tasban_by_iteration(most_sails=0), WinChances(0, frozenset())
     fleet = table.fleet
     shape = (fleet.crew[1:], fleet.cannons[1:], fleet.hull[1:], fleet.sails[1:])
     same_order = plain[tuple(part[:, None] for part in shape) + shape]
@@ -67,7 +67,7 @@ def test_the_table_agrees_with_plain_iteration():
 
 @pytest.mark.parametrize("switched", every_switch_set("tasban"))
 def test_the_table_converges_under_every_set_of_switches(switched):
-    table = Table(1, frozenset(switched.split("&")))
+    table = WinChances(1, frozenset(switched.split("&")))
     assert 0.5 < table.start[-1, -1] < 0.6
 
 

@@ -63,8 +63,8 @@ def _homework(arguments: argparse.Namespace) -> None:
 
 def _rolls(arguments: argparse.Namespace) -> None:
     from tasban.exercises import fairness
-    from tasban.exercises.cells import MOST_MEGABYTES
     from tasban.exercises.rolls import read_rolls
+    from tasban.exercises.spreadsheet import MOST_MEGABYTES
 
     rolls, lang = read_rolls(read_at_most(arguments.file, MOST_MEGABYTES)), arguments.lang
     counts, notes = rolls.counts, [note.text(lang) for note in rolls.notes]

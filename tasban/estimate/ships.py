@@ -14,8 +14,8 @@ from tasban.games.tasban.fleet import Fleet, Volley
 from tasban.games.tasban.notation import SWITCHES
 from tasban.games.tasban.rules import FREE_REPAIR, OWN_SHIP
 from tasban.games.tasban.ship import KINDS, TWO_HITS
-from tasban.games.tasban.table import Table
 from tasban.games.tasban.throws import RUNGS, Opening, reroll_chances
+from tasban.games.tasban.win_chances import WinChances
 
 NETWORKS = {False: "tasban", True: "tasban-sails"}
 """By whether the ships have sails."""
@@ -28,10 +28,10 @@ def _one_hot(counts: Array) -> Array:
     return counts > np.arange(counts.max())[:, None]
 
 
-class Sea:
+class Evaluator:
     """One set of rules. A table is a row of ships by their index in the fleet, mover first."""
 
-    def __init__(self, table: Table, network: Network, *, exact_duels: bool = True) -> None:
+    def __init__(self, table: WinChances, network: Network, *, exact_duels: bool = True) -> None:
         self.table, self.fleet, self.network = table, table.fleet, network
         self.exact_duels = exact_duels
         fleet = self.fleet
@@ -157,15 +157,19 @@ class Search:
     """
 
     def __init__(
-        self, sea: Sea, ships: Array, results: Array, habit: Sequence[bool | None] | None = None
+        self,
+        evaluator: Evaluator,
+        ships: Array,
+        results: Array,
+        habit: Sequence[bool | None] | None = None,
     ) -> None:
         self.habit = habit
-        self.sea, self.ships, self.results = sea, ships, results
-        self.fleet: Fleet = sea.fleet
+        self.evaluator, self.ships, self.results = evaluator, ships, results
+        self.fleet: Fleet = evaluator.fleet
         self.never = np.full_like(results[MISS], -1)
 
     def _under_fire(self, target: int, lost: Volley, hits: Volley) -> Array:
-        best: Array = self.results[self.sea.ending(target, lost + hits)]
+        best: Array = self.results[self.evaluator.ending(target, lost + hits)]
         blocking = self.fleet.blocking[self.fleet.landed(self.ships[:, target], lost)]
         if hits and blocking.any():
             blocking = blocking.astype(best.dtype)[:, None]
@@ -199,7 +203,7 @@ class Search:
         return stops
 
     def _climb(self, stops: list[Array], habit: Sequence[bool | None] | None = None) -> Array:
-        chances = reroll_chances(self.sea.table.switched).astype(self.results.dtype)
+        chances = reroll_chances(self.evaluator.table.switched).astype(self.results.dtype)
         worth = np.empty((2 + len(RUNGS), *self.never.shape), dtype=self.results.dtype)
         worth[:2] = self.results[[MISS, BACKFIRE]]
         for rung, (alike, left) in enumerate(RUNGS):
@@ -219,7 +223,7 @@ class Search:
         mending, tearing = self.never, self.never
         for ending, mended in zip((MENDED_CANNON, MENDED_HULL), fleet.mended, strict=True):
             mending = _better(mending, results[ending], 0, mended[mover] > 0)
-        free = FREE_REPAIR in self.sea.table.switched
+        free = FREE_REPAIR in self.evaluator.table.switched
         rungs, best = {}, np.broadcast_to(self.never, (len(RUNGS), *self.never.shape))
         for target in range(1, self.ships.shape[1]):
             if not targets[:, target].any():
@@ -228,7 +232,9 @@ class Search:
             rungs[target] = self._climb([*small, _better(large, mending, 0, free)], self.habit)
             best = _better(best, rungs[target], 0, targets[:, target])
             if (can_tear := targets[:, target] & (fleet.sails[self.ships[:, target]] > 0)).any():
-                tearing = _better(tearing, results[self.sea.ending(target, ("sail",))], 0, can_tear)
+                tearing = _better(
+                    tearing, results[self.evaluator.ending(target, ("sail",))], 0, can_tear
+                )
         if not free:
             giving_up = [results[MISS]] * (TWO_HITS - 2)
             rungs[OWN_SHIP] = self._climb([*giving_up, _better(results[MISS], mending)])

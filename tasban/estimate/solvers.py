@@ -12,12 +12,12 @@ from tasban.games.heckmeck.rules import BUST_KEEPS, STEAL_LOWER, HeckmeckPositio
 from tasban.games.heckmeck.rules import Phase as HeckmeckPhase
 from tasban.games.heckmeck.solver import HeckmeckSolver
 from tasban.games.heckmeck.turn import Floats
-from tasban.games.protocol import Step
+from tasban.games.protocol import Transition
 from tasban.games.solver import ranked
 from tasban.games.tasban.rules import MOST_SHIPS, Phase, TasbanPosition
 from tasban.games.tasban.solver import TasbanSolver
-from tasban.games.tasban.table import solved
 from tasban.games.tasban.throws import RUNG
+from tasban.games.tasban.win_chances import solved
 from tasban.text import _
 
 
@@ -56,7 +56,7 @@ class HeckmeckEstimate(HeckmeckSolver):
             return np.column_stack([self.turn.rolling, 1 - self.turn.rolling])
         return self.turn.carry(self._endings_chances[self._by_total])
 
-    def worth_after(self, step: Step, seat: int) -> float:
+    def worth_after(self, step: Transition, seat: int) -> float:
         if not step.ending:
             return super().worth_after(step, seat)
         row = self._row[cast(HeckmeckPosition, step.position)]
@@ -71,20 +71,20 @@ class HeckmeckEstimate(HeckmeckSolver):
 
 
 @lru_cache(maxsize=8)
-def _sea(sails: bool, switched: frozenset[str]) -> ships.Sea:
-    return ships.Sea(solved(sails, switched), network.shipped(ships.NETWORKS[sails]))
+def _evaluator(sails: bool, switched: frozenset[str]) -> ships.Evaluator:
+    return ships.Evaluator(solved(sails, switched), network.shipped(ships.NETWORKS[sails]))
 
 
 class _SearchedTurn:
     """One Tasban table's turn, with every ship's chance at each point of it."""
 
     def __init__(self, table: TasbanPosition) -> None:
-        self.sea = sea = _sea(table.ships[0].sails is not None, table.switched)
+        self.evaluator = evaluator = _evaluator(table.ships[0].sails is not None, table.switched)
         self.ships = np.zeros((1, MOST_SHIPS), dtype=np.intp)
-        self.ships[0, : table.players] = sea.fleet.indexes(table.ships)
-        endings = sea.endings(self.ships)
-        results = sea.ending_chances(endings)
-        self.opening, self.rungs = ships.Search(sea, self.ships, results).run(self.ships > 0)
+        self.ships[0, : table.players] = evaluator.fleet.indexes(table.ships)
+        endings = evaluator.endings(self.ships)
+        results = evaluator.ending_chances(endings)
+        self.opening, self.rungs = ships.Search(evaluator, self.ships, results).run(self.ships > 0)
         self._passed: dict[tuple[int, ...], Array] = {
             tuple(ending[0].tolist()): result[0]
             for at, (ending, result) in enumerate(zip(endings, results, strict=True))
@@ -94,11 +94,13 @@ class _SearchedTurn:
 
     def after_turn(self, position: TasbanPosition, seats: list[int]) -> Array:
         """The chances at a table that the dice were passed on to, in the order of some seats."""
-        listed = [self.sea.fleet.index_of(position.ships[position.index_of(s)]) for s in seats]
+        listed = [
+            self.evaluator.fleet.index_of(position.ships[position.index_of(s)]) for s in seats
+        ]
         key = (*listed, *[0] * (MOST_SHIPS - len(listed)))
         if key not in self._passed:
             passed = np.roll(np.array([key], dtype=np.intp), -1, axis=1)
-            self._passed[key] = np.roll(self.sea.chances(passed)[0], 1)
+            self._passed[key] = np.roll(self.evaluator.chances(passed)[0], 1)
         return self._passed[key]
 
 
@@ -114,13 +116,13 @@ class TasbanEstimate(TasbanSolver):
         self.seats = [table.seat_of(index) for index in range(table.players)]
         self._looked_at: dict[TasbanPosition, Array] = {}
 
-    def worth_after(self, step: Step, seat: int) -> float:
+    def worth_after(self, step: Transition, seat: int) -> float:
         return float(self._chances_after(step)[self.table.index_of(seat)])
 
     def worth(self, position: TasbanPosition, seat: int) -> float:
         return float(self._chances(position)[position.index_of(seat)])
 
-    def _chances_after(self, step: Step) -> Array:
+    def _chances_after(self, step: Transition) -> Array:
         position = cast(TasbanPosition, step.position)
         if step.ending:
             return self.turn.after_turn(position, self.seats)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tasban.dice import FACES
-from tasban.exercises.cells import MOST_THROWS, WORM, Row, sheets, too_many_throws
+from tasban.exercises.spreadsheet import MOST_THROWS, WORM, Row, sheets, too_many_throws
 from tasban.text import InputError, Listing, Words, _, quoted, tidy
 
 _USUAL_WIDTHS, _MOST_LISTED, _LONGEST_CELL = (6, 8), 8, 80

@@ -6,7 +6,7 @@ from functools import cache
 from tasban.games.protocol import Position, Tone
 from tasban.text import Child, Element, Number, Raw, Words, _, el
 
-Tap = Callable[[Position], dict[str, str]]
+TapTo = Callable[[Position], dict[str, str]]
 """The attributes that make an element lead to a position."""
 
 INK, PAPER, GOLD, RED = "#1d2733", "#fffdf7", "#f2b632", "#b5322a"

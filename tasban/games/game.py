@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal, NamedTuple
 
 from tasban.dice import Throw
-from tasban.games.drawing import Tap, die
+from tasban.games.drawing import TapTo, die
 from tasban.games.notation import Fields, Switch
 from tasban.games.protocol import Goal, Move, Position
 from tasban.games.solver import P, Solver
@@ -122,7 +122,7 @@ class Game(ABC, Generic[P]):
     # Drawing
 
     @abstractmethod
-    def board(self, position: P, names: Names, tap: Tap | None = None) -> Element:
+    def board(self, position: P, names: Names, tap: TapTo | None = None) -> Element:
         """The table without its dice. With `tap`, each piece is a button that changes it."""
 
     @abstractmethod

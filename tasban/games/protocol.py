@@ -68,7 +68,7 @@ class Ending(NamedTuple):
     score: int | Fraction
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
     """Where a move or a throw leads. It has an ending if the turn is then over."""
 
     position: "Position"
@@ -80,7 +80,7 @@ class Played(NamedTuple):
 
     before: "Position"
     action: Move | Throw
-    step: Step
+    step: Transition
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -108,11 +108,11 @@ class Position(ABC):
         """How many dice are in the air: 0 where a player decides."""
 
     @abstractmethod
-    def choices(self) -> dict[Move, Step]:
+    def choices(self) -> dict[Move, Transition]:
         """Every legal move, and where it leads."""
 
     @abstractmethod
-    def land(self, throw: Throw) -> Step:
+    def land(self, throw: Throw) -> Transition:
         """Where a throw leads."""
 
     @property
@@ -150,7 +150,7 @@ class Position(ABC):
     def index_of(self, seat: int) -> int:
         return (seat - self.seat) % self.players
 
-    def step(self, action: Move | str | Iterable[int]) -> Step:
+    def step(self, action: Move | str | Iterable[int]) -> Transition:
         """Like `play`, but it also tells whether the turn ended, and how."""
         if self.over:
             raise InputError(_("The game is over."))

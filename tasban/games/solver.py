@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
 from tasban.dice import Throw
-from tasban.games.protocol import WIN, Ending, Event, Move, Position, Step
+from tasban.games.protocol import WIN, Ending, Event, Move, Position, Transition
 from tasban.text import Words
 
 P = TypeVar("P", bound=Position)
@@ -60,7 +60,7 @@ class Solver(ABC, Generic[P]):
     def branches(self, position: P) -> Sequence[Branch]:
         """What the dice in the air can bring."""
 
-    def worth_after(self, step: Step, seat: int) -> float:
+    def worth_after(self, step: Transition, seat: int) -> float:
         if step.ending and step.position.goal != WIN:
             return float(step.ending.score)
         return self.worth(cast(P, step.position), seat)
@@ -70,13 +70,13 @@ class Solver(ABC, Generic[P]):
         seat = position.chooser
         return {move: self.worth_after(step, seat) for move, step in position.choices().items()}
 
-    def best_of(self, choices: Mapping[Move, Step], seat: int) -> Step:
+    def best_of(self, choices: Mapping[Move, Transition], seat: int) -> Transition:
         if len(choices) == 1:
             return next(iter(choices.values()))
         values = {move: self.worth_after(step, seat) for move, step in choices.items()}
         return choices[ranked(values)[0]]
 
-    def best_step(self, position: P) -> Step:
+    def best_step(self, position: P) -> Transition:
         return self.best_of(position.choices(), position.chooser)
 
     def look_ahead(self, position: P, seat: int) -> float:
@@ -89,7 +89,7 @@ class Solver(ABC, Generic[P]):
         )
         return float(weighted / 6**position.dice_to_throw)
 
-    def play_on(self, step: Step) -> Ending | P:
+    def play_on(self, step: Transition) -> Ending | P:
         """Follow best play to the end of the turn, or to its next throw."""
         while not (ending := step.ending or step.position.settled):
             position = cast(P, step.position)

@@ -56,28 +56,28 @@ class Table(NamedTuple):
         return el("table.tb-ways", el("tbody", top, body))
 
 
-class Twig(NamedTuple):
+class TreeNode(NamedTuple):
     words: Words
     chance: Cell
-    twigs: Sequence["Twig"] = ()
+    children: Sequence["TreeNode"] = ()
 
 
 class Tree(NamedTuple):
-    twigs: Sequence[Twig]
+    children: Sequence[TreeNode]
 
     def cells(self) -> Iterator[Cell]:
-        for twig in self.twigs:
-            yield twig.chance
-            yield from Tree(twig.twigs).cells()
+        for node in self.children:
+            yield node.chance
+            yield from Tree(node.children).cells()
 
     def draw(self, show: Show = plain) -> Element:
         items = (
             el(
                 "li",
                 el("div", show(t.chance, t.words), el("span", t.words)),
-                bool(t.twigs) and Tree(t.twigs).draw(show),
+                bool(t.children) and Tree(t.children).draw(show),
             )
-            for t in self.twigs
+            for t in self.children
         )
         return el("ul.tb-tree", items)
 

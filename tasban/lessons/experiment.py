@@ -6,9 +6,9 @@ from functools import partial
 from random import Random
 
 from tasban.dice import Throw
-from tasban.exercises.cells import MOST_MEGABYTES
 from tasban.exercises.questions import Question
 from tasban.exercises.rolls import read_rolls
+from tasban.exercises.spreadsheet import MOST_MEGABYTES
 from tasban.lessons.diagrams import Cell, Table
 from tasban.lessons.pictures import PICTURES
 from tasban.lessons.results import Results, batch

@@ -10,7 +10,7 @@ from tasban import dice, games
 from tasban.advice import solver_for
 from tasban.dice import FACES, Counted, Throw
 from tasban.games.protocol import ROLL, Ending, Position
-from tasban.lessons.diagrams import Blank, Cell, Tree, Twig
+from tasban.lessons.diagrams import Blank, Cell, Tree, TreeNode
 from tasban.text import InputError, Number, Words, _, el
 
 
@@ -171,10 +171,12 @@ class Rerolls(Trial):
         return [leaf.reaches for leaf in self._leaves]
 
     def _tree(self, label: Callable[[_Node, _Node], Cell]) -> Tree:
-        def twigs(node: _Node) -> list[Twig]:
-            return [Twig(child.words, label(node, child), twigs(child)) for child in node.children]
+        def below(node: _Node) -> list[TreeNode]:
+            return [
+                TreeNode(child.words, label(node, child), below(child)) for child in node.children
+            ]
 
-        return Tree(twigs(self._root))
+        return Tree(below(self._root))
 
     def tree(self, *, blanks: bool = False) -> Tree:
         """The branches' chances. With `blanks`, those that reach the goal are left to fill in."""

@@ -3,10 +3,10 @@
 import numpy as np
 
 from tasban.estimate.network import Array, Network
-from tasban.estimate.ships import DUD, Sea, Search
+from tasban.estimate.ships import DUD, Evaluator, Search
 from tasban.games.tasban.rules import Phase, TasbanPosition
-from tasban.games.tasban.table import solved
 from tasban.games.tasban.throws import RUNGS
+from tasban.games.tasban.win_chances import solved
 from tasban.play.bots import Rule
 
 
@@ -14,18 +14,18 @@ def against_best(start: TasbanPosition, rule: Rule) -> float | None:
     """For two ships without sails; with them the arrays would take gigabytes."""
     if start.players > 2 or start.over or start.ships[0].sails is not None:
         return None
-    sea = Sea(solved(False, start.switched), Network([np.zeros(1)]))
-    size = sea.fleet.size
+    evaluator = Evaluator(solved(False, start.switched), Network([np.zeros(1)]))
+    size = evaluator.fleet.size
     ships = np.indices((size - 1, size - 1), dtype=np.intp).reshape(2, -1).T + 1
-    endings = sea.endings(ships)
+    endings = evaluator.endings(ships)
     which = np.eye(len(endings))[:, None].repeat(len(ships), axis=1)
-    results = np.concatenate([sea.ending_chances(endings), which], axis=2)
+    results = np.concatenate([evaluator.ending_chances(endings), which], axis=2)
     aiming = start.at_opening().but(phase=Phase.FIRE_OR_ROLL)
     rolls = [
         start.game.rolls_on(aiming.but(alike=alike, left=left), rule.dials) for alike, left in RUNGS
     ]
     by_rule, by_best = (
-        Search(sea, ships, results, habit).run(ships > 0).opening[:, 2:].T
+        Search(evaluator, ships, results, habit).run(ships > 0).opening[:, 2:].T
         for habit in (rolls, None)
     )
     mover, rival = endings[..., 0], endings[..., 1]
@@ -38,8 +38,8 @@ def against_best(start: TasbanPosition, rule: Rule) -> float | None:
         change, own[1:, 1:] = np.abs(better - own[1:, 1:]).max(), better
         return float(change)
 
-    ruled, best = sea.table.start.copy(), sea.table.start.copy()
+    ruled, best = evaluator.table.start.copy(), evaluator.table.start.copy()
     while turn(by_rule, ruled, best) + turn(by_best, best, ruled) > 1e-12:
         pass
-    cell = sea.table.cell(*start.ships)
+    cell = evaluator.table.cell(*start.ships)
     return float(ruled[cell] + 1 - best[cell]) / 2

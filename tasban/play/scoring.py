@@ -23,7 +23,7 @@ class Loss(NamedTuple):
 
 
 @dataclass
-class Score:
+class StrategyScore:
     """One turn from a position, under its goal, with best play after that turn."""
 
     start: Position

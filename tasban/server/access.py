@@ -14,7 +14,7 @@ from tasban.classroom.kernel import PAGES
 from tasban.classroom.store import Pupil, RoomState, Store
 from tasban.games import GAMES
 from tasban.notebooks import Notebook, Shelf
-from tasban.server.messages import Allowance
+from tasban.server.rate_limit import RateLimit
 from tasban.server.site import Options, Site
 from tasban.text import InputError, _
 
@@ -46,7 +46,7 @@ class SharedSite(Site):
         self.secret = _read_secret(self.data / "teacher-secret")
         self.reached_by: set[str] = set()
         """Other devices that have made a request."""
-        self._guesses: dict[str, Allowance] = {}
+        self._guesses: dict[str, RateLimit] = {}
 
     @property
     def urls(self) -> list[str]:
@@ -75,14 +75,14 @@ class SharedSite(Site):
         if len(self._guesses) > _MOST_REMEMBERED:
             self._guesses = {key: a for key, a in self._guesses.items() if a.left < a.burst}
         # A whole class can share one address, and some of them will mistype.
-        allowance = self._guesses.setdefault(
-            self.address_of(handler), Allowance(burst=20, per_second=0.2)
+        limit = self._guesses.setdefault(
+            self.address_of(handler), RateLimit(burst=20, per_second=0.2)
         )
-        if allowance.left < 1:
+        if limit.left < 1:
             handler.set_status(429)
             raise InputError(_("Too many wrong tries. Wait a few seconds, and try again."))
         right = bool(wanted) and secrets.compare_digest(typed.encode(), wanted.encode())
-        return right or not allowance.spend()
+        return right or not limit.spend()
 
     def sign_in(self, handler: RequestHandler) -> None:
         self.remember(handler, _TEACHER_COOKIE, self.secret, days=None)

@@ -16,7 +16,7 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
-from tasban.server import assets, joining, messages, pages, sheets
+from tasban.server import assets, joining, kernel_filter, pages, printing
 from tasban.server.access import SharedSite, site_for
 from tasban.server.pool import Pool
 from tasban.server.site import DEFAULT_PORT, Options, Site
@@ -72,8 +72,8 @@ def _application(site: Site, publisher: Publisher, more: list[tuple[Any, ...]]) 
         ("teacher", joining.SignInHandler),
         ("check", joining.CheckHandler),
         (r"page/([^/]+)", pages.PageHandler),
-        (r"sheet/([^/]+)/(plan|worksheet|key)", sheets.SheetHandler),
-        (r"homework/([^/]+)", sheets.HomeworkHandler),
+        (r"sheet/([^/]+)/(plan|worksheet|key)", printing.SheetHandler),
+        (r"homework/([^/]+)", printing.HomeworkHandler),
         (r"api/claim/([^/]+)", pages.ClaimHandler),
         (r"api/kernels/([\w-]+)", pages.KernelHandler),
         (r"api/kernels/([\w-]+)/channels", KernelSocket),
@@ -90,7 +90,7 @@ def _application(site: Site, publisher: Publisher, more: list[tuple[Any, ...]]) 
         "default_handler_class": NotFound,
         "compress_response": True,
         "log_function": lambda _handler: None,
-        "websocket_max_message_size": messages.MOST_BYTES,
+        "websocket_max_message_size": kernel_filter.MOST_BYTES,
         "ws_ping_interval": 15_000,
         "ws_ping_timeout": 60_000,
     }

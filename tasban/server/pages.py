@@ -9,7 +9,7 @@ from tornado.web import HTTPError
 from tasban.games import GAMES
 from tasban.notebooks import Notebook
 from tasban.server import assets
-from tasban.server.cells import as_script, cells, has_formulas
+from tasban.server.notebook_html import as_script, cells, has_formulas
 from tasban.server.pool import FullError
 from tasban.server.web import Handler
 from tasban.text import _, el

@@ -57,7 +57,7 @@ class Pool:
         self.kernels: list[Kernel] = []
         self._starting = asyncio.Semaphore(max(2, os.cpu_count() or 2))
         self._last_claim = float("-inf")
-        self._chores: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
 
     def spare(self, notebook: Notebook) -> list[Kernel]:
         return [k for k in self.kernels if k.owner is None and k.notebook == notebook]
@@ -130,10 +130,10 @@ class Pool:
 
         self._in_background(end())
 
-    def _in_background(self, chore: Coroutine[None, None, None]) -> None:
-        task = asyncio.create_task(chore)
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+    def _in_background(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def tend(self, wanted: Mapping[Notebook, int]) -> None:
         """Reclaim what is dead or forsaken, and keep so many spares for each notebook."""

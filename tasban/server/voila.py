@@ -25,8 +25,9 @@ from voila.tornado.kernel_websocket_handler import (
 from voila.utils import get_page_config
 
 from tasban.notebooks import Notebook
-from tasban.server import messages
+from tasban.server import kernel_filter
 from tasban.server.pool import Kernel, Outputs
+from tasban.server.rate_limit import RateLimit
 from tasban.server.site import Site
 from tasban.server.web import check_request
 
@@ -139,10 +140,10 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
         kernel = site.kernel_of(self, kernel_id)
         if not kernel or not kernel.owner:
             raise HTTPError(403)
-        if messages.PROTOCOL not in self.request.headers.get("Sec-WebSocket-Protocol", ""):
+        if kernel_filter.PROTOCOL not in self.request.headers.get("Sec-WebSocket-Protocol", ""):
             raise HTTPError(400)
         self.kernel, self.credentials = kernel, site.credentials(kernel.owner)
-        self.allowance = messages.Allowance(burst=300, per_second=40)
+        self.limit = RateLimit(burst=300, per_second=40)
         await super().get(kernel_id)
 
     async def open(self, kernel_id: str) -> None:
@@ -165,14 +166,14 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
         super().on_close()
 
     def on_message(self, raw: str | bytes) -> None:
-        if not self.allowance.spend(1 + len(raw) / _BYTES_PER_MESSAGE):
+        if not self.limit.spend(1 + len(raw) / _BYTES_PER_MESSAGE):
             self.close(1008, "Too many messages")
-        elif self.connection and (message := messages.admitted(raw, self.credentials)):
+        elif self.connection and (message := kernel_filter.admitted(raw, self.credentials)):
             super().on_message(message)
 
     def write_message(self, message: Any, binary: bool = False) -> None:
         header = read_header_from_binary_message(message) if isinstance(message, bytes) else None
-        if header and header.get("msg_type") in messages.OUTWARD:
+        if header and header.get("msg_type") in kernel_filter.OUTWARD:
             try:
                 sent = super().write_message(message, binary)
             except WebSocketClosedError:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import TypeAlias
 
+from tasban.text.language import Words
 from tasban.text.numbers import digits
-from tasban.text.words import Words
 
 Child: TypeAlias = "Words | str | int | bool | Iterable[Child] | None"
 Attribute: TypeAlias = Words | str | float | bool | None

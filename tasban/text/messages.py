@@ -6,8 +6,8 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 
+from tasban.text.language import Words, check_language, left_to_right
 from tasban.text.numbers import digits
-from tasban.text.words import Words, check_language, left_to_right
 
 Value = Words | int | str
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from string import Formatter
 
+from tasban.text.language import Words, left_to_right
 from tasban.text.markup import Child, el
 from tasban.text.messages import InputError, _
 from tasban.text.numbers import Number, Percent, Ratio, localised
-from tasban.text.words import Words, left_to_right
 
 _MARKED = re.compile(r"\[\[(.+?)\]\]|\*\*(.+?)\*\*", re.DOTALL)
 _FRACTION = re.compile(r"(\d+)/(\d+)")

@@ -8,7 +8,7 @@ from tasban.games import GAMES
 from tasban.games.protocol import WIN, Goal, Position
 from tasban.play.bots import BOTS, Rule, Strategy
 from tasban.play.review import points
-from tasban.play.scoring import Loss, Score
+from tasban.play.scoring import Loss, StrategyScore
 from tasban.text import Child, Element, Percent, Words, _, el
 from tasban.ui.contest import Entrants, contest, sliders
 from tasban.ui.links import explorer_link
@@ -31,7 +31,7 @@ class Lab(Page):
 
     def _set_rule(self, rule: Rule) -> None:
         self._rule, self.scratch = rule, {}
-        self._score = Score(self._table, self._function or rule)
+        self._score = StrategyScore(self._table, self._function or rule)
         self.chores = [self._score.work()]
 
     def arrive(self, arrival: Arrival) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tasban import games
 from tasban.advice import advise, value_words
-from tasban.games.drawing import Tap
+from tasban.games.drawing import TapTo
 from tasban.games.game import Setting, Variant
 from tasban.games.notation import MAX_LENGTH
 from tasban.games.protocol import Goal, Move, Position
@@ -15,7 +15,7 @@ from tasban.ui.verdict import about_equal
 Go = Callable[[Position], object]
 
 
-def setting_rows(settings: Sequence[Setting], here: Position, tap: Tap) -> Child:
+def setting_rows(settings: Sequence[Setting], here: Position, tap: TapTo) -> Child:
     return [
         el(
             "div.tb-row",
@@ -56,7 +56,7 @@ def switch_settings(position: Position) -> list[Setting]:
     ]
 
 
-def pieces(page: Page, position: Position, tap: Tap, go: Go) -> Child:
+def pieces(page: Page, position: Position, tap: TapTo, go: Go) -> Child:
     game = position.game
 
     def edit(changed: Position) -> dict[str, str]:
@@ -105,7 +105,7 @@ def goal_picker(page: Page, position: Position, go: Go) -> Element:
     return el("label.tb-row", el("b", _("Goal")), picker)
 
 
-def other_goals(position: Position, tap: Tap) -> Child:
+def other_goals(position: Position, tap: TapTo) -> Child:
     """The goals side by side, if any would not make this goal's best move."""
     own = advise(position)
     rows: list[tuple[Position, Move, Words]] = []

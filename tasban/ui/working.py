@@ -5,7 +5,7 @@ from typing import Any
 
 from tasban.advice import advise, solver_for, value_words
 from tasban.dice import FACES
-from tasban.games.drawing import Tap, tone_style
+from tasban.games.drawing import TapTo, tone_style
 from tasban.games.game import DecisionMap, Game
 from tasban.games.protocol import ROLL, Event, Position, Tone
 from tasban.games.solver import Branch
@@ -105,7 +105,7 @@ def working(position: Position, seat: int) -> Element:
     return el("div.tb-split", tree, dice == 2 and _outcome_grid(position, branches))
 
 
-def _map_cell(cell: Position, here: Position, tap: Tap) -> Element:
+def _map_cell(cell: Position, here: Position, tap: TapTo) -> Element:
     advice = advise(cell)
     best, *others = advice.options
     tone: Tone = "gain2" if best.move == ROLL else "loss"
@@ -124,7 +124,7 @@ def _map_cell(cell: Position, here: Position, tap: Tap) -> Element:
     )
 
 
-def decision_map(plan: DecisionMap, here: Position, tap: Tap) -> Child:
+def decision_map(plan: DecisionMap, here: Position, tap: TapTo) -> Child:
     rows = sorted({row for row, _column in plan.cells})
     columns = sorted({column for _row, column in plan.cells})
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tasban.estimate.network import Network
-from tasban.estimate.ships import Sea
+from tasban.estimate.ships import Evaluator
 from tasban.games.tasban.notation import SWITCHES
 from tasban.games.tasban.rules import MOST_SHIPS
-from tasban.games.tasban.table import solved
+from tasban.games.tasban.win_chances import solved
 from tools.training.heckmeck import HeckmeckPlay
 from tools.training.learner import TURNS_A_ROUND, calibrate, new_network, train
 from tools.training.tasban import ByRule, TasbanPlay
@@ -41,16 +41,18 @@ def tasban(sails: bool, slots: int, by_rule: ByRule, rounds: int, rng: Rng) -> N
     """With two slots it learns the game that the exact table solves, as a check on the method."""
     network = Network([])
 
-    def sea(*switched: str) -> Sea:
-        return Sea(solved(sails, frozenset(switched)), network, exact_duels=slots > 2)
+    def evaluator(*switched: str) -> Evaluator:
+        return Evaluator(solved(sails, frozenset(switched)), network, exact_duels=slots > 2)
 
-    usual = TasbanPlay(sea(), 320, slots, rng, by_rule, scattered=0.2)
-    others = [TasbanPlay(sea(s.other), 128, slots, rng, by_rule, scattered=0.2) for s in SWITCHES]
+    usual = TasbanPlay(evaluator(), 320, slots, rng, by_rule, scattered=0.2)
+    others = [
+        TasbanPlay(evaluator(s.other), 128, slots, rng, by_rule, scattered=0.2) for s in SWITCHES
+    ]
     network.parameters = new_network(usual.features(), TASBAN_HIDDEN, rng).parameters
     train(network, [usual, _ByTurns(others)] if slots > 2 else [usual], rounds, rng)
     # Twice, because the first correction changes the play a little.
     for tables in (128, 384) if by_rule else ():
-        calibrate(network, TasbanPlay(sea(), tables, slots, rng), turns=min(2 * rounds, 400))
+        calibrate(network, TasbanPlay(evaluator(), tables, slots, rng), turns=min(2 * rounds, 400))
     return network
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tasban.estimate.network import Array, Features
-from tasban.estimate.ships import DUD, Sea, Search
+from tasban.estimate.ships import DUD, Evaluator, Search
 from tools.training.learner import Played, draw
 
 ByRule = Mapping[int, Sequence[float]]
@@ -24,20 +24,26 @@ class Turn(NamedTuple):
 
 
 def play_turn(
-    sea: Sea, ships: Array, targets: Array, rng: np.random.Generator, duelling: Array | None = None
+    evaluator: Evaluator,
+    ships: Array,
+    targets: Array,
+    rng: np.random.Generator,
+    duelling: Array | None = None,
 ) -> Turn:
     """Where `duelling`, the mover plays as if its one target were its only rival."""
     tables, slots = ships.shape
-    endings = sea.endings(ships)
-    chances = sea.ending_chances(endings).astype(np.float32)
+    endings = evaluator.endings(ships)
+    chances = evaluator.ending_chances(endings).astype(np.float32)
     if duelling is not None:
         own, theirs = endings[..., 0], endings[:, np.arange(tables), targets.argmax(axis=1)]
-        duel = np.where(own > 0, 1 - sea.table.start[theirs, own], 0)
-        duel[DUD] = sea.table.start[own[DUD], theirs[DUD]]
+        duel = np.where(own > 0, 1 - evaluator.table.start[theirs, own], 0)
+        duel[DUD] = evaluator.table.start[own[DUD], theirs[DUD]]
         chances[:, duelling, 0] = duel[:, duelling]
     # Carry each ending's own indicator through the search, to learn how likely it is.
     which = np.eye(len(endings), dtype=np.float32)[:, None].repeat(tables, axis=1)
-    opening = Search(sea, ships, np.concatenate([chances, which], axis=2)).run(targets).opening
+    opening = (
+        Search(evaluator, ships, np.concatenate([chances, which], axis=2)).run(targets).opening
+    )
     drawn, rows = draw(opening[:, slots:], rng), np.arange(tables)
     after = endings[drawn, rows]
     waits = (np.arange(slots) - (drawn != DUD)[:, None]) % slots + slots * (after == 0)
@@ -50,9 +56,9 @@ def any_rival(ships: Array) -> Array:
     return (ships > 0) & (np.arange(ships.shape[1]) > 0)
 
 
-def likings(waters: Sea) -> dict[str, Array]:
+def likings(evaluator: Evaluator) -> dict[str, Array]:
     """How much each rule of thumb wants to attack each shape of ship."""
-    pieces, chance = waters.pieces, waters.strength
+    pieces, chance = evaluator.pieces, evaluator.strength
     return {
         "fewest pieces": -pieces,
         "most pieces": pieces,
@@ -76,7 +82,7 @@ class TasbanPlay:
 
     def __init__(
         self,
-        sea: Sea,
+        evaluator: Evaluator,
         tables: int,
         slots: int,
         rng: np.random.Generator,
@@ -84,17 +90,17 @@ class TasbanPlay:
         scattered: float = 0,
     ) -> None:
         """`scattered` is the share of games that start with damaged ships."""
-        self.sea, self.slots, self.rng, self.scattered = sea, slots, rng, scattered
-        self.likings = list(likings(sea).values())
+        self.evaluator, self.slots, self.rng, self.scattered = evaluator, slots, rng, scattered
+        self.likings = list(likings(evaluator).values())
         self.shares = np.zeros((slots + 1, len(self.likings)))
         for players, shares in (by_rule or {}).items():
             self.shares[players] = shares
-        self.fewest = 3 if sea.exact_duels else 2
+        self.fewest = 3 if evaluator.exact_duels else 2
         self.ships, self.habits = self._start(tables)
 
     def _start(self, count: int) -> tuple[Array, Array]:
         """The ships, and each seat's liking. One past the last liking is the network's own."""
-        rng, size, places = self.rng, self.sea.fleet.size, np.arange(self.slots)
+        rng, size, places = self.rng, self.evaluator.fleet.size, np.arange(self.slots)
         scattered = rng.random((count, 1)) < self.scattered
         ships = np.where(scattered, rng.integers(1, size, (count, self.slots)), size - 1)
         players = rng.integers(self.fewest, self.slots + 1, (count, 1))
@@ -103,14 +109,14 @@ class TasbanPlay:
         return ships * (places < players), habits
 
     def features(self) -> Features:
-        return self.sea.features(self.ships)
+        return self.evaluator.features(self.ships)
 
     def play(self) -> Played:
         features, ships, rng = self.features(), self.ships, self.rng
         targets, rule = any_rival(ships), self.habits[:, 0]
         for at, liking in enumerate(self.likings):
             targets[rule == at] = favourite(ships, liking[ships], rng)[rule == at]
-        turn = play_turn(self.sea, ships, targets, rng)
+        turn = play_turn(self.evaluator, ships, targets, rng)
         done = (turn.after > 0).sum(axis=1) < self.fewest
         self.ships = turn.after
         self.habits = np.take_along_axis(self.habits, turn.slots.argsort(axis=1), axis=1)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from tasban.games.drawing import INK, PAPER, Tap, numeral, worm
+from tasban.games.drawing import INK, PAPER, TapTo, numeral, worm
 from tasban.games.game import Names
 from tasban.games.heckmeck import words
 from tasban.games.heckmeck.pieces import TILES, worms_in, worms_on
@@ -59,7 +59,7 @@ def _moved(table: HeckmeckPosition, tile: int, place: int | str) -> HeckmeckPosi
     return table.but(grill=tuple(sorted(grill)), stacks=stacks)
 
 
-def _movable(table: HeckmeckPosition, tile: int, drawn: Element, tap: Tap | None) -> Child:
+def _movable(table: HeckmeckPosition, tile: int, drawn: Element, tap: TapTo | None) -> Child:
     """A tile that, when tapped, unfolds the places that it can be moved to."""
     if tap is None:
         return drawn
@@ -73,7 +73,7 @@ def _movable(table: HeckmeckPosition, tile: int, drawn: Element, tap: Tap | None
     return el("details.tb-menu", el("summary", drawn), el("div", title, menu), name="tb-tile")
 
 
-def _stack(position: HeckmeckPosition, seat: int, names: Names, tap: Tap | None) -> Element:
+def _stack(position: HeckmeckPosition, seat: int, names: Names, tap: TapTo | None) -> Element:
     stack = position.stacks[position.index_of(seat)]
     moving = seat == position.seat and not position.over
     tiles = (_movable(position, tile, draw_tile(tile), tap) for tile in reversed(stack))
@@ -96,7 +96,7 @@ def _stack(position: HeckmeckPosition, seat: int, names: Names, tap: Tap | None)
     )
 
 
-def board(position: HeckmeckPosition, names: Names, tap: Tap | None = None) -> Element:
+def board(position: HeckmeckPosition, names: Names, tap: TapTo | None = None) -> Element:
     stacked = {tile for stack in position.stacks for tile in stack}
 
     def place(tile: int) -> Child:

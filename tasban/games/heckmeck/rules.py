@@ -9,7 +9,7 @@ from typing import ClassVar
 from tasban.dice import FACES, Throw
 from tasban.games.heckmeck import words
 from tasban.games.heckmeck.pieces import DICE, TILES, WORM, points, worms_in, worms_on
-from tasban.games.protocol import ROLL_AGAIN, Ending, Event, Goal, Move, Position, Step
+from tasban.games.protocol import ROLL_AGAIN, Ending, Event, Goal, Move, Position, Transition
 
 MOST_PLAYERS = 7
 WORMS, LEAD = Goal("worms"), Goal("lead")
@@ -72,12 +72,15 @@ class HeckmeckPosition(Position):
     def dice_to_throw(self) -> int:
         return self.left if self.phase is Phase.THROW and self.grill else 0
 
-    def choices(self) -> dict[Move, Step]:
+    def choices(self) -> dict[Move, Transition]:
         match self.phase:
             case Phase.KEEP:
                 return self._keep_choices()
             case Phase.STOP_OR_ROLL if self.may_roll:
-                return {words.STOP: self._stop(), ROLL_AGAIN: Step(self.but(phase=Phase.THROW))}
+                return {
+                    words.STOP: self._stop(),
+                    ROLL_AGAIN: Transition(self.but(phase=Phase.THROW)),
+                }
             case Phase.STOP_OR_ROLL:
                 return self._must_stop()
             case Phase.TAKE:
@@ -85,8 +88,8 @@ class HeckmeckPosition(Position):
             case _:
                 return {}
 
-    def land(self, throw: Throw) -> Step:
-        return Step(self.but(phase=Phase.KEEP, thrown=throw))
+    def land(self, throw: Throw) -> Transition:
+        return Transition(self.but(phase=Phase.KEEP, thrown=throw))
 
     def at_start(self) -> "HeckmeckPosition":
         """The same table, before the mover's first roll."""
@@ -106,13 +109,13 @@ class HeckmeckPosition(Position):
         lowest = 0 if STEAL_LOWER in self.switched else total
         return [stack[-1] for stack in self.stacks[1:] if stack and lowest <= stack[-1] <= total]
 
-    def claims(self, total: int) -> dict[Move, Step]:
+    def claims(self, total: int) -> dict[Move, Transition]:
         """Every tile that a total can take or steal."""
         reach = self.takeable(total)
         takes = {words.take(t, t == reach[-1]): self.claim(t, total) for t in reversed(reach)}
         return {words.steal(t): self.claim(t, total) for t in self.stealable(total)} | takes
 
-    def claim(self, tile: int, total: int) -> Step:
+    def claim(self, tile: int, total: int) -> Transition:
         stolen = tile not in self.grill
         grill = tuple(other for other in self.grill if other != tile)
         mine, *theirs = (stack[:-1] if tile in stack else stack for stack in self.stacks)
@@ -125,7 +128,7 @@ class HeckmeckPosition(Position):
         """The tile that a bust would return, if any."""
         return () if BUST_KEEPS in self.switched else self.stacks[0][-1:]
 
-    def bust(self, total: int = 0) -> Step:
+    def bust(self, total: int = 0) -> Transition:
         """End the turn without a tile, perhaps having stopped with a worm and a total."""
         grill, (mine, *theirs) = self.grill, self.stacks
         if BUST_KEEPS not in self.switched:
@@ -143,29 +146,29 @@ class HeckmeckPosition(Position):
             return int(total == wanted or (kind == "at-least" and total > wanted))
         return worms + Fraction(worms, self.players - 1) if stolen and kind == "lead" else worms
 
-    def _keep_choices(self) -> dict[Move, Step]:
+    def _keep_choices(self) -> dict[Move, Transition]:
         faces = [face for face in FACES if face in self.thrown and face not in self.kept]
         if faces:
-            return {words.keep(f): Step(self.keeping(f, self.thrown.count(f))) for f in faces}
+            return {words.keep(f): Transition(self.keeping(f, self.thrown.count(f))) for f in faces}
         if BUST_KEEPS in self.switched:
             return self.but(thrown=())._must_stop()
         return {words.GO_BUST: self.bust()}
 
-    def _must_stop(self) -> dict[Move, Step]:
+    def _must_stop(self) -> dict[Move, Transition]:
         step = self._stop()
         busts = step.ending and step.ending.event == words.BUST
         return {words.GO_BUST if busts else words.STOP: step}
 
-    def _stop(self) -> Step:
+    def _stop(self) -> Transition:
         total = self.counted
         tiles = [*self.takeable(total), *self.stealable(total)]
         if len(tiles) > 1:
-            return Step(self.but(phase=Phase.TAKE))
+            return Transition(self.but(phase=Phase.TAKE))
         return self.claim(tiles[0], total) if tiles else self.bust(total)
 
     def _end(
         self, grill: Tiles, stacks: tuple[Tiles, ...], event: Event, score: int | Fraction
-    ) -> Step:
+    ) -> Transition:
         passed = self.but(
             grill=grill,
             stacks=stacks[1:] + stacks[:1],
@@ -174,4 +177,4 @@ class HeckmeckPosition(Position):
             kept=(),
             thrown=(),
         )
-        return Step(passed, Ending(event, score))
+        return Transition(passed, Ending(event, score))

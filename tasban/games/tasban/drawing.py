@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from tasban.games.drawing import GOLD, INK, PAPER, Tap, numeral, tappable
+from tasban.games.drawing import GOLD, INK, PAPER, TapTo, numeral, tappable
 from tasban.games.game import Names
 from tasban.games.tasban import words
 from tasban.games.tasban.rules import OWN_SHIP, Phase, TasbanPosition
@@ -147,7 +147,7 @@ def _still_ship(ship: Ship, seat: int) -> Element:
     return draw_ship(ship, seat)
 
 
-def _berth(position: TasbanPosition, seat: int, names: Names, tap: Tap | None) -> Element:
+def _berth(position: TasbanPosition, seat: int, names: Names, tap: TapTo | None) -> Element:
     index = position.index_of(seat)
     ship = position.ships[index]
     aimed = position.alike > 0 and position.phase is not Phase.SKULL and position.target == index
@@ -167,7 +167,7 @@ def _berth(position: TasbanPosition, seat: int, names: Names, tap: Tap | None) -
     return el("div.tb-berth", caption, drawn, class_="tb-mover" if moving else None)
 
 
-def board(position: TasbanPosition, names: Names, tap: Tap | None = None) -> Element:
+def board(position: TasbanPosition, names: Names, tap: TapTo | None = None) -> Element:
     seats = range(1, position.players + 1)
     return el(
         "div.tb-fleet",

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import ClassVar
 
 from tasban.dice import Throw
-from tasban.games.protocol import ROLL_AGAIN, WIN, Ending, Event, Goal, Move, Position, Step
+from tasban.games.protocol import ROLL_AGAIN, WIN, Ending, Event, Goal, Move, Position, Transition
 from tasban.games.tasban import words
 from tasban.games.tasban.ship import CANNONS, TWO_HITS, Piece, Ship, volleys
 
@@ -119,7 +119,7 @@ class TasbanPosition(Position):
             return self._ending(words.fired(self.alike), self.alike)
         return self._ending(words.REPAIRED, self.alike) if self.phase is Phase.MEND else None
 
-    def choices(self) -> dict[Move, Step]:
+    def choices(self) -> dict[Move, Transition]:
         match self.phase:
             case Phase.GROUP:
                 return self._group_choices()
@@ -137,16 +137,16 @@ class TasbanPosition(Position):
             case _:
                 return {}
 
-    def land(self, throw: Throw) -> Step:
+    def land(self, throw: Throw) -> Transition:
         if self.phase is Phase.OPENING:
-            return Step(self.but(phase=Phase.GROUP, opening=throw))
+            return Transition(self.but(phase=Phase.GROUP, opening=throw))
         if self.phase is Phase.DEFENCE:
             return self._defended(throw[0])
         result = rerolled(throw, self.face, self.switched)
         if isinstance(result, Event):
             return (self._losing(0, "crew") if result == words.BACKFIRE else self)._end(result)
         joining, left = result
-        return Step(self.but(phase=Phase.FIRE_OR_ROLL, alike=self.alike + joining, left=left))
+        return Transition(self.but(phase=Phase.FIRE_OR_ROLL, alike=self.alike + joining, left=left))
 
     def at_opening(self) -> "TasbanPosition":
         """The same table, before the mover's opening roll."""
@@ -157,7 +157,7 @@ class TasbanPosition(Position):
     def with_ship(self, index: int, ship: Ship) -> "TasbanPosition":
         return self.but(ships=(*self.ships[:index], ship, *self.ships[index + 1 :]))
 
-    def _group_choices(self) -> dict[Move, Step]:
+    def _group_choices(self) -> dict[Move, Transition]:
         found = groups(self.opening, self.ships[0].cannons)
         if not found:
             return self._no_group()
@@ -168,29 +168,29 @@ class TasbanPosition(Position):
                 choices[words.tear(index, self.seat_of(index))] = torn
         return choices
 
-    def _no_group(self) -> dict[Move, Step]:
+    def _no_group(self) -> dict[Move, Transition]:
         if failed_opening(self.opening, self.switched) == words.PASSED:
             return {words.PASS: self._end(words.PASSED)}
         after = self._losing(0, "crew").at_opening()
-        step = Step(after) if after.ships[0].afloat else after._end(words.SUNK_BY_DUDS)
+        step = Transition(after) if after.ships[0].afloat else after._end(words.SUNK_BY_DUDS)
         return {words.TAKE_DUD: step}
 
-    def _hold(self, face: int, alike: int) -> Step:
+    def _hold(self, face: int, alike: int) -> Transition:
         left = DICE - alike - self.opening.count(6)
         held = self.but(opening=(), face=face, alike=alike, left=left)
         if len(targets := self.targets) == 1:
-            return Step(held.but(phase=Phase.FIRE_OR_ROLL, target=targets[0]))
-        return Step(held.but(phase=Phase.SKULL))
+            return Transition(held.but(phase=Phase.FIRE_OR_ROLL, target=targets[0]))
+        return Transition(held.but(phase=Phase.SKULL))
 
-    def _skull_choices(self) -> dict[Move, Step]:
+    def _skull_choices(self) -> dict[Move, Transition]:
         return {
-            words.skull(index, self.seat_of(index)) if index else words.DECLARE_REPAIR: Step(
+            words.skull(index, self.seat_of(index)) if index else words.DECLARE_REPAIR: Transition(
                 self.but(phase=Phase.FIRE_OR_ROLL, target=index)
             )
             for index in self.targets
         }
 
-    def _fire_or_roll(self) -> dict[Move, Step]:
+    def _fire_or_roll(self) -> dict[Move, Transition]:
         choices = {}
         if self.may_mend:
             choices[words.MEND] = self._asking(Phase.MEND, len(self.ships[0].mendable))
@@ -200,37 +200,37 @@ class TasbanPosition(Position):
             aims = shots(self.ships[self.target], self.alike, self.switched)
             choices[words.FIRE] = self._asking(Phase.HIT, len(aims))
         if self.left:
-            choices[ROLL_AGAIN] = Step(self.but(phase=Phase.REROLL))
+            choices[ROLL_AGAIN] = Transition(self.but(phase=Phase.REROLL))
         return choices
 
-    def _asking(self, phase: Phase, answers: int) -> Step:
+    def _asking(self, phase: Phase, answers: int) -> Transition:
         """Go on to a choice of piece, or past it if there is just one."""
         asked = self.but(phase=phase)
-        return Step(asked) if answers > 1 else next(iter(asked.choices().values()))
+        return Transition(asked) if answers > 1 else next(iter(asked.choices().values()))
 
-    def _mend(self, piece: Piece) -> Step:
+    def _mend(self, piece: Piece) -> Transition:
         return self.with_ship(0, self.ships[0].mended(piece))._end(words.REPAIRED, self.alike)
 
-    def _strike(self, pieces: tuple[Piece, ...]) -> Step:
+    def _strike(self, pieces: tuple[Piece, ...]) -> Transition:
         torn = self._losing(self.target, *(piece for piece in pieces if piece == "sail"))
         return torn._under_fire(tuple(piece for piece in pieces if piece != "sail"))
 
-    def _under_fire(self, hits: tuple[Piece, ...]) -> Step:
+    def _under_fire(self, hits: tuple[Piece, ...]) -> Transition:
         """Ask the target for a defence if it can make one; otherwise the hits land."""
         if hits and self.ships[self.target].sails:
-            return Step(self.but(phase=Phase.DEFEND, hits=hits, defending=""))
+            return Transition(self.but(phase=Phase.DEFEND, hits=hits, defending=""))
         return self._take(hits)
 
-    def _take(self, hits: tuple[Piece, ...]) -> Step:
+    def _take(self, hits: tuple[Piece, ...]) -> Transition:
         return self._losing(self.target, *hits)._end(words.fired(self.alike), self.alike)
 
-    def _defence_choices(self) -> dict[Move, Step]:
+    def _defence_choices(self) -> dict[Move, Transition]:
         return {words.ACCEPT: self._take(self.hits)} | {
-            words.defend(piece): Step(self.but(phase=Phase.DEFENCE, defending=piece))
+            words.defend(piece): Transition(self.but(phase=Phase.DEFENCE, defending=piece))
             for piece in self.hits
         }
 
-    def _defended(self, die: int) -> Step:
+    def _defended(self, die: int) -> Transition:
         others = list(self.hits)
         others.remove(self.defending)
         lost = [] if self.ships[self.target].blocks(die) else [self.defending]
@@ -242,7 +242,7 @@ class TasbanPosition(Position):
     def _ending(self, event: Event, held: int) -> Ending:
         return Ending(event, int(self.goal.number is not None and held >= self.goal.number))
 
-    def _end(self, event: Event, held: int = 0) -> Step:
+    def _end(self, event: Event, held: int = 0) -> Transition:
         """Pass the dice to the next ship afloat."""
         index = next(iter(self.rivals), 0)
         passed = TasbanPosition(
@@ -251,4 +251,4 @@ class TasbanPosition(Position):
             goal=self.goal,
             switched=self.switched,
         )
-        return Step(passed, self._ending(event, held))
+        return Transition(passed, self._ending(event, held))

@@ -11,8 +11,8 @@ from tasban.games.solver import Branch, Solver, final_worth, in_chart_order
 from tasban.games.tasban import words
 from tasban.games.tasban.rules import DICE, OWN_SHIP, Phase, TasbanPosition
 from tasban.games.tasban.ship import Ship
-from tasban.games.tasban.table import repair_stops, solved
 from tasban.games.tasban.throws import RUNG, climb, openings, rerolls
+from tasban.games.tasban.win_chances import repair_stops, solved
 from tasban.text import Listing, n_
 
 

@@ -25,7 +25,7 @@ _NEVER, _ALWAYS = -1.0, 2.0
 class _Layer:
     """The tables with one sum of crew and sails. Play leaves a layer only for a lower one."""
 
-    def __init__(self, table: "Table", mover: Indexes, rival: Indexes) -> None:
+    def __init__(self, table: "WinChances", mover: Indexes, rival: Indexes) -> None:
         self.table, self.mover, self.rival = table, mover, rival
         fleet = table.fleet
         self.mirror = self._cell(mover, rival)
@@ -137,7 +137,7 @@ def repair_stops(miss: Floats, mending: Floats) -> Floats:
     return np.array([done if alike >= TWO_HITS else miss for alike in range(2, DICE + 1)])
 
 
-class Table:
+class WinChances:
     """The mover's chance to win, for every pair of ships."""
 
     def __init__(self, most_sails: int, switched: frozenset[str]) -> None:
@@ -163,5 +163,5 @@ class Table:
 
 
 @lru_cache(maxsize=6)
-def solved(with_sails: bool, switched: frozenset[str]) -> Table:
-    return Table(SAILS if with_sails else 0, switched)
+def solved(with_sails: bool, switched: frozenset[str]) -> WinChances:
+    return WinChances(SAILS if with_sails else 0, switched)

@@ -1,7 +1,6 @@
 """Which messages may pass between a visitor and their kernel."""
 
 import json
-import time
 from collections.abc import Mapping
 
 from jupyter_server.services.kernels.connection.base import (
@@ -42,24 +41,3 @@ def admitted(raw: str | bytes, credentials: Mapping[str, str]) -> bytes | None:
     metadata = {"version": "1.0.0", "tasban_visitor": dict(credentials)}
     parts = [json.dumps(part).encode() for part in (head, {}, metadata)]
     return bytes(serialize_msg_to_ws_v1([*parts, content, *buffers], channel))
-
-
-class Allowance:
-    """A token bucket: a burst is fine, a flood is not."""
-
-    def __init__(self, burst: float, per_second: float) -> None:
-        self.burst, self.per_second = burst, per_second
-        self._left, self._at = burst, time.monotonic()
-
-    @property
-    def left(self) -> float:
-        now = time.monotonic()
-        self._left = min(self.burst, self._left + (now - self._at) * self.per_second)
-        self._at = now
-        return self._left
-
-    def spend(self, cost: float = 1) -> bool:
-        if self.left < cost:
-            return False
-        self._left -= cost
-        return True

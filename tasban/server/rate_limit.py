@@ -1,0 +1,24 @@
+"""Slowing down floods and guesses."""
+
+import time
+
+
+class RateLimit:
+    """A token bucket: a burst is fine, a flood is not."""
+
+    def __init__(self, burst: float, per_second: float) -> None:
+        self.burst, self.per_second = burst, per_second
+        self._left, self._at = burst, time.monotonic()
+
+    @property
+    def left(self) -> float:
+        now = time.monotonic()
+        self._left = min(self.burst, self._left + (now - self._at) * self.per_second)
+        self._at = now
+        return self._left
+
+    def spend(self, cost: float = 1) -> bool:
+        if self.left < cost:
+            return False
+        self._left -= cost
+        return True
