@@ -12,7 +12,7 @@ from pathlib import Path
 
 import tasban
 from benchmarks.baselines import heckmeck_by_recursion, tasban_by_iteration
-from tasban.estimate.solvers import HeckmeckEstimate
+from tasban.games.heckmeck.estimate import HeckmeckEstimate
 from tasban.games.heckmeck.solver import HeckmeckSolver
 from tasban.play import records
 from tasban.play.match import Match, Player

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.estimate import network, ships, tiles
-from tasban.estimate.network import Array, Network
+from tasban.games.heckmeck import features
 from tasban.games.heckmeck.notation import SWITCHES
+from tasban.games.network import Array, Network
+from tasban.games.tasban import search
 from tasban.games.tasban.win_chances import solved
 from tools.training import heckmeck, tasban
 
@@ -50,8 +51,8 @@ class _Ledger:
         return Match(self.won, earned, stated, self.won[games, seats], came_earned, games)
 
 
-def _fast(name: str) -> Network:
-    return Network([p.astype(np.float32) for p in network.shipped(name).parameters])
+def _fast(network: Network) -> Network:
+    return Network([p.astype(np.float32) for p in network.parameters])
 
 
 def in_parts(play: Callable[[int], Match], games: int) -> Match:
@@ -64,8 +65,8 @@ def in_parts(play: Callable[[int], Match], games: int) -> Match:
 
 def heckmeck_games(players: int, switch: str, alone: bool, rng, games: int) -> Match:
     """Seat 0 plays to win. If it is `alone`, the others play `goal=lead`. Seats rotate."""
-    name, slots = tiles.network_for(players)
-    net, ledger = _fast(name), _Ledger(games, players)
+    network, slots = features.network_for(players)
+    net, ledger = _fast(network), _Ledger(games, players)
     switched = np.tile([s.other == switch for s in SWITCHES], (games, 1))
     tables = heckmeck.new_tables(np.full(games, players), switched)
     game = np.arange(games)[:, None]
@@ -90,13 +91,13 @@ def heckmeck_games(players: int, switch: str, alone: bool, rng, games: int) -> M
     return ledger.match()
 
 
-def evaluator_for(sails: bool, switch: str = "") -> ships.Evaluator:
+def evaluator_for(sails: bool, switch: str = "") -> search.Evaluator:
     table = solved(sails, frozenset([switch] if switch else []))
-    return ships.Evaluator(table, _fast(ships.NETWORKS[sails]))
+    return search.Evaluator(table, _fast(search.network_for(sails)))
 
 
 def tasban_games(
-    evaluator: ships.Evaluator, players: int, liking: Array | None, rng, games: int
+    evaluator: search.Evaluator, players: int, liking: Array | None, rng, games: int
 ) -> Match:
     """Seat 0 plays to win. With a liking, the others pick a target by it and duel that ship."""
     whole, slots, start = evaluator.fleet.size - 1, np.arange(4), evaluator.table.start

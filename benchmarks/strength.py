@@ -11,9 +11,9 @@ import numpy as np
 
 from benchmarks.matches import Match, evaluator_for, heckmeck_games, in_parts, tasban_games
 from tasban.advice import advise, solver_for
-from tasban.estimate.network import Array
-from tasban.estimate.ships import Evaluator, Search
 from tasban.games import GAMES, position
+from tasban.games.network import Array
+from tasban.games.tasban.search import Evaluator, Search
 from tasban.games.tasban.win_chances import solved
 from tasban.play.bots import best
 from tasban.play.match import Match as Game

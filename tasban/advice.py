@@ -11,11 +11,10 @@ from typing import Any, final
 import numpy as np
 
 from tasban import games
-from tasban.chain import Chain
-from tasban.estimate import estimate_for
-from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, Position, Transition
+from tasban.games.chain import Chain
+from tasban.games.protocol import ROLL, WIN, Event, Move, Position, Transition
 from tasban.games.solver import Solver, final_worth, ranked
-from tasban.text import InputError, Number, Percent, Words, _, el
+from tasban.text import InputError, Percent, Words, _, el
 
 MOST_TURNS = 100_000_000
 
@@ -56,13 +55,14 @@ class Option:
     move: Move
     value: float
     """What the move is worth to the seat that decides, with best play from there on."""
-    _step: Transition = field(repr=False)
+    after: Transition = field(repr=False)
+    """Where the move leads."""
     _solver: Solver[Any] = field(repr=False, compare=False)
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...]:
         """What happens next: what the dice bring, or the move's one sure result."""
-        after, ending = self._step
+        after, ending = self.after
         if ending or not after.dice_to_throw:
             ending = ending or after.settled
             sure = ending.event if ending else Event(self.move.id, self.move, "none", 0)
@@ -72,7 +72,7 @@ class Option:
 
     @cached_property
     def _chain(self) -> Chain:
-        return Chain(self._solver, self._step)
+        return Chain(self._solver, self.after)
 
     @cached_property
     def endings(self) -> tuple[Outcome, ...]:
@@ -85,9 +85,24 @@ class Option:
     @property
     def fraction(self) -> Fraction | None:
         """The value as an exact fraction. A chance to win has none."""
-        if self._step.position.goal == WIN:
+        if self.after.position.goal == WIN:
             return None
         return sum((end.score * chance for end, chance in self._chain.endings.items()), Fraction())
+
+    @property
+    def next_roll(self) -> "Option | None":
+        """The roll that this option is, or that it soon gives the choice of."""
+        after, ending = self.after
+        if ending or after.dice_to_throw:
+            return None if ending else self
+        options = advise(after).options
+        return next((later for later in options if later.move == ROLL), options[0]).next_roll
+
+    def sample(self, turns: int, rng: random.Random) -> Counter[str]:
+        """Play the rest of the turn many times, and count its endings by id."""
+        sampled = self._chain.sample(turns, np.random.default_rng(rng.getrandbits(128)))
+        counts = _summed((ending.event, count) for ending, count in sampled.items())
+        return Counter({event.id: count for event, count in counts.items()})
 
 
 @final
@@ -114,7 +129,7 @@ class Advice:
             el(
                 "tr",
                 el("th", option.move, style=left),
-                el("td", value_words(option.value, position.goal, exact=self.exact)),
+                el("td", value_words(option.value, position, exact=self.exact)),
                 el(
                     "td",
                     (
@@ -131,29 +146,17 @@ class Advice:
         return el("div", position.game.picture(position), bool(self.options) and table).html()
 
 
-def is_chance(goal: Goal) -> bool:
-    """Whether values under a goal are chances, and not worms."""
-    return goal == WIN or goal.number is not None
-
-
-def value_words(value: float, goal: Goal, *, exact: bool = True) -> Words:
+def value_words(value: float, position: Position, *, exact: bool = True) -> Words:
     if not exact and 0 < min(value, 1 - value) < 0.01:
         return _("{chance} (estimate)", chance=Percent(value, 0))
     if not exact:
         return _("about {chance}", chance=Percent(value, 0, marked=False))
-    if is_chance(goal):
-        return Percent(value)
-    worms = Number(value)
-    if value in (1, -1):
-        return _("{number} worm", number=worms)
-    return (
-        _("≈ {number} worms", number=worms) if worms.rounded else _("{number} worms", number=worms)
-    )
+    game = position.game
+    return Percent(value) if game.is_chance(position.goal) else game.amount(value)
 
 
 def solver_for(position: Position) -> Solver[Any]:
-    game = position.game
-    return game.solver(position) or estimate_for(game.turn_start(position))
+    return position.game.solver(position)
 
 
 @lru_cache(maxsize=256)
@@ -167,7 +170,7 @@ def _advise(position: Position) -> Advice:
     steps = {ROLL: Transition(position)} if position.dice_to_throw else position.choices()
     values = {move: solver.worth_after(step, player) for move, step in steps.items()}
     options = tuple(Option(move, values[move], steps[move], solver) for move in ranked(values))
-    chances = tuple(solver.worth_after(options[0]._step, seat) for seat in seats)
+    chances = tuple(solver.worth_after(options[0].after, seat) for seat in seats)
     return Advice(position, player, options[0].value, chances or None, solver.exact, options)
 
 
@@ -183,13 +186,6 @@ class Simulation:
     """How many turns ended in each way, by id."""
 
 
-def try_option(option: Option, turns: int, rng: random.Random) -> Counter[str]:
-    """Play the rest of the turn many times after one option."""
-    sampled = option._chain.sample(turns, np.random.default_rng(rng.getrandbits(128)))
-    counts = _summed((ending.event, count) for ending, count in sampled.items())
-    return Counter({event.id: count for event, count in counts.items()})
-
-
 def simulate(position: str | Position, turns: int = 10_000, seed: int | None = None) -> Simulation:
     """Play the rest of a turn many times, always taking the first option."""
     if not isinstance(turns, int | np.integer) or not 0 <= turns <= MOST_TURNS:
@@ -197,4 +193,4 @@ def simulate(position: str | Position, turns: int = 10_000, seed: int | None = N
     options = advise(position).options
     if not options:
         raise InputError(_("The game is over."))
-    return Simulation(turns, try_option(options[0], int(turns), random.Random(seed)))
+    return Simulation(turns, options[0].sample(int(turns), random.Random(seed)))

@@ -9,11 +9,14 @@ from widgets import text
 
 import tasban
 from benchmarks import matches
-from tasban import advice, estimate
+from tasban import advice
 from tasban.advice import solver_for
-from tasban.estimate import network, solvers, tiles
-from tasban.games import GAMES
+from tasban.games import GAMES, network
+from tasban.games.heckmeck import estimate
+from tasban.games.heckmeck import features as tiles
 from tasban.games.heckmeck.pieces import TILES
+from tasban.games.tasban import search
+from tasban.games.tasban.win_chances import solved
 from tools.training import heckmeck, heckmeck_turns, learner, recipes
 from tools.training import tasban as tasban_play
 
@@ -79,9 +82,9 @@ def test_pages_say_where_it_is_rough(notation, rough):
 )
 def test_bad_weights_give_a_clear_error_and_spare_the_exact_goals(damage, tmp_path, monkeypatch):
     if damage:
-        (tmp_path / "weights.npz").write_bytes(damage(network.WEIGHTS.read_bytes()))
-    monkeypatch.setattr(network, "WEIGHTS", tmp_path / "weights.npz")
-    for cached in (advice._advise, estimate.estimate_for):
+        (tmp_path / "weights.npz").write_bytes(damage(tiles.WEIGHTS.read_bytes()))
+    monkeypatch.setattr(tiles, "WEIGHTS", tmp_path / "weights.npz")
+    for cached in (advice._advise, estimate.estimated):
         cached.cache_clear()
     with pytest.raises(ValueError, match="missing or damaged"):
         tasban.advise("game=heckmeck&goal=win")
@@ -90,7 +93,7 @@ def test_bad_weights_give_a_clear_error_and_spare_the_exact_goals(damage, tmp_pa
 
 
 def test_the_weights_are_small():
-    assert network.WEIGHTS.stat().st_size < 2_000_000
+    assert tiles.WEIGHTS.stat().st_size + search.WEIGHTS.stat().st_size < 2_000_000
 
 
 @needs_c
@@ -114,8 +117,7 @@ def test_heckmeck_in_arrays_follows_the_rules(seed):
                 tiles.Tables.of([step.position]),
             )
             assert all(map(np.array_equal, fast, slow))
-        name, slots = tiles.network_for(table.players)
-        chances = heckmeck.ending_chances(arrays, network.shipped(name), slots)
+        chances = heckmeck.ending_chances(arrays, *tiles.network_for(table.players))
         for goal, endings in [("win", chances[..., 0]), ("lead", heckmeck.lead_values(arrays))]:
             expected = (heckmeck.ending_odds(arrays, endings) * endings).sum()
             assert expected == pytest.approx(
@@ -134,7 +136,10 @@ def test_turns_played_in_arrays_bring_what_the_search_expects():
     assert gained.mean() == pytest.approx(1.64473, abs=4 * float(gained.std()) / count**0.5)
     ships = np.tile([80, 35, 52, 0], (count, 1))
     turn = tasban_play.play_turn(
-        solvers._evaluator(False, frozenset()), ships, tasban_play.any_rival(ships), rng
+        search.Evaluator(solved(False, frozenset()), search.network_for(False)),
+        ships,
+        tasban_play.any_rival(ships),
+        rng,
     )
     assert turn.reached.mean(axis=0) == pytest.approx(turn.searched[0], abs=0.005)
 
@@ -193,7 +198,6 @@ def test_removing_luck_keeps_the_share_of_wins_and_loses_its_noise(game):
 @pytest.mark.parametrize("name", ["heckmeck-2", "tasban"])
 def test_training_repeats_for_a_seed(name):
     first, again = (recipes.RECIPES[name][0](1, np.random.default_rng(5)) for _ in range(2))
+    shipped = search.network_for(False) if name == "tasban" else tiles.network_for(2)[0]
     assert all(map(np.array_equal, first.parameters, again.parameters))
-    assert [p.shape for p in first.parameters] == [
-        p.shape for p in network.shipped(name).parameters
-    ]
+    assert [p.shape for p in first.parameters] == [p.shape for p in shipped.parameters]

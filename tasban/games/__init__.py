@@ -1,16 +1,29 @@
 """The games, and reading a position of any of them."""
 
 from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from tasban.games.game import Game
-from tasban.games.heckmeck import Heckmeck
 from tasban.games.notation import Fields, refuse, split_query
-from tasban.games.protocol import Position
-from tasban.games.tasban import Tasban
+from tasban.games.protocol import GAMES, Position
 from tasban.text import Listing, _
 
-GAMES: dict[str, Game[Any]] = {game.name: game for game in (Tasban(), Heckmeck())}
+__all__ = ["FIRST", "GAMES", "STYLES", "example", "position", "read_fields"]
+
+
+def _in_folders() -> list[Game[Any]]:
+    """A game is a folder whose definition.py holds a GAME."""
+    folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/definition.py"))
+    found = (import_module(f"{__name__}.{folder}.definition").GAME for folder in folders)
+    return sorted(found, key=lambda game: game.order)
+
+
+GAMES.update((game.name, game) for game in _in_folders())
+FIRST = next(iter(GAMES.values()))
+"""The game that a page opens with, unless it is told another."""
+STYLES = sorted(Path(__file__).parent.glob("*/style.css"))
 
 
 def field_names(game: Game[Any]) -> list[str]:
@@ -38,3 +51,7 @@ def position(notation: str | Position) -> Position:
     if not isinstance(notation, str):
         raise TypeError(f"Expected notation or a position, not {type(notation).__name__}.")
     return read_fields(split_query(notation))
+
+
+def example(game: Game[Any]) -> Position:
+    return position(f"game={game.name}&{game.example}")

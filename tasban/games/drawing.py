@@ -31,49 +31,37 @@ def tone_style(tone: Tone) -> str:
     return f"background:{PALETTE[tone]};color:{'#fff' if tone in _DARK_TONES else INK}"
 
 
-_PIPS = {0: "", 1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
+_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 _DIE_FILLS = {"held": "#ffe08a", "aside": "#ccd2d9"}
 
 
-def worm(x: float, y: float, scale: float = 1) -> str:
-    """A worm that fits a box of 30 × 16, scaled, about a point."""
-    return (
-        f'<g transform="translate({x} {y}) scale({scale})">'
-        f'<path d="M-12 4q3-13 7-4t8 0t7-3" fill="none" stroke="{RED}" stroke-width="5"'
-        ' stroke-linecap="round"/>'
-        f'<circle cx="11" cy="-3" r="4" fill="{RED}"/>'
-        '<circle cx="12" cy="-4" r="1.2" fill="#fff"/></g>'
-    )
-
-
-def face_name(face: int, *, worm_for_six: bool) -> Words:
-    return _("worm") if worm_for_six and face == 6 else Number(face)
-
-
-@cache
-def die(face: int, role: str = "thrown", *, worm_for_six: bool = False) -> Element:
-    """A die showing a face, or an empty outline for 0."""
-    if face:
-        look = f'fill="{_DIE_FILLS.get(role, PAPER)}" stroke="{INK}"'
-    else:
+def draw_die(shapes: Child, label: Words, role: str) -> Element:
+    """A die with something on it. One that is "empty" is only an outline."""
+    look = f'fill="{_DIE_FILLS.get(role, PAPER)}" stroke="{INK}"'
+    if role == "empty":
         look = 'fill="none" stroke="currentColor" stroke-dasharray="5 4"'
-    shapes = f'<rect x="2" y="2" width="36" height="36" rx="8" stroke-width="1.5" {look}/>'
-    label = face_name(face, worm_for_six=worm_for_six) if face else _("a die to throw")
-    if worm_for_six and face == 6:
-        shapes += worm(19.5, 21)
-    else:
-        for place in map(int, _PIPS[face]):
-            x, y = 11 + 9 * (place % 3), 11 + 9 * (place // 3)
-            shapes += f'<circle cx="{x}" cy="{y}" r="3.5" fill="{INK}"/>'
     return el(
         "svg.tb-die",
-        Raw(shapes),
+        Raw(f'<rect x="2" y="2" width="36" height="36" rx="8" stroke-width="1.5" {look}/>'),
+        shapes,
         viewBox="0 0 40 40",
         width=40,
         height=40,
         role="img",
         aria_label=label,
     )
+
+
+@cache
+def die(face: int, role: str = "thrown") -> Element:
+    """A die with pips, or an empty outline for 0."""
+    if not face:
+        return draw_die(None, _("a die to throw"), "empty")
+    pips = "".join(
+        f'<circle cx="{11 + 9 * (place % 3)}" cy="{11 + 9 * (place // 3)}" r="3.5" fill="{INK}"/>'
+        for place in map(int, _PIPS[face])
+    )
+    return draw_die(Raw(pips), Number(face), role)
 
 
 def numeral(number: int, x: float, y: float, size: float, fill: str = INK) -> Element:

@@ -1,16 +1,17 @@
 """What a game gives the rest of the package: notation, a solver, drawings and explanations."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, Literal, NamedTuple
+from functools import cached_property
+from types import MappingProxyType
+from typing import Generic, Literal, NamedTuple
 
 from tasban.dice import Throw
 from tasban.games.drawing import TapTo, die
-from tasban.games.notation import Fields, Switch
-from tasban.games.protocol import Goal, Move, Position
-from tasban.games.solver import P, Solver
-from tasban.text import Child, Element, Number, Words, _, el
+from tasban.games.notation import Fields, Switch, own_fields, read_plainly, write_plainly
+from tasban.games.protocol import ROLL, WIN, Goal, Move, P, Position
+from tasban.games.solver import RulesSolver, Solver
+from tasban.text import Child, Element, InputError, Number, Words, _, el
 
 Names = Callable[[int], Words]
 """What to call each seat."""
@@ -65,71 +66,138 @@ class DecisionMap:
     cells: Mapping[tuple[int, int], Position]
 
 
-class Game(ABC, Generic[P]):
-    name: ClassVar[str]
-    title: ClassVar[Words]
-    credit: ClassVar[Words]
-    fields: ClassVar[Sequence[str]]
-    goals: ClassVar[Mapping[str, range | None]]
+class Game(Generic[P]):
+    """A game needs a `name` and a `start`, whose class holds the rules. All else has a default."""
+
+    name: str
+    start: P
+
+    credit: Words | None = None
+    blurb: Words | None = None
+    """A line for its card on the home page."""
+    example = ""
+    """The fields of the position on that card."""
+    order = 100
+    """Where it stands among the games."""
+    goals: Mapping[str, range | None] = MappingProxyType({"points": None})
     """Each kind of goal with the numbers that it takes; the first is the default."""
-    switches: ClassVar[Sequence[Switch]]
-    seats: ClassVar[range]
-    dials: ClassVar[Sequence[Dial]]
-    worm_for_six: ClassVar[bool] = False
-    setup_hint: ClassVar[Words]
+    switches: Sequence[Switch] = ()
+    dials: Sequence[Dial] = ()
+    symbols = "123456"
+    """How each face is typed."""
+    setup_hint: Words | None = None
 
-    @abstractmethod
-    def read(self, fields: Fields) -> P: ...
+    @cached_property
+    def title(self) -> Words:
+        return el("bdi", self.name.capitalize())
 
-    @abstractmethod
-    def write_fields(self, position: P) -> dict[str, str]:
+    @cached_property
+    def seats(self) -> range:
+        """How many can play."""
+        return range(self.start.players, self.start.players + 1)
+
+    @property
+    def usual_goal(self) -> Goal:
+        return Goal(next(iter(self.goals)))
+
+    # Notation
+
+    @cached_property
+    def fields(self) -> Sequence[str]:
+        return own_fields(self.start)
+
+    def read(self, fields: Fields, /) -> P:
+        return read_plainly(self.start, fields).but(
+            seat=fields.number("seat", 1, self.start.players, default=1),
+            goal=fields.goal(self.goals),
+            switched=fields.switched(self.switches),
+        )
+
+    def write_fields(self, position: P, /) -> dict[str, str]:
         """The game's own fields, blank where they are at their default."""
+        return write_plainly(self.start, position)
 
     def write(self, position: P) -> str:
-        goal = str(position.goal)
         fields = {
             "game": self.name,
             **self.write_fields(position),
             "seat": str(position.seat) if position.seat > 1 else "",
-            "goal": "" if goal == next(iter(self.goals)) else goal,
+            "goal": "" if position.goal == self.usual_goal else str(position.goal),
         }
         given = [f"{name}={value}" for name, value in fields.items() if value]
         return "&".join(given + sorted(position.switched))
 
-    @abstractmethod
-    def solver(self, position: P) -> Solver[P] | None:
-        """An exact solver, where there is one."""
+    # Values
 
-    @abstractmethod
-    def turn_start(self, position: P, /) -> P:
-        """The same table with no dice thrown yet."""
+    def solver(self, position: P) -> Solver[P]:
+        """Exact where it can be, and else an estimate."""
+        if position.goal == WIN:
+            raise InputError(
+                _("The chance to win {game} cannot be worked out yet.", game=self.title)
+            )
+        return RulesSolver()
 
-    @abstractmethod
-    def new_game(self, position: P) -> P:
-        """A fresh table with the same players, goal and rules."""
+    def is_chance(self, goal: Goal) -> bool:
+        """Whether values under a goal are chances, and not amounts."""
+        return goal == WIN or goal.number is not None
 
-    @abstractmethod
-    def with_players(self, position: P, count: int) -> P:
-        """The table with players added or taken away, and the first seat to move."""
+    def amount(self, value: float, /) -> Words:
+        """A value in the game's own unit."""
+        return _("{number} points", number=Number(value, marked=True))
 
-    @abstractmethod
-    def with_mover(self, position: P, seat: int) -> P: ...
-
-    @abstractmethod
     def rolls_on(self, position: P, dials: Sequence[int]) -> bool | None:
         """Whether a rule of thumb rolls again here; None where it has no say."""
+        return None
+
+    def against_best(self, start: P, dials: Sequence[int]) -> float | None:
+        """A rule of thumb's exact chance to beat best play, where that can be found."""
+        return None
+
+    # Setting up
+
+    def turn_start(self, position: P, /) -> P:
+        """The same table with no dice thrown yet."""
+        return position
+
+    def new_game(self, position: P) -> P:
+        """A fresh table with the same players, goal and rules."""
+        return self.start.but(goal=position.goal, switched=position.switched)
+
+    def with_players(self, position: P, count: int) -> P:
+        """The table with players added or taken away, and the first seat to move."""
+        return self.with_mover(position, 1)
+
+    def with_mover(self, position: P, seat: int) -> P:
+        return self.turn_start(position).but(seat=seat)
+
+    def settings(self, position: P) -> list[Setting]:
+        table = self.turn_start(position)
+        return [*self.seating(table, _("Players"), range(1, table.players + 1))]
+
+    def seating(self, table: P, players: Words, movers: Iterable[int]) -> tuple[Setting, Setting]:
+        """The settings that every game has: how many play, and whose turn it is."""
+        counts = [
+            Variant(Number(n), table if n == table.players else self.with_players(table, n))
+            for n in self.seats
+        ]
+        turns = [Variant(self.seat_name(seat), self.with_mover(table, seat)) for seat in movers]
+        return Setting(players, counts), Setting(_("Whose turn"), turns)
 
     # Drawing
 
-    @abstractmethod
-    def board(self, position: P, names: Names, tap: TapTo | None = None) -> Element:
+    def board(self, position: P, names: Names, tap: TapTo | None = None, /) -> Element:
         """The table without its dice. With `tap`, each piece is a button that changes it."""
+        shown = (el("div", f"{name}: {getattr(position, name)}") for name in own_fields(position))
+        return el("div", shown, dir="ltr")
 
-    @abstractmethod
-    def dice(self, position: P) -> list[Dice]: ...
+    def dice(self, position: P, /) -> list[Dice]:
+        return [Dice("waiting", _("to roll"), (0,) * position.dice_to_throw)]
 
-    def die(self, face: int, role: str = "thrown") -> Element:
-        return die(face, role, worm_for_six=self.worm_for_six)
+    def die(self, face: int, role: str = "thrown", /) -> Element:
+        return die(face, role)
+
+    def face_name(self, face: int, /) -> Words:
+        return Number(face)
 
     def tray(self, piles: Sequence[Dice]) -> Element:
         return el(
@@ -146,57 +214,43 @@ class Game(ABC, Generic[P]):
             style="display:flex;flex-wrap:wrap;column-gap:1em",
         )
 
+    def board_and_dice(self, position: P) -> Child:
+        return [self.board(position, self.seat_name), self.tray(self.dice(position))]
+
     def picture(self, position: P) -> Element:
         """The whole position. It needs no style sheet, so that it can draw itself in a notebook."""
-        return el(
-            "div.tb-picture",
-            self.board(position, self.seat_name),
-            self.tray(self.dice(position)),
-            style="max-width:36em",
-        )
+        return el("div.tb-picture", self.board_and_dice(position), style="max-width:36em")
 
     # Explaining
 
-    @abstractmethod
-    def seat_name(self, seat: int) -> Words: ...
+    def seat_name(self, seat: int, /) -> Words:
+        return _("Player {seat}", seat=seat)
 
-    @abstractmethod
-    def question(self, position: P) -> Words:
+    def question(self, position: P, /) -> Words:
         """What is being decided or thrown."""
+        return ROLL.words if position.dice_to_throw else _("What do you do?")
 
-    @abstractmethod
-    def detail(self, position: P, move: Move) -> Words | None:
+    def detail(self, position: P, move: Move, /) -> Words | None:
         """What a move does, in a few words that give no verdict away."""
+        return None
 
-    @abstractmethod
-    def reason(self, position: P, best: Move) -> Words | None:
+    def reason(self, position: P, best: Move, /) -> Words | None:
         """Why the best move is best."""
+        return None
 
-    @abstractmethod
-    def goal_words(self, goal: Goal) -> Words: ...
+    def goal_words(self, goal: Goal) -> Words:
+        return _("Win the game") if goal == WIN else _("Score the most this turn")
 
-    @abstractmethod
     def goals_to_compare(self, position: P) -> list[Goal]:
         """The goals that a player here might have in mind."""
+        return []
 
-    @abstractmethod
-    def decision_map(self, position: P) -> DecisionMap | None: ...
-
-    @abstractmethod
-    def settings(self, position: P) -> list[Setting]: ...
-
-    def seating(self, table: P, players: Words, movers: Iterable[int]) -> tuple[Setting, Setting]:
-        """The settings that every game has: how many play, and whose turn it is."""
-        counts = [
-            Variant(Number(n), table if n == table.players else self.with_players(table, n))
-            for n in self.seats
-        ]
-        turns = [Variant(self.seat_name(seat), self.with_mover(table, seat)) for seat in movers]
-        return Setting(players, counts), Setting(_("Whose turn"), turns)
+    def decision_map(self, position: P, /) -> DecisionMap | None:
+        return None
 
     def other_reading(self, position: P) -> Variant | None:
         """The same position under another reading of the rules, if that matters right here."""
         return None
 
-    @abstractmethod
-    def guide(self) -> list[Section]: ...
+    def guide(self) -> list[Section]:
+        return []

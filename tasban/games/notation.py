@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from dataclasses import fields as dataclass_fields
 from urllib.parse import parse_qsl
 
-from tasban.games.protocol import Goal
+from tasban.games.protocol import Goal, P, Position
 from tasban.text import InputError, Listing, Words, _, quoted, tidy
 
 MAX_LENGTH = 2000
@@ -104,3 +105,41 @@ class Fields(dict[str, str]):
             for switch in switches
             if self.choice(switch.name, [switch.default, switch.other_value]) == switch.other_value
         )
+
+
+def own_fields(position: Position) -> list[str]:
+    shared = {field.name for field in dataclass_fields(Position)}
+    return [field.name for field in dataclass_fields(position) if field.name not in shared]
+
+
+def _plainly(value: object) -> str:
+    if isinstance(value, tuple):
+        return ".".join(map(_plainly, value)) or "none"
+    return str(value).lower()
+
+
+def write_plainly(start: P, position: P) -> dict[str, str]:
+    """For a game with no notation of its own: each field that differs from the start."""
+    changed = (n for n in own_fields(start) if getattr(position, n) != getattr(start, n))
+    return {name: _plainly(getattr(position, name)) for name in changed}
+
+
+def read_plainly(start: P, fields: Fields) -> P:
+    """Such a field is a whole number, a tuple of them, a truth value or a lower-case word."""
+
+    def number(name: str, typed: str) -> int:
+        if not re.fullmatch("-?[0-9]{1,9}", typed):
+            raise refuse_value(name, typed, _("whole numbers"))
+        return int(typed)
+
+    def read(name: str, typed: str) -> object:
+        match getattr(start, name):
+            case bool():
+                return fields.choice(name, ["true", "false"]) == "true"
+            case int():
+                return number(name, typed)
+            case tuple():
+                return tuple(number(name, part) for part in typed.split(".") if part != "none")
+        return typed
+
+    return start.but(**{n: read(n, fields[n]) for n in own_fields(start) if n in fields})

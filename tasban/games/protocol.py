@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from tasban import dice
 from tasban.dice import Throw
@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from tasban.games.game import Game
 
 Tone = Literal["harm", "loss", "none", "gain1", "gain2", "gain3", "gain4", "special"]
+
+
+GAMES: dict[str, "Game[Any]"] = {}
+"""Every game by name. `tasban.games` fills it from its folders."""
+
+P = TypeVar("P", bound="Position")
 
 
 @dataclass(frozen=True, repr=False)
@@ -200,8 +206,6 @@ class Position(ABC):
 
     @property
     def game(self) -> "Game[Any]":
-        from tasban.games import GAMES  # The games are built on this module.
-
         return GAMES[self.game_name]
 
     def __str__(self) -> str:

@@ -4,13 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, cast
 
-from tasban.dice import Throw
-from tasban.games.protocol import WIN, Ending, Event, Move, Position, Transition
-from tasban.text import Words
-
-P = TypeVar("P", bound=Position)
+from tasban.dice import Throw, sort_throws
+from tasban.games.protocol import WIN, Ending, Event, Move, P, Position, Transition
+from tasban.text import InputError, Listing, Words, _
 
 TIE = 1e-12
 """Values this close differ by rounding alone."""
@@ -104,6 +102,32 @@ class Solver(ABC, Generic[P]):
 
     def fork(self, node: Any) -> Fork:
         return [(b.ways, self.play_on(node.land(b.example))) for b in self.branches(node)]
+
+
+class RulesSolver(Solver[P]):
+    """Any game's turn, by following its rules through every throw. It is exact, and slow."""
+
+    def __init__(self) -> None:
+        self._worths: dict[P, float] = {}
+
+    def worth(self, position: P, seat: int) -> float:
+        if position not in self._worths:
+            try:
+                self._worths[position] = self.look_ahead(position, seat)
+            except RecursionError:
+                raise InputError(_("This turn is too long to work out.")) from None
+        return self._worths[position]
+
+    def branches(self, position: P) -> Sequence[Branch]:
+        branches = []
+        for n, (after, pile) in enumerate(
+            sort_throws(position.dice_to_throw, position.land).items()
+        ):
+            example = next(iter(pile))
+            thrown = Event("".join(map(str, example)), Listing(example), "gain2", n)
+            event = after.ending.event if after.ending else thrown
+            branches.append(Branch(event, event, pile))
+        return in_chart_order(branches)
 
 
 def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:

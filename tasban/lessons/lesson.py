@@ -38,8 +38,7 @@ def _picture(picture: Picture) -> Child:
     if not isinstance(picture, str):
         return picture
     position = games.position(picture)
-    game = position.game
-    return el("div.tb-table", game.board(position, game.seat_name), game.tray(game.dice(position)))
+    return el("div.tb-table", position.game.board_and_dice(position))
 
 
 class Lesson:

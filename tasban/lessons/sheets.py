@@ -11,26 +11,20 @@ from tasban.lessons.filling import Fill
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.step import PARTS, Step
 from tasban.text import DIRECTION, Child, Element, InputError, Raw, Words, _, el, n_
-from tasban.ui.page import STATIC
+from tasban.ui.page import style
 
 MOST_VERSIONS, _QUESTIONS = 200, 5
-_STYLES = [
-    STATIC / "base.css",
-    STATIC / "table.css",
-    STATIC / "lesson.css",
-    Path(__file__).with_name("paper.css"),
-]
+_PAPER = Path(__file__).with_name("paper.css")
 
 
 def _document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
-    style = Raw("\n".join(path.read_text(encoding="utf-8") for path in _STYLES))
     head = el(
         "head",
         el("meta", charset="utf-8"),
         el("meta", name="viewport", content="width=device-width, initial-scale=1"),
         el("title", lesson.title.text(lesson.lang), " – ", kind.text(lesson.lang)),
         el("link", rel="icon", href="data:,"),
-        el("style", style),
+        el("style", Raw(style() + _PAPER.read_text(encoding="utf-8"))),
     )
     top = el("header", el("p.tb-small", _("Tasban"), " · ", kind), el("h1", lesson.title))
     page = el(

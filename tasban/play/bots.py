@@ -7,7 +7,7 @@ from typing import Any
 
 from tasban.advice import solver_for
 from tasban.games.game import Game
-from tasban.games.protocol import ROLL, Goal, Move, Position
+from tasban.games.protocol import ROLL, Move, Position
 from tasban.games.solver import ranked
 from tasban.text import InputError, Listing, Words, _, quoted
 
@@ -33,7 +33,7 @@ class Rule:
         rolls = game.rolls_on(position, self.dials)
         if rolls:
             return ROLL
-        moves = _ranking(position.but(goal=Goal(next(iter(game.goals)))))
+        moves = _ranking(position.but(goal=game.usual_goal))
         return moves[0] if rolls is None else next(move for move in moves if move != ROLL)
 
 

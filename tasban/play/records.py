@@ -12,8 +12,6 @@ from tasban.text.files import decode, refuse_if_over
 FORMAT = 1
 MOST_MEGABYTES, MOST_LINES, MOST_NAME = 1, 20_000, 40
 
-_THROW = re.compile(r"(?:roll[:=]?)?([\dw][\dw,.-]*)", re.ASCII)
-
 
 def clean_name(name: str) -> str:
     """One line of limited length. The zero-width non-joiner is part of Persian spelling."""
@@ -26,18 +24,19 @@ def write(match: Match) -> str:
     start = match.start
     lines = [f"tasban record {FORMAT}", f"start: {start}"]
     for seat, (name, kind) in enumerate(match.players, start=1):
-        lines += [f"player {seat}: {clean_name(name)}"] * bool(name) + [
-            f"bot {seat}: {kind}"
-        ] * bool(kind)
-    lines += [f"seed: {match.seed}"] * (match.seed is not None)
+        if name:
+            lines.append(f"player {seat}: {clean_name(name)}")
+        if kind:
+            lines.append(f"bot {seat}: {kind}")
+    if match.seed is not None:
+        lines.append(f"seed: {match.seed}")
     turn, turn_is_new = 0, True
     for at, (before, action, step) in enumerate(match.played, start=1):
         if turn_is_new:
             turn += 1
             lines += ["", f"# turn {turn}, player {before.seat}"]
         if not isinstance(action, Move):
-            faces = "".join(map(str, action))
-            lines.append(f"roll {faces.replace('6', 'W') if start.game.worm_for_six else faces}")
+            lines.append("roll " + "".join(start.game.symbols[face - 1] for face in action))
         elif action != ROLL or at == len(match.played):  # The throw that follows says it.
             lines.append(action.id)
         turn_is_new = bool(step.ending)
@@ -101,13 +100,15 @@ def read_seed(typed: str) -> int:
 
 def _take_action(match: Match, line: str) -> None:
     text = tidy(line.partition("#")[0])
-    if thrown := _THROW.fullmatch(text):
+    symbols = match.start.game.symbols.lower()
+    face = f"0-9{re.escape(symbols)}"
+    if thrown := re.fullmatch(f"(?:roll[:=]?)?([{face}][{face},.-]*)|roll[:=]?([0-9][^:]*)", text):
         if ROLL in match.position.moves:
             match.play(ROLL)
-        worm = "6" if match.start.game.worm_for_six else "0"
-        faces = re.sub(r"\W", "", thrown[1]).replace("w", worm)
+        faces = {symbol: n for n, symbol in [*enumerate("123456", 1), *enumerate(symbols, 1)]}
+        typed = re.sub("[,.-]", "", thrown[1] or thrown[2])
         if not match.position.decider:
-            match.play(tuple(map(int, faces)))
+            match.play(tuple(faces.get(symbol, 0) for symbol in typed))
             return
     # "keep W" is what people type for keep:W.
     loose = text.replace(":", "")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.advice import Advice, Option, advise
+from tasban.advice import Advice, Option, advise, solver_for
 from tasban.games.game import Names
 from tasban.games.protocol import Move, Position
 from tasban.play.match import Match
@@ -119,7 +119,7 @@ def review(match: Match) -> Review:
         option = (
             next(o for o in advice.options if o.move == action) if is_choice else advice.options[0]
         )
-        reached = [option._solver.worth_after(step, seat) for seat in seats]
+        reached = [solver_for(before).worth_after(step, seat) for seat in seats]
         if not is_choice or len(advice.options) > 1:
             change = tuple(np.subtract(reached, now).tolist())
             swings.append(Swing(turn, advice.player if is_choice else None, change, after))

@@ -1,16 +1,13 @@
 """A strategy against best play, worked out and not sampled."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tasban.advice import solver_for
 from tasban.games.protocol import Move, Position
 from tasban.games.solver import TIE, ranked
 from tasban.play.bots import Rule, Strategy, decide
-from tasban.play.duel import against_best
-
-_WHOLE_GAMES: dict[str, Callable[[Any, Rule], float | None]] = {"tasban": against_best}
 
 
 class Loss(NamedTuple):
@@ -53,8 +50,8 @@ class StrategyScore:
                 yield
             reaching = later
         self.losses = sorted(found.values(), key=lambda loss: -loss.cost * loss.reach)
-        if isinstance(self.strategy, Rule) and self.start.game_name in _WHOLE_GAMES:
-            self.whole_game = _WHOLE_GAMES[self.start.game_name](self.start, self.strategy)
+        if isinstance(self.strategy, Rule):
+            self.whole_game = self.start.game.against_best(self.start, self.strategy.dials)
         self.done = True
 
     def _next(

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tornado.web import HTTPError, RequestHandler
 
-from tasban.ui.page import STATIC, plotly_script
+from tasban.ui.page import plotly_script, style
 
 OURS = Path(__file__).with_name("static")
 _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry often has these wrong.
@@ -21,8 +21,8 @@ _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry oft
 def stamp() -> str:
     """A part of every asset's URL."""
     packages = "".join(map(version, ["voila", "plotly", "anywidget", "jupyterlab_widgets"]))
-    ours = b"".join(path.read_bytes() for path in sorted([*OURS.iterdir(), *STATIC.iterdir()]))
-    return hashlib.sha256(packages.encode() + ours).hexdigest()[:10]
+    ours = b"".join(path.read_bytes() for path in sorted(OURS.iterdir()))
+    return hashlib.sha256((packages + style()).encode() + ours).hexdigest()[:10]
 
 
 def url(base: str, path: str) -> str:
@@ -37,7 +37,7 @@ def compressed(path: Path) -> "asyncio.Future[bytes]":
 
 class AssetHandler(RequestHandler):
     def initialize(self, folders: Mapping[str, Sequence[str]]) -> None:
-        self.folders = {"site": [str(OURS)], "ui": [str(STATIC)], **folders}
+        self.folders = {"site": [str(OURS)], **folders}
 
     def _find(self, shelf: str, name: str) -> Path:
         if (shelf, name) == ("plotly", "plotly.min.js"):
@@ -49,12 +49,14 @@ class AssetHandler(RequestHandler):
         raise HTTPError(404)
 
     async def get(self, shelf: str, name: str) -> None:
-        path = self._find(shelf, name)
-        kind = _TYPES.get(path.suffix) or mimetypes.guess_type(path)[0]
+        path = None if (shelf, name) == ("views", "style.css") else self._find(shelf, name)
+        kind = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
         self.set_header("Content-Type", kind or "application/octet-stream")
         self.set_header("Cache-Control", "public, max-age=31536000, immutable")
         self.set_header("Vary", "Accept-Encoding")
-        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+        if path is None:
+            self.write(style())
+        elif "gzip" in self.request.headers.get("Accept-Encoding", ""):
             self.set_header("Content-Encoding", "gzip")
             self.write(await compressed(path))
         else:

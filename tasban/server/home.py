@@ -1,25 +1,16 @@
 """The home page."""
 
 from itertools import groupby
+from typing import Any
 from urllib.parse import quote
 
 from tasban import games
 from tasban.games import GAMES
+from tasban.games.game import Game
 from tasban.lessons import Lesson, loading, sheets
 from tasban.notebooks import Notebook
 from tasban.server.web import Handler
 from tasban.text import Child, _, el
-
-_SHOWN = {
-    "tasban": (
-        "game=tasban&ships=6.1245.2,3.24.1&held=55&left=3",
-        _("Pirate ships and six dice. Fire now, or roll again for a bigger hit?"),
-    ),
-    "heckmeck": (
-        "game=heckmeck&stacks=25,29&kept=WW44411",
-        _("Worms and eight dice. Take the tile, or risk a bust for a better one?"),
-    ),
-}
 
 
 class HomeHandler(Handler):
@@ -31,7 +22,7 @@ class HomeHandler(Handler):
                 self.header(_("Tasban: probability through dice games")),
                 el("p", intro),
                 self.notice(),
-                el("div.tb-pair", map(self._game, GAMES)),
+                el("div.tb-pair", map(self._game, GAMES.values())),
                 el(
                     "div.tb-row",
                     self._page(_("Play a game"), "play", ".tb-primary"),
@@ -49,20 +40,21 @@ class HomeHandler(Handler):
     def _page(self, words: Child, name: str, look: str = "") -> Child:
         return el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
 
-    def _game(self, name: str) -> Child:
-        game, (notation, blurb) = GAMES[name], _SHOWN[name]
-        position = games.position(notation)
+    def _game(self, game: Game[Any]) -> Child:
+        # Any explorer can show a game that has no notebook of its own.
+        pages = self.site.shelf.pages()
+        explorer = self.link(f"page/{game.name}")
+        if game.name not in pages:
+            explorer = f"{self.link(f'page/{games.FIRST.name}')}&game={game.name}"
         return el(
             "section.tb-card",
             el("h2", game.title),
-            el("p", blurb),
-            el(
-                "div.tb-table", game.board(position, game.seat_name), game.tray(game.dice(position))
-            ),
+            el("p", game.blurb),
+            el("div.tb-table", game.board_and_dice(games.example(game))),
             el(
                 "div.tb-row",
-                self._page(_("Explore a turn"), name, ".tb-primary"),
-                self._page(_("Rules"), f"{name}-rules"),
+                el("a.tb-link.tb-primary", _("Explore a turn"), href=explorer),
+                f"{game.name}-rules" in pages and self._page(_("Rules"), f"{game.name}-rules"),
             ),
         )
 

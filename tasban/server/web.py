@@ -73,13 +73,7 @@ class Handler(RequestHandler):
         return el("header.tb-header", el("h1", title), el("div.tb-row", back, languages))
 
     def show(self, title: Child, body: Child, *, head: Child = None, voila: bool = False) -> None:
-        sheets = (
-            "ui/base.css",
-            "ui/table.css",
-            "ui/lesson.css",
-            "ui/classroom.css",
-            "site/site.css",
-        )
+        sheets = ("views/style.css", "site/site.css")
         page = el(
             "html",
             el(

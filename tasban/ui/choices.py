@@ -21,7 +21,7 @@ def _looks_simple(value: float) -> bool:
 
 def _value(advice: Advice, option: Option) -> Child:
     goal = advice.position.goal
-    value = value_words(option.value, goal, exact=advice.exact)
+    value = value_words(option.value, advice.position, exact=advice.exact)
     fraction = option.fraction if _looks_simple(option.value) else None
     exact = fraction is not None and 1 < fraction.denominator <= _SIMPLE and Ratio.of(fraction)
     return el(

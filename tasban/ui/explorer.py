@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 import traitlets
 
 from tasban import dice, games
-from tasban.advice import Advice, Option, advise, solver_for, try_option
+from tasban.advice import Advice, Option, advise, solver_for
 from tasban.dice import Throw
 from tasban.games.protocol import ROLL, Move, Played, Position
 from tasban.text import Child, Element, InputError, Ratio, Words, _, el, n_
@@ -259,12 +259,12 @@ class Explorer(Page):
 
     def _charts_of(self, advice: Advice) -> tuple[Child, Child]:
         option = self._charted_option(advice)
-        throwing = next_roll(option)
+        throwing = option.next_roll
         if self._hiding:
             throwing = throwing if option.move == ROLL else None
         rolled = None
         if throwing:
-            count = throwing._step.position.dice_to_throw
+            count = throwing.after.position.dice_to_throw
             title = n_(
                 "What the next roll brings ({n} die)", "What the next roll brings ({n} dice)", count
             )
@@ -292,13 +292,13 @@ class Explorer(Page):
 
     def _study_folds(self, advice: Advice) -> Child:
         option = self._charted_option(advice)
-        throwing, plan = next_roll(option), self.position.game.decision_map(self.position)
+        throwing, plan = option.next_roll, self.position.game.decision_map(self.position)
         return [
             throwing
             and self.fold(
                 "working",
                 _("Show the working"),
-                lambda: working.working(throwing._step.position, advice.player),
+                lambda: working.working(throwing.after.position, advice.player),
             ),
             self.fold("try", _("Try it"), partial(self._try_it, option)),
             plan
@@ -309,7 +309,7 @@ class Explorer(Page):
 
     def _try_it(self, option: Option) -> Child:
         def run(turns: int) -> None:
-            self._tries.update(try_option(option, turns, self._rng))
+            self._tries.update(option.sample(turns, self._rng))
 
         buttons = (
             self.button(n_("{n} try", "{n} tries", n), f"try:{n}", partial(run, n)) for n in _TRIES
@@ -345,11 +345,3 @@ class Explorer(Page):
             ),
             self.fold("rules", _("Goal and rule switches"), rules),
         ]
-
-
-def next_roll(option: Option) -> Option | None:
-    """The roll that an option is, or that it soon gives the choice of."""
-    while not (option._step.ending or option._step.position.dice_to_throw):
-        options = advise(option._step.position).options
-        option = next((later for later in options if later.move == ROLL), options[0])
-    return None if option._step.ending else option

@@ -5,7 +5,7 @@ from functools import partial
 from tasban import games
 from tasban.advice import solver_for, value_words
 from tasban.games import GAMES
-from tasban.games.protocol import WIN, Goal, Position
+from tasban.games.protocol import WIN, Position
 from tasban.play.bots import BOTS, Rule, Strategy
 from tasban.play.review import points
 from tasban.play.scoring import Loss, StrategyScore
@@ -26,7 +26,7 @@ class Lab(Page):
 
     def _set_table(self, table: Position) -> None:
         game = table.game
-        self._table: Position = game.turn_start(table).but(goal=Goal(next(iter(game.goals))))
+        self._table: Position = game.turn_start(table).but(goal=game.usual_goal)
         self._set_rule(Rule(tuple(dial.cautious for dial in game.dials)))
 
     def _set_rule(self, rule: Rule) -> None:
@@ -59,6 +59,7 @@ class Lab(Page):
                 aria_pressed=game is table.game,
             )
             for name, game in GAMES.items()
+            if game.dials
         )
         making = (
             el("p", _("Your function is the strategy."))
@@ -103,7 +104,7 @@ class Lab(Page):
 
     def _amount(self, value: float) -> Words:
         exact = solver_for(self._table).exact
-        return value_words(value, self._table.goal, exact=exact)
+        return value_words(value, self._table, exact=exact)
 
     def _scored(self) -> Child:
         score = self._score

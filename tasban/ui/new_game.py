@@ -6,7 +6,7 @@ from functools import partial
 
 from tasban import games
 from tasban.games import GAMES
-from tasban.games.protocol import Position
+from tasban.games.protocol import WIN, Position
 from tasban.play import records
 from tasban.play.bots import BOTS
 from tasban.play.match import Match, Player
@@ -82,6 +82,7 @@ class NewGame:
                 **tap(table if game is table.game else games.position(f"game={name}")),
             )
             for name, game in GAMES.items()
+            if WIN.kind in game.goals
         )
         seed = el(
             "input.tb-answer", name="seed", inputmode="numeric", dir="ltr", autocomplete="off"

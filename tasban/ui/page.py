@@ -7,7 +7,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import anywidget
 import traitlets
 
+from tasban.games import STYLES
 from tasban.games.notation import split_query
 from tasban.text import (
     DIRECTION,
@@ -48,6 +49,13 @@ def _joined(*names: str) -> str:
     return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
+@cache
+def style() -> str:
+    """Every page's CSS, the games' own included."""
+    paths = [*sorted(STATIC.glob("*.css")), *STYLES]
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+
+
 @dataclass(frozen=True)
 class Form:
     """What came with a tap."""
@@ -73,7 +81,7 @@ class Arrival:
 
 class Page(anywidget.AnyWidget):
     _esm = _joined("morph.js", "charts.js", "page.js")
-    _css = _joined(*sorted(path.name for path in STATIC.glob("*.css")))
+    _css = style()
 
     _view = traitlets.Dict().tag(sync=True)
     lang = traitlets.Unicode("en")

@@ -120,7 +120,11 @@ def other_goals(position: Position, tap: TapTo) -> Child:
         shown = same if agrees else advice.options[0]
         disagree |= not agrees
         rows.append(
-            (advice.position, shown.move, value_words(shown.value, goal, exact=advice.exact))
+            (
+                advice.position,
+                shown.move,
+                value_words(shown.value, advice.position, exact=advice.exact),
+            )
         )
     if not disagree:
         return None

@@ -6,7 +6,6 @@ from typing import Any
 
 from tasban.advice import Advice, solver_for, value_words
 from tasban.dice import FACES, Throw
-from tasban.games.drawing import face_name
 from tasban.games.game import Dice, Game, Names
 from tasban.games.protocol import Move, Played, Position
 from tasban.text import Child, Element, InputError, Listing, Words, _, el
@@ -28,8 +27,7 @@ def announcement(played: Played | None, names: Names) -> Child:
     """What just happened, for a screen reader."""
     thrown = None
     if played and not isinstance(played.action, Move):
-        worm_for_six = played.before.game.worm_for_six
-        faces = Listing(face_name(face, worm_for_six=worm_for_six) for face in played.action)
+        faces = Listing(map(played.before.game.face_name, played.action))
         thrown = _("Thrown: {faces}.", faces=faces)
     return [thrown, " ", news(played, names)]
 
@@ -53,7 +51,7 @@ def odds(advice: Advice, names: Names) -> Child:
     shares = []
     for seat in range(1, position.players + 1):
         chance = advice.chances[position.index_of(seat)]
-        value = value_words(chance, position.goal, exact=advice.exact)
+        value = value_words(chance, position, exact=advice.exact)
         words = _("{name}: {value}", name=names(seat), value=value)
         shares.append(chance > 0 and el("div", words, style=f"--share:{100 * chance:.1f}%"))
     bar = el("div.tb-odds", shares, role="group", aria_label=_("Chance to win"))
@@ -109,7 +107,7 @@ class DicePad:
                 game.die(face),
                 f"face:{face}",
                 partial(tap, face),
-                aria_keyshortcuts="6 W" if face == FACES[-1] else face,
+                aria_keyshortcuts=" ".join(dict.fromkeys([str(face), game.symbols[face - 1]])),
                 data_first=face == 1,
             )
             for face in FACES

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from tasban.advice import Advice, Option, is_chance, value_words
+from tasban.advice import Advice, Option, value_words
 from tasban.games.game import Names
 from tasban.games.protocol import WIN, Position
 from tasban.games.solver import TIE
 from tasban.text import Child, Words, _
 
-_CLOSE_CHANCE, _CLOSE_WORMS, _CLOSE_ESTIMATE = 0.002, 0.015, 0.01
+_CLOSE_CHANCE, _CLOSE_AMOUNT, _CLOSE_ESTIMATE = 0.002, 0.015, 0.01
 
 
 def distinct(options: Sequence[Option]) -> list[Option]:
@@ -19,8 +19,12 @@ def distinct(options: Sequence[Option]) -> list[Option]:
     return list(firsts.values())
 
 
+def _is_chance(advice: Advice) -> bool:
+    return advice.position.game.is_chance(advice.position.goal)
+
+
 def about_equal(advice: Advice, option: Option) -> bool:
-    close = _CLOSE_CHANCE if is_chance(advice.position.goal) else _CLOSE_WORMS
+    close = _CLOSE_CHANCE if _is_chance(advice) else _CLOSE_AMOUNT
     return advice.value - option.value < (close if advice.exact else _CLOSE_ESTIMATE)
 
 
@@ -32,10 +36,10 @@ def result(position: Position, names: Names) -> Words:
 
 def _worth(advice: Advice, names: Names) -> Words:
     goal, name = advice.position.goal, names(advice.player)
-    value = value_words(advice.value, goal, exact=advice.exact)
+    value = value_words(advice.value, advice.position, exact=advice.exact)
     if goal == WIN:
         return _("With best play, the chance that {name} wins is {value}.", name=name, value=value)
-    if is_chance(goal):
+    if _is_chance(advice):
         return _("With best play, the chance to reach the goal is {value}.", value=value)
     return _("With best play, this turn brings {value} on average.", value=value)
 
@@ -43,11 +47,11 @@ def _worth(advice: Advice, names: Names) -> Words:
 def _comparison(advice: Advice, best: Option, other: Option) -> Words:
     moves = {"best": best.move, "other": other.move}
     goal = advice.position.goal
-    if not is_chance(goal):
+    if not _is_chance(advice):
         return _(
             "{best}: {a} on average, against {b} with “{other}”.",
-            a=value_words(best.value, goal),
-            b=value_words(other.value, goal),
+            a=value_words(best.value, advice.position),
+            b=value_words(other.value, advice.position),
             **moves,
         )
     scale = 1000 if advice.exact and best.value - other.value < 0.015 else 100

@@ -22,11 +22,11 @@ def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
 
 def _branch(position: Position, branch: Branch, seat: int, depth: int) -> Element:
     solver, step = solver_for(position), position.land(branch.example)
-    value = value_words(solver.worth_after(step, seat), position.goal, exact=solver.exact)
+    value = value_words(solver.worth_after(step, seat), position, exact=solver.exact)
     then, later = None, None
     if not step.ending:
         best = advise(step.position).options[0]
-        after = best._step.position
+        after = best.after.position
         then = None if best.move.id == branch.event.id else _("then: {move}", move=best.move)
         if best.move == ROLL and depth and after.dice_to_throw <= _MOST_DICE_TO_UNFOLD:
             later = _tree(after, seat, depth - 1)

@@ -10,7 +10,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # One core a network; set before NumPy
 
 import numpy as np
 
-from tasban.estimate import network
+from tasban import games
+from tasban.games import network
 from tools.training.recipes import RECIPES
 
 
@@ -27,11 +28,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--share", type=float, default=1, help="of the full number of rounds")
-    parser.add_argument("--out", type=Path, default=network.WEIGHTS)
+    parser.add_argument("--out", type=Path, default=Path(games.__file__).parent, help="a folder")
     arguments, started = parser.parse_args(), time.monotonic()
     with ProcessPoolExecutor() as pool:
         jobs = {
             name: pool.submit(train_one, name, arguments.seed, arguments.share) for name in RECIPES
         }
-        network.save({name: job.result() for name, job in jobs.items()}, arguments.out)
-    print(f"Wrote {arguments.out} after {time.monotonic() - started:.0f} s")
+        for game in dict.fromkeys(name.partition("-")[0] for name in jobs):
+            own = {name: job.result() for name, job in jobs.items() if name.startswith(game)}
+            (arguments.out / game).mkdir(parents=True, exist_ok=True)
+            network.save(own, arguments.out / game / "weights.npz")
+    print(f"Wrote the weights under {arguments.out} after {time.monotonic() - started:.0f} s")

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.estimate import tiles
-from tasban.estimate.network import Array, Network, parts
-from tasban.estimate.tiles import GRILL, TURNED, WORMS, Tables
-from tasban.games.heckmeck import rules
+from tasban.games.heckmeck import features, rules
+from tasban.games.heckmeck.features import GRILL, TURNED, WORMS, Tables
 from tasban.games.heckmeck.notation import SWITCHES
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES
+from tasban.games.network import Array, Network, parts
 from tools.training import heckmeck_turns
 from tools.training.learner import Played, draw
 
@@ -88,7 +87,7 @@ def ending_chances(tables: Tables, network: Network, slots: int) -> Array:
     found = np.zeros((len(claims), BUST + 1, slots), dtype=np.float32)
     after = ended(rows_of(tables, rows), endings)
     for part in parts(len(rows)):
-        found[rows[part], endings[part]] = tiles.chances(rows_of(after, part), network, slots)
+        found[rows[part], endings[part]] = features.chances(rows_of(after, part), network, slots)
     return np.take_along_axis(found, next_slots(tables, slots)[:, None], axis=2)
 
 
@@ -152,7 +151,7 @@ class HeckmeckPlay:
         return tables
 
     def features(self):
-        return tiles.features(self.tables, self.slots)
+        return features.features(self.tables, self.slots)
 
     def play(self) -> Played:
         tables, features = self.tables, self.features()

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.estimate.network import Network
-from tasban.estimate.ships import Evaluator
+from tasban.games.network import Network
 from tasban.games.tasban.notation import SWITCHES
 from tasban.games.tasban.rules import MOST_SHIPS
+from tasban.games.tasban.search import Evaluator
 from tasban.games.tasban.win_chances import solved
 from tools.training.heckmeck import HeckmeckPlay
 from tools.training.learner import TURNS_A_ROUND, calibrate, new_network, train

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.estimate.network import Array, Features
-from tasban.estimate.ships import DUD, Evaluator, Search
+from tasban.games.network import Array, Features
+from tasban.games.tasban.search import DUD, Evaluator, Search
 from tools.training.learner import Played, draw
 
 ByRule = Mapping[int, Sequence[float]]

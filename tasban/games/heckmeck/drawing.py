@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from tasban.games.drawing import INK, PAPER, TapTo, numeral, worm
+from tasban.games import drawing
+from tasban.games.drawing import INK, PAPER, RED, TapTo, numeral
 from tasban.games.game import Names
 from tasban.games.heckmeck import words
-from tasban.games.heckmeck.pieces import TILES, worms_in, worms_on
+from tasban.games.heckmeck.pieces import TILES, WORM, worms_in, worms_on
 from tasban.games.heckmeck.rules import HeckmeckPosition
 from tasban.text import Child, Element, Raw, Words, _, el
 
@@ -16,6 +17,24 @@ _WORMS_AT = {
     4: [(12, 38), (32, 38), (12, 50), (32, 50)],
 }
 _ROW = "display:flex;flex-wrap:wrap;gap:3px"
+
+
+def worm(x: float, y: float, scale: float = 1) -> str:
+    """A worm that fits a box of 30 × 16, scaled, about a point."""
+    return (
+        f'<g transform="translate({x} {y}) scale({scale})">'
+        f'<path d="M-12 4q3-13 7-4t8 0t7-3" fill="none" stroke="{RED}" stroke-width="5"'
+        ' stroke-linecap="round"/>'
+        f'<circle cx="11" cy="-3" r="4" fill="{RED}"/>'
+        '<circle cx="12" cy="-4" r="1.2" fill="#fff"/></g>'
+    )
+
+
+@cache
+def die(face: int, role: str = "thrown") -> Element:
+    if face == WORM:
+        return drawing.draw_die(Raw(worm(19.5, 21)), words.face_name(face), role)
+    return drawing.die(face, role)
 
 
 @cache
@@ -53,19 +72,21 @@ def _moved(table: HeckmeckPosition, tile: int, place: int | str) -> HeckmeckPosi
     """The table with a tile put on the "grill", "turned" over, or on top of a stack by index."""
     grill = {*table.grill} - {tile} | ({tile} if place == "grill" else set())
     stacks = tuple(
-        tuple(other for other in stack if other != tile) + (tile,) * (index == place)
+        tuple(other for other in stack if other != tile) + ((tile,) if index == place else ())
         for index, stack in enumerate(table.stacks)
     )
     return table.but(grill=tuple(sorted(grill)), stacks=stacks)
 
 
-def _movable(table: HeckmeckPosition, tile: int, drawn: Element, tap: TapTo | None) -> Child:
+def _movable(
+    table: HeckmeckPosition, tile: int, drawn: Element, names: Names, tap: TapTo | None
+) -> Child:
     """A tile that, when tapped, unfolds the places that it can be moved to."""
     if tap is None:
         return drawn
     places: dict[int | str, Words] = {"grill": _("On the grill"), "turned": _("Turned over")}
     for seat in range(1, table.players + 1):
-        places[table.index_of(seat)] = words.player_name(seat)
+        places[table.index_of(seat)] = names(seat)
     menu = (
         el("button", label, **tap(_moved(table, tile, place))) for place, label in places.items()
     )
@@ -76,7 +97,7 @@ def _movable(table: HeckmeckPosition, tile: int, drawn: Element, tap: TapTo | No
 def _stack(position: HeckmeckPosition, seat: int, names: Names, tap: TapTo | None) -> Element:
     stack = position.stacks[position.index_of(seat)]
     moving = seat == position.seat and not position.over
-    tiles = (_movable(position, tile, draw_tile(tile), tap) for tile in reversed(stack))
+    tiles = (_movable(position, tile, draw_tile(tile), names, tap) for tile in reversed(stack))
     return el(
         "div.tb-stack",
         el(
@@ -103,7 +124,7 @@ def board(position: HeckmeckPosition, names: Names, tap: TapTo | None = None) ->
         if tile in stacked:
             return draw_tile(tile, "gone")
         look = "up" if tile in position.grill else "turned"
-        return _movable(position, tile, draw_tile(tile, look), tap)
+        return _movable(position, tile, draw_tile(tile, look), names, tap)
 
     stacks = (_stack(position, seat, names, tap) for seat in range(1, position.players + 1))
     return el(

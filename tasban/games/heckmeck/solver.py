@@ -11,7 +11,7 @@ from tasban.games.heckmeck import words
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES, worms_in, worms_on
 from tasban.games.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
 from tasban.games.heckmeck.turn import Floats, State, Turn
-from tasban.games.protocol import WIN, Ending
+from tasban.games.protocol import Ending
 from tasban.games.solver import TIE, Branch, Fork, Solver, in_chart_order
 from tasban.text import _
 
@@ -101,8 +101,4 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return fork
 
 
-_solved = lru_cache(maxsize=128)(HeckmeckSolver)
-
-
-def solver_for(position: HeckmeckPosition) -> HeckmeckSolver | None:
-    return None if position.goal == WIN else _solved(position.at_start())
+solved = lru_cache(maxsize=128)(HeckmeckSolver)

@@ -4,7 +4,7 @@ from functools import cache
 
 from tasban.games.heckmeck.pieces import WORM, symbol, worms_on
 from tasban.games.protocol import Event, Move, Tone
-from tasban.text import Words, _, n_
+from tasban.text import Number, Words, _, n_
 
 STOP = Move("stop", _("Stop"))
 GO_BUST = Move("bust", _("Bust: end the turn"))
@@ -15,8 +15,17 @@ NOTHING_NEW = Event("nothing-new", _("No new face"), "none", 0)
 _TONES: dict[int, Tone] = {1: "gain1", 2: "gain2", 3: "gain3", 4: "gain4"}
 
 
-def player_name(seat: int) -> Words:
-    return _("Player {seat}", seat=seat)
+def face_name(face: int) -> Words:
+    return _("worm") if face == WORM else Number(face)
+
+
+def amount(value: float) -> Words:
+    number = Number(value)
+    if value in (1, -1):
+        return _("{number} worm", number=number)
+    if number.rounded:
+        return _("≈ {number} worms", number=number)
+    return _("{number} worms", number=number)
 
 
 def worms(count: int) -> Words:

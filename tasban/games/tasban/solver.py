@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from tasban.dice import sort_throws
-from tasban.games.protocol import WIN, Event
+from tasban.games.protocol import Event
 from tasban.games.solver import Branch, Solver, final_worth, in_chart_order
 from tasban.games.tasban import words
 from tasban.games.tasban.rules import DICE, OWN_SHIP, Phase, TasbanPosition
@@ -118,9 +118,3 @@ class DuelSolver(TasbanSolver):
         else:
             chance = self._looked_at[position] = self.look_ahead(position, position.seat)
         return chance if seat == position.seat else 1 - chance
-
-
-def solver_for(position: TasbanPosition) -> TasbanSolver | None:
-    if position.goal != WIN:
-        return AlikeSolver()
-    return DuelSolver() if len(position.rivals) < 2 else None

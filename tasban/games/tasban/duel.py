@@ -1,16 +1,19 @@
 """A Tasban rule of thumb against best play over whole games, exactly."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from tasban.estimate.network import Array, Network
-from tasban.estimate.ships import DUD, Evaluator, Search
+from tasban.games.network import Array, Network
 from tasban.games.tasban.rules import Phase, TasbanPosition
+from tasban.games.tasban.search import DUD, Evaluator, Search
 from tasban.games.tasban.throws import RUNGS
 from tasban.games.tasban.win_chances import solved
-from tasban.play.bots import Rule
 
 
-def against_best(start: TasbanPosition, rule: Rule) -> float | None:
+def against_best(
+    start: TasbanPosition, rolls_on: Callable[[TasbanPosition], bool | None]
+) -> float | None:
     """For two ships without sails; with them the arrays would take gigabytes."""
     if start.players > 2 or start.over or start.ships[0].sails is not None:
         return None
@@ -21,9 +24,7 @@ def against_best(start: TasbanPosition, rule: Rule) -> float | None:
     which = np.eye(len(endings))[:, None].repeat(len(ships), axis=1)
     results = np.concatenate([evaluator.ending_chances(endings), which], axis=2)
     aiming = start.at_opening().but(phase=Phase.FIRE_OR_ROLL)
-    rolls = [
-        start.game.rolls_on(aiming.but(alike=alike, left=left), rule.dials) for alike, left in RUNGS
-    ]
+    rolls = [rolls_on(aiming.but(alike=alike, left=left)) for alike, left in RUNGS]
     by_rule, by_best = (
         Search(evaluator, ships, results, habit).run(ships > 0).opening[:, 2:].T
         for habit in (rolls, None)

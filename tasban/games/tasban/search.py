@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations_with_replacement
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tasban.estimate.network import Array, Features, Network, best_of_others, parts
+from tasban.games.network import Array, Features, Network, best_of_others, load, parts
 from tasban.games.tasban import words
 from tasban.games.tasban.fleet import Fleet, Volley
 from tasban.games.tasban.notation import SWITCHES
@@ -17,11 +18,14 @@ from tasban.games.tasban.ship import KINDS, TWO_HITS
 from tasban.games.tasban.throws import RUNGS, Opening, reroll_chances
 from tasban.games.tasban.win_chances import WinChances
 
-NETWORKS = {False: "tasban", True: "tasban-sails"}
-"""By whether the ships have sails."""
+WEIGHTS = Path(__file__).with_name("weights.npz")
 
 MISS, BACKFIRE, DUD, MENDED_CANNON, MENDED_HULL = range(5)
 """The first endings. The damage that each rival can suffer follows."""
+
+
+def network_for(sails: bool) -> Network:
+    return load("tasban-sails" if sails else "tasban", WEIGHTS)
 
 
 def _one_hot(counts: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The small value network that every estimate comes from, and the file of its weights."""
+"""The small value network that every estimate comes from, and the files of its weights."""
 
 import zipfile
 import zlib
@@ -14,9 +14,8 @@ from tasban.text import InputError, _
 
 Array = NDArray[Any]
 
-WEIGHTS = Path(__file__).with_name("weights.npz")
 FORMAT = 2
-"""Of the weights file. It changes whenever the features do."""
+"""Of a game's weights file. It changes whenever the features do."""
 _TABLES_AT_ONCE = 500
 
 
@@ -151,7 +150,3 @@ def load(name: str, path: Path) -> Network:
             )
         ) from error
     return Network(parameters)
-
-
-def shipped(name: str) -> Network:
-    return load(name, WEIGHTS)

@@ -1,19 +1,14 @@
-"""Solvers that search the present turn exactly, over estimates of the tables that it can end in."""
+"""The chance to win among three or four ships: this turn searched exactly, over estimates."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
 
-from tasban.estimate import network, ships, tiles
-from tasban.estimate.network import Array
-from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES
-from tasban.games.heckmeck.rules import BUST_KEEPS, STEAL_LOWER, HeckmeckPosition
-from tasban.games.heckmeck.rules import Phase as HeckmeckPhase
-from tasban.games.heckmeck.solver import HeckmeckSolver
-from tasban.games.heckmeck.turn import Floats
+from tasban.games.network import Array
 from tasban.games.protocol import Transition
 from tasban.games.solver import ranked
+from tasban.games.tasban import search
 from tasban.games.tasban.rules import MOST_SHIPS, Phase, TasbanPosition
 from tasban.games.tasban.solver import TasbanSolver
 from tasban.games.tasban.throws import RUNG
@@ -21,58 +16,9 @@ from tasban.games.tasban.win_chances import solved
 from tasban.text import _
 
 
-class HeckmeckEstimate(HeckmeckSolver):
-    exact = False
-
-    def __init__(self, table: HeckmeckPosition) -> None:
-        claimable = [*table.grill, *(stack[-1] for stack in table.stacks[1:] if stack)]
-        steps = [table.bust(), *(table.claim(tile, tile) for tile in claimable)]
-        after = [cast(HeckmeckPosition, step.position) for step in steps]
-        name, slots = tiles.network_for(table.players)
-        found = tiles.chances(tiles.Tables.of(after), network.shipped(name), slots)
-        self._endings_chances = np.roll(found[:, : table.players], 1, axis=1)
-        self._row = {position: row for row, position in enumerate(after)}
-        self._tile_row = {tile: row for row, tile in enumerate(claimable, start=1)}
-        self._choose_tiles(table)
-        if table.switched & {BUST_KEEPS, STEAL_LOWER}:
-            self.caveat = _("Under these rule switches they are rough.")
-        super().__init__(table)
-
-    def _choose_tiles(self, table: HeckmeckPosition) -> None:
-        """Find the ending that each total is best spent on."""
-        own = self._endings_chances[:, 0].tolist()
-        self._by_total = [0] * (HIGHEST_TOTAL + 1)
-        for total in range(TILES[0], HIGHEST_TOTAL + 1):
-            tiles_open = [*table.stealable(total), *reversed(table.takeable(total))]
-            rows = [self._tile_row[tile] for tile in tiles_open]
-            self._by_total[total] = max(rows, key=own.__getitem__, default=0)
-
-    def _stopping(self) -> Floats:
-        return self._endings_chances[self._by_total, 0]
-
-    @cached_property
-    def _rolling_chances(self) -> Floats:
-        if self.table.players == 2:
-            return np.column_stack([self.turn.rolling, 1 - self.turn.rolling])
-        return self.turn.carry(self._endings_chances[self._by_total])
-
-    def worth_after(self, step: Transition, seat: int) -> float:
-        if not step.ending:
-            return super().worth_after(step, seat)
-        row = self._row[cast(HeckmeckPosition, step.position)]
-        return float(self._endings_chances[row, self.table.index_of(seat)])
-
-    def worth(self, position: HeckmeckPosition, seat: int) -> float:
-        if seat == position.seat:
-            return super().worth(position, seat)
-        if position.phase is HeckmeckPhase.THROW:
-            return float(self._rolling_chances[self.node(position), position.index_of(seat)])
-        return self.look_ahead(position, seat)
-
-
 @lru_cache(maxsize=8)
-def _evaluator(sails: bool, switched: frozenset[str]) -> ships.Evaluator:
-    return ships.Evaluator(solved(sails, switched), network.shipped(ships.NETWORKS[sails]))
+def _evaluator(sails: bool, switched: frozenset[str]) -> search.Evaluator:
+    return search.Evaluator(solved(sails, switched), search.network_for(sails))
 
 
 class _SearchedTurn:
@@ -84,13 +30,13 @@ class _SearchedTurn:
         self.ships[0, : table.players] = evaluator.fleet.indexes(table.ships)
         endings = evaluator.endings(self.ships)
         results = evaluator.ending_chances(endings)
-        self.opening, self.rungs = ships.Search(evaluator, self.ships, results).run(self.ships > 0)
+        self.opening, self.rungs = search.Search(evaluator, self.ships, results).run(self.ships > 0)
         self._passed: dict[tuple[int, ...], Array] = {
             tuple(ending[0].tolist()): result[0]
             for at, (ending, result) in enumerate(zip(endings, results, strict=True))
-            if at != ships.DUD
+            if at != search.DUD
         }
-        self.dud: Array = results[ships.DUD, 0]
+        self.dud: Array = results[search.DUD, 0]
 
     def after_turn(self, position: TasbanPosition, seats: list[int]) -> Array:
         """The chances at a table that the dice were passed on to, in the order of some seats."""
@@ -153,3 +99,6 @@ class TasbanEstimate(TasbanSolver):
         landed = [self._chances_after(position.land(branch.example)) for branch in branches]
         weighted: Array = np.dot([branch.ways for branch in branches], landed)
         return weighted / 6.0**position.dice_to_throw
+
+
+estimated = lru_cache(maxsize=128)(TasbanEstimate)

@@ -1,15 +1,17 @@
 """Heckmeck tables as arrays, and each player's estimated chance at them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from tasban.estimate.network import Array, Features, Network, applied, best_of_others
 from tasban.games.heckmeck.notation import SWITCHES
 from tasban.games.heckmeck.pieces import TILES, worms_on
 from tasban.games.heckmeck.rules import HeckmeckPosition
+from tasban.games.network import Array, Features, Network, applied, best_of_others, load
 
+WEIGHTS = Path(__file__).with_name("weights.npz")
 GRILL, TURNED = -1, -2
 WORMS = np.array([worms_on(tile) for tile in TILES], dtype=np.float32)
 NETWORKS = {"heckmeck-2": range(2, 3), "heckmeck-4": range(3, 5), "heckmeck-7": range(5, 8)}
@@ -17,13 +19,14 @@ NETWORKS = {"heckmeck-2": range(2, 3), "heckmeck-4": range(3, 5), "heckmeck-7": 
 
 # Each tile outweighs all lower ones together, and all of them less than one worm. So the sum of
 # a stack's weights ranks it as the rules do, ties included.
-_WEIGHTS = WORMS + 2 ** np.arange(-len(TILES), 0, dtype=np.float32) / 2
+_RANKS = WORMS + 2 ** np.arange(-len(TILES), 0, dtype=np.float32) / 2
 _LEADS = np.array([-9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6], dtype=np.float32)[:, None, None]
 
 
-def network_for(players: int) -> tuple[str, int]:
-    """The name of the network that serves a table, and its number of slots."""
-    return next((name, served[-1]) for name, served in NETWORKS.items() if players in served)
+def network_for(players: int) -> tuple[Network, int]:
+    """The network that serves a table, and its number of slots."""
+    name = next(name for name, served in NETWORKS.items() if players in served)
+    return load(name, WEIGHTS), NETWORKS[name][-1]
 
 
 class Tables(NamedTuple):
@@ -64,7 +67,7 @@ def _summed(weights: Array, plane: Array) -> Array:
 
 
 def _ranks(holds: Array, playing: Array) -> Array:
-    return np.where(playing, _summed(_WEIGHTS, holds), np.float32(-1))
+    return np.where(playing, _summed(_RANKS, holds), np.float32(-1))
 
 
 def features(tables: Tables, slots: int) -> Features:
@@ -74,12 +77,12 @@ def features(tables: Tables, slots: int) -> Features:
     top, second, third = (holds & (depth == above)[:, None] for above in range(3))
     left, count = WORMS @ grill.astype(np.float32), grill.sum(axis=0, dtype=np.float32)
     lowest, highest = grill.argmax(axis=0), len(TILES) - 1 - grill[::-1].argmax(axis=0)
-    ranks, at_risk = _ranks(holds, playing), _summed(_WEIGHTS, top)
+    ranks, at_risk = _ranks(holds, playing), _summed(_RANKS, top)
     lead, to_come = ranks - best_of_others(ranks), np.sqrt(left + 4)
     # Late in the game all turns on who would lead after one more tile, or one bust.
     leads_after = [
-        lead + _WEIGHTS[lowest],
-        lead + _WEIGHTS[highest],
+        lead + _RANKS[lowest],
+        lead + _RANKS[highest],
         lead - at_risk,
         ranks - best_of_others(ranks - at_risk),
     ]

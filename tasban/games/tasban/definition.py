@@ -1,0 +1,124 @@
+"""What Tasban gives the rest of the package."""
+
+from collections.abc import Sequence
+
+from tasban.games.game import Dial, Game, Setting, Variant
+from tasban.games.protocol import WIN, Goal
+from tasban.games.tasban import drawing, duel, estimate, guide, notation, solver, teaching, words
+from tasban.games.tasban.rules import (
+    DEAD_PAIR_PASSES,
+    DICE,
+    MOST_SHIPS,
+    OWN_SHIP,
+    Phase,
+    TasbanPosition,
+    groups,
+)
+from tasban.games.tasban.ship import CANNONS, SAILS, TWO_HITS, Ship
+from tasban.text import Words, _
+
+
+def _whole_ship(position: TasbanPosition) -> Ship:
+    return Ship(sails=SAILS if any(ship.sails is not None for ship in position.ships) else None)
+
+
+def _dial(alike: int) -> Dial:
+    never = DICE - alike + 1
+
+    def told(least: int) -> Words:
+        if least == never:
+            return _("{n} alike: always fire", n=alike)
+        return _("{n} alike: reroll with {least}+ dice", n=alike, least=least)
+
+    return Dial(told, range(1, never + 1), cautious=never, greedy=1)
+
+
+class Tasban(Game[TasbanPosition]):
+    name = "tasban"
+    title = _("Tasban")
+    credit = _("Tasban is published by Fekr-e Khoob.")
+    blurb = _("Pirate ships and six dice. Fire now, or roll again for a bigger hit?")
+    example = "ships=6.1245.2,3.24.1&held=55&left=3"
+    order = 1
+    start = TasbanPosition()
+    fields = notation.FIELDS
+    goals = notation.GOALS
+    switches = notation.SWITCHES
+    seats = range(2, MOST_SHIPS + 1)
+    dials = tuple(map(_dial, range(2, TWO_HITS)))
+    setup_hint = _("Tap a piece of a ship to damage it or to restore it.")
+
+    read = staticmethod(notation.read)
+    write_fields = staticmethod(notation.write)
+    turn_start = staticmethod(TasbanPosition.at_opening)
+    board = staticmethod(drawing.board)
+    dice = staticmethod(teaching.dice)
+    seat_name = staticmethod(words.ship_name)
+    question = staticmethod(teaching.question)
+    detail = staticmethod(teaching.detail)
+    reason = staticmethod(teaching.reason)
+    decision_map = staticmethod(teaching.decision_map)
+    guide = guide.guide
+
+    def solver(self, position: TasbanPosition) -> solver.TasbanSolver:
+        if position.goal != WIN:
+            return solver.AlikeSolver()
+        if len(position.rivals) < 2:
+            return solver.DuelSolver()
+        return estimate.estimated(position.at_opening())
+
+    def against_best(self, start: TasbanPosition, dials: Sequence[int]) -> float | None:
+        return duel.against_best(start, lambda position: self.rolls_on(position, dials))
+
+    def new_game(self, position: TasbanPosition) -> TasbanPosition:
+        return position.at_opening().but(ships=(_whole_ship(position),) * position.players, seat=1)
+
+    def goal_words(self, goal: Goal) -> Words:
+        if goal.number is None:
+            return _("Win the game")
+        return _("End the turn with {n} or more alike", n=goal.number)
+
+    def goals_to_compare(self, position: TasbanPosition) -> list[Goal]:
+        return [WIN]
+
+    def with_players(self, position: TasbanPosition, count: int) -> TasbanPosition:
+        table, whole = self.with_mover(position, 1), _whole_ship(position)
+        ships = [ship if ship.afloat else whole for ship in table.ships] + [whole] * count
+        return table.but(ships=tuple(ships[:count]))
+
+    def with_mover(self, position: TasbanPosition, seat: int) -> TasbanPosition:
+        ships, index = position.ships, position.index_of(seat)
+        return position.at_opening().but(ships=ships[index:] + ships[:index], seat=seat)
+
+    def rolls_on(self, position: TasbanPosition, dials: Sequence[int]) -> bool | None:
+        if position.phase is not Phase.FIRE_OR_ROLL or position.target == OWN_SHIP:
+            return None
+        return position.alike < TWO_HITS and position.left >= dials[position.alike - 2]
+
+    def settings(self, position: TasbanPosition) -> list[Setting]:
+        table, whole = position.at_opening(), _whole_ship(position)
+
+        def with_sails(sails: int | None) -> TasbanPosition:
+            ships = tuple(s._replace(sails=sails) if s.afloat else s for s in table.ships)
+            return table if sails == whole.sails else table.but(ships=ships)
+
+        sails = [Variant(_("Basic"), with_sails(None)), Variant(_("With sails"), with_sails(SAILS))]
+        afloat = sorted(map(table.seat_of, [0, *table.rivals]))
+        ships, mover = self.seating(table, _("Ships"), afloat)
+        return [ships, Setting(_("Game"), sails), mover]
+
+    def other_reading(self, position: TasbanPosition) -> Variant | None:
+        opening = position.opening
+        if position.phase is not Phase.GROUP or groups(opening, position.ships[0].cannons):
+            return None
+        if not groups(opening, CANNONS):
+            return None
+        offer = (
+            _("The rulebook is unclear here. Count this as a dud instead")
+            if DEAD_PAIR_PASSES in position.switched
+            else _("The rulebook is unclear here. Just end the turn instead")
+        )
+        return Variant(offer, position.but(switched=position.switched ^ {DEAD_PAIR_PASSES}))
+
+
+GAME = Tasban()
