@@ -2,7 +2,7 @@
 
 from tasban.dice import chance
 from tasban.exercises.fairness import straying
-from tasban.exercises.practice import is_dud
+from tasban.exercises.practice.positions import is_dud
 from tasban.exercises.questions import Question, Wrong
 from tasban.lessons.diagrams import Blank, Table, balance
 from tasban.lessons.lesson import Lesson

@@ -1,0 +1,38 @@
+"""The dice and positions that practice questions are about."""
+
+from random import Random
+
+from tasban.dice import FACES, Throw
+from tasban.games.game import Dice
+from tasban.games.heckmeck.pieces import DICE, WORM
+from tasban.games.heckmeck.rules import HeckmeckPosition
+from tasban.games.protocol import Position
+from tasban.games.tasban.rules import Phase, TasbanPosition, groups
+from tasban.games.tasban.ship import CANNONS
+from tasban.text import Child
+
+
+def is_dud(throw: Throw, cannons: tuple[int, ...] = CANNONS) -> bool:
+    """Whether an opening roll has no pair for any of these intact cannons."""
+    return not groups(throw, cannons)
+
+
+def some_cannons(rng: Random, counts: range = range(1, 5)) -> tuple[int, ...]:
+    return tuple(sorted(rng.sample(CANNONS, rng.choice(counts))))
+
+
+def holding(rng: Random, alike: int, left: int) -> TasbanPosition:
+    return TasbanPosition(
+        phase=Phase.FIRE_OR_ROLL, face=rng.choice(CANNONS), alike=alike, left=left
+    )
+
+
+def some_kept(rng: Random, left: int, *, worm: bool = False) -> HeckmeckPosition:
+    faces = rng.sample(FACES[:-1], rng.randint(1, 3)) + [WORM] * worm
+    kept = faces + rng.choices(faces, k=DICE - left - len(faces))
+    return HeckmeckPosition(kept=tuple(sorted(kept[1:]))).keeping(kept[0], 1)
+
+
+def tray(position: Position) -> Child:
+    piles: list[Dice] = position.game.dice(position)
+    return position.game.tray(piles)
