@@ -6,7 +6,9 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18,<0.12
   - babel>=2.14
+  - cattrs>=24.1
   - ipykernel>=6.29
+  - ipython>=8.13
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.2,<5
   - numpy>=1.26

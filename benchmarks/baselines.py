@@ -124,7 +124,9 @@ def _sweep(win):
     )
     for cannons in range(1, 6):
         for (sizes, sixes), chance in _openings(cannons).items():
-            options = [holding[n, 6 - n - sixes] for n in sizes] + [tear] * (len(sizes) > 1)
+            options = [holding[n, 6 - n - sixes] for n in sizes] + (
+                [tear] if len(sizes) > 1 else []
+            )
             better[:, cannons] += chance * np.max([o[:, cannons] for o in options or [dud]], axis=0)
     afloat = [have[at] * have[at + 1] * have[at + 2] > 0 for at in (0, 4)]
     return np.where(afloat[1], better, 1) * afloat[0]

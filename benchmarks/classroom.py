@@ -36,7 +36,7 @@ async def stock(pupils):
         visitor = Visitor(url)
         page = (await visitor.fetch("")).body.decode()
         await visitor.connect(re.search(r'"kernelId": "([\w-]+)"', page)[1])
-        assert any("_view" in s["state"] for s in (await visitor.widget_states()).values())
+        assert any("_frame" in s["state"] for s in (await visitor.widget_states()).values())
 
     flags = ["--no-browser", f"--port={free_port()}", "--Voila.ip=127.0.0.1"]
     with running("-m", "voila", OURS / "lessons" / f"{LESSON}.en.ipynb", *flags) as server:
@@ -63,7 +63,7 @@ async def lesson_time(pupils, wall, seconds):
 
     async def watch():
         while time.perf_counter() < until:
-            await asyncio.sleep(wall.view["wake"] / 1000)
+            await asyncio.sleep(wall.frame.wake / 1000)
             await wall.wake()
             shown = re.search(r"after ([\d,]+) trials", text(wall))
             count = int(shown[1].replace(",", "")) // 10 if shown else 0

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from tasban.advice import advise, simulate
     from tasban.games import position
     from tasban.play.tournament import tournament
-    from tasban.ui import explore, play_game, rules, strategy_lab
+    from tasban.widgets.pages import explore, play_game, rules, strategy_lab
 
 __all__ = [
     "advise",
@@ -24,10 +24,10 @@ _HOMES = {
     "advise": "advice",
     "simulate": "advice",
     "position": "games",
-    "explore": "ui",
-    "rules": "ui",
-    "play_game": "ui",
-    "strategy_lab": "ui",
+    "explore": "widgets.pages",
+    "rules": "widgets.pages",
+    "play_game": "widgets.pages",
+    "strategy_lab": "widgets.pages",
     "tournament": "play.tournament",
 }
 

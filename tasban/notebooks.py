@@ -10,7 +10,7 @@ from typing import Any
 
 from tasban.text import LANGUAGES, InputError, _
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).resolve().parent
 OURS = (
     _PACKAGE / "_notebooks" if (_PACKAGE / "_notebooks").is_dir() else _PACKAGE.parent / "notebooks"
 )
@@ -42,6 +42,10 @@ class Notebook:
         """Each with its source as one string."""
         return list(_read(self)["cells"])
 
+    def is_lab_only(self, index: int) -> bool:
+        """Such a cell runs, but nothing of it is published."""
+        return "lab-only" in self.cells[index].get("metadata", {}).get("tags", [])
+
     @property
     def about(self) -> dict[str, Any]:
         """What its metadata says under "tasban"."""
@@ -67,6 +71,12 @@ def _read(notebook: Notebook) -> dict[str, Any]:
     return content
 
 
+def notebooks_in(folder: Path, *patterns: str) -> list[Notebook]:
+    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
+    shown = (path for path in paths if path.is_file() and not path.name.startswith("."))
+    return [Notebook(path, path.stat().st_mtime_ns) for path in shown]
+
+
 class Shelf:
     """The notebooks to publish. A user's own take the place of ours of the same name."""
 
@@ -79,10 +89,8 @@ class Shelf:
         """Each page's editions by language. The folders are read anew, so edits show at once."""
         found: dict[str, dict[str | None, Notebook]] = {}
         for folder in filter(None, [OURS, self.own, self.also]):
-            for path in sorted([*folder.glob("*.ipynb"), *folder.glob("[!.]*/*.ipynb")]):
-                if path.is_file() and not path.name.startswith("."):
-                    notebook = Notebook(path, path.stat().st_mtime_ns)
-                    found.setdefault(notebook.name, {})[notebook.lang] = notebook
+            for notebook in notebooks_in(folder, "*.ipynb", "[!.]*/*.ipynb"):
+                found.setdefault(notebook.name, {})[notebook.lang] = notebook
         return found
 
     def find(self, name: str, lang: str) -> Notebook | None:

@@ -1,6 +1,7 @@
 """Fixtures that start real servers on loopback, and drive Chromium or Chrome against them."""
 
 import contextlib
+import math
 import os
 import re
 import shutil
@@ -17,6 +18,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 PHONE, PROJECTOR = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
+BOUNCE_MS = 420
 SCHOOL_HOST = "school.test"
 """Chromium maps this to loopback, and trusts it as little as a laptop's address."""
 _BROWSERS = (
@@ -117,6 +119,7 @@ class Tab:
         self.context = browser.new_context(viewport=size, reduced_motion="reduce", **options)
         self.context.set_default_timeout(60_000)
         self.page, self.errors = self.context.new_page(), []
+        self._last = "", (-99, -99), False
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def settle(self):
@@ -130,15 +133,25 @@ class Tab:
 
     def tap(self, *names):
         for name in names:
-            self.page.locator(f'[data-do="{name}"]').first.click()
-            self.settle()
+            self.click(self.page.locator(f'[data-do="{name}"]').first)
+
+    def click(self, element):
+        """As a person does who means it: not so soon and so near that it looks like a bounce."""
+        element.scroll_into_view_if_needed()
+        box, adds_up = element.bounding_box(), element.get_attribute("data-adds-up") is not None
+        spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        name, (last_name, last_spot, last_added) = element.get_attribute("data-do"), self._last
+        if not (adds_up and last_added) and (name == last_name or math.dist(spot, last_spot) < 30):
+            self.page.wait_for_timeout(BOUNCE_MS)
+        element.click()
+        self._last = name, spot, adds_up
+        self.settle()
 
     def submit(self, name, **fields):
         form = self.page.locator(f'form[data-do="{name}"]')
         for field, value in fields.items():
             form.locator(f'[name="{field}"]').fill(value)
-        form.locator("button").first.click()
-        self.settle()
+        self.click(form.locator("button").first)
 
     def sees(self, words):
         self.page.get_by_text(words).locator("visible=true").first.wait_for()

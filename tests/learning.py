@@ -2,20 +2,37 @@
 
 from fractions import Fraction
 
-from widgets import offered, press
+from widgets import finish_jobs, offered, press
 
 from tasban.lessons import loading
-from tasban.lessons.asking import Ask, Choose
-from tasban.lessons.experiment import Experiment
-from tasban.lessons.filling import Colour, Fill
-from tasban.lessons.telling import Invent, Predict
+from tasban.lessons.steps.ask import Ask
+from tasban.lessons.steps.choose import Choose
+from tasban.lessons.steps.colour import Colour
+from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.fill import Fill
+from tasban.lessons.steps.invent import Invent
+from tasban.lessons.steps.predict import Predict
+from tasban.lessons.view import LoneLessonView
 from tasban.notebooks import Shelf
+from tasban.views.screen import Screen
+from tasban.views.session import Session
 
 NUMBERS = [nb.name.removeprefix("lesson-") for nb in loading.course(Shelf(), "en")]
 
 
 def lesson(number, lang="en"):
     return loading.find(Shelf(), str(number), lang)
+
+
+def alone(made, step=""):
+    """A lone learner's session, at a step."""
+    view = LoneLessonView(made, loading.translator(made))
+    view.room.go_to(step)
+    return Session(view)
+
+
+def is_done(page, step):
+    return step.done(page.view.learner(Screen(step.lang)))
 
 
 def taps(step, *, right=True):
@@ -29,19 +46,17 @@ def taps(step, *, right=True):
         case Experiment():
             return [(f"roll:{name}:{n}", {}) for n in (1, 10, 1000)]
         case Ask():
-            miss = step.wrong[0].answer if step.wrong else step.question.answer * Fraction(1, 2)
-            return [(f"answer:{name}", {"answer": str(step.question.answer if right else miss)})]
+            miss = step.wrong[0].answer if step.wrong else step.asked.answer * Fraction(1, 2)
+            return [(f"answer:{name}", {"answer": str(step.asked.answer if right else miss)})]
         case Choose():
             place = next(
-                n for n, (wrong, _words) in enumerate(step._choices()) if (wrong is None) == right
+                n for n, (_words, answer) in enumerate(step.choices()) if answer.right == right
             )
             return [(f"choose:{name}:{place}", {})]
         case Colour():
             squares = sorted(step.squares)
             chosen = squares[1:] if right else squares[:1]  # Follows the wrong try.
-            return [(f"square:{name}:{square}:1", {}) for square in chosen] + [
-                (f"answer:{name}", {})
-            ]
+            return [(f"square:{name}:{square}", {}) for square in chosen] + [(f"answer:{name}", {})]
         case Fill():
             return [
                 (
@@ -56,8 +71,7 @@ def work(page, step, *, right=True):
     for action, fields in taps(step, right=right):
         press(page, action, **fields)
         assert page.notice is None, page.notice
-    while page._view.get("wake") == 0:
-        page._act(page.wake, optional=True)
+    finish_jobs(page)
 
 
 def onward(page):

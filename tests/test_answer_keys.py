@@ -10,8 +10,9 @@ import pytest
 from learning import NUMBERS, lesson
 
 from tasban.exercises.practice import MAKERS
-from tasban.lessons.asking import Ask
-from tasban.lessons.filling import Colour, Fill
+from tasban.lessons.steps.ask import Ask
+from tasban.lessons.steps.colour import Colour
+from tasban.lessons.steps.fill import Fill
 
 
 def every(dice, faces=6):
@@ -122,7 +123,7 @@ def keys():
 def answer(step):
     if isinstance(step, Fill):
         return [blank.answer for blank in step.blanks]
-    return len(step.squares) if isinstance(step, Colour) else step.question.answer
+    return len(step.squares) if isinstance(step, Colour) else step.asked.answer
 
 
 def test_the_lessons_answers():

@@ -1,12 +1,10 @@
 """The explorers in a real browser: published, under plain Voilà, and in JupyterLab."""
 
-import contextlib
 import json
 
 import nbformat
 import pytest
 from browsing import PHONE, PROJECTOR, SCHOOL_HOST, free_port, running
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from tasban.notebooks import OURS
 
@@ -37,7 +35,7 @@ def test_a_turn_on_a_phone_with_the_address_keeping_up(site, tab):
     )
     visitor.page.get_by_text("Copy link").click()
     assert visitor.page.wait_for_function("window.copied").json_value() == link
-    visitor.open(link).tap("undo")  # The same kernel comes back, with its history.
+    visitor.open(link).tap("undo")  # The tab has kept its history.
     assert "held=5555" in visitor.page.url
     assert all(url.startswith((origin, "blob:", "data:")) for url in requested)
     assert not visitor.errors
@@ -117,11 +115,7 @@ def test_jupyterlab_with_two_explorers_rerun_and_restart(tab, tmp_path):
             page.locator(".tb[lang=fa] [data-chart=next] svg").first.wait_for()
 
         page.goto(server.url)
-        for _attempt in range(4):  # While it starts, JupyterLab can drop a request to run.
-            run_all("Run", "Run All Cells")
-            with contextlib.suppress(PlaywrightTimeout):
-                page.locator(".tb[lang=fa] [data-chart=next] svg").first.wait_for(timeout=25_000)
-                break
+        run_all("Run", "Run All Cells")
         both_are_fresh()
         address = page.url
         play_the_rulebooks_example(visitor)

@@ -9,7 +9,7 @@ import pytest
 from browsing import PROJECTOR, SCHOOL_HOST, free_port, serving
 from learning import NUMBERS, lesson, taps
 
-from tasban.lessons import sheets
+from tasban.lessons import paper
 
 
 def work(visitor, step, *, right=True):
@@ -53,7 +53,7 @@ def test_uploading_and_saving_throws(site, tab):
 def test_every_plan_prints_on_one_page(tab, lang):
     page = tab().page
     for number in NUMBERS:
-        page.set_content(sheets.plan(lesson(number, lang)))
+        page.set_content(paper.plan(lesson(number, lang)))
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1, (
             number
         )
@@ -99,13 +99,12 @@ def test_a_game_against_a_bot_a_reload_and_the_review(site, tab):
     assert visitor.flaws() == []
     visitor.tap("pace:300")
     visitor.page.fill("[name=seed]", "1")
-    visitor.page.get_by_text("Start the game").click()
+    visitor.click(visitor.page.get_by_text("Start the game"))
     visitor.tap("play:roll")
     dice = visitor.page.inner_html(".tb-tray")
     assert visitor.open(visitor.page.url).page.inner_html(".tb-tray") == dice
     while not visitor.page.locator(".tb-waiting-for").count():
-        visitor.page.locator(".tb-choices button").first.click()
-        visitor.settle()
+        visitor.click(visitor.page.locator(".tb-choices button").first)
     visitor.sees("Ship 1: The opening roll")
     visitor.tap("new")
     visitor.page.set_input_files(

@@ -5,11 +5,18 @@ import re
 
 import pytest
 from playing import switches, tables
-from widgets import html, offered, press, text
+from widgets import (
+    arrive,
+    charts_are_valid,
+    frame,
+    html,
+    offered,
+    press,
+    text,
+)
 
 import tasban
 from tasban.games import GAMES
-from tasban.ui.page import Arrival, Form
 
 START = "game=tasban&ships=8.12345.2,3.24.1&held=55&left=3"
 
@@ -54,7 +61,7 @@ def test_eight_real_dice_take_nine_taps():
 def test_guess_first_sends_no_value_until_a_choice_is_made():
     explorer = tasban.explore(START)
     press(explorer, "fold:map", "fold:working", "guess_first")
-    assert not re.search(r"93\.3|92\.8|933|\bbest\b|tb-best", str(explorer._view))
+    assert not re.search(r"93\.3|92\.8|933|\bbest\b|tb-best", str(frame(explorer)))
     press(explorer, "play:roll")
     assert "There is a better choice" in text(explorer)
     assert str(explorer.position) == START
@@ -90,15 +97,15 @@ def test_goals_stand_side_by_side_only_where_they_disagree():
 
 def test_a_link_sheds_what_messengers_add():
     explorer = tasban.explore()
-    explorer.enter(Arrival(f"{START}&lang=fa&fbclid=x&utm_source=y"))
-    assert explorer._view["address"] == f"{START}&lang=fa"
+    arrive(explorer, f"{START}&lang=fa&fbclid=x&utm_source=y")
+    assert frame(explorer).address == f"{START}&lang=fa"
 
 
 @pytest.mark.parametrize("query", ["held=<img src=x>&left=3", "roll=1234561", "x=" + "1" * 3000])
 def test_a_wrong_link_is_explained_and_the_page_works_on(query):
     explorer = tasban.explore()
-    explorer.enter(Arrival(query))
-    assert explorer.notice
+    arrive(explorer, query)
+    assert explorer.session.notice
     assert "<img" not in html(explorer)
     press(explorer, "play:roll")
     assert explorer.position.opening
@@ -106,15 +113,16 @@ def test_a_wrong_link_is_explained_and_the_page_works_on(query):
 
 def test_a_browser_can_set_no_trait_and_run_nothing_that_is_not_offered():
     explorer = tasban.explore(START)
-    before = explorer._view
+    before = frame(explorer)
     for data in (
-        {"method": "update", "state": {"_view": {}, "_esm": "x"}},
-        {"method": "custom", "content": {"kind": "press", "name": "go:game=heckmeck"}},
-        {"method": "custom", "content": {"kind": "press", "name": ["x"], "id": 3}},
+        {"method": "update", "state": {"_frame": {}, "_esm": "x"}},
+        {"method": "custom", "content": {"kind": "tap", "id": "1", "name": "go:game=heckmeck"}},
+        {"method": "custom", "content": {"kind": "tap", "name": ["x"], "id": 3}},
     ):
         explorer._handle_msg({"content": {"data": data}, "buffers": []})
-    assert explorer._view == before
+    assert frame(explorer) == before
     assert explorer._esm != "x"
+    assert explorer._frame == vars(before)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -123,16 +131,16 @@ def test_random_taps_never_break_the_page(game, seed):
     rng = random.Random(seed)
     notation = f"game={game}&{rng.choice(tables(game))}&{rng.choice(switches(game))}"
     explorer = tasban.explore(notation, seed=seed, lang=rng.choice(["en", "fa"]))
-    for tap in range(120):
+    for n in range(120):
         names = offered(explorer)
         playing = [name for name in names if name.startswith(("play", "face"))]
         name = rng.choice(playing if playing and rng.random() < 0.6 else names)
         value = rng.choice(["win", "lead", "alike:3", "exactly:25"])
-        explorer.press(name, Form({"value": value, "notation": notation}))
-        assert explorer.notice is None
+        press(explorer, name, value=value, notation=notation)
+        assert explorer.session.notice is None
         assert tasban.position(str(explorer.position)) == explorer.position
-        if tap % 20 == 0:
-            assert all(figure.data for figure in explorer.figures.values())
+        if n % 20 == 0:
+            assert charts_are_valid(explorer)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -1,61 +1,62 @@
 import ast
 import csv
 import io
-import json
 import re
-from pathlib import Path
 
 import pytest
-from learning import NUMBERS, lesson, onward, work
-from widgets import html, offered, press, text
+from learning import NUMBERS, alone, is_done, lesson, onward, work
+from widgets import (
+    arrive,
+    charts_are_valid,
+    frame,
+    html,
+    offered,
+    press,
+    stored,
+    text,
+)
 
 from tasban.cli import main
 from tasban.exercises.rolls import read_rolls
-from tasban.lessons import Lesson, sheets
-from tasban.lessons.asking import Checked
-from tasban.lessons.page import LessonPage
-from tasban.lessons.step import PARTS
+from tasban.lessons import Lesson, paper
+from tasban.lessons.steps.marked import Marked
+from tasban.lessons.steps.step import PARTS
 from tasban.notebooks import Shelf
-from tasban.ui.page import Arrival
 
 
 def at(number, name, lang="en"):
-    page = LessonPage(lesson(number, lang))
-    page.seat.room.set_note("step", name)
-    page.redraw()
-    return page
+    return alone(lesson(number, lang), name)
 
 
 @pytest.mark.parametrize("lang", ["en", "fa"])
 @pytest.mark.parametrize("number", NUMBERS)
 def test_a_lesson_played_through_with_wrong_and_right_answers(number, lang):
-    page = LessonPage(lesson(number, lang))
-    steps, stored = page.lesson.steps, ""
+    page = alone(lesson(number, lang))
+    steps = page.view.lesson.steps
     assert {step.part for step in steps} == set(PARTS)
     for step in steps:
-        assert page.step is step
-        if isinstance(step, Checked):
+        assert page.view.step is step
+        if isinstance(step, Marked):
             solution = step.worked().html(lang)
             assert f"solution:{step.id}" not in offered(page)
             work(page, step, right=False)
             assert "tb-warn" in html(page)
             assert solution not in html(page)
-            assert not step.done(page.seat)
+            assert not is_done(page, step)
             if step.hints:
                 press(page, f"hint:{step.id}:0")
         work(page, step)
-        assert step.done(page.seat)
-        assert not isinstance(step, Checked) or solution in html(page)
-        assert all(figure.data for figure in page.figures.values())
+        assert is_done(page, step)
+        assert not isinstance(step, Marked) or solution in html(page)
+        assert charts_are_valid(page)
         assert not re.search(r"[{}]|\*\*|\[\[", text(page))
         assert lang == "en" or not re.search("[A-Za-z]{4,}", text(page).replace("English", ""))
         if step is not steps[-1]:
             onward(page)
-            stored = page._view["store"]["text"]
-    reloaded = LessonPage(page.lesson)
-    reloaded.enter(Arrival("", stored))
+    reloaded = alone(page.view.lesson)
+    arrive(reloaded, "", stored(page))
     assert html(reloaded) == html(page)
-    assert all(step.done(reloaded.seat) for step in steps)
+    assert all(is_done(reloaded, step) for step in steps)
 
 
 class _WithoutWords(ast.NodeTransformer):
@@ -95,7 +96,7 @@ def test_a_prediction_locks_and_comes_back():
     page = at(2, "guess")
     press(page, "pick:guess:3", "lock:guess")
     assert not [name for name in offered(page) if "guess" in name]
-    page.seat.room.set_note("step", "result")
+    page.view.room.go_to("result")
     page.redraw()
     assert "You predicted: All three are equally likely In fact: No five" in text(page)
 
@@ -112,16 +113,15 @@ def test_real_dice_follow_the_tree():
     assert "3 alike, 1 die left, then: Goal reached" in text(page)
 
 
-def test_trials_export_one_row_each_and_read_back(monkeypatch):
-    page, saved = at(1, "openings"), []
-    monkeypatch.setattr(page, "download", lambda _name, content: saved.append(content))
+def test_trials_export_one_row_each_and_read_back():
+    page = at(1, "openings")
     press(page, "roll:openings:10", "source:openings:tally")
     press(page, "tally:openings", count0="x")
     assert "whole numbers" in text(page)
-    press(page, "tally:openings", "csv:openings", count0="۲", count1="3")
-    rows = list(csv.DictReader(io.StringIO(saved[0].removeprefix("\ufeff"))))
+    saved = press(page, "tally:openings", "csv:openings", count0="۲", count1="3").download.text
+    rows = list(csv.DictReader(io.StringIO(saved.removeprefix("\ufeff"))))
     assert [row["result"] for row in rows[10:]] == ["Dud"] * 2 + ["A pair or better"] * 3
-    assert read_rolls(saved[0].encode()).throws == [
+    assert read_rolls(saved.encode()).throws == [
         [int(row[f"die {n}"]) for n in range(1, 7)] for row in rows[:10]
     ]
 
@@ -132,7 +132,7 @@ def test_lesson_8_takes_a_file():
     press(page, "file:ours", upload=b"556123\n556127\n")
     assert "Row 2" in text(page)
     press(page, "file:ours", upload=b"556123\n111166\n")
-    assert list(page.figures["ours:faces"].data[0].y) == [5, 1, 1, 0, 2, 3]
+    assert list(frame(page).figures["ours:faces"]["data"][0]["y"]) == [5, 1, 1, 0, 2, 3]
     press(page, *(name for name in offered(page) if name.startswith("withdraw:")))
     assert "No trials yet" in text(page)
 
@@ -143,41 +143,6 @@ def test_practice_never_ends():
         seen.add(text(page).partition(f"Question {number + 1}")[2])
         press(page, f"another:{number}")
     assert len(seen) > 5
-
-
-def test_work_stored_in_the_first_format_opens():
-    page = LessonPage(lesson(2))
-    page.enter(
-        Arrival("", (Path(__file__).parent / "fixtures" / "lesson-2-format-1.json").read_text())
-    )
-    assert page.step.id == "result"
-    assert all(step.done(page.seat) for step in page.lesson.steps[:8])
-    assert "of 1,011" in text(page)
-
-
-@pytest.mark.parametrize(
-    ("stored", "told"),
-    [
-        ("{", "could not be read"),
-        ('{"format": 2}', "newer"),
-        (
-            json.dumps(
-                {
-                    "format": 1,
-                    "seed": 1,
-                    "entries": [["a", "guess", {"choice": 99}]],
-                    "notes": {"step": "guess"},
-                }
-            ),
-            "Lock my",
-        ),
-    ],
-)
-def test_stored_work_that_does_not_fit(stored, told):
-    page = LessonPage(lesson(2))
-    page.enter(Arrival("", stored))
-    assert told in text(page)
-    assert ("store" in page._view) == (told != "newer")
 
 
 def test_an_authors_mistakes_are_named_in_their_own_cell():
@@ -201,9 +166,9 @@ def test_homework_gives_every_pupil_another_sheet_and_guards_its_key(tmp_path):
 @pytest.mark.parametrize("number", NUMBERS)
 def test_the_worksheet_holds_no_solution_and_the_key_all(number):
     made = lesson(number)
-    worksheet, key = sheets.worksheet(made), sheets.key(made)
-    for step in (step for step in made.steps if isinstance(step, Checked)):
+    worksheet, key = paper.worksheet(made), paper.key(made)
+    for step in (step for step in made.steps if isinstance(step, Marked)):
         solved = step.on_paper(solved=True)[1].html()
         assert solved in key
         assert solved not in worksheet
-    assert len(sheets.homework(made, 200, seed=1)) == 201
+    assert len(paper.homework(made, 200, seed=1)) == 201

@@ -4,7 +4,17 @@ from pathlib import Path
 
 import pytest
 from playing import switches, tables
-from widgets import html, offered, press, text
+from widgets import (
+    arrive,
+    finish_jobs,
+    frame,
+    html,
+    offered,
+    press,
+    stored,
+    text,
+    wake,
+)
 
 import tasban
 from tasban.cli import main
@@ -14,7 +24,6 @@ from tasban.play.bots import Rule, best
 from tasban.play.match import Match, Player, keyed_throw
 from tasban.play.review import review
 from tasban.play.scoring import StrategyScore
-from tasban.ui.page import Arrival
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SHORT = "game=tasban&ships=3.15.1,2.234.2"
@@ -172,7 +181,7 @@ def test_a_faulty_strategy_is_reported_with_the_position(strategy, message):
         tasban.tournament("game=tasban", [strategy, "best"], 1)
     assert "at game=tasban&" in str(raised.value)
     lab = tasban.strategy_lab("game=tasban", strategy)
-    lab._act(lab.wake, optional=True)
+    wake(lab)
     assert message in text(lab)
 
 
@@ -195,9 +204,9 @@ def test_exact_scores_agree_with_other_routes():
 
 
 def finish(page, rng):
-    while not page.match.position.over:
-        if page._view["wake"]:
-            page._act(page.wake, optional=True)
+    while not page.session.view.match.position.over:
+        if frame(page).wake:
+            wake(page)
         else:
             press(page, rng.choice([name for name in offered(page) if name.startswith("play:")]))
 
@@ -210,11 +219,11 @@ def test_a_game_against_bots_resumes_ends_and_is_reviewed(notation):
     press(page, "who-starts", "begin", name1="<i>x", bot2="greedy", bot3="best", seed="۷")
     finish(page, random.Random(1))
     resumed = tasban.play_game()
-    resumed.enter(Arrival("", page._view["store"]["text"]))
-    assert resumed.match == page.match
+    arrive(resumed, "", stored(page))
+    assert resumed.session.view.match == page.session.view.match
     press(resumed, "show-review", "reviewed:2")
-    assert len(resumed.figures["chances"].data) == page.match.start.players
-    assert "<i>x" not in html(resumed) + str(resumed._view["figures"])
+    assert len(resumed.figures["chances"].data) == page.session.view.match.start.players
+    assert "<i>x" not in html(resumed) + str(frame(resumed).figures)
 
 
 def test_the_coach_hints_undo_and_a_defender():
@@ -227,38 +236,37 @@ def test_the_coach_hints_undo_and_a_defender():
     press(page, "load", upload=record.encode())
     press(page, "play:roll")
     assert "Coach:" in text(page)
-    assert not page.match.played
+    assert not page.session.view.match.played
     press(page, "hint")
     assert "Fire: you win" in text(page)
     press(page, "play:fire")
     assert "Defender : Defend, at the cost" in text(page)
     press(page, "fold:settings", "dice:real", "play:defend:hull", "face:1", "undo", "undo", "undo")
-    assert not page.match.played
+    assert not page.session.view.match.played
     press(page, "load", upload=b"nonsense")
     assert "Line 1" in text(page)
-    assert page.match.players[1].name == "Defender"
+    assert page.session.view.match.players[1].name == "Defender"
 
 
 def test_the_lab_scores_sliders_and_a_tournament_can_be_cancelled():
     lab = tasban.strategy_lab()
     press(lab, "dial:0", value="3")
-    while lab.chores:
-        lab._act(lab.wake, optional=True)
+    finish_jobs(lab)
     assert "beats best play with chance" in text(lab)
     press(lab, "contest:1000")
-    lab._act(lab.wake, optional=True)
+    wake(lab)
     press(lab, "cancel:contest")
     assert "true share probably" in text(lab)
-    assert lab._view.get("wake") is None
+    assert frame(lab).wake is None
 
 
 def test_undo_never_takes_back_a_game_of_bots():
     page = tasban.play_game()
     press(page, "begin", bot1="best", bot2="greedy")
     for _ in range(9):
-        page._act(page.wake, optional=True)
-    assert len(page.match.played) == 9
+        wake(page)
+    assert len(page.session.view.match.played) == 9
     assert "undo" not in offered(page)
     other = tasban.play_game("game=heckmeck")
-    other.enter(Arrival(None, page._view["store"]["text"]))
+    arrive(other, None, stored(page))
     assert {"begin", "resume"} <= set(offered(other))

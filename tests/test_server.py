@@ -143,7 +143,7 @@ async def test_host_origin_protocol_size_and_rate(room):
     with pytest.raises(HTTPClientError, match="400"):
         await pupil.connect(pupil.kernel, subprotocols=())
     with pytest.raises((ConnectionError, WebSocketClosedError)):
-        await pupil.tell(kind="press", name="x" * 6_000_000)
+        await pupil.tell(kind="tap", name="x" * 6_000_000)
     await pupil.open("lesson-1")
     with contextlib.suppress(WebSocketClosedError):
         for _ in range(400):

@@ -14,7 +14,7 @@ import pytest
 from browsing import running
 from hatchling.builders.wheel import WheelBuilder
 
-from tasban.lessons import sheets
+from tasban.lessons import paper
 from tasban.play import records
 
 ROOT = Path(__file__).parent.parent
@@ -77,7 +77,7 @@ def block(name, kind):
 def test_the_guides_lesson_and_record_work():
     names = {}
     exec(block("lessons.md", "python"), names)
-    assert "The diagonal" in sheets.key(names["lesson"])
+    assert "The diagonal" in paper.key(names["lesson"])
     assert records.read(block("games.md", "text").encode()).position.ships[0].cannons == (
         1,
         3,

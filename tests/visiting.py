@@ -14,6 +14,8 @@ from jupyter_server.services.kernels.connection.base import (
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 
+from tasban.views.protocol import Frame
+
 PROTOCOL = "v1.kernel.websocket.jupyter.org"
 
 
@@ -21,7 +23,7 @@ class Visitor:
     def __init__(self, url):
         assert url.startswith("http://127.0.0.1:")
         self.url, self.cookies = url, SimpleCookie()
-        self.socket = self.kernel = self.widget = self.view = None
+        self.socket = self.kernel = self.widget = self.frame = None
         self.heard, self._session = [], uuid.uuid4().hex
 
     def _headers(self, more):
@@ -73,7 +75,8 @@ class Visitor:
             _channel, (header, _parent, _metadata, content, *_) = deserialize_msg_from_ws_v1(raw)
             self.heard = [*self.heard[-200:], (json.loads(header)["msg_type"], content.decode())]
             data = json.loads(content).get("data", {})
-            self.view = data.get("state", {}).get("_view", self.view)
+            if frame := data.get("content", {}).get("frame"):
+                self.frame = Frame(**frame)
             if wanted(data):
                 return data
 
@@ -96,7 +99,7 @@ class Visitor:
             {"comm_id": self.widget, "data": {"method": "custom", "content": content}},
             metadata,
         )
-        await self.until(lambda data: data.get("content", {}).get("done") == content["id"])
+        await self.until(lambda data: data.get("content", {}).get("id") == content["id"])
 
     async def open(self, page, lang="en"):
         self.leave()
@@ -105,17 +108,13 @@ class Visitor:
         assert claimed.code == 200, claimed.code
         await self.connect(json.loads(claimed.body)["config"]["kernelId"])
         states = await self.widget_states()
-        self.widget, state = next(
-            (name, s["state"]) for name, s in states.items() if "_view" in s["state"]
-        )
-        self.view = state["_view"]
+        self.widget = next(name for name, s in states.items() if "_frame" in s["state"])
         await self.tell(kind="arrive", query=f"lang={lang}")
         return self
 
     async def press(self, name, message_id=None, **fields):
-        named = {f".{field}": value for field, value in fields.items()}
         await self.tell(
-            kind="press", name=name, **named, **({"id": message_id} if message_id else {})
+            kind="tap", name=name, fields=fields, **({"id": message_id} if message_id else {})
         )
 
     async def wake(self):
@@ -135,7 +134,3 @@ class Visitor:
         if self.socket:
             self.socket.close()
         self.socket = None
-
-    @property
-    def _view(self):
-        return self.view

@@ -9,16 +9,15 @@ from babel.dates import format_datetime
 from tasban import games
 from tasban.classroom import reports, vote
 from tasban.classroom.aliases import MOST_PUPILS
+from tasban.classroom.controls import TeachersView
 from tasban.classroom.store import RoomState
-from tasban.classroom.wall import TeachersPage
 from tasban.games import GAMES
-from tasban.games.notation import split_query
 from tasban.lessons import loading
-from tasban.lessons.step import PARTS, tally
+from tasban.lessons.steps.step import PARTS, tally
 from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el, n_, whole
 from tasban.text.numbers import localised
-from tasban.ui.links import read_link
-from tasban.ui.page import Form
+from tasban.views.links import read_link
+from tasban.views.screen import Form, Screen
 
 _PRETEND_PUPILS = 24
 
@@ -30,18 +29,18 @@ def _select(label: Words, name: str, options: dict[str, Child]) -> Element:
     return el("label.tb-row", el("span", label), picker)
 
 
-class DeskPage(TeachersPage):
+class DeskView(TeachersView):
     def _link(self, words: Words, path: str, look: str = "") -> Element:
         return el(f"a.tb-link{look}", words, data_href=f"{path}?lang={self.lang}", target="_blank")
 
-    def draw(self) -> Child:
+    def draw(self, screen: Screen) -> Child:
         room = self.store.open_room()
         return el(
             "div.tb-column",
-            self.header(_("Teacher's desk")),
-            self._running(room) if room else self._starter(),
+            screen.header(_("Teacher's desk")),
+            self._running(screen, room) if room else self._starter(screen),
             el("div", self._link(_("Can phones reach this computer?"), "check")),
-            self.fold("rooms", _("Earlier rooms"), self._earlier),
+            screen.fold("rooms", _("Earlier rooms"), partial(self._earlier, screen)),
         )
 
     def _start(self, form: Form) -> None:
@@ -56,11 +55,12 @@ class DeskPage(TeachersPage):
         room = self.store.start(
             RoomState(form["lesson"], lang, first.id, size, form["mode"] != "self", rehearsal)
         )
-        for _n in range(_PRETEND_PUPILS * rehearsal):
+        for _n in range(_PRETEND_PUPILS if rehearsal else 0):
             self.store.join(room, pretend=True)
 
-    def _starter(self) -> Child:
+    def _starter(self, screen: Screen) -> Child:
         lessons = loading.course(self.school.shelf, self.lang)
+        failed = loading.failures(self.school.shelf, self.lang)
         modes: dict[str, Child] = {
             "paced": _("I move the class on"),
             "self": _("Each pupil at their own pace"),
@@ -69,6 +69,7 @@ class DeskPage(TeachersPage):
         return el(
             "form.tb-card",
             el("h2", _("Start a room")),
+            (el("p.tb-notice", error.words) for error in failed.values()),
             _select(
                 _("Lesson"),
                 "lesson",
@@ -83,14 +84,14 @@ class DeskPage(TeachersPage):
             ),
             el("div", el("button.tb-primary", _("Start"))),
             data_key=f"start-{self.lang}",
-            **self.offer_form("start", self._start),
+            **screen.offer_form("start", self._start),
         )
 
-    def _running(self, room: RoomState) -> Child:
+    def _running(self, screen: Screen, room: RoomState) -> Child:
         try:
             lesson, step = self.lesson_of(room), self.step_of(room)
         except InputError as error:
-            return [el("p.tb-notice", error.words), self._closer()]
+            return [el("p.tb-notice", error.words), self._closer(screen)]
         ready = min(room.ready, room.size)
         readiness = (
             _("The room is ready.")
@@ -106,7 +107,7 @@ class DeskPage(TeachersPage):
                 _("Step {n} of {total}", n=lesson.steps.index(step) + 1, total=len(lesson.steps)),
             ),
             step.lead(),
-            self.fold(
+            screen.fold(
                 "key",
                 _("Key to this step (not for the projector)"),
                 partial(step.on_paper, solved=True),
@@ -125,9 +126,9 @@ class DeskPage(TeachersPage):
                 "div.tb-row",
                 self._link(_("Open the wall"), "page/wall", ".tb-primary"),
                 self._link(_("Lesson plan"), f"sheet/{room.lesson}/plan"),
-                self._closer(),
+                self._closer(screen),
             ),
-            self.controls(room),
+            self.controls(screen, room),
             not room.paced
             and el(
                 "p",
@@ -137,38 +138,35 @@ class DeskPage(TeachersPage):
                 ),
             ),
             el("div.tb-split", now if room.paced else self._progress(room), joining),
-            self.striking(room),
-            self.fold("vote", _("Votes and explorers"), partial(self._voting, room)),
-            self.fold(
-                "report", _("Results"), partial(reports.report, self, self.store, room, lesson)
+            self.striking(screen, room),
+            screen.fold("vote", _("Votes and explorers"), partial(self._voting, screen, room)),
+            screen.fold(
+                "report", _("Results"), partial(reports.report, screen, self.store, room, lesson)
             ),
         ]
 
-    def _closer(self) -> Element:
-        return self.button(_("Close the room"), "close", partial(self.store.set_open, None))
+    def _closer(self, screen: Screen) -> Element:
+        return screen.button(_("Close the room"), "close", partial(self.store.set_open, None))
 
     def _progress(self, room: RoomState) -> Element:
         steps = self.lesson_of(room).steps
-        at = Counter(
-            self.store.note(pupil, "step") or steps[0].id for pupil in self.store.pupils(room.id)
-        )
+        at = Counter(self.store.step(pupil) or steps[0].id for pupil in self.store.pupils(room.id))
         counts = {n: at[step.id] for n, step in enumerate(steps)}
         rows = tally(
             counts, lambda n: _("{n}. {heading}", n=n + 1, heading=PARTS[steps[n].part].title)
         )
         return el("div.tb-card", el("h3", _("Where the pupils are")), rows)
 
-    def _voting(self, room: RoomState) -> Child:
+    def _voting(self, screen: Screen, room: RoomState) -> Child:
         def begin(form: Form) -> None:
-            pairs = [pair for pair in split_query(form["position"]) if pair[0] != "lang"]
-            vote.begin(self.store, read_link(pairs, games.position("game=tasban")))
+            vote.begin(self.store, read_link(form["position"], games.FIRST.start))
 
         box = el(
             "input",
             type="text",
             name="position",
             dir="ltr",
-            value="game=tasban&held=55&left=3",
+            value=str(games.example(games.FIRST)),
             aria_label=_("The position as notation"),
         )
         toggle = partial(self.store.change, room.id, explorers=not room.explorers)
@@ -188,11 +186,11 @@ class DeskPage(TeachersPage):
                 "form.tb-row",
                 box,
                 el("button", _("Put to a vote")),
-                **self.offer_form("vote", begin),
+                **screen.offer_form("vote", begin),
             ),
             el(
                 "div",
-                self.button(
+                screen.button(
                     _("Let pupils use the explorers until the next step"),
                     "explorers",
                     toggle,
@@ -201,24 +199,24 @@ class DeskPage(TeachersPage):
             ),
         ]
 
-    def _earlier(self) -> Child:
+    def _earlier(self, screen: Screen) -> Child:
         closed = [room for room in self.store.rooms() if not room.open]
-        return [self._earlier_room(room) for room in closed] or el("p", _("Nothing yet"))
+        return [self._earlier_room(screen, room) for room in closed] or el("p", _("Nothing yet"))
 
-    def _earlier_room(self, room: RoomState) -> Element:
+    def _earlier_room(self, screen: Screen, room: RoomState) -> Element:
         when = format_datetime(datetime.fromtimestamp(room.created), "medium", locale=self.lang)
         pupils = n_("{n} pupil", "{n} pupils", len(self.store.pupils(room.id)))
         try:
             lesson = self.lesson_of(room)
             title: Child = lesson.title
-            results: Child = self.fold(
+            results: Child = screen.fold(
                 f"report:{room.id}",
                 _("Results"),
-                partial(reports.report, self, self.store, room, lesson),
+                partial(reports.report, screen, self.store, room, lesson),
             )
         except InputError as error:
             title, results = room.lesson, el("p", error.words)
-        delete = self.button(
+        delete = screen.button(
             _("Delete this room and all its answers"),
             f"delete:{room.id}",
             partial(self.store.delete, room.id),
@@ -235,7 +233,7 @@ class DeskPage(TeachersPage):
             ),
             el(
                 "div.tb-row",
-                self.button(
+                screen.button(
                     _("Reopen"), f"reopen:{room.id}", partial(self.store.set_open, room.id)
                 ),
             ),

@@ -6,61 +6,71 @@ from functools import partial
 
 from tasban.classroom.aliases import alias
 from tasban.classroom.store import RoomState, Store
-from tasban.lessons.asking import Checked
-from tasban.lessons.experiment import Experiment
+from tasban.lessons import loading
+from tasban.lessons.entries import Answer, Entry, Trials
+from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.step import firsts
+from tasban.lessons.steps.marked import Marked, by_idea, idea
+from tasban.lessons.steps.step import firsts
 from tasban.text import Child, _, el
 from tasban.text.files import as_csv
-from tasban.ui.page import Page
+from tasban.views.protocol import Download
+from tasban.views.screen import Screen
 
 
-def _answers(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[object]]:
-    lang = lesson.lang
-    yield ["pupil", "part", "step", "attempt", "answer", "right", "misconception"]
-    for step in (step for step in lesson.steps if not isinstance(step, Experiment)):
-        attempts = Counter[int]()
-        for _id, _step, data, pupil in store.entries(room.id, step.id):
-            attempts[pupil] += 1
-            marked = isinstance(step, Checked)
-            idea = isinstance(step, Checked) and not data["right"] and step.idea(data)
-            said, named = (el("span", words).text(lang) for words in (step.said(data), idea))
-            right = int(data["right"]) if marked else ""
-            yield [alias(pupil).text(lang), step.part, step.id, attempts[pupil], said, right, named]
+def _entries(store: Store, room: RoomState, lesson: Lesson) -> list[Entry]:
+    """In the lesson's order and language. Those of steps that it no longer has come last."""
+    steps, translate = {step.id: step for step in lesson.steps}, loading.translator(lesson)
+    order = {name: place for place, name in enumerate(steps)}
+    entries = sorted(store.entries(room.id), key=lambda entry: order.get(entry.step, len(order)))
+    return [translate(steps[e.step], e) if e.step in steps else e for e in entries]
 
 
-def answers_csv(store: Store, room: RoomState, lesson: Lesson) -> str:
-    return as_csv(_answers(store, room, lesson))
+def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[object]]:
+    lang, parts = lesson.lang, {step.id: step.part for step in lesson.steps}
+    yield ["pupil", "part", "step", "attempt", "answer", "right", "misconception", "question"]
+    attempts = Counter[tuple[int, str]]()
+    for entry in _entries(store, room, lesson):
+        value, step = entry.value, entry.step
+        if isinstance(value, Trials):
+            continue
+        attempts[entry.pupil, step] += 1
+        marks: list[object] = ["", ""]
+        if isinstance(value, Answer):
+            marks = [int(value.right), "" if value.right else el("span", idea(value)).text(lang)]
+        who, attempt = alias(entry.pupil).text(lang), attempts[entry.pupil, step]
+        yield [who, parts.get(step, ""), step, attempt, str(value), *marks, entry.question]
 
 
-def report(page: Page, store: Store, room: RoomState, lesson: Lesson) -> Child:
-    prefix = f"{'rehearsal-' * room.rehearsal}{room.lesson}-{room.code}"
+def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Child:
+    prefix = f"{'rehearsal-' if room.rehearsal else ''}{room.lesson}-{room.code}"
+    entries, translate = _entries(store, room, lesson), loading.translator(lesson)
 
-    def save_answers() -> None:
-        page.download(f"{prefix}-answers.csv", answers_csv(store, room, lesson))
+    def save_answers() -> Download:
+        return Download(f"{prefix}-answers.csv", as_csv(answer_rows(store, room, lesson)))
 
-    def save_trials(step: Experiment) -> None:
-        results = step.results(store.entries(room.id, step.id), room.seed)
-        text = step.as_csv(results, lesson.lang, lambda pupil: alias(pupil).text(lesson.lang))
-        page.download(f"{prefix}-{step.id}.csv", text)
+    def save_trials(step: str) -> Download:
+        own = [entry for entry in _entries(store, room, lesson) if entry.step == step]
+        rows = trial_rows(own, lambda pupil: alias(pupil).text(lesson.lang))
+        return Download(f"{prefix}-{step}.csv", as_csv(rows))
 
-    exits = (
-        [el("p", step.prompt), step.by_idea(firsts(store.entries(room.id, step.id)), page.lang)]
-        for step in lesson.steps
-        if isinstance(step, Checked) and step.part == "exit"
-    )
-    experiments = [step for step in lesson.steps if isinstance(step, Experiment)]
+    def exit_answers(step: Marked) -> Child:
+        fitting = step.fitting((entry for entry in entries if entry.step == step.id), translate)
+        return [el("p", step.prompt), by_idea(firsts(fitting, Answer), screen.lang)]
+
+    exits = [step for step in lesson.steps if isinstance(step, Marked) and step.part == "exit"]
+    experiments = dict.fromkeys(e.step for e in entries if isinstance(e.value, Trials))
     trials = (
-        page.button(
+        screen.button(
             _("Save experiment {n} as CSV", n=n),
-            f"csv:{room.id}:{step.id}",
+            f"csv:{room.id}:{step}",
             partial(save_trials, step),
         )
         for n, step in enumerate(experiments, start=1)
     )
-    answers = page.button(_("Save the answers as CSV"), f"csv:{room.id}", save_answers)
+    answers = screen.button(_("Save the answers as CSV"), f"csv:{room.id}", save_answers)
     return [
         el("h3", _("First answers to the exit question")),
-        *exits,
+        [exit_answers(step) for step in exits],
         el("div.tb-row", answers, trials),
     ]

@@ -4,35 +4,24 @@ import json
 import secrets
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tasban.classroom import schema
 from tasban.classroom.aliases import MOST_PUPILS
-from tasban.lessons.room import Entry
+from tasban.lessons import format_1
+from tasban.lessons.entries import Entry
+from tasban.lessons.room import Progress
 from tasban.text import InputError, _
+from tasban.text.typed_json import from_plain, to_json
 
-FORMAT = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS rooms (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, state TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS pupils (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,
-    number INTEGER NOT NULL, token TEXT UNIQUE, UNIQUE (room, number));
-CREATE TABLE IF NOT EXISTS entries (
-    serial INTEGER PRIMARY KEY AUTOINCREMENT,
-    pupil INTEGER NOT NULL REFERENCES pupils ON DELETE CASCADE,
-    id TEXT NOT NULL, step TEXT NOT NULL, data TEXT NOT NULL, struck INTEGER NOT NULL DEFAULT 0,
-    UNIQUE (pupil, id));
-CREATE TABLE IF NOT EXISTS notes (
-    pupil INTEGER NOT NULL REFERENCES pupils ON DELETE CASCADE,
-    key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (pupil, key));
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+_PUPILS = "SELECT id, room, number, token FROM pupils"
+_MOST_TAPS = 200
+"""Remembered for each pupil. A browser has half as many waiting at most."""
 
 
 @dataclass(frozen=True)
@@ -78,13 +67,28 @@ class Stored(NamedTuple):
     entry: Entry
 
 
+@dataclass
+class Changes:
+    """All that one tap does to a pupil's work."""
+
+    entries: list[Entry] = field(default_factory=list)
+    progress: dict[str, Progress] = field(default_factory=dict)
+    step: str | None = None
+
+
+@lru_cache(maxsize=8192)
+def _read_entry(text: str) -> Entry:
+    """The wall reads every entry again at each change."""
+    return from_plain(json.loads(text), Entry)
+
+
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         with self._explained():
             self._db = sqlite3.connect(path, timeout=10, isolation_level=None)
-            found = self._db.execute("PRAGMA user_version").fetchone()[0]
-            if found > FORMAT:
+            found = schema.version(self._db)
+            if found > schema.FORMAT:
                 raise InputError(
                     _("{name} is from a newer Tasban. Update Tasban to open it.", name=str(path))
                 )
@@ -95,8 +99,9 @@ class Store:
                 "secure_delete = ON",
             ):
                 self._db.execute(f"PRAGMA {setting}")
-            if found < FORMAT:
-                self._db.executescript(_SCHEMA)
+        if found < schema.FORMAT:
+            with self._writing() as db:
+                schema.bring_up_to_date(db)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -178,6 +183,7 @@ class Store:
     def delete(self, number: int) -> None:
         with self._writing() as db:
             db.execute("DELETE FROM rooms WHERE id = ?", [number])
+        _read_entry.cache_clear()
         self._rows("PRAGMA wal_checkpoint(TRUNCATE)")  # The log would keep a copy.
 
     # Pupils
@@ -190,63 +196,108 @@ class Store:
             )
             if number > MOST_PUPILS:
                 raise InputError(_("The room is full."))
-            added = db.execute("INSERT INTO pupils VALUES (NULL, ?, ?, ?)", [room, number, token])
+            added = db.execute(
+                "INSERT INTO pupils (room, number, token) VALUES (?, ?, ?)", [room, number, token]
+            )
             return Pupil(added.lastrowid or 0, room, number, token)
 
     def pupils(self, room: int) -> list[Pupil]:
         return [
-            Pupil(*row)
-            for row in self._rows("SELECT * FROM pupils WHERE room = ? ORDER BY number", room)
+            Pupil(*row) for row in self._rows(f"{_PUPILS} WHERE room = ? ORDER BY number", room)
         ]
 
     def pupil(self, key: int | str) -> Pupil | None:
         """By id, or by token."""
         column = "id" if isinstance(key, int) else "token"
         return next(
-            (Pupil(*row) for row in self._rows(f"SELECT * FROM pupils WHERE {column} = ?", key)),
+            (Pupil(*row) for row in self._rows(f"{_PUPILS} WHERE {column} = ?", key)),
             None,
         )
 
     # Their work
 
-    def record(self, pupil: Pupil, entry: Entry) -> None:
-        row = [pupil.id, entry.id, entry.step, json.dumps(entry.data)]
+    def has_tap(self, pupil: Pupil, tap_id: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM taps WHERE pupil = ? AND id = ?", pupil.id, tap_id))
+
+    def save(self, pupil: Pupil, tap_id: str, changes: Changes) -> None:
+        """A tap's id goes to the disk with what it did, so the same tap again does nothing."""
+        who = pupil.id
         with self._writing() as db:
+            if not db.execute("INSERT OR IGNORE INTO taps VALUES (?, ?)", [who, tap_id]).rowcount:
+                return
             db.execute(
-                "INSERT OR IGNORE INTO entries (pupil, id, step, data) VALUES (?, ?, ?, ?)", row
+                "DELETE FROM taps WHERE rowid IN"
+                " (SELECT rowid FROM taps WHERE pupil = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                [who, _MOST_TAPS],
             )
+            db.executemany(
+                "INSERT OR IGNORE INTO entries (pupil, id, step, data, format) VALUES (?,?,?,?,?)",
+                [(who, e.id, e.step, to_json(e), schema.FORMAT) for e in changes.entries],
+            )
+            db.executemany(
+                "INSERT OR REPLACE INTO progress VALUES (?, ?, ?)",
+                [(who, step, to_json(progress)) for step, progress in changes.progress.items()],
+            )
+            if changes.step is not None:
+                db.execute("UPDATE pupils SET step = ? WHERE id = ?", [changes.step, who])
 
     def _entries(self, where: str, *values: object) -> list[Stored]:
         rows = self._rows(
-            "SELECT serial, struck, entries.id, step, data, number FROM entries"
+            "SELECT serial, struck, format, number, entries.id, entries.step, data FROM entries"
             f" JOIN pupils ON pupils.id = pupil WHERE {where} ORDER BY serial",
             *values,
         )
-        return [
-            Stored(n, bool(struck), Entry(name, step, json.loads(data), by))
-            for n, struck, name, step, data, by in rows
-        ]
 
-    def own_entries(self, pupil: Pupil, step: str) -> list[Entry]:
-        return [stored.entry for stored in self._entries("pupil = ? AND step = ?", pupil.id, step)]
+        def read(version: int, pupil: int, name: str, step: str, data: str) -> Entry:
+            if version == 1:
+                unknown = format_1.OldLesson("en", {})
+                return format_1.entry(unknown, 0, pupil, name, step, json.loads(data))
+            return _read_entry(data)
 
-    def stored(self, room: int, step: str) -> list[Stored]:
-        return self._entries("room = ? AND step = ?", room, step)
+        return [Stored(serial, bool(struck), read(*rest)) for serial, struck, *rest in rows]
 
-    def entries(self, room: int, step: str) -> list[Entry]:
-        """Everyone's that are not struck out."""
+    def own_entries(self, pupil: Pupil, step: str | None = None) -> list[Entry]:
+        found = self._entries(
+            "pupil = ? AND entries.step = ifnull(?, entries.step)", pupil.id, step
+        )
+        return [stored.entry for stored in found]
+
+    def stored(self, room: int, step: str | None = None) -> list[Stored]:
+        return self._entries("room = ? AND entries.step = ifnull(?, entries.step)", room, step)
+
+    def entries(self, room: int, step: str | None = None) -> list[Entry]:
+        """Everyone's that are not struck out, at one step or at all."""
         return [stored.entry for stored in self.stored(room, step) if not stored.struck]
 
     def strike(self, serial: int, *, struck: bool) -> None:
         with self._writing() as db:
             db.execute("UPDATE entries SET struck = ? WHERE serial = ?", [struck, serial])
 
-    def note(self, pupil: Pupil, key: str) -> Any:
-        rows = self._rows("SELECT value FROM notes WHERE pupil = ? AND key = ?", pupil.id, key)
-        return json.loads(rows[0][0]) if rows else None
+    def progress(self, pupil: Pupil, step: str) -> Progress:
+        rows = self._rows("SELECT data FROM progress WHERE pupil = ? AND step = ?", pupil.id, step)
+        return from_plain(json.loads(rows[0][0]), Progress) if rows else Progress()
 
-    def set_note(self, pupil: Pupil, key: str, value: object) -> None:
-        with self._writing() as db:
-            db.execute(
-                "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", [pupil.id, key, json.dumps(value)]
+    def step(self, pupil: Pupil) -> str:
+        """Where a pupil is, at their own pace."""
+        return "".join(
+            row[0] for row in self._rows("SELECT step FROM pupils WHERE id = ?", pupil.id)
+        )
+
+    def upgrade_entries(self, lesson_of: Callable[[RoomState], format_1.OldLesson | None]) -> None:
+        """Write the entries of format 1 anew, in each room whose lesson is at hand."""
+        for room in self.rooms():
+            rows = self._rows(
+                "SELECT serial, number, entries.id, entries.step, data FROM entries"
+                " JOIN pupils ON pupils.id = pupil WHERE room = ? AND format = 1",
+                room.id,
             )
+            if not rows or not (lesson := lesson_of(room)):
+                continue
+            lesson = replace(
+                lesson, steps={**lesson.steps, room.vote_step: format_1.Asked(room.vote)}
+            )
+            with self._writing() as db:
+                for serial, pupil, name, step, data in rows:
+                    entry = format_1.entry(lesson, room.seed, pupil, name, step, json.loads(data))
+                    row = [to_json(entry), schema.FORMAT, serial]
+                    db.execute("UPDATE entries SET data = ?, format = ? WHERE serial = ?", row)

@@ -6,13 +6,14 @@ from tasban import games
 from tasban.advice import advise
 from tasban.classroom.store import RoomState, Store
 from tasban.games.protocol import Move, Position
-from tasban.lessons.room import Entry, Room
-from tasban.lessons.step import tally
+from tasban.lessons.entries import Entry, Vote
+from tasban.lessons.room import Room
+from tasban.lessons.steps.step import tally, values
 from tasban.text import Child, InputError, _, el
-from tasban.ui.choices import choices
-from tasban.ui.page import Page
-from tasban.ui.table import table
-from tasban.ui.verdict import verdict
+from tasban.views.board import table
+from tasban.views.choices import choices
+from tasban.views.screen import Screen
+from tasban.views.verdict import verdict
 
 
 def begin(store: Store, position: Position) -> None:
@@ -21,7 +22,14 @@ def begin(store: Store, position: Position) -> None:
         raise InputError(_("Start a room first."))
     if len(advise(position).options) < 2:
         raise InputError(_("A vote needs a position with a choice to make."))
+    if room.vote == str(position) and room.vote_step not in room.revealed:
+        return  # Asking again must not throw away the votes so far.
     store.change(room.id, vote=str(position), votes=room.votes + 1, explorers=False, paused=False)
+
+
+def entry(state: RoomState, move: Move, pupil: int) -> Entry:
+    """Named after the vote, so that a pupil has one."""
+    return Entry(state.vote_step, state.vote_step, state.vote, state.lang, Vote(move.id), pupil)
 
 
 def _shown(state: RoomState, answers: Child) -> Child:
@@ -42,23 +50,25 @@ def _shown(state: RoomState, answers: Child) -> Child:
     )
 
 
-def ballot(page: Page, room: Room, state: RoomState) -> Child:
+def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
     position, step = games.position(state.vote), state.vote_step
-    cast = [m for entry in room.entries(step) for m in position.moves if m.id == entry.data["move"]]
+    cast = [
+        m for vote in values(room.entries(step), Vote) for m in position.moves if m.id == vote.move
+    ]
 
     def choose(move: Move) -> None:
-        room.record(Entry(step, step, {"move": move.id}))
+        room.record(entry(state, move, room.pupil))
 
     if cast or step in state.revealed:
         return _shown(
             state,
             [el("p.tb-verdict", _("Your vote: {move}", move=move), role="status") for move in cast],
         )
-    return _shown(state, choices(page, position, None, choose, name=step))
+    return _shown(state, choices(screen, position, None, choose, name=step))
 
 
 def count(store: Store, state: RoomState) -> Child:
     moves = games.position(state.vote).moves
-    votes = Counter(entry.data["move"] for entry in store.entries(state.id, state.vote_step))
+    votes = Counter(vote.move for vote in values(store.entries(state.id, state.vote_step), Vote))
     shown = {move: votes[move.id] for move in moves if votes[move.id] or len(moves) < 7}
     return _shown(state, state.vote_step in state.revealed and tally(shown, lambda move: move))

@@ -86,8 +86,10 @@ def _lab(arguments: argparse.Namespace) -> None:
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
-    flags += [f"--port={arguments.port}"] * (arguments.port is not None)
-    flags += ["--no-browser"] * arguments.no_browser
+    if arguments.port is not None:
+        flags.append(f"--port={arguments.port}")
+    if arguments.no_browser:
+        flags.append("--no-browser")
     # Its kernel is started as plain "python", which must be this one.
     os.environ["PATH"] = os.pathsep.join(
         [str(Path(sys.executable).parent), os.environ.get("PATH", "")]

@@ -49,7 +49,7 @@ def _decimal(text: str, sign: int, *, percent: bool) -> list[Reading]:
         return []
     whole, places = found[1], found[2] or ""
     unit = Fraction(1, 10 ** len(places) * (100 if percent else 1))
-    plain = "-" * (sign < 0) + (whole or "0") + f".{places}" * bool(places) + "%" * percent
+    plain = f"{'-' if sign < 0 else ''}{whole or 0}{places and '.'}{places}{'%' if percent else ''}"
     return [
         Reading(sign * int(whole + places) * unit, plain, unit, len((whole + places).lstrip("0")))
     ]

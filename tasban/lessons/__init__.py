@@ -4,9 +4,10 @@ from tasban.dice import chance
 from tasban.exercises.fairness import straying
 from tasban.exercises.practice.positions import is_dud
 from tasban.exercises.questions import Question, Wrong
-from tasban.lessons.diagrams import Blank, Table, balance
+from tasban.lessons.beam import balance
+from tasban.lessons.experiments.trials import OneDie, OneThrow, Rerolls
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.trials import OneDie, OneThrow, Rerolls
+from tasban.lessons.tables import Blank, Table
 
 __all__ = [
     "Blank",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, TypeVar
 
 from tasban import games
@@ -11,17 +12,21 @@ from tasban.dice import Throw
 from tasban.exercises.answers import Kind
 from tasban.exercises.practice import MAKERS, Maker
 from tasban.exercises.questions import Question, Wrong
-from tasban.lessons.asking import Ask, Choose, Practice
-from tasban.lessons.contest import Contest
-from tasban.lessons.diagrams import Blank, Table, Tree
-from tasban.lessons.experiment import Experiment
-from tasban.lessons.filling import Colour, Fill
-from tasban.lessons.pictures import PICTURES
-from tasban.lessons.step import PARTS, Step
-from tasban.lessons.telling import Invent, Predict, Result, Talk, Tell
-from tasban.lessons.trials import Trial
+from tasban.lessons.experiments.result_charts import RESULT_CHARTS
+from tasban.lessons.experiments.trials import Pair, Trial
+from tasban.lessons.steps.ask import Ask, Practice
+from tasban.lessons.steps.choose import Choose
+from tasban.lessons.steps.colour import Colour
+from tasban.lessons.steps.contest import Contest
+from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.fill import Fill
+from tasban.lessons.steps.invent import Invent
+from tasban.lessons.steps.predict import Predict
+from tasban.lessons.steps.step import PARTS, Step
+from tasban.lessons.steps.talk import Result, Talk
+from tasban.lessons.tables import Blank, Table, Tree
 from tasban.text import Child, Prose, Words, _, check_language, el
-from tasban.ui.verdict import about_equal, verdict
+from tasban.views.verdict import about_equal, verdict
 
 S = TypeVar("S", bound=Step)
 Picture = str | Words | None
@@ -58,6 +63,8 @@ class Lesson:
         cut: str = "",
     ) -> None:
         self.name, self.lang, self.ages = name, check_language(lang), ages
+        self.folder = Path.cwd().resolve()
+        """Its notebook's, where its other editions are."""
         self._numbers: dict[str, object] = {}
         self._steps: dict[str, Step] = {}
         self.title, self.topic, self.goal = map(self._say, (title, topic, goal))
@@ -74,6 +81,11 @@ class Lesson:
 
     def _say(self, text: Words | str) -> Words:
         return Prose(text, self._numbers) if isinstance(text, str) else text
+
+    def _label(self, outcome: Words | str | Pair) -> Words:
+        if isinstance(outcome, tuple):
+            return _("{row}, {column}", row=self._say(outcome[0]), column=self._say(outcome[1]))
+        return self._say(outcome)
 
     def _wrong(self, wrong: Sequence[Wrong]) -> list[Wrong]:
         return [
@@ -97,7 +109,14 @@ class Lesson:
         if "hints" in more:
             more |= {"hints": [*map(self._say, more["hints"])], "wrong": self._wrong(more["wrong"])}
         self._keep(
-            kind(id=name, part=part, prompt=self._say(prompt), picture=_picture(picture), **more)
+            kind(
+                id=name,
+                part=part,
+                lang=self.lang,
+                prompt=self._say(prompt),
+                picture=_picture(picture),
+                **more,
+            )
         )
 
     def _keep(self, step: Step) -> None:
@@ -113,7 +132,7 @@ class Lesson:
 
     def tell(self, name: str, text: str, *, picture: Picture = None, part: str = "rules") -> None:
         """Something to read."""
-        self._add(Tell, name, part, text, picture)
+        self._add(Step, name, part, text, picture)
 
     def predict(
         self,
@@ -143,11 +162,19 @@ class Lesson:
         least: int = 10,
         part: str = "experiment",
     ) -> None:
-        """Trials with virtual or real dice, and pictures of their results."""
-        pictures = [_one_of("show", picture, PICTURES) for picture in show]
-        labels = [*map(self._say, trial.outcomes)]
+        """Trials with virtual or real dice, and charts of their results."""
+        charts = [_one_of("show", chart, RESULT_CHARTS) for chart in show]
+        labels = [*map(self._label, trial.outcomes)]
         self._add(
-            Experiment, name, part, text, trial=trial, labels=labels, pictures=pictures, least=least
+            Experiment,
+            name,
+            part,
+            text,
+            trial=trial,
+            labels=labels,
+            say=self._say,
+            charts=charts,
+            least=least,
         )
 
     def contest(self, name: str, text: str, position: str) -> None:
@@ -198,7 +225,7 @@ class Lesson:
             kind,
             _picture(picture),
         )
-        self._keep(Ask.of(name, part, made))
+        self._keep(Ask.of(name, part, self.lang, made))
 
     def choose(
         self,
@@ -324,6 +351,6 @@ class Lesson:
         )
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        from tasban.lessons.page import LessonPage  # It is built on this module.
+        from tasban.widgets.pages import lesson_page  # It is built on this module.
 
-        return LessonPage(self)._repr_mimebundle_(**options)
+        return lesson_page(self)._repr_mimebundle_(**options)

@@ -1,49 +1,72 @@
 """Getting the lesson out of a notebook without a kernel, for its sheets and for the wall."""
 
 import contextlib
-import io
-from functools import lru_cache
+import re
+from functools import lru_cache, partial
 
+from tasban.lessons.editions import Translator
 from tasban.lessons.lesson import Lesson
-from tasban.notebooks import Notebook, Shelf
+from tasban.lessons.running import run
+from tasban.notebooks import Notebook, Shelf, notebooks_in
 from tasban.text import InputError, _, quoted, tidy
+
+_NAMES_A_LESSON = re.compile(
+    r"\bLesson\(|^from tasban\.lessons import (\([^)]*|.*)\bLesson\b", re.M
+)
 
 
 def is_lesson(notebook: Notebook) -> bool:
     with contextlib.suppress(InputError):
-        return any(
-            "Lesson(" in cell["source"] for cell in notebook.cells if cell["cell_type"] == "code"
-        )
+        code = (cell["source"] for cell in notebook.cells if cell["cell_type"] == "code")
+        return any(map(_NAMES_A_LESSON.search, code))
     return False
 
 
 @lru_cache(maxsize=64)
+def _loaded(notebook: Notebook) -> Lesson | InputError:
+    try:
+        lessons = [value for value in run(notebook).values() if isinstance(value, Lesson)]
+    except InputError as error:
+        return error
+    missing = InputError(_("{name} holds no lesson.", name=notebook.path.name))
+    return next((lesson for lesson in lessons if lesson.steps), missing)
+
+
 def load(notebook: Notebook) -> Lesson:
     """Runs the notebook's code, as publishing it does."""
-    names: dict[str, object] = {"__name__": "__main__"}
-    for number, cell in enumerate(notebook.cells, start=1):
-        try:
-            with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(notebook.path.parent):
-                if cell["cell_type"] == "code":
-                    exec(compile(cell["source"], notebook.path.name, "exec"), names)
-        except (Exception, SystemExit) as error:
-            trouble = f"{type(error).__name__}: {error}"
-            raise InputError(
-                _("{name}, cell {n}: {trouble}", name=notebook.path.name, n=number, trouble=trouble)
-            ) from error
-    for value in names.values():
-        if isinstance(value, Lesson) and value.steps:
-            return value
-    raise InputError(_("{name} holds no lesson.", name=notebook.path.name))
+    if isinstance(loaded := _loaded(notebook), InputError):
+        raise InputError(loaded.words)
+    return loaded
 
 
 def course(shelf: Shelf, lang: str) -> dict[Notebook, Lesson]:
     """Every lesson on a shelf that loads."""
-    found = {}
-    for notebook in filter(is_lesson, shelf.all(lang)):
-        with contextlib.suppress(InputError):
-            found[notebook] = load(notebook)
-    return found
+    loaded = {notebook: _loaded(notebook) for notebook in filter(is_lesson, shelf.all(lang))}
+    return {notebook: lesson for notebook, lesson in loaded.items() if isinstance(lesson, Lesson)}
+
+
+def failures(shelf: Shelf, lang: str) -> dict[Notebook, InputError]:
+    """Every lesson on a shelf that does not, with its cell and the reason."""
+    loaded = {notebook: _loaded(notebook) for notebook in filter(is_lesson, shelf.all(lang))}
+    return {notebook: error for notebook, error in loaded.items() if isinstance(error, InputError)}
+
+
+def _edition(lesson: Lesson, lang: str) -> Lesson | None:
+    for notebook in filter(is_lesson, notebooks_in(lesson.folder, "*.ipynb")):
+        named = any(
+            re.search(f"[\"']{re.escape(lesson.name)}[\"']", c["source"]) for c in notebook.cells
+        )
+        if named and notebook.lang in (lang, None):
+            found = _loaded(notebook)
+            if isinstance(found, Lesson) and (found.name, found.lang) == (lesson.name, lang):
+                return found
+    return None
+
+
+@lru_cache(maxsize=16)
+def translator(lesson: Lesson) -> Translator:
+    """It runs the lesson's other edition, beside it, only if it meets work from there."""
+    return Translator(partial(_edition, lesson))
 
 
 def find(shelf: Shelf, name: str, lang: str) -> Lesson:

@@ -1,28 +1,33 @@
 """Where a lesson keeps a pupil's work: one protocol for a lone learner and a live class."""
 
-import json
-import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
-from tasban.text import Child, InputError, _
-from tasban.ui.page import Page
-
-Data = dict[str, Any]
-
-FORMAT = 1
-"""Of what a lone learner's browser keeps."""
+from tasban.dice import Throw
+from tasban.lessons.entries import Entry
+from tasban.text import Child
+from tasban.views.screen import Screen
 
 
-class Entry(NamedTuple):
-    """An answer or a batch of throws. It never changes once it is made."""
+@dataclass(frozen=True)
+class Progress:
+    """What a pupil has begun at one step, and not handed in."""
 
-    id: str
-    step: str
-    data: Data
-    pupil: int = 0
+    hints: int = 0
+    gave_up: bool = False
+    picked: str = ""
+    squares: tuple[str, ...] = ()
+    run: str = ""
+    dials: tuple[int, ...] = ()
+    question: int = 0
+    """Of endless practice, from 0."""
+    source: str = ""
+    size: int = 0
+    throws: tuple[Throw, ...] = ()
+    """The finished throws of a trial with real dice."""
+    entered: Throw = ()
+    """The dice of its next throw so far."""
 
 
 @dataclass(frozen=True)
@@ -41,100 +46,49 @@ class Room(ABC):
     pupil = 0
     most_trials = 10_000
     pace = Pace()
+    may_withdraw = False
+    """Whether a slip of the hand can be taken back. In a class, the teacher strikes it out."""
+    poll_ms: int | None = None
+    """How often to `refresh`."""
 
     @abstractmethod
-    def entries(self, step: str) -> Sequence[Entry]:
-        """This pupil's, oldest first."""
+    def entries(self, step: str | None = None) -> Sequence[Entry]:
+        """This pupil's at one step or at all, oldest first."""
 
     @abstractmethod
-    def record(self, entry: Entry) -> None:
-        """Keep an entry for good, unless one with its id is kept already."""
+    def record(self, entry: Entry) -> None: ...
 
     @abstractmethod
-    def note(self, key: str) -> Any:
-        """Something that may change, such as the step reached; None if it is not set."""
+    def progress(self, step: str) -> Progress: ...
 
     @abstractmethod
-    def set_note(self, key: str, value: object) -> None: ...
+    def set_progress(self, step: str, progress: Progress) -> None: ...
 
     @abstractmethod
-    def browser_state(self) -> dict[str, object]: ...
+    def step(self) -> str:
+        """Where this pupil is, at their own pace."""
+
+    @abstractmethod
+    def go_to(self, step: str) -> None: ...
+
+    def withdraw(self, entry: Entry) -> None:
+        raise NotImplementedError
+
+    def has_counted(self, tap_id: str) -> bool:
+        return False
+
+    def act(self, tap_id: str, action: Callable[[], object]) -> object:
+        """Run a tap's action, and keep all that it changed or none of it."""
+        return action()
 
     def refresh(self) -> bool:
         """Catch up with the teacher, and say whether anything changed."""
         return False
 
-    def banner(self, page: Page) -> Child:
+    def banner(self, screen: Screen) -> Child:
         """What stands above the lesson."""
         return None
 
-    def interruption(self, page: Page) -> Child:
+    def interruption(self, screen: Screen) -> Child:
         """What stands in place of the lesson, such as a pause."""
         return None
-
-
-class LoneRoom(Room):
-    """One learner, or one teacher at a projector. The browser keeps the work."""
-
-    def __init__(self, lesson: str) -> None:
-        self._key: str | None = f"tasban:lesson:{lesson}"
-        self.clear()
-        self._unsaved = False
-
-    def clear(self) -> None:
-        self.seed = secrets.randbits(32)
-        self._entries: dict[str, Entry] = {}
-        self._notes: Data = {}
-        self._unsaved = True
-
-    def restore(self, stored: str) -> None:
-        try:
-            kept = json.loads(stored)
-            if kept["format"] > FORMAT:
-                self._key = None
-                raise InputError(_("Your saved work is from a newer Tasban. It is left as it is."))
-            entries = [
-                Entry(str(name), str(step), dict(data)) for name, step, data in kept["entries"]
-            ]
-            self.seed, self._notes = int(kept["seed"]), dict(kept["notes"])
-        except InputError:
-            raise
-        except (ValueError, KeyError, TypeError, RecursionError) as error:
-            raise InputError(
-                _("Your saved work could not be read, so the lesson starts afresh.")
-            ) from error
-        self._entries = {entry.id: entry for entry in entries}
-
-    def withdraw(self, entry: Entry) -> None:
-        del self._entries[entry.id]
-        self._unsaved = True
-
-    def forget(self, step: str) -> None:
-        self._entries = {name: entry for name, entry in self._entries.items() if entry.step != step}
-        self._notes = {
-            key: note for key, note in self._notes.items() if not key.startswith(f"{step}:")
-        }
-        self._unsaved = True
-
-    def entries(self, step: str) -> Sequence[Entry]:
-        return [entry for entry in self._entries.values() if entry.step == step]
-
-    def record(self, entry: Entry) -> None:
-        self._entries.setdefault(entry.id, entry)
-        self._unsaved = True
-
-    def note(self, key: str) -> Any:
-        return self._notes.get(key)
-
-    def set_note(self, key: str, value: object) -> None:
-        self._notes[key], self._unsaved = value, True
-
-    def browser_state(self) -> dict[str, object]:
-        if self._key is None:
-            return {}
-        store = {"key": self._key}
-        if self._unsaved:
-            entries = [entry[:3] for entry in self._entries.values()]
-            kept = {"format": FORMAT, "seed": self.seed, "entries": entries, "notes": self._notes}
-            store["text"], self._unsaved = json.dumps(kept), False
-        return {"store": store}

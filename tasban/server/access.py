@@ -1,7 +1,6 @@
 """Who may see what, once the server listens beyond this computer."""
 
 import contextlib
-import json
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,8 +9,8 @@ from platformdirs import user_data_path
 from tornado.web import RequestHandler
 
 from tasban.classroom import addresses
-from tasban.classroom.kernel import PAGES
-from tasban.classroom.store import Pupil, RoomState, Store
+from tasban.classroom.school import PAGES, School, open_store
+from tasban.classroom.store import Pupil, RoomState
 from tasban.games import GAMES
 from tasban.notebooks import Notebook, Shelf
 from tasban.server.rate_limit import RateLimit
@@ -101,8 +100,8 @@ class ClassSite(SharedSite):
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self.store = Store(self.data / "rooms.sqlite")
         self.shelf = Shelf(options.folder, PAGES)
+        self.store = open_store(self.data / "rooms.sqlite", self.shelf)
 
     def on_device(self, handler: RequestHandler) -> list[Pupil]:
         """The pupils of any room who have joined from this browser, the present one first."""
@@ -113,14 +112,14 @@ class ClassSite(SharedSite):
         room = self.store.open_room()
         return [pupil for pupil in self.on_device(handler) if room and pupil.room == room.id]
 
-    def seat(self, handler: RequestHandler, pupil: Pupil) -> None:
+    def remember_pupil(self, handler: RequestHandler, pupil: Pupil) -> None:
         tokens = dict.fromkeys(str(p.token) for p in [pupil, *self.on_device(handler)])
         self.remember(handler, _PUPILS_COOKIE, ".".join([*tokens][:_MOST_ON_ONE_DEVICE]))
 
     def visitor(self, handler: RequestHandler, notebook: Notebook) -> str | None:
-        names = [str(pupil.id) for pupil in self.in_room(handler)[:1]] + [
-            TEACHER
-        ] * self.is_teacher(handler)
+        names = [str(pupil.id) for pupil in self.in_room(handler)[:1]]
+        if self.is_teacher(handler):
+            names.append(TEACHER)
         return next((name for name in names if self.may_open(name, notebook)), None)
 
     def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
@@ -142,28 +141,18 @@ class ClassSite(SharedSite):
     def credentials(self, visitor: str) -> Mapping[str, str]:
         return {TEACHER: "yes"} if visitor == TEACHER else {"pupil": visitor}
 
-    def preamble(self) -> str:
-        options = self.options
-        settings = {
-            "store": str(self.store.path.resolve()),
-            "folder": self.shelf.own and str(self.shelf.own),
-            "port": self.port,
-            "listen": options.listen,
-            "public_url": options.public_url,
-        }
-        return (
-            "import tasban.classroom.kernel; "
-            f"tasban.classroom.kernel.attach({json.dumps(settings)!r})"
-        )
+    def environment(self) -> Mapping[str, str]:
+        address = self.port, self.options.listen, self.options.public_url
+        return School(self.store, self.shelf, *address).as_environment()
 
     def spares(self) -> Mapping[Notebook, int]:
         room = self.store.open_room()
         notebook = room and self.shelf.find(room.lesson, room.lang)
         if not room or not notebook:
             return {}
-        seated = len({k.owner for k in self.pool.kernels if k.owner not in (None, TEACHER)})
-        self._report(room, seated + sum(bool(kernel.id) for kernel in self.pool.spare(notebook)))
-        return {notebook: max(1, room.size - seated)}
+        served = len({k.owner for k in self.pool.kernels if k.owner not in (None, TEACHER)})
+        self._report(room, served + sum(bool(kernel.id) for kernel in self.pool.spare(notebook)))
+        return {notebook: max(1, room.size - served)}
 
     def _report(self, room: RoomState, ready: int) -> None:
         is_full = len(self.pool.kernels) >= self.options.limits.kernels and all(

@@ -16,14 +16,14 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
-from tasban.server import assets, joining, kernel_filter, pages, printing
+from tasban.server import assets, joining, kernel_filter, pages, printing, voila
 from tasban.server.access import SharedSite, site_for
 from tasban.server.pool import Pool
 from tasban.server.site import DEFAULT_PORT, Options, Site
-from tasban.server.voila import KernelSocket, Publisher
-from tasban.server.web import NotFound
+from tasban.server.voila import Publisher
+from tasban.server.web import NotFound, QuietHandler
 from tasban.text import InputError, _
-from tasban.ui.page import plotly_script
+from tasban.views.assets import plotly_script
 
 log = logging.getLogger("tasban")
 
@@ -75,18 +75,13 @@ def _application(site: Site, publisher: Publisher, more: list[tuple[Any, ...]]) 
         (r"sheet/([^/]+)/(plan|worksheet|key)", printing.SheetHandler),
         (r"homework/([^/]+)", printing.HomeworkHandler),
         (r"api/claim/([^/]+)", pages.ClaimHandler),
-        (r"api/kernels/([\w-]+)", pages.KernelHandler),
-        (r"api/kernels/([\w-]+)/channels", KernelSocket),
-        (r"(?:api/ping|voila/api/shutdown/.*)", pages.QuietHandler),
-        (
-            r"assets/\w+/(\w+)/([\w@./-]+)",
-            assets.AssetHandler,
-            {"folders": publisher.asset_folders},
-        ),
+        ("api/ping", QuietHandler),
+        *voila.routes(publisher),
     ]
     base = re.escape(site.options.base)
     settings: dict[str, Any] = publisher.settings | {
         "site": site,
+        "publisher": publisher,
         "default_handler_class": NotFound,
         "compress_response": True,
         "log_function": lambda _handler: None,

@@ -11,18 +11,27 @@ from pathlib import Path
 
 from tornado.web import HTTPError, RequestHandler
 
-from tasban.ui.page import plotly_script, style
+from tasban.views.assets import STATIC, joined, plotly_script, style
 
 OURS = Path(__file__).with_name("static")
 _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry often has these wrong.
 
 
 @cache
+def _own() -> dict[str, str]:
+    """Our style sheet and our script, each put together so that it takes one request."""
+    scripts = joined(STATIC / "polyfills.js", OURS / "voila.js", OURS / "site.js")
+    return {
+        "page.css": style() + joined(OURS / "site.css"),
+        "page.js": f"if (!window.tasbanTooOld) (() => {{\n{scripts}\n}})();",
+    }
+
+
+@cache
 def stamp() -> str:
     """A part of every asset's URL."""
     packages = "".join(map(version, ["voila", "plotly", "anywidget", "jupyterlab_widgets"]))
-    ours = b"".join(path.read_bytes() for path in sorted(OURS.iterdir()))
-    return hashlib.sha256((packages + style()).encode() + ours).hexdigest()[:10]
+    return hashlib.sha256("".join([packages, *_own().values()]).encode()).hexdigest()[:10]
 
 
 def url(base: str, path: str) -> str:
@@ -37,7 +46,7 @@ def compressed(path: Path) -> "asyncio.Future[bytes]":
 
 class AssetHandler(RequestHandler):
     def initialize(self, folders: Mapping[str, Sequence[str]]) -> None:
-        self.folders = {"site": [str(OURS)], **folders}
+        self.folders = folders
 
     def _find(self, shelf: str, name: str) -> Path:
         if (shelf, name) == ("plotly", "plotly.min.js"):
@@ -49,13 +58,13 @@ class AssetHandler(RequestHandler):
         raise HTTPError(404)
 
     async def get(self, shelf: str, name: str) -> None:
-        path = None if (shelf, name) == ("views", "style.css") else self._find(shelf, name)
+        path = None if shelf == "site" and name in _own() else self._find(shelf, name)
         kind = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
         self.set_header("Content-Type", kind or "application/octet-stream")
         self.set_header("Cache-Control", "public, max-age=31536000, immutable")
         self.set_header("Vary", "Accept-Encoding")
         if path is None:
-            self.write(style())
+            self.write(_own()[name])
         elif "gzip" in self.request.headers.get("Accept-Encoding", ""):
             self.set_header("Content-Encoding", "gzip")
             self.write(await compressed(path))

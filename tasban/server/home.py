@@ -7,7 +7,7 @@ from urllib.parse import quote
 from tasban import games
 from tasban.games import GAMES
 from tasban.games.game import Game
-from tasban.lessons import Lesson, loading, sheets
+from tasban.lessons import Lesson, loading, paper
 from tasban.notebooks import Notebook
 from tasban.server.web import Handler
 from tasban.text import Child, _, el
@@ -63,7 +63,8 @@ class HomeHandler(Handler):
             loading.course(self.site.shelf, self.lang).items(),
             key=lambda item: item[1].ages or (99,),
         )
-        by_age = groupby(lessons, lambda item: sheets.ages(item[1]))
+        failed = loading.failures(self.site.shelf, self.lang)
+        by_age = groupby(lessons, lambda item: paper.ages(item[1]))
         return [
             el("h2", _("The course")),
             el(
@@ -77,11 +78,16 @@ class HomeHandler(Handler):
                 [el("h3", ages), el("div.tb-cards", [self._lesson(*item) for item in items])]
                 for ages, items in by_age
             ],
+            bool(failed)
+            and [
+                el("h3", _("Lessons that need mending")),
+                [el("p.tb-notice", error.words) for error in failed.values()],
+            ],
         ]
 
     def _lesson(self, notebook: Notebook, lesson: Lesson) -> Child:
         name = quote(notebook.name)
-        papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in sheets.SHEETS.items()}
+        papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in paper.SHEETS.items()}
         papers[f"homework/{name}"] = _("Homework")
         links = (
             el("a.tb-link", words, href=self.link(path))
@@ -96,7 +102,7 @@ class HomeHandler(Handler):
         )
 
     def _own_pages(self) -> Child:
-        lessons = loading.course(self.site.shelf, self.lang)
-        own = [nb for nb in self.site.shelf.all(self.lang) if not nb.is_ours and nb not in lessons]
+        notebooks = self.site.shelf.all(self.lang)
+        own = [nb for nb in notebooks if not nb.is_ours and not loading.is_lesson(nb)]
         links = (self._page(notebook.name, notebook.name) for notebook in own)
         return bool(own) and [el("h2", _("Your notebooks")), el("div.tb-row", links)]

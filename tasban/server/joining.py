@@ -34,7 +34,7 @@ class SignInHandler(_SharedHandler):
     def onward(self) -> None:
         page = self.link("page/teacher" if isinstance(self.site, ClassSite) else "")
         # A browser carries "#secret" over a redirect, unless it is given another fragment.
-        self.redirect(page + "#" * (self.request.method == "GET"), status=303)
+        self.redirect(f"{page}#" if self.request.method == "GET" else page, status=303)
 
     def get(self, trouble: Words | None = None) -> None:
         if self.shared.is_teacher(self):
@@ -105,7 +105,7 @@ class JoinHandler(Handler):
             )
             # Coming again, as by Back or by scanning twice, makes no second pupil.
             same = [pupil for pupil in known if who in ("", str(pupil.number))]
-            school.seat(self, same[0] if same else school.store.join(room.id))
+            school.remember_pupil(self, same[0] if same else school.store.join(room.id))
         except InputError as error:
             self._ask("", error.words)
             return

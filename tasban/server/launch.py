@@ -1,9 +1,15 @@
-"""Start a page's kernel without the debugger and the completer, which no page can use."""
+"""Start a page's kernel in its notebook's folder, as JupyterLab would."""
 
+import os
 import sys
 
+FOLDER = "TASBAN_NOTEBOOK_FOLDER"
+
 if __name__ == "__main__":
+    # No page can use the debugger or the completer.
     sys.modules.update(dict.fromkeys(["debugpy", "jedi"]))  # type: ignore[arg-type]
     from ipykernel.kernelapp import launch_new_instance
 
+    os.chdir(os.environ[FOLDER])
+    sys.path.append(os.environ[FOLDER])
     launch_new_instance()

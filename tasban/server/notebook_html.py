@@ -1,4 +1,4 @@
-"""A notebook's cells as the HTML that Voilà's front end brings to life."""
+"""A notebook's cells as HTML, with each output as data for static/voila.js to draw."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -7,11 +7,10 @@ from typing import Any
 
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
+from tasban.lessons.loading import is_lesson
+from tasban.lessons.running import cell_error
 from tasban.notebooks import Notebook
 from tasban.text import DIRECTION, Child, Raw, _, el
-
-LAB_ONLY = "lab-only"
-"""A Markdown cell with this tag is left off the published page."""
 
 
 def as_script(value: object) -> Raw:
@@ -22,8 +21,6 @@ def as_script(value: object) -> Raw:
 @lru_cache(maxsize=1024)
 def _prose(notebook: Notebook, index: int) -> Child:
     cell = notebook.cells[index]
-    if LAB_ONLY in cell.get("metadata", {}).get("tags", []):
-        return None
     renderer = IPythonRenderer(
         escape=False,
         embed_images=True,
@@ -39,7 +36,7 @@ def _prose(notebook: Notebook, index: int) -> Child:
 def _output(output: Mapping[str, Any]) -> Child:
     if "data" in output:
         trusted = as_script({**output, "trusted": True})
-        return el("div", el("script", trusted, type="application/vnd.voila.cell-output+json"))
+        return el("div", el("script", trusted, type="application/json", data_output=True))
     if output["output_type"] == "error":
         trouble = _("Part of this page could not be made. The server's window says why.")
         return el("div.tb", el("p.tb-notice", trouble))
@@ -47,13 +44,15 @@ def _output(output: Mapping[str, Any]) -> Child:
 
 
 def cells(notebook: Notebook, outputs: Mapping[int, Sequence[Mapping[str, Any]]]) -> Child:
+    errors = [(i, o) for i, own in outputs.items() for o in own if o["output_type"] == "error"]
+    if errors and is_lesson(notebook):  # Its other cells would show a lesson with a hole in it.
+        index, error = errors[0]
+        failure = cell_error(notebook, index, error["ename"], error["evalue"])
+        return el("div.tb", el("p.tb-notice", failure.words))
     return [
         _prose(notebook, index)
         if cell["cell_type"] == "markdown"
         else map(_output, outputs.get(index, []))
         for index, cell in enumerate(notebook.cells)
+        if not notebook.is_lab_only(index)
     ]
-
-
-def has_formulas(notebook: Notebook) -> bool:
-    return any("$" in cell["source"] or "\\(" in cell["source"] for cell in notebook.cells)

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from tornado.web import HTTPError
 
-from tasban.lessons import loading, sheets
+from tasban.lessons import loading, paper
 from tasban.server.web import Handler
 from tasban.text import Element, InputError, Words, _, el, whole
 
@@ -15,7 +15,7 @@ class SheetHandler(Handler):
     def get(self, name: str, kind: str) -> None:
         if not self.site.may_print(self, answers=kind != "worksheet"):
             raise HTTPError(403)
-        self.finish(sheets.SHEETS[kind][1](loading.find(self.site.shelf, name, self.lang)))
+        self.finish(paper.SHEETS[kind][1](loading.find(self.site.shelf, name, self.lang)))
 
 
 class HomeworkHandler(Handler):
@@ -33,7 +33,7 @@ class HomeworkHandler(Handler):
             return
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for file, html in sheets.homework(
+            for file, html in paper.homework(
                 lesson, self._number("versions"), self._number("seed")
             ).items():
                 archive.writestr(file, html)

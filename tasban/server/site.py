@@ -99,9 +99,9 @@ class Site:
         """What a visitor's kernel is told about them."""
         return {}
 
-    def preamble(self) -> str:
-        """Code that every kernel runs before its notebook."""
-        return ""
+    def environment(self) -> Mapping[str, str]:
+        """What every kernel is told about this server."""
+        return {}
 
     async def tend(self) -> None:
         for kernel in [k for k in self.pool.kernels if k.owner]:

@@ -1,4 +1,4 @@
-"""Every use of Voilà's insides: its application, its executor and its websocket."""
+"""Every use of Voilà's insides in Python: its application, executor, websocket and settings."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from typing import Any
 import nbformat
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from tornado.web import HTTPError
-from tornado.websocket import WebSocketClosedError
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
@@ -25,16 +25,20 @@ from voila.tornado.kernel_websocket_handler import (
 from voila.utils import get_page_config
 
 from tasban.notebooks import Notebook
-from tasban.server import kernel_filter
+from tasban.server import assets, kernel_filter
+from tasban.server.launch import FOLDER
 from tasban.server.pool import Kernel, Outputs
 from tasban.server.rate_limit import RateLimit
 from tasban.server.site import Site
-from tasban.server.web import check_request
+from tasban.server.web import Handler, QuietHandler, check_request
 
 log = logging.getLogger("tasban")
 
 TAKEN_OVER = 4001
 """The websocket close code that tells a page not to come back by itself."""
+_NEVER_USED = ["@jupyterlab/vega5-extension", "@voila-dashboards/voila:theme"]
+_FOR_FORMULAS = "@jupyterlab/mathjax-extension"
+_WIDGET = "application/vnd.jupyter.widget-view+json"
 _START_ATTEMPTS = 3
 _BYTES_PER_MESSAGE = 50_000
 """A long message counts as several against the rate limit."""
@@ -47,6 +51,16 @@ class _OwnPython(KernelSpecManager):
         launch = [sys.executable, "-P", "-m", "tasban.server.launch", "-f", "{connection_file}"]
         quiet = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
         return KernelSpec(argv=launch + quiet, language="python", display_name="Python")
+
+
+def _withholding(notebook: Notebook, outputs: Outputs) -> str:
+    """The call that closes the widgets of lab-only cells, if they show any."""
+    ids: dict[bool, list[str]] = {True: [], False: []}
+    for index, own in outputs.items():
+        shown = (output.get("data", {}).get(_WIDGET) for output in own)
+        ids[notebook.is_lab_only(index)] += [widget["model_id"] for widget in shown if widget]
+    call = f"from tasban.widgets.withhold import withhold; withhold({ids[True]!r}, {ids[False]!r})"
+    return call if ids[True] else ""
 
 
 class Publisher:
@@ -86,13 +100,12 @@ class Publisher:
 
     async def _run_once(self, notebook: Notebook) -> tuple[str, Outputs]:
         sources = {i: c["source"] for i, c in enumerate(notebook.cells) if c["cell_type"] == "code"}
-        folder = str(notebook.path.parent)
-        preamble = f"import os; os.chdir({folder!r})\n{self.site.preamble()}"
-        code = [nbformat.v4.new_code_cell(source) for source in (preamble, *sources.values())]
-        environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        code = {index: nbformat.v4.new_code_cell(source) for index, source in sources.items()}
+        environment = {**os.environ, **self.site.environment(), FOLDER: str(notebook.path.parent)}
+        environment |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         kernel_id = await self._kernels.start_kernel(env=environment)
         executor = VoilaExecutor(
-            nbformat.v4.new_notebook(cells=code),
+            nbformat.v4.new_notebook(cells=[*code.values(), nbformat.v4.new_code_cell()]),
             km=self._kernels.get_kernel(kernel_id),
             allow_errors=True,
             timeout=300,
@@ -100,8 +113,12 @@ class Publisher:
         )
         try:
             await executor.async_start_new_kernel_client()
-            for index, cell in enumerate(executor.nb.cells):
+            *cells, last = executor.nb.cells
+            for index, cell in enumerate(cells):
                 await executor.async_execute_cell(cell, index, store_history=False)
+            outputs = {index: cell.outputs for index, cell in zip(code, cells, strict=True)}
+            last.source = _withholding(notebook, outputs)
+            await executor.async_execute_cell(last, len(cells), store_history=False)
         except BaseException:
             await self.end(kernel_id)
             raise
@@ -111,9 +128,31 @@ class Publisher:
         for cell in executor.nb.cells:
             for error in (output for output in cell.outputs if output.output_type == "error"):
                 log.error("%s: %s: %s", notebook.path.name, error.ename, error.evalue)
-        return kernel_id, {
-            i: c.outputs for i, c in zip(sources, executor.nb.cells[1:], strict=True)
+        return kernel_id, outputs
+
+    def page_config(self, notebook: Notebook, kernel_id: str) -> dict[str, Any]:
+        """What Voilà's front end starts from, without the extensions that a page cannot need."""
+        stock, base = self.settings["page_config"], self.site.options.base
+        sources = [cell["source"] for cell in notebook.cells]
+        uses_plotly = any("plotly" in source for source in sources)
+        has_formulas = any("$" in source or "\\(" in source for source in sources)
+        return {
+            **stock,
+            "kernelId": kernel_id,
+            "fullStaticUrl": assets.url(base, "voila"),
+            "fullLabextensionsUrl": assets.url(base, "extensions"),
+            "disabledExtensions": _NEVER_USED if has_formulas else [*_NEVER_USED, _FOR_FORMULAS],
+            "federated_extensions": [
+                extension
+                for extension in stock["federated_extensions"]
+                if uses_plotly or "plotly" not in extension["name"]
+            ],
         }
+
+    def scripts(self, notebook: Notebook) -> list[str]:
+        """Widgets other than ours may need JupyterLab's style sheet, which is a script too."""
+        names = ["voila.js"] if notebook.is_ours else ["voila-style.js", "voila.js"]
+        return [assets.url(self.site.options.base, f"voila/{name}") for name in names]
 
     async def is_alive(self, kernel_id: str) -> bool:
         return kernel_id in self._kernels and await self._kernels.get_kernel(kernel_id).is_alive()
@@ -168,18 +207,23 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
     def on_message(self, raw: str | bytes) -> None:
         if not self.limit.spend(1 + len(raw) / _BYTES_PER_MESSAGE):
             self.close(1008, "Too many messages")
+        elif raw == "ping":  # Tells a page that its link lives, however slow its kernel is.
+            self._write("pong")
         elif self.connection and (message := kernel_filter.admitted(raw, self.credentials)):
             super().on_message(message)
 
     def write_message(self, message: Any, binary: bool = False) -> None:
         header = read_header_from_binary_message(message) if isinstance(message, bytes) else None
         if header and header.get("msg_type") in kernel_filter.OUTWARD:
-            try:
-                sent = super().write_message(message, binary)
-            except WebSocketClosedError:
-                return
-            # A page that closes in mid-message is no error.
-            sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+            self._write(message, binary=binary)
+
+    def _write(self, message: str | bytes, *, binary: bool = False) -> None:
+        try:
+            sent = WebSocketHandler.write_message(self, message, binary)
+        except WebSocketClosedError:
+            return
+        # A page that closes in mid-message is no error.
+        sent.add_done_callback(lambda done: done.cancelled() or done.exception())
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
         self.finish()
@@ -187,3 +231,27 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
     def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
         if not isinstance(value, HTTPError):
             super().log_exception(typ, value, tb)
+
+
+class KernelHandler(Handler):
+    """What Voilà's front end asks about its kernel. Nothing here can change or end one."""
+
+    def get(self, kernel_id: str) -> None:
+        if not self.site.kernel_of(self, kernel_id):
+            raise HTTPError(404)
+        state = {"execution_state": "idle", "connections": 0, "last_activity": ""}
+        self.finish({"id": kernel_id, "name": "python3", **state})
+
+
+def routes(publisher: Publisher) -> list[tuple[Any, ...]]:
+    """The addresses that Voilà's front end calls."""
+    return [
+        (r"api/kernels/([\w-]+)", KernelHandler),
+        (r"api/kernels/([\w-]+)/channels", KernelSocket),
+        (r"voila/api/shutdown/.*", QuietHandler),  # A closed tab's kernel has a grace period.
+        (
+            r"assets/\w+/(\w+)/([\w@./-]+)",
+            assets.AssetHandler,
+            {"folders": publisher.asset_folders},
+        ),
+    ]

@@ -72,8 +72,9 @@ class Handler(RequestHandler):
         )
         return el("header.tb-header", el("h1", title), el("div.tb-row", back, languages))
 
-    def show(self, title: Child, body: Child, *, head: Child = None, voila: bool = False) -> None:
-        sheets = ("views/style.css", "site/site.css")
+    def show(
+        self, title: Child, body: Child, *, head: Child = None, notebook: bool = False
+    ) -> None:
         page = el(
             "html",
             el(
@@ -82,13 +83,14 @@ class Handler(RequestHandler):
                 el("meta", name="viewport", content="width=device-width, initial-scale=1"),
                 el("title", title),
                 el("link", rel="icon", href=_ICON),
-                (el("link", rel="stylesheet", href=assets.url(self.base, s)) for s in sheets),
+                el("link", rel="stylesheet", href=assets.url(self.base, "site/page.css")),
                 head,
             ),
             el(
                 "body",
-                el("main", body if voila else el("div.tb.tb-on-site", el("div.tb-column", body))),
-                data_voila=voila and "voila",
+                el(
+                    "main", body if notebook else el("div.tb.tb-on-site", el("div.tb-column", body))
+                ),
             ),
             lang=self.lang,
             dir=DIRECTION[self.lang],
@@ -116,3 +118,10 @@ class NotFound(Handler):
     def prepare(self) -> None:
         super().prepare()
         raise HTTPError(404)
+
+
+class QuietHandler(Handler):
+    def get(self) -> None:
+        self.set_status(204)
+
+    post = get

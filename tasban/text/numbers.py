@@ -61,9 +61,8 @@ class Number(Words):
         return not _is_round(self.value, self.places)
 
     def text(self, lang: str = "en") -> str:
-        return "≈\u00a0" * (self.marked and self.rounded) + digits(
-            self.value, lang, 0 if _is_round(self.value, 0) else self.places
-        )
+        shown = digits(self.value, lang, 0 if _is_round(self.value, 0) else self.places)
+        return f"≈\u00a0{shown}" if self.marked and self.rounded else shown
 
 
 @dataclass(frozen=True)

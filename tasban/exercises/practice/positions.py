@@ -28,7 +28,7 @@ def holding(rng: Random, alike: int, left: int) -> TasbanPosition:
 
 
 def some_kept(rng: Random, left: int, *, worm: bool = False) -> HeckmeckPosition:
-    faces = rng.sample(FACES[:-1], rng.randint(1, 3)) + [WORM] * worm
+    faces = rng.sample(FACES[:-1], rng.randint(1, 3)) + ([WORM] if worm else [])
     kept = faces + rng.choices(faces, k=DICE - left - len(faces))
     return HeckmeckPosition(kept=tuple(sorted(kept[1:]))).keeping(kept[0], 1)
 

@@ -106,7 +106,7 @@ class TasbanPosition(Position):
     def targets(self) -> list[int]:
         """Where the skull can go, and OWN_SHIP if a repair can be declared."""
         may_declare = FREE_REPAIR not in self.switched and bool(self.ships[0].mendable)
-        return self.rivals + [OWN_SHIP] * may_declare
+        return [*self.rivals, OWN_SHIP] if may_declare else self.rivals
 
     @property
     def may_mend(self) -> bool:

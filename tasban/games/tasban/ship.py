@@ -44,7 +44,7 @@ class Ship(NamedTuple):
     @property
     def mendable(self) -> list[Piece]:
         cannons = [f"cannon{number}" for number in CANNONS if number not in self.cannons]
-        return cannons + ["hull"] * (self.hull < HULL)
+        return [*cannons, "hull"] if self.hull < HULL else cannons
 
     def without(self, *pieces: Piece) -> "Ship":
         crew, cannons, hull, sails = self

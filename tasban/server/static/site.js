@@ -1,76 +1,119 @@
-// Get a kernel for this page, start Voilà on it, and come back if the link to it is lost.
-(() => {
-  const TAKEN_OVER = 4001;
-  const site = JSON.parse(document.getElementById("tasban-site").textContent);
-  const status = document.getElementById("tasban-status");
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  let leaving = false;
+// Get a kernel for this page, and come back if the link to it is lost. This follows voila.js.
 
-  function say(what) {
-    status.hidden = !what;
-    status.className = what ? "tb-banner" : "";
-    if (what) status.textContent = site.words[what];
+const TAKEN_OVER = 4001;
+const LOOK_MS = 2000;
+const SILENT_LOOKS = 6; // Before a link that does not answer a ping counts as lost.
+const STALLED_LOOKS = 10; // Before the first reload of a page that gets nowhere. It doubles each time.
+const MOST_STALLS = 3;
+const STALLS = "tasban:stalls";
+
+const site = JSON.parse(document.getElementById("tasban-site").textContent);
+const status = document.getElementById("tasban-status");
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const expected = new Set(); // The first view, and replies.
+let leaving = false;
+let silent = 0;
+let stalled = 0;
+let unsent = 0;
+
+function say(what) {
+  status.hidden = !what;
+  status.className = what ? "tb-banner" : "";
+  if (what) status.textContent = site.words[what];
+}
+
+// How often in a row this tab has reloaded for getting nowhere. Without storage, too often.
+function stalls(count) {
+  try {
+    if (count !== undefined) sessionStorage.setItem(STALLS, count);
+    return Number(sessionStorage.getItem(STALLS));
+  } catch {
+    return MOST_STALLS;
   }
+}
 
-  async function answers() {
-    const timeout = new AbortController();
-    setTimeout(() => timeout.abort(), 4000);
-    const reply = await fetch(`${site.base}api/ping`, { signal: timeout.signal }).catch(() => null);
-    return reply?.status === 204;
-  }
+async function answers() {
+  const reply = await fetch(`${site.base}api/ping`, { signal: AbortSignal.timeout(4000) }).catch(() => null);
+  return reply?.status === 204;
+}
 
-  // What must survive is in the address, the browser or the store, so a reload is all it takes.
-  async function reconnect() {
-    if (leaving) return;
-    leaving = true;
-    await pause(300); // A page that is being left also loses its link.
-    say("lost");
-    do await pause(500 + 1000 * Math.random());
-    while (document.hidden || !(await answers()));
-    location.reload();
-  }
+// What must survive is in the address, the browser or the store, so a reload is all it takes.
+async function reconnect() {
+  if (leaving) return;
+  leaving = true;
+  await pause(300); // A page that is being left also loses its link.
+  say("lost");
+  do await pause(500 + 1000 * Math.random());
+  while (document.hidden || !(await answers()));
+  location.reload();
+}
 
-  let link;
-  window.WebSocket = class extends WebSocket {
-    constructor(...given) {
-      // After a loss, Voilà's own attempts would only take the kernel from another tab.
-      if (link) return { close() {}, send() {} };
-      super(...given);
-      link = this;
-      this.addEventListener("close", ({ code }) => (code === TAKEN_OVER ? say("elsewhere") : reconnect()));
-    }
+function expect() {
+  const token = {};
+  expected.add(token);
+  return () => {
+    if (expected.delete(token)) stalled = 0;
   };
-  addEventListener("offline", async () => (await answers()) || reconnect());
-  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
 
-  site.shown = () => leaving || say(null);
-  site.reconnect = reconnect;
-  window.tasbanSite = site;
-
-  // Voilà starts on the window's load event, which may be long past by the time that it comes.
-  const listen = window.addEventListener.bind(window);
-  window.addEventListener = (type, listener, options) =>
-    type === "load" && document.readyState === "complete"
-      ? setTimeout(listener)
-      : listen(type, listener, options);
-
-  async function claim() {
-    for (;;) {
-      const reply = await fetch(site.claim, { method: "POST" }).catch(() => null);
-      if (reply?.ok) return reply.json();
-      if (reply?.status === 403 && navigator.cookieEnabled) return location.replace(site.base);
-      say(reply ? (reply.status === 503 ? "full" : "failed") : "lost");
-      await pause(3000 + 2000 * Math.random());
-    }
+// Time is counted in looks, which a locked phone or a busy processor puts off too.
+function look() {
+  if (leaving || document.hidden || !expected.size) return;
+  if (socket?.readyState === WebSocket.OPEN) {
+    if (socket.bufferedAmount < unsent) silent = stalled = 0; // A file is on its way.
+    unsent = socket.bufferedAmount;
+    if (++silent > SILENT_LOOKS) return reconnect();
+    if (silent > 1) socket.send("ping");
   }
+  if (++stalled < STALLED_LOOKS * 2 ** Math.min(stalls(), MOST_STALLS - 1)) return;
+  // A slow kernel is waited for: a reload would only give it the same work again.
+  if (kernelIsBusy() || stalls() >= MOST_STALLS) return say("stuck");
+  stalls(stalls() + 1);
+  reconnect();
+}
 
-  claim().then((claimed) => {
-    if (!claimed) return;
-    const add = (script) => document.body.append(Object.assign(document.createElement("script"), script));
-    document.getElementById("tasban-cells").innerHTML = claimed.html;
-    // One of our widgets says when it is shown; other notebooks have nobody to say it.
-    if (!claimed.html.includes("u003ctasban.")) site.shown();
-    add({ id: "jupyter-config-data", type: "application/json", text: JSON.stringify(claimed.config) });
-    add({ src: site.voila, onerror: reconnect });
-  });
-})();
+async function claim() {
+  for (;;) {
+    const reply = await fetch(site.claim, { method: "POST" }).catch(() => null);
+    const claimed = reply?.ok && (await reply.json().catch(() => null));
+    if (claimed) return claimed;
+    if (reply?.status === 403 && navigator.cookieEnabled) return location.replace(site.base);
+    say(reply ? (reply.status === 503 ? "full" : "failed") : "lost");
+    await pause(3000 + 2000 * Math.random());
+  }
+}
+
+async function start() {
+  const claimed = await claim();
+  if (!claimed) return;
+  document.getElementById("tasban-cells").innerHTML = claimed.html;
+  const came = expect();
+  site.shown = () => {
+    came();
+    if (!leaving) say(null);
+    // A tap that is sent again follows the first view at once, and may be what stalls.
+    setTimeout(() => expected.size || (stalls() && stalls(0)));
+  };
+  // One of our widgets says when it is shown; other notebooks have nobody to say it.
+  const isOurs = claimed.html.includes("u003ctasban.");
+  if (!isOurs) say(null);
+  await startVoila(claimed.config, site.scripts, reconnect);
+  if (!isOurs) site.shown();
+}
+
+watchSocket({
+  onMessage: () => (silent = 0),
+  onClose({ code }) {
+    if (code !== TAKEN_OVER) return reconnect();
+    leaving = true;
+    say("elsewhere");
+  },
+});
+new PerformanceObserver((loaded) => {
+  if (loaded.getEntries().some(({ name }) => name.includes("/assets/"))) stalled = 0;
+}).observe({ type: "resource" });
+addEventListener("offline", async () => (await answers()) || reconnect());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+setInterval(look, LOOK_MS);
+window.tasbanSite = Object.assign(site, { expectReply: expect });
+start();

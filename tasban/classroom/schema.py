@@ -1,0 +1,59 @@
+"""The tables of rooms.sqlite, and the steps from each format to the next."""
+
+import json
+import sqlite3
+from itertools import groupby
+
+from tasban.lessons import format_1
+from tasban.text.typed_json import to_json
+
+FORMAT = 2
+
+_PUPIL = "pupil INTEGER NOT NULL REFERENCES pupils ON DELETE CASCADE"
+_FIRST = (
+    """CREATE TABLE rooms (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, state TEXT NOT NULL)""",
+    """CREATE TABLE pupils (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    number INTEGER NOT NULL, token TEXT UNIQUE, UNIQUE (room, number))""",
+    f"""CREATE TABLE entries (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT, {_PUPIL},
+    id TEXT NOT NULL, step TEXT NOT NULL, data TEXT NOT NULL, struck INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (pupil, id))""",
+    f"CREATE TABLE notes ({_PUPIL}, key TEXT NOT NULL, value TEXT NOT NULL)",
+)
+_SECOND = (
+    # An entry of format 1 stays as it is until its lesson is at hand to say what it means.
+    "ALTER TABLE entries ADD format INTEGER NOT NULL DEFAULT 1",
+    "ALTER TABLE pupils ADD step TEXT NOT NULL DEFAULT ''",
+    f"""CREATE TABLE progress (
+    {_PUPIL}, step TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (pupil, step))""",
+    f"CREATE TABLE taps ({_PUPIL}, id TEXT NOT NULL, UNIQUE (pupil, id))",
+)
+
+
+def version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _move_notes(db: sqlite3.Connection) -> None:
+    rows = db.execute("SELECT pupil, key, value FROM notes ORDER BY pupil").fetchall()
+    for pupil, own in groupby(rows, lambda row: row[0]):
+        notes = {key: json.loads(value) for _pupil, key, value in own}
+        db.execute("UPDATE pupils SET step = ? WHERE id = ?", [notes.get("step", ""), pupil])
+        for step, progress in format_1.progress(notes).items():
+            db.execute("INSERT INTO progress VALUES (?, ?, ?)", [pupil, step, to_json(progress)])
+    db.execute("DROP TABLE notes")
+
+
+def bring_up_to_date(db: sqlite3.Connection) -> None:
+    """Within a transaction, so that it happens whole or not at all."""
+    found = version(db)
+    if found < 1:
+        for statement in _FIRST:
+            db.execute(statement)
+    if found < 2:
+        for statement in _SECOND:
+            db.execute(statement)
+        _move_notes(db)
+    db.execute(f"PRAGMA user_version = {FORMAT}")

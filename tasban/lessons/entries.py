@@ -1,0 +1,152 @@
+"""What a pupil has handed in. Each entry holds its own words, so it outlasts edits to a lesson."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+Reword = Callable[[str], str]
+"""Puts some of a lesson's words into another language."""
+Source = Literal["virtual", "real", "tally", "file"]
+
+
+@dataclass(frozen=True)
+class Misconception:
+    answer: str
+    """The known wrong answer: a number, or a choice's words."""
+    idea: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One try at a question, marked as it was then."""
+
+    form: Literal["typed", "chosen", "squares", "boxes"]
+    given: tuple[str, ...]
+    key: tuple[str, ...]
+    """What was right."""
+    right: bool
+    misconception: Misconception | None = None
+    close: bool = False
+    marks: tuple[bool, ...] = ()
+    """For boxes, which were right."""
+    missing: int = 0
+    extra: int = 0
+    """For squares, how many were left out and how many do not belong."""
+    kind: Literal["answer"] = "answer"
+
+    def reworded(self, say: Reword) -> Self:
+        known = self.misconception
+        found = replace(
+            self, misconception=known and Misconception(say(known.answer), say(known.idea))
+        )
+        if self.form != "chosen":
+            return found
+        return replace(found, given=(*map(say, self.given),), key=(*map(say, self.key),))
+
+    def __str__(self) -> str:
+        return (" " if self.form == "squares" else " | ").join(self.given)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    choice: str
+    story: str = ""
+    kind: Literal["prediction"] = "prediction"
+
+    def reworded(self, say: Reword) -> Self:
+        return replace(self, choice=say(self.choice), story=say(self.story))
+
+    def __str__(self) -> str:
+        return self.choice
+
+
+@dataclass(frozen=True)
+class InventedRun:
+    marks: str
+    """✕ for the first outcome, and ● for the second."""
+    outcomes: tuple[str, ...]
+    kind: Literal["run"] = "run"
+
+    def reworded(self, say: Reword) -> Self:
+        return replace(self, outcomes=(*map(say, self.outcomes),))
+
+    def __str__(self) -> str:
+        return self.marks
+
+
+@dataclass(frozen=True)
+class Trials:
+    source: Source
+    size: int
+    """The number of dice."""
+    outcomes: tuple[str, ...]
+    counts: tuple[int, ...]
+    """Of each of those outcomes."""
+    results: tuple[int, ...] = ()
+    """Which of them each trial had, in order. A tally has none."""
+    throws: tuple[str, ...] = ()
+    """Each trial's dice as they fell, with a dash before a reroll: "561-52"."""
+    kind: Literal["trials"] = "trials"
+
+    def __post_init__(self) -> None:
+        if (
+            len(self.counts) != len(self.outcomes)
+            or len(self.results) != len(self.throws)
+            or min(self.counts) < 0
+            or not set(self.results) <= set(range(len(self.outcomes)))
+            or not set("".join(self.throws)) <= set("123456-")
+        ):
+            raise ValueError("These trials do not add up.")
+
+    def reworded(self, say: Reword) -> Self:
+        return replace(self, outcomes=(*map(say, self.outcomes),))
+
+    def __str__(self) -> str:
+        return " | ".join(f"{o}: {n}" for o, n in zip(self.outcomes, self.counts, strict=True))
+
+
+@dataclass(frozen=True)
+class RuleOfThumb:
+    game: str
+    dials: tuple[int, ...]
+    words: str
+    kind: Literal["rule"] = "rule"
+
+    def reworded(self, say: Reword) -> Self:
+        return self
+
+    def __str__(self) -> str:
+        return self.words
+
+
+@dataclass(frozen=True)
+class Vote:
+    """Its entry's question is the position's notation."""
+
+    move: str
+    kind: Literal["vote"] = "vote"
+
+    def reworded(self, say: Reword) -> Self:
+        return self
+
+    def __str__(self) -> str:
+        return self.move
+
+
+Value = Answer | Prediction | InventedRun | Trials | RuleOfThumb | Vote
+
+
+@dataclass(frozen=True)
+class Entry:
+    """It never changes once it is made."""
+
+    id: str
+    step: str
+    question: str
+    """As it was asked."""
+    lang: str
+    value: Value
+    pupil: int = 0
+
+    def reworded(self, say: Reword, lang: str) -> Self:
+        return replace(self, question=say(self.question), lang=lang, value=self.value.reworded(say))

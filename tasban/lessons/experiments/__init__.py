@@ -1,0 +1,1 @@
+"""Trials with dice, and what is made of their results."""

@@ -1,0 +1,151 @@
+"""The ways in which a pupil makes trials: virtual dice, real dice, a show of hands, or a file."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from tasban.dice import Throw
+from tasban.exercises.rolls import read_rolls
+from tasban.exercises.spreadsheet import MOST_MEGABYTES
+from tasban.lessons.entries import Trials
+from tasban.lessons.experiments.results import batch
+from tasban.lessons.experiments.trials import OneDie, Trial
+from tasban.lessons.room import Progress
+from tasban.text import Child, Element, InputError, Number, Words, _, el, n_, whole
+from tasban.views.dice_pad import dice_pad
+from tasban.views.screen import Form, Notice, Screen
+
+_BATCHES = (1, 10, 1000)
+_MOST_HANDS = 1000
+
+
+def virtual(
+    trial: Trial, outcomes: tuple[str, ...], count: int, size: int, rng: Random, seed: int
+) -> Trials:
+    return batch("virtual", size, outcomes, [trial.run(size, rng, seed) for _n in range(count)])
+
+
+@dataclass(frozen=True)
+class Sources:
+    """One pupil's controls at one experiment."""
+
+    screen: Screen
+    name: str
+    trial: Trial
+    labels: Sequence[Words]
+    outcomes: tuple[str, ...]
+    size: int
+    progress: Progress
+    made: int
+    """How many batches there are so far."""
+    update: Callable[..., None]
+    """Changes the progress."""
+    add: Callable[[Trials], None]
+    roll: Callable[[int], None]
+
+    def draw(self) -> Child:
+        sources = {"virtual": (_("Virtual dice"), self._virtual_dice)}
+        if not self.trial.weights(0):
+            sources["real"] = (_("Real dice"), self._real_dice)
+            sources["tally"] = (_("Type in counts"), self._tally)
+            if isinstance(self.trial, OneDie):
+                sources["file"] = (_("From a file"), self._file)
+        source = self.progress.source if self.progress.source in sources else "virtual"
+        named = [(name, words) for name, (words, _draw) in sources.items()]
+        sizes = [(n, Number(n)) for n in self.trial.sizes]
+        return [
+            len(sources) > 1 and el("div.tb-row.tb-tools", self._picker("source", source, named)),
+            len(sizes) > 1
+            and el("div.tb-row", el("span", _("Dice:")), self._picker("size", self.size, sizes)),
+            sources[source][1](),
+        ]
+
+    def _picker(
+        self, key: str, chosen: object, options: Iterable[tuple[object, Words]]
+    ) -> list[Element]:
+        def choose(value: object) -> None:
+            if value != chosen:
+                self.update(**{key: value}, throws=(), entered=())
+
+        return [
+            self.screen.button(
+                words,
+                f"{key}:{self.name}:{value}",
+                partial(choose, value),
+                aria_pressed=value == chosen,
+            )
+            for value, words in options
+        ]
+
+    def _virtual_dice(self) -> Child:
+        buttons = (
+            self.screen.button(
+                _("Roll {n} times", n=n) if n > 1 else _("Roll once"),
+                f"roll:{self.name}:{n}",
+                partial(self.roll, n),
+                adds_up=True,
+                class_="tb-primary",
+                data_first=n == 1,
+            )
+            for n in _BATCHES
+        )
+        return el("div.tb-row", buttons)
+
+    def _real_dice(self) -> Child:
+        trial, kept = self.trial, self.progress.throws
+        so_far = kept if trial.is_begun_by(kept, self.size) else ()
+
+        def throw(faces: Throw) -> None:
+            throws = (*so_far, faces)
+            if (result := trial.result(throws)) is not None:
+                self.add(batch("real", self.size, self.outcomes, [(throws, result)]))
+            self.update(throws=throws if result is None else (), entered=())
+
+        return dice_pad(
+            self.screen,
+            trial.game,
+            trial.next_dice(so_far, self.size),
+            self.progress.entered,
+            lambda faces: self.update(entered=faces),
+            throw,
+        )
+
+    def _tally(self) -> Child:
+        def add(form: Form) -> None:
+            typed = (form[f"count{n}"] for n in range(len(self.labels)))
+            counts = [whole(text, 0, _MOST_HANDS, blank="0") for text in typed]
+            if None in counts or not any(counts):
+                raise InputError(
+                    _("Write whole numbers from 0 to {most}, not all 0.", most=_MOST_HANDS)
+                )
+            self.add(Trials("tally", self.size, self.outcomes, tuple(n or 0 for n in counts)))
+
+        boxes = (
+            el(
+                "label.tb-row",
+                el(
+                    "input.tb-answer",
+                    type="text",
+                    inputmode="numeric",
+                    name=f"count{n}",
+                    autocomplete="off",
+                    dir="ltr",
+                ),
+                el("span", words),
+            )
+            for n, words in enumerate(self.labels)
+        )
+        sent = self.screen.offer_form(f"tally:{self.name}", add)
+        button = el("div", el("button.tb-primary", _("Add these counts")))
+        return el("form.tb-column", boxes, button, data_key=f"tally{self.made}", **sent)
+
+    def _file(self) -> Child:
+        def add(form: Form) -> Notice:
+            rolls = read_rolls(form.upload)
+            self.add(Trials("file", 1, self.outcomes, tuple(rolls.counts)))
+            read = n_("{n} throw was read.", "{n} throws were read.", len(rolls.throws))
+            return Notice(el("span", read, ([" ", note] for note in rolls.notes)))
+
+        words = _("CSV, xlsx or text, with one throw in each row:")
+        return self.screen.upload(words, f"file:{self.name}", MOST_MEGABYTES * 1_000_000, add)

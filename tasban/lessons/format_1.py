@@ -1,0 +1,183 @@
+"""Work stored in format 1, which held places in a lesson's lists where entries now hold words.
+
+Those places are looked up in the lesson as it stood: for our course in format_1.json, which never
+changes, and for a teacher's own in their notebook.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tasban.exercises.practice import MAKERS, Maker
+from tasban.lessons.entries import (
+    Answer,
+    Entry,
+    InventedRun,
+    Misconception,
+    Prediction,
+    Trials,
+    Value,
+    Vote,
+)
+from tasban.lessons.lesson import Lesson
+from tasban.lessons.room import Progress
+from tasban.lessons.steps.ask import Ask, Practice
+from tasban.lessons.steps.colour import IGNORES_ORDER
+from tasban.lessons.steps.contest import Contest, rule_of_thumb
+from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.invent import MARKS, Invent
+from tasban.lessons.steps.marked import Marked
+from tasban.lessons.steps.predict import Predict
+from tasban.lessons.steps.step import Step, own_rng
+from tasban.notebooks import OURS
+from tasban.text.typed_json import UnreadableError, from_plain
+
+_NOTES = {"hints": "hints", "solution": "gave_up", "number": "question"} | {
+    name: name for name in ("squares", "dials", "source", "size")
+}
+
+
+@dataclass(frozen=True)
+class Asked:
+    """All that the places in one step's entries can refer to."""
+
+    question: str = ""
+    options: tuple[str, ...] = ()
+    """Its choices or outcomes."""
+    stories: tuple[str, ...] = ()
+    key: tuple[str, ...] = ()
+    wrong: tuple[Misconception, ...] = ()
+    game: str = ""
+
+    @classmethod
+    def of(cls, step: Step) -> "Asked":
+        asked = cls(step.question)
+        match step:
+            case Marked():
+                return replace(asked, key=step.key, wrong=step.misconceptions)
+            case Predict():
+                return replace(
+                    asked, options=step.texts(step.choices), stories=step.texts(step.stories)
+                )
+            case Experiment() | Invent():
+                return replace(asked, options=step.texts(step.labels))
+            case Contest():
+                return replace(asked, game=step.table.game_name)
+        return asked
+
+
+@dataclass(frozen=True)
+class OldLesson:
+    lang: str
+    steps: Mapping[str, Asked]
+    makers: tuple[Maker, ...] = ()
+
+    @classmethod
+    def of(cls, lesson: Lesson) -> "OldLesson":
+        makers = (m for step in lesson.steps if isinstance(step, Practice) for m in step.makers)
+        return cls(lesson.lang, {step.id: Asked.of(step) for step in lesson.steps}, (*makers,))
+
+    def asked(self, step: str, seed: int, pupil: int) -> Asked:
+        number = step.removeprefix("practice-")
+        if step in self.steps or not (self.makers and number.isdecimal()):
+            return self.steps.get(step, Asked())
+        made = self.makers[int(number) % len(self.makers)](
+            own_rng(seed, pupil, "practice", int(number))
+        )
+        return Asked.of(Ask.of(step, "practice", self.lang, made))
+
+
+@cache
+def _course() -> Any:
+    return json.loads(Path(__file__).with_suffix(".json").read_bytes())
+
+
+def released(name: str, lang: str) -> OldLesson | None:
+    if name not in _course():
+        return None
+    makers = {maker.__name__: maker for topic in MAKERS.values() for maker in topic}
+    steps = from_plain(_course()[name][lang], dict[str, Asked])
+    return OldLesson(lang, steps, tuple(makers[maker] for maker in _course()[name]["practice"]))
+
+
+def as_asked(lesson: Lesson) -> OldLesson:
+    is_ours = lesson.folder.is_relative_to(OURS)
+    return (is_ours and released(lesson.name, lesson.lang)) or OldLesson.of(lesson)
+
+
+def _word(options: tuple[str, ...], place: int) -> str:
+    """A place that the lesson no longer has is kept as its number."""
+    return options[place] if 0 <= place < len(options) else f"#{place + 1}"
+
+
+def _answer(asked: Asked, lang: str, data: Mapping[str, Any]) -> Answer:
+    right, place = bool(data["right"]), data.get("wrong")
+    known = dict(enumerate(asked.wrong)).get(-1 if place is None else place)
+    answer = Answer("chosen", (), asked.key, right, known, bool(data.get("close")))
+    if "typed" in data:
+        return replace(answer, form="typed", given=(str(data["typed"]),))
+    if "boxes" in data:
+        boxes, marks = (*map(str, data["boxes"]),), (*map(bool, data["rights"]),)
+        return replace(answer, form="boxes", given=boxes, marks=marks)
+    if "missing" in data:  # Which squares were coloured was not kept, unless they were right.
+        known = Misconception("", IGNORES_ORDER.text(lang)) if data["one_order"] else None
+        counts = int(data["missing"]), int(data["extra"])
+        return Answer(
+            "squares", asked.key if right else (), asked.key, right, known, False, (), *counts
+        )
+    choices = tuple(wrong.answer for wrong in asked.wrong)
+    return replace(answer, given=asked.key if right else (_word(choices, data["wrong"]),))
+
+
+def _marks(run: Any) -> str:
+    return "".join(MARKS[outcome] for outcome in run)
+
+
+def _value(asked: Asked, lang: str, data: Mapping[str, Any]) -> Value:
+    if "right" in data:
+        return _answer(asked, lang, data)
+    if "choice" in data:
+        story = _word(asked.stories, data["story"]) if asked.stories else ""
+        return Prediction(_word(asked.options, data["choice"]), story)
+    if "run" in data:
+        return InventedRun(_marks(data["run"]), asked.options)
+    if "dials" in data:
+        return rule_of_thumb(asked.game, (*map(int, data["dials"]),), lang)
+    if "move" in data:
+        return Vote(str(data["move"]))
+    counts = (*map(int, data["counts"]),)
+    names = asked.options if len(asked.options) == len(counts) else ()
+    return Trials(
+        data["source"],
+        int(data["size"]),
+        tuple(_word(names, place) for place in range(len(counts))),
+        counts,
+        tuple(ord(letter) - ord("a") for letter in data.get("results", "")),
+        tuple(data.get("throws", "").split()),
+    )
+
+
+def entry(
+    lesson: OldLesson, seed: int, pupil: int, name: str, step: str, data: Mapping[str, Any]
+) -> Entry:
+    asked = lesson.asked(step, seed, pupil)
+    try:
+        return Entry(
+            name, step, asked.question, lesson.lang, _value(asked, lesson.lang, data), pupil
+        )
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise UnreadableError from error
+
+
+def progress(notes: Mapping[str, Any]) -> dict[str, Progress]:
+    by_step: dict[str, dict[str, object]] = {}
+    for key, value in notes.items():
+        step, _colon, name = key.partition(":")
+        if name == "run" and isinstance(value, list) and all(v in (0, 1) for v in value):
+            by_step.setdefault(step, {})["run"] = _marks(map(int, value))
+        elif name in _NOTES:
+            by_step.setdefault(step, {})[_NOTES[name]] = value
+    return from_plain(by_step, dict[str, Progress])

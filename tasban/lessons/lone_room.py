@@ -1,0 +1,82 @@
+"""The room of one learner, or of one teacher at a projector. The browser keeps the work."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tasban.lessons import format_1
+from tasban.lessons.entries import Entry
+from tasban.lessons.lesson import Lesson
+from tasban.lessons.room import Progress, Room
+from tasban.text.typed_json import NewerFormatError, from_plain, to_json, versioned
+
+FORMAT = 2
+
+
+@dataclass
+class _Work:
+    seed: int = field(default_factory=lambda: secrets.randbits(32))
+    entries: list[Entry] = field(default_factory=list)
+    progress: dict[str, Progress] = field(default_factory=dict)
+    step: str = ""
+    format: int = FORMAT
+
+
+@dataclass(frozen=True)
+class _Format1:
+    seed: int
+    entries: list[tuple[str, str, dict[str, object]]]
+    notes: dict[str, object]
+
+
+class LoneRoom(Room):
+    may_withdraw = True
+
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson, self._stores = lesson, True
+        self.key = f"tasban:lesson:{lesson.name}"
+        self.clear()
+
+    def _take(self, work: _Work) -> None:
+        self._work, self.seed = work, work.seed
+
+    def clear(self) -> None:
+        self._take(_Work())
+
+    def stored(self) -> str | None:
+        return to_json(self._work) if self._stores else None
+
+    def restore(self, stored: str) -> None:
+        try:
+            found, data = versioned(stored, FORMAT)
+        except NewerFormatError:
+            self._stores = False
+            raise
+        if found == FORMAT:
+            self._take(from_plain(data, _Work))
+            return
+        old, asked = from_plain(data, _Format1), format_1.as_asked(self._lesson)
+        entries = [format_1.entry(asked, old.seed, 0, *parts) for parts in old.entries]
+        progress, step = format_1.progress(old.notes), str(old.notes.get("step", ""))
+        self._take(_Work(old.seed, entries, progress, step))
+
+    def withdraw(self, entry: Entry) -> None:
+        self._work.entries = [kept for kept in self._work.entries if kept.id != entry.id]
+
+    def entries(self, step: str | None = None) -> Sequence[Entry]:
+        return [entry for entry in self._work.entries if step in (None, entry.step)]
+
+    def record(self, entry: Entry) -> None:
+        self._work.entries.append(entry)
+
+    def progress(self, step: str) -> Progress:
+        return self._work.progress.get(step, Progress())
+
+    def set_progress(self, step: str, progress: Progress) -> None:
+        self._work.progress[step] = progress
+
+    def step(self) -> str:
+        return self._work.step
+
+    def go_to(self, step: str) -> None:
+        self._work.step = step

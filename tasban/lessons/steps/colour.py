@@ -1,0 +1,98 @@
+"""An event to colour in, on the grid of two dice."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import product
+from random import Random
+
+from tasban import games
+from tasban.dice import FACES, Throw
+from tasban.games.drawing import tone_style
+from tasban.lessons.entries import Answer, Misconception
+from tasban.lessons.steps.marked import Marked
+from tasban.lessons.steps.step import Learner
+from tasban.text import Child, Element, Words, _, el, n_
+from tasban.views.working import grid
+
+IGNORES_ORDER = _("Ignores order")
+
+
+def _coloured(event: Callable[[Throw], object]) -> Element:
+    def cell(a: int, b: int) -> Element:
+        return el("div", "●", style=tone_style("gain3")) if event((a, b)) else el("div.tb-blank")
+
+    return grid(games.FIRST, cell)
+
+
+@dataclass(eq=False, kw_only=True)
+class Colour(Marked):
+    event: Callable[[Throw], object]
+
+    @cached_property
+    def squares(self) -> set[str]:
+        return {f"{a}{b}" for a, b in product(FACES, FACES) if self.event((a, b))}
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return tuple(sorted(self.squares))
+
+    def phrases(self) -> list[Words]:
+        return [self.prompt, IGNORES_ORDER]
+
+    def _marked(self, chosen: set[str]) -> Answer:
+        wanted = self.squares
+        one_order = chosen < wanted and chosen | {square[::-1] for square in chosen} == wanted
+        return Answer(
+            "squares",
+            tuple(sorted(chosen)),
+            self.key,
+            chosen == wanted,
+            Misconception("", IGNORES_ORDER.text(self.lang)) if one_order else None,
+            missing=len(wanted - chosen),
+            extra=len(chosen - wanted),
+        )
+
+    def controls(self, learner: Learner, last: Answer | None) -> Child:
+        chosen = set(learner.progress(self).squares)
+
+        def cell(a: int, b: int) -> Element:
+            square = f"{a}{b}"
+            return learner.screen.button(
+                square in chosen and "●",
+                f"square:{self.id}:{square}",
+                partial(learner.update, self, squares=tuple(sorted(chosen ^ {square}))),
+                adds_up=True,
+                aria_pressed=square in chosen,
+                aria_label=_("white {a}, yellow {b}", a=a, b=b),
+                class_="tb-blank",
+                data_key=square,
+            )
+
+        send = learner.screen.offer(
+            f"answer:{self.id}", lambda: self.attempt(learner, self._marked(chosen))
+        )
+        count = n_("{n} square coloured", "{n} squares coloured", len(chosen))
+        form = el("form.tb-row", self.submit(learner), el("span", count), **send)
+        return [grid(games.FIRST, cell), form]
+
+    def feedback(self, answer: Answer) -> Child:
+        if answer.misconception:
+            return _("The two dice are different: each square that you chose has a mirror image.")
+        if answer.right:
+            return super().feedback(answer)
+        return _(
+            "Squares still missing: {missing}. Squares that do not belong: {extra}.",
+            missing=answer.missing,
+            extra=answer.extra,
+        )
+
+    def solved(self) -> Child:
+        return _coloured(self.event)
+
+    def unsolved(self) -> Child:
+        return _coloured(lambda _throw: False)
+
+    def pretend(self, rng: Random, seed: int) -> Answer:
+        halved = {square for square in self.squares if square <= square[::-1]}
+        return self._marked(rng.choice([self.squares, self.squares, halved]))

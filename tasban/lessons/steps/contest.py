@@ -1,0 +1,98 @@
+"""The step in which pupils' rules of thumb meet in a tournament."""
+
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from tasban import games
+from tasban.games.protocol import Position
+from tasban.lessons.entries import RuleOfThumb, Value
+from tasban.lessons.steps.step import Learner, Step, Wall, firsts, ruled, values
+from tasban.play.bots import BOTS, Rule, described
+from tasban.text import Child, InputError, _, el
+from tasban.views.tournament import Entrants, sliders
+
+_MOST_ENTRIES = 30
+
+
+def rule_of_thumb(game: str, dials: tuple[int, ...], lang: str) -> RuleOfThumb:
+    known = game in games.GAMES and len(games.GAMES[game].dials) == len(dials)
+    words = described(Rule(dials), games.GAMES[game]).text(lang) if known else str(dials)
+    return RuleOfThumb(game, dials, words)
+
+
+@dataclass(eq=False, kw_only=True)
+class Contest(Step):
+    table: Position
+
+    takes_answers = True
+
+    def _allows(self, dials: tuple[int, ...]) -> bool:
+        own = self.table.game.dials
+        return len(dials) == len(own) and all(
+            v in d.values for v, d in zip(dials, own, strict=True)
+        )
+
+    def fit(self, value: Value) -> Value | None:
+        if isinstance(value, RuleOfThumb) and value.game == self.table.game_name:
+            return value if self._allows(value.dials) else None
+        return None
+
+    def _enter(self, learner: Learner, rule: Rule) -> None:
+        if len(learner.entries(self)) >= _MOST_ENTRIES:
+            raise InputError(_("That is as many trials as one experiment can hold."))
+        learner.tournaments.clear()
+        learner.record(self, rule_of_thumb(self.table.game_name, rule.dials, self.lang))
+
+    def _field(self, entrants: Entrants) -> Entrants:
+        """With bots, so that there is a mark to measure by and nobody sits out."""
+        bots = 1 + -(len(entrants) + 1) % self.table.players
+        if len(entrants) + bots < 4:
+            bots += self.table.players
+        names = ["best", "cautious", "greedy", "random"] * bots
+        return [*entrants, *((BOTS[name], name) for name in names[:bots])]
+
+    def work(self, learner: Learner) -> Child:
+        game, screen, dials = self.table.game, learner.screen, learner.progress(self).dials
+        middle = tuple(dial.values[len(dial.values) // 2] for dial in game.dials)
+        rule = Rule(dials if self._allows(dials) else middle)
+        entered = [made.dials for made in values(learner.entries(self), RuleOfThumb)][-1:] == [
+            rule.dials
+        ]
+        enter = screen.button(
+            _("Enter this rule"),
+            f"enter:{self.id}",
+            None if entered else partial(self._enter, learner, rule),
+            class_="tb-primary",
+        )
+        making = el(
+            "div.tb-column",
+            sliders(screen, game, rule, lambda new: learner.update(self, dials=new.dials)),
+            el("div", enter),
+        )
+        if learner.room.pace.step is not None:
+            told = el("p.tb-verdict", _("Your rule is in. Watch the wall."), role="status")
+            return [making, entered and told]
+        field = self._field([(_("Your strategy"), rule)])
+        return el(
+            "div.tb-split",
+            making,
+            entered and learner.tournaments.draw(screen, f"contest:{self.id}", self.table, field),
+        )
+
+    def on_wall(self, wall: Wall) -> Child:
+        # Equal rules are one entrant, and none carries a name.
+        latest = {made.dials for made in firsts(reversed(wall.entries(self)), RuleOfThumb)}
+        entrants = [(described(rule, self.table.game), rule) for rule in map(Rule, sorted(latest))]
+        name = f"contest:{self.id}"
+        return wall.tournaments.draw(wall.screen, name, self.table, self._field(entrants))
+
+    def on_paper(self, *, solved: bool) -> Child:
+        return not solved and [
+            el("p", _("Write your rule, and its wins in 1, 10 and 1,000 games.")),
+            ruled(3),
+        ]
+
+    def pretend(self, rng: Random, seed: int) -> RuleOfThumb:
+        dials = tuple(rng.choice(dial.values[1:4]) for dial in self.table.game.dials)
+        return rule_of_thumb(self.table.game_name, dials, self.lang)

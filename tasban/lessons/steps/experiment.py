@@ -1,0 +1,178 @@
+"""The experiment step: a pupil's trials, and charts of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from random import Random
+
+from tasban.exercises.questions import Question
+from tasban.lessons.entries import Entry, Trials, Value
+from tasban.lessons.experiments.export import trial_rows
+from tasban.lessons.experiments.result_charts import RESULT_CHARTS
+from tasban.lessons.experiments.results import Results
+from tasban.lessons.experiments.sources import Sources, virtual
+from tasban.lessons.experiments.trials import Trial
+from tasban.lessons.steps.step import Learner, Step, Wall, values
+from tasban.lessons.tables import Cell, Table
+from tasban.text import Child, Element, InputError, Percent, Words, _, el
+from tasban.text.files import as_csv
+from tasban.views.protocol import Download
+from tasban.views.screen import Screen
+
+_MOST_ENTRIES = 500
+
+
+@dataclass(eq=False, kw_only=True)
+class Experiment(Step):
+    trial: Trial
+    labels: Sequence[Words]
+    say: Callable[[str], Words]
+    charts: Sequence[str]
+    least: int
+    """How many trials a pupil makes before going on."""
+
+    has_answer = takes_answers = True
+
+    @cached_property
+    def outcomes(self) -> tuple[str, ...]:
+        return self.texts(self.labels)
+
+    def phrases(self) -> list[Words]:
+        return [self.prompt, *self.labels]
+
+    def fit(self, value: Value) -> Value | None:
+        if not isinstance(value, Trials) or value.size not in self.trial.sizes:
+            return None
+        if value.outcomes == self.outcomes:
+            return value
+        if sorted(value.outcomes) != sorted(set(self.outcomes)):
+            return None
+        places = [self.outcomes.index(outcome) for outcome in value.outcomes]
+        counts = tuple(value.counts[value.outcomes.index(outcome)] for outcome in self.outcomes)
+        results = tuple(places[result] for result in value.results)
+        return replace(value, outcomes=self.outcomes, counts=counts, results=results)
+
+    def _results(self, entries: Sequence[Entry], seed: int, *, pooled: bool = False) -> Results:
+        made = [(entry.pupil, entry.value) for entry in entries if isinstance(entry.value, Trials)]
+        return Results(self.trial, self.labels, self.say, made, seed, pooled)
+
+    def _charts(self, screen: Screen, results: Results, *, exact: bool) -> Child:
+        if not results.total:
+            return el("p.tb-small", _("No trials yet."))
+        own = screen.within(self.id)
+        return el(
+            "div.tb-split", [RESULT_CHARTS[name](own, results, exact) for name in self.charts]
+        )
+
+    def evidence(self, learner: Learner, *, exact: bool = False) -> Child:
+        results = self._results(learner.entries(self), learner.room.seed)
+        return self._charts(learner.screen, results, exact=exact)
+
+    def done(self, learner: Learner) -> bool:
+        return self._results(learner.entries(self), learner.room.seed).total >= self.least
+
+    def _sources(self, learner: Learner, made: Sequence[Trials]) -> Sources:
+        room, progress, sizes = learner.room, learner.progress(self), self.trial.sizes
+        size = progress.size if progress.size in sizes else sizes[(room.pupil + 2) % len(sizes)]
+
+        def add(trials: Trials) -> None:
+            kept = sum(len(each.results) for each in [*made, trials])
+            if kept > room.most_trials or len(made) >= _MOST_ENTRIES:
+                raise InputError(_("That is as many trials as one experiment can hold."))
+            learner.record(self, trials)
+
+        def roll(count: int) -> None:
+            rng = learner.rng(self.id, len(room.entries(self.id)))
+            add(virtual(self.trial, self.outcomes, count, size, rng, room.seed))
+
+        update = partial(learner.update, self)
+        about = (self.id, self.trial, self.labels, self.outcomes, size, progress, len(made))
+        return Sources(learner.screen, *about, update, add, roll)
+
+    def _last_trial(self, made: Sequence[Trials]) -> Child:
+        if not made or not made[-1].throws:
+            return None
+        piles = (
+            el(
+                "div.tb-dice.tb-thrown",
+                (
+                    self.trial.game.die(int(face), "held" if len(throw) == 2 and at else "thrown")
+                    for at, face in enumerate(throw)
+                ),
+                dir="ltr",
+            )
+            for throw in made[-1].throws[-1].split("-")
+        )
+        told = _("Last trial: {outcome}", outcome=self.labels[made[-1].results[-1]])
+        return el(
+            "div.tb-table",
+            el("div.tb-tray.tb-row", piles),
+            el("p.tb-news", told, role="status"),
+            data_throw=len(made),
+        )
+
+    def _tools(self, learner: Learner, entries: Sequence[Entry]) -> Element:
+        screen, last = learner.screen, entries[-1]
+        by_hand = values([last], Trials)[0].source != "virtual"
+        return el(
+            "div.tb-row",
+            screen.button(
+                _("Save the trials as CSV"),
+                f"csv:{self.id}",
+                lambda: Download(f"{self.id}.csv", as_csv(trial_rows(entries))),
+            ),
+            by_hand
+            and learner.room.may_withdraw
+            and screen.button(
+                _("Remove the last entry"),
+                f"withdraw:{last.id}",
+                partial(learner.room.withdraw, last),
+            ),
+        )
+
+    def work(self, learner: Learner) -> Child:
+        entries, pace = learner.entries(self), learner.room.pace
+        results = self._results(entries, learner.room.seed)
+        short = results.total < self.least and _("Make at least {n} trials.", n=self.least)
+        return [
+            el(
+                "div.tb-split",
+                el(
+                    "div.tb-column",
+                    self._sources(learner, results.batches).draw(),
+                    el("p.tb-small", short),
+                ),
+                el("div", self._last_trial(results.batches)),
+            ),
+            self._charts(
+                learner.screen, results, exact=pace.step is not None and pace.shows(self.id)
+            ),
+            bool(entries) and self._tools(learner, entries),
+        ]
+
+    def on_wall(self, wall: Wall) -> Child:
+        results = self._results(wall.entries(self), wall.seed, pooled=True)
+        return self._charts(wall.screen, results, exact=wall.revealed)
+
+    def on_paper(self, *, solved: bool) -> Child:
+        if self.trial.weights(0):
+            return el("p.tb-small", _("This part needs a screen: the secret die is a virtual one."))
+        sizes, rows = self.trial.sizes, list[list[Cell]]()
+        if len(sizes) > 1:
+            rows.append([_("Dice"), *sizes])
+            exact: list[Cell] = [Percent(self.trial.exact(size, 0)[0]) for size in sizes]
+            rows.append([self.labels[0], *(exact if solved else [""] * len(sizes))])
+        elif solved:
+            rows.append(["", _("Exact chance")])
+            rows += [
+                [w, el("span", Question("", p).written())]
+                for w, p in zip(self.labels, self.trial.exact(sizes[0], 0), strict=True)
+            ]
+        else:
+            rows.append(["", _("My tally"), _("Class total"), _("Share")])
+            rows += [[words, "", "", ""] for words in self.labels]
+        return el("div.tb-wide", Table(rows).draw())
+
+    def pretend(self, rng: Random, seed: int) -> Trials:
+        size = rng.choice(self.trial.sizes)
+        return virtual(self.trial, self.outcomes, self.least, size, rng, seed)

@@ -1,0 +1,83 @@
+"""A made-up run of two outcomes, to compare with a real one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from tasban.lessons.entries import (
+    InventedRun,
+    Value,
+)
+from tasban.lessons.experiments.result_charts import STRIP, longest_run, longest_runs, strip
+from tasban.lessons.steps.step import Learner, Step, Wall, firsts, values
+from tasban.text import Child, Words, _, el
+
+MARKS = "✕●"
+
+
+def _outcomes(marks: str) -> list[int]:
+    return [MARKS.index(mark) for mark in marks if mark in MARKS]
+
+
+@dataclass(eq=False, kw_only=True)
+class Invent(Step):
+    labels: Sequence[Words]
+
+    takes_answers = True
+
+    def phrases(self) -> list[Words]:
+        return [self.prompt, *self.labels]
+
+    def fit(self, value: Value) -> Value | None:
+        fits = isinstance(value, InventedRun) and value.outcomes == self.texts(self.labels)
+        return value if fits else None
+
+    def evidence(self, learner: Learner) -> Child:
+        runs = [_outcomes(made.marks) for made in values(learner.entries(self), InventedRun)[:1]]
+        return [
+            [
+                strip(run, self.labels),
+                el("p", _("Your invented run. Longest run: {run}.", run=longest_run(run))),
+            ]
+            for run in runs
+        ]
+
+    def work(self, learner: Learner) -> Child:
+        if self.done(learner):
+            return self.evidence(learner)
+        run = learner.progress(self).run
+
+        def add(mark: str) -> None:
+            if len(run) + 1 < STRIP:
+                learner.update(self, run=run + mark)
+            else:
+                learner.update(self, run="")
+                learner.record(self, InventedRun(run + mark, self.texts(self.labels)))
+
+        buttons = (
+            learner.screen.button(
+                [mark, " ", words],
+                f"invent:{self.id}:{n}",
+                partial(add, mark),
+                adds_up=True,
+                data_first=n == 0,
+            )
+            for n, (mark, words) in enumerate(zip(MARKS, self.labels, strict=True))
+        )
+        count = el("span", _("{n} of {total}", n=len(run), total=STRIP), role="status")
+        return [el("div.tb-row", buttons, count), strip(_outcomes(run), self.labels)]
+
+    def on_wall(self, wall: Wall) -> Child:
+        made = firsts(wall.entries(self), InventedRun)
+        runs = longest_runs(wall.screen, self.id, [_outcomes(run.marks) for run in made])
+        return runs and [el("h3", _("Invented")), runs]
+
+    def on_paper(self, *, solved: bool) -> Child:
+        return not solved and el("div.tb-strip", (el("span.tb-gap") for _n in range(STRIP)))
+
+    def pretend(self, rng: Random, seed: int) -> InventedRun:
+        run = [rng.randrange(2)]
+        while len(run) < STRIP:  # People switch more often than dice do.
+            run.append(run[-1] ^ (rng.random() < 0.7))
+        return InventedRun("".join(MARKS[outcome] for outcome in run), self.texts(self.labels))

@@ -1,0 +1,163 @@
+"""What all steps with a right answer share: tries, hints, feedback and the solution."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from tasban.exercises.answers import MOST_CHARACTERS
+from tasban.exercises.questions import Wrong
+from tasban.lessons.entries import (
+    Answer,
+    Misconception,
+    Value,
+)
+from tasban.lessons.steps.step import Learner, Step, Wall, firsts, ruled, tally, values
+from tasban.text import Child, Element, InputError, Words, _, el
+
+MOST_ATTEMPTS = 30
+
+
+def idea(answer: Answer) -> Words | str:
+    """What an answer says of the pupil's thinking."""
+    if answer.right:
+        return _("Right")
+    return answer.misconception.idea if answer.misconception else _("Another answer")
+
+
+def by_idea(answers: Sequence[Answer], lang: str) -> Element:
+    ideas = Counter(el("span", idea(answer)).text(lang) for answer in answers)
+    return tally(dict(ideas.most_common()), str)
+
+
+@dataclass(eq=False, kw_only=True)
+class Marked(Step):
+    solution: Child
+    hints: Sequence[Words | str] = ()
+    wrong: Sequence[Wrong] = ()
+
+    has_answer = takes_answers = True
+
+    @property
+    @abstractmethod
+    def key(self) -> tuple[str, ...]:
+        """The right answer, as an entry keeps it."""
+
+    @abstractmethod
+    def controls(self, learner: Learner, last: Answer | None) -> Child:
+        """How a pupil answers."""
+
+    @abstractmethod
+    def solved(self) -> Child:
+        """The right answer, drawn."""
+
+    def wrong_answer(self, wrong: Wrong) -> Child:
+        return None
+
+    def misconception(self, wrong: Wrong) -> Misconception:
+        answer = wrong.answer.text(self.lang) if isinstance(wrong.answer, Words) else wrong.answer
+        return Misconception(str(answer), el("span", wrong.idea).text(self.lang))
+
+    @property
+    def misconceptions(self) -> tuple[Misconception, ...]:
+        return tuple(map(self.misconception, self.wrong))
+
+    def phrases(self) -> list[Words]:
+        return [self.prompt, *(el("span", wrong.idea) for wrong in self.wrong)]
+
+    def fit(self, value: Value) -> Answer | None:
+        return value if isinstance(value, Answer) and value.key == self.key else None
+
+    def feedback(self, answer: Answer) -> Child:
+        if answer.right:
+            return _("Right!")
+        for wrong in self.wrong:
+            if self.misconception(wrong) == answer.misconception:
+                return wrong.feedback
+        if answer.close:
+            return _("Close, but not equal. Check your count, or your rounding.")
+        return _("That is not it yet.")
+
+    def attempt(self, learner: Learner, answer: Answer) -> None:
+        if len(learner.entries(self)) >= MOST_ATTEMPTS:
+            raise InputError(_("That is enough tries for one question. Look at the solution."))
+        learner.record(self, answer)
+
+    def done(self, learner: Learner) -> bool:
+        answers = values(learner.entries(self), Answer)
+        return any(answer.right for answer in answers) or (
+            bool(answers) and learner.progress(self).gave_up
+        )
+
+    def worked(self) -> Element:
+        return el(
+            "div.tb-verdict.tb-column",
+            el("h3", _("Solution")),
+            self.solved(),
+            el("p", self.solution),
+        )
+
+    def work(self, learner: Learner) -> Child:
+        last = next(reversed(values(learner.entries(self), Answer)), None)
+        if not learner.sees(self):
+            saved = last is not None and el(
+                "p.tb-verdict", _("Your answer is saved. Wait for the teacher."), role="status"
+            )
+            return [self.controls(learner, last), saved, self._help(learner, tried=False)]
+        told = last is not None and el(
+            "p.tb-verdict",
+            last.right and "✓ ",
+            last.form == "typed" and [el("bdi", str(last)), ": "],
+            self.feedback(last),
+            class_=None if last.right else "tb-warn",
+            role="status",
+        )
+        if (learner.room.pace.step and not learner.unpaced) or self.done(learner):
+            return [told, self.worked()]
+        return [self.controls(learner, last), told, self._help(learner, tried=bool(last))]
+
+    def _help(self, learner: Learner, *, tried: bool) -> Child:
+        screen, taken = learner.screen, learner.progress(self).hints
+        more = taken < len(self.hints) and screen.button(
+            _("Hint"), f"hint:{self.id}:{taken}", partial(learner.update, self, hints=taken + 1)
+        )
+        give_up = tried and screen.button(
+            _("Show the solution"),
+            f"solution:{self.id}",
+            partial(learner.update, self, gave_up=True),
+        )
+        hints = (el("p.tb-hint", hint, role="status") for hint in self.hints[:taken])
+        return [*hints, el("div.tb-row", more, give_up)]
+
+    def submit(self, learner: Learner) -> Element:
+        return el("button.tb-primary", _("Check") if learner.sees(self) else _("Send"))
+
+    def on_wall(self, wall: Wall) -> Child:
+        if not wall.revealed:
+            return self.on_paper(solved=False)
+        latest = firsts(reversed(wall.entries(self)), Answer)
+        return el("div.tb-split", self.worked(), by_idea(latest, wall.screen.lang))
+
+    def on_paper(self, *, solved: bool) -> Child:
+        return [self.solved(), el("p", self.solution)] if solved else self.unsolved()
+
+    def unsolved(self) -> Child:
+        return ruled(2)
+
+    def likely_errors(self) -> list[tuple[Child, Child]]:
+        return [(self.wrong_answer(wrong), wrong.idea) for wrong in self.wrong]
+
+
+def answer_box(name: str, label: Words, typed: str) -> Element:
+    return el(
+        "input.tb-answer",
+        type="text",
+        name=name,
+        value=typed,
+        dir="ltr",
+        autocomplete="off",
+        maxlength=MOST_CHARACTERS + 1,
+        aria_label=label,
+        data_first=True,
+    )

@@ -1,0 +1,203 @@
+"""What every step of a lesson can do: on a pupil's screen, on the wall, and on paper."""
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from tasban.lessons.entries import Entry, Value
+from tasban.lessons.room import Progress, Room
+from tasban.text import Child, Element, Words, _, el
+from tasban.views.screen import Screen
+from tasban.views.tournament import Tournaments
+
+V = TypeVar("V", bound=Value)
+Translate = Callable[["Step", Entry], Entry]
+
+
+class Part(NamedTuple):
+    title: Words
+    minutes: int
+
+
+PARTS = {
+    "rules": Part(_("The game"), 3),
+    "predict": Part(_("Predict"), 4),
+    "experiment": Part(_("Experiment"), 10),
+    "talk": Part(_("Talk"), 8),
+    "count": Part(_("Count"), 10),
+    "decide": Part(_("Decide"), 5),
+    "exit": Part(_("Exit question"), 5),
+    "extension": Part(_("Extension"), 0),
+    "practice": Part(_("Practice"), 0),
+}
+
+
+def own_rng(seed: int, pupil: int, *purpose: object) -> Random:
+    """A pupil's own dice: the same after a reload, and unlike anybody else's."""
+    return Random(repr((seed, pupil, *purpose)))
+
+
+@dataclass(frozen=True)
+class Learner:
+    """One pupil's screen and work, as a step sees them."""
+
+    screen: Screen
+    room: Room
+    translate: Translate
+    tournaments: Tournaments
+    unpaced: bool = False
+    """For work beside the room's, which is marked without waiting for the teacher."""
+
+    def sees(self, step: "Step") -> bool:
+        """Whether a step's answer may be shown to this pupil."""
+        return self.unpaced or self.room.pace.shows(step.id)
+
+    def entries(self, step: "Step") -> list[Entry]:
+        return step.fitting(self.room.entries(step.id), self.translate)
+
+    def record(self, step: "Step", value: Value) -> None:
+        self.room.record(step.entry(value, self.room.pupil))
+
+    def progress(self, step: "Step") -> Progress:
+        return self.room.progress(step.id)
+
+    def update(self, step: "Step", **changes: Any) -> None:
+        self.room.set_progress(step.id, replace(self.progress(step), **changes))
+
+    def rng(self, *purpose: object) -> Random:
+        return own_rng(self.room.seed, self.room.pupil, *purpose)
+
+
+@dataclass(frozen=True)
+class Wall:
+    """The whole room's work, as a step sees it."""
+
+    screen: Screen
+    seed: int
+    revealed: bool
+    entries: Callable[["Step"], Sequence[Entry]]
+    tournaments: Tournaments
+
+
+@lru_cache(maxsize=256)
+def _is_reworded(before: str, now: str) -> bool:
+    """Whether a question is the same but for a slip that was mended."""
+    return before == now or SequenceMatcher(None, before.split(), now.split()).ratio() >= 0.75
+
+
+@dataclass(eq=False, kw_only=True)
+class Step:
+    id: str
+    part: str
+    lang: str
+    prompt: Words
+    picture: Child = None
+
+    has_answer = False
+    """Whether there is something for the teacher to reveal."""
+    takes_answers = False
+
+    def draw(self, learner: Learner) -> Child:
+        return [self.lead(), self.work(learner)]
+
+    def lead(self) -> Child:
+        return [el("p.tb-prompt", self.prompt), self.picture and el("div.tb-figure", self.picture)]
+
+    def work(self, learner: Learner) -> Child:
+        """What stands under the prompt on a pupil's screen."""
+        return None
+
+    def done(self, learner: Learner) -> bool:
+        """Whether a pupil at their own pace may go on."""
+        return not self.takes_answers or bool(learner.entries(self))
+
+    def on_wall(self, wall: Wall) -> Child:
+        return None
+
+    def on_paper(self, *, solved: bool) -> Child:
+        """What stands under the prompt on a worksheet, or on its key."""
+        return None
+
+    def likely_errors(self) -> list[tuple[Child, Child]]:
+        """Wrong answers and the misconceptions behind them, for the teacher's plan."""
+        return []
+
+    def to_ask(self) -> list[Child]:
+        return []
+
+    def pretend(self, rng: Random, seed: int) -> Value | None:
+        """What a pretend pupil would send."""
+        return None
+
+    # Entries
+
+    @cached_property
+    def question(self) -> str:
+        return self.prompt.text(self.lang)
+
+    def texts(self, phrases: Iterable[Words]) -> tuple[str, ...]:
+        return tuple(words.text(self.lang) for words in phrases)
+
+    def phrases(self) -> list[Words]:
+        """All that an entry may quote."""
+        return [self.prompt]
+
+    def shown(self, quoted: str) -> Words | str:
+        """An entry's words, with their markup if the step still has them."""
+        return next((words for words in self.phrases() if words.text(self.lang) == quoted), quoted)
+
+    def entry(self, value: Value, pupil: int) -> Entry:
+        return Entry(secrets.token_hex(8), self.id, self.question, self.lang, value, pupil)
+
+    def fit(self, value: Value) -> Value | None:
+        """A value as this step would hold it now; None if it answers something else."""
+        return None
+
+    def fitting(self, entries: Iterable[Entry], translate: Translate) -> list[Entry]:
+        """Those entries that answer this step as it now is. The lesson may have been edited."""
+        found = []
+        for stored in entries:
+            entry = translate(self, stored)
+            if _is_reworded(entry.question, self.question) and (value := self.fit(entry.value)):
+                found.append(entry if value is entry.value else replace(entry, value=value))
+        return found
+
+
+def values(entries: Iterable[Entry], kind: type[V]) -> list[V]:
+    return [entry.value for entry in entries if isinstance(entry.value, kind)]
+
+
+def firsts(entries: Iterable[Entry], kind: type[V]) -> list[V]:
+    """Each pupil's first."""
+    found: dict[int, Entry] = {}
+    for entry in entries:
+        found.setdefault(entry.pupil, entry)
+    return values(found.values(), kind)
+
+
+def tally(counts: Mapping[Any, int], label: Callable[[Any], Child]) -> Element:
+    """A show of hands, all in one colour so that it gives nothing away."""
+    most = max([1, *counts.values()])
+    rows = (
+        el(
+            "div",
+            el("div", label(key)),
+            el("div.tb-hands", el("i", style=f"width:{85 * n / most:.1f}%"), el("b", n)),
+        )
+        for key, n in counts.items()
+    )
+    return el("div.tb-column", rows)
+
+
+def ruled(lines: int = 1) -> Element:
+    """Room to write in."""
+    return el("div.tb-ruled", (el("div") for _line in range(lines)))
+
+
+def boxes(choices: Sequence[Child]) -> Element:
+    """Choices to tick."""
+    return el("div.tb-boxes", (el("span", el("i"), el("span", choice)) for choice in choices))

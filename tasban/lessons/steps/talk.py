@@ -1,0 +1,81 @@
+"""Steps that look back at the experiments: talk, and the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.invent import Invent
+from tasban.lessons.steps.predict import Predict
+from tasban.lessons.steps.step import Learner, Step, Wall, ruled
+from tasban.text import Child, Words, _, el
+
+
+@dataclass(eq=False, kw_only=True)
+class Talk(Step):
+    questions: Sequence[tuple[Words, Words]]
+    """What to ask, and what to listen for."""
+    about: Sequence[Experiment | Invent]
+
+    def _asked(self) -> Child:
+        return el("ol.tb-talk", (el("li", question) for question, _heard in self.questions))
+
+    def work(self, learner: Learner) -> Child:
+        return [self._asked(), [step.evidence(learner) for step in self.about]]
+
+    def on_wall(self, wall: Wall) -> Child:
+        return [self._asked(), [step.on_wall(replace(wall, revealed=False)) for step in self.about]]
+
+    def on_paper(self, *, solved: bool) -> Child:
+        return el(
+            "ol",
+            (
+                el("li", question, el("p", el("i", heard)) if solved else ruled())
+                for question, heard in self.questions
+            ),
+        )
+
+    def to_ask(self) -> list[Child]:
+        return [question for question, _heard in self.questions]
+
+
+@dataclass(eq=False, kw_only=True)
+class Result(Step):
+    """The prediction comes back, beside the experiment and the exact answer."""
+
+    prediction: Predict | None
+    about: Sequence[Experiment]
+
+    has_answer = True
+
+    def lead(self) -> Child:
+        return None
+
+    def work(self, learner: Learner) -> Child:
+        if not learner.room.pace.shows(self.id):
+            return el("p.tb-prompt", _("The result comes next. Wait for the teacher."))
+        recalled = self.prediction.recalled(learner) if self.prediction else None
+        shown = [step.evidence(learner, exact=True) for step in self.about]
+        return [
+            el(
+                "div.tb-split",
+                el("div.tb-column", Step.lead(self)),
+                recalled and el("div.tb-card", recalled),
+            ),
+            shown,
+        ]
+
+    def on_wall(self, wall: Wall) -> Child:
+        if not wall.revealed:
+            return el("p.tb-prompt", _("The result comes next. Wait for the teacher."))
+        hands = self.prediction.hands(wall, marked=True) if self.prediction else None
+        return [
+            el("div.tb-split", el("div.tb-column", Step.lead(self)), el("div.tb-column", hands)),
+            [step.on_wall(wall) for step in self.about],
+        ]
+
+    def on_paper(self, *, solved: bool) -> Child:
+        return (
+            Step.lead(self)
+            if solved
+            else [el("p", _("Look back at your prediction. What would you say now?")), ruled()]
+        )

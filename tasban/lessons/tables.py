@@ -1,0 +1,81 @@
+"""Tables and trees, for a lesson to show or to have filled in."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from tasban.exercises.answers import Kind
+from tasban.exercises.questions import Wrong
+from tasban.text import Child, Element, Words, _, el
+from tasban.text.prose import number_words
+
+
+@dataclass(frozen=True, eq=False)
+class Blank:
+    """A number for the pupil to fill in."""
+
+    answer: int | Fraction
+    wrong: Sequence[Wrong] = ()
+    kind: Kind | None = None
+    """By default a count if it is an int, and otherwise a chance."""
+
+
+Cell = Blank | Words | str | int | Fraction
+Show = Callable[[Cell, Words], Child]
+"""Draws a cell, given a name for it."""
+
+
+def plain(cell: Cell, _name: Words) -> Child:
+    return number_words(cell.answer if isinstance(cell, Blank) else cell)
+
+
+class Table(NamedTuple):
+    """Rows of cells. The first row and the first column are headings."""
+
+    rows: Sequence[Sequence[Cell]]
+
+    def cells(self) -> Iterator[Cell]:
+        return (cell for row in self.rows for cell in row)
+
+    def draw(self, show: Show = plain) -> Element:
+        heads = [el("span", show(cell, _("Table"))) for cell in self.rows[0]]
+        body = []
+        for first, *cells in self.rows[1:]:
+            head = el("span", show(first, heads[0]))
+            names = (el("span", head, ", ", column) for column in heads[1:])
+            body.append(
+                el(
+                    "tr",
+                    el("th", head, scope="row"),
+                    (el("td", show(c, n)) for c, n in zip(cells, names, strict=True)),
+                )
+            )
+        top = el("tr", (el("th", head, scope="col") if head.text() else el("td") for head in heads))
+        return el("table.tb-ways", el("tbody", top, body))
+
+
+class TreeNode(NamedTuple):
+    words: Words
+    chance: Cell
+    children: Sequence["TreeNode"] = ()
+
+
+class Tree(NamedTuple):
+    children: Sequence[TreeNode]
+
+    def cells(self) -> Iterator[Cell]:
+        for node in self.children:
+            yield node.chance
+            yield from Tree(node.children).cells()
+
+    def draw(self, show: Show = plain) -> Element:
+        items = (
+            el(
+                "li",
+                el("div", show(t.chance, t.words), el("span", t.words)),
+                bool(t.children) and Tree(t.children).draw(show),
+            )
+            for t in self.children
+        )
+        return el("ul.tb-tree", items)

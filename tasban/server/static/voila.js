@@ -1,0 +1,56 @@
+// Every use of Voilà's insides in the browser: start its front end, and have it draw the outputs.
+
+let widgetManager;
+let socket;
+
+const kernelIsBusy = () => widgetManager?.kernel?.status === "busy";
+
+function watchSocket({ onClose, onMessage }) {
+  window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+      // After a loss, Voilà's own attempts would only take the kernel from another tab.
+      if (socket) return { close() {}, send() {} };
+      super(...given);
+      socket = this;
+      this.addEventListener("close", onClose);
+      this.addEventListener("message", (event) => {
+        if (event.data === "pong") event.stopImmediatePropagation();
+        onMessage();
+      });
+    }
+  };
+}
+
+// Voilà would draw the outputs at once, and a widget whose model comes late then says "model not
+// found" for good. So they are hidden from it, and drawn here once all the models are in.
+async function drawOutputs(app) {
+  const manager = (widgetManager = await app.widgetManagerPromise.promise);
+  if (!manager.restoredStatus) await new Promise((resolve) => manager.restored.connect(resolve));
+  for (const script of document.querySelectorAll("script[data-output]")) {
+    const output = JSON.parse(script.text);
+    const type = manager.rendermime.preferredMimeType(output.data, "any");
+    if (!type) continue;
+    const renderer = manager.rendermime.createRenderer(type);
+    renderer.addClass("jp-OutputArea-output");
+    renderer.renderModel(output).catch(console.error);
+    renderer.constructor.attach(renderer, script.parentElement);
+  }
+}
+
+// Resolves once the outputs are drawn.
+function startVoila(config, scripts, onerror) {
+  // Voilà starts on the window's load event, which may be long past by the time that it comes.
+  const listen = window.addEventListener.bind(window);
+  window.addEventListener = (type, listener, options) =>
+    type === "load" && document.readyState === "complete"
+      ? setTimeout(listener)
+      : listen(type, listener, options);
+  const add = (script) => document.body.append(Object.assign(document.createElement("script"), script));
+  document.body.dataset.voila = "voila";
+  add({ id: "jupyter-config-data", type: "application/json", text: JSON.stringify(config) });
+  for (const src of scripts) add({ src, async: false, onerror });
+  return new Promise((resolve) => {
+    let app;
+    Object.defineProperty(window, "jupyterapp", { get: () => app, set: (given) => resolve((app = given)) });
+  }).then(drawOutputs);
+}

@@ -1,0 +1,61 @@
+"""Dataclasses as JSON and back. In a union, the field `kind` says which class is meant."""
+
+import json
+from typing import Any, TypeVar
+
+from cattrs import BaseValidationError
+from cattrs.preconf.json import make_converter
+
+from tasban.text.messages import InputError, _
+
+T = TypeVar("T")
+
+_CONVERTER = make_converter()
+_MISFITS = (
+    BaseValidationError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+)
+
+
+class UnreadableError(InputError):
+    """Stored or sent data is damaged."""
+
+    def __init__(self) -> None:
+        super().__init__(_("Your saved work could not be read. It is set aside, and not erased."))
+
+
+class NewerFormatError(InputError):
+    def __init__(self) -> None:
+        super().__init__(_("Your saved work is from a newer Tasban. It is left as it is."))
+
+
+def to_plain(value: object) -> Any:
+    return _CONVERTER.unstructure(value)
+
+
+def to_json(value: object) -> str:
+    return json.dumps(to_plain(value), separators=(",", ":"))
+
+
+def from_plain(data: object, kind: type[T]) -> T:
+    try:
+        return _CONVERTER.structure(data, kind)
+    except _MISFITS as error:
+        raise UnreadableError from error
+
+
+def versioned(text: str, newest: int) -> tuple[int, dict[str, Any]]:
+    """The `format` of some stored JSON, and all that it holds."""
+    try:
+        data = json.loads(text)
+        found = int(data["format"])
+    except _MISFITS as error:
+        raise UnreadableError from error
+    if found > newest:
+        raise NewerFormatError
+    return found, data

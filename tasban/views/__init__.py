@@ -1,0 +1,1 @@
+"""What the pages show, as plain Python that knows no widget, socket or database."""

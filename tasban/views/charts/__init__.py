@@ -1,0 +1,1 @@
+"""Charts as plotly JSON, which is fifty times cheaper to build than a `go.Figure`."""

@@ -1,0 +1,80 @@
+"""The positions that an explorer has been through, for undo and for a reload."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tasban import games
+from tasban.dice import Throw
+from tasban.games.protocol import ROLL, Move, Played, Position
+
+_MOST_VISITS = 1000
+
+
+class _Visit(NamedTuple):
+    position: Position
+    played: Played | None
+    written: str
+    """The move's id, the throw's faces, or else the notation."""
+
+
+class History:
+    def __init__(self, start: Position) -> None:
+        self._visits, self.at = [_Visit(start, None, str(start))], 0
+
+    @property
+    def position(self) -> Position:
+        return self._visits[self.at].position
+
+    @property
+    def played(self) -> Played | None:
+        """What led here."""
+        return self._visits[self.at].played
+
+    @property
+    def has_later(self) -> bool:
+        return self.at < len(self._visits) - 1
+
+    def _add(self, visit: _Visit) -> None:
+        self._visits = [*self._visits[: self.at + 1], visit][-_MOST_VISITS:]
+        self.at = len(self._visits) - 1
+
+    def jump(self, position: Position) -> None:
+        self._add(_Visit(position, None, str(position)))
+
+    def play(self, action: Move | Throw) -> None:
+        before = self.position
+        action = action if isinstance(action, Move) else tuple(sorted(action))
+        after = before.step(action)
+        written = action.id if isinstance(action, Move) else "".join(map(str, action))
+        self._add(_Visit(after.position, Played(before, action, after), written))
+
+    def is_in_the_air(self, at: int) -> bool:
+        """Whether a visit lies between a tap on "roll again" and its throw."""
+        played = self._visits[at].played
+        return 0 < at < len(self._visits) - 1 and played is not None and played.action == ROLL
+
+    def before_last_throw(self) -> int | None:
+        for at in range(self.at, 0, -1):
+            played = self._visits[at].played
+            if played is None:
+                return None
+            if not isinstance(played.action, Move):
+                return at - 1
+        return None
+
+    def write(self) -> tuple[str, ...]:
+        return str(self._visits[0].position), *(visit.written for visit in self._visits[1:])
+
+    @classmethod
+    def read(cls, written: Sequence[str], at: int) -> "History":
+        """Raises an InputError if it does not follow the rules."""
+        history = cls(games.position(written[0] if written else ""))
+        for visit in written[1:_MOST_VISITS]:
+            if moves := [move for move in history.position.moves if move.id == visit]:
+                history.play(moves[0])
+            elif visit.isdecimal():
+                history.play(tuple(map(int, visit)))
+            else:
+                history.jump(games.position(visit))
+        history.at = max(0, min(at, history.at))
+        return history

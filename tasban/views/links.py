@@ -1,0 +1,35 @@
+"""Reading a position from a page's address."""
+
+import re
+
+from tasban import games
+from tasban.games.notation import split_query
+from tasban.games.protocol import Position
+from tasban.text import Element, _, el
+
+_APPENDED = re.compile(
+    r"lang|utm_\w+|\w*clid|igsh(id)?|mc_[ce]id|si|ref|_ga|_gl|token|theme|template"
+)
+"""The language, and fields that messengers, mailers and Voilà add to links."""
+
+
+def read_link(query: str, home: Position) -> Position:
+    """The position that an address names, or the page's own if it names none."""
+    own = [(name, value) for name, value in split_query(query) if not _APPENDED.fullmatch(name)]
+    if not own:
+        return home
+    named = any(name == "game" for name, _value in own)
+    return games.read_fields(own if named else [("game", home.game_name), *own])
+
+
+def explorer_link(position: Position, lang: str) -> Element:
+    """A link on a published page, and the notation to copy anywhere else."""
+    path = f"page/{position.game_name}?{position}&lang={lang}"
+    link = el(
+        "a.tb-link.tb-served", _("Try it again in the explorer"), data_href=path, target="_blank"
+    )
+    return el(
+        "div",
+        link,
+        el("button.tb-unserved", _("Copy notation"), type="button", data_copy=str(position)),
+    )

@@ -1,0 +1,124 @@
+"""The form that starts a whole game."""
+
+import secrets
+from collections.abc import Callable
+from functools import partial
+
+from tasban import games
+from tasban.games import GAMES
+from tasban.games.protocol import WIN, Position
+from tasban.play import records
+from tasban.play.bots import BOTS
+from tasban.play.match import Match, Player
+from tasban.text import Child, Element, Listing, Words, _, el
+from tasban.views import setup
+from tasban.views.screen import Form, Screen
+
+
+class NewGame:
+    def __init__(self, table: Position) -> None:
+        self.table = table
+        self._rolled: list[Words] = []
+
+    def _tap(self, screen: Screen, table: Position) -> dict[str, str]:
+        return screen.offer(f"table:{table}", partial(setattr, self, "table", table))
+
+    def _roll_for_start(self) -> None:
+        """The highest starts, and those tied roll again."""
+        table, seats, self._rolled = self.table, list(range(1, self.table.players + 1)), []
+        while len(seats) > 1:
+            dice = {seat: 1 + secrets.randbelow(6) for seat in seats}
+            self._rolled.append(
+                Listing(
+                    _("{name}: {value}", name=table.game.seat_name(s), value=n)
+                    for s, n in dice.items()
+                )
+            )
+            seats = [seat for seat in seats if dice[seat] == max(dice.values())]
+        self.table = table.game.with_mover(table, seats[0])
+
+    def _seat(self, seat: int) -> Element:
+        name = self.table.game.seat_name(seat)
+        kinds = {"": _("A person"), **BOTS}
+        options = (
+            el("option", words, value=kind, selected=kind == ("best" if seat > 1 else ""))
+            for kind, words in kinds.items()
+        )
+        return el(
+            "div.tb-row",
+            el(
+                "input",
+                type="text",
+                name=f"name{seat}",
+                placeholder=name,
+                aria_label=name,
+                maxlength=records.MOST_NAME,
+                autocomplete="off",
+            ),
+            el("select", options, name=f"bot{seat}", aria_label=_("Who plays {name}", name=name)),
+            data_key=f"seat{seat}",
+        )
+
+    def _match(self, form: Form) -> Match:
+        seats = range(1, self.table.players + 1)
+        players = (
+            Player(
+                records.clean_name(form[f"name{s}"]),
+                form[f"bot{s}"] if form[f"bot{s}"] in BOTS else None,
+            )
+            for s in seats
+        )
+        seed = records.read_seed(form["seed"]) if form["seed"].strip() else None
+        return Match(self.table, tuple(players), seed)
+
+    def draw(self, screen: Screen, begin: Callable[[Match], object]) -> Child:
+        table, tap = self.table, partial(self._tap, screen)
+        pick_game = (
+            el(
+                "button",
+                game.title,
+                type="button",
+                aria_pressed=game is table.game,
+                **tap(table if game is table.game else games.position(f"game={name}")),
+            )
+            for name, game in GAMES.items()
+            if WIN.kind in game.goals
+        )
+        seed = el(
+            "input.tb-answer", name="seed", inputmode="numeric", dir="ltr", autocomplete="off"
+        )
+        rolled = el("div", (el("p.tb-small", line) for line in self._rolled), role="status")
+        return el(
+            "form.tb-card",
+            el("div.tb-row", pick_game),
+            el(
+                "div.tb-split",
+                el(
+                    "div.tb-column",
+                    setup.setting_rows(table.game.settings(table), table, tap),
+                    el(
+                        "div",
+                        screen.button(
+                            _("Roll to see who starts"), "who-starts", self._roll_for_start
+                        ),
+                    ),
+                    rolled,
+                ),
+                el(
+                    "div.tb-column",
+                    map(self._seat, range(1, table.players + 1)),
+                    el(
+                        "label.tb-row",
+                        el("span", _("Seed, to replay the same dice (optional)")),
+                        seed,
+                    ),
+                ),
+            ),
+            el("div", el("button.tb-primary", _("Start the game"))),
+            screen.fold(
+                "switches",
+                _("Rule switches"),
+                lambda: setup.setting_rows(setup.switch_settings(table), table, tap),
+            ),
+            **screen.offer_form("begin", lambda form: begin(self._match(form))),
+        )

@@ -1,0 +1,102 @@
+"""The messages between a browser and a view. Every host carries these, and no others.
+
+A browser sends one request at a time, and keeps each tap until it is answered. What it has stored
+is thus always the state before its unanswered taps. After a lost link, or a change by another tab,
+it arrives anew with that state and sends those taps again, so that each counts once.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, cast
+
+from tasban.text.typed_json import from_plain
+
+
+@dataclass(frozen=True)
+class Arrive:
+    """Take up where this browser stands."""
+
+    id: str = ""
+    query: str | None = None
+    """The address's query string, on a published page only."""
+    stored: str = ""
+    """What is kept under the frame's `store_key`."""
+    tab: str = ""
+    """The last frame's `tab`."""
+    kind: Literal["arrive"] = "arrive"
+
+
+@dataclass(frozen=True)
+class Tap:
+    """Run an action that the last frame offered."""
+
+    id: str
+    name: str
+    fields: dict[str, str] = field(default_factory=dict)
+    late: bool = False
+    """Whether it waited through a lost link."""
+    kind: Literal["tap"] = "tap"
+
+
+@dataclass(frozen=True)
+class Wake:
+    """The frame's `wake` time has passed."""
+
+    id: str = ""
+    kind: Literal["wake"] = "wake"
+
+
+Request = Arrive | Tap | Wake
+
+
+def read_request(data: object) -> Request:
+    return from_plain(data, cast(type[Request], Request))
+
+
+@dataclass(frozen=True)
+class Frame:
+    """All that a browser shows of a view."""
+
+    html: str
+    figures: dict[str, Any]
+    """Plotly figures, by the `data-chart` of their elements."""
+    lang: str
+    dir: str
+    words: dict[str, str]
+    """What the browser's own script may need to say."""
+    announce: str = ""
+    address: str = ""
+    """The query string that leads here."""
+    owner: str = ""
+    """Whose work this is. It keeps apart the typing and the taps of two pupils on one phone."""
+    store_key: str | None = None
+    """Where the browser keeps the work, for all its tabs."""
+    tab: str = ""
+    """What this one tab keeps over a reload."""
+    wake: int | None = None
+    """Milliseconds until the view has something to do."""
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    text: str
+
+
+@dataclass
+class Reply:
+    id: str
+    """The request's, or empty for a change that no browser asked for."""
+    frame: Frame | None = None
+    """None if nothing changed."""
+    refused: bool = False
+    store: str | None = None
+    """To keep under the frame's `store_key`."""
+    set_aside: bool = False
+    """Whether what is kept there could not be read, and must be copied away first."""
+    reveal: str | None = None
+    """The `data-key` of an element to scroll to."""
+    download: Download | None = None
+
+    def as_plain(self) -> dict[str, object]:
+        parts = {"frame": self.frame, "download": self.download}
+        return vars(self) | {name: part and vars(part) for name, part in parts.items()}

@@ -1,0 +1,150 @@
+"""One view in conversation with a browser: requests in, replies out. A host only carries them."""
+
+import logging
+from collections import deque
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tasban.games.notation import split_query
+from tasban.text import DIRECTION, LANGUAGES, InputError, Words, _, el
+from tasban.text.typed_json import UnreadableError, from_plain, to_json, to_plain, versioned
+from tasban.views.protocol import Arrive, Download, Frame, Reply, Request, Tap, Wake
+from tasban.views.screen import Form, Notice, Reveal, Screen, SwitchLanguage, ToggleFold
+from tasban.views.view import Arrival, View
+
+log = logging.getLogger("tasban")
+
+TAB_FORMAT = 1
+OLD_BROWSER = _(
+    "This browser is too old for this page. It needs Safari 15.4, Chrome 98 or Firefox 94 at least."
+)
+_MOST_TAPS_REMEMBERED = 200
+_WORDS = {
+    "copied": _("Copied"),
+    "waiting": _("Waiting for a reply…"),
+    "kept": _("Your taps are kept, and will count."),
+    "refused": _("That tap did not count. Wait for the reply, and tap again."),
+    "dropped": _("A tap could not be sent, and did not count."),
+    "unsaved": _("This browser cannot save your work. Keep this page open."),
+    "old": OLD_BROWSER,
+}
+
+
+@dataclass(frozen=True)
+class _Tab:
+    folds: tuple[str, ...] = ()
+    view: Any = None
+    format: int = TAB_FORMAT
+
+
+def _read_tab(text: str) -> _Tab:
+    try:
+        return from_plain(versioned(text, TAB_FORMAT)[1], _Tab)
+    except InputError:
+        return _Tab()
+
+
+class Session:
+    """A browser can ask only for an action that the last frame offered."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.notice: Words | None = None
+        self._published = False
+        self._open_folds: set[str] = set()
+        self._stored: str | None = None
+        self._counted: deque[str] = deque(maxlen=_MOST_TAPS_REMEMBERED)
+        self.redraw()
+
+    def redraw(self) -> Frame:
+        view, lang = self.view, self.view.lang
+        self._screen = Screen(lang, self._published, frozenset(self._open_folds))
+        notice = el("div.tb-alert", self.notice and el("p.tb-notice", self.notice), role="alert")
+        tab = _Tab(tuple(sorted(self._open_folds)), to_plain(view.tab_state()))
+        self.frame = Frame(
+            html=el("div", notice, view.draw(self._screen)).html(lang),
+            figures=self._screen.figures,
+            lang=lang,
+            dir=DIRECTION[lang],
+            words={name: words.text(lang) for name, words in _WORDS.items()},
+            announce=el("p", view.announcement()).text(lang),
+            address="&".join(filter(None, [view.address(), f"lang={lang}"])),
+            owner=view.owner(),
+            store_key=view.store_key,
+            tab=to_json(tab),
+            wake=0 if view.jobs else view.wake_in(),
+        )
+        return self.frame
+
+    def reply_to(self, request: Request, upload: bytes = b"") -> Reply:
+        """Like `handle`, but a fault of ours is logged, and the page says so."""
+        try:
+            return self.handle(request, upload)
+        except Exception:
+            log.exception("A page failed")
+            trouble = _("Something went wrong. Reload the page to go on.")
+            html = el("p.tb-notice", trouble, role="alert").html(self.view.lang)
+            # What the tab keeps may be the cause, and must not come back with the reload.
+            self.frame = replace(self.frame, html=html, wake=None, tab="")
+            return Reply(request.id, self.frame, refused=True)
+
+    def handle(self, request: Request, upload: bytes = b"") -> Reply:
+        reply = Reply(request.id)
+        earlier, self.notice = self.notice, None
+        try:
+            match request:
+                case Arrive():
+                    self._arrive(request)
+                case Tap():
+                    self._tap(request, Form(request.fields, upload), reply)
+                case Wake():
+                    self.notice = earlier  # Only the reader's own next tap takes a notice away.
+                    if not self.view.jobs.work() | self.view.wake() | self.view.refresh():
+                        return reply
+        except InputError as error:
+            self.notice, reply.refused = error.words, True
+            reply.set_aside = isinstance(request, Arrive) and isinstance(error, UnreadableError)
+        reply.frame = self.redraw()
+        if (stored := self.view.stored()) != self._stored:
+            reply.store = self._stored = stored
+        return reply
+
+    def _arrive(self, request: Arrive) -> None:
+        view, tab = self.view, _read_tab(request.tab)
+        self._published, self._stored = request.query is not None, None
+        if self._published:
+            self._open_folds = set(tab.folds)
+        if request.stored if view.store_key else request.tab:
+            self._counted.clear()  # The view goes back to before those taps.
+        if not view.has_one_language:
+            lang = dict(split_query(request.query or "")).get("lang", "")
+            view.lang = lang if lang in LANGUAGES else view.lang
+        view.arrive(Arrival(request.query, request.stored, tab.view))
+        view.refresh()
+        if request.stored:  # Writing it back unchanged would have two tabs wake each other.
+            self._stored = view.stored()
+
+    def _tap(self, tap: Tap, form: Form, reply: Reply) -> None:
+        if tap.id in self._counted or self.view.has_counted(tap.id):
+            return
+        if outdated := self.view.refresh():
+            self.redraw()
+        action = self._screen.actions.get(tap.name)
+        if action is None:
+            if outdated or tap.late:
+                raise InputError(_("The page changed before your tap arrived. Check it again."))
+            return
+        effect = self.view.act(tap.id, lambda: action(form))
+        self._counted.append(tap.id)
+        match effect:
+            case Reveal(key):
+                self._open_folds.add(key)
+                reply.reveal = key
+            case ToggleFold(name):
+                self._open_folds ^= {name}
+            case SwitchLanguage(lang):
+                self.view.lang = lang
+            case Notice(words):
+                self.notice = words
+            case Download():
+                reply.download = effect

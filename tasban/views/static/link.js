@@ -1,0 +1,150 @@
+// The browser's half of protocol.py: one request at a time, and no tap forgotten before its reply.
+
+const MOST_WAITING = 100;
+const MOST_SENDS = 5;
+
+// Over plain HTTP, browsers withhold crypto.randomUUID.
+function newId() {
+  return [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
+}
+
+class Link {
+  waiting = []; // Taps without a reply, oldest first.
+  arrived = false;
+  seen = ""; // The stored work as the view knows it.
+
+  // The page is told of each reply, of trouble, and when it starts or stops waiting.
+  constructor(host, page) {
+    Object.assign(this, { host, page, frame: host.frame });
+    this.tabKey = host.published && `tab:${location.pathname}`;
+    this.stopListening = host.listen((reply) => {
+      if (reply.id && reply.id === this.asked?.id) this.asked.resolve(reply);
+      else if (reply.frame && this.arrived) this.take({ frame: reply.frame });
+    });
+  }
+
+  get busy() {
+    return !this.arrived || this.waiting.length > 0;
+  }
+
+  get stored() {
+    return this.frame.store_key ? readStorage("localStorage", this.frame.store_key) : "";
+  }
+
+  get tapsKey() {
+    return `taps:${location.pathname}:${this.frame.owner}`;
+  }
+
+  close() {
+    this.closed = true;
+    this.stopListening();
+    clearTimeout(this.timer);
+  }
+
+  add(tap) {
+    if (this.waiting.length >= MOST_WAITING) return false;
+    this.waiting.push(Object.assign(tap, { id: newId(), sends: 0 }));
+    this.keepWaiting();
+    this.run();
+    return true;
+  }
+
+  keepWaiting() {
+    const taps = this.waiting.map(({ id, name, fields, sends, upload }) => {
+      return { id, name, fields, sends: upload ? MOST_SENDS : sends, late: true }; // No room for a file.
+    });
+    if (this.tabKey) remember(this.tapsKey, taps.length ? { address: this.frame.address, taps } : null);
+  }
+
+  recallWaiting() {
+    const { address, taps = [] } = (this.tabKey && recall(this.tapsKey)) || {};
+    // One that has ended the link time after time would go on doing so.
+    const sendable = taps.filter(({ sends }) => sends < MOST_SENDS && address === this.frame.address);
+    if (sendable.length < taps.length) this.page.trouble("dropped");
+    this.waiting.unshift(...sendable);
+    this.keepWaiting();
+  }
+
+  ask(request, upload) {
+    return new Promise((resolve) => {
+      this.asked = { id: request.id, resolve };
+      this.host.send(request, upload);
+    });
+  }
+
+  async run() {
+    if (this.running) return;
+    this.running = true;
+    try {
+      while (!this.closed && (this.busy || this.isDue || this.stored !== this.seen)) {
+        this.page.waiting();
+        if (!this.arrived || this.stored !== this.seen) await this.arrive();
+        else if (this.waiting.length) await this.deliver(this.waiting[0]);
+        else await this.wake();
+      }
+    } finally {
+      this.running = false;
+      this.page.waiting();
+    }
+  }
+
+  async arrive() {
+    this.seen = this.stored;
+    const known = this.frame.store_key;
+    const query = this.host.published ? location.search.slice(1) : null;
+    const tab = (this.tabKey && recall(this.tabKey)) || "";
+    const reply = await this.ask({ kind: "arrive", id: newId(), query, stored: this.seen, tab });
+    this.frame = reply.frame;
+    // A class's page learns only now where its work is kept, and must arrive with that.
+    if (this.frame.store_key !== known || this.stored !== this.seen) return;
+    if (!this.arrived) this.recallWaiting();
+    this.arrived = true;
+    this.take(reply);
+  }
+
+  async deliver(tap) {
+    const { id, name, fields, late = false } = tap;
+    tap.sends += 1;
+    this.keepWaiting();
+    const reply = await this.ask({ kind: "tap", id, name, fields, late }, tap.upload);
+    if (this.stored !== this.seen) return; // Another tab was quicker. This tap goes on top of that.
+    this.waiting.shift();
+    this.take(reply, tap);
+  }
+
+  async wake() {
+    const reply = await this.ask({ kind: "wake", id: newId() });
+    this.isDue = false;
+    if (this.stored === this.seen) this.take(reply);
+  }
+
+  // All in one go, so that what is stored is never ahead of the waiting taps, or behind them.
+  take(reply, tap) {
+    const earlier = this.frame;
+    if (this.tabKey && reply.frame && reply.frame.owner !== earlier.owner) remember(this.tapsKey, null);
+    this.frame = reply.frame ?? earlier;
+    const key = this.frame.store_key;
+    const safe = !reply.set_aside || writeStorage("localStorage", `${key}:unreadable`, this.seen);
+    if (key && reply.store) {
+      if (safe && writeStorage("localStorage", key, reply.store)) this.seen = reply.store;
+      else this.page.trouble("unsaved");
+    }
+    if (this.tabKey) remember(this.tabKey, this.frame.tab);
+    this.keepWaiting();
+    this.page.replied(reply, tap);
+    this.setTimer(Boolean(tap) || this.frame.wake !== earlier.wake);
+  }
+
+  setTimer(afresh) {
+    if (this.timer && !afresh) return;
+    clearTimeout(this.timer);
+    this.timer = null;
+    this.isDue = false;
+    if (this.frame.wake === null) return;
+    this.timer = setTimeout(() => {
+      this.timer = null;
+      this.isDue = true;
+      this.run();
+    }, this.frame.wake);
+  }
+}

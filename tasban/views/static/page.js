@@ -1,0 +1,181 @@
+// Show the frames that a view draws. `mount` is all that a host calls, with:
+//   frame              the first frame
+//   published          whether this view owns the page's address
+//   base               where our server's other pages are, if it has any
+//   send, listen       carry the messages of protocol.py
+//   plotly()           a URL for plotly.js
+//   shown()            optional: a frame is on the screen
+
+const SLOW_MS = 1000;
+
+// Over plain HTTP, browsers withhold navigator.clipboard.
+async function copyText(text, near) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    const box = Object.assign(document.createElement("textarea"), { value: text });
+    near.after(box);
+    box.select();
+    document.execCommand("copy");
+    box.remove();
+    near.focus();
+  }
+}
+
+function saveFile(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+function tumble(root) {
+  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const table = root.querySelector("[data-throw]");
+  if (!table || root.lastThrow === table.dataset.throw) return;
+  root.lastThrow = table.dataset.throw;
+  for (const [n, die] of still ? [] : table.querySelectorAll(".tb-thrown .tb-die").entries()) {
+    const from = `translateY(-40%) rotate(${n % 2 ? 200 : -160}deg) scale(.6)`;
+    die.animate({ transform: [from, "none"] }, { duration: 260 + 25 * n, easing: "ease-out" });
+  }
+}
+
+function keepFocus(content, update) {
+  const before = content.contains(document.activeElement) ? document.activeElement : null;
+  const action = before?.dataset.do;
+  update();
+  if (!before || (before.isConnected && before.dataset.do === action && !before.disabled)) return;
+  const same = action && withAction(content, action);
+  (same || content.querySelector("[data-first]"))?.focus({ preventScroll: true });
+}
+
+function withAction(content, name) {
+  return content.querySelector(`[data-do="${CSS.escape(name)}"]`);
+}
+
+function addPart(parent, className, attributes = {}) {
+  const part = parent.appendChild(Object.assign(document.createElement("div"), { className }));
+  for (const [name, value] of Object.entries(attributes)) part.setAttribute(name, value);
+  return part;
+}
+
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+// Safari throws after a hundred changes in a few seconds. The last one must still get through.
+function setAddress(address) {
+  clearTimeout(setAddress.again);
+  try {
+    history.replaceState(null, "", `?${address}`);
+  } catch {
+    setAddress.again = setTimeout(() => setAddress(address), 1000);
+  }
+}
+
+function mount(el, host) {
+  // Keys pressed here are not JupyterLab's shortcuts.
+  const root = addPart(el, host.base ? "tb tb-on-site" : "tb", { "data-lm-suppress-shortcuts": true });
+  if (!window.structuredClone) return setText(root, host.frame.words.old);
+  const content = addPart(root, "");
+  const status = addPart(root, "tb-status", { role: "status" });
+  const announcer = addPart(root, "tb-unseen", { "aria-live": "polite" });
+  const typing = drafts(content, () => link.frame.owner || (host.published && location.pathname));
+  let lastTap, trouble, slowTimer, isSlow;
+  let drawings = 0;
+
+  function showStatus() {
+    const { words } = link.frame;
+    const wait = isSlow ? [words.waiting, link.waiting.length && words.kept] : [];
+    setText(status, (trouble ? [words[trouble]] : wait).filter(Boolean).join(" "));
+    root.setAttribute("aria-busy", link.busy || drawings > 0);
+    root.classList.toggle("tb-slow", Boolean(isSlow) && link.waiting.length > 0);
+  }
+
+  function waiting() {
+    if (link.busy) {
+      slowTimer ??= setTimeout(() => ((isSlow = true), showStatus()), SLOW_MS);
+    } else {
+      clearTimeout(slowTimer);
+      slowTimer = isSlow = null;
+      if (trouble === "refused") trouble = null;
+    }
+    showStatus();
+  }
+
+  async function fitCharts() {
+    root.classList.toggle("tb-roomy", root.clientWidth >= 44 * parseFloat(getComputedStyle(root).fontSize));
+    drawings += 1;
+    try {
+      await drawCharts(content, () => link.frame.figures, host.plotly);
+    } finally {
+      drawings -= 1;
+      showStatus();
+    }
+  }
+
+  function show({ html, lang, dir, address, announce }) {
+    const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
+    for (const anchor of fresh.querySelectorAll("[data-href]")) {
+      anchor.href = (host.base ?? "") + anchor.dataset.href;
+    }
+    Object.assign(root, { lang, dir });
+    keepFocus(content, () => morph(content, fresh));
+    typing.restore();
+    // A slider must not jump back while its later moves are on their way.
+    for (const { name, fields } of link.waiting) {
+      const control = withAction(content, name);
+      if (control?.matches("[type=range], select")) control.value = fields.value;
+    }
+    setText(announcer, announce);
+    if (host.published && host.base) Object.assign(document.documentElement, { lang, dir });
+    if (host.published && location.search !== `?${address}`) setAddress(address);
+    tumble(root);
+    fitCharts();
+  }
+
+  function replied({ frame, refused, reveal, download }, tap) {
+    if (tap && !refused) typing.forget(tap);
+    if (frame) show(frame);
+    host.shown?.();
+    if (!tap) return;
+    tap.redrawn = performance.now();
+    if (download) saveFile(download.name, download.text);
+    if (reveal) content.querySelector(`[data-key="${CSS.escape(reveal)}"]`)?.scrollIntoView({ block: "start" });
+    content.querySelector(".tb-alert .tb-notice")?.scrollIntoView({ block: "nearest" });
+  }
+
+  const link = new Link(host, { replied, waiting, trouble: (what) => (trouble = what) });
+
+  listenForTaps(content, (tap) => {
+    const bounced = isBounce(tap, lastTap);
+    if (!bounced && !(tap.once && link.waiting.length) && link.add(tap)) [lastTap, trouble] = [tap, null];
+    else if (!bounced || isSlow) trouble = "refused";
+    waiting();
+  });
+  root.addEventListener("click", async ({ target }) => {
+    // Only the newest browsers close the other menus of a group by themselves.
+    for (const menu of content.querySelectorAll("details[name][open]")) menu.open = menu.contains(target);
+    const copier = target.closest("[data-copy]");
+    if (!copier) return;
+    await copyText(copier.dataset.copy || location.href, copier);
+    announcer.textContent = copier.textContent = link.frame.words.copied;
+  });
+
+  const catchUp = () => document.hidden || link.run();
+  const resizing = new ResizeObserver(() => requestAnimationFrame(fitCharts));
+  const mounted = new AbortController();
+  resizing.observe(root);
+  window.addEventListener("storage", catchUp, { signal: mounted.signal });
+  document.addEventListener("visibilitychange", catchUp, { signal: mounted.signal });
+
+  // Only a published page must tell its address first. A notebook's kernel may be busy.
+  if (!host.published) show(host.frame);
+  link.run();
+
+  return () => {
+    link.close();
+    mounted.abort();
+    resizing.disconnect();
+    clearTimeout(slowTimer);
+  };
+}

@@ -1,0 +1,56 @@
+// The browser's storage. It can be switched off or full; a page then works on without it.
+
+const TAB_FORMAT = 1;
+
+function readStorage(area, key) {
+  try {
+    return window[area].getItem(key) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+function writeStorage(area, key, text) {
+  try {
+    if (text) window[area].setItem(key, text);
+    else window[area].removeItem(key);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function recall(key) {
+  try {
+    const { format, value } = JSON.parse(readStorage("sessionStorage", `tasban:${key}`));
+    return format === TAB_FORMAT ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+function remember(key, value) {
+  writeStorage("sessionStorage", `tasban:${key}`, value && JSON.stringify({ format: TAB_FORMAT, value }));
+}
+
+// What is typed into a form is kept until the view has taken it, or has put something else there.
+function drafts(root, scope) {
+  const BOXES = "form[data-do] :is(input, select)[name]";
+  const key = (form, name) => `draft:${scope()}:${form}:${name}`;
+  const keyOf = (box) => key(box.form.dataset.do, box.name);
+  const drawn = (box) => box.getAttribute("value") ?? "";
+  root.addEventListener("input", ({ target }) => {
+    if (scope() && target.matches(BOXES)) remember(keyOf(target), [drawn(target), target.value]);
+  });
+  return {
+    restore() {
+      for (const box of scope() ? root.querySelectorAll(BOXES) : []) {
+        const [over, typed] = recall(keyOf(box)) ?? [];
+        if (over === drawn(box) && box.value !== typed) box.value = typed;
+      }
+    },
+    forget({ name, fields }) {
+      for (const field of Object.keys(fields)) remember(key(name, field), null);
+    },
+  };
+}

@@ -1,0 +1,54 @@
+// Which taps are meant. A finger that bounces makes two, and the second may land on the next frame.
+
+const BOUNCE_MS = 400;
+const BOUNCE_PX = 24;
+
+// A tap has a `name`, a `time`, a `spot` on the screen or the keyboard, and may happen `once`.
+function sameSpot(a, b) {
+  return Array.isArray(a) && Array.isArray(b) ? Math.hypot(a[0] - b[0], a[1] - b[1]) < BOUNCE_PX : a === b;
+}
+
+function isBounce(tap, last) {
+  if (!last || !(tap.once || last.once) || tap.time >= (last.redrawn ?? Infinity) + BOUNCE_MS) return false;
+  return tap.name === last.name || sameSpot(tap.spot, last.spot);
+}
+
+// Calls `onTap` with every click, key, change and form of an element that has an action.
+function listenForTaps(root, onTap) {
+  let spot;
+  function tap(event, element, where, more = {}) {
+    const once = !("addsUp" in element.dataset);
+    onTap({ name: element.dataset.do, once, spot: where, time: event.timeStamp, fields: {}, ...more });
+  }
+  root.addEventListener("click", (event) => {
+    spot = event.detail ? [event.clientX, event.clientY] : "Enter";
+    const element = event.target.closest("[data-do]");
+    if (element && !element.matches("form, input, select")) tap(event, element, spot);
+  });
+  root.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const typed = [...new FormData(event.target)].filter(([, value]) => typeof value === "string");
+    tap(event, event.target, spot, { fields: Object.fromEntries(typed) });
+  });
+  root.addEventListener("change", async (event) => {
+    const { target } = event;
+    if (!target.dataset.do) return;
+    if (!target.files) return tap(event, target, "change", { fields: { value: target.value } });
+    const [file] = target.files;
+    if (!file) return;
+    // One byte past the limit is enough for the view to refuse the file.
+    const upload = await file.slice(0, Number(target.dataset.limit) + 1).arrayBuffer();
+    target.value = "";
+    tap(event, target, "file", { fields: { value: file.name }, upload });
+  });
+  root.addEventListener("keydown", (event) => {
+    if (event.target.matches("input, textarea, select") || event.ctrlKey || event.metaKey) return;
+    if (event.target.matches("g[data-do]") && [" ", "Enter"].includes(event.key)) {
+      event.preventDefault();
+      return tap(event, event.target, "Enter");
+    }
+    const key = event.code.replace(/^(Digit|Numpad|Key)/, "");
+    const shortcut = key && root.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+    if (shortcut?.dataset.do) tap(event, shortcut, key);
+  });
+}

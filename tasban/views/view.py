@@ -1,0 +1,94 @@
+"""What a view is: some state, drawn as markup with charts and the actions on offer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from tasban.text import Child, check_language
+from tasban.text.typed_json import UnreadableError, from_plain
+from tasban.views.jobs import Jobs
+from tasban.views.screen import Screen
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What a browser knows of a view."""
+
+    query: str | None
+    """The address's query string, on a published page only."""
+    stored: str
+    """The view's last `stored()`, from any tab."""
+    tab: object
+
+    def tab_state(self, kind: type[T]) -> T | None:
+        """The view's last `tab_state()` in this tab."""
+        try:
+            return None if self.tab is None else from_plain(self.tab, kind)
+        except UnreadableError:
+            return None
+
+
+class View(ABC):
+    """Only `arrive`, `refresh`, `wake` and the actions may change a view."""
+
+    store_key: str | None = None
+    has_one_language = False
+
+    def __init__(self, lang: str) -> None:
+        self.lang, self.jobs = check_language(lang), Jobs()
+
+    @abstractmethod
+    def draw(self, screen: Screen) -> Child: ...
+
+    def announcement(self) -> Child:
+        """What a screen reader says of the last change."""
+        return None
+
+    def address(self) -> str:
+        """The fields of a link that leads here, without the language."""
+        return ""
+
+    def owner(self) -> str:
+        return ""
+
+    def stored(self) -> str | None:
+        """The work that the browser keeps under `store_key`."""
+        return None
+
+    def tab_state(self) -> object:
+        """A dataclass of what one tab keeps over a reload, such as half a throw."""
+        return None
+
+    def wake_in(self) -> int | None:
+        """Milliseconds until `wake` is wanted."""
+        return None
+
+    def arrive(self, arrival: Arrival) -> None:
+        """Go back to what the browser holds. Its unanswered taps come again afterwards."""
+        return
+
+    def refresh(self) -> bool:
+        """Catch up with the world outside, and say whether anything changed."""
+        return False
+
+    def wake(self) -> bool:
+        """Do what is due, and say whether anything changed."""
+        return False
+
+    def has_counted(self, tap_id: str) -> bool:
+        """For a view whose work is not kept in the browser: whether a tap is part of it already."""
+        return False
+
+    def act(self, tap_id: str, action: Callable[[], object]) -> object:
+        """Run a tap's action. Such a view saves the tap's id together with what it did."""
+        return action()
+
+
+class Blank(View):
+    """Shown until a host knows who has come."""
+
+    def draw(self, screen: Screen) -> Child:
+        return None

@@ -1,0 +1,1 @@
+"""The anywidget host: views in JupyterLab, and on pages published with Voilà."""

@@ -1,0 +1,23 @@
+"""Keeping a lab-only cell's widgets off a published page, which asks a kernel for all it has."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ipywidgets.embed import dependency_state
+from ipywidgets.widgets.widget import Widget, widget_serialization
+
+
+def _with_their_parts(ids: Sequence[str]) -> set[str]:
+    return set(
+        dependency_state([found for found in map(_widget, ids) if isinstance(found, Widget)])
+    )
+
+
+def _widget(model_id: str) -> Any:
+    return widget_serialization["from_json"](f"IPY_MODEL_{model_id}", None)
+
+
+def withhold(hidden: Sequence[str], shown: Sequence[str]) -> None:
+    """Close the widgets that only hidden outputs hold."""
+    for model_id in _with_their_parts(hidden) - _with_their_parts(shown):
+        _widget(model_id).close()
