@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 
 import tasban
-from tests.browsing import PROJECTOR, Tab, chromium, free_port, running, serving
+from tests.browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
 
 # From the tap to the first frame after the charts are redrawn.
 _TAP = """async (selector) => {
@@ -75,7 +75,11 @@ def stock_notebook(folder):
 def taps(browser, url, selector, before=()):
     tab = Tab(browser, PROJECTOR).open(url)
     tab.tap(*before)
-    times = sorted(tab.page.evaluate(_TAP, selector) for _ in range(60))
+    times = []
+    for _ in range(60):
+        tab.page.wait_for_timeout(BOUNCE_MS)
+        times.append(tab.page.evaluate(_TAP, selector))
+    times.sort()
     tab.context.close()
     return f"a tap: median {statistics.median(times):.0f} ms, 90% within {times[53]:.0f} ms"
 

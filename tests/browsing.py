@@ -1,6 +1,7 @@
 """Fixtures that start real servers on loopback, and drive Chromium or Chrome against them."""
 
 import contextlib
+import copy
 import math
 import os
 import re
@@ -21,6 +22,13 @@ PHONE, PROJECTOR = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
 BOUNCE_MS = 420
 SCHOOL_HOST = "school.test"
 """Chromium maps this to loopback, and trusts it as little as a laptop's address."""
+SLOW_MODULE = """
+AbortSignal.timeout = () => {
+  const controller = new AbortController();
+  queueMicrotask(() => controller.abort());
+  return controller.signal;
+};"""
+"""As if anywidget's two seconds were over before it had loaded a widget's script."""
 _BROWSERS = (
     os.environ.get("TASBAN_BROWSER", ""),
     *("chromium", "chromium-browser", "google-chrome", "chrome"),
@@ -121,6 +129,12 @@ class Tab:
         self.page, self.errors = self.context.new_page(), []
         self._last = "", (-99, -99), False
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def another_tab(self):
+        """In the same browser."""
+        other = copy.copy(self)
+        other.page = self.context.new_page()
+        return other
 
     def settle(self):
         self.page.wait_for_selector(".tb[aria-busy=false]")

@@ -4,7 +4,7 @@ import json
 
 import nbformat
 import pytest
-from browsing import PHONE, PROJECTOR, SCHOOL_HOST, free_port, running
+from browsing import PHONE, PROJECTOR, SCHOOL_HOST, SLOW_MODULE, free_port, running
 
 from tasban.notebooks import OURS
 
@@ -114,6 +114,7 @@ def test_jupyterlab_with_two_explorers_rerun_and_restart(tab, tmp_path):
             visitor.sees("Ship 1: The opening roll")
             page.locator(".tb[lang=fa] [data-chart=next] svg").first.wait_for()
 
+        page.add_init_script(SLOW_MODULE)
         page.goto(server.url)
         run_all("Run", "Run All Cells")
         both_are_fresh()

@@ -135,6 +135,10 @@ class Game(Generic[P]):
             raise InputError(
                 _("The chance to win {game} cannot be worked out yet.", game=self.title)
             )
+        return self._by_the_rules
+
+    @cached_property
+    def _by_the_rules(self) -> RulesSolver[P]:
         return RulesSolver()
 
     def is_chance(self, goal: Goal) -> bool:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from tasban.lessons import format_1
 from tasban.lessons.entries import Entry
@@ -25,8 +26,8 @@ class _Work:
 @dataclass(frozen=True)
 class _Format1:
     seed: int
-    entries: list[tuple[str, str, dict[str, object]]]
-    notes: dict[str, object]
+    entries: list[tuple[str, str, dict[str, Any]]]
+    notes: dict[str, Any]
 
 
 class LoneRoom(Room):

@@ -9,7 +9,7 @@ from tasban.games.protocol import WIN, Move, Played, Position
 from tasban.text import Words, el
 
 MOST_TURNS = 1000
-"""Poor Heckmeck players can bust for ever."""
+"""Poor players can make a game last for ever."""
 
 
 def keyed_throw(seed: object, turn: int, roll: int, dice: int) -> Throw:

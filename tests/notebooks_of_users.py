@@ -1,0 +1,21 @@
+"""Writing a notebook as a teacher would."""
+
+import os
+
+import nbformat
+
+LESSON = "from tasban.lessons import Lesson\nlesson = Lesson('mine', 'My lesson')"
+
+
+def write_notebook(path, *sources):
+    """A source that starts with "# lab-only" is tagged so."""
+    cells = [
+        nbformat.v4.new_code_cell(
+            source, metadata={"tags": ["lab-only"] if source.startswith("# lab-only") else []}
+        )
+        for source in sources
+    ]
+    before = path.stat().st_mtime_ns if path.exists() else 0
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    if path.stat().st_mtime_ns == before:  # The clock of a file system is coarse.
+        os.utime(path, ns=(before + 1000, before + 1000))

@@ -1,0 +1,278 @@
+"""Real people tap twice, open two tabs, lose the Wi-Fi, and use old and slow devices."""
+
+import re
+from pathlib import Path
+
+import pytest
+from browsing import BOUNCE_MS, PROJECTOR, SLOW_MODULE, free_port, serving
+from notebooks_of_users import write_notebook
+
+import tasban
+from tasban.classroom.store import RoomState, Store
+
+TO_OPENINGS = ("step:guess", "pick:guess:0", "lock:guess", "step:openings")
+LATE_TIMERS = """
+const set = setTimeout;
+window.setTimeout = (run, ms, ...rest) => set(run, ms === 100 ? 3000 : ms, ...rest);"""
+LATE_MODELS = """
+const send = WebSocket.prototype.send;
+let until;
+WebSocket.prototype.send = function (data) {
+  until ??= performance.now() + 2500;
+  const wait = until - performance.now();
+  wait > 0 ? setTimeout(() => send.call(this, data), wait + 0.01) : send.call(this, data);
+};"""
+SAFARI_15 = """
+delete AbortSignal.any; delete AbortSignal.timeout; delete AbortSignal.prototype.throwIfAborted;
+for (const name of ["toSorted", "toReversed", "toSpliced", "with"]) delete Array.prototype[name];
+delete Object.groupBy; delete Promise.withResolvers; delete URL.canParse;
+delete window.requestIdleCallback;"""
+HASTY = """
+const every = setInterval;
+window.setInterval = (run, ms) => every(run, ms === 2000 ? 100 : ms);"""
+"""The page looks at its link twenty times as often, and so loses patience that much sooner."""
+
+
+def loads_of(visitor):
+    loads = []
+    visitor.page.on("domcontentloaded", loads.append)
+    return loads
+
+
+def twice(visitor, selector, gap=120):
+    """Two clicks at one spot, the second on whatever the first has drawn."""
+    visitor.page.wait_for_timeout(BOUNCE_MS)
+    (element := visitor.page.locator(selector).first).scroll_into_view_if_needed()
+    box = element.bounding_box()
+    visitor.page.evaluate(
+        """async ([x, y, gap]) => {
+          const click = () => document.elementFromPoint(x, y).dispatchEvent(
+            new MouseEvent("click", { bubbles: true, detail: 1, clientX: x, clientY: y }));
+          const root = document.querySelector(".tb[aria-busy]");
+          const drawn = new Promise((done) => new MutationObserver(done)
+            .observe(root.firstChild, { subtree: true, childList: true, attributes: true }));
+          click();
+          if (gap) await drawn;
+          click();
+        }""",
+        [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, gap],
+    )
+    visitor.settle()
+
+
+@pytest.mark.parametrize(
+    "script", [LATE_TIMERS + LATE_MODELS, SLOW_MODULE, SAFARI_15], ids=["late", "slow", "old"]
+)
+def test_a_page_draws_and_answers_at_its_first_load(site, tab, script):
+    visitor = tab()
+    visitor.page.add_init_script(script)
+    loads = loads_of(visitor)
+    visitor.open(f"{site.url}page/tasban").tap("play:roll")
+    visitor.page.locator("[data-chart] svg").first.wait_for()
+    assert "roll=" in visitor.page.url
+    assert len(loads) == 1
+
+
+def test_a_page_draws_on_a_slow_processor(site, tab):
+    visitor = tab()
+    loads, throttle = loads_of(visitor), visitor.context.new_cdp_session(visitor.page)
+    visitor.page.set_default_timeout(180_000)
+    throttle.send("Emulation.setCPUThrottlingRate", {"rate": 14})
+    visitor.open(f"{site.url}page/lesson-1").tap("step:guess")
+    visitor.sees("Lock my prediction")
+    assert len(loads) == 1
+
+
+def test_a_browser_that_is_too_old_is_told_in_the_pages_language(site, tab):
+    visitor = tab()
+    visitor.page.add_init_script("delete window.structuredClone")
+    visitor.page.goto(f"{site.url}page/lesson-1?lang=fa")
+    assert visitor.page.inner_text("main").strip().startswith("مرورگر شما برای این صفحه قدیمی است")
+
+
+def test_our_own_scripts_and_styles_need_nothing_newer_than_safari_15_4_and_chrome_98():
+    newer = {
+        "css": r"@container|@layer|@scope|:has\(|&|color-mix|oklch|light-dark|subgrid|\d(cq|dv|sv)"
+        r"|(float|clear): inline|text-wrap|[ ;](translate|rotate|scale):|@media[^{]*[<>]"
+        r'|\{ content: "." /',
+        "js": r"\(\?<[=!]|static \{|\.(toSorted|toReversed|groupBy|withResolvers)\(",
+    }
+    for kind, pattern in newer.items():
+        paths = list(Path(tasban.__file__).parent.rglob(f"*.{kind}"))
+        assert len(paths) > 5
+        assert [
+            (p.name, m[0]) for p in paths for m in re.finditer(pattern, p.read_text("utf-8"))
+        ] == []
+
+
+def test_a_view_that_never_comes_is_reloaded_a_few_times_and_no_more(site, tab):
+    visitor = tab()
+    visitor.page.add_init_script(HASTY)
+    loads = loads_of(visitor)
+    visitor.page.route("**/api/kernels/*", lambda route: route.fulfill(status=404))
+    visitor.page.goto(f"{site.url}page/lesson-1")
+    while len(loads) < 4:
+        visitor.page.wait_for_event("domcontentloaded")
+    visitor.sees("This page is taking very long")
+    visitor.page.wait_for_timeout(3000)
+    assert len(loads) == 4
+
+
+def test_a_slow_kernel_is_waited_for(tab, tmp_path):
+    write_notebook(
+        tmp_path / "slow.ipynb",
+        "from time import sleep\nfrom tasban.lessons import Lesson, OneThrow",
+        "pause = 0\nthrow = OneThrow(1, {'Any': lambda dice: sleep(pause) or True})\npause = 5",
+        "lesson = Lesson('slow', 'Slow')",
+        "lesson.experiment('roll', 'Roll.', throw, show=['counts'])\nlesson",
+    )
+    with serving(tmp_path) as server:
+        visitor = tab().open(f"{server.url}page/slow")
+        visitor.page.add_init_script(HASTY)
+        visitor.open(visitor.page.url)
+        loads = loads_of(visitor)
+        visitor.page.click('[data-do="roll:roll:1"]')
+        visitor.sees("Your taps are kept")
+        visitor.sees("Any: 1 of 1")
+        assert loads == []
+
+
+@pytest.mark.parametrize("gap", [0, 120], ids=["before the reply", "on the new frame"])
+def test_a_double_tap_throws_once(site, tab, gap):
+    visitor = tab().open(f"{site.url}page/heckmeck?kept=W")
+    twice(visitor, '[data-do="play:roll"]', gap)
+    assert re.search(r"kept=W&roll=\w{7}&", visitor.page.url)
+    visitor.tap("undo", "real_dice")
+    twice(visitor, '[data-do="play:roll"]', gap)
+    assert visitor.page.locator("[data-do=erase]").count() == 0
+    twice(visitor, '[data-do="face:5"]', gap)
+    visitor.tap(*["face:1"] * 5)
+    assert "roll=1111155&" in visitor.page.url
+
+
+def test_a_double_tap_stops_at_the_coach_and_adds_counts_once(site, tab):
+    visitor = tab().open(f"{site.url}page/play")
+    visitor.tap("hints:coach")
+    record = b"tasban record 1\nstart: game=tasban&ships=8.12345.2,8.12345.1&held=5555&left=1"
+    visitor.page.set_input_files("[type=file]", {"name": "a", "mimeType": "", "buffer": record})
+    twice(visitor, '[data-do="play:roll"]')
+    visitor.sees("Coach:")
+    visitor.open(f"{site.url}page/lesson-1").tap(*TO_OPENINGS, "source:openings:tally")
+    visitor.page.fill("[name=count0]", "3")
+    twice(visitor, "form button", gap=0)
+    visitor.sees("after 3 trials")
+    assert visitor.page.input_value("[name=count0]") == ""
+
+
+def test_every_arrow_key_on_a_slider_counts(site, tab):
+    visitor = tab().open(f"{site.url}page/strategy-lab?game=heckmeck")
+    visitor.page.locator("[type=range]").first.focus()
+    for _ in range(7):
+        visitor.page.keyboard.press("ArrowRight", delay=40)
+    visitor.settle()
+    visitor.sees("Stop at 28 or more")
+
+
+def test_taps_typing_and_modes_outlast_a_restart(tab):
+    flags = ["--port", free_port()]
+    with serving(*flags) as server:
+        player, pupil = tab().open(f"{server.url}page/heckmeck"), tab()
+        player.tap("play:roll", "real_dice", "guess_first", "undo", "face:6")
+        pupil.open(f"{server.url}page/lesson-1").tap(*TO_OPENINGS, "source:openings:tally")
+        pupil.page.fill("[name=count1]", "12")
+    player.sees("Reconnecting")
+    for face in "655":
+        player.page.click(f'[data-do="face:{face}"]')
+    player.page.wait_for_timeout(BOUNCE_MS)
+    player.page.click("[data-do=real_dice]")
+    player.sees("That tap did not count")
+    with serving(*flags):
+        player.page.wait_for_selector("#tasban-status", state="hidden")
+        player.settle()
+        player.tap(*(f"face:{face}" for face in "4321"))
+        assert "roll=123455WW" in player.page.url
+        player.sees("Make your guess")
+        player.tap("undo")
+        pupil.page.wait_for_selector("#tasban-status", state="hidden")
+        pupil.submit("tally:openings")
+        pupil.sees("after 12 trials")
+
+
+def test_two_tabs_of_a_lesson_keep_each_others_work_and_their_own_steps(site, tab):
+    older = tab().open(f"{site.url}page/lesson-1")
+    older.tap(*TO_OPENINGS)
+    newer = older.another_tab().open(older.page.url)
+    newer.tap("roll:openings:10", "step:talk")
+    older.tap("roll:openings:1")
+    older.sees("after 11 trials")
+    newer.sees("after 11 trials")
+    newer.sees("Talk these over")
+
+
+def test_a_tap_goes_on_top_of_what_another_tab_stored_meanwhile(site, tab):
+    visitor = tab().open(f"{site.url}page/lesson-1")
+    visitor.tap(*TO_OPENINGS)
+    key = "tasban:lesson:lesson-1"
+    before = visitor.page.evaluate("key => localStorage[key]", key)
+    visitor.tap("roll:openings:10")
+    after = visitor.page.evaluate("key => localStorage[key]", key)
+    visitor.page.evaluate("([key, text]) => localStorage[key] = text", [key, before])
+    visitor.open(visitor.page.url).sees("No trials yet")
+    visitor.page.evaluate(
+        """([key, text]) => {
+          document.querySelector('[data-do="roll:openings:1"]').click();
+          localStorage[key] = text;
+        }""",
+        [key, after],
+    )
+    visitor.sees("after 11 trials")
+    visitor.open(visitor.page.url).sees("after 11 trials")
+
+
+def test_a_game_in_a_second_tab_keeps_the_first(site, tab):
+    first = tab(PROJECTOR).open(f"{site.url}page/play")
+    first.page.fill("[name=name1]", "Sara")
+    first.click(first.page.get_by_text("Start the game"))
+    second = first.another_tab().open(first.page.url)
+    second.tap("new", "table:game=heckmeck")
+    second.click(second.page.get_by_text("Start the game"))
+    first.tap("play:roll")
+    first.open(first.page.url).sees("Sara: ")
+    second.open(second.page.url).sees("Player 1: The first roll")
+    second.tap("new")
+    second.sees("Tasban: Sara and Ship 2 (turn 1)")
+    assert second.flaws() == []
+
+
+def test_work_that_cannot_be_read_is_set_aside(site, tab):
+    visitor, key = tab(), "tasban:lesson:lesson-1"
+    visitor.page.goto(site.url)
+    visitor.page.evaluate("key => localStorage[key] = '{half'", key)
+    visitor.open(f"{site.url}page/lesson-1").sees("could not be read")
+    visitor.tap("step:guess")
+    assert visitor.page.evaluate("key => localStorage[key + ':unreadable']", key) == "{half"
+
+
+def test_two_pupils_on_one_phone_and_a_link_that_dies_silently(tab, tmp_path):
+    store = Store(tmp_path / "rooms.sqlite")
+    store.start(RoomState("lesson-2", "en", "some", size=1))
+    with serving("--class", "--data", tmp_path) as server:
+        phone = tab()
+
+        def join(words):
+            phone.page.goto(f"{server.url}join/{store.open_room().code}")
+            phone.page.get_by_text(words).click()
+            phone.settle()
+
+        join("Join in English")
+        phone.page.fill("[name=answer]", "11/3")
+        join("Add another pupil")
+        assert phone.page.input_value("[name=answer]") == ""
+        phone.page.add_init_script(HASTY)
+        join("Go on as Green Dolphin")
+        assert phone.page.input_value("[name=answer]") == "11/3"
+        phone.page.evaluate("() => { WebSocket.prototype.send = () => {} }")
+        phone.page.fill("[name=answer]", "11/36")
+        phone.page.click("form button")
+        phone.sees("Your answer is saved")
+        assert [(e.pupil, e.value.given) for e in store.entries(1)] == [(1, ("11/36",))]

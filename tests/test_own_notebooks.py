@@ -1,0 +1,119 @@
+"""A teacher's notebook runs the same for the lists, the sheets and the page."""
+
+import asyncio
+import json
+
+import pytest
+from browsing import serving
+from learning import alone
+from notebooks_of_users import LESSON, write_notebook
+from teaching import Class
+from visiting import Visitor
+from widgets import html, press, text
+
+from tasban.lessons import Lesson, OneThrow, loading, paper
+from tasban.notebooks import Shelf
+
+IPYTHON = [
+    "display(lesson)\nn = 7",
+    "%time n = 7",
+    "%%time\nn = 7",
+    "%%capture\nprint('x')\nn = 7",
+    "lines = !echo 7\nn = int(lines[0])",
+    "len?\nn = 7",
+    "import asyncio\nn = await asyncio.sleep(0, 7)",
+    "from beside import n",
+]
+TELL = "lesson.tell('start', f'It is {n}.')\nlesson"
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
+    (folder / "beside.py").write_text("n = 7")
+    write_notebook(folder / "magic.ipynb", LESSON, *IPYTHON[1:], TELL)
+    write_notebook(folder / "typo.ipynb", LESSON, "lesson.tel('a', 'b')", "n = 7", TELL)
+    write_notebook(
+        folder / "hidden.ipynb",
+        "import ipywidgets as w",
+        "# lab-only\nn, both = 7, w.Label('shared')\nprint('secret')\n"
+        "w.VBox([w.Label('secret'), both])",
+        "print('n is', n)\nboth",
+    )
+    with serving(folder) as server:
+        yield server
+
+
+@pytest.mark.parametrize("source", IPYTHON)
+def test_ipythons_syntax_is_accepted(source, tmp_path):
+    (tmp_path / "beside.py").write_text("n = 7")
+    write_notebook(tmp_path / "mine.ipynb", LESSON, source, TELL)
+    assert "It is 7." in paper.worksheet(loading.find(Shelf(tmp_path), "mine", "en"))
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("lesson.tel('a', 'b')", "AttributeError"),
+        ("lesson.tell('a', 'b'", "SyntaxError"),
+        ("%nothing", "UsageError"),
+        ("input()", "EOFError"),
+        ("raise SystemExit", "SystemExit"),
+    ],
+)
+def test_the_desk_shows_a_failing_lesson_with_its_cell_and_reason(source, reason, tmp_path):
+    write_notebook(tmp_path / "mine.ipynb", LESSON, source)
+    assert f"mine.ipynb, cell 2: {reason}" in text(Class(tmp_path, own=tmp_path).desk)
+
+
+async def claimed(server, name):
+    visitor = Visitor(server.url)
+    await visitor.fetch(f"page/{name}")
+    return visitor, json.loads((await visitor.fetch(f"api/claim/{name}", {})).body)
+
+
+def test_a_kernel_runs_what_the_lists_do_and_fails_where_they_do(published):
+    async def visit():
+        home = (await Visitor(published.url).fetch("")).body.decode()
+        assert "sheet/magic/worksheet" in home
+        assert "It is 7." in text(await Visitor(published.url).open("magic"))
+        page = (await claimed(published, "typo"))[1]["html"]
+        assert all("typo.ipynb, cell 2: AttributeError" in shown for shown in (home, page))
+        assert "widget-view" not in page
+
+    asyncio.run(visit())
+
+
+def test_a_lab_only_cell_runs_and_nothing_of_it_is_published(published):
+    async def visit():
+        visitor, page = await claimed(published, "hidden")
+        await visitor.connect(page["config"]["kernelId"])
+        sent = page["html"] + str(await visitor.widget_states())
+        assert "n is 7" in sent
+        assert "shared" in sent
+        assert "secret" not in sent
+
+    asyncio.run(visit())
+
+
+def two_way(outcomes):
+    made = Lesson("own", "Own")
+    made.experiment("roll", "Roll.", OneThrow(1, dict.fromkeys(outcomes, bool)), show=["two-way"])
+    page = alone(made)
+    press(page, "source:roll:tally", "tally:roll", count0="1", count1="2", count2="3", count3="4")
+    return page
+
+
+ROWS, COLUMNS = ("1, 2 or 3", "4, 5 or 6"), ("odd, small", "even")
+
+
+@pytest.mark.parametrize("name", [lambda *pair: pair, "{}, {}".format])
+def test_a_two_way_tables_headings_may_hold_commas(name):
+    page = two_way([name(row, column) for row in ROWS for column in COLUMNS])
+    assert "odd, small even Total 1, 2 or 3 1 2 3 4, 5 or 6 3 4 7 Total 4 6 10" in text(page)
+
+
+def test_outcomes_that_make_no_two_way_table_are_counted_one_by_one():
+    page = two_way("abcd")
+    assert "c : 3 of 10" in text(page)
+    assert "<table" not in html(page)
