@@ -1,9 +1,11 @@
 """Opening and tapping pages in Chromium, beside stock Voilà: python -m benchmarks.pages"""
 
+import argparse
 import json
 import statistics
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 import nbformat
@@ -61,7 +63,8 @@ def first_visits(browser, url, charts):
 
 def stock_notebook(folder):
     figures = [figure.to_json() for figure in tasban.explore().figures.values()]
-    cells = ["import json\nimport plotly.graph_objects as go"]
+    cells = ["import argparse
+import json\nimport plotly.graph_objects as go"]
     cells += [f"go.FigureWidget(json.loads({figure!r}))" for figure in figures]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = nbformat.v4.new_notebook(
@@ -85,18 +88,25 @@ def taps(browser, url, selector, before=()):
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", metavar="FOLDER", help="another checkout to measure as well")
+    checkouts = {"": {}}
+    if other := parser.parse_args().against:
+        checkouts[f" in {other}"] = {"cwd": other, "env": {"PYTHONPATH": other}}
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         flags = ["--no-browser", f"--port={free_port()}", "--Voila.ip=127.0.0.1"]
         with running("-m", "voila", stock_notebook(folder), *flags) as server:
             stock, first, _second = first_visits(browser, server.url, 2)
         print(f"Stock Voilà with FigureWidgets: opens in {stock:.1f} s, {first / 1e6:.1f} MB")
-        with serving() as server:
-            for page, charts, selector, before in PAGES:
+        for (page, charts, selector, before), where in product(PAGES, checkouts):
+            with serving(**checkouts[where]) as server:
                 url = f"{server.url}page/{page}"
                 taken, first, second = first_visits(browser, url, charts)
                 print(
-                    f"{page}: opens in {taken:.1f} s ({stock / taken:.1f}×), {first / 1e6:.1f} MB,"
-                    f" then {second / 1e3:.0f} kB; {taps(browser, url, selector, before)}"
+                    f"{page}{where}: opens in {taken:.1f} s ({stock / taken:.1f}×), "
+                    f"{first / 1e6:.1f} MB, then {second / 1e3:.0f} kB; "
+                    f"{taps(browser, url, selector, before)}",
+                    flush=True,
                 )
 
 

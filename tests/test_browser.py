@@ -1,6 +1,7 @@
 """The explorers in a real browser: published, under plain Voilà, and in JupyterLab."""
 
 import json
+import re
 
 import nbformat
 import pytest
@@ -106,7 +107,9 @@ def test_jupyterlab_with_two_explorers_rerun_and_restart(tab, tmp_path):
         page = visitor.page
 
         def run_all(menu, item):
-            page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+            # JupyterLab runs nothing until it has a kernel, but that need not be ready.
+            has_kernel = re.compile(r"\| (Starting|Connecting|Unknown|Busy|Idle)")
+            page.locator(".jp-StatusBar-TextItem", has_text=has_kernel).wait_for()
             page.get_by_role("menuitem", name=menu, exact=True).click()
             page.locator(".lm-Menu").get_by_text(item, exact=True).click()
 
