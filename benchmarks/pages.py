@@ -63,8 +63,7 @@ def first_visits(browser, url, charts):
 
 def stock_notebook(folder):
     figures = [figure.to_json() for figure in tasban.explore().figures.values()]
-    cells = ["import argparse
-import json\nimport plotly.graph_objects as go"]
+    cells = ["import json\nimport plotly.graph_objects as go"]
     cells += [f"go.FigureWidget(json.loads({figure!r}))" for figure in figures]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = nbformat.v4.new_notebook(
