@@ -1,11 +1,13 @@
 import random
 from collections import Counter
+from fractions import Fraction
 from itertools import product
 
 import icepool
 import pytest
 
 from tasban import dice
+from tasban.lessons import OneThrow, chance
 
 
 @pytest.mark.parametrize("count", range(1, 9))
@@ -24,3 +26,34 @@ def test_a_seeded_roll_repeats():
         == dice.roll(8, random.Random(3))
         != dice.roll(8, random.Random(4))
     )
+
+
+@pytest.mark.parametrize("count", [2, 3, 8])
+def test_a_condition_sees_the_dice_as_thrown(count):
+    assert chance(lambda d: d[0] == 6, dice=count) == Fraction(1, 6)
+    assert chance(lambda d: d[0] == 6, dice=count, sort=True) == Fraction(1, 6**count)
+
+
+def test_so_does_what_is_given():
+    found = chance(lambda d: sum(d) == 8, dice=2, given=lambda d: d[0] == 3)
+    assert (found.ways, found.total) == (1, 6)
+    with pytest.raises(ValueError, match="No throw meets"):
+        chance(bool, dice=2, given=lambda d: sum(d) > 12)
+
+
+def test_many_dice_are_counted_sorted_unless_order_matters():
+    assert chance(lambda d: sum(d) >= 50, dice=12) == (12 @ icepool.d6).probability(">=", 50)
+    for event in (lambda d: d[0] == 6, lambda d: d[3] == d[7], lambda d: d[:3] == (1, 2, 3)):
+        with pytest.raises(ValueError, match="depends on the order"):
+            chance(event, dice=12)
+        with pytest.raises(ValueError, match="depends on the order"):
+            chance(bool, dice=12, given=event)
+        with pytest.raises(ValueError, match="depends on the order"):
+            OneThrow(12, {"Yes": event, "No": bool})
+
+
+@pytest.mark.parametrize(("sort", "exact"), [(False, Fraction(1, 6)), (True, Fraction(1, 36))])
+def test_an_experiments_exact_line_and_its_trials_see_the_same_dice(sort, exact):
+    trial = OneThrow(2, {"Six first": lambda d: d[0] == 6, "Other": bool}, sort=sort)
+    results = [trial.result([throw]) for throw in product(range(1, 7), repeat=2)]
+    assert trial.exact(2, 0)[0] == Fraction(results.count(0), 36) == exact

@@ -57,7 +57,7 @@ class Chain:
             for fork, total in zip(self._forks.values(), totals, strict=True)
             for ways, later in fork
         ]
-        # Throw n owns the cases from n × cases on, so one search serves every turn at once.
+        # SortedThrow n owns the cases from n × cases on, so one search serves every turn at once.
         bounds = np.cumsum([ways for ways, _later in links], dtype=np.int64)
         leads_to = np.array([later for _ways, later in links], dtype=np.int64)
         counts = np.zeros(len(index), dtype=np.int64)

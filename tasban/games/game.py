@@ -6,7 +6,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Generic, Literal, NamedTuple
 
-from tasban.dice import Throw
+from tasban.dice import SortedThrow
 from tasban.games.drawing import TapTo, die
 from tasban.games.notation import Fields, Switch, own_fields, read_plainly, write_plainly
 from tasban.games.protocol import ROLL, WIN, Goal, Move, P, Position
@@ -22,7 +22,7 @@ class Dice(NamedTuple):
 
     role: Literal["thrown", "held", "aside", "waiting"]
     label: Words
-    faces: Throw
+    faces: SortedThrow
 
 
 class Variant(NamedTuple):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from tasban import dice
-from tasban.dice import Throw
+from tasban.dice import SortedThrow
 from tasban.text import InputError, Listing, Words, _, n_, quoted
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class Played(NamedTuple):
     """A move or a throw, with the position before it and the step that it made."""
 
     before: "Position"
-    action: Move | Throw
+    action: Move | SortedThrow
     step: Transition
 
 
@@ -118,7 +118,7 @@ class Position(ABC):
         """Every legal move, and where it leads."""
 
     @abstractmethod
-    def land(self, throw: Throw) -> Transition:
+    def land(self, throw: SortedThrow) -> Transition:
         """Where a throw leads."""
 
     @property
@@ -145,7 +145,7 @@ class Position(ABC):
         return tuple(self.choices())
 
     @property
-    def throws(self) -> tuple[tuple[Throw, int], ...]:
+    def throws(self) -> tuple[tuple[SortedThrow, int], ...]:
         """Every (throw, ways) that the dice can give here."""
         return dice.throws(self.dice_to_throw) if self.dice_to_throw else ()
 
@@ -176,7 +176,7 @@ class Position(ABC):
             )
         )
 
-    def _checked_throw(self, action: object) -> Throw:
+    def _checked_throw(self, action: object) -> SortedThrow:
         faces = list(action) if isinstance(action, Iterable) else []
         if len(faces) != self.dice_to_throw or any(face not in dice.FACES for face in faces):
             raise InputError(

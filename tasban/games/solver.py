@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, cast
 
-from tasban.dice import Throw, sort_throws
+from tasban.dice import SortedThrow, sort_throws
 from tasban.games.protocol import WIN, Ending, Event, Move, P, Position, Transition
 from tasban.text import InputError, Listing, Words, _
 
@@ -23,14 +23,14 @@ class Branch:
 
     event: Event
     words: Words
-    throws: Mapping[Throw, int]
+    throws: Mapping[SortedThrow, int]
 
     @cached_property
     def ways(self) -> int:
         return sum(self.throws.values())
 
     @cached_property
-    def example(self) -> Throw:
+    def example(self) -> SortedThrow:
         return max(self.throws, key=self.throws.__getitem__)
 
 

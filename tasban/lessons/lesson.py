@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from tasban import games
 from tasban.advice import advise
-from tasban.dice import Throw
+from tasban.dice import OrderedThrow
 from tasban.exercises.answers import Kind
 from tasban.exercises.practice import MAKERS, Maker
 from tasban.exercises.questions import Question, Wrong
@@ -247,7 +247,7 @@ class Lesson:
         self,
         name: str,
         text: str,
-        event: Callable[[Throw], object],
+        event: Callable[[OrderedThrow], object],
         *,
         solution: str,
         hints: Sequence[str] = (),

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tasban.dice import Throw
+from tasban.dice import OrderedThrow
 from tasban.lessons.entries import Entry
 from tasban.text import Child
 from tasban.views.screen import Screen
@@ -24,9 +24,9 @@ class Progress:
     """Of endless practice, from 0."""
     source: str = ""
     size: int = 0
-    throws: tuple[Throw, ...] = ()
+    throws: tuple[OrderedThrow, ...] = ()
     """The finished throws of a trial with real dice."""
-    entered: Throw = ()
+    entered: OrderedThrow = ()
     """The dice of its next throw so far."""
 
 

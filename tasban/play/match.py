@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
 
-from tasban.dice import Throw
+from tasban.dice import SortedThrow
 from tasban.games.protocol import WIN, Move, Played, Position
 from tasban.text import Words, el
 
@@ -12,7 +12,7 @@ MOST_TURNS = 1000
 """Poor players can make a game last for ever."""
 
 
-def keyed_throw(seed: object, turn: int, roll: int, dice: int) -> Throw:
+def keyed_throw(seed: object, turn: int, roll: int, dice: int) -> SortedThrow:
     """The same for a seed, a turn and a roll, whatever was thrown or chosen before."""
     number = int.from_bytes(blake2b(f"{seed}:{turn}:{roll}".encode(), digest_size=16).digest())
     return tuple(sorted(number // 6**die % 6 + 1 for die in range(dice)))
@@ -58,7 +58,7 @@ class Match:
         given = self.players[seat - 1].name
         return el("bdi", given) if given else self.start.game.seat_name(seat)
 
-    def play(self, action: Move | str | Throw) -> None:
+    def play(self, action: Move | str | SortedThrow) -> None:
         before = self.position
         step = before.step(action)
         if isinstance(action, str):

@@ -1,7 +1,7 @@
 """The table as pages show it: the board, the last throw, and each player's chance."""
 
 from tasban.advice import Advice, solver_for, value_words
-from tasban.dice import Throw
+from tasban.dice import SortedThrow
 from tasban.games.game import Dice, Names
 from tasban.games.protocol import Move, Played, Position
 from tasban.text import Child, Element, InputError, Listing, Words, _, el
@@ -27,7 +27,7 @@ def announcement(played: Played | None, names: Names) -> Child:
     return [thrown, " ", news(played, names)]
 
 
-def _last_throw(before: Position, throw: Throw) -> Dice:
+def _last_throw(before: Position, throw: SortedThrow) -> Dice:
     try:
         events = [b.event for b in solver_for(before).branches(before) if throw in b.throws]
     except InputError:

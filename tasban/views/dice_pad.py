@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from tasban.dice import FACES, Throw
+from tasban.dice import FACES, OrderedThrow
 from tasban.games.game import Dice, Game
 from tasban.text import Element, _, el
 from tasban.views.screen import Screen
@@ -14,9 +14,9 @@ def dice_pad(
     screen: Screen,
     game: Game[Any],
     dice: int,
-    entered: Throw,
-    change: Callable[[Throw], object],
-    throw: Callable[[Throw], object],
+    entered: OrderedThrow,
+    change: Callable[[OrderedThrow], object],
+    throw: Callable[[OrderedThrow], object],
 ) -> Element:
     """Each tap changes what is entered so far, and the last one makes the throw."""
     entered = tuple(face for face in entered if face in FACES)[: dice - 1]

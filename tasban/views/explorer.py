@@ -9,7 +9,7 @@ from functools import partial
 
 from tasban import dice, games
 from tasban.advice import Advice, Option, advise, solver_for
-from tasban.dice import Throw
+from tasban.dice import OrderedThrow
 from tasban.games.drawing import TapTo
 from tasban.games.protocol import ROLL, Move, Position
 from tasban.text import Child, Element, InputError, Ratio, Words, _, el, n_
@@ -36,7 +36,7 @@ class _Modes:
 class _Here:
     """What belongs to the position shown, and goes when that does. Moves are named by id."""
 
-    entered: Throw = ()
+    entered: OrderedThrow = ()
     guess: str = ""
     charted: str = ROLL.id
     imagining: bool = False
@@ -103,7 +103,7 @@ class ExplorerView(View):
     def _go_to(self, at: int, *, imagining: bool = False) -> None:
         self._history.at, self._here = at, _Here(imagining=imagining)
 
-    def _play(self, action: Move | Throw) -> None:
+    def _play(self, action: Move | OrderedThrow) -> None:
         self._history.play(action)
         self._here = _Here()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tasban import games
-from tasban.dice import Throw
+from tasban.dice import OrderedThrow
 from tasban.games.protocol import ROLL, Move, Played, Position
 
 _MOST_VISITS = 1000
@@ -41,7 +41,7 @@ class History:
     def jump(self, position: Position) -> None:
         self._add(_Visit(position, None, str(position)))
 
-    def play(self, action: Move | Throw) -> None:
+    def play(self, action: Move | OrderedThrow) -> None:
         before = self.position
         action = action if isinstance(action, Move) else tuple(sorted(action))
         after = before.step(action)

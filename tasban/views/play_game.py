@@ -8,7 +8,7 @@ from functools import partial
 
 from tasban import games
 from tasban.advice import advise
-from tasban.dice import Throw
+from tasban.dice import OrderedThrow
 from tasban.games.protocol import ROLL, WIN, Move, Position
 from tasban.play import records
 from tasban.play.bots import BOTS, bot, decide
@@ -40,7 +40,7 @@ class _Here:
 
     actions: int = 0
     """How much of the game lies before it."""
-    entered: Throw = ()
+    entered: OrderedThrow = ()
     hinted: bool = False
     doubted: str = ""
     """The id of a move that the coach has asked about."""
@@ -171,7 +171,7 @@ class GameView(View):
             match.roll()
         self._moved(match)
 
-    def _throw(self, match: Match, faces: Throw) -> None:
+    def _throw(self, match: Match, faces: OrderedThrow) -> None:
         match.play(faces)
         self._moved(match)
 

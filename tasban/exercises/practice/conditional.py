@@ -13,7 +13,7 @@ from tasban.text import Listing, _, formula, n_
 def after_a_run(rng: Random) -> Question:
     left, run = rng.randint(1, 3), rng.randint(2, 6)
     position = holding(rng, 3, left)
-    answer = chance(lambda throw: position.face not in throw, left)
+    answer = chance(lambda throw: position.face not in throw, left, sort=True)
     return Question(
         n_(
             "Your last {run} rerolls all missed. Now you roll {n} die for another {face}. What is "
@@ -69,8 +69,8 @@ def a_run_to_come(rng: Random) -> Question:
 
 def from_a_table(rng: Random) -> Question:
     cannons, sixes, of_duds = some_cannons(rng, range(2, 6)), rng.randint(1, 3), rng.random() < 0.5
-    duds = chance(lambda t: t.count(6) >= sixes, 6, given=lambda t: is_dud(t, cannons))
-    rich = chance(lambda t: is_dud(t, cannons), 6, given=lambda t: t.count(6) >= sixes)
+    duds = chance(lambda t: t.count(6) >= sixes, 6, given=lambda t: is_dud(t, cannons), sort=True)
+    rich = chance(lambda t: is_dud(t, cannons), 6, given=lambda t: t.count(6) >= sixes, sort=True)
     answer, reverse = (duds, rich) if of_duds else (rich, duds)
     ask = (
         _("An opening is a dud. What is the probability that it has that many sixes?")
@@ -110,7 +110,7 @@ def from_a_table(rng: Random) -> Question:
 def given_a_hit(rng: Random) -> Question:
     position = holding(rng, 2, rng.randint(2, 3))
     face, left = position.face, position.left
-    answer = chance(lambda t: t.count(face) >= 2, left, given=lambda t: face in t)
+    answer = chance(lambda t: t.count(face) >= 2, left, given=lambda t: face in t, sort=True)
     return Question(
         _(
             "You reroll {n} dice, and a friend sees at least one {face} among them. What is the "

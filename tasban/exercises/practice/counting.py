@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 
-from tasban.dice import FACES, Counted, Throw, chance
+from tasban.dice import FACES, Counted, OrderedThrow, chance
 from tasban.exercises.practice.positions import holding, is_dud, some_cannons, some_kept, tray
 from tasban.exercises.questions import Question, Wrong
 from tasban.games.protocol import Position
@@ -41,7 +41,7 @@ def relative_frequency(rng: Random) -> Question:
 
 def expected_count(rng: Random) -> Question:
     cannons, openings = some_cannons(rng, range(1, 6)), rng.choice(range(200, 2001, 100))
-    percent = round(100 * chance(lambda throw: is_dud(throw, cannons), 6))
+    percent = round(100 * chance(lambda throw: is_dud(throw, cannons), 6, sort=True))
     answer = percent * openings // 100
     return Question(
         _(
@@ -67,7 +67,7 @@ def expected_count(rng: Random) -> Question:
 
 def two_dice(rng: Random) -> Question:
     a, b = rng.sample(CANNONS, 2)
-    events: dict[str, tuple[Words, Callable[[Throw], object]]] = {
+    events: dict[str, tuple[Words, Callable[[OrderedThrow], object]]] = {
         "one": (_("exactly one {a}", a=a), lambda t: t.count(a) == 1),
         "both": (_("a {a} and a {b}", a=a, b=b), lambda t: a in t and b in t),
         "neither": (_("neither a {a} nor a {b}", a=a, b=b), lambda t: a not in t and b not in t),
@@ -76,7 +76,7 @@ def two_dice(rng: Random) -> Question:
     }
     name = rng.choice(list(events))
     words, event = events[name]
-    answer = chance(event, 2)
+    answer = chance(event, 2, sort=True)
     unordered = Fraction(sum(bool(event((x, y))) for x in FACES for y in FACES if x <= y), 21)
     return Question(
         _("Two dice are left to roll. What is the probability of {event}?", event=words),
@@ -96,7 +96,7 @@ def two_dice(rng: Random) -> Question:
 
 def sum_of_two(rng: Random) -> Question:
     least = rng.randint(4, 11)
-    answer = chance(lambda throw: sum(throw) >= least, 2)
+    answer = chance(lambda throw: sum(throw) >= least, 2, sort=True)
     return Question(
         _("You roll two dice. What is the probability that they add up to {n} or more?", n=least),
         answer,

@@ -34,7 +34,7 @@ def reach_a_group(rng: Random) -> Question:
     alike, left = rng.choice([(2, 2), (2, 3), (3, 2), (3, 3), (4, 2), (2, 4)])
     position = holding(rng, alike, left).but(goal=Goal("alike", alike + 2))
     answer, working = _worked(position)
-    at_once = chance(lambda throw: throw.count(position.face) >= 2, left)
+    at_once = chance(lambda throw: throw.count(position.face) >= 2, left, sort=True)
     return Question(
         _(
             "You reroll until you hold {wanted} alike or miss. Sixes are set aside. What is the "
@@ -58,7 +58,10 @@ def reach_a_group(rng: Random) -> Question:
 
 def hit_through_a_defence(rng: Random) -> Question:
     position, sails = holding(rng, 3, rng.randint(1, 3)), rng.randint(1, 4)
-    grows, fails = chance(lambda t: position.face in t, position.left), Counted(6 - sails, 6)
+    grows, fails = (
+        chance(lambda t: position.face in t, position.left, sort=True),
+        Counted(6 - sails, 6),
+    )
     return Question(
         _(
             "You reroll once, and fire if another {face} comes. The rival then rolls one die, and "

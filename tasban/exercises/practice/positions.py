@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tasban.dice import FACES, Throw
+from tasban.dice import FACES, OrderedThrow
 from tasban.games.game import Dice
 from tasban.games.heckmeck.pieces import DICE, WORM
 from tasban.games.heckmeck.rules import HeckmeckPosition
@@ -12,7 +12,7 @@ from tasban.games.tasban.ship import CANNONS
 from tasban.text import Child
 
 
-def is_dud(throw: Throw, cannons: tuple[int, ...] = CANNONS) -> bool:
+def is_dud(throw: OrderedThrow, cannons: tuple[int, ...] = CANNONS) -> bool:
     """Whether an opening roll has no pair for any of these intact cannons."""
     return not groups(throw, cannons)
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import chain, groupby
 
-from tasban.dice import Throw
+from tasban.dice import SortedThrow
 from tasban.games.heckmeck import rules
 from tasban.games.heckmeck.pieces import DICE, HIGHEST_TOTAL, TILES, WORM, symbol
 from tasban.games.heckmeck.rules import MOST_PLAYERS, HeckmeckPosition, Phase, Tiles
@@ -117,7 +117,7 @@ def _read_tiles(name: str, value: str) -> Tiles:
     return tuple(tiles)
 
 
-def _read_dice(fields: Fields, name: str) -> Throw:
+def _read_dice(fields: Fields, name: str) -> SortedThrow:
     value = fields.get(name, "none")
     if value in ("", "none"):
         return ()

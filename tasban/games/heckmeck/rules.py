@@ -6,7 +6,7 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import ClassVar
 
-from tasban.dice import FACES, Throw
+from tasban.dice import FACES, SortedThrow
 from tasban.games.heckmeck import words
 from tasban.games.heckmeck.pieces import DICE, TILES, WORM, points, worms_in, worms_on
 from tasban.games.protocol import ROLL_AGAIN, Ending, Event, Goal, Move, Position, Transition
@@ -37,8 +37,8 @@ class HeckmeckPosition(Position):
     grill: Tiles = TILES
     stacks: tuple[Tiles, ...] = ((), ())
     phase: Phase = Phase.THROW
-    kept: Throw = ()
-    thrown: Throw = ()
+    kept: SortedThrow = ()
+    thrown: SortedThrow = ()
 
     @property
     def players(self) -> int:
@@ -88,7 +88,7 @@ class HeckmeckPosition(Position):
             case _:
                 return {}
 
-    def land(self, throw: Throw) -> Transition:
+    def land(self, throw: SortedThrow) -> Transition:
         return Transition(self.but(phase=Phase.KEEP, thrown=throw))
 
     def at_start(self) -> "HeckmeckPosition":

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from tasban.dice import Throw, sort_throws
+from tasban.dice import SortedThrow, sort_throws
 from tasban.games.heckmeck import words
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES, worms_in, worms_on
 from tasban.games.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
@@ -61,7 +61,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
             )
         return self._branches[node]
 
-    def _sort_by_best_keep(self, state: State) -> dict[tuple[int, int], dict[Throw, int]]:
+    def _sort_by_best_keep(self, state: State) -> dict[tuple[int, int], dict[SortedThrow, int]]:
         worth = {
             (face, count): float(self.turn.worth[self.turn.links.index[state.keeping(face, count)]])
             for face in state.free
@@ -69,14 +69,14 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         }
         free = state.free
 
-        def best_keep(throw: Throw) -> tuple[int, int]:
+        def best_keep(throw: SortedThrow) -> tuple[int, int]:
             keeps = [(face, count) for face in free if (count := throw.count(face))]
             good_enough = max([worth[keep] for keep in keeps], default=0.0) - TIE
             return next((keep for keep in keeps if worth[keep] >= good_enough), (0, 0))
 
         return sort_throws(state.left, best_keep)
 
-    def _branch(self, face: int, count: int, pile: dict[Throw, int]) -> Branch:
+    def _branch(self, face: int, count: int, pile: dict[SortedThrow, int]) -> Branch:
         if face:
             return Branch(words.kept(face), _("Keep {dice}", dice=words.dice_of(face, count)), pile)
         event = words.NOTHING_NEW if self.stale_counts else words.BUST

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tasban.dice import FACES, Throw, throws
+from tasban.dice import FACES, SortedThrow, throws
 from tasban.games.heckmeck.pieces import DICE, WORM, points
 from tasban.games.solver import TIE
 
@@ -26,7 +26,7 @@ class State(NamedTuple):
     total: int
 
     @classmethod
-    def of(cls, kept: Throw) -> "State":
+    def of(cls, kept: SortedThrow) -> "State":
         return cls(sum(1 << face for face in set(kept)), DICE - len(kept), sum(map(points, kept)))
 
     def keeping(self, face: int, count: int) -> "State":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
 
-from tasban.dice import Throw
+from tasban.dice import SortedThrow
 from tasban.games.protocol import ROLL_AGAIN, WIN, Ending, Event, Goal, Move, Position, Transition
 from tasban.games.tasban import words
 from tasban.games.tasban.ship import CANNONS, TWO_HITS, Piece, Ship, volleys
@@ -33,18 +33,18 @@ class Phase(Enum):
     DEFENCE = auto()
 
 
-def groups(opening: Throw, cannons: tuple[int, ...]) -> dict[int, int]:
+def groups(opening: SortedThrow, cannons: tuple[int, ...]) -> dict[int, int]:
     """How many alike, for each intact cannon whose number shows twice or more."""
     return {face: alike for face in cannons if (alike := opening.count(face)) >= 2}
 
 
-def failed_opening(opening: Throw, switched: frozenset[str]) -> Event:
+def failed_opening(opening: SortedThrow, switched: frozenset[str]) -> Event:
     """What becomes of an opening that has no group."""
     passes = DEAD_PAIR_PASSES in switched and groups(opening, CANNONS)
     return words.PASSED if passes else words.DUD
 
 
-def rerolled(throw: Throw, face: int, switched: frozenset[str]) -> Event | tuple[int, int]:
+def rerolled(throw: SortedThrow, face: int, switched: frozenset[str]) -> Event | tuple[int, int]:
     """A miss, a backfire, or else how many dice join the group and how many are left."""
     joining, sixes = throw.count(face), throw.count(6)
     if joining:
@@ -68,7 +68,7 @@ class TasbanPosition(Position):
     goal: Goal = WIN
     ships: tuple[Ship, ...] = (Ship(), Ship())
     phase: Phase = Phase.OPENING
-    opening: Throw = ()
+    opening: SortedThrow = ()
     face: int = 0
     alike: int = 0
     left: int = 0
@@ -137,7 +137,7 @@ class TasbanPosition(Position):
             case _:
                 return {}
 
-    def land(self, throw: Throw) -> Transition:
+    def land(self, throw: SortedThrow) -> Transition:
         if self.phase is Phase.OPENING:
             return Transition(self.but(phase=Phase.GROUP, opening=throw))
         if self.phase is Phase.DEFENCE:

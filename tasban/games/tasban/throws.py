@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tasban.dice import Throw, sort_throws
+from tasban.dice import SortedThrow, sort_throws
 from tasban.games.protocol import Event
 from tasban.games.tasban import words
 from tasban.games.tasban.rules import DICE, failed_opening, groups, rerolled
@@ -31,8 +31,8 @@ class Opening(NamedTuple):
 @cache
 def openings(
     cannons: tuple[int, ...], switched: frozenset[str]
-) -> dict[Event | Opening, dict[Throw, int]]:
-    def kind_of(throw: Throw) -> Event | Opening:
+) -> dict[Event | Opening, dict[SortedThrow, int]]:
+    def kind_of(throw: SortedThrow) -> Event | Opening:
         sizes = tuple(sorted(groups(throw, cannons).values()))
         return Opening(sizes, throw.count(6)) if sizes else failed_opening(throw, switched)
 
@@ -42,7 +42,7 @@ def openings(
 @cache
 def rerolls(
     face: int, left: int, switched: frozenset[str]
-) -> dict[Event | tuple[int, int], dict[Throw, int]]:
+) -> dict[Event | tuple[int, int], dict[SortedThrow, int]]:
     return sort_throws(left, lambda throw: rerolled(throw, face, switched))
 
 

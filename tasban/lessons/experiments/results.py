@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from tasban.dice import Throw
+from tasban.dice import OrderedThrow
 from tasban.lessons.entries import Source, Trials
 from tasban.lessons.experiments.trials import Trial
 from tasban.text import Words
@@ -15,7 +15,7 @@ def batch(
     source: Source,
     size: int,
     outcomes: tuple[str, ...],
-    made: Sequence[tuple[Sequence[Throw], int]],
+    made: Sequence[tuple[Sequence[OrderedThrow], int]],
 ) -> Trials:
     """Some trials, each as its throws and its outcome."""
     results = tuple(result for _throws, result in made)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from tasban.dice import Throw
+from tasban.dice import OrderedThrow
 from tasban.exercises.rolls import read_rolls
 from tasban.exercises.spreadsheet import MOST_MEGABYTES
 from tasban.lessons.entries import Trials
@@ -96,7 +96,7 @@ class Sources:
         trial, kept = self.trial, self.progress.throws
         so_far = kept if trial.is_begun_by(kept, self.size) else ()
 
-        def throw(faces: Throw) -> None:
+        def throw(faces: OrderedThrow) -> None:
             throws = (*so_far, faces)
             if (result := trial.result(throws)) is not None:
                 self.add(batch("real", self.size, self.outcomes, [(throws, result)]))

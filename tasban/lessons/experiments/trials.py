@@ -10,7 +10,7 @@ from random import Random
 
 from tasban import dice, games
 from tasban.advice import solver_for
-from tasban.dice import FACES, Counted, Throw
+from tasban.dice import FACES, Counted, OrderedThrow, SortedThrow
 from tasban.games.protocol import ROLL, Ending, Position
 from tasban.lessons.tables import Blank, Cell, Tree, TreeNode
 from tasban.text import InputError, Number, Words, _, el
@@ -44,19 +44,19 @@ class Trial(ABC):
     pairs: Sequence[Pair] = ()
 
     @abstractmethod
-    def result(self, throws: Sequence[Throw]) -> int | None:
+    def result(self, throws: Sequence[OrderedThrow]) -> int | None:
         """The outcome of the throws so far, in the order that they fell; None if more must come."""
 
     @abstractmethod
     def exact(self, size: int, seed: int) -> list[Fraction]: ...
 
-    def next_dice(self, throws: Sequence[Throw], size: int) -> int:
+    def next_dice(self, throws: Sequence[OrderedThrow], size: int) -> int:
         return size
 
     def weights(self, seed: int) -> Sequence[float] | None:
         return None
 
-    def is_begun_by(self, throws: Sequence[Throw], size: int) -> bool:
+    def is_begun_by(self, throws: Sequence[OrderedThrow], size: int) -> bool:
         """Whether some throws are the start of one trial, and not yet all of it."""
         return all(
             len(throw) == self.next_dice(throws[:at], size)
@@ -65,8 +65,8 @@ class Trial(ABC):
             for at, throw in enumerate(throws)
         )
 
-    def run(self, size: int, rng: Random, seed: int) -> tuple[list[Throw], int]:
-        throws: list[Throw] = []
+    def run(self, size: int, rng: Random, seed: int) -> tuple[list[OrderedThrow], int]:
+        throws: list[OrderedThrow] = []
         weights = self.weights(seed)
         while not throws or (outcome := self.result(throws)) is None:
             throws.append(tuple(rng.choices(FACES, weights, k=self.next_dice(throws, size))))
@@ -74,33 +74,37 @@ class Trial(ABC):
 
 
 class OneThrow(Trial):
-    """One throw. Its outcome is the first whose test it passes."""
+    """One throw. Its outcome is the first whose test it passes, as thrown or with `sort` sorted."""
 
     def __init__(
         self,
         dice: int | Sequence[int],
-        outcomes: Mapping[str | Pair, Callable[[Throw], object]],
+        outcomes: Mapping[str | Pair, Callable[[OrderedThrow], object]],
         *,
         values: Sequence[int] = (),
         game: str = games.FIRST.name,
+        sort: bool = False,
     ) -> None:
         self.sizes = [dice] if isinstance(dice, int) else list(dice)
         self.outcomes, self._tests = list(outcomes), list(outcomes.values())
-        self.values, self.game = values, games.GAMES[game]
+        self.values, self.game, self._sort = values, games.GAMES[game], sort
         pairs = [name for name in outcomes if isinstance(name, tuple)]
         self.pairs = pairs if len(pairs) == len(outcomes) else _as_pairs([*map(str, outcomes)])
         self._exact = {size: self._count(size) for size in self.sizes}
 
     def _count(self, size: int) -> list[Fraction]:
-        piles = dice.sort_throws(size, lambda throw: self.result([throw]))
-        return [Counted(sum(piles.get(n, {}).values()), 6**size) for n in range(len(self.outcomes))]
+        counts = dice.count_throws(self._outcome, size, sort=self._sort)
+        return [Counted(counts[n], 6**size) for n in range(len(self.outcomes))]
 
-    def result(self, throws: Sequence[Throw]) -> int:
+    def result(self, throws: Sequence[OrderedThrow]) -> int:
+        return self._outcome(tuple(sorted(throws[0])) if self._sort else throws[0])
+
+    def _outcome(self, throw: OrderedThrow) -> int:
         for index, test in enumerate(self._tests):
-            if test(throws[0]):
+            if test(throw):
                 return index
         raise InputError(
-            _("No outcome of this experiment fits the throw {throw}.", throw=str(throws[0]))
+            _("No outcome of this experiment fits the throw {throw}.", throw=str(throw))
         )
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
@@ -113,7 +117,7 @@ class OneDie(Trial):
     def __init__(self, *, loaded: Fraction | None = None) -> None:
         self.sizes, self.outcomes, self.loaded = [1], [Number(face) for face in FACES], loaded
 
-    def result(self, throws: Sequence[Throw]) -> int:
+    def result(self, throws: Sequence[OrderedThrow]) -> int:
         return throws[0][0] - 1
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
@@ -129,7 +133,7 @@ class _Node:
     words: Words
     path: Words
     """The words of every branch that leads here."""
-    throws: dict[Throw, int] = field(default_factory=dict)
+    throws: dict[SortedThrow, int] = field(default_factory=dict)
     dice: int = 0
     children: list["_Node"] = field(default_factory=list)
     reaches: bool = False
@@ -177,17 +181,17 @@ class Rerolls(Trial):
             children.values(), key=lambda c: (not c.reaches, -c.dice, sum(c.throws.values()))
         )
 
-    def _follow(self, throws: Sequence[Throw]) -> _Node:
+    def _follow(self, throws: Sequence[OrderedThrow]) -> _Node:
         node = self._root
         for throw in throws:
             node = next(child for child in node.children if tuple(sorted(throw)) in child.throws)
         return node
 
-    def result(self, throws: Sequence[Throw]) -> int | None:
+    def result(self, throws: Sequence[OrderedThrow]) -> int | None:
         node = self._follow(throws)
         return None if node.children else self._leaves.index(node)
 
-    def next_dice(self, throws: Sequence[Throw], size: int) -> int:
+    def next_dice(self, throws: Sequence[OrderedThrow], size: int) -> int:
         return self._follow(throws).dice
 
     def exact(self, size: int, seed: int) -> list[Fraction]:

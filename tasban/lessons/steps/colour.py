@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 
 from tasban import games
-from tasban.dice import FACES, Throw
+from tasban.dice import FACES, OrderedThrow
 from tasban.games.drawing import tone_style
 from tasban.lessons.entries import Answer, Misconception
 from tasban.lessons.steps.marked import Marked
@@ -18,7 +18,7 @@ from tasban.views.working import grid
 IGNORES_ORDER = _("Ignores order")
 
 
-def _coloured(event: Callable[[Throw], object]) -> Element:
+def _coloured(event: Callable[[OrderedThrow], object]) -> Element:
     def cell(a: int, b: int) -> Element:
         return el("div", "●", style=tone_style("gain3")) if event((a, b)) else el("div.tb-blank")
 
@@ -27,7 +27,7 @@ def _coloured(event: Callable[[Throw], object]) -> Element:
 
 @dataclass(eq=False, kw_only=True)
 class Colour(Marked):
-    event: Callable[[Throw], object]
+    event: Callable[[OrderedThrow], object]
 
     @cached_property
     def squares(self) -> set[str]:
