@@ -14,7 +14,7 @@ from tasban import games
 from tasban.games.chain import Chain
 from tasban.games.protocol import ROLL, WIN, Event, Move, Position, Transition
 from tasban.games.solver import Solver, final_worth, ranked
-from tasban.text import InputError, Percent, Words, _, el
+from tasban.text import InputError, Percent, Words, _, el, half_up
 
 MOST_TURNS = 100_000_000
 
@@ -119,7 +119,7 @@ class Advice:
     """Best first; equal ones by id."""
 
     def __repr__(self) -> str:
-        options = ", ".join(f"{o.move.id} {o.value:.6f}" for o in self.options)
+        options = ", ".join(f"{o.move.id} {half_up(o.value, 6):.6f}" for o in self.options)
         return f"<Advice for player {self.player}: {options or 'the game is over'}>"
 
     def _repr_html_(self) -> str:

@@ -148,3 +148,7 @@ def test_positions_advice_and_rules_draw_themselves(game):
     assert "<svg" in tasban.position(f"game={game}")._repr_html_()
     assert "What happens next" in tasban.advise(f"game={game}")._repr_html_()
     assert html(tasban.rules(game, lang="fa")).count("<svg") > 10
+
+
+def test_a_half_rounds_up():
+    assert "bust risk ≈ 13%" in text(tasban.explore("game=heckmeck&kept=WW445"))

@@ -159,6 +159,8 @@ def test_homework_gives_every_pupil_another_sheet_and_guards_its_key(tmp_path):
     pages = [path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir())]
     assert len({page.partition('tb-tasks">')[2] for page in pages[1:]}) == 35
     assert pages[0].count("<section>") == 35
+    assert pages[0].count("<li><p><b>پاسخ: ") == 35 * 5
+    assert " — " not in pages[0]
     assert not any(re.search('src=|href="(?!data:)|url\\(', page) for page in pages)
     assert main([*flags, "2"]) == main(["homework", "77"]) == 2
 

@@ -39,6 +39,11 @@ def test_the_catalogue_holds_every_message_and_no_other():
         (Percent(0.5), "50%", "۵۰٪"),
         (Percent(1e-9), "< 0.1%", "< ۰٫۱٪"),
         (Percent(0.99999), "> 99.9%", "> ۹۹٫۹٪"),
+        (Percent(0.125, 0), "≈ 13%", "≈ ۱۳٪"),
+        (Percent(0.285, 0), "≈ 29%", "≈ ۲۹٪"),
+        (Percent(Fraction(1, 16)), "≈ 6.3%", "≈ ۶٫۳٪"),
+        (Number(-0.625), "−0.63", "−۰٫۶۳"),
+        (Number(-0.001), "0.00", "۰٫۰۰"),
         (Percent(1), "100%", "۱۰۰٪"),
         (Number(-1.5), "−1.50", "−۱٫۵۰"),
         (Number(46656), "46,656", "۴۶٬۶۵۶"),
@@ -65,7 +70,10 @@ def test_an_unknown_language_is_refused():
 @pytest.mark.parametrize(
     ("typed", "number"),
     [("35", 35), (" ۳۵\u200f", 35), ("1", 1), ("110", 110), (" " * 9 + "35", 35)]
-    + [(typed, None) for typed in ("", "0", "111", "-3", "3.5", "²", "3e1", "9" * 5000)],
+    + [
+        (typed, None)
+        for typed in ("", "0", "111", "-3", "3.5", "²", "3e1", "3 5", "۳ ۵", "9" * 5000)
+    ],
 )
 def test_a_typed_whole_number(typed, number):
     assert whole(typed, 1, 110) == number

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import tasban
 from tasban.cli.common import AddCommand, add_output_flags, print_json, print_table, say
-from tasban.text import Percent, _
+from tasban.text import Percent, _, half_up
 
 if TYPE_CHECKING:
     from tasban.advice import Advice
@@ -47,7 +47,7 @@ def _advise(arguments: argparse.Namespace) -> None:
         return
 
     def number(value: float) -> str:
-        return f"{value:.6f}" if advice.exact else f"{value:.3f}"
+        return f"{half_up(value, 6):.6f}" if advice.exact else f"{half_up(value, 3):.3f}"
 
     position = advice.position
     goal = position.game.goal_words(position.goal).text(lang)

@@ -16,7 +16,7 @@ from tasban.cli.common import (
     say,
     whole_number,
 )
-from tasban.text import _, el, tidy
+from tasban.text import _, el, half_up, tidy
 
 _GAMES_A_PROCESS = 100
 """Fewer would not pay for starting one."""
@@ -89,7 +89,7 @@ def _review(arguments: argparse.Namespace) -> None:
         f"({(_('exact') if found.exact else _('an estimate')).text(lang)})"
     )
     rows = [
-        [name, *(f"{round(100 * part, 1) + 0:.1f}" for part in a)]
+        [name, *(f"{half_up(100 * part, 1):.1f}" for part in a)]
         for name, a in zip(names, found.accounts, strict=True)
     ]
     print_table([["", *(head.text(lang) for head in heads)], *rows])

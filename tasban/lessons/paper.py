@@ -171,7 +171,7 @@ def homework(lesson: Lesson, versions: int, seed: int) -> dict[str, str]:
         files[f"sheet-{number:0{len(str(versions))}}.html"] = _document(
             lesson, name, [el("p", _("Show your working.")), tasks]
         )
-        worked = (el("li", el("b", ask.asked.written()), " — ", ask.solution) for ask in asks)
+        worked = (el("li", ask.solved(), el("p.tb-small", ask.solution)) for ask in asks)
         answers.append(el("section", el("h2", name), el("ol", worked)))
     about = el(
         "p",

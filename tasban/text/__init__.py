@@ -3,7 +3,7 @@
 from tasban.text.language import DIRECTION, LANGUAGES, Words, check_language
 from tasban.text.markup import Child, Element, Raw, el
 from tasban.text.messages import InputError, Listing, Text, _, n_, quoted
-from tasban.text.numbers import Number, Percent, Ratio, tidy, whole
+from tasban.text.numbers import Number, Percent, Ratio, half_up, tidy, whole
 from tasban.text.prose import Prose, formula
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "check_language",
     "el",
     "formula",
+    "half_up",
     "n_",
     "quoted",
     "tidy",

@@ -1,9 +1,11 @@
 """Numbers as people write them and read them, in either set of digits."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from math import floor
 
 from tasban.text.language import Words, left_to_right
 
@@ -22,7 +24,9 @@ def tidy(typed: str) -> str:
 
 def whole(typed: str, low: int, high: int, *, blank: str = "") -> int | None:
     """The whole number that somebody typed, if it is one from low to high."""
-    number = (tidy(typed) or blank) if len(typed) <= _LONGEST_NUMBER else ""
+    if len(typed) > _LONGEST_NUMBER or re.search(r"\d\s+\d", typed):
+        return None
+    number = tidy(typed) or blank
     if number.isascii() and number.isdecimal() and low <= int(number) <= high:
         return int(number)
     return None
@@ -32,15 +36,22 @@ def localised(text: str, lang: str) -> str:
     return text.translate(_TO_PERSIAN) if lang == "fa" else text
 
 
+def half_up(number: float | Fraction, places: int = 0) -> float:
+    """Rounded as in school: a half goes away from zero, even where a float falls just short."""
+    size = floor(abs(float(number)) * 10**places + 0.5 + 1e-9) / 10.0**places
+    return -size if number < 0 and size else size
+
+
 @lru_cache(maxsize=4096)
 def digits(number: float, lang: str, places: int = 0) -> str:
     """A number with the language's own digits and separators."""
     from babel.numbers import format_decimal  # Slow to import, and plain advice never needs it.
 
     pattern = "#,##0." + "0" * places if places else "#,##0"
-    size = format_decimal(abs(number), pattern, locale=lang, numbering_system="default")
+    rounded = number if isinstance(number, int) else half_up(number, places)
+    size = format_decimal(abs(rounded), pattern, locale=lang, numbering_system="default")
     size = localised(size, lang)
-    return left_to_right(f"−{size}", lang) if round(number, places) < 0 else size
+    return left_to_right(f"−{size}", lang) if rounded < 0 else size
 
 
 def _is_round(number: float, places: int) -> bool:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from tasban.play import records
 from tasban.play.match import Match
 from tasban.play.review import Review, Slip, review
-from tasban.text import Child, Element, Number, Percent, Words, _, el
+from tasban.text import Child, Element, Number, Percent, Words, _, el, half_up
 from tasban.views.charts.axes import (
     BLUE,
     DASHES,
@@ -85,7 +85,10 @@ def _swings(match: Match, found: Review, seat: int) -> Chart:
 def _accounts(match: Match, found: Review) -> Element:
     def signed(value: float) -> Child:
         return el(
-            "bdi", round(100 * value, 1) > 0 and "+", Number(round(100 * value, 1), 1), dir="ltr"
+            "bdi",
+            half_up(100 * value, 1) > 0 and "+",
+            Number(half_up(100 * value, 1), 1),
+            dir="ltr",
         )
 
     heads: list[Words] = [_("At the start"), _("Luck"), _("Own choices"), _("Rivals' choices")]

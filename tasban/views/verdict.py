@@ -6,7 +6,7 @@ from tasban.advice import Advice, Option, value_words
 from tasban.games.game import Names
 from tasban.games.protocol import WIN, Position
 from tasban.games.solver import TIE
-from tasban.text import Child, Words, _
+from tasban.text import Child, Words, _, half_up
 
 _CLOSE_CHANCE, _CLOSE_AMOUNT, _CLOSE_ESTIMATE = 0.002, 0.015, 0.01
 
@@ -55,7 +55,11 @@ def _comparison(advice: Advice, best: Option, other: Option) -> Words:
             **moves,
         )
     scale = 1000 if advice.exact and best.value - other.value < 0.015 else 100
-    counts = {"a": round(best.value * scale), "b": round(other.value * scale), "scale": scale}
+    counts = {
+        "a": int(half_up(best.value * scale)),
+        "b": int(half_up(other.value * scale)),
+        "scale": scale,
+    }
     if goal == WIN:
         return _(
             "{best}: you win about {a} games in {scale}, against {b} with “{other}”.",
