@@ -270,3 +270,13 @@ def test_undo_never_takes_back_a_game_of_bots():
     other = tasban.play_game("game=heckmeck")
     arrive(other, None, stored(page))
     assert {"begin", "resume"} <= set(offered(other))
+
+
+@pytest.mark.parametrize(("kept", "tile"), [("WWW55", 25), ("WWW33", 21)])
+def test_a_record_may_name_the_highest_tile_by_its_number(kept, tile):
+    head = f"tasban record 1\nstart: game=heckmeck&kept={kept}\nstop\n"
+    for line in (f"take:{tile}", f"Take {tile}"):
+        assert records.read((head + line).encode()).position.stacks == ((), (tile,))
+    with pytest.raises(ValueError, match="Line 4"):
+        records.read(f"{head}take:{tile + 1}".encode())
+    assert tasban.position("game=heckmeck&kept=WWW55&next=take").play("take:25").stacks[1] == (25,)

@@ -41,6 +41,8 @@ class Named(Words):
 class Move(Named):
     family: str | None = field(default=None, compare=False)
     """Shared by moves that differ in a detail, such as a cannon's number; pages show one."""
+    alias: str | None = field(default=None, compare=False)
+    """Another id that people type for it."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -165,7 +167,7 @@ class Position(ABC):
         wanted = action.id if isinstance(action, Move) else action
         choices = self.choices()
         for move, step in choices.items():
-            if move.id == wanted:
+            if wanted is not None and wanted in (move.id, move.alias):
                 return step
         allowed = Listing([move.id for move in choices], either=True)
         raise InputError(

@@ -95,7 +95,7 @@ def decide(strategy: Strategy, position: Position, moves: tuple[Move, ...]) -> M
         ) from error
     wanted = chosen.id if isinstance(chosen, Move) else chosen
     for move in moves:
-        if move.id == wanted:
+        if wanted is not None and wanted in (move.id, move.alias):
             return move
     raise InputError(
         _(

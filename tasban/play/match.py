@@ -62,7 +62,7 @@ class Match:
         before = self.position
         step = before.step(action)
         if isinstance(action, str):
-            action = next(move for move in before.moves if move.id == action)
+            action = next(move for move in before.moves if action in (move.id, move.alias))
         self.played.append(
             Played(before, action if isinstance(action, Move) else tuple(sorted(action)), step)
         )

@@ -110,14 +110,16 @@ def _take_action(match: Match, line: str) -> None:
         if not match.position.decider:
             match.play(tuple(faces.get(symbol, 0) for symbol in typed))
             return
-    # "keep W" is what people type for keep:W.
-    loose = text.replace(":", "")
-    match.play(
-        next(
-            (m for m in match.position.moves if m.id.lower().replace(":", "") == loose),
-            line.strip(),
-        )
-    )
+
+    def is_typed(name: str | None) -> bool:
+        """People type "keep W" for keep:W."""
+        return name is not None and name.lower().replace(":", "") == text.replace(":", "")
+
+    moves = [move for move in match.position.moves if is_typed(move.id) or is_typed(move.alias)]
+    ending = match.played[-1].step.ending if match.played else None
+    # The rules skip a choice of one, but people still write down which tile they took.
+    if moves or not (ending and is_typed(ending.event.id)):
+        match.play(moves[0] if moves else line.strip())
 
 
 def read(content: bytes) -> Match:

@@ -55,7 +55,12 @@ def kept(face: int) -> Event:
 def take(tile: int, highest: bool) -> Move:
     # Equal options go by id, and the bare "take" sorts first: so a tie goes to the higher tile.
     name = "take" if highest else f"take:{tile}"
-    return Move(name, _("Take tile {tile}", tile=tile), family=f"take {worms_on(tile)}")
+    return Move(
+        name,
+        _("Take tile {tile}", tile=tile),
+        family=f"take {worms_on(tile)}",
+        alias=f"take:{tile}",
+    )
 
 
 @cache
