@@ -49,12 +49,17 @@ def _summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
     return sums
 
 
+def _outcomes(chances: Iterable[tuple[Event, Fraction]]) -> tuple[Outcome, ...]:
+    return tuple(Outcome(event, *p.as_integer_ratio()) for event, p in _summed(chances).items())
+
+
 @final
 @dataclass(frozen=True)
 class Option:
     move: Move
     value: float
     """What the move is worth to the seat that decides, with best play from there on."""
+    before: Position = field(repr=False)
     after: Transition = field(repr=False)
     """Where the move leads."""
     _solver: Solver[Any] = field(repr=False, compare=False)
@@ -77,10 +82,12 @@ class Option:
     @cached_property
     def endings(self) -> tuple[Outcome, ...]:
         """How the turn ends after this move, if the first option is taken from there on."""
-        chances = _summed((end.event, chance) for end, chance in self._chain.endings.items())
-        return tuple(
-            Outcome(event, *chance.as_integer_ratio()) for event, chance in chances.items()
-        )
+        return _outcomes((end.event, chance) for end, chance in self._chain.endings.items())
+
+    @cached_property
+    def results(self) -> tuple[Outcome, ...]:
+        """The endings as pages show them. A game may tell some apart that share an id."""
+        return _outcomes(self.before.game.results(self.before, self.move)) or self.endings
 
     @property
     def fraction(self) -> Fraction | None:
@@ -97,6 +104,12 @@ class Option:
             return None if ending else self
         options = advise(after).options
         return next((later for later in options if later.move == ROLL), options[0]).next_roll
+
+    def sample_results(self, turns: int, rng: random.Random) -> Counter[str]:
+        if self.results is self.endings:
+            return self.sample(turns, rng)
+        weights = [float(result.chance) for result in self.results]
+        return Counter(rng.choices([result.id for result in self.results], weights, k=turns))
 
     def sample(self, turns: int, rng: random.Random) -> Counter[str]:
         """Play the rest of the turn many times, and count its endings by id."""
@@ -169,7 +182,9 @@ def _advise(position: Position) -> Advice:
     solver = solver_for(position)
     steps = {ROLL: Transition(position)} if position.dice_to_throw else position.choices()
     values = {move: solver.worth_after(step, player) for move, step in steps.items()}
-    options = tuple(Option(move, values[move], steps[move], solver) for move in ranked(values))
+    options = tuple(
+        Option(move, values[move], position, steps[move], solver) for move in ranked(values)
+    )
     chances = tuple(solver.worth_after(options[0].after, seat) for seat in seats)
     return Advice(position, player, options[0].value, chances or None, solver.exact, options)
 

@@ -38,7 +38,7 @@ def _shown(state: RoomState, answers: Child) -> Child:
     revealed = state.vote_step in state.revealed
     return el(
         "div.tb-split",
-        table(position, None, game.seat_name),
+        table(position, (), game.seat_name),
         el(
             "div.tb-column",
             el("h2", _("Vote: {question}", question=game.question(position))),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from types import MappingProxyType
 from typing import Generic, Literal, NamedTuple
@@ -9,7 +10,7 @@ from typing import Generic, Literal, NamedTuple
 from tasban.dice import SortedThrow
 from tasban.games.drawing import TapTo, die
 from tasban.games.notation import Fields, Switch, own_fields, read_plainly, write_plainly
-from tasban.games.protocol import ROLL, WIN, Goal, Move, P, Position
+from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, P, Played, Position
 from tasban.games.solver import RulesSolver, Solver
 from tasban.text import Child, Element, InputError, Number, Words, _, el
 
@@ -233,6 +234,14 @@ class Game(Generic[P]):
     def question(self, position: P, /) -> Words:
         """What is being decided or thrown."""
         return ROLL.words if position.dice_to_throw else _("What do you do?")
+
+    def told_ending(self, recent: Sequence[Played], /) -> Words | None:
+        """How the last of some actions has ended the turn, if its event does not say it all."""
+        return None
+
+    def results(self, position: P, move: Move) -> Sequence[tuple[Event, Fraction]]:
+        """How the turn ends after a move, if that can be told more finely than by its endings."""
+        return ()
 
     def detail(self, position: P, move: Move, /) -> Words | None:
         """What a move does, in a few words that give no verdict away."""

@@ -38,7 +38,7 @@ def localised(text: str, lang: str) -> str:
 
 def half_up(number: float | Fraction, places: int = 0) -> float:
     """Rounded as in school: a half goes away from zero, even where a float falls just short."""
-    size = floor(abs(float(number)) * 10**places + 0.5 + 1e-9) / 10.0**places
+    size: float = floor(abs(float(number)) * 10**places + 0.5 + 1e-9) / 10.0**places
     return -size if number < 0 and size else size
 
 

@@ -1,30 +1,36 @@
 """The table as pages show it: the board, the last throw, and each player's chance."""
 
+from collections.abc import Sequence
+
 from tasban.advice import Advice, solver_for, value_words
 from tasban.dice import SortedThrow
 from tasban.games.game import Dice, Names
 from tasban.games.protocol import Move, Played, Position
 from tasban.text import Child, Element, InputError, Listing, Words, _, el
 
+RECENT = 8
+"""So many of the last actions are enough to tell how a turn ended."""
 
-def news(played: Played | None, names: Names) -> Words | None:
-    if played is None:
+
+def news(recent: Sequence[Played], names: Names) -> Words | None:
+    if not recent:
         return None
-    before, action, (_after, ending) = played
+    before, action, (_after, ending) = recent[-1]
     if ending:
-        return _("{name}'s turn: {ending}", name=names(before.seat), ending=ending.event)
+        told = before.game.told_ending(recent) or ending.event
+        return _("{name}'s turn: {ending}", name=names(before.seat), ending=told)
     if isinstance(action, Move):
         return _("{name}: {move}", name=names(before.chooser), move=action)
     return None
 
 
-def announcement(played: Played | None, names: Names) -> Child:
+def announcement(recent: Sequence[Played], names: Names) -> Child:
     """What just happened, for a screen reader."""
-    thrown = None
+    thrown, played = None, recent[-1] if recent else None
     if played and not isinstance(played.action, Move):
         faces = Listing(map(played.before.game.face_name, played.action))
         thrown = _("Thrown: {faces}.", faces=faces)
-    return [thrown, " ", news(played, names)]
+    return [thrown, " ", news(recent, names)]
 
 
 def _last_throw(before: Position, throw: SortedThrow) -> Dice:
@@ -59,19 +65,19 @@ def odds(advice: Advice, names: Names) -> Child:
 
 def table(
     position: Position,
-    played: Played | None,
+    recent: Sequence[Played],
     names: Names,
     *extra: Child,
     on_board: dict[str, str] | None = None,
 ) -> Element:
     game = position.game
     piles = game.dice(position)
-    thrown = None
+    thrown, played = None, recent[-1] if recent else None
     if played and not isinstance(played.action, Move):
         thrown = f"{played.action} at {played.before}"
         if not any(pile.role == "thrown" and pile.faces for pile in piles):
             piles = [_last_throw(played.before, played.action), *piles]
-    told = news(played, names)
+    told = news(recent, names)
     return el(
         "div.tb-table",
         el("div", game.board(position, names), **on_board or {}),

@@ -76,7 +76,7 @@ class ExplorerView(View):
         return str(self.position)
 
     def announcement(self) -> Child:
-        told = announcement(self._history.played, self.position.game.seat_name)
+        told = announcement(self._history.recent, self.position.game.seat_name)
         return [told, " ", self._verdict(self._advice()[0])]
 
     def tab_state(self) -> _Tab:
@@ -146,7 +146,7 @@ class ExplorerView(View):
             "div.tb-column",
             table(
                 position,
-                self._history.played,
+                self._history.recent,
                 game.seat_name,
                 shown and odds(shown, game.seat_name),
                 on_board=screen.offer("board", partial(Reveal, "setup")),
@@ -305,7 +305,7 @@ class ExplorerView(View):
             ),
         )
         title = _("How the turn ends after “{move}”, with best play", move=option.move)
-        return rolled, [screen.chart("endings", bars(title, option.endings)), picker]
+        return rolled, [screen.chart("endings", bars(title, option.results)), picker]
 
     def _study_folds(self, screen: Screen, advice: Advice) -> Child:
         option = self._charted_option(advice)
@@ -328,7 +328,7 @@ class ExplorerView(View):
 
     def _try_it(self, screen: Screen, option: Option) -> Child:
         def run(turns: int) -> None:
-            self._here.tries.update(option.sample(turns, self._rng))
+            self._here.tries.update(option.sample_results(turns, self._rng))
 
         buttons = (
             screen.button(n_("{n} try", "{n} tries", n), f"try:{n}", partial(run, n), adds_up=True)
@@ -347,7 +347,7 @@ class ExplorerView(View):
                 buttons,
                 screen.button(_("Clear"), "try:clear", self._here.tries.clear if tried else None),
             ),
-            screen.chart("tries", bars(title, option.endings, tries=self._here.tries)),
+            screen.chart("tries", bars(title, option.results, tries=self._here.tries)),
         ]
 
     def _setup_folds(self, screen: Screen) -> Child:

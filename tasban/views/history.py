@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tasban import games
 from tasban.dice import OrderedThrow
 from tasban.games.protocol import ROLL, Move, Played, Position
+from tasban.views.board import RECENT
 
 _MOST_VISITS = 1000
 
@@ -26,9 +27,12 @@ class History:
         return self._visits[self.at].position
 
     @property
-    def played(self) -> Played | None:
-        """What led here."""
-        return self._visits[self.at].played
+    def recent(self) -> list[Played]:
+        """The last few actions that led here, since any jump."""
+        found: list[Played] = []
+        for visit in self._visits[max(0, self.at - RECENT + 1) : self.at + 1]:
+            found = [*found, visit.played] if visit.played else []
+        return found
 
     @property
     def has_later(self) -> bool:

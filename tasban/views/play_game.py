@@ -17,7 +17,7 @@ from tasban.play.review import grade
 from tasban.text import Child, Element, InputError, Words, _, el
 from tasban.text.typed_json import NewerFormatError, to_json
 from tasban.views import verdict
-from tasban.views.board import announcement, odds, table
+from tasban.views.board import RECENT, announcement, odds, table
 from tasban.views.choices import choices
 from tasban.views.dice_pad import dice_pad
 from tasban.views.new_game import NewGame
@@ -133,8 +133,7 @@ class GameView(View):
     def announcement(self) -> Child:
         if not (match := self.match) or self._in_setup:
             return None
-        last = match.played[-1] if match.played else None
-        return [announcement(last, match.name), " ", self._question(match)]
+        return [announcement(match.played[-RECENT:], match.name), " ", self._question(match)]
 
     def wake_in(self) -> int | None:
         bot_to_play = self.match and not self._in_setup and self._bot(self.match)
@@ -210,7 +209,6 @@ class GameView(View):
             )
         position = match.position
         advice = advise(position) if self._here.hinted and not position.over else None
-        last = match.played[-1] if match.played else None
         save = partial(Download, f"{position.game_name}-game.txt", self._saved.games[self._name])
         kept = self._undo_point(match)
         tools = el(
@@ -241,7 +239,12 @@ class GameView(View):
             screen.header(position.game.title),
             el(
                 "div.tb-split",
-                table(position, last, match.name, advice and odds(advice, match.name)),
+                table(
+                    position,
+                    match.played[-RECENT:],
+                    match.name,
+                    advice and odds(advice, match.name),
+                ),
                 side,
             ),
             el(

@@ -9,7 +9,7 @@ from tasban.exercises.practice.positions import holding, is_dud, some_cannons, s
 from tasban.exercises.questions import Question, Wrong
 from tasban.games.protocol import Position
 from tasban.games.tasban.ship import CANNONS
-from tasban.text import Percent, Words, _, formula
+from tasban.text import Percent, Words, _, formula, half_up
 
 
 def relative_frequency(rng: Random) -> Question:
@@ -41,7 +41,7 @@ def relative_frequency(rng: Random) -> Question:
 
 def expected_count(rng: Random) -> Question:
     cannons, openings = some_cannons(rng, range(1, 6)), rng.choice(range(200, 2001, 100))
-    percent = round(100 * chance(lambda throw: is_dud(throw, cannons), 6, sort=True))
+    percent = int(half_up(100 * chance(lambda throw: is_dud(throw, cannons), 6, sort=True)))
     answer = percent * openings // 100
     return Question(
         _(

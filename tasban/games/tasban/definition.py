@@ -1,10 +1,21 @@
 """What Tasban gives the rest of the package."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from tasban.games.game import Dial, Game, Setting, Variant
-from tasban.games.protocol import WIN, Goal
-from tasban.games.tasban import drawing, duel, estimate, guide, notation, solver, teaching, words
+from tasban.games.protocol import WIN, Event, Goal, Move
+from tasban.games.tasban import (
+    damage,
+    drawing,
+    duel,
+    estimate,
+    guide,
+    notation,
+    solver,
+    teaching,
+    words,
+)
 from tasban.games.tasban.rules import (
     DEAD_PAIR_PASSES,
     DICE,
@@ -58,6 +69,7 @@ class Tasban(Game[TasbanPosition]):
     detail = staticmethod(teaching.detail)
     reason = staticmethod(teaching.reason)
     decision_map = staticmethod(teaching.decision_map)
+    told_ending = staticmethod(damage.what_was_hit)
     guide = guide.guide
 
     def solver(self, position: TasbanPosition) -> solver.TasbanSolver:
@@ -66,6 +78,9 @@ class Tasban(Game[TasbanPosition]):
         if len(position.rivals) < 2:
             return solver.DuelSolver()
         return estimate.estimated(position.at_opening())
+
+    def results(self, position: TasbanPosition, move: Move) -> Sequence[tuple[Event, Fraction]]:
+        return damage.results(self.solver(position), position, move)
 
     def against_best(self, start: TasbanPosition, dials: Sequence[int]) -> float | None:
         return duel.against_best(start, lambda position: self.rolls_on(position, dials))

@@ -116,8 +116,14 @@ class TasbanPosition(Position):
     @property
     def settled(self) -> Ending | None:
         if self.phase in (Phase.HIT, Phase.DEFEND, Phase.DEFENCE):
-            return self._ending(words.fired(self.alike), self.alike)
+            return self._ending(self._fired, self.alike)
         return self._ending(words.REPAIRED, self.alike) if self.phase is Phase.MEND else None
+
+    @property
+    def _fired(self) -> Event:
+        if SPEND_DOWN in self.switched or self.ships[0].sails is not None:
+            return words.shot(self.alike, at_its_prize=SPEND_DOWN not in self.switched)
+        return words.fired(self.alike)
 
     def choices(self) -> dict[Move, Transition]:
         match self.phase:
@@ -222,7 +228,7 @@ class TasbanPosition(Position):
         return self._take(hits)
 
     def _take(self, hits: tuple[Piece, ...]) -> Transition:
-        return self._losing(self.target, *hits)._end(words.fired(self.alike), self.alike)
+        return self._losing(self.target, *hits)._end(self._fired, self.alike)
 
     def _defence_choices(self) -> dict[Move, Transition]:
         return {words.ACCEPT: self._take(self.hits)} | {

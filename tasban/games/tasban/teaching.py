@@ -60,7 +60,10 @@ def detail(position: TasbanPosition, move: Move) -> Words | None:
     after = position.choices()[move].position
     assert isinstance(after, TasbanPosition)
     if move == words.FIRE:
-        return _("hits {prize}", prize=words.prize(position.alike))
+        prize = words.prize(position.alike)
+        if position.ships[position.target].sails:
+            return _("aims at {prize}; can be defended", prize=prize)
+        return _("hits {prize}", prize=prize)
     if move == ROLL_AGAIN:
         return _("risk of a miss {risk}", risk=Percent(_misses(position) / 6**position.left, 0))
     if position.phase is Phase.GROUP and after.alike:

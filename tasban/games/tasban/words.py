@@ -1,5 +1,6 @@
 """The names of Tasban's moves and events."""
 
+from dataclasses import replace
 from functools import cache
 
 from tasban.games.protocol import Event, Move, Tone
@@ -64,6 +65,13 @@ def holding(alike: int) -> Event:
 def fired(alike: int) -> Event:
     words = _("{n} alike: {prize}", n=alike, prize=prize(alike))
     return Event(f"fire:{alike}", words, _TONES[alike], alike)
+
+
+@cache
+def shot(alike: int, *, at_its_prize: bool) -> Event:
+    """The same ending as `fired`, where the number alike does not settle what is hit."""
+    words = _("{n} alike: a shot at {prize}", n=alike, prize=prize(alike))
+    return replace(fired(alike), words=words if at_its_prize else _("{n} alike: a shot", n=alike))
 
 
 @cache

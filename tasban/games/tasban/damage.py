@@ -1,0 +1,89 @@
+"""What a shot really does, once its pieces are chosen and the target has had its defence."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from tasban.games.protocol import ROLL, Event, Move, Played, Transition
+from tasban.games.solver import Solver, ranked
+from tasban.games.tasban import words
+from tasban.games.tasban.rules import Phase, TasbanPosition, shots
+from tasban.games.tasban.ship import Piece, in_order
+from tasban.text import _
+
+
+def _hits(played: Played) -> tuple[Sequence[Piece], Sequence[Piece]] | None:
+    """The hits that an action lands and those that it cancels; None if it is no part of a shot."""
+    before, action, (_after, ending) = played
+    assert isinstance(before, TasbanPosition)
+    target = before.ships[before.target]
+    if before.phase is Phase.DEFENCE and not isinstance(action, Move):
+        others = list(before.hits if ending else [before.defending])  # The last sail may be gone.
+        others.remove(before.defending)
+        own = [before.defending]
+        return (others, own) if target.blocks(*action) else (others + own, [])
+    if before.phase is Phase.DEFEND:
+        return (before.hits if ending else []), []
+    if before.phase is Phase.HIT or action == words.FIRE:
+        aims = shots(target, before.alike, before.switched)
+        named = aims[0] if len(aims) == 1 else next((a for a in aims if words.hit(a) == action), ())
+        return [piece for piece in named if ending or piece == "sail"], []
+    return None
+
+
+def what_was_hit(recent: Sequence[Played]) -> Event | None:
+    """For the shot that the last action has ended, if it has ended one."""
+    landed, cancelled = list[Piece](), list[Piece]()
+    for at, played in enumerate(reversed(recent)):
+        if bool(played.step.ending) != (at == 0) or (hits := _hits(played)) is None:
+            break
+        landed += hits[0]
+        cancelled += hits[1]
+    if not landed + cancelled:
+        return None
+    before = recent[-1].before
+    assert isinstance(before, TasbanPosition)
+    fired, alike = words.fired(before.alike), before.alike
+    name = f"{fired.id}:{'.'.join(in_order(landed))}"
+    if not cancelled:
+        told = _("{n} alike: {prize}", n=alike, prize=words.pieces_name(in_order(landed)))
+        return Event(name, told, fired.tone, 2)
+    saved = words.pieces_name(in_order(cancelled))
+    if not landed:
+        return Event(
+            name, _("{n} alike: the defence saves {saved}", n=alike, saved=saved), "loss", 0
+        )
+    hit = words.pieces_name(in_order(landed))
+    told = _("{n} alike: {hit}; the defence saves {saved}", n=alike, hit=hit, saved=saved)
+    return Event(name, told, "gain1", 1)
+
+
+def results(
+    solver: Solver[TasbanPosition], position: TasbanPosition, move: Move
+) -> list[tuple[Event, Fraction]]:
+    """Every way that a shot can end after a move, with best play; none if the move is no shot."""
+
+    def follow(
+        path: list[Played], at: Transition, chance: Fraction
+    ) -> list[tuple[Event, Fraction]]:
+        here, ending = at
+        assert isinstance(here, TasbanPosition)
+        if ending:
+            return [(what_was_hit(path) or ending.event, chance)]
+        if here.dice_to_throw:
+            ways = [(b.example, Fraction(b.ways, 6)) for b in solver.branches(here)]
+            steps = [(Played(here, throw, here.land(throw)), share) for throw, share in ways]
+        else:
+            best = ranked(solver.values(here))[0]
+            steps = [(Played(here, best, here.step(best)), Fraction(1))]
+        return [
+            end
+            for played, share in steps
+            for end in follow([*path, played], played.step, chance * share)
+        ]
+
+    if position.phase is Phase.DEFENCE and move == ROLL:
+        return follow([], Transition(position), Fraction(1))
+    if move != words.FIRE and position.phase not in (Phase.HIT, Phase.DEFEND):
+        return []
+    first = Played(position, move, position.step(move))
+    return follow([first], first.step, Fraction(1))
