@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from tasban.exercises.answers import Kind, Reading, readings
-from tasban.text import Child, InputError, Number, Percent, Words, _, formula
+from tasban.exercises.answers import Kind, Reading, readings, should_round
+from tasban.text import Child, InputError, Number, Percent, Words, _, el, formula
 
 
 class Wrong(NamedTuple):
@@ -23,6 +23,7 @@ class Mark(NamedTuple):
     wrong: int | None = None
     """Which known wrong answer it is."""
     close: bool = False
+    """Nearly equal; or, if it is right, cut off where it should be rounded."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Question:
     picture: Child = None
     given: Mapping[str, object] = field(default_factory=dict)
     """What a generated question was made from."""
+    one_number: bool = False
+    """Whether the calculation is the point, so that working alone will not do."""
 
     def _mark(self, reading: Reading) -> Mark:
         exact = Fraction(self.answer)
@@ -52,7 +55,9 @@ class Question:
 
         While an answer is hidden, being asked must say nothing of it: `blind` goes by form alone.
         """
-        first, *others = readings(typed, self.kind, lang)
+        first, *others = readings(typed, self.kind, lang, el("p", self.prompt).text(lang))
+        if self.one_number and first.is_working:
+            raise InputError(_("Work it out, and give one number."))
         mark = self._mark(first)
         undecided = not mark.right and mark.wrong is None
         for other in others if undecided else ():
@@ -71,12 +76,17 @@ class Question:
             and first.unit
             and 1 < first.value <= 100
             and "%" not in first.plain
+            and not first.is_working
         ):
             raise InputError(
                 _("A probability is at most 1. Do you mean {percent}?", percent=f"{first.plain}%")
             )
+        if undecided and self.kind != "count" and first.cuts_off(Fraction(self.answer)):
+            if blind:
+                return Mark(right=True, close=True)
+            raise should_round()
         too_short = first.unit != 1 if blind else undecided and first.rounds(Fraction(self.answer))
-        if self.kind != "count" and first.figures == 1 and too_short:
+        if self.kind != "count" and first.figures == 1 and too_short and not first.is_working:
             raise InputError(_("Give at least two figures, or a fraction."))
         return mark
 

@@ -210,6 +210,7 @@ class Lesson:
         kind: Kind | None = None,
         picture: Picture = None,
         part: str = "count",
+        one_number: bool = False,
     ) -> None:
         """A question answered with a number: a count if it is an int, and otherwise a chance."""
         if not isinstance(answer, int | Fraction):
@@ -224,6 +225,7 @@ class Lesson:
             self._wrong(wrong),
             kind,
             _picture(picture),
+            one_number=one_number,
         )
         self._keep(Ask.of(name, part, self.lang, made))
 

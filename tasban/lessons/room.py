@@ -17,6 +17,8 @@ class Progress:
     hints: int = 0
     gave_up: bool = False
     picked: str = ""
+    typed: tuple[str, ...] = ()
+    """What stands in the boxes of an answer that could not be marked."""
     squares: tuple[str, ...] = ()
     run: str = ""
     dials: tuple[int, ...] = ()

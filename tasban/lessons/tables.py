@@ -19,6 +19,7 @@ class Blank:
     wrong: Sequence[Wrong] = ()
     kind: Kind | None = None
     """By default a count if it is an int, and otherwise a chance."""
+    one_number: bool = False
 
 
 Cell = Blank | Words | str | int | Fraction

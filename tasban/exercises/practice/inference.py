@@ -32,6 +32,7 @@ def stray_score(rng: Random) -> Question:
         ],
         "count",
         given={"counts": counts},
+        one_number=True,
     )
 
 

@@ -7,11 +7,11 @@ from functools import partial
 from random import Random
 
 from tasban.exercises.practice import Maker
-from tasban.exercises.questions import Question, Wrong
+from tasban.exercises.questions import Mark, Question, Wrong
 from tasban.lessons.entries import Answer
-from tasban.lessons.steps.marked import Marked, answer_box
+from tasban.lessons.steps.marked import Marked, answer_box, mark_or_refusal, typed_in
 from tasban.lessons.steps.step import Learner, Step
-from tasban.text import Child, _, el
+from tasban.text import Child, Words, _, el
 from tasban.views.screen import Form
 
 
@@ -37,21 +37,38 @@ class Ask(Marked):
     def key(self) -> tuple[str, ...]:
         return (str(self.asked.answer),)
 
-    def _marked(self, typed: str, *, blind: bool = False) -> Answer:
-        mark = self.asked.mark(typed, self.lang, blind=blind)
+    def _answer(self, typed: str, mark: Mark) -> Answer:
         known = None if mark.wrong is None else self.misconception(self.wrong[mark.wrong])
         return Answer("typed", (typed.strip(),), self.key, mark.right, known, mark.close)
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
-        def answer(form: Form) -> None:
-            self.attempt(learner, self._marked(form["answer"], blind=not learner.sees(self)))
+        check = partial(mark_or_refusal, self.asked, lang=self.lang, blind=not learner.sees(self))
 
-        box = answer_box("answer", _("Your answer"), str(last or ""))
-        forms = self.asked.kind != "count" and el(
-            "p.tb-small", _("A fraction, a decimal or a percentage will do.")
-        )
+        def answer(form: Form) -> None:
+            if isinstance(mark := check(typed := typed_in(form, "answer")), Mark):
+                self.attempt(learner, self._answer(typed, mark))
+            else:
+                learner.update(self, typed=(typed,))
+
+        waiting = learner.progress(self).typed[:1]
+        refusals = [words for words in map(check, waiting) if isinstance(words, Words)]
+        shown = waiting[0] if waiting else str(last or "")
+        box = answer_box("answer", _("Your answer"), shown, refused=bool(refusals))
         sent = learner.screen.offer_form(f"answer:{self.id}", answer)
-        return [el("form.tb-row", box, self.submit(learner), data_key=self.id, **sent), forms]
+        return [
+            el("form.tb-row", box, self.submit(learner), data_key=self.id, **sent),
+            [el("p.tb-verdict.tb-warn", words, role="alert") for words in refusals],
+            el("p.tb-small", self._forms()),
+        ]
+
+    def _forms(self) -> Child:
+        return [
+            self.asked.kind != "count"
+            and [_("A fraction, a decimal or a percentage will do."), " "],
+            _("Work it out, and give one number.")
+            if self.asked.one_number
+            else _("You may type your working."),
+        ]
 
     def solved(self) -> Child:
         return el("p", el("b", _("Answer: {answer}", answer=el("span", self.asked.written()))))
@@ -61,7 +78,8 @@ class Ask(Marked):
 
     def pretend(self, rng: Random, seed: int) -> Answer:
         likely = [self.asked.answer] * 3 + [wrong.answer for wrong in self.wrong]
-        return self._marked(str(rng.choice(likely)))
+        typed = str(rng.choice(likely))
+        return self._answer(typed, self.asked.mark(typed))
 
 
 @dataclass(eq=False, kw_only=True)

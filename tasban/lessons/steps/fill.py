@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from tasban.exercises.questions import Question, Wrong
+from tasban.exercises.questions import Mark, Question, Wrong
 from tasban.lessons.entries import Answer, Value
-from tasban.lessons.steps.marked import Marked, answer_box
-from tasban.lessons.steps.step import Learner
+from tasban.lessons.steps.marked import Marked, answer_box, mark_or_refusal, typed_in
+from tasban.lessons.steps.step import Learner, values
 from tasban.lessons.tables import Blank, Cell, Table, Tree, plain
-from tasban.text import Child, Element, InputError, Words, _, el
+from tasban.text import Child, Element, Words, _, el
 from tasban.text.prose import number_words
 from tasban.views.screen import Form
 
@@ -50,31 +50,82 @@ class Fill(Marked):
 
         return el("div.tb-scroll", self.diagram.draw(show))
 
-    def _marked(self, typed: Sequence[str], *, blind: bool = False) -> Answer:
-        if not all(text.strip() for text in typed):
-            raise InputError(_("Fill in every box."))
-        marks, known, before = [], None, 0
-        for blank, text in zip(self.blanks, typed, strict=True):
-            kind = blank.kind or ("count" if isinstance(blank.answer, int) else "chance")
-            question = Question("", blank.answer, wrong=blank.wrong, kind=kind)
-            mark = question.mark(text, self.lang, blind=blind)
-            marks.append(mark.right)
-            if known is None and mark.wrong is not None:
-                known = self.misconception(self.wrong[before + mark.wrong])
-            before += len(blank.wrong)
-        return Answer("boxes", tuple(typed), self.key, all(marks), known, marks=tuple(marks))
+    @cached_property
+    def _questions(self) -> list[Question]:
+        return [
+            Question(
+                self.prompt,
+                blank.answer,
+                wrong=blank.wrong,
+                kind=blank.kind or ("count" if isinstance(blank.answer, int) else "chance"),
+                one_number=blank.one_number,
+            )
+            for blank in self.blanks
+        ]
+
+    def _checked(self, typed: Sequence[str], *, blind: bool = False) -> list[Mark | Words]:
+        return [
+            mark_or_refusal(question, text, self.lang, blind=blind)
+            for question, text in zip(self._questions, typed, strict=True)
+        ]
+
+    def _known(self, index: int, mark: Mark | Words) -> Wrong | None:
+        if isinstance(mark, Words) or mark.wrong is None:
+            return None
+        return self.wrong[sum(len(blank.wrong) for blank in self.blanks[:index]) + mark.wrong]
+
+    def _answer(self, typed: Sequence[str], checked: Sequence[Mark | Words]) -> Answer:
+        rights = tuple(isinstance(mark, Mark) and mark.right for mark in checked)
+        wrong = next(filter(None, map(self._known, range(len(checked)), checked)), None)
+        known = wrong and self.misconception(wrong)
+        return Answer("boxes", tuple(typed), self.key, all(rights), known, marks=rights)
+
+    def work(self, learner: Learner) -> Child:
+        """Once a teacher has revealed the solution, the pupil's own boxes stay beside it."""
+        drawn, tries = super().work(learner), values(learner.entries(self), Answer)
+        held = learner.room.pace.step and not learner.unpaced and learner.sees(self)
+        if not (held and tries) or (last := tries[-1]).right:
+            return drawn
+        checked = self._checked(last.given, blind=True)
+
+        def box(index: int, _name: Words) -> Child:
+            typed = el("bdi", last.given[index])
+            return el("span.tb-box", typed, " ", self._remarks(last, index, checked[index]))
+
+        return [self._draw(box), drawn]
+
+    def _remarks(self, last: Answer, index: int, mark: Mark | Words) -> Child:
+        wrong = self._known(index, mark)
+        return [_sign(last.marks[index]), wrong and el("small.tb-remark", wrong.feedback)]
+
+    def feedback(self, answer: Answer) -> Child:
+        return _("Right!") if answer.right else _("That is not it yet.")
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
+        sees, waiting = learner.sees(self), learner.progress(self).typed
+        shown = waiting if len(waiting) == len(self.blanks) else last.given if last else ()
+        checked = self._checked(shown, blind=not sees) if shown else []
+
+        def beside(index: int) -> Child:
+            """A refusal, or else the mark of the last try while its value is still in the box."""
+            if shown is waiting and isinstance(refusal := checked[index], Words):
+                return el("small.tb-remark", refusal, role="alert")
+            if not (last and sees and last.given[index] == shown[index]):
+                return None
+            return self._remarks(last, index, checked[index])
+
         def box(index: int, name: Words) -> Child:
-            return el(
-                "span.tb-box",
-                answer_box(f"box{index}", name, last.given[index] if last else ""),
-                _sign(last.marks[index]) if last and learner.sees(self) else None,
-            )
+            refused = bool(shown) and shown is waiting and isinstance(checked[index], Words)
+            field = answer_box(f"box{index}", name, shown[index] if shown else "", refused=refused)
+            return el("span.tb-box", field, bool(shown) and beside(index))
 
         def answer(form: Form) -> None:
-            typed = [form[f"box{index}"] for index in range(len(self.blanks))]
-            self.attempt(learner, self._marked(typed, blind=not learner.sees(self)))
+            typed = tuple(typed_in(form, f"box{index}") for index in range(len(self.blanks)))
+            marks = self._checked(typed, blind=not sees)
+            if all(isinstance(mark, Mark) for mark in marks):
+                self.attempt(learner, self._answer(typed, marks))
+            else:
+                learner.update(self, typed=typed)
 
         sent = learner.screen.offer_form(f"answer:{self.id}", answer)
         button = el("div", self.submit(learner))
@@ -91,6 +142,7 @@ class Fill(Marked):
 
     def pretend(self, rng: Random, seed: int) -> Answer:
         typed = [
-            rng.choice([b.answer] * 4 + [wrong.answer for wrong in b.wrong]) for b in self.blanks
+            str(rng.choice([b.answer] * 4 + [wrong.answer for wrong in b.wrong]))
+            for b in self.blanks
         ]
-        return self._marked(list(map(str, typed)))
+        return self._answer(typed, self._checked(typed))

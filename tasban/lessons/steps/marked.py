@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from tasban.exercises.answers import MOST_CHARACTERS
-from tasban.exercises.questions import Wrong
+from tasban.exercises.questions import Mark, Question, Wrong
 from tasban.lessons.entries import (
     Answer,
     Misconception,
@@ -15,6 +15,7 @@ from tasban.lessons.entries import (
 )
 from tasban.lessons.steps.step import Learner, Step, Wall, firsts, ruled, tally, values
 from tasban.text import Child, Element, InputError, Words, _, el
+from tasban.views.screen import Form
 
 MOST_ATTEMPTS = 30
 
@@ -71,7 +72,7 @@ class Marked(Step):
 
     def feedback(self, answer: Answer) -> Child:
         if answer.right:
-            return _("Right!")
+            return _("Right! But do round the last figure.") if answer.close else _("Right!")
         for wrong in self.wrong:
             if self.misconception(wrong) == answer.misconception:
                 return wrong.feedback
@@ -83,6 +84,8 @@ class Marked(Step):
         if len(learner.entries(self)) >= MOST_ATTEMPTS:
             raise InputError(_("That is enough tries for one question. Look at the solution."))
         learner.record(self, answer)
+        if learner.progress(self).typed:
+            learner.update(self, typed=())
 
     def done(self, learner: Learner) -> bool:
         answers = values(learner.entries(self), Answer)
@@ -100,9 +103,15 @@ class Marked(Step):
 
     def work(self, learner: Learner) -> Child:
         last = next(reversed(values(learner.entries(self), Answer)), None)
+        # While other words stand in the boxes, what was said of the last try is out of date.
+        current = not learner.progress(self).typed
         if not learner.sees(self):
-            saved = last is not None and el(
-                "p.tb-verdict", _("Your answer is saved. Wait for the teacher."), role="status"
+            saved = (
+                last is not None
+                and current
+                and el(
+                    "p.tb-verdict", _("Your answer is saved. Wait for the teacher."), role="status"
+                )
             )
             return [self.controls(learner, last), saved, self._help(learner, tried=False)]
         told = last is not None and el(
@@ -115,7 +124,11 @@ class Marked(Step):
         )
         if (learner.room.pace.step and not learner.unpaced) or self.done(learner):
             return [told, self.worked()]
-        return [self.controls(learner, last), told, self._help(learner, tried=bool(last))]
+        return [
+            self.controls(learner, last),
+            current and told,
+            self._help(learner, tried=bool(last)),
+        ]
 
     def _help(self, learner: Learner, *, tried: bool) -> Child:
         screen, taken = learner.screen, learner.progress(self).hints
@@ -149,7 +162,20 @@ class Marked(Step):
         return [(self.wrong_answer(wrong), wrong.idea) for wrong in self.wrong]
 
 
-def answer_box(name: str, label: Words, typed: str) -> Element:
+def mark_or_refusal(question: Question, typed: str, lang: str, *, blind: bool) -> Mark | Words:
+    if not typed.strip():
+        return _("Fill this in.")
+    try:
+        return question.mark(typed, lang, blind=blind)
+    except InputError as error:
+        return error.words
+
+
+def typed_in(form: Form, name: str) -> str:
+    return form[name][: MOST_CHARACTERS + 1]
+
+
+def answer_box(name: str, label: Words, typed: str, *, refused: bool) -> Element:
     return el(
         "input.tb-answer",
         type="text",
@@ -159,5 +185,6 @@ def answer_box(name: str, label: Words, typed: str) -> Element:
         autocomplete="off",
         maxlength=MOST_CHARACTERS + 1,
         aria_label=label,
+        aria_invalid=refused or None,
         data_first=True,
     )

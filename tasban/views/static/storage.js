@@ -39,14 +39,19 @@ function drafts(root, scope) {
   const key = (form, name) => `draft:${scope()}:${form}:${name}`;
   const keyOf = (box) => key(box.form.dataset.do, box.name);
   const drawn = (box) => box.getAttribute("value") ?? "";
+  // A mark beside a box is about the value that was drawn there.
+  const noteEdit = (box) => box.toggleAttribute("data-edited", box.value !== drawn(box));
   root.addEventListener("input", ({ target }) => {
-    if (scope() && target.matches(BOXES)) remember(keyOf(target), [drawn(target), target.value]);
+    if (!target.matches(BOXES)) return;
+    if (scope()) remember(keyOf(target), [drawn(target), target.value]);
+    noteEdit(target);
   });
   return {
     restore() {
-      for (const box of scope() ? root.querySelectorAll(BOXES) : []) {
-        const [over, typed] = recall(keyOf(box)) ?? [];
+      for (const box of root.querySelectorAll(BOXES)) {
+        const [over, typed] = (scope() && recall(keyOf(box))) || [];
         if (over === drawn(box) && box.value !== typed) box.value = typed;
+        noteEdit(box);
       }
     },
     forget({ name, fields }) {
