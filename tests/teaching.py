@@ -46,4 +46,4 @@ class Class:
         name = f"csv:{self.store.open_room().id}"
         if name not in offered(wake(self.desk)):
             press(self.desk, "fold:report")
-        return list(csv.reader(io.StringIO(press(self.desk, name).download.text)))[1:]
+        return list(csv.reader(io.StringIO(press(self.desk, name).download.content.decode())))[1:]

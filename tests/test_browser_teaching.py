@@ -1,5 +1,6 @@
 """Lessons, sheets, a live class and whole games, in a real browser."""
 
+import io
 import re
 from itertools import pairwise
 from pathlib import Path
@@ -8,6 +9,7 @@ import psutil
 import pytest
 from browsing import PROJECTOR, SCHOOL_HOST, free_port, serving
 from learning import NUMBERS, lesson, taps
+from openpyxl import load_workbook
 
 from tasban.lessons import paper
 
@@ -38,15 +40,18 @@ def test_uploading_and_saving_throws(site, tab):
     visitor.tap("step:guess", "pick:guess:1", "lock:guess", "step:ours", "source:ours:file")
     for content, told in [
         (b"1" * 6_000_000, "limit of 5 MB"),
-        ("۵۵۶۱۲۳\r\n111166".encode("utf-16"), "2 throws were read"),
+        ("۵۵۶۱۲۳\r\n111166".encode("utf-16"), "Add these 12 dice"),
     ]:
         visitor.page.set_input_files(
             "[type=file]", {"name": "a.txt", "mimeType": "text/plain", "buffer": content}
         )
         visitor.sees(told)
+    assert visitor.flaws() == []
+    visitor.tap("upload:add")
     with visitor.page.expect_download() as saving:
-        visitor.tap("csv:ours")
-    assert len(Path(saving.value.path()).read_bytes().splitlines()) == 13
+        visitor.tap("xlsx:ours")
+    saved = load_workbook(io.BytesIO(Path(saving.value.path()).read_bytes())).active
+    assert "".join(str(cell.value) for cell in saved["D"][1:]) == "556123111166"
 
 
 @pytest.mark.parametrize("lang", ["en", "fa"])

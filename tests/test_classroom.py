@@ -119,7 +119,7 @@ def test_results_export_reopen_and_delete(tmp_path):
         press(room.pupil(), "answer:exit", answer=typed)
     press(wake(room.desk), "close", "fold:rooms", "fold:report:1")
     assert "Ignores order 2 Right 1" in text(room.desk)
-    exported = press(room.desk, "csv:1").download.text
+    exported = press(room.desk, "csv:1").download.content.decode()
     assert [row[4:7] for row in csv.reader(io.StringIO(exported))][2:] == [
         ["'=1/18", "1", ""],
         ["0.028", "0", "Ignores order"],

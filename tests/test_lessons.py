@@ -1,6 +1,4 @@
 import ast
-import csv
-import io
 import re
 
 import pytest
@@ -8,7 +6,6 @@ from learning import NUMBERS, alone, is_done, lesson, onward, work
 from widgets import (
     arrive,
     charts_are_valid,
-    frame,
     html,
     offered,
     press,
@@ -17,7 +14,6 @@ from widgets import (
 )
 
 from tasban.cli import main
-from tasban.exercises.rolls import read_rolls
 from tasban.lessons import Lesson, paper
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import PARTS
@@ -111,30 +107,6 @@ def test_real_dice_follow_the_tree():
     page = at(6, "attempts")
     press(page, "source:attempts:real", "face:5", "face:6", "face:1", "face:5")
     assert "3 alike, 1 die left, then: Goal reached" in text(page)
-
-
-def test_trials_export_one_row_each_and_read_back():
-    page = at(1, "openings")
-    press(page, "roll:openings:10", "source:openings:tally")
-    press(page, "tally:openings", count0="x")
-    assert "whole numbers" in text(page)
-    saved = press(page, "tally:openings", "csv:openings", count0="۲", count1="3").download.text
-    rows = list(csv.DictReader(io.StringIO(saved.removeprefix("\ufeff"))))
-    assert [row["result"] for row in rows[10:]] == ["Dud"] * 2 + ["A pair or better"] * 3
-    assert read_rolls(saved.encode()).throws == [
-        [int(row[f"die {n}"]) for n in range(1, 7)] for row in rows[:10]
-    ]
-
-
-def test_lesson_8_takes_a_file():
-    page = at(8, "ours")
-    press(page, "source:ours:file")
-    press(page, "file:ours", upload=b"556123\n556127\n")
-    assert "Row 2" in text(page)
-    press(page, "file:ours", upload=b"556123\n111166\n")
-    assert list(frame(page).figures["ours:faces"]["data"][0]["y"]) == [5, 1, 1, 0, 2, 3]
-    press(page, *(name for name in offered(page) if name.startswith("withdraw:")))
-    assert "No trials yet" in text(page)
 
 
 def test_practice_never_ends():

@@ -1,5 +1,7 @@
+import contextlib
 import io
 import json
+import random
 import zipfile
 from collections import Counter
 from itertools import product
@@ -9,7 +11,10 @@ from openpyxl import Workbook
 
 from tasban.cli import main
 from tasban.exercises import fairness
+from tasban.exercises.layouts import readings
+from tasban.exercises.reading_notes import skipped
 from tasban.exercises.rolls import read_rolls
+from tasban.exercises.spreadsheet import sheets as sheets_of
 from tasban.text import InputError
 from tasban.text.files import as_csv
 
@@ -19,13 +24,32 @@ BARE = "5,5,6,1,2,3\n1,1,4,2,6,6\n"
 NAMED = f"{HEADER}\nAli,5,5,6,1,2,3\nSara,1,1,4,2,6,6\n"
 
 
+def read(content):
+    """A file that can be read in one way only."""
+    sheets = sheets_of(content)
+    (layouts,) = readings(sheets)
+    return read_rolls(sheets, layouts)
+
+
+def throws_in(content):
+    return [list(throw) for throw, _virtual in read(content).throws]
+
+
+def every_reading(content):
+    sheets, found = sheets_of(content), []
+    for layouts in readings(sheets):
+        with contextlib.suppress(InputError):
+            found.append(read_rolls(sheets, layouts).counts())
+    return found
+
+
 def notes(content):
-    return [note.text("en") for note in read_rolls(content).notes]
+    return [str(note) for note in skipped(sheets_of(content), readings(sheets_of(content))[0])]
 
 
 def refusal(content):
     with pytest.raises(InputError) as caught:
-        read_rolls(content)
+        read(content)
     message = caught.value.words.text("en")
     assert "\n" not in message
     return message
@@ -64,8 +88,7 @@ def zipped(name, content):
         "Class 7B,2024-11-12\n\n" + NAMED + "Total,6,6,10,3,8,9\nThanks to all\n",
         "Name:,Ali,Class:,B\n" + BARE,
         NAMED.replace("Sara", HEADER + "\nSara"),
-        "name,1,2,3,4,5,6\nAli,5,5,6,1,2,3\nSara,1,1,4,2,6,6",
-        ",1,2,3,4,5,6\nAli,5,5,6,1,2,3\nSara,1,1,4,2,6,6",
+        "5,5,6,1,2,3,22\n1,1,4,2,6,6,20",
         "throw,a,b,c,d,e,f,total\n1,5,5,6,1,2,3,22\n2,1,1,4,2,6,6,20",
         "A,5,5,6,1,2,3\nB,1,1,4,2,6,6",
         *(f"name,{word}\nAli,556123\nSara,114266" for word in ("throw", "result", "dice", "x")),
@@ -77,7 +100,7 @@ def zipped(name, content):
         "Week 3\nAli 556123\nSara 114266",
         "Class 7,Room 2,Period 3\nname,throw\nAli,556123\nSara,114266",
         NAMED.replace("Ali", ",1-6,1-6,1-6,1-6,1-6,1-6\nAli"),
-        "d6,d5,d4,d3,d2,d1\n3,2,1,6,5,5\n6,6,2,4,1,1",
+        NAMED.replace("name,", "name,period,").replace("i,", "i,3,").replace("a,", "a,4,"),
         "556 123\n114 266",
         "[5, 5, 6, 1, 2, 3]\n[1, 1, 4, 2, 6, 6]",
         "Ali Reza: 556123\n114266",
@@ -95,13 +118,13 @@ def zipped(name, content):
     ids=lambda text: ascii(text[:40]),
 )
 def test_every_spelling_reads_as_the_clean_file(text):
-    assert read_rolls(text.encode()).throws == THROWS
+    assert throws_in(text.encode()) == THROWS
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1256"])
 def test_encodings(encoding):
     text = "رديف;نام;پرتاب\r\n1;علي;556123\r\n2;سارا;114266\r\n"
-    assert read_rolls(text.encode(encoding)).throws == THROWS
+    assert throws_in(text.encode(encoding)) == THROWS
 
 
 @pytest.mark.parametrize(
@@ -109,61 +132,50 @@ def test_encodings(encoding):
     [
         ("556123", ["556123"]),
         ("W5561234\nW W 1 2 3 4 5 W", ["65561234", "66123456"]),
-        ("1,2,3,4,5,6\n1,1,4,2,6,6", ["123456", "114266"]),
-        ("Omid,1,2,3,4,5,6\nSara,1,1,4,2,6,6", ["123456", "114266"]),
+        ("1,1,4,2,6,6\n1,2,3,4,5,6\n1,1,4,2,6,6", ["114266", "123456", "114266"]),
+        ("Ali,Sara,Omid\n1,5,2\n4,4,\n6,,", ["152", "44", "6"]),
         ("5\n2\n6", ["5", "2", "6"]),
         ("".join(f"{n} 556123\n" for n in range(1, 13)), ["556123"] * 12),
         ("".join(f"{n},5,5,6,1,2,3\n" for n in range(1, 8)), ["556123"] * 7),
     ],
 )
 def test_other_shapes(text, throws):
-    assert read_rolls(text.encode()).throws == [[*map(int, throw)] for throw in throws]
+    assert throws_in(text.encode()) == [[*map(int, throw)] for throw in throws]
 
 
 @pytest.mark.parametrize("place", ["alone", "first", "last"])
 @pytest.mark.parametrize(
     ("good", "bad", "column"),
     [
-        *(("556123", bad, 1) for bad in ("556127", "55612", "5561234", "55x123", "556", "777777")),
+        *(("556123", bad, 1) for bad in ("556127", "55612", "5561234", "55x123", "777777")),
         *(("5,5,6,1,2,3", f"5,5,6,1,2,{bad}", 6) for bad in ("7", "0", "x", "2.5", "-3", "33")),
         ("5,5,6,1,2,3", "7,5,6,1,2,3", 1),
         ("5,5,6,1,2,3", "x,5,6,1,2,3", 1),
-        ("5,5,6,1,2,3", "5,5,,1,2,3", 3),
+        ("5,5,6,1,2,3", "5,5,,1,2,3", 1),
         ("5 5 6 1 2 3", "5 5 7 1 2 3", 3),
         ("5-5-6-1-2-3", "5-5-6-1-2-7", 6),
         ("Ali Reza: 556123", "Sara: 556127", 2),
         ("علی: ۵۵۶۱۲۳", "سارا: ۵۵۶۱۲۷", 2),
         ("3. 556123", "4. 55612o", 2),
-        ("Ali,556123", "Sara,5561", 2),
-        ("Ali: 556123", "Sara: 7", 2),
+        ("Ali,556123", "Sara,55612", 2),
     ],
 )
 def test_a_bad_throw_is_named_wherever_it_stands(good, bad, column, place):
     lines = {"alone": [bad], "first": [bad, good, good], "last": [good, good, bad]}[place]
-    where = f"Row {lines.index(bad) + 1}, column {column}:"
+    where = f"Row {lines.index(bad) + 1}, column {'ABCDEF'[column - 1]}:"
     assert refusal("\n".join(lines).encode()).startswith(where)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("1,5,5,6,1,2,3\n2,1,1,4,2,6,6", "Row 1, column 1: this may or may not"),
-        ("5,5,6,1,2,3,22\n1,1,4,2,6,6,20", "Row 1, column 7: this may or may not"),
-        ("12 556123\n13 114266", "Row 1, column 1: this may or may not"),
-        (f"{HEADER},period\nAli,5,5,6,1,2,3,2", "Row 2, column 8: this may or may not"),
-        (f"{HEADER}\nAli,5,5,6,1,2,", "Row 2, column 7: a die is missing"),
-        ("name,throw\nAli,n/a\nSara,114266", "Row 2, column 2: a die is missing"),
-        ("name,throw\nAli,556123\nSara,lost", 'Row 3, column 2: "lost" is not a die'),
-        ("Ali: 556\nSara: 114266", "Row 1, column 2: this throw has 3 dice"),
-        ("Ali,5,5,,,,\nSara,1,1,4,2,6,6", "Row 1, column 4: a die is missing"),
-        ("Ali,n/a\nSara,114266", "Row 1, column 2: a die is missing"),
-        ("name,throw,luck\nAli,556123,3", "Row 2, column 3: this may or may not"),
-        ("Ali: 556123 Sara: 114266", "Row 1, column"),
-        ("face,count\n1,4\n2,3\n3,5\n4,4\n5,2\n6,6", "Row 2, column 1: this may or may not"),
+        ("name,throw\nAli,556123\nSara,lost", 'Row 3, column B: "lost" is not a die'),
+        ("Ali: 556\nSara: 114266", "Row 1, column B: this throw has 3 dice"),
+        ("Face,Count\n1,4\n2,2.5\n3,7", 'Row 3, column B: "2.5" is not a count'),
         ('"' + BARE * 2, "Row 1 cannot be read"),
         ("5 " * 200, "Row 1 has too many cells"),
-        ("5" * 200_000, "Row 1, column 1"),
-        *((text, "No throws") for text in ("", "\n", HEADER, "name,throw", "sep=,")),
+        ("5" * 200_000, "Row 1, column A"),
+        *((text, "No dice") for text in ("", "\n", HEADER, "name,throw", "sep=,")),
         ("%PDF-1.7", "This kind of file"),
         ("PK\x03\x04 cut short", "This kind of file"),
     ],
@@ -176,23 +188,23 @@ def test_refusals(text, message):
 def test_what_is_skipped_is_noted():
     assert notes(BARE.encode()) == notes(b"556123\n114266") == []
     assert notes(f"Our dice\n\n{NAMED}Omid,,,,,,\n".encode()) == [
-        "Rows not read as throws: 1, 3 and 6.",
-        "Columns not read as dice: 1.",
+        "Rows not read: 1,3,6.",
+        "Columns not read: A.",
     ]
-    assert notes(b"556123 Ali") == ["Columns not read as dice: 2."]
+    assert notes(b"556123 Ali") == ["Columns not read: B."]
 
 
 def test_workbooks():
     first = [["Our dice"], [], HEADER.split(","), ["Ali", 5.0, "۵", "W", 1, 2, 3]]
     content = workbook(A=first, B=[[114266]], C=[["Thanks"]])
-    assert read_rolls(content).throws == THROWS
+    assert throws_in(content) == THROWS
     assert notes(content) == [
-        'Sheet "A": Rows not read as throws: 1 and 3.',
-        'Sheet "A": Columns not read as dice: 1.',
-        'The sheet "C" has no throws.',
+        'Sheet "A": Rows not read: 1,3.',
+        'Sheet "A": Columns not read: A.',
+        'Sheet "C": Rows not read: 1.',
     ]
     bad = workbook(A=first, B=[[], [None, 556127]])
-    assert refusal(bad).startswith('Sheet "B": Row 2, column 2:')
+    assert refusal(bad).startswith('Sheet "B": Row 2, column B:')
 
 
 @pytest.mark.parametrize("pupil", [[], ["pupil"]])
@@ -205,13 +217,13 @@ def test_our_own_export_reads_back(size, pupil):
         for n, dice in enumerate([[], *throws, []], start=1)
     ]
     content = as_csv([head, *rows]).encode()
-    assert read_rolls(content).throws == throws
-    assert notes(content)[0] == "Rows not read as throws: 1, 2 and 6."
+    assert throws_in(content) == throws
+    assert read(content).tallied == Counter({5: 2} if size == 1 else {})
 
 
 def test_limits():
-    assert len(read_rolls(b"throw\n" + b"556123\n" * 100_000).throws) == 100_000
-    rows = b"<row><c><v>556123</v></c><c/></row>" * 100_001
+    assert len(throws_in(b"throw\n" + b"556123\n" * 100_000)) == 100_000
+    rows = b"<row><c><v>556123</v></c><c/></row>" * 101_000
     for content in (b"5\n" * 100_001, b"556123\n" * 101_000, zipped("xl/worksheets/a.xml", rows)):
         assert "100,000 throws" in refusal(content)
     assert "5 MB" in refusal(b" " * 5_000_001)
@@ -230,7 +242,7 @@ def test_the_command(tmp_path, capsys):
     assert main(["rolls", str(file), "--json"]) == 2
     out, error = capsys.readouterr()
     assert (out, error.count("\n")) == ("", 1)
-    assert "Row 1, column 1" in error
+    assert "Row 1, column A" in error
 
 
 @pytest.mark.parametrize(
@@ -246,3 +258,123 @@ def test_fairness_agrees_with_enumeration(counts):
     assert strayed.score == pytest.approx(score(counts))
     error = (exact * (1 - exact) / fairness.SAMPLES) ** 0.5
     assert strayed.share == pytest.approx(exact, abs=4 * error)
+
+
+def as_text(rows):
+    return "\n".join(",".join(map(str, row)) for row in rows).encode()
+
+
+def tally_of(rows):
+    return [sum(row.count(face) for row in rows) for face in range(1, 7)]
+
+
+def layouts_of(rng):
+    """Files as classes make them, each with its true counts."""
+    n, groups = rng.choice([6, 9, 20, 45]), rng.randint(2, 7)
+    one, two, six, ten = ([rng.choices(range(1, 7), k=k) for _ in range(n)] for k in (1, 2, 6, 10))
+    dice, faces = [f"Die {k}" for k in range(1, 7)], [*range(1, 7)]
+    many = [[rng.randint(0, 12) for _ in faces] for _ in range(groups)]
+    summed, counts = [sum(column) for column in zip(*many, strict=True)], tally_of(six)
+    beside = [*([face, counts[face - 1]] for face in faces), ["Total", 6 * n], *[[]] * n]
+    for head in ("Pair", "Period", "Die", "Bench", "گروه", ""):
+        marks = [[at * 4 // n + 1, *row] for at, row in enumerate(one)]
+        yield f"one die, by {head}", [[head, "Roll"], *marks], tally_of(one)
+    yield "numbered", [["Roll", "Result"], *([k, *r] for k, r in enumerate(one, 1))], tally_of(one)
+    for head in ("Highest", "Sum", "Best")[: 2 + (n > 7)]:
+        worked = [[*r, sum(r) if head == "Sum" else max(r)] for r in two]
+        yield f"worked out: {head}", [["Red", "Blue", head], *worked], tally_of(two)
+    yield "a column each", [[f"Pupil {k}" for k in faces], *six], counts
+    yield "by name", [["Ali", "Sara"], *two], tally_of(two)
+    yield (
+        "ten a row",
+        [["Name", *(f"Roll {k}" for k in range(1, 11))], *(["A", *r] for r in ten)],
+        tally_of(ten),
+    )
+    asked = ["Timestamp", "Your group", *(f"What did die {k} show?" for k in faces)]
+    yield "a form", [asked, *(["3/4/2026 9:10:02", 3, *r] for r in six)], counts
+    summary = [
+        [name, *map(how, zip(*six, strict=True))] for name, how in [("Max", max), ("Total", sum)]
+    ]
+    yield "summary rows", [["Name", *dice], *(["Ali", *r] for r in six), *summary], counts
+    for gap in ([""], []):
+        rows = [[*r, *gap, *own] for r, own in zip([*six, [""] * 6], beside, strict=False)]
+        yield "a tally beside", [[*dice, *gap, "Face", "Count"], *rows], counts
+    yield "a tally below", [dice, *six, [], ["Face", "Count"], *beside[:7]], counts
+    yield (
+        "a tally below, across",
+        [["", *dice], *(["", *r] for r in six), [], ["Face", *faces], ["Count", *counts]],
+        counts,
+    )
+    for heads in (["Face", "Count"], ["die 1", "number"], ["وجه", "تعداد"], ["x", "y"], []):
+        yield f"down: {heads}", [heads, *zip(faces, many[0], strict=True)], many[0]
+    yield (
+        "down, with shares",
+        [
+            ["Face", "Tally", "Percent"],
+            *zip(faces, many[0], [17] * 6, strict=True),
+            ["Total", 9, 100],
+        ],
+        many[0],
+    )
+    heads = ["Face", *(f"Group {k}" for k in range(1, groups + 1)), "Total"]
+    yield "down, many", [heads, *zip(faces, *many, summed, strict=True)], summed
+    long = [[g, f, own[f - 1]] for g, own in zip("ABCDEFG", many, strict=False) for f in faces]
+    yield "down, group after group", [["Group", "Face", "Count"], *long], summed
+    for heads in (
+        faces,
+        [f"{face}s" for face in faces],
+        ["ones", "twos", "threes", "fours", "fives", "sixes"],
+    ):
+        yield "across", [heads, many[0]], many[0]
+        rows = [[f"Group {g}", *own, sum(own)] for g, own in enumerate(many, 1)]
+        yield "across, many", [["", *heads, "Total"], *rows, ["Total", *summed, ""]], summed
+        numbered = [[g, *own] for g, own in enumerate(many, 1)]
+        yield "across, numbered", [["Group", *heads], *numbered], summed
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_file_is_read_rightly_or_the_right_reading_is_among_those_offered(seed):
+    for name, rows, counts in layouts_of(random.Random(seed)):
+        assert counts in every_reading(as_text(rows)), (name, as_text(rows))
+
+
+def test_plain_files_need_no_question():
+    asked = {
+        name
+        for seed in (0, 1, 5)
+        for name, rows, _counts in layouts_of(random.Random(seed))
+        if len(readings(sheets_of(as_text(rows)))) > 1
+    }
+    assert not asked & {"one die, by Pair", "a form", "a column each", "down, many", "across, many"}
+
+
+def test_a_loaded_tally_is_not_called_even(tmp_path, capsys):
+    (file := tmp_path / "a.csv").write_text("die 1,number\n1,2\n2,3\n3,2\n4,2\n5,2\n6,49")
+    assert main(["rolls", str(file)]) == 0
+    said = capsys.readouterr().out.replace("\u00a0", " ")
+    assert said.startswith("Read: a tally in columns A-B of rows 2-7.")
+    assert "The real dice, 60 results: fair dice would be at least this uneven in < 1% of" in said
+
+
+def test_the_command_refuses_a_doubt_and_names_the_flags(tmp_path, capsys):
+    (file := tmp_path / "a.csv").write_text("name,1,2,3,4,5,6\nAli,5,5,6,1,2,3")
+    assert main(["rolls", str(file), "--json"]) == 2
+    assert capsys.readouterr().err.endswith(
+        "throws in columns B-G of rows 2 (add --reading 1) or "
+        "a tally in columns B-G of rows 1-2 (add --reading 2).\n"
+    )
+    for flags, counts in [
+        (["--reading", "1"], [1, 1, 1, 0, 2, 1]),
+        (["--reading", "2"], [5, 5, 6, 1, 2, 3]),
+        (["--tally"], [5, 5, 6, 1, 2, 3]),
+        (["--columns", "b,D-E", "--rows", "۲"], [1, 0, 0, 0, 1, 1]),
+    ]:
+        assert main(["rolls", str(file), "--json", *flags]) == 0
+        assert list(json.loads(capsys.readouterr().out)["counts"].values()) == counts
+
+
+def test_a_summary_on_another_sheet_is_left_out_and_any_other_tally_is_asked_about():
+    summary = [["Face", "Count"], *zip(range(1, 7), tally_of(THROWS), strict=True)]
+    assert read(workbook(A=summary, B=THROWS)).counts() == tally_of(THROWS)
+    other = workbook(A=[*summary[:-1], [6, 9]], B=THROWS)
+    assert every_reading(other) == [[3, 2, 1, 1, 2, 3], [6, 4, 2, 2, 4, 12]]

@@ -1,4 +1,4 @@
-"""What the teacher takes away from a room: exit answers by misconception, and CSV."""
+"""What the teacher takes away from a room: exit answers by misconception, and spreadsheets."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,8 +13,7 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.marked import Marked, by_idea, idea
 from tasban.lessons.steps.step import firsts
 from tasban.text import Child, _, el
-from tasban.text.files import as_csv
-from tasban.views.protocol import Download
+from tasban.views.saving import save_buttons
 from tasban.views.screen import Screen
 
 
@@ -46,13 +45,9 @@ def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Chi
     prefix = f"{'rehearsal-' if room.rehearsal else ''}{room.lesson}-{room.code}"
     entries, translate = _entries(store, room, lesson), loading.translator(lesson)
 
-    def save_answers() -> Download:
-        return Download(f"{prefix}-answers.csv", as_csv(answer_rows(store, room, lesson)))
-
-    def save_trials(step: str) -> Download:
+    def trials_of(step: str) -> list[list[object]]:
         own = [entry for entry in _entries(store, room, lesson) if entry.step == step]
-        rows = trial_rows(own, lambda pupil: alias(pupil).text(lesson.lang))
-        return Download(f"{prefix}-{step}.csv", as_csv(rows))
+        return trial_rows(own, lambda pupil: alias(pupil).text(lesson.lang))
 
     def exit_answers(step: Marked) -> Child:
         fitting = step.fitting((entry for entry in entries if entry.step == step.id), translate)
@@ -60,17 +55,19 @@ def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Chi
 
     exits = [step for step in lesson.steps if isinstance(step, Marked) and step.part == "exit"]
     experiments = dict.fromkeys(e.step for e in entries if isinstance(e.value, Trials))
-    trials = (
-        screen.button(
-            _("Save experiment {n} as CSV", n=n),
-            f"csv:{room.id}:{step}",
-            partial(save_trials, step),
-        )
-        for n, step in enumerate(experiments, start=1)
-    )
-    answers = screen.button(_("Save the answers as CSV"), f"csv:{room.id}", save_answers)
+    answers = partial(answer_rows, store, room, lesson)
     return [
         el("h3", _("First answers to the exit question")),
         [exit_answers(step) for step in exits],
-        el("div.tb-row", answers, trials),
+        save_buttons(screen, _("Save the answers:"), str(room.id), f"{prefix}-answers", answers),
+        [
+            save_buttons(
+                screen,
+                _("Save experiment {n}:", n=n),
+                f"{room.id}:{step}",
+                f"{prefix}-{step}",
+                partial(trials_of, step),
+            )
+            for n, step in enumerate(experiments, start=1)
+        ],
     ]

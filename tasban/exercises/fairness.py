@@ -6,7 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tasban.text import Percent, Words, _
+
 SAMPLES = 20_000
+_UNUSUAL = 0.05
+REAL_DICE, VIRTUAL_DIE = _("The real dice"), _("The virtual die")
 
 
 class Straying(NamedTuple):
@@ -22,6 +26,19 @@ class Straying(NamedTuple):
     def share(self) -> float:
         """An estimate of how often fair dice stray at least as far."""
         return self.as_far / SAMPLES
+
+    def verdict(self, which: Words, dice: int) -> Words:
+        # A simulation cannot show that something never happens, or always does.
+        share = Percent(min(max(self.share, 1 / SAMPLES), 1 - 1 / SAMPLES), 0)
+        unusual = self.share < _UNUSUAL
+        return _(
+            "{which}, {n} results: fair dice would be at least this uneven in {share} of such "
+            "tests (an estimate). {meaning}",
+            which=which,
+            n=dice,
+            share=share,
+            meaning=_("That is unusual.") if unusual else _("That is nothing unusual."),
+        )
 
 
 def stray_score(counts: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -7,73 +7,63 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
 
 from tasban.text import InputError, _
 from tasban.text.files import decode, refuse_if_over
 
 MOST_MEGABYTES, MOST_UNPACKED_MEGABYTES, MOST_THROWS = 5, 50, 100_000
 _MOST_ROWS = MOST_THROWS + 100  # With room for titles.
-_MOST_COLUMNS, _EXCELS_ROWS = 100, 2**20
+MOST_COLUMNS, _LONGEST_CELL = 100, 80
 
 WORM = "worms?|[کك]ِ?رم"
 _DELIMITERS = "\t;؛|,،"
 _DIRECTION_MARKS = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _LABEL = re.compile(
-    r"""
-    (?:[^:=]{0,80}[:=](?!\d\d\b)(?=.*\d))?                  # "Group 2:", but not a time.
-    \s*(?:\d{1,6}(?:[.)](?=\s|\d{6})|-(?=\s)))?             # "3."
-    (?:\s*+(?!(?:w+|"""
-    + WORM
-    + r""")\b)[^\d\s]++(?!\S))*+                            # Words, other than worms.
-    (?:(?<=[^\W\d])\s\d{1,3}(?=\s[\dw]{6,8}$))?             # "3" in "Throw 3 556123".
-    (?:\s*+(?!w+\d)[^\d\s]{2,}?(?=\d{6}))?                  # "Ali-" in "Ali-556123".
+    rf"""
+    (?:[^:=]{{0,80}}[:=](?!\d\d\b)(?=.*\d))?                # "Group 2:", but not a time.
+    \s*(?:\d{{1,6}}(?:[.)](?=\s|\d{{6}})|-(?=\s)))?         # "3."
+    (?:\s*+(?!(?:w+|{WORM})\b)[^\d\s]++(?!\S))*+            # Words, other than worms.
+    (?:(?<=[^\W\d])\s\d{{1,3}}(?=\s[\dw]{{6,8}}$))?         # "3" in "Throw 3 556123".
+    (?:\s*+(?!w+\d)[^\d\s]{{2,}}?(?=\d{{6}}))?              # "Ali-" in "Ali-556123".
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _LABELLED_LIST = re.compile(r"\s*(\d+[.)]\s|[^,;\t|]{0,80}:)\s*[\dwW]\s*[,،;]")
-_XML_FACES = re.compile(rb'<c(?: [rs]="\w+"| t="n"){0,3}><v>([1-6]+)</v>')
-_DASHED = re.compile(r"\w([-–/]\w){2,}")
-_HEADINGS = re.compile(r"(?:\b(?:d|die|dice|تاس) ?\d\W+){3}", re.IGNORECASE)
+_HEADINGS = re.compile(r"(?:\b[^\W\d]+ ?\d\W+){3}")
 
-
-class Row(NamedTuple):
-    number: int
-    """In the file, from 1."""
-    cells: list[str]
-    first_column: int = 1
-    """0 where a typed line has an empty cell in place of a label, which nobody would count."""
+Sheet = dict[int, list[str]]
+"""The rows that are not blank, by their numbers in the file. All have as many cells."""
+Rows = Iterator[tuple[int, list[str]]]
 
 
 def too_many_throws() -> InputError:
     return InputError(_("The file has more than the limit of {n} throws.", n=MOST_THROWS))
 
 
-def sheets(content: bytes) -> dict[str, list[Row]]:
-    """The rows that are not blank, by sheet. Text has one sheet, with no name."""
+def sheets(content: bytes) -> dict[str, Sheet]:
+    """By name. Text has one sheet, with no name."""
     refuse_if_over(content, MOST_MEGABYTES)
-    if content.startswith(b"PK\x03\x04"):
-        return _workbook(content)
     if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise _unreadable()
-    return {"": _kept(_text_rows(decode(content)))}
+    is_workbook = content.startswith(b"PK\x03\x04")
+    found = _workbook(content) if is_workbook else {"": _kept(_text_rows(decode(content)))}
+    return {name: sheet for name, sheet in found.items() if sheet}
 
 
-def _kept(rows: Iterator[Row]) -> list[Row]:
-    kept: list[Row] = []
-    for row in rows:
-        if any(row.cells[_MOST_COLUMNS:]):
+def _kept(rows: Rows) -> Sheet:
+    kept: Sheet = {}
+    for number, row in rows:
+        if any(row[MOST_COLUMNS:]):
             raise InputError(
-                _("Row {row} has too many cells. Put one throw in each row.", row=row.number)
+                _("Row {row} has too many cells. Put one throw in each row.", row=number)
             )
-        cells = [cell.strip() for cell in row.cells[:_MOST_COLUMNS]]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            kept.append(Row(row.number, cells, row.first_column))
+        if any(cells := [cell.strip()[:_LONGEST_CELL] for cell in row[:MOST_COLUMNS]]):
+            kept[number] = cells
         if len(kept) > _MOST_ROWS:
             raise too_many_throws()
-    return kept
+    width = max(map(len, kept.values()), default=0)
+    return {number: cells + [""] * (width - len(cells)) for number, cells in kept.items()}
 
 
 def _delimiter(lines: list[str]) -> str | None:
@@ -83,7 +73,7 @@ def _delimiter(lines: list[str]) -> str | None:
     return next((d for d in _DELIMITERS if using[d] > len(lines[:200]) / 2), None)
 
 
-def _text_rows(text: str) -> Iterator[Row]:
+def _text_rows(text: str) -> Rows:
     lines = _DIRECTION_MARKS.sub("", text).split("\n")
     with_digits = list(filter(re.compile(r"\d").search, lines))
     if len(with_digits) > _MOST_ROWS:
@@ -92,7 +82,9 @@ def _text_rows(text: str) -> Iterator[Row]:
         lines[0] = ""
     delimiter = declared[1] if declared else _delimiter(with_digits)
     if delimiter is None:
-        yield from (_typed(n, line) for n, line in enumerate(lines, start=1) if line.strip())
+        typed = {n: _typed(line) for n, line in enumerate(lines, start=1) if line.strip()}
+        labelled = any(label for label, *_cells in typed.values())
+        yield from ((n, cells if labelled else cells[1:]) for n, cells in typed.items())
         return
     reader = csv.reader(
         (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=False
@@ -104,8 +96,7 @@ def _text_rows(text: str) -> Iterator[Row]:
                 len(re.findall(r"\d", cell)) > 8 for cell in cells if "\n" in cell
             ):
                 raise csv.Error  # An open quotation mark has swallowed some throws.
-            if cells:
-                yield Row(start, cells)
+            yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
@@ -113,47 +104,41 @@ def _text_rows(text: str) -> Iterator[Row]:
         ) from error
 
 
-def _typed(number: int, line: str) -> Row:
+def _typed(line: str) -> list[str]:
     """A label, such as a name or "3.", and then a cell for each word."""
     line = " ".join(line.replace('"', " ").split())
     if _HEADINGS.search(line):
-        return Row(number, [line])
+        return [line]
     label = found[0] if (found := _LABEL.match(line)) else ""
     words = re.findall(r"\d+,0+\b|[^\s,،;؛|()\[\]]+", line[len(label) :])
     cells = [
         cell
         for word in (word.rstrip(":.") for word in words if word not in "-–")
-        for cell in (word[::2] if _DASHED.fullmatch(word) else [word])
+        for cell in (word[::2] if re.fullmatch(r"\w([-–/]\w){2,}", word) else [word])
     ]
     in_groups = [len(cell) for cell in cells] in ([3, 3], [4, 4], [2, 2, 2])
     if in_groups and re.fullmatch(r"[\dwW]+", joined := "".join(cells)):
         cells = [joined]
-    return Row(number, [label, *cells], first_column=1 if label else 0)
+    return [label, *cells]
 
 
 def _unreadable() -> InputError:
     return InputError(_("This kind of file cannot be read. Save it as xlsx or CSV."))
 
 
-def _sheet_rows(values: Iterator[tuple[object, ...]]) -> Iterator[Row]:
-    for number, row in enumerate(values, start=1):
-        if number > _EXCELS_ROWS:
-            raise _unreadable()
-        if row.count(None) < len(row):
-            yield Row(number, ["" if value is None else str(value) for value in row])
-
-
-def _workbook(content: bytes) -> dict[str, list[Row]]:
+def _workbook(content: bytes) -> dict[str, Sheet]:
     from openpyxl import load_workbook  # Slow to import.
 
     try:
         _check_size(content)
         with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             found = {}
-            for sheet in book.worksheets:
+            for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True):
                 sheet.reset_dimensions()  # Some programs state them wrongly.
-                found[sheet.title] = _kept(_sheet_rows(sheet.iter_rows(values_only=True)))
+                rows = enumerate(islice(sheet.iter_rows(values_only=True), 2**20), start=1)
+                found[sheet.title] = _kept(
+                    (n, ["" if v is None else str(v) for v in row]) for n, row in rows
+                )
     except InputError:
         raise
     except Exception as error:  # A damaged workbook can fail anywhere in the library.
@@ -163,26 +148,11 @@ def _workbook(content: bytes) -> dict[str, list[Row]]:
 
 def _check_size(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if (
-            sum(member.file_size for member in archive.infolist())
-            > MOST_UNPACKED_MEGABYTES * 1_000_000
-        ):
-            raise InputError(
-                _(
-                    "Unpacked, the file is larger than the limit of {n} MB.",
-                    n=MOST_UNPACKED_MEGABYTES,
-                )
-            )
+        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 10**6:
+            limit = MOST_UNPACKED_MEGABYTES
+            raise InputError(_("Unpacked, the file is larger than the limit of {n} MB.", n=limit))
         pages = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
         # Counting rows in the raw XML is far quicker than parsing it.
         rows = (row for page in pages for row in page.split(b"</row>"))
-        filled = [row for row in rows if b"</v>" in row or b"</is>" in row]
-    if len(filled) > _MOST_ROWS or (
-        len(filled) > MOST_THROWS and sum(map(_is_plain_throw, filled)) > MOST_THROWS
-    ):
-        raise too_many_throws()
-
-
-def _is_plain_throw(xml: bytes) -> bool:
-    faces = _XML_FACES.findall(xml)
-    return sum(len(face) for face in faces if len(face) in (1, 6, 8)) >= 6
+        if sum(b"</v>" in row or b"</is>" in row for row in rows) > _MOST_ROWS:
+            raise too_many_throws()

@@ -86,6 +86,8 @@ class Trials:
     """Which of them each trial had, in order. A tally has none."""
     throws: tuple[str, ...] = ()
     """Each trial's dice as they fell, with a dash before a reroll: "561-52"."""
+    file: str = ""
+    """For an upload: a digest of what was read, and after a colon a name of its own."""
     kind: Literal["trials"] = "trials"
 
     def __post_init__(self) -> None:

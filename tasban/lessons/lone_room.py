@@ -61,8 +61,8 @@ class LoneRoom(Room):
         progress, step = format_1.progress(old.notes), str(old.notes.get("step", ""))
         self._take(_Work(old.seed, entries, progress, step))
 
-    def withdraw(self, entry: Entry) -> None:
-        self._work.entries = [kept for kept in self._work.entries if kept.id != entry.id]
+    def withdraw(self, entries: Sequence[Entry]) -> None:
+        self._work.entries = [kept for kept in self._work.entries if kept not in entries]
 
     def entries(self, step: str | None = None) -> Sequence[Entry]:
         return [entry for entry in self._work.entries if step in (None, entry.step)]

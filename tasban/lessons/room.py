@@ -73,7 +73,7 @@ class Room(ABC):
     @abstractmethod
     def go_to(self, step: str) -> None: ...
 
-    def withdraw(self, entry: Entry) -> None:
+    def withdraw(self, entries: Sequence[Entry]) -> None:
         raise NotImplementedError
 
     def has_counted(self, tap_id: str) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 
 from tasban.lessons.editions import Translator
 from tasban.lessons.entries import Entry
+from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.lone_room import LoneRoom
 from tasban.lessons.room import Room
@@ -32,6 +33,7 @@ class LessonView(View):
         super().__init__(lesson.lang)
         self.lesson, self.room = lesson, room
         self._translate, self._tournaments = translate or Translator(), Tournaments(self.jobs)
+        self._uploads: dict[str, Upload] = {}
 
     @property
     def step(self) -> Step:
@@ -39,7 +41,7 @@ class LessonView(View):
         return next((step for step in steps if step.id == wanted), steps[0])
 
     def learner(self, screen: Screen) -> Learner:
-        return Learner(screen, self.room, self._translate, self._tournaments)
+        return Learner(screen, self.room, self._translate, self._tournaments, self._uploads)
 
     def owner(self) -> str:
         return f"{self.room.seed}:{self.room.pupil}"
@@ -165,6 +167,7 @@ class LoneLessonView(LessonView):
     def _start_again(self) -> ToggleFold:
         self.room.clear()
         self._tournaments.clear()
+        self._uploads.clear()
         return ToggleFold("afresh")
 
     def _footer(self, learner: Learner) -> Child:

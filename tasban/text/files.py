@@ -51,3 +51,24 @@ def as_csv(rows: Iterable[Sequence[object]]) -> str:
     out = io.StringIO()
     csv.writer(out).writerows(map(_inert, row) for row in rows)
     return "\ufeff" + out.getvalue()
+
+
+def as_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
+    """Every string is a text cell, so that 1/6 stays no date and =1/6 no formula."""
+    from openpyxl import Workbook  # Slow to import.
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    book, out = Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet("Tasban")
+
+    def cell(value: object) -> object:
+        if not isinstance(value, str) or not value:
+            return None if value == "" else value
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+        text.data_type, text.number_format = "s", "@"
+        return text
+
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    book.save(out)
+    return out.getvalue()

@@ -92,3 +92,6 @@ class InputError(ValueError):
     def __init__(self, words: Words) -> None:
         super().__init__(words)
         self.words = words
+
+    def __str__(self) -> str:
+        return str(self.words)

@@ -209,7 +209,9 @@ class GameView(View):
             )
         position = match.position
         advice = advise(position) if self._here.hinted and not position.over else None
-        save = partial(Download, f"{position.game_name}-game.txt", self._saved.games[self._name])
+        save = partial(
+            Download, f"{position.game_name}-game.txt", self._saved.games[self._name].encode()
+        )
         kept = self._undo_point(match)
         tools = el(
             "div.tb-row.tb-tools",

@@ -5,6 +5,7 @@ is thus always the state before its unanswered taps. After a lost link, or a cha
 it arrives anew with that state and sends those taps again, so that each counts once.
 """
 
+from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
@@ -79,7 +80,7 @@ class Frame:
 @dataclass(frozen=True)
 class Download:
     name: str
-    text: str
+    content: bytes
 
 
 @dataclass
@@ -98,5 +99,5 @@ class Reply:
     download: Download | None = None
 
     def as_plain(self) -> dict[str, object]:
-        parts = {"frame": self.frame, "download": self.download}
-        return vars(self) | {name: part and vars(part) for name, part in parts.items()}
+        file = self.download and [self.download.name, b64encode(self.download.content).decode()]
+        return vars(self) | {"frame": self.frame and vars(self.frame), "download": file}

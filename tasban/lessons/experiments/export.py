@@ -1,34 +1,33 @@
 """An experiment's trials as the rows of a spreadsheet."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from tasban.lessons.entries import Entry, Trials
 
 
-def _each(trials: Trials) -> Iterator[tuple[str, str]]:
-    """Each trial's dice and outcome. A tallied trial has no dice."""
+def _each(trials: Trials) -> Iterator[tuple[str, str, int]]:
+    """Dice, outcome and how often. A tally has no dice, and stays a count for each outcome."""
     for throws, result in zip(trials.throws, trials.results, strict=True):
-        yield throws.replace("-", ""), trials.outcomes[result]
+        yield throws.replace("-", ""), trials.outcomes[result], 1
     if not trials.results:
-        for outcome, count in zip(trials.outcomes, trials.counts, strict=True):
-            yield from [("", outcome)] * count
+        yield from (("", *pair) for pair in zip(trials.outcomes, trials.counts, strict=True))
 
 
 def trial_rows(
     entries: Sequence[Entry], alias: Callable[[int], str] | None = None
 ) -> list[list[object]]:
     made = [
-        (entry.pupil, entry.value, dice, outcome)
+        (entry.pupil, entry.value, dice, outcome, count)
         for entry in entries
         if isinstance(entry.value, Trials)
-        for dice, outcome in _each(entry.value)
+        for dice, outcome, count in _each(entry.value)
     ]
-    width = max((len(dice) for _pupil, _trials, dice, _outcome in made), default=0)
-    heads = [f"die {n + 1}" for n in range(width)]
-    rows: list[list[object]] = [
-        ["trial", *(["pupil"] if alias else []), "source", "size", *heads, "result"]
-    ]
-    for n, (pupil, trials, dice, outcome) in enumerate(made, start=1):
-        who, blanks = [alias(pupil)] if alias else [], [""] * (width - len(dice))
-        rows.append([n, *who, trials.source, trials.size, *dice, *blanks, outcome])
+    width, numbers = max((len(row[2]) for row in made), default=0), itertools.count(1)
+    heads = ["source", "size", *(f"die {n + 1}" for n in range(width)), "result", "count"]
+    rows: list[list[object]] = [["trial", "pupil", *heads] if alias else ["trial", *heads]]
+    for pupil, trials, dice, outcome, count in made:
+        first = [next(numbers) if dice else "", *([alias(pupil)] if alias else [])]
+        faces = [*map(int, dice), *[""] * (width - len(dice))]
+        rows.append([*first, trials.source, trials.size, *faces, outcome, count])
     return rows

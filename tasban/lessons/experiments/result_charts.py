@@ -9,7 +9,7 @@ from math import log10, sqrt
 import numpy as np
 
 from tasban.dice import FACES
-from tasban.exercises.fairness import SAMPLES, straying
+from tasban.exercises.fairness import REAL_DICE, VIRTUAL_DIE, straying
 from tasban.games.drawing import PALETTE, tone_style
 from tasban.games.protocol import Tone
 from tasban.lessons.experiments.results import Results
@@ -277,11 +277,21 @@ def tree(screen: Screen, results: Results, exact: bool) -> Child:
 
 
 def fairness(screen: Screen, results: Results, exact: bool) -> Child:
-    counted = results.counts()
-    strayed = straying(counted)
-    even = line([0.5, 6.5], [results.total / 6] * 2, colour=ORANGE, dash="dash")
+    """Real and virtual dice are different dice, so each has its own verdict."""
+    real = results.counts(trials for trials in results.batches if trials.source != "virtual")
+    virtual = results.counts(trials for trials in results.batches if trials.source == "virtual")
+    name = _("The secret virtual die") if results.trial.weights(0) else VIRTUAL_DIE
+    return [
+        any(real) and _fairness_of(screen, REAL_DICE, real),
+        any(virtual) and _fairness_of(screen.within("virtual"), name, virtual),
+    ]
+
+
+def _fairness_of(screen: Screen, which: Words, counted: list[int]) -> Child:
+    strayed, total = straying(counted), sum(counted)
+    even = line([0.5, 6.5], [total / 6] * 2, colour=ORANGE, dash="dash")
     faces = _column_chart(
-        _("Counts of {n} dice. The line is an even share.", n=results.total),
+        _("{which}: each face's count. The line is an even share.", which=which),
         _("face"),
         FACES,
         counted,
@@ -290,12 +300,8 @@ def fairness(screen: Screen, results: Results, exact: bool) -> Child:
     reach = max(float(np.quantile(strayed.fair_scores, 0.999)), strayed.score) * 1.05 + 1
     heights, edges = np.histogram(strayed.fair_scores, 30, (0, reach))
     middles = ((edges[1:] + edges[:-1]) / 2).tolist()
-    told = _(
-        "Stray score {score}. Simulated fair dice strayed at least as far {n} times in {samples}.",
-        score=Number(strayed.score, 0, marked=True),
-        n=strayed.as_far,
-        samples=SAMPLES,
-    )
+    score = _("Stray score: {score}.", score=Number(strayed.score, 0, marked=True))
+    told = el("span", strayed.verdict(which, total), " ", score)
 
     def figure(lang: str) -> Json:
         fair = columns(

@@ -1,20 +1,21 @@
 """The ways in which a pupil makes trials: virtual dice, real dice, a show of hands, or a file."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
-from tasban.dice import OrderedThrow
-from tasban.exercises.rolls import read_rolls
+from tasban.dice import FACES, OrderedThrow
+from tasban.exercises.rolls import Rolls
 from tasban.exercises.spreadsheet import MOST_MEGABYTES
-from tasban.lessons.entries import Trials
+from tasban.lessons.entries import Source, Trials
 from tasban.lessons.experiments.results import batch
 from tasban.lessons.experiments.trials import OneDie, Trial
+from tasban.lessons.experiments.upload import Upload, digest
 from tasban.lessons.room import Progress
 from tasban.text import Child, Element, InputError, Number, Words, _, el, n_, whole
 from tasban.views.dice_pad import dice_pad
-from tasban.views.screen import Form, Notice, Screen
+from tasban.views.screen import Form, Screen
 
 _BATCHES = (1, 10, 1000)
 _MOST_HANDS = 1000
@@ -31,14 +32,16 @@ class Sources:
     """One pupil's controls at one experiment."""
 
     screen: Screen
+    uploads: dict[str, Upload]
     name: str
     trial: Trial
     labels: Sequence[Words]
     outcomes: tuple[str, ...]
     size: int
     progress: Progress
-    made: int
-    """How many batches there are so far."""
+    made: Sequence[Trials]
+    spare: int
+    """How many more trials can be kept one by one."""
     update: Callable[..., None]
     """Changes the progress."""
     add: Callable[[Trials], None]
@@ -138,14 +141,44 @@ class Sources:
         )
         sent = self.screen.offer_form(f"tally:{self.name}", add)
         button = el("div", el("button.tb-primary", _("Add these counts")))
-        return el("form.tb-column", boxes, button, data_key=f"tally{self.made}", **sent)
+        return el("form.tb-column", boxes, button, data_key=f"tally{len(self.made)}", **sent)
+
+    def _from_file(self, rolls: Rolls) -> list[Trials]:
+        """Each die is one trial. Past the experiment's limit, only their counts can be kept."""
+        in_order = sum(len(throw) for throw, _virtual in rolls.throws) <= self.spare
+        found, tallied = [], [rolls.tallied[face] for face in FACES]
+        for virtual in (True, False):
+            source: Source = "virtual" if virtual else "file"
+            faces = [
+                f for throw, is_virtual in rolls.throws if is_virtual == virtual for f in throw
+            ]
+            trials = batch(source, 1, self.outcomes, [([(face,)], face - 1) for face in faces])
+            found.append(trials if in_order else replace(trials, results=(), throws=()))
+        found.append(Trials("file", 1, self.outcomes, tuple(tallied)))
+        name = f"{digest(rolls)}:{len(self.made)}"
+        return [replace(trials, file=name) for trials in found if any(trials.counts)]
 
     def _file(self) -> Child:
-        def add(form: Form) -> Notice:
-            rolls = read_rolls(form.upload)
-            self.add(Trials("file", 1, self.outcomes, tuple(rolls.counts)))
-            read = n_("{n} throw was read.", "{n} throws were read.", len(rolls.throws))
-            return Notice(el("span", read, ([" ", note] for note in rolls.notes)))
+        def look(form: Form) -> None:
+            self.uploads.pop(self.name, None)
+            self.uploads[self.name] = Upload(form.upload)
 
-        words = _("CSV, xlsx or text, with one throw in each row:")
-        return self.screen.upload(words, f"file:{self.name}", MOST_MEGABYTES * 1_000_000, add)
+        def confirm(rolls: Rolls) -> None:
+            for trials in self._from_file(rolls):
+                self.add(trials)
+            del self.uploads[self.name]
+
+        words = _("CSV, xlsx or text, with throws or a tally:")
+        picker = self.screen.upload(words, f"file:{self.name}", MOST_MEGABYTES * 1_000_000, look)
+        files = [trials for trials in self.made if trials.file]
+        if upload := self.uploads.get(self.name):
+            known = {trials.file.partition(":")[0] for trials in files}
+            cancel = partial(self.uploads.pop, self.name)
+            return [picker, upload.draw(self.screen, known, self.spare, confirm, cancel)]
+        added = sum(sum(trials.counts) for trials in files)
+        told = n_(
+            "{n} die from files is in the results.",
+            "{n} dice from files are in the results.",
+            added,
+        )
+        return [picker, el("p", bool(added) and told, role="status")]

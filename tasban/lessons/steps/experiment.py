@@ -15,8 +15,7 @@ from tasban.lessons.experiments.trials import Trial
 from tasban.lessons.steps.step import Learner, Step, Wall, values
 from tasban.lessons.tables import Cell, Table
 from tasban.text import Child, Element, InputError, Percent, Words, _, el
-from tasban.text.files import as_csv
-from tasban.views.protocol import Download
+from tasban.views.saving import save_buttons
 from tasban.views.screen import Screen
 
 _MOST_ENTRIES = 500
@@ -75,9 +74,10 @@ class Experiment(Step):
         room, progress, sizes = learner.room, learner.progress(self), self.trial.sizes
         size = progress.size if progress.size in sizes else sizes[(room.pupil + 2) % len(sizes)]
 
+        spare = room.most_trials - sum(len(each.results) for each in made)
+
         def add(trials: Trials) -> None:
-            kept = sum(len(each.results) for each in [*made, trials])
-            if kept > room.most_trials or len(made) >= _MOST_ENTRIES:
+            if len(trials.results) > spare or len(made) >= _MOST_ENTRIES:
                 raise InputError(_("That is as many trials as one experiment can hold."))
             learner.record(self, trials)
 
@@ -86,11 +86,11 @@ class Experiment(Step):
             add(virtual(self.trial, self.outcomes, count, size, rng, room.seed))
 
         update = partial(learner.update, self)
-        about = (self.id, self.trial, self.labels, self.outcomes, size, progress, len(made))
-        return Sources(learner.screen, *about, update, add, roll)
+        about = (self.id, self.trial, self.labels, self.outcomes, size, progress, made, spare)
+        return Sources(learner.screen, learner.uploads, *about, update, add, roll)
 
     def _last_trial(self, made: Sequence[Trials]) -> Child:
-        if not made or not made[-1].throws:
+        if not made or not made[-1].throws or made[-1].file:
             return None
         piles = (
             el(
@@ -113,20 +113,24 @@ class Experiment(Step):
 
     def _tools(self, learner: Learner, entries: Sequence[Entry]) -> Element:
         screen, last = learner.screen, entries[-1]
-        by_hand = values([last], Trials)[0].source != "virtual"
+        trials = values([last], Trials)[0]
+        by_hand = trials.source != "virtual" or bool(trials.file)
+        withdrawn = [
+            e
+            for e in entries
+            if e is last or (trials.file and values([e], Trials)[0].file == trials.file)
+        ]
         return el(
             "div.tb-row",
-            screen.button(
-                _("Save the trials as CSV"),
-                f"csv:{self.id}",
-                lambda: Download(f"{self.id}.csv", as_csv(trial_rows(entries))),
+            save_buttons(
+                screen, _("Save the trials:"), self.id, self.id, partial(trial_rows, entries)
             ),
             by_hand
             and learner.room.may_withdraw
             and screen.button(
                 _("Remove the last entry"),
                 f"withdraw:{last.id}",
-                partial(learner.room.withdraw, last),
+                partial(learner.room.withdraw, withdrawn),
             ),
         )
 

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from tasban.lessons.entries import Entry, Value
+from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.room import Progress, Room
 from tasban.text import Child, Element, Words, _, el
 from tasban.views.screen import Screen
@@ -49,6 +50,8 @@ class Learner:
     room: Room
     translate: Translate
     tournaments: Tournaments
+    uploads: dict[str, Upload]
+    """Files that are being looked at, by step."""
     unpaced: bool = False
     """For work beside the room's, which is marked without waiting for the teacher."""
 

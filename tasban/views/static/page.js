@@ -22,8 +22,9 @@ async function copyText(text, near) {
   }
 }
 
-function saveFile(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+function saveFile(name, base64) {
+  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
@@ -139,7 +140,7 @@ function mount(el, host) {
     host.shown?.();
     if (!tap) return;
     tap.redrawn = performance.now();
-    if (download) saveFile(download.name, download.text);
+    if (download) saveFile(...download);
     if (reveal) content.querySelector(`[data-key="${CSS.escape(reveal)}"]`)?.scrollIntoView({ block: "start" });
     content.querySelector(".tb-alert .tb-notice")?.scrollIntoView({ block: "nearest" });
   }

@@ -1,0 +1,50 @@
+"""`tasban homework`."""
+
+import argparse
+from pathlib import Path
+
+from tasban.cli.common import (
+    AddCommand,
+    whole_number,
+)
+from tasban.text import LANGUAGES, InputError, _
+
+
+def add_commands(add: AddCommand) -> None:
+    homework = add("homework", help="write a different sheet for each pupil, and one key")
+    homework.add_argument("lesson", help="a lesson's number, or a notebook of your own")
+    homework.add_argument("--versions", type=whole_number(1, 200), default=35, metavar="N")
+    homework.add_argument("--seed", type=whole_number(0, 10**18), default=1, metavar="N")
+    homework.add_argument("--lang", choices=LANGUAGES, default="en")
+    homework.add_argument("--out", type=Path, default=Path("homework"), metavar="FOLDER")
+    homework.set_defaults(run=_homework)
+
+
+def _homework(arguments: argparse.Namespace) -> None:
+    from tasban.lessons import loading, paper
+    from tasban.notebooks import Notebook, Shelf
+
+    path, out = Path(arguments.lesson), arguments.out
+    own = path.suffix == ".ipynb"
+    lesson = (
+        loading.load(Notebook(path.resolve(), 0))
+        if own
+        else loading.find(Shelf(), arguments.lesson, arguments.lang)
+    )
+    files = {
+        out / name: html.encode()
+        for name, html in paper.homework(lesson, arguments.versions, arguments.seed).items()
+    }
+    # Sheets that were handed out must not lose their key.
+    for earlier in [*out.glob("sheet-*.html"), *out.glob("key.html")]:
+        if files.get(earlier) != earlier.read_bytes():
+            raise InputError(
+                _(
+                    "{folder} holds other homework. Choose another folder with --out.",
+                    folder=str(out),
+                )
+            )
+    out.mkdir(parents=True, exist_ok=True)
+    for file, content in files.items():
+        file.write_bytes(content)
+    print(f"Wrote {arguments.versions} sheets and key.html to {out}")
