@@ -378,3 +378,19 @@ def test_a_summary_on_another_sheet_is_left_out_and_any_other_tally_is_asked_abo
     assert read(workbook(A=summary, B=THROWS)).counts() == tally_of(THROWS)
     other = workbook(A=[*summary[:-1], [6, 9]], B=THROWS)
     assert every_reading(other) == [[3, 2, 1, 1, 2, 3], [6, 4, 2, 2, 4, 12]]
+
+
+@pytest.mark.parametrize("first", ["14,1", "14,NaN", "14,"])
+def test_the_faces_of_a_tally_are_never_taken_for_six_even_throws(first):
+    rows = ["Count,Face", first, "16,2", "23,3", "15,4", "11,5", "21,6"]
+    for lines in (rows, [",".join(row.split(",")[::-1]) for row in rows]):
+        content = "\n".join(lines).encode()
+        if first == "14,1":
+            assert every_reading(content)[-1] == [14, 16, 23, 15, 11, 21]
+        else:
+            assert len(readings(sheets_of(content))) == 2
+
+
+def test_max_is_a_pupil_unless_the_row_holds_the_maxima():
+    assert throws_in(NAMED.replace("Sara", "Max").encode()) == THROWS
+    assert throws_in(f"{NAMED}Max,5,5,6,2,6,6\nTotal,6,6,10,3,8,9".encode()) == THROWS

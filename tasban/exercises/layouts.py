@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from itertools import takewhile
+from itertools import pairwise, product, takewhile
 
 from tasban.dice import FACES
 from tasban.exercises.rolls import Layout, dice_in, face_named, is_ours, read_rolls, symbols
@@ -94,12 +94,8 @@ def _is_face(cell: str) -> bool:
 def _tally(sheet: Sheet) -> Tally | None:
     tops, width = [*sheet][:200] + [*sheet][200:][-20:], len(next(iter(sheet.values())))
     # Under a row of numbers, six different faces are just six more throws.
-    starts = [
-        (r, c)
-        for at, r in enumerate(tops)
-        for c in range(width - 1)
-        if not at or not _is_face(sheet[tops[at - 1]][c])
-    ]
+    pairs = product(pairwise([0, *tops]), range(width - 1))
+    starts = [(r, c) for (above, r), c in pairs if not (above and _is_face(sheet[above][c]))]
     found = [_tally_across(sheet, tops), *(_tally_down(sheet, *at) for at in starts)]
     return max(filter(None, found), key=lambda tally: tally[1], default=None)
 
@@ -148,7 +144,10 @@ def _throws(sheet: Sheet) -> list[Layout]:
 
     def is_throw(r: int, columns: list[int]) -> bool:
         label, own = _words(*sheet[r][: columns[0]]), [sheet[r][c] for c in columns if sheet[r][c]]
-        is_summary = _SUMMARY.fullmatch(label.removeprefix("grand ")) or _COUNT.search(_words(*own))
+        is_summary = _SUMMARY.fullmatch(re.sub(r"^grand | \d+", "", label))
+        if label == "max" and any(sheet[r][c] < sheet[k][c] for k in full[:2] for c in columns):
+            is_summary = None  # A pupil of that name.
+        is_summary = is_summary or _COUNT.search(_words(*own))
         if not own or r <= top or sheet[r] == sheet.get(top) or is_summary:
             return False
         is_remark = not heads[columns[0]] or r < full[0] or not label or _LABEL.fullmatch(label)
@@ -173,7 +172,10 @@ def _layouts(sheet: Sheet) -> list[Layout]:
         dice = (c for c, head in enumerate(heads) if head.startswith("die") or head == "result")
         return [Layout(frozenset(dice), frozenset(sheet) - {top})]
     if not (found := _tally(sheet)):
-        return _throws(sheet) or [Layout()]
+        first, *others = _throws(sheet) or [Layout()]
+        above = (_words(x) for r in range(min(first.rows, default=0)) for x in sheet.get(r, []))
+        may_be_tally = len(first.columns) == 1 and any(map(_COUNT.fullmatch, above))
+        return [first, *others, *([as_tally(sheet, first)] if may_be_tally else [])]
     tally, sure = found
     if not sure:
         top = min(tally.rows)  # In "Name,1,2,3,4,5,6" the faces may number the dice.

@@ -16,7 +16,7 @@ _FACE_WORDS = ("one|یک", "two|دو", "three|سه", "four|چهار", "five|پن
 
 @dataclass(frozen=True)
 class Layout:
-    """Which cells of a sheet count. A tally has its faces in its first row, or else column."""
+    """Which cells of a sheet count. A tally has its faces along one edge."""
 
     columns: frozenset[int] = frozenset()
     rows: frozenset[int] = frozenset()
@@ -32,9 +32,7 @@ class Rolls:
     tallied: Counter[int] = field(default_factory=Counter)
 
     def counts(self, *, virtual: bool | None = None) -> list[int]:
-        faces = Counter(
-            f for throw, is_virtual in self.throws if virtual in (None, is_virtual) for f in throw
-        )
+        faces = Counter(f for throw, own in self.throws if virtual in (None, own) for f in throw)
         return [faces[face] + (0 if virtual else self.tallied[face]) for face in FACES]
 
 
@@ -88,8 +86,9 @@ def is_ours(sheet: Sheet) -> bool:
 
 def _add_tally(rolls: Rolls, sheet: Sheet, layout: Layout) -> None:
     grid = [[(r, c) for c in sorted(layout.columns)] for r in sorted(layout.rows)]
-    across = bool(grid) and sorted(face_named(sheet[r][c]) for r, c in grid[0]) == [*FACES]
-    for (row, column), *counted in zip(*grid, strict=True) if across else filter(None, grid):
+    ways = ([*zip(*grid, strict=True)], grid, [line[::-1] for line in grid]) if any(grid) else []
+    full = (w for w in ways if sorted(face_named(sheet[r][c]) for (r, c), *_n in w) == [*FACES])
+    for (row, column), *counted in next(full, filter(None, grid)):
         if not (face := face_named(sheet[row][column])):
             trouble = _("{cell} is not a face from 1 to 6.", cell=quoted(sheet[row][column]))
             raise CellError(row, column, trouble)
@@ -115,9 +114,8 @@ def _add_throws(rolls: Rolls, sheet: Sheet, layout: Layout) -> None:
         filled = [c for c in columns if cells[c]]
         for c in filled:  # Beside other dice, 33 is a slip of the hand and not two threes.
             if not 0 < len(dice_in(cells[c])) <= (1 if filled[1:] and len(cells[c]) < 3 else 8):
-                trouble = _(
-                    "{cell} is not a die. Use 1 to 6, or W for a worm.", cell=quoted(cells[c])
-                )
+                cell = quoted(cells[c])
+                trouble = _("{cell} is not a die. Use 1 to 6, or W for a worm.", cell=cell)
                 raise CellError(row, c, trouble)
         if throw := tuple(face for c in filled for face in dice_in(cells[c])):
             if layout.even and len(throw) != usual:

@@ -86,15 +86,11 @@ def _text_rows(text: str) -> Rows:
         labelled = any(label for label, *_cells in typed.values())
         yield from ((n, cells if labelled else cells[1:]) for n, cells in typed.items())
         return
-    reader = csv.reader(
-        (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=False
-    )
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
     start = 1
     try:
         for cells in reader:
-            if reader.line_num > start and any(
-                len(re.findall(r"\d", cell)) > 8 for cell in cells if "\n" in cell
-            ):
+            if any(len(re.findall(r"\d", cell)) > 8 for cell in cells if "\n" in cell.strip()):
                 raise csv.Error  # An open quotation mark has swallowed some throws.
             yield start, cells
             start = reader.line_num + 1
@@ -136,9 +132,8 @@ def _workbook(content: bytes) -> dict[str, Sheet]:
             for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True):
                 sheet.reset_dimensions()  # Some programs state them wrongly.
                 rows = enumerate(islice(sheet.iter_rows(values_only=True), 2**20), start=1)
-                found[sheet.title] = _kept(
-                    (n, ["" if v is None else str(v) for v in row]) for n, row in rows
-                )
+                texts = ((n, ["" if v is None else str(v) for v in row]) for n, row in rows)
+                found[sheet.title] = _kept(texts)
     except InputError:
         raise
     except Exception as error:  # A damaged workbook can fail anywhere in the library.
