@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import pairwise, product, takewhile
 
 from tasban.dice import FACES
@@ -25,9 +26,11 @@ _SUMMARY = _any_of("""total subtotal sum average mean mode median max maximum mi
 _LABEL = _any_of("""no nr number name id index row pupil student player group team pair period class
     grade age size date time source note comment table lesson page trial round turn game week day
     ردیف شماره نام اسم گروه کلاس زنگ تاریخ دانش درس نوبت دور""")
+_YEAR = re.compile("20|14")
 _NUMBERED = re.compile(r"\b(\d+|[a-h]|one|two|three|four|five|six)\b")
 
 
+@lru_cache(maxsize=4096)
 def _words(*cells: str) -> str:
     """Headings in a plain form: "Die_1" is "die 1", and "studentId" is "student id"."""
     text = re.sub("(?<=[a-z])(?=[A-Z])", " ", " ".join(cells)).replace("ي", "ی").replace("ك", "ک")
@@ -40,10 +43,9 @@ def _number(cell: str) -> int:
 
 def _size(cells: list[str]) -> int:
     """About how many dice a row holds, mistyped ones included. A year is none."""
-    packed = [len(symbols(cell)) for cell in cells if len(symbols(cell)) > 4]
-    garbled = [6 for cell in cells if re.fullmatch(r"(?=(\D*\d){5})\w{6}", cell)]
-    numbers = sum(bool(re.fullmatch(r"(?!(20|14)\d\d$).+", symbols(cell))) for cell in cells)
-    return max([numbers, *packed, *garbled])
+    found = [own for own in map(symbols, cells) if own and (len(own) != 4 or not _YEAR.match(own))]
+    garbled = [6 for cell in cells if len(cell) == 6 and re.fullmatch(r"(?=(\D*\d){5})\w+", cell)]
+    return max([len(found), *(len(own) for own in found if len(own) > 4), *garbled])
 
 
 def _are_counts(cells: list[str]) -> bool:

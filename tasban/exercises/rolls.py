@@ -67,12 +67,14 @@ def symbols(cell: str) -> str:
     return text if re.fullmatch(r"[\dw]+", text, re.ASCII) else ""
 
 
+@lru_cache(maxsize=4096)
 def dice_in(cell: str) -> OrderedThrow:
     """Empty if the cell is not one to eight dice."""
     found = symbols(cell).replace("w", "6")
     return tuple(map(int, found)) if re.fullmatch("[1-6]{1,8}", found) else ()
 
 
+@lru_cache(maxsize=4096)
 def face_named(cell: str) -> int:
     """The face that a tally's heading names, as "5", "5s", "fives" and "Face 5" do; or 0."""
     digits, text = re.findall(r"\d+", symbols(cell) or tidy(cell)), tidy(cell)
