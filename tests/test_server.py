@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import io
+import re
 import shutil
 import zipfile
 
@@ -165,6 +166,17 @@ async def test_a_pupil_holds_two_kernels_at_most_and_a_device_can_be_shared(room
     assert name in text(device)
     await device.fetch("join", {"who": "new"})
     assert name not in text(await device.open("lesson-1"))
+
+
+@run_async
+async def test_a_form_sent_twice_makes_one_pupil(room):
+    server, store, code = room
+    before = len(store.pupils(store.open_room().id))
+    form = (await Visitor(server.url).fetch(f"join/{code}")).body.decode()
+    fields = {"code": code, "ticket": re.search('name="ticket" value="(.+?)"', form)[1]}
+    for _tap in range(2):  # The second leaves before the first one's cookie comes.
+        await Visitor(server.url).fetch("join", fields)
+    assert len(store.pupils(store.open_room().id)) == before + 1
 
 
 @run_async

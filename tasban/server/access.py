@@ -102,6 +102,14 @@ class ClassSite(SharedSite):
         super().__init__(options)
         self.shelf = Shelf(options.folder, PAGES)
         self.store = open_store(self.data / "rooms.sqlite", self.shelf)
+        self._joined_by: dict[tuple[int, str], str] = {}
+
+    def join(self, room: RoomState, ticket: str) -> Pupil:
+        """A form that is sent twice, as by a double tap, has one ticket and makes one pupil."""
+        token = self._joined_by.get((room.id, ticket)) if ticket else None
+        pupil = (token and self.store.pupil(token)) or self.store.join(room.id)
+        self._joined_by[room.id, ticket] = str(pupil.token)
+        return pupil
 
     def on_device(self, handler: RequestHandler) -> list[Pupil]:
         """The pupils of any room who have joined from this browser, the present one first."""

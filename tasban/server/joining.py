@@ -1,5 +1,6 @@
 """Getting in: a pupil's room code, the teacher's secret, and a check of the network."""
 
+import secrets
 from urllib.parse import quote
 
 from tornado.web import HTTPError
@@ -105,7 +106,8 @@ class JoinHandler(Handler):
             )
             # Coming again, as by Back or by scanning twice, makes no second pupil.
             same = [pupil for pupil in known if who in ("", str(pupil.number))]
-            school.remember_pupil(self, same[0] if same else school.store.join(room.id))
+            ticket = self.get_body_argument("ticket", "")[:40]
+            school.remember_pupil(self, same[0] if same else school.join(room, ticket))
         except InputError as error:
             self._ask("", error.words)
             return
@@ -162,6 +164,7 @@ class JoinHandler(Handler):
             "form.tb-card",
             trouble and el("p.tb-notice", trouble),
             fields,
+            el("input", type="hidden", name="ticket", value=secrets.token_urlsafe(18)),
             method="post",
             action=self.link("join"),
         )
