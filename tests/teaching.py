@@ -7,10 +7,10 @@ from widgets import offered, press, wake
 
 from tasban.classroom.desk import DeskView
 from tasban.classroom.live import LiveRoom
+from tasban.classroom.pupil import PupilView
 from tasban.classroom.school import School, open_store
 from tasban.classroom.wall import WallView
 from tasban.lessons import loading
-from tasban.lessons.view import LessonView
 from tasban.notebooks import Shelf
 from tasban.views.session import Session
 
@@ -32,9 +32,7 @@ class Class:
         room = self.store.open_room()
         who = self.store.pupils(room.id)[number - 1] if number else self.store.join(room.id)
         lesson = loading.find(self.shelf, room.lesson, lang)
-        return Session(
-            LessonView(lesson, LiveRoom(self.school().store, who), loading.translator(lesson))
-        )
+        return Session(PupilView(lesson, LiveRoom(self.school().store, who), self.shelf))
 
     def go(self, step):
         self.store.change(self.store.open_room().id, step=step)

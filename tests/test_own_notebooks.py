@@ -9,7 +9,7 @@ from learning import alone
 from notebooks_of_users import LESSON, write_notebook
 from teaching import Class
 from visiting import Visitor
-from widgets import html, press, text
+from widgets import html, press, text, wake
 
 from tasban.lessons import Lesson, OneThrow, loading, paper
 from tasban.notebooks import Shelf
@@ -64,6 +64,20 @@ def test_ipythons_syntax_is_accepted(source, tmp_path):
 def test_the_desk_shows_a_failing_lesson_with_its_cell_and_reason(source, reason, tmp_path):
     write_notebook(tmp_path / "mine.ipynb", LESSON, source)
     assert f"mine.ipynb, cell 2: {reason}" in text(Class(tmp_path, own=tmp_path).desk)
+
+
+def test_the_wall_and_the_phones_follow_an_edit_in_the_middle_of_a_class(tmp_path):
+    path, first = tmp_path / "mine.ipynb", "lesson.tell('a', 'First words.')"
+    write_notebook(path, LESSON, first)
+    class_ = Class(tmp_path, "mine", own=tmp_path)
+    pupil = class_.pupil()
+    write_notebook(path, LESSON, first, "lesson.tel('b', 'New words.')")
+    assert "AttributeError" in text(wake(class_.wall))
+    assert "First words." in text(wake(pupil))
+    write_notebook(path, LESSON, first, "lesson.tell('b', 'New words.')")
+    assert "First words." in text(wake(class_.wall))
+    press(class_.wall, "move:b")
+    assert "New words." in text(wake(pupil))
 
 
 async def claimed(server, name):

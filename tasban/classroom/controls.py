@@ -14,6 +14,7 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.step import Step, values
 from tasban.lessons.steps.talk import Result, Talk
+from tasban.notebooks import Notebook
 from tasban.text import Child, Element, Words, _, el, n_
 from tasban.text.numbers import localised
 from tasban.views.screen import Screen
@@ -28,7 +29,8 @@ class TeachersView(View):
         super().__init__("en")
         self.school, self.store = school, school.store
         self.tournaments = Tournaments(self.jobs)
-        self._seen, self._room = self.store.version, 0
+        self._room = 0
+        self._seen: tuple[object, Notebook | None] = (self.store.version, None)
 
     def wake_in(self) -> int:
         return _POLL_MS
@@ -38,7 +40,8 @@ class TeachersView(View):
         if self._room != (number := room.id if room else 0):
             self._room = number
             self.tournaments.clear()
-        seen, self._seen = self._seen, self.store.version
+        notebook = self.school.shelf.find(room.lesson, self.lang) if room else None
+        seen, self._seen = self._seen, (self.store.version, notebook)
         return seen != self._seen
 
     def wake(self) -> bool:

@@ -192,7 +192,7 @@ class DeskView(TeachersView):
                 "div",
                 screen.button(
                     _("Let pupils use the explorers until the next step"),
-                    "explorers",
+                    f"explorers:{int(not room.explorers)}",
                     toggle,
                     aria_pressed=room.explorers,
                 ),

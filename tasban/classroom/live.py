@@ -20,14 +20,14 @@ class LiveRoom(Room):
     def __init__(self, store: Store, pupil: Pupil) -> None:
         self._store, self._who, self.pupil = store, pupil, pupil.number
         self._state: RoomState | None = None
-        self.seed, self._changes = 0, Changes()
+        self.lesson, self.seed, self._changes = "", 0, Changes()
         self.refresh()
 
     def refresh(self) -> bool:
         before, found = self._state, self._store.room(self._who.room)
         self._state = state = replace(found, ready=0) if found and found.open else None
         if state:
-            self.seed = state.seed
+            self.lesson, self.seed = state.lesson, state.seed
             self.pace = Pace(state.step if state.paced else None, frozenset(state.revealed))
         return state != before
 

@@ -8,11 +8,12 @@ import traitlets
 from tasban import games
 from tasban.classroom import vote
 from tasban.classroom.desk import DeskView
+from tasban.classroom.pupil import PupilView
 from tasban.classroom.school import School, this_school
 from tasban.classroom.wall import WallView
 from tasban.games.protocol import Position
 from tasban.lessons import Lesson, loading
-from tasban.lessons.view import LessonView, LoneLessonView
+from tasban.lessons.view import LoneLessonView
 from tasban.play.bots import Strategy
 from tasban.text import InputError, _
 from tasban.views.explorer import ExplorerView
@@ -94,12 +95,11 @@ def _school() -> School:
 
 
 def lesson_page(lesson: Lesson) -> Page:
-    translate = loading.translator(lesson)
-    alone = LoneLessonView(lesson, translate)
+    alone = LoneLessonView(lesson, loading.translator(lesson))
 
     def view_for(visitor: Visitor) -> View:
         room = _school().room_of(visitor)
-        return LessonView(lesson, room, translate) if room else alone
+        return PupilView(lesson, room, _school().shelf) if room else alone
 
     return Page(alone, view_for if this_school() else None)
 
