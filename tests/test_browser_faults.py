@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from browsing import BOUNCE_MS, PROJECTOR, SLOW_MODULE, free_port, serving
-from notebooks_of_users import write_notebook
+from notebooks_of_users import LESSON, write_notebook
 
 import tasban
 from tasban.classroom.store import RoomState, Store
@@ -185,7 +185,7 @@ def test_taps_typing_and_modes_outlast_a_restart(tab):
         player.page.click(f'[data-do="face:{face}"]')
     player.page.wait_for_timeout(BOUNCE_MS)
     player.page.click("[data-do=real_dice]")
-    player.sees("That tap did not count")
+    player.sees("did not count")
     with serving(*flags):
         player.page.wait_for_selector("#tasban-status", state="hidden")
         player.settle()
@@ -251,6 +251,62 @@ def test_work_that_cannot_be_read_is_set_aside(site, tab):
     visitor.open(f"{site.url}page/lesson-1").sees("could not be read")
     visitor.tap("step:guess")
     assert visitor.page.evaluate("key => localStorage[key + ':unreadable']", key) == "{half"
+
+
+def test_a_full_storage_is_told_and_the_tab_keeps_the_work(site, tab):
+    visitor = tab().open(f"{site.url}page/lesson-1")
+    visitor.tap(*TO_OPENINGS)
+    visitor.page.evaluate(
+        """() => {
+          for (let size = 2 ** 22, n = 0; size >= 1; n++) {
+            try { localStorage[n] = "x".repeat(size); } catch { size /= 2; }
+          }
+        }"""
+    )
+    visitor.tap("roll:openings:10", "roll:openings:1")
+    visitor.sees("cannot save your work")
+    visitor.open(visitor.page.url).sees("after 11 trials")
+    visitor.sees("cannot save your work")
+    visitor.page.evaluate("localStorage.removeItem(0)")
+    visitor.tap("roll:openings:1")
+    assert "cannot save" not in visitor.page.inner_text("main")
+    visitor.another_tab().open(visitor.page.url).sees("after 12 trials")
+
+
+def test_a_held_key_is_one_tap_and_escape_closes_a_menu(site, tab):
+    visitor = tab().open(f"{site.url}page/heckmeck")
+    visitor.tap("real_dice")
+    visitor.page.focus('[data-do="face:1"]')
+    for key in ("5", "Enter"):
+        for _repeat in range(4):
+            visitor.page.keyboard.down(key)
+        visitor.page.keyboard.up(key)
+    visitor.settle()
+    visitor.tap(*["face:2"] * 6)
+    assert "roll=12222225" in visitor.page.url
+    visitor.open(f"{site.url}page/heckmeck").tap("fold:setup")
+    visitor.page.locator("details[name] summary").first.click()
+    assert visitor.page.locator("details[name][open]").count() == 1
+    visitor.page.keyboard.press("Escape")
+    assert visitor.page.locator("details[name][open]").count() == 0
+
+
+def test_a_correction_typed_before_the_reply_stays(tab, tmp_path):
+    question = "lesson.ask('a', 'How many?', 12, solution='A dozen.')\nlesson"
+    write_notebook(tmp_path / "mine.ipynb", LESSON, question)
+    with serving(tmp_path) as server:
+        visitor = tab().open(f"{server.url}page/mine")
+        visitor.page.fill("form input", "1")
+        visitor.page.evaluate(
+            """() => {
+              const box = document.querySelector("form input");
+              box.form.requestSubmit();
+              box.value = "12";
+              box.dispatchEvent(new Event("input", { bubbles: true }));
+            }"""
+        )
+        visitor.page.wait_for_selector("form input[value='1']")
+        assert visitor.page.input_value("form input") == "12"
 
 
 def test_two_pupils_on_one_phone_and_a_link_that_dies_silently(tab, tmp_path):

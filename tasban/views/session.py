@@ -23,7 +23,7 @@ _WORDS = {
     "copied": _("Copied"),
     "waiting": _("Waiting for a reply…"),
     "kept": _("Your taps are kept, and will count."),
-    "refused": _("That tap did not count. Wait for the reply, and tap again."),
+    "refused": _("That tap came too soon, and did not count. Tap again."),
     "dropped": _("A tap could not be sent, and did not count."),
     "unsaved": _("This browser cannot save your work. Keep this page open."),
     "old": OLD_BROWSER,

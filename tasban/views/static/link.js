@@ -28,6 +28,11 @@ class Link {
   }
 
   get stored() {
+    const [over, unsaved] = recall(`unsaved:${this.frame.store_key}`) || [];
+    return over === this.saved ? unsaved : this.saved;
+  }
+
+  get saved() {
     return this.frame.store_key ? readStorage("localStorage", this.frame.store_key) : "";
   }
 
@@ -126,9 +131,12 @@ class Link {
     const key = this.frame.store_key;
     const safe = !reply.set_aside || writeStorage("localStorage", `${key}:unreadable`, this.seen);
     if (key && reply.store) {
-      if (safe && writeStorage("localStorage", key, reply.store)) this.seen = reply.store;
-      else this.page.trouble("unsaved");
+      this.isUnsaved = !(safe && writeStorage("localStorage", key, reply.store));
+      // With the browser's storage full, the tab's own still carries the work over a reload.
+      remember(`unsaved:${key}`, this.isUnsaved ? [this.saved, reply.store] : null);
+      this.seen = this.stored;
     }
+    this.isUnsaved ||= this.stored !== this.saved;
     if (this.tabKey) remember(this.tabKey, this.frame.tab);
     this.keepWaiting();
     this.page.replied(reply, tap);

@@ -43,10 +43,16 @@ function tumble(root) {
 function keepFocus(content, update) {
   const before = content.contains(document.activeElement) ? document.activeElement : null;
   const action = before?.dataset.do;
+  const around = [];
+  for (let part = before; part && part !== content; part = part.parentElement) around.push(part);
   update();
   if (!before || (before.isConnected && before.dataset.do === action && !before.disabled)) return;
   const same = action && withAction(content, action);
-  (same || content.querySelector("[data-first]"))?.focus({ preventScroll: true });
+  const near = around.map((part) => part.isConnected && part.querySelector("button:enabled, summary"));
+  [same, content.querySelector("[data-first]"), ...near].some((next) => {
+    if (next) next.focus({ preventScroll: true });
+    return next && next === document.activeElement;
+  });
 }
 
 function withAction(content, name) {
@@ -87,7 +93,8 @@ function mount(el, host) {
   function showStatus() {
     const { words } = link.frame;
     const wait = isSlow ? [words.waiting, link.waiting.length && words.kept] : [];
-    setText(status, (trouble ? [words[trouble]] : wait).filter(Boolean).join(" "));
+    const said = [...(trouble ? [words[trouble]] : wait), link.isUnsaved && words.unsaved];
+    setText(status, said.filter(Boolean).join(" "));
     root.setAttribute("aria-busy", link.busy || drawings > 0);
     root.classList.toggle("tb-slow", Boolean(isSlow) && link.waiting.length > 0);
   }
@@ -98,7 +105,6 @@ function mount(el, host) {
     } else {
       clearTimeout(slowTimer);
       slowTimer = isSlow = null;
-      if (trouble === "refused") trouble = null;
     }
     showStatus();
   }
@@ -160,6 +166,10 @@ function mount(el, host) {
     if (!copier) return;
     await copyText(copier.dataset.copy || location.href, copier);
     announcer.textContent = copier.textContent = link.frame.words.copied;
+  });
+  root.addEventListener("keydown", ({ key, target }) => {
+    const menu = key === "Escape" && target.closest("details[name][open]");
+    if (menu) Object.assign(menu, { open: false }).firstElementChild.focus();
   });
 
   const catchUp = () => document.hidden || link.run();

@@ -55,7 +55,10 @@ function drafts(root, scope) {
       }
     },
     forget({ name, fields }) {
-      for (const field of Object.keys(fields)) remember(key(name, field), null);
+      for (const [field, sent] of Object.entries(fields)) {
+        const [, typed = sent] = recall(key(name, field)) || [];
+        remember(key(name, field), typed === sent ? null : [sent, typed]); // Typing may have gone on.
+      }
     },
   };
 }

@@ -42,7 +42,9 @@ function listenForTaps(root, onTap) {
     tap(event, target, "file", { fields: { value: file.name }, upload });
   });
   root.addEventListener("keydown", (event) => {
-    if (event.target.matches("input, textarea, select") || event.ctrlKey || event.metaKey) return;
+    if (event.repeat && event.key === "Enter") return event.preventDefault(); // A held key is one tap.
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.matches("input, textarea, select")) return;
     if (event.target.matches("g[data-do]") && [" ", "Enter"].includes(event.key)) {
       event.preventDefault();
       return tap(event, event.target, "Enter");
