@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 from playing import switches
-from widgets import html, press, text
+from widgets import frame, html, press, text
 
 import tasban
 from tasban.games.protocol import Played
@@ -35,7 +35,7 @@ def test_both_pieces_are_named_and_the_released_ids_stay():
     page = tasban.explore("game=tasban&ships=8.12345.2.4,8.12345.2.4&held=55555&left=0")
     press(page, "real_dice", "play:fire", "fold:more", "play:hit:crew.cannon3")
     press(page, "play:defend:crew", "face:1", "play:accept")
-    assert "5 alike: cannon 3; the defence saves a crew member" in text(page)
+    assert "5 alike: cannon 3; saved: a crew member" in text(page)
     fire = next(option for option in tasban.advise(DEFENDED).options if option.move.id == "fire")
     assert [(ending.id, ending.chance) for ending in fire.endings] == [("fire:4", 1)]
     assert tasban.simulate(DEFENDED, 5).counts == {"fire:4": 5}
@@ -57,3 +57,9 @@ def test_the_pieces_named_are_those_that_the_ship_lost(switched):
         defences = Counter(sail=sum(isinstance(played.action, tuple) for played in path))
         assert named + defences == lost or (at.over and named["hull"] == 2)
     assert sum(result.chance for result in tasban.advise(start).options[0].results) == Fraction(1)
+
+
+def test_a_long_label_stands_above_its_bar_where_it_is_not_cut_off():
+    figures = frame(tasban.explore("game=tasban&ships=8.12345.1.1,8.12345.2.4")).figures.values()
+    (ending,) = (figure for figure in figures if "a shot at" in str(figure))
+    assert set(ending["data"][1]["textposition"]) == {"middle right"}

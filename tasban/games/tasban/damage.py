@@ -53,7 +53,7 @@ def what_was_hit(recent: Sequence[Played]) -> Event | None:
             name, _("{n} alike: the defence saves {saved}", n=alike, saved=saved), "loss", 0
         )
     hit = words.pieces_name(in_order(landed))
-    told = _("{n} alike: {hit}; the defence saves {saved}", n=alike, hit=hit, saved=saved)
+    told = _("{n} alike: {hit}; saved: {saved}", n=alike, hit=hit, saved=saved)
     return Event(name, told, "gain1", 1)
 
 

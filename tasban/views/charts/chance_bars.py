@@ -9,6 +9,7 @@ from tasban.views.charts.figure import Chart, Json, label, layout
 
 _ROW, _TIGHT_ROW, _MOST_ROOMY_ROWS = 40, 22, 8
 _PERCENT_WIDTH, _FRACTION_WIDTH, _TIGHT_LABEL_WIDTH = 72, 50, 146
+_LONGEST_TIGHT_LABEL, _LONGEST_BY_A_FRACTION = 24, 44
 
 
 def _writing(xs: Sequence[float], ys: Sequence[float], texts: Sequence[str], where: object) -> Json:
@@ -68,7 +69,8 @@ def bars(
 
     def figure(lang: str) -> Json:
         rows = range(len(outcomes))
-        tight = len(outcomes) > _MOST_ROOMY_ROWS and not counted
+        longest = max(len(outcome.text(lang)) for outcome in outcomes)
+        tight = len(outcomes) > _MOST_ROOMY_ROWS and longest <= _LONGEST_TIGHT_LABEL and not counted
         chances = [float(outcome.chance) for outcome in outcomes]
         shares = [tries.get(outcome.id, 0) / tried for outcome in outcomes] if tries else []
         end = max(chances + shares) * 1.04
@@ -76,7 +78,9 @@ def bars(
         fractions = {
             row: Ratio.of(outcome.chance)
             for row, outcome in enumerate(outcomes)
-            if not tight and outcome.ways < outcome.total <= 6**6
+            if not tight
+            and longest <= _LONGEST_BY_A_FRACTION
+            and outcome.ways < outcome.total <= 6**6
         }
         data = [
             {
@@ -89,7 +93,7 @@ def bars(
             },
             _writing(
                 [0] * len(rows) + [end] * len(rows),
-                [row - (0 if tight else 0.22) for row in rows] + list(rows),
+                [row - (0 if tight else 0.22) for row in rows] + bar_rows,
                 [label(caption(outcome), lang) + "\u00a0" for outcome in outcomes]
                 + [f"<b>{label(Percent(outcome.chance), lang)}</b>" for outcome in outcomes],
                 ["middle left" if tight else "middle right"] * len(rows)
