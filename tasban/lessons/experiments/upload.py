@@ -140,10 +140,10 @@ class Upload:
             el("div.tb-options", ways),
         ]
 
-    def _found(self, rolls: Rolls, known: Set[str], spare: int) -> Child:
+    def _found(self, rolls: Rolls, spare: int, *, is_repeat: bool) -> Child:
         counts, in_order = rolls.counts(), sum(len(throw) for throw, _virtual in rolls.throws)
         warnings = [
-            digest(rolls) in known and _("These same dice have been added already."),
+            is_repeat and _("These same dice have been added already."),
             in_order > spare
             and _("They are too many to keep in order, so only their counts are kept."),
         ]
@@ -166,12 +166,11 @@ class Upload:
         if isinstance(read, InputError):
             found = None if self._in_doubt else el("p.tb-notice", read.words, role="alert")
         elif not self._in_doubt:
-            found, add = (
-                el("div.tb-column", self._found(read, known, spare)),
-                partial(confirm, read),
-            )
+            is_repeat = digest(read) in known
+            found = el("div.tb-column", self._found(read, spare, is_repeat=is_repeat))
+            add = partial(confirm, read)
             label = n_("Add this {n} die", "Add these {n} dice", sum(read.counts()))
-            label = _("Add them again") if digest(read) in known else label
+            label = _("Add them again") if is_repeat else label
         sheets = (
             screen.button(
                 el("bdi", name),
