@@ -1,9 +1,8 @@
 """The two-ship game, solved outright. docs/odds.md explains the method."""
 
-from functools import lru_cache
-
 import numpy as np
 
+from tasban.caching import one_at_a_time
 from tasban.games.tasban import words
 from tasban.games.tasban.fleet import Fleet, Indexes, Volley
 from tasban.games.tasban.rules import DICE, FREE_REPAIR
@@ -162,6 +161,6 @@ class WinChances:
         return self.fleet.index_of(mover), self.fleet.index_of(rival)
 
 
-@lru_cache(maxsize=6)
+@one_at_a_time(maxsize=6)
 def solved(with_sails: bool, switched: frozenset[str]) -> WinChances:
     return WinChances(SAILS if with_sails else 0, switched)
