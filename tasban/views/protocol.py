@@ -37,6 +37,10 @@ class Tap:
     """Whether it waited through a lost link."""
     kind: Literal["tap"] = "tap"
 
+    def __post_init__(self) -> None:
+        if len(self.id) > 64 or not self.id.isascii():
+            raise ValueError("A tap's id may be stored, so it must be short and plain.")
+
 
 @dataclass(frozen=True)
 class Wake:
