@@ -25,7 +25,7 @@ def add_commands(add: AddCommand) -> None:
         type=whole_number(1, 2000),
         default=60,
         metavar="N",
-        help="pages open at once (default: 60)",
+        help="dashboards open at once (default: 60)",
     )
     serve.add_argument(
         "--grace",
@@ -53,6 +53,8 @@ def _url(typed: str) -> str:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
+    # jsonschema would spend seconds building this grammar, for a check that no page needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from tasban.server.app import serve
     from tasban.server.pool import Limits
     from tasban.server.site import Options
