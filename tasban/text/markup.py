@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import TypeAlias
 
-from tasban.text.language import Words
+from tasban.text.language import DIRECTION, Words
 from tasban.text.numbers import digits
 
 Child: TypeAlias = "Words | str | int | bool | Iterable[Child] | None"
@@ -74,3 +74,18 @@ class Raw(Words):
 
     def html(self, lang: str = "en") -> str:
         return self.markup
+
+
+@dataclass(frozen=True, eq=False)
+class InLanguage(Words):
+    """A part of a page that keeps its own language and direction, whatever the page's are."""
+
+    lang: str
+    child: Child
+
+    def text(self, lang: str = "en") -> str:
+        return _render(self.child, self.lang, markup=False)
+
+    def html(self, lang: str = "en") -> str:
+        own = {"lang": self.lang, "dir": DIRECTION[self.lang]}
+        return el("div.tb-column", self.child, **own).html(self.lang)
