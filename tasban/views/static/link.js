@@ -17,10 +17,19 @@ class Link {
   constructor(host, page) {
     Object.assign(this, { host, page, frame: host.frame });
     this.tabKey = host.published && `tab:${location.pathname}`;
-    this.stopListening = host.listen((reply) => {
+    const hear = (reply) => {
       if (reply.id && reply.id === this.asked?.id) this.asked.resolve(reply);
       else if (reply.frame && this.arrived) this.take({ frame: reply.frame });
-    });
+    };
+    this.stopListening = host.listen(hear, () => this.relink());
+  }
+
+  // The host has lost its link, and the next request will meet a new view.
+  relink() {
+    this.arrived = false;
+    for (const tap of this.waiting) tap.late = true;
+    this.asked?.resolve(null);
+    this.run();
   }
 
   get busy() {
@@ -48,7 +57,7 @@ class Link {
 
   add(tap) {
     if (this.waiting.length >= MOST_WAITING) return false;
-    this.waiting.push(Object.assign(tap, { id: newId(), sends: 0 }));
+    this.waiting.push(Object.assign(tap, { id: newId(), sends: 0, late: !this.arrived }));
     this.keepWaiting();
     this.run();
     return true;
@@ -61,10 +70,14 @@ class Link {
     if (this.tabKey) remember(this.tapsKey, taps.length ? { address: this.frame.address, taps } : null);
   }
 
-  recallWaiting() {
-    const { address, taps = [] } = (this.tabKey && recall(this.tapsKey)) || {};
+  // After a reload, the tab's storage has them.
+  recallWaiting(earlier) {
+    const held = this.hasArrived && { address: earlier.address, taps: this.waiting.splice(0) };
+    const { address, taps = [] } = held || (this.tabKey && recall(this.tapsKey)) || {};
+    const isSame = address === this.frame.address && (!held || earlier.owner === this.frame.owner);
+    this.hasArrived = true;
     // One that has ended the link time after time would go on doing so.
-    const sendable = taps.filter(({ sends }) => sends < MOST_SENDS && address === this.frame.address);
+    const sendable = taps.filter(({ sends }) => sends < MOST_SENDS && isSame);
     if (sendable.length < taps.length) this.page.trouble("dropped");
     this.waiting.unshift(...sendable);
     this.keepWaiting();
@@ -95,14 +108,15 @@ class Link {
 
   async arrive() {
     this.seen = this.stored;
-    const known = this.frame.store_key;
+    const earlier = this.frame;
     const query = this.host.published ? location.search.slice(1) : null;
     const tab = (this.tabKey && recall(this.tabKey)) || "";
     const reply = await this.ask({ kind: "arrive", id: newId(), query, stored: this.seen, tab });
+    if (!reply) return;
     this.frame = reply.frame;
     // A class's page learns only now where its work is kept, and must arrive with that.
-    if (this.frame.store_key !== known || this.stored !== this.seen) return;
-    if (!this.arrived) this.recallWaiting();
+    if (this.frame.store_key !== earlier.store_key || this.stored !== this.seen) return;
+    if (!this.arrived) this.recallWaiting(earlier);
     this.arrived = true;
     this.take(reply);
   }
@@ -112,7 +126,7 @@ class Link {
     tap.sends += 1;
     this.keepWaiting();
     const reply = await this.ask({ kind: "tap", id, name, fields, late }, tap.upload);
-    if (this.stored !== this.seen) return; // Another tab was quicker. This tap goes on top of that.
+    if (!reply || this.stored !== this.seen) return; // Another tab was quicker. This tap goes on top of that.
     this.waiting.shift();
     this.take(reply, tap);
   }
@@ -120,7 +134,7 @@ class Link {
   async wake() {
     const reply = await this.ask({ kind: "wake", id: newId() });
     this.isDue = false;
-    if (this.stored === this.seen) this.take(reply);
+    if (reply && this.stored === this.seen) this.take(reply);
   }
 
   // All in one go, so that what is stored is never ahead of the waiting taps, or behind them.

@@ -2,7 +2,7 @@
 //   frame              the first frame
 //   published          whether this view owns the page's address
 //   base               where our server's other pages are, if it has any
-//   send, listen       carry the messages of protocol.py
+//   send, listen       carry the messages of protocol.py; `listen`'s second function is for a lost link
 //   plotly()           a URL for plotly.js
 //   shown()            optional: a frame is on the screen
 
