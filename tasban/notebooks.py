@@ -1,8 +1,10 @@
 """Finding notebooks: ours, and those in a folder of the user's."""
 
 import json
+import math
 import re
 import shutil
+import time
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -35,7 +37,7 @@ class Notebook:
 
     @property
     def is_ours(self) -> bool:
-        return OURS in self.path.parents or _PACKAGE in self.path.parents
+        return OURS in self.path.parents
 
     @property
     def cells(self) -> list[dict[str, Any]]:
@@ -50,6 +52,12 @@ class Notebook:
     def about(self) -> dict[str, Any]:
         """What its metadata says under "tasban"."""
         return dict(_read(self).get("metadata", {}).get("tasban", {}))
+
+    @property
+    def has_formulas(self) -> bool:
+        shown = (cell for n, cell in enumerate(self.cells) if not self.is_lab_only(n))
+        prose = (cell["source"] for cell in shown if cell["cell_type"] == "markdown")
+        return any(re.search(r"\$[^$]+\$|\\[(\[]", source) for source in prose)
 
     @property
     def title(self) -> str:
@@ -77,20 +85,29 @@ def notebooks_in(folder: Path, *patterns: str) -> list[Notebook]:
     return [Notebook(path, path.stat().st_mtime_ns) for path in shown]
 
 
+Pages = dict[str, dict[str | None, Notebook]]
+"""Each page's editions by language."""
+
+
 class Shelf:
     """The notebooks to publish. A user's own take the place of ours of the same name."""
 
-    def __init__(self, own: Path | None = None, also: Path | None = None) -> None:
+    def __init__(self, own: Path | None = None, *, stale_seconds: float = 0) -> None:
         if own and not own.is_dir():
             raise InputError(_("{name} is not a folder.", name=str(own)))
-        self.own, self.also = own and own.resolve(), also
+        self.own, self._stale_seconds = own and own.resolve(), stale_seconds
+        self._listed: tuple[float, Pages] = (-math.inf, {})
 
-    def pages(self) -> dict[str, dict[str | None, Notebook]]:
-        """Each page's editions by language. The folders are read anew, so edits show at once."""
-        found: dict[str, dict[str | None, Notebook]] = {}
-        for folder in filter(None, [OURS, self.own, self.also]):
+    def pages(self) -> Pages:
+        """The folders are read anew, so that edits show."""
+        when, found = self._listed
+        if time.monotonic() - when < self._stale_seconds:
+            return found
+        found = {}
+        for folder in filter(None, [OURS, self.own]):
             for notebook in notebooks_in(folder, "*.ipynb", "[!.]*/*.ipynb"):
                 found.setdefault(notebook.name, {})[notebook.lang] = notebook
+        self._listed = time.monotonic(), found
         return found
 
     def find(self, name: str, lang: str) -> Notebook | None:

@@ -5,34 +5,31 @@ import io
 
 from widgets import offered, press, wake
 
-from tasban.classroom.desk import DeskView
-from tasban.classroom.live import LiveRoom
-from tasban.classroom.pupil import PupilView
 from tasban.classroom.school import School, open_store
-from tasban.classroom.wall import WallView
-from tasban.lessons import loading
 from tasban.notebooks import Shelf
+from tasban.server.room.messages import TEACHERS_PAGES, Sit
+from tasban.server.room.views import view_for
 from tasban.views.session import Session
 
 
 class Class:
-    def __init__(self, folder, number=None, mode="paced", own=None):
+    def __init__(self, folder, number=None, mode="paced", own=None, lang="en"):
         self.path, self.shelf = folder / "rooms.sqlite", Shelf(own)
-        self.desk, self.wall = Session(DeskView(self.school())), Session(WallView(self.school()))
-        self.store = self.desk.view.store
+        self.store = open_store(self.path, self.shelf)
+        self.school = School(self.store, self.shelf, {"http://127.0.0.1:8866/": ""})
+        self.desk, self.wall = (self.page(name, lang) for name in TEACHERS_PAGES)
         if number:
             name = f"lesson-{number}" if own is None else number
-            press(self.desk, "start", lesson=name, mode=mode, size="۳", lang="en")
+            press(self.desk, "start", lesson=name, mode=mode, lang="en")
 
-    def school(self):
-        return School(open_store(self.path, self.shelf), self.shelf, 8866, "127.0.0.1")
+    def page(self, name, lang="en", pupil=None):
+        return wake(Session(view_for(self.school, Sit(0, name, lang, pupil))[0]))
 
-    def pupil(self, lang="en", number=None):
+    def pupil(self, lang="en", number=None, page=None):
         """A new pupil's page, or one more page of a pupil who has joined."""
         room = self.store.open_room()
         who = self.store.pupils(room.id)[number - 1] if number else self.store.join(room.id)
-        lesson = loading.find(self.shelf, room.lesson, lang)
-        return Session(PupilView(lesson, LiveRoom(self.school().store, who), self.shelf))
+        return self.page(page or room.lesson, lang, who)
 
     def go(self, step):
         self.store.change(self.store.open_room().id, step=step)

@@ -8,7 +8,8 @@ from browsing import BOUNCE_MS, PROJECTOR, SLOW_MODULE, free_port, serving
 from notebooks_of_users import LESSON, write_notebook
 
 import tasban
-from tasban.classroom.store import RoomState, Store
+from tasban.classroom.state import RoomState
+from tasban.classroom.store import Store
 
 TO_OPENINGS = ("step:guess", "pick:guess:0", "lock:guess", "step:openings")
 LATE_TIMERS = """
@@ -311,7 +312,7 @@ def test_a_correction_typed_before_the_reply_stays(tab, tmp_path):
 
 def test_two_pupils_on_one_phone_and_a_link_that_dies_silently(tab, tmp_path):
     store = Store(tmp_path / "rooms.sqlite")
-    store.start(RoomState("lesson-2", "en", "some", size=1))
+    store.start(RoomState("lesson-2", "en", "some"))
     with serving("--class", "--data", tmp_path) as server:
         phone = tab()
 
@@ -327,8 +328,18 @@ def test_two_pupils_on_one_phone_and_a_link_that_dies_silently(tab, tmp_path):
         phone.page.add_init_script(HASTY)
         join("Go on as Green Dolphin")
         assert phone.page.input_value("[name=answer]") == "11/3"
-        phone.page.evaluate("() => { WebSocket.prototype.send = () => {} }")
+        loads = loads_of(phone)
+        phone.page.evaluate(
+            """() => {
+              const send = WebSocket.prototype.send;
+              WebSocket.prototype.send = function () {
+                [WebSocket.prototype.send, this.send] = [send, () => {}];
+              };
+            }"""
+        )
         phone.page.fill("[name=answer]", "11/36")
         phone.page.click("form button")
         phone.sees("Your answer is saved")
+        assert loads == []
+        store.catch_up()
         assert [(e.pupil, e.value.given) for e in store.entries(1)] == [(1, ("11/36",))]

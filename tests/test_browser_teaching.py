@@ -71,7 +71,7 @@ def test_a_class_from_the_teachers_link_through_a_killed_server(tab, tmp_path):
         link = server.printed(r"http\S+#\S+(?=\n)")
         for _visit in ("signing in", "signed in"):
             assert link.partition("#")[2] not in desk.open(link).page.url
-        desk.submit("start", size="1")
+        desk.submit("start")
         desk.sees("The room is ready.")
         assert desk.flaws() == []
         code = desk.page.inner_text(".tb-code")

@@ -2,10 +2,12 @@
 
 import csv
 import io
-import sqlite3
+import re
+from datetime import datetime
 
 import pytest
 from learning import NUMBERS, lesson, work
+from notebooks_of_users import LESSON, write_notebook
 from teaching import Class
 from widgets import (
     charts_are_valid,
@@ -19,10 +21,11 @@ from widgets import (
     wake,
 )
 
-from tasban.classroom import schema
-from tasban.classroom.aliases import MOST_PUPILS, alias
-from tasban.classroom.store import Store
+from tasban.classroom.aliases import alias
+from tasban.classroom.store import MOST_PUPILS
+from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.marked import Marked
+from tasban.text.dates import date_and_time
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -126,33 +129,11 @@ def test_results_export_reopen_and_delete(tmp_path):
     ]
     press(room.desk, "reopen:1")
     assert "3 of 3" in text(room.desk)
-    press(room.desk, "close", "delete:1")
+    press(room.desk, "close", "delete:1", "no:delete:1", "delete:1")
+    assert room.store.rooms()
+    press(room.desk, "yes:delete:1")
     assert room.store.rooms() == []
     assert not any(b"0.028" in path.read_bytes() for path in tmp_path.iterdir())
-
-
-def test_a_full_disk_is_told_and_nothing_is_acknowledged(tmp_path):
-    room = Class(tmp_path, 1)
-    room.go("openings")
-    pupil = room.pupil()
-    disk = pupil.view.room._store._db
-    disk.execute("PRAGMA max_page_count = 1")
-    press(pupil, "roll:openings:1000")
-    assert "Not saved: the teacher's disk is full" in text(pupil)
-    assert "No trials yet" in text(pupil)
-    disk.execute("PRAGMA max_page_count = 100000")
-    press(pupil, "roll:openings:1000")
-    assert "after 1,000 trials" in text(pupil)
-
-
-def test_a_newer_or_damaged_database_is_left_alone(tmp_path):
-    sqlite3.connect(tmp_path / "newer").execute(
-        f"PRAGMA user_version = {schema.FORMAT + 1}"
-    ).connection.close()
-    (tmp_path / "damaged").write_text("not a database, " * 99)
-    for name in ("newer", "damaged"):
-        with pytest.raises(ValueError, match=f"is (from a )?{name}"):
-            Store(tmp_path / name)
 
 
 @pytest.mark.parametrize("lang", ["en", "fa"])
@@ -183,3 +164,166 @@ def test_the_quick_get_an_extension_that_is_marked_once_the_count_is_revealed(tm
     room.store.change(1, revealed=("colour", "table", "some", "result"))
     assert "75/216 : Right!" in text(wake(pupil))
     assert "Wait for the teacher" in text(pupil)
+
+
+def test_aliases_of_stored_pupils_stay():
+    assert [str(alias(n)) for n in (1, 110, 111)] == [
+        "Green Dolphin",
+        "Blue Falcon",
+        "Green Dolphin 2",
+    ]
+
+
+def test_an_early_joke_comes_first_and_its_pupil_is_told(tmp_path):
+    room = Class(tmp_path, 1)
+    room.go("openings")
+    honest, joker = room.pupil(), room.pupil()
+    press(joker, "roll:openings:10", "source:openings:tally", "tally:openings", count1="999")
+    for _roll in range(320):
+        press(honest, "roll:openings:1")
+    press(honest, "source:openings:tally", "tally:openings", count0="1", count1="29")
+    press(wake(room.desk), "fold:entries")
+    assert [name for name in offered(room.desk) if name.startswith("strike")] == ["strike:2:1"]
+    assert "Red Comet · 1,009 trials Unusual Green Dolphin · 350 trials Pupils" in text(room.desk)
+    press(room.desk, "strike:2:1")
+    assert "struck out 999 of your trials" in text(wake(joker))
+    assert "after 10 trials" in text(joker)
+    press(room.desk, "fold:entries:openings:2", "strike-all:openings:2:1")
+    press(wake(joker), "source:openings:virtual", "roll:openings:10")
+    first, _joke, again = (s.entry for s in room.store.stored(1) if s.entry.pupil == 2)
+    assert first.value.throws != again.value.throws
+    assert "after 360 trials" in text(wake(room.wall))
+
+
+def test_many_real_throws_that_are_each_likely_enough_add_up_to_unusual(tmp_path):
+    room = Class(tmp_path, 8)
+    room.go("ours")
+    press(room.pupil(), "source:ours:real", *["face:6"] * 12)
+    press(room.pupil(), "source:ours:real", *[f"face:{face}" for face in "123456654321"])
+    press(wake(room.desk), "fold:entries")
+    assert "Green Dolphin · 12 trials Unusual Red Comet · 12 trials Pupils" in text(room.desk)
+
+
+def test_removing_a_pupil_and_closing_joining(tmp_path):
+    room = Class(tmp_path, 1)
+    room.go("openings")
+    pupil = room.pupil()
+    press(pupil, "roll:openings:10")
+    press(wake(room.desk), "fold:pupils", "remove:1:1", "joining:0")
+    tap(pupil, "roll:openings:10")
+    assert "removed you" in text(pupil)
+    assert "No trials yet" in text(wake(room.wall))
+    assert room.answers() == room.store.entries(1) == []
+    with pytest.raises(ValueError, match="closed joining"):
+        room.pupil()
+    press(room.desk, "remove:1:0", "joining:1")
+    assert "after 10 trials" in text(wake(pupil))
+    assert "Red Comet" in text(room.pupil())
+
+
+def test_reopening_during_a_class_asks_first(tmp_path):
+    room = Class(tmp_path, 1)
+    room.store.start(room.store.open_room())
+    press(wake(room.desk), "fold:rooms", "reopen:1")
+    assert room.store.open_room().id == 2
+    press(room.desk, "yes:reopen:1")
+    assert room.store.open_room().id == 1
+
+
+@pytest.mark.parametrize("mode", ["paced", "self"])
+@pytest.mark.parametrize("revealed", ["guess", "result"])
+def test_a_prediction_after_its_reveal_does_not_count(tmp_path, revealed, mode):
+    room = Class(tmp_path, 2, mode)
+    room.go("guess")
+    pupil = room.pupil()
+    press(pupil, *["step:guess"] * (mode == "self"), "pick:guess:0")
+    room.go(revealed)
+    press(room.desk, f"reveal:{revealed}")
+    room.go("guess")
+    tap(pupil, "lock:guess")
+    assert "too late" in text(pupil)
+    assert room.store.entries(1) == []
+    assert mode == "paced" or len([name for name in offered(pupil) if "step:" in name]) == 2
+
+
+@pytest.mark.parametrize("page", ["heckmeck", "tasban-rules"])
+def test_a_vote_a_pause_and_the_end_reach_an_explorer(tmp_path, page):
+    room = Class(tmp_path, 1)
+    press(room.desk, "fold:vote", "explorers:1")
+    pupil = room.pupil(page=page)
+    before = html(pupil)
+    press(room.desk, "vote", position="game=tasban&held=55&left=3")
+    press(wake(pupil), "vote:1:roll")
+    assert "1 of 1 have answered" in text(wake(room.desk))
+    press(room.desk, "end-vote")
+    assert html(wake(pupil)) == before
+    for action, told in [("pause", "Paused"), ("close", "closed the room")]:
+        press(room.desk, action)
+        assert told in text(wake(pupil))
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_results_and_the_export_hold_every_question(tmp_path, number):
+    room = Class(tmp_path, number)
+    pupil, steps = room.pupil(), [step for step in lesson(number).steps if step.takes_answers]
+    for step in steps:
+        room.go(step.id)
+        work(wake(pupil), step)
+    answered = {row[2] for row in room.answers()}
+    assert answered == {step.id for step in steps if not isinstance(step, Experiment)}
+    assert all(step.prompt.html() in html(room.desk) for step in steps)
+    assert "Nothing yet" not in text(room.desk)
+    assert charts_are_valid(room.desk)
+
+
+def test_results_hold_grids_and_every_vote_without_an_exit_step(tmp_path):
+    colour = "lesson.colour('c', 'Doubles.', lambda dice: dice[0] == dice[1], solution='Six.')"
+    write_notebook(tmp_path / "mine.ipynb", LESSON, colour)
+    room = Class(tmp_path, "mine", own=tmp_path)
+    pupils = room.pupil(), room.pupil()
+    for pupil in pupils:
+        press(pupil, "square:c:11", "square:c:25", "answer:c")
+    press(wake(room.desk), "fold:vote")
+    for number, (left, move) in enumerate([(3, "fire"), (4, "roll")], start=1):
+        press(room.desk, "vote", position=f"game=tasban&held=55&left={left}")
+        press(wake(pupils[0]), f"vote:{number}:{move}")
+    assert [(row[1], row[4], row[7]) for row in room.answers()][1:] == [
+        ("count", "11 25", "Doubles."),
+        ("vote", "fire", "game=tasban&held=55&left=3"),
+        ("vote", "roll", "game=tasban&held=55&left=4"),
+    ]
+    assert all(
+        words in text(room.desk) for words in ("2✓", "Fire 1 Roll again 0", "Fire 0 Roll again 1")
+    )
+
+
+def test_an_english_lesson_stays_left_to_right_on_a_persian_wall(tmp_path):
+    write_notebook(tmp_path / "mine.ipynb", LESSON, "lesson.tell('a', 'Roll 2 dice, please!')")
+    room = Class(tmp_path, "mine", own=tmp_path, lang="fa")
+    for page in (wake(room.wall), room.desk):
+        assert frame(page).dir == "rtl"
+        assert re.search('lang="en" dir="ltr"[^>]*>(<[^/>]*>)*Roll 2 dice, please!', html(page))
+
+
+@pytest.mark.parametrize(
+    ("day", "persian"),
+    [
+        ((2025, 3, 20), "۳۰ اسفند ۱۴۰۳"),
+        ((2025, 3, 21), "۱ فروردین ۱۴۰۴"),
+        ((1979, 2, 11), "۲۲ بهمن ۱۳۵۷"),
+    ],
+)
+def test_persian_dates_are_solar_hijri(day, persian):
+    when = datetime(*day, 9, 5).timestamp()
+    assert date_and_time(when, "fa") == f"{persian}، ساعت ۰۹:۰۵"
+    assert date_and_time(when, "en").endswith(f"{day[0]}, 09:05")
+
+
+def test_the_teacher_picks_another_address(tmp_path):
+    room = Class(tmp_path, 1)
+    room.school.urls = {"http://10.0.0.5:1/": "Wi-Fi", "http://10.8.0.2:1/": "VPN"}
+    press(wake(room.desk), "address:http://10.8.0.2:1/")
+    assert "10.8.0.2:1" in text(wake(room.wall))
+    room.school.urls, room.school.may_sleep = {"http://10.0.0.5:1/": "Wi-Fi"}, True
+    assert "10.0.0.5:1" in text(wake(room.wall))
+    assert "cannot keep this computer awake" in text(wake(room.desk))

@@ -21,7 +21,7 @@ def needs(*programs):
 
 def start_room(teacher):
     teacher.settle()
-    teacher.submit("start", size="1")
+    teacher.submit("start")
     return teacher.page.inner_text(".tb-code").replace(" ", "")
 
 

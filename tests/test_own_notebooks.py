@@ -80,6 +80,32 @@ def test_the_wall_and_the_phones_follow_an_edit_in_the_middle_of_a_class(tmp_pat
     assert "New words." in text(wake(pupil))
 
 
+@pytest.mark.parametrize(
+    ("source", "is_more"),
+    [
+        ("n = 7", False),
+        ("7;", False),
+        ("display(lesson)", False),
+        ("# lab-only\nprint(7)\n7", False),
+        ("0", True),
+        ("print(7)", True),
+        ("from IPython.display import display, HTML\ndisplay(HTML('x'))", True),
+        ("import ipywidgets\nipywidgets.IntSlider()", True),
+        ("import ipywidgets\n@ipywidgets.interact(n=3)\ndef f(n): pass", True),
+    ],
+)
+def test_a_class_needs_a_kernel_only_for_what_is_published_beside_the_lesson(
+    source, is_more, tmp_path
+):
+    write_notebook(tmp_path / "mine.ipynb", LESSON, source, "lesson.tell('a', 'b')\nlesson")
+    assert loading.shows_more(Shelf(tmp_path).find("mine", "en")) == is_more
+
+
+def test_no_lesson_of_ours_needs_a_kernel():
+    ours = [notebook for lang in ("en", "fa") for notebook in loading.course(Shelf(), lang)]
+    assert [nb.has_formulas or loading.shows_more(nb) for nb in ours] == [False] * 18
+
+
 async def claimed(server, name):
     visitor = Visitor(server.url)
     await visitor.fetch(f"page/{name}")

@@ -15,6 +15,7 @@ from widgets import arrive, frame, offered, press, stored, text, wake
 import tasban
 from tasban.lessons import Lesson, OneThrow, Wrong
 from tasban.lessons.entries import Answer, Trials
+from tasban.lessons.steps.step import PARTS
 from tasban.notebooks import OURS
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -89,7 +90,7 @@ def test_format_1_rooms_of_every_lesson_give_the_releases_spreadsheet(tmp_path):
     ]
     for state in room.store.rooms():
         room.store.set_open(state.id)
-        rows = [row[:7] for row in room.answers() if row[1]]
+        rows = [row[:7] for row in room.answers() if row[1] in PARTS and row[2][:9] != "practice-"]
         for row in rows:
             row[4] = "" if row[2] == "colour" else row[4]  # The release did not list squares.
         assert rows == ANSWERS[state.lesson]

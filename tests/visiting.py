@@ -1,11 +1,12 @@
 """A visitor without a browser, who speaks the real websocket protocol to a server on loopback."""
 
 import asyncio
+import functools
 import json
 import re
 import uuid
 from http.cookies import SimpleCookie
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from jupyter_server.services.kernels.connection.base import (
     deserialize_msg_from_ws_v1,
@@ -19,11 +20,19 @@ from tasban.views.protocol import Frame
 PROTOCOL = "v1.kernel.websocket.jupyter.org"
 
 
+def run_async(test):
+    @functools.wraps(test)
+    def run(*arguments, **named):
+        asyncio.run(test(*arguments, **named))
+
+    return run
+
+
 class Visitor:
     def __init__(self, url):
         assert url.startswith("http://127.0.0.1:")
         self.url, self.cookies = url, SimpleCookie()
-        self.socket = self.kernel = self.widget = self.frame = None
+        self.socket = self.kernel = self.widget = self.frame = self.needs_kernel = None
         self.heard, self._session = [], uuid.uuid4().hex
 
     def _headers(self, more):
@@ -48,6 +57,13 @@ class Visitor:
             self.cookies.load(cookie)
         return reply
 
+    async def sit(self, page, lang="en", headers=None):
+        """Open a page's link to the room's process."""
+        self.kernel = None
+        address = f"ws{self.url[4:]}api/room/{quote(page)}?lang={lang}"
+        request = HTTPRequest(address, headers=self._headers(headers), request_timeout=180)
+        self.socket = await websocket_connect(request, compression_options={})
+
     async def connect(self, kernel, headers=None, subprotocols=(PROTOCOL,)):
         self.kernel, self._session = kernel, uuid.uuid4().hex
         address = f"ws{self.url[4:]}api/kernels/{kernel}/channels?session_id={self._session}"
@@ -67,11 +83,18 @@ class Visitor:
         await self.socket.write_message(serialize_msg_to_ws_v1(parts, channel), binary=True)
 
     async def until(self, wanted):
-        """Read on until a widget's message is the wanted one."""
+        """Read on until a message is the wanted one."""
         while True:
             raw = await asyncio.wait_for(self.socket.read_message(), 120)
             if raw is None:
-                raise ConnectionError(self.socket.close_code)
+                raise ConnectionError(self.socket.close_code, self.heard[-1:])
+            if not self.kernel:
+                self.heard, data = [*self.heard[-200:], raw], json.loads(raw)
+                self.frame = Frame(**data["frame"]) if data.get("frame") else self.frame
+                self.needs_kernel = self.needs_kernel or data.get("kernel")
+                if wanted(data):
+                    return data
+                continue
             _channel, (header, _parent, _metadata, content, *_) = deserialize_msg_from_ws_v1(raw)
             self.heard = [*self.heard[-200:], (json.loads(header)["msg_type"], content.decode())]
             data = json.loads(content).get("data", {})
@@ -79,6 +102,11 @@ class Visitor:
                 self.frame = Frame(**frame)
             if wanted(data):
                 return data
+
+    async def sees(self, words):
+        """In its markup, and without asking: the room must push it."""
+        if words not in self.frame.html:
+            await self.until(lambda _data: words in self.frame.html)
 
     async def widget_states(self):
         """What Voilà's front end asks for first."""
@@ -92,18 +120,24 @@ class Visitor:
         await self.send("comm_msg", {**comm, "data": {"method": "request_states"}})
         return (await self.until(lambda data: data.get("method") == "update_states"))["states"]
 
-    async def tell(self, metadata=None, **content):
+    async def tell(self, upload=None, **content):
         content = {"id": uuid.uuid4().hex, **content}
+        if not self.kernel:
+            sent = json.dumps(content).encode() + (b"\n" + upload if upload else b"")
+            await self.socket.write_message(sent, binary=bool(upload))
+            return await self.until(lambda data: data.get("id") == content["id"])
         await self.send(
             "comm_msg",
             {"comm_id": self.widget, "data": {"method": "custom", "content": content}},
-            metadata,
         )
-        await self.until(lambda data: data.get("content", {}).get("id") == content["id"])
+        return await self.until(lambda data: data.get("content", {}).get("id") == content["id"])
 
     async def open(self, page, lang="en"):
         self.leave()
-        await self.fetch(f"page/{page}?lang={lang}")
+        if b"api/room/" in (await self.fetch(f"page/{page}?lang={lang}")).body:
+            await self.sit(page, lang)
+            await self.tell(kind="arrive", query=f"lang={lang}")
+            return self
         claimed = await self.fetch(f"api/claim/{page}?lang={lang}", {})
         assert claimed.code == 200, claimed.code
         await self.connect(json.loads(claimed.body)["config"]["kernelId"])
@@ -113,7 +147,7 @@ class Visitor:
         return self
 
     async def press(self, name, message_id=None, **fields):
-        await self.tell(
+        return await self.tell(
             kind="tap", name=name, fields=fields, **({"id": message_id} if message_id else {})
         )
 

@@ -10,32 +10,50 @@ import segno
 
 from tasban.text import Element, Raw, _, el
 
-_VIRTUAL = re.compile("docker|veth|virbr|br-|vmnet|vbox|virtual|wsl|tun|tap|vpn|wg", re.IGNORECASE)
+_VIRTUAL_NAME = re.compile(
+    "docker|veth|virbr|br-|bridge|vmnet|vmware|vbox|virtual|vnic|wsl|tun|tap|vpn|wg|ppp|ipsec"
+    "|tailscale|zerotier|^zt|hamachi|warp|bluetooth",
+    re.IGNORECASE,
+)
+_WIFI_NAME = re.compile("wi-?fi|wlan|wireless|^wl|^en0$", re.IGNORECASE)
+# Windows calls VirtualBox's adapter "Ethernet 2", so its maker and its usual range must tell.
+_VIRTUAL_MAKERS = ("0a0027", "005056", "00155d", "001c42", "0242", "00ff")
+_VIRTUAL_RANGES = tuple(
+    map(ipaddress.ip_network, ("192.168.56.0/24", "100.64.0.0/10", "25.0.0.0/8", "26.0.0.0/8"))
+)
 
 
-def own_addresses() -> list[str]:
-    """From the list of interfaces, likeliest first. Nothing is connected to."""
+def own_addresses() -> dict[str, str]:
+    """Each with its interface's name, likeliest first. Nothing is connected to."""
     up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
     found = []
     for name, entries in psutil.net_if_addrs().items():
+        hardware = [
+            re.sub("[:-]", "", e.address).lower() for e in entries if e.family == psutil.AF_LINK
+        ]
+        is_real = any(h.strip("0") and not h.startswith(_VIRTUAL_MAKERS) for h in hardware)
         for entry in (e for e in entries if e.family == socket.AF_INET and name in up):
             address = ipaddress.ip_address(entry.address)
-            if not (address.is_loopback or address.is_link_local):
-                found.append(
-                    (
-                        bool(_VIRTUAL.search(name)),
-                        not entry.address.startswith("192.168."),
-                        entry.address,
-                    )
-                )
-    return [address for *_rank, address in sorted(found)]
+            if address.is_loopback or address.is_link_local:
+                continue
+            doubts = (
+                bool(_VIRTUAL_NAME.search(name))
+                or not is_real
+                or entry.netmask == "255.255.255.255"
+                or any(address in network for network in _VIRTUAL_RANGES),
+                not _WIFI_NAME.search(name),
+                not entry.address.startswith("192.168."),
+            )
+            found.append((doubts, entry.address, name))
+    return {address: name for _doubts, address, name in sorted(found)}
 
 
-def urls(port: int, listen: str | None, public_url: str | None) -> list[str]:
+def urls(port: int, listen: str | None, public_url: str | None) -> dict[str, str]:
+    """Each with its interface's name, if it has one."""
     if public_url:
-        return [public_url.rstrip("/") + "/"]
-    hosts = own_addresses() if listen in (None, "0.0.0.0") else [listen]
-    return [f"http://{host}:{port}/" for host in hosts or ["127.0.0.1"]]
+        return {public_url.rstrip("/") + "/": ""}
+    hosts = own_addresses() if listen in (None, "0.0.0.0") else {str(listen): ""}
+    return {f"http://{host}:{port}/": name for host, name in (hosts or {"127.0.0.1": ""}).items()}
 
 
 def short(url: str) -> Element:

@@ -1,6 +1,7 @@
-"""The names that pupils are given. Stored rooms rely on their order."""
+"""The names and codes that pupils are given. Stored rooms rely on the order of the names."""
 
-from tasban.text import Words, _
+from tasban.text import Element, Words, _, el
+from tasban.text.numbers import localised
 
 _COLOURS = (
     _("Blue"),
@@ -28,13 +29,20 @@ _THINGS = (
     _("Phoenix"),
 )
 
-MOST_PUPILS = len(_COLOURS) * len(_THINGS)
+_PAIRS = len(_COLOURS) * len(_THINGS)
 
 
 def alias(number: int) -> Words:
-    # The two lengths share no factor, so every pair comes up once.
-    return _(
+    # The two lengths share no factor, so every pair comes up once before any comes again.
+    pair = _(
         "{colour} {thing}",
         colour=_COLOURS[number % len(_COLOURS)],
         thing=_THINGS[number % len(_THINGS)],
     )
+    return el("span", pair, " ", (number - 1) // _PAIRS + 1) if number > _PAIRS else pair
+
+
+def spaced(code: str, lang: str) -> Element:
+    """A code in threes, to be read out and typed."""
+    threes = " ".join(code[at : at + 3] for at in range(0, len(code), 3))
+    return el("b.tb-code", localised(threes, lang), dir="ltr")

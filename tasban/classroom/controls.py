@@ -5,35 +5,36 @@ from random import Random
 
 from tasban import games
 from tasban.classroom import addresses, vote
-from tasban.classroom.aliases import alias
+from tasban.classroom.aliases import spaced
+from tasban.classroom.entry_list import EntryList
 from tasban.classroom.school import School
-from tasban.classroom.store import Changes, RoomState
+from tasban.classroom.state import Changes, RoomState
 from tasban.lessons import loading
-from tasban.lessons.entries import Trials
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.experiment import Experiment
-from tasban.lessons.steps.step import Step, values
+from tasban.lessons.steps.step import Step
 from tasban.lessons.steps.talk import Result, Talk
-from tasban.notebooks import Notebook
-from tasban.text import Child, Element, Words, _, el, n_
-from tasban.text.numbers import localised
+from tasban.text import DIRECTION, Child, Element, Words, _, el, n_
 from tasban.views.screen import Screen
 from tasban.views.tournament import Tournaments
 from tasban.views.view import View
 
-_POLL_MS, _PRETENDERS_AT_ONCE = 400, 4
+_PRETENDERS_AT_ONCE = 4
+
+
+def title_of(lesson: Lesson, tag: str) -> Element:
+    """A lesson may have no edition in the page's language."""
+    own = {"lang": lesson.lang, "dir": DIRECTION[lesson.lang]}
+    return el(tag, el("bdi", lesson.title.text(lesson.lang), **own))
 
 
 class TeachersView(View):
-    def __init__(self, school: School) -> None:
-        super().__init__("en")
+    def __init__(self, school: School, lang: str = "en") -> None:
+        super().__init__(lang)
         self.school, self.store = school, school.store
         self.tournaments = Tournaments(self.jobs)
         self._room = 0
-        self._seen: tuple[object, Notebook | None] = (self.store.version, None)
-
-    def wake_in(self) -> int:
-        return _POLL_MS
+        self._seen: object = None
 
     def refresh(self) -> bool:
         room = self.store.open_room()
@@ -41,7 +42,8 @@ class TeachersView(View):
             self._room = number
             self.tournaments.clear()
         notebook = self.school.shelf.find(room.lesson, self.lang) if room else None
-        seen, self._seen = self._seen, (self.store.version, notebook)
+        outside = (notebook, self.school.urls, self.school.may_sleep, self.store.database.trouble)
+        seen, self._seen = self._seen, (self.store.version, outside)
         return seen != self._seen
 
     def wake(self) -> bool:
@@ -73,10 +75,9 @@ class TeachersView(View):
         return bool(waiting) and not room.paused
 
     def invitation(self, room: RoomState, *, large: bool) -> Element:
-        url = self.school.url
-        code = el("b.tb-code", localised(f"{room.code[:3]} {room.code[3:]}", self.lang), dir="ltr")
+        url, code = self.school.url(room), spaced(room.code, self.lang)
         words = el("div", el("div", addresses.short(url)), el("div", _("Room code"), " ", code))
-        qr = addresses.qr_code(f"{url}join/{room.code}")
+        qr = addresses.qr_code(f"{url}join/{room.code}-{room.key}")
         return el("div.tb-row.tb-invitation", qr, words, class_="tb-large" if large else None)
 
     def controls(self, screen: Screen, room: RoomState) -> Child:
@@ -99,50 +100,31 @@ class TeachersView(View):
             else n_("{n} pupil is here", "{n} pupils are here", pupils)
         )
         hidden = (room.vote or step.has_answer) and name not in room.revealed
+        revealed = (*room.revealed, *([name] if room.vote else step.reveals()))
+        trouble = self.store.database.trouble
         return el(
             "div.tb-row",
             change(_("End the vote"), "end-vote", vote="")
             if room.vote
             else [move(_("Back"), at - 1), move(_("Next"), at + 1)],
-            bool(hidden) and change(_("Reveal"), f"reveal:{name}", revealed=(*room.revealed, name)),
+            bool(hidden) and change(_("Reveal"), f"reveal:{name}", revealed=revealed),
             change(_("Resume"), "resume", paused=False)
             if room.paused
             else change(_("Pause"), "pause", paused=True),
             el("b", count, role="status"),
             room.rehearsal and el("span.tb-badge", _("Rehearsal: these pupils are pretend")),
+            trouble and el("p.tb-notice", trouble, role="alert"),
         )
 
     def striking(self, screen: Screen, room: RoomState) -> Child:
-        """Every batch of the experiments shown, so that a joker's can be left out."""
+        """The entries of the experiments shown, so that a joker's can be left out."""
         shown, translate = self.step_of(room), loading.translator(self.lesson_of(room))
         about = shown.about if isinstance(shown, Talk | Result) else [shown]
-        experiments = [step for step in about if isinstance(step, Experiment)]
-
-        def rows(step: Experiment) -> Child:
-            listed = []
-            for serial, struck, entry in reversed(self.store.stored(room.id, step.id)[-300:]):
-                fitting = values(step.fitting([entry], translate), Trials)
-                if not fitting:
-                    continue
-                counts = [el("td", count) for count in fitting[0].counts]
-                toggle = screen.button(
-                    _("Put back") if struck else _("Strike out"),
-                    f"strike:{serial}:{int(not struck)}",
-                    partial(self.store.strike, serial, struck=not struck),
-                    aria_pressed=struck,
-                )
-                listed.append(
-                    el(
-                        "tr",
-                        el("th", alias(entry.pupil)),
-                        counts,
-                        el("td", toggle),
-                        data_key=serial,
-                    )
-                )
-            head = el("tr", el("td"), (el("th", words) for words in step.labels), el("td"))
-            return el("div.tb-scroll", el("table.tb-list", el("tbody", head, listed)))
-
-        return bool(experiments) and screen.fold(
-            "entries", _("Entries"), lambda: map(rows, experiments)
+        lists = [
+            EntryList(screen, self.store, room, step, translate)
+            for step in about
+            if isinstance(step, Experiment)
+        ]
+        return bool(lists) and screen.fold(
+            "entries", _("Entries"), lambda: [each.draw() for each in lists]
         )

@@ -1,22 +1,24 @@
 """The teacher's own page: start a room, steer it, and take its results away."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import date
 from functools import partial
-
-from babel.dates import format_datetime
+from urllib.parse import quote
 
 from tasban import games
-from tasban.classroom import reports, vote
-from tasban.classroom.aliases import MOST_PUPILS
-from tasban.classroom.controls import TeachersView
-from tasban.classroom.store import RoomState
+from tasban.classroom import addresses, reports, vote
+from tasban.classroom.aliases import alias, spaced
+from tasban.classroom.controls import TeachersView, title_of
+from tasban.classroom.earlier import EarlierRooms
+from tasban.classroom.school import School
+from tasban.classroom.state import Pupil, RoomState
 from tasban.games import GAMES
 from tasban.lessons import loading
 from tasban.lessons.steps.step import PARTS, tally
-from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el, n_, whole
-from tasban.text.numbers import localised
+from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el
+from tasban.text.markup import InLanguage
 from tasban.views.links import read_link
+from tasban.views.protocol import Download
 from tasban.views.screen import Form, Screen
 
 _PRETEND_PUPILS = 24
@@ -30,6 +32,10 @@ def _select(label: Words, name: str, options: dict[str, Child]) -> Element:
 
 
 class DeskView(TeachersView):
+    def __init__(self, school: School, lang: str = "en") -> None:
+        super().__init__(school, lang)
+        self._earlier = EarlierRooms(school)
+
     def _link(self, words: Words, path: str, look: str = "") -> Element:
         return el(f"a.tb-link{look}", words, data_href=f"{path}?lang={self.lang}", target="_blank")
 
@@ -40,20 +46,34 @@ class DeskView(TeachersView):
             screen.header(_("Teacher's desk")),
             self._running(screen, room) if room else self._starter(screen),
             el("div", self._link(_("Can phones reach this computer?"), "check")),
-            screen.fold("rooms", _("Earlier rooms"), partial(self._earlier, screen)),
+            screen.fold("backup", _("Backup"), partial(self._backup, screen)),
+            screen.fold("rooms", _("Earlier rooms"), partial(self._earlier.draw, screen)),
         )
+
+    def _backup(self, screen: Screen) -> Child:
+        database = self.store.database
+
+        def save() -> Download:
+            return Download(f"rooms-{date.today()}.sqlite", database.backup())
+
+        told = _(
+            "One file holds every room. To go back to a backup, close Tasban and put it here, "
+            "under this name:"
+        )
+        return [
+            el("div", screen.button(_("Save a backup"), "backup", save)),
+            el("p", told),
+            el("p", el("bdi.tb-address", str(database.path), dir="ltr")),
+        ]
 
     def _start(self, form: Form) -> None:
         lang = form["lang"] if form["lang"] in LANGUAGES else self.lang
-        if (pupils := whole(form["size"], 1, MOST_PUPILS)) is None:
-            raise InputError(_("A class has 1 to {most} pupils.", most=MOST_PUPILS))
         first, rehearsal = (
             loading.find(self.school.shelf, form["lesson"], lang).steps[0],
             form["mode"] == "rehearsal",
         )
-        size = 1 if rehearsal else pupils
         room = self.store.start(
-            RoomState(form["lesson"], lang, first.id, size, form["mode"] != "self", rehearsal)
+            RoomState(form["lesson"], lang, first.id, form["mode"] != "self", rehearsal)
         )
         for _n in range(_PRETEND_PUPILS if rehearsal else 0):
             self.store.join(room, pretend=True)
@@ -77,11 +97,6 @@ class DeskView(TeachersView):
             ),
             _select(_("Pace"), "mode", modes),
             _select(_("Most pupils read"), "lang", {self.lang: LANGUAGES[self.lang], **LANGUAGES}),
-            el(
-                "label.tb-row",
-                el("span", _("Number of phones")),
-                el("input.tb-answer", name="size", value=35, inputmode="numeric"),
-            ),
             el("div", el("button.tb-primary", _("Start"))),
             data_key=f"start-{self.lang}",
             **screen.offer_form("start", self._start),
@@ -92,12 +107,6 @@ class DeskView(TeachersView):
             lesson, step = self.lesson_of(room), self.step_of(room)
         except InputError as error:
             return [el("p.tb-notice", error.words), self._closer(screen)]
-        ready = min(room.ready, room.size)
-        readiness = (
-            _("The room is ready.")
-            if ready == room.size
-            else _("Getting ready: {n} of {total} places.", n=ready, total=room.size)
-        )
         now = el(
             "div.tb-card",
             el(
@@ -106,26 +115,19 @@ class DeskView(TeachersView):
                 " · ",
                 _("Step {n} of {total}", n=lesson.steps.index(step) + 1, total=len(lesson.steps)),
             ),
-            step.lead(),
+            InLanguage(lesson.lang, step.lead()),
             screen.fold(
                 "key",
                 _("Key to this step (not for the projector)"),
-                partial(step.on_paper, solved=True),
+                lambda: InLanguage(lesson.lang, step.on_paper(solved=True)),
             ),
         )
-        joining = el(
-            "div.tb-column",
-            self.invitation(room, large=True),
-            el("label", readiness, el("progress", value=ready, max=room.size)),
-            not self.school.public_url
-            and el("p.tb-small", _("This address works on this network only.")),
-        )
         return [
-            el("h2", lesson.title),
+            title_of(lesson, "h2"),
             el(
                 "div.tb-row",
                 self._link(_("Open the wall"), "page/wall", ".tb-primary"),
-                self._link(_("Lesson plan"), f"sheet/{room.lesson}/plan"),
+                self._link(_("Lesson plan"), f"sheet/{quote(room.lesson)}/plan"),
                 self._closer(screen),
             ),
             self.controls(screen, room),
@@ -137,20 +139,83 @@ class DeskView(TeachersView):
                     n=lesson.steps.index(step) + 1,
                 ),
             ),
-            el("div.tb-split", now if room.paced else self._progress(room), joining),
+            el(
+                "div.tb-split",
+                now if room.paced else self._progress(room),
+                self._joining(screen, room),
+            ),
             self.striking(screen, room),
+            screen.fold("pupils", _("Pupils"), partial(self._pupils, screen, room)),
             screen.fold("vote", _("Votes and explorers"), partial(self._voting, screen, room)),
             screen.fold(
                 "report", _("Results"), partial(reports.report, screen, self.store, room, lesson)
             ),
         ]
 
+    def _joining(self, screen: Screen, room: RoomState) -> Child:
+        school, change = self.school, partial(self.store.change, room.id)
+        shown = school.url(room)
+        others = (
+            screen.button(
+                [addresses.short(url), " ", el("small", el("bdi", network))],
+                f"address:{url}",
+                partial(change, address=url),
+                aria_pressed=url == shown,
+            )
+            for url, network in school.urls.items()
+        )
+        sleepy = _(
+            "Tasban cannot keep this computer awake. Switch its sleep off, or the class will stop "
+            "when it sleeps."
+        )
+        return el(
+            "div.tb-column",
+            self.invitation(room, large=True),
+            school.is_laptop and el("p.tb-small", _("This address works on this network only.")),
+            len(school.urls) > 1
+            and [
+                el("p", _("If phones cannot open it, pick another of this computer's addresses:")),
+                el("div.tb-row", others),
+            ],
+            el(
+                "div.tb-row",
+                el("span", _("The room is ready.") if room.joining else _("Joining is closed.")),
+                screen.button(
+                    _("Close joining") if room.joining else _("Open joining"),
+                    f"joining:{int(not room.joining)}",
+                    partial(change, joining=not room.joining),
+                ),
+            ),
+            school.may_sleep and el("p.tb-notice", sleepy),
+        )
+
+    def _pupils(self, screen: Screen, room: RoomState) -> Child:
+        def row(pupil: Pupil) -> Element:
+            toggle = screen.button(
+                _("Put back") if pupil.removed else _("Remove"),
+                f"remove:{pupil.number}:{int(not pupil.removed)}",
+                partial(self.store.remove, pupil, removed=not pupil.removed),
+                aria_pressed=pupil.removed,
+            )
+            name, code = alias(pupil.number), pupil.token and spaced(pupil.code, self.lang)
+            who = el("th", el("s", name) if pupil.removed else name)
+            return el("tr", who, el("td", code), el("td", toggle), data_key=pupil.number)
+
+        told = _(
+            "A pupil who has lost their place types their own code instead of the room's. Keep "
+            "this list off the projector."
+        )
+        rows = map(row, self.store.pupils(room.id, removed_too=True))
+        return [el("p", told), el("div.tb-scroll", el("table.tb-list", el("tbody", rows)))]
+
     def _closer(self, screen: Screen) -> Element:
         return screen.button(_("Close the room"), "close", partial(self.store.set_open, None))
 
     def _progress(self, room: RoomState) -> Element:
         steps = self.lesson_of(room).steps
-        at = Counter(self.store.step(pupil) or steps[0].id for pupil in self.store.pupils(room.id))
+        at = Counter(
+            self.store.work_of(pupil).step or steps[0].id for pupil in self.store.pupils(room.id)
+        )
         counts = {n: at[step.id] for n, step in enumerate(steps)}
         rows = tally(
             counts, lambda n: _("{n}. {heading}", n=n + 1, heading=PARTS[steps[n].part].title)
@@ -198,46 +263,3 @@ class DeskView(TeachersView):
                 ),
             ),
         ]
-
-    def _earlier(self, screen: Screen) -> Child:
-        closed = [room for room in self.store.rooms() if not room.open]
-        return [self._earlier_room(screen, room) for room in closed] or el("p", _("Nothing yet"))
-
-    def _earlier_room(self, screen: Screen, room: RoomState) -> Element:
-        when = format_datetime(datetime.fromtimestamp(room.created), "medium", locale=self.lang)
-        pupils = n_("{n} pupil", "{n} pupils", len(self.store.pupils(room.id)))
-        try:
-            lesson = self.lesson_of(room)
-            title: Child = lesson.title
-            results: Child = screen.fold(
-                f"report:{room.id}",
-                _("Results"),
-                partial(reports.report, screen, self.store, room, lesson),
-            )
-        except InputError as error:
-            title, results = room.lesson, el("p", error.words)
-        delete = screen.button(
-            _("Delete this room and all its answers"),
-            f"delete:{room.id}",
-            partial(self.store.delete, room.id),
-        )
-        return el(
-            "div.tb-card",
-            el("h3", title),
-            el(
-                "p",
-                localised(when, self.lang),
-                " · ",
-                pupils,
-                room.rehearsal and [" · ", _("Rehearsal: these pupils are pretend")],
-            ),
-            el(
-                "div.tb-row",
-                screen.button(
-                    _("Reopen"), f"reopen:{room.id}", partial(self.store.set_open, room.id)
-                ),
-            ),
-            results,
-            el("div", delete),
-            data_key=room.id,
-        )

@@ -1,38 +1,43 @@
 """A pupil's place in a live room."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from tasban.classroom import vote
-from tasban.classroom.aliases import alias
-from tasban.classroom.store import Changes, Pupil, RoomState, Store
+from tasban.classroom.aliases import alias, spaced
+from tasban.classroom.state import Changes, Pupil, PupilsWork, RoomState
+from tasban.classroom.store import Store
 from tasban.games import GAMES
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Pace, Progress, Room
 from tasban.text import Child, _, el
 from tasban.views.screen import Screen
 
+ROOM_CLOSED = _("The teacher has closed the room. Your work is saved.")
+
 
 class LiveRoom(Room):
     most_trials = 2500
-    poll_ms = 1000
 
     def __init__(self, store: Store, pupil: Pupil) -> None:
         self._store, self._who, self.pupil = store, pupil, pupil.number
         self._state: RoomState | None = None
-        self.lesson, self.seed, self._changes = "", 0, Changes()
+        self.lesson, self.seed, self._changes, self._revision = "", 0, Changes(), 0
         self.refresh()
 
+    @property
+    def _work(self) -> PupilsWork:
+        return self._store.work_of(self._who)
+
     def refresh(self) -> bool:
-        before, found = self._state, self._store.room(self._who.room)
-        self._state = state = replace(found, ready=0) if found and found.open else None
+        before, found = (self._state, self._revision), self._store.room(self._who.room)
+        self._state = state = found if found and found.open else None
         if state:
-            self.lesson, self.seed = state.lesson, state.seed
+            self.lesson, self.seed, self._revision = state.lesson, state.seed, self._work.revision
             self.pace = Pace(state.step if state.paced else None, frozenset(state.revealed))
-        return state != before
+        return (state, self._revision) != before
 
     def has_counted(self, tap_id: str) -> bool:
-        return self._store.has_tap(self._who, tap_id)
+        return tap_id in self._work.taps
 
     def act(self, tap_id: str, action: Callable[[], object]) -> object:
         # Gathered first, so that a slow action does not keep the whole class from writing.
@@ -40,31 +45,46 @@ class LiveRoom(Room):
         effect = action()
         if self._changes != Changes():
             self._store.save(self._who, tap_id, self._changes)
+            self._revision = self._work.revision
         return effect
 
     def entries(self, step: str | None = None) -> Sequence[Entry]:
-        return self._store.own_entries(self._who, step)
+        return [s.entry for s in self._work.stored if step in (None, s.entry.step) and not s.struck]
+
+    def struck(self, step: str) -> Sequence[Entry]:
+        return [s.entry for s in self._work.stored if s.struck and s.entry.step == step]
 
     def record(self, entry: Entry) -> None:
         self._changes.entries.append(entry)
 
     def progress(self, step: str) -> Progress:
-        return self._store.progress(self._who, step)
+        return self._work.progress.get(step) or Progress()
 
     def set_progress(self, step: str, progress: Progress) -> None:
         self._changes.progress[step] = progress
 
     def step(self) -> str:
-        return self._store.step(self._who)
+        return self._work.step
 
     def go_to(self, step: str) -> None:
         self._changes.step = step
 
     def banner(self, screen: Screen) -> Child:
-        open_games = GAMES.values() if self._state and self._state.explorers else ()
+        if not self._state or self._work.pupil.removed:
+            return None
+        open_games = GAMES.values() if self._state.explorers else ()
         return el(
-            "div.tb-row.tb-small",
+            "div.tb-row.tb-small.tb-who",
             el("span.tb-badge", _("You are {alias}", alias=alias(self.pupil))),
+            el(
+                "details",
+                el("summary", _("My code")),
+                el(
+                    "div.tb-card",
+                    spaced(self._who.code, screen.lang),
+                    el("p", _("Type it as the room code to get back here from another browser.")),
+                ),
+            ),
             el("a.tb-link", _("Another pupil"), data_href=f"join?lang={screen.lang}"),
             (
                 el("a.tb-link", game.title, data_href=f"page/{game.name}?lang={screen.lang}")
@@ -74,8 +94,12 @@ class LiveRoom(Room):
 
     def interruption(self, screen: Screen) -> Child:
         state = self._state
-        if state is None:
-            return el("p.tb-verdict", _("This room is closed."))
+        if state is None or self._work.pupil.removed:
+            told = (
+                ROOM_CLOSED if state is None else _("The teacher has removed you from this room.")
+            )
+            onward = el("a.tb-link", _("Join the class"), data_href=f"join?lang={screen.lang}")
+            return [el("p.tb-verdict.tb-prompt", told, role="status"), el("div", onward)]
         if state.paused:
             return el(
                 "p.tb-verdict.tb-prompt", _("Paused. Eyes on the teacher, please."), role="status"

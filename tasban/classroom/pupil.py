@@ -1,13 +1,19 @@
-"""A lesson on the phone of a pupil in a live room."""
+"""The pages on the phone of a pupil in a live room."""
 
 import contextlib
+from collections.abc import Callable
+from urllib.parse import quote
 
 from tasban.classroom.live import LiveRoom
 from tasban.lessons import loading
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.view import LessonView
 from tasban.notebooks import Notebook, Shelf
-from tasban.text import InputError
+from tasban.text import Child, InputError, _, el
+from tasban.views.explorer import ExplorerView
+from tasban.views.guide import GuideView
+from tasban.views.screen import Screen
+from tasban.views.view import View
 
 
 class PupilView(LessonView):
@@ -33,3 +39,45 @@ class PupilView(LessonView):
             if (edited.name, edited.lang) == (self.lesson.name, self.lang):
                 self.lesson, self._translate = edited, loading.translator(edited)
         return True
+
+
+class _Held(View):
+    """A page beside the lesson. A pause, a vote and the room's end reach it too."""
+
+    room: LiveRoom
+
+    def owner(self) -> str:
+        return f"{self.room.seed}:{self.room.pupil}"
+
+    def refresh(self) -> bool:
+        return self.room.refresh()
+
+    def has_counted(self, tap_id: str) -> bool:
+        return self.room.has_counted(tap_id)
+
+    def act(self, tap_id: str, action: Callable[[], object]) -> object:
+        return self.room.act(tap_id, action)
+
+    def held(self, screen: Screen, draw: Callable[[Screen], Child]) -> Child:
+        if interruption := self.room.interruption(screen):
+            return el("div.tb-column", interruption, data_key="held")
+        lesson = f"page/{quote(self.room.lesson)}?lang={self.lang}"
+        return [el("div", el("a.tb-link", _("Back to the lesson"), data_href=lesson)), draw(screen)]
+
+
+class PupilsExplorer(_Held, ExplorerView):
+    def __init__(self, game: str, room: LiveRoom, lang: str) -> None:
+        super().__init__(f"game={game}", lang=lang)
+        self.room = room
+
+    def draw(self, screen: Screen) -> Child:
+        return self.held(screen, super().draw)
+
+
+class PupilsGuide(_Held, GuideView):
+    def __init__(self, game: str, room: LiveRoom, lang: str) -> None:
+        super().__init__(game, lang=lang)
+        self.room = room
+
+    def draw(self, screen: Screen) -> Child:
+        return self.held(screen, super().draw)

@@ -1,20 +1,27 @@
-"""What the teacher takes away from a room: exit answers by misconception, and spreadsheets."""
+"""A room's results: every question's answers, the votes, and spreadsheets."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
+from tasban.classroom import vote
 from tasban.classroom.aliases import alias
-from tasban.classroom.store import RoomState, Store
+from tasban.classroom.state import RoomState
+from tasban.classroom.store import Store
 from tasban.lessons import loading
 from tasban.lessons.entries import Answer, Entry, Trials
 from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.steps.marked import Marked, by_idea, idea
-from tasban.lessons.steps.step import firsts
+from tasban.lessons.steps.marked import by_idea, idea
+from tasban.lessons.steps.step import PARTS, Step, Wall, values
 from tasban.text import Child, _, el
+from tasban.text.markup import InLanguage
+from tasban.views.jobs import Jobs
 from tasban.views.saving import save_buttons
 from tasban.views.screen import Screen
+from tasban.views.tournament import Tournaments
 
 
 def _entries(store: Store, room: RoomState, lesson: Lesson) -> list[Entry]:
@@ -23,6 +30,12 @@ def _entries(store: Store, room: RoomState, lesson: Lesson) -> list[Entry]:
     order = {name: place for place, name in enumerate(steps)}
     entries = sorted(store.entries(room.id), key=lambda entry: order.get(entry.step, len(order)))
     return [translate(steps[e.step], e) if e.step in steps else e for e in entries]
+
+
+def _part(step: str) -> str:
+    """Of an entry that answers none of the lesson's own steps."""
+    found = re.fullmatch(r"(vote):\d+|(practice)-\d+", step)
+    return found[1] or found[2] if found else ""
 
 
 def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[object]]:
@@ -38,27 +51,47 @@ def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[
         if isinstance(value, Answer):
             marks = [int(value.right), "" if value.right else el("span", idea(value)).text(lang)]
         who, attempt = alias(entry.pupil).text(lang), attempts[entry.pupil, step]
-        yield [who, parts.get(step, ""), step, attempt, str(value), *marks, entry.question]
+        yield [
+            who,
+            parts.get(step) or _part(step),
+            step,
+            attempt,
+            str(value),
+            *marks,
+            entry.question,
+        ]
+
+
+def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Iterator[Child]:
+    translate = loading.translator(lesson)
+
+    @cache
+    def entries(step: Step) -> list[Entry]:
+        return step.fitting(store.entries(room.id, step.id), translate)
+
+    own = replace(screen.within(f"results:{room.id}"), lang=lesson.lang)
+    wall = Wall(own, room.seed, True, entries, Tournaments(Jobs()))
+    for step in (step for step in lesson.steps if step.takes_answers):
+        answers = step.in_results(wall) if entries(step) else el("p.tb-small", _("Nothing yet"))
+        yield el("div.tb-card", el("h3", PARTS[step.part].title), el("p", step.prompt), answers)
+    practice = [entry for entry in store.entries(room.id) if _part(entry.step) == "practice"]
+    first_tries = {(entry.pupil, entry.step): entry for entry in reversed(practice)}
+    if tried := values(first_tries.values(), Answer):
+        yield el("div.tb-card", el("h3", PARTS["practice"].title), by_idea(tried, lesson.lang))
 
 
 def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Child:
     prefix = f"{'rehearsal-' if room.rehearsal else ''}{room.lesson}-{room.code}"
-    entries, translate = _entries(store, room, lesson), loading.translator(lesson)
 
     def trials_of(step: str) -> list[list[object]]:
         own = [entry for entry in _entries(store, room, lesson) if entry.step == step]
         return trial_rows(own, lambda pupil: alias(pupil).text(lesson.lang))
 
-    def exit_answers(step: Marked) -> Child:
-        fitting = step.fitting((entry for entry in entries if entry.step == step.id), translate)
-        return [el("p", step.prompt), by_idea(firsts(fitting, Answer), screen.lang)]
-
-    exits = [step for step in lesson.steps if isinstance(step, Marked) and step.part == "exit"]
-    experiments = dict.fromkeys(e.step for e in entries if isinstance(e.value, Trials))
+    experiments = dict.fromkeys(
+        e.step for e in store.entries(room.id) if isinstance(e.value, Trials)
+    )
     answers = partial(answer_rows, store, room, lesson)
     return [
-        el("h3", _("First answers to the exit question")),
-        [exit_answers(step) for step in exits],
         save_buttons(screen, _("Save the answers:"), str(room.id), f"{prefix}-answers", answers),
         [
             save_buttons(
@@ -70,4 +103,7 @@ def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Chi
             )
             for n, step in enumerate(experiments, start=1)
         ],
+        el("p", _("Each pupil's first answer is counted.")),
+        InLanguage(lesson.lang, el("div.tb-cards", _questions(screen, store, room, lesson))),
+        list(vote.results(store, room)),
     ]

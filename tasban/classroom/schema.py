@@ -1,13 +1,18 @@
 """The tables of rooms.sqlite, and the steps from each format to the next."""
 
 import json
+import secrets
 import sqlite3
+from dataclasses import replace
 from itertools import groupby
 
+from tasban.classroom.state import RoomState
 from tasban.lessons import format_1
 from tasban.text.typed_json import to_json
 
-FORMAT = 2
+FORMAT = 3
+ENTRIES = 2
+"""The format of an entry that is written today."""
 
 _PUPIL = "pupil INTEGER NOT NULL REFERENCES pupils ON DELETE CASCADE"
 _FIRST = (
@@ -30,6 +35,14 @@ _SECOND = (
     {_PUPIL}, step TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (pupil, step))""",
     f"CREATE TABLE taps ({_PUPIL}, id TEXT NOT NULL, UNIQUE (pupil, id))",
 )
+_THIRD = (
+    "ALTER TABLE pupils ADD removed INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE pupils ADD device TEXT",
+)
+
+
+def new_key() -> str:
+    return secrets.token_hex(5)
 
 
 def version(db: sqlite3.Connection) -> int:
@@ -46,6 +59,26 @@ def _move_notes(db: sqlite3.Connection) -> None:
     db.execute("DROP TABLE notes")
 
 
+def _add_keys(db: sqlite3.Connection) -> None:
+    for number, text in db.execute("SELECT id, state FROM rooms").fetchall():
+        # These two counted the kernels that a room needed.
+        state = {k: v for k, v in json.loads(text).items() if k not in ("size", "ready")}
+        row = [json.dumps(state | {"key": new_key()}), number]
+        db.execute("UPDATE rooms SET state = ? WHERE id = ?", row)
+
+
+def upgrade_entries(db: sqlite3.Connection, room: RoomState, lesson: format_1.OldLesson) -> None:
+    lesson = replace(lesson, steps={**lesson.steps, room.vote_step: format_1.Asked(room.vote)})
+    for serial, pupil, name, step, data in db.execute(
+        "SELECT serial, number, entries.id, entries.step, data FROM entries"
+        " JOIN pupils ON pupils.id = pupil WHERE room = ? AND format = 1",
+        [room.id],
+    ).fetchall():
+        entry = format_1.entry(lesson, room.seed, pupil, name, step, json.loads(data))
+        row = [to_json(entry), ENTRIES, serial]
+        db.execute("UPDATE entries SET data = ?, format = ? WHERE serial = ?", row)
+
+
 def bring_up_to_date(db: sqlite3.Connection) -> None:
     """Within a transaction, so that it happens whole or not at all."""
     found = version(db)
@@ -56,4 +89,8 @@ def bring_up_to_date(db: sqlite3.Connection) -> None:
         for statement in _SECOND:
             db.execute(statement)
         _move_notes(db)
+    if found < 3:
+        for statement in _THIRD:
+            db.execute(statement)
+        _add_keys(db)
     db.execute(f"PRAGMA user_version = {FORMAT}")

@@ -1,52 +1,34 @@
-"""What a class's pages know of their server, which tells each kernel through its environment."""
+"""What all the pages of a class share."""
 
-import json
-import os
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-from tasban.classroom import addresses
-from tasban.classroom.live import LiveRoom
-from tasban.classroom.store import RoomState, Store
+from tasban.classroom.state import RoomState
+from tasban.classroom.store import Store
 from tasban.lessons import format_1, loading
 from tasban.notebooks import Shelf
 from tasban.text import InputError
 
-PAGES = Path(__file__).with_name("pages")
-_VARIABLE = "TASBAN_CLASS"
+IN_CLASS = "TASBAN_CLASS"
+"""Set in the kernels of a class, where a lesson must not show itself: it would show its answers."""
+PLACE_OF_THE_LESSON = "application/vnd.tasban.lesson+json"
+"""The kind of output that it gives there instead."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class School:
     store: Store
     shelf: Shelf
-    port: int
-    listen: str | None = None
-    public_url: str | None = None
+    urls: dict[str, str]
+    """Where phones may find it, likeliest first, each with the name of its network."""
+    is_laptop: bool = True
+    """False behind a proxy."""
+    may_sleep: bool = False
+    """Whether the computer could not be kept awake."""
 
-    @property
-    def url(self) -> str:
-        return addresses.urls(self.port, self.listen, self.public_url)[0]
-
-    def room_of(self, visitor: Mapping[str, str]) -> LiveRoom | None:
-        pupil = self.store.pupil(int(visitor.get("pupil", 0)))
-        return pupil and LiveRoom(self.store, pupil)
-
-    def as_environment(self) -> dict[str, str]:
-        folder = self.shelf.own and str(self.shelf.own)
-        given = [str(self.store.path.resolve()), folder, self.port, self.listen, self.public_url]
-        return {_VARIABLE: json.dumps(given)}
-
-
-@cache
-def this_school() -> School | None:
-    """The class that this kernel serves, if it serves one."""
-    if _VARIABLE not in os.environ:
-        return None
-    store, folder, *address = json.loads(os.environ[_VARIABLE])
-    return School(Store(Path(store)), Shelf(folder and Path(folder)), *address)
+    def url(self, room: RoomState) -> str:
+        urls = self.urls
+        return room.address if room.address in urls else next(iter(urls))
 
 
 def open_store(path: Path, shelf: Shelf) -> Store:

@@ -1,303 +1,309 @@
-"""Rooms and answers in SQLite. The server and every kernel open the same file."""
+"""Rooms and answers. They are read from memory, which follows each commit to the disk."""
 
 import json
 import secrets
-import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from hashlib import sha256
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from sqlite3 import Connection
+from typing import Any, TypeVar
 
 from tasban.classroom import schema
-from tasban.classroom.aliases import MOST_PUPILS
+from tasban.classroom.database import Database, Work
+from tasban.classroom.state import (
+    Changes,
+    Pupil,
+    PupilsWork,
+    RoomState,
+    RoomsWork,
+    Stored,
+    revisions,
+)
 from tasban.lessons import format_1
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Progress
 from tasban.text import InputError, _
 from tasban.text.typed_json import from_plain, to_json
 
-_PUPILS = "SELECT id, room, number, token FROM pupils"
+T = TypeVar("T")
+
+MOST_PUPILS, MOST_ON_ONE_DEVICE = 400, 5
 _MOST_TAPS = 200
 """Remembered for each pupil. A browser has half as many waiting at most."""
+_MOST_ROOMS_IN_MEMORY = 8
+_PUPILS = "SELECT id, room, number, token, removed FROM pupils"
 
 
-@dataclass(frozen=True)
-class RoomState:
-    lesson: str
-    """The name of its page."""
-    lang: str
-    step: str
-    size: int = 35
-    paced: bool = True
-    rehearsal: bool = False
-    revealed: tuple[str, ...] = ()
-    paused: bool = False
-    explorers: bool = False
-    vote: str = ""
-    """The notation of the position being voted on."""
-    votes: int = 0
-    ready: int = 0
-    """How many kernels wait for pupils or serve them."""
-    code: str = ""
-    seed: int = 0
-    created: float = 0
-    id: int = 0
-    open: bool = True
-
-    @property
-    def vote_step(self) -> str:
-        return f"vote:{self.votes}"
+def _read_rooms(db: Connection) -> dict[int, RoomState]:
+    found = {}
+    for number, is_open, text in db.execute("SELECT * FROM rooms ORDER BY id DESC"):
+        state = json.loads(text)
+        state |= {"id": number, "open": bool(is_open), "revealed": tuple(state["revealed"])}
+        found[number] = RoomState(**state)
+    return found
 
 
-class Pupil(NamedTuple):
-    id: int
-    room: int
-    number: int
-    """From 1, in the order of joining. The alias follows from it."""
-    token: str | None
-    """None for a pretend pupil."""
+def _read_work(db: Connection, room: int) -> RoomsWork:
+    def rows(columns: str, table: str) -> list[Any]:
+        joined = f"{table} JOIN pupils ON pupils.id = pupil WHERE room = ?"
+        query = f"SELECT number, {columns} FROM {joined} ORDER BY {table}.rowid"
+        return db.execute(query, [room]).fetchall()
+
+    work, unknown = RoomsWork(), format_1.OldLesson("en", {})
+    query = "SELECT id, number, token, removed, step FROM pupils WHERE room = ? ORDER BY number"
+    for key, number, token, removed, step in db.execute(query, [room]):
+        work.pupils[number] = PupilsWork(Pupil(key, room, number, token, bool(removed)), step)
+    for number, serial, struck, version, name, step, data in rows(
+        "serial, struck, format, entries.id, entries.step, data", "entries"
+    ):
+        entry = (
+            format_1.entry(unknown, 0, number, name, step, json.loads(data))
+            if version == 1
+            else from_plain(json.loads(data), Entry)
+        )
+        work.add(Stored(serial, bool(struck), entry))
+    for number, step, data in rows("progress.step, data", "progress"):
+        work.pupils[number].progress[step] = from_plain(json.loads(data), Progress)
+    for number, tap_id in rows("taps.id", "taps"):
+        work.pupils[number].taps.append(tap_id)
+    return work
 
 
-class Stored(NamedTuple):
-    serial: int
-    struck: bool
-    entry: Entry
-
-
-@dataclass
-class Changes:
-    """All that one tap does to a pupil's work."""
-
-    entries: list[Entry] = field(default_factory=list)
-    progress: dict[str, Progress] = field(default_factory=dict)
-    step: str | None = None
-
-
-@lru_cache(maxsize=8192)
-def _read_entry(text: str) -> Entry:
-    """The wall reads every entry again at each change."""
-    return from_plain(json.loads(text), Entry)
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
 class Store:
+    """Any thread may use it. Only the database's own changes the memory."""
+
     def __init__(self, path: Path) -> None:
-        self.path = path
-        with self._explained():
-            self._db = sqlite3.connect(path, timeout=10, isolation_level=None)
-            found = schema.version(self._db)
-            if found > schema.FORMAT:
-                raise InputError(
-                    _("{name} is from a newer Tasban. Update Tasban to open it.", name=str(path))
-                )
-            for setting in (
-                "journal_mode = WAL",
-                "synchronous = FULL",
-                "foreign_keys = ON",
-                "secure_delete = ON",
-            ):
-                self._db.execute(f"PRAGMA {setting}")
-        if found < schema.FORMAT:
-            with self._writing() as db:
-                schema.bring_up_to_date(db)
+        self.database = Database(path)
+        self.version = 0
+        """Another number after every change."""
+        self._rooms: dict[int, RoomState] = {}
+        self._work: dict[int, RoomsWork] = {}
+        self._data_version = None
+        self.catch_up()
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.IntegrityError as error:
-            raise InputError(_("This room is closed.")) from error
-        except sqlite3.OperationalError as error:
-            trouble = _(
-                "Not saved: the teacher's disk is full, or cannot be written to. Tell the "
-                "teacher, then try again."
-            )
-            raise InputError(trouble) from error
-        except sqlite3.DatabaseError as error:
-            raise InputError(
-                _("{name} is damaged. Move it away, and start again.", name=str(self.path))
-            ) from error
+    def catch_up(self) -> None:
+        """Take in what another process has written."""
 
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, which is on the disk when this returns."""
-        with self._explained(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield self._db
+        def look(db: Connection) -> None:
+            found = db.execute("PRAGMA data_version").fetchone()
+            if found != self._data_version:
+                self._rooms, self._work, self._data_version = _read_rooms(db), {}, found
+                self.version += 1
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._explained():
-            return self._db.execute(query, values).fetchall()
+        self.database.read(look)
 
-    @property
-    def version(self) -> int:
-        """Changes whenever another process has written."""
-        return int(self._rows("PRAGMA data_version")[0][0])
+    def _write(self, work: Work[T], then: Callable[[T], object]) -> T:
+        def follow(result: T) -> None:
+            then(result)
+            self.version += 1
+
+        return self.database.write(work, follow)
+
+    def _work_in(self, room: int) -> RoomsWork:
+        def load(db: Connection) -> RoomsWork:
+            if room not in self._work:
+                kept = [*self._work.items()][-_MOST_ROOMS_IN_MEMORY:]
+                kept += [item for item in self._work.items() if self._is_open(item[0])]
+                self._work = dict(kept) | {room: _read_work(db, room)}
+            return self._work[room]
+
+        return self._work.get(room) or self.database.read(load)
+
+    def _write_work(
+        self, pupil: Pupil, work: Work[T], then: Callable[[RoomsWork, T], object]
+    ) -> None:
+        def follow(result: T) -> None:
+            if (known := self._work.get(pupil.room)) and pupil.number in known.pupils:
+                then(known, result)
+                known.pupils[pupil.number].revision = next(revisions)
+
+        self._write(work, follow)
 
     # Rooms
 
-    def _rooms(self, where: str, *values: object) -> list[RoomState]:
-        found = []
-        for number, is_open, text in self._rows(
-            f"SELECT * FROM rooms WHERE {where} ORDER BY id DESC", *values
-        ):
-            state = json.loads(text)
-            state |= {"id": number, "open": bool(is_open), "revealed": tuple(state["revealed"])}
-            found.append(RoomState(**state))
-        return found
-
     def rooms(self) -> list[RoomState]:
-        return self._rooms("1")
+        return list(self._rooms.values())
 
     def room(self, number: int) -> RoomState | None:
-        return next(iter(self._rooms("id = ?", number)), None)
+        return self._rooms.get(number)
+
+    def _is_open(self, number: int) -> bool:
+        return number in self._rooms and self._rooms[number].open
 
     def open_room(self) -> RoomState | None:
-        return next(iter(self._rooms("open")), None)
+        return next((room for room in self._rooms.values() if room.open), None)
+
+    def _write_rooms(self, work: Work[object]) -> dict[int, RoomState]:
+        def changed(db: Connection) -> dict[int, RoomState]:
+            work(db)
+            return _read_rooms(db)
+
+        def follow(rooms: dict[int, RoomState]) -> None:
+            self._rooms = rooms
+            self._work = {number: work for number, work in self._work.items() if number in rooms}
+
+        return self._write(changed, follow)
 
     def start(self, state: RoomState) -> int:
         """Open a new room, close any other, and return its id."""
-        code = str(100_000 + secrets.randbelow(900_000))
-        state = replace(state, code=code, seed=secrets.randbits(32), created=time.time())
-        with self._writing() as db:
+        code, key = str(100_000 + secrets.randbelow(900_000)), schema.new_key()
+        state = replace(state, code=code, key=key, seed=secrets.randbits(32), created=time.time())
+
+        def work(db: Connection) -> None:
             db.execute("UPDATE rooms SET open = 0")
-            return (
-                db.execute(
-                    "INSERT INTO rooms VALUES (NULL, 1, ?)", [json.dumps(asdict(state))]
-                ).lastrowid
-                or 0
-            )
+            db.execute("INSERT INTO rooms VALUES (NULL, 1, ?)", [json.dumps(asdict(state))])
+
+        return max(self._write_rooms(work))
 
     def set_open(self, number: int | None) -> None:
-        with self._writing() as db:
-            db.execute("UPDATE rooms SET open = (id IS ?)", [number])
+        self._write_rooms(lambda db: db.execute("UPDATE rooms SET open = (id IS ?)", [number]))
 
     def change(self, number: int, **changes: Any) -> None:
-        with self._writing() as db:
-            if room := self.room(number):
+        def work(db: Connection) -> None:
+            if room := _read_rooms(db).get(number):
                 state = json.dumps(asdict(replace(room, **changes)))
                 db.execute("UPDATE rooms SET state = ? WHERE id = ?", [state, number])
 
+        self._write_rooms(work)
+
     def delete(self, number: int) -> None:
-        with self._writing() as db:
-            db.execute("DELETE FROM rooms WHERE id = ?", [number])
-        _read_entry.cache_clear()
-        self._rows("PRAGMA wal_checkpoint(TRUNCATE)")  # The log would keep a copy.
+        self._write_rooms(lambda db: db.execute("DELETE FROM rooms WHERE id = ?", [number]))
+        self.database.empty_log(erase=True)  # The log would keep a copy.
 
     # Pupils
 
-    def join(self, room: int, *, pretend: bool = False) -> Pupil:
-        with self._writing() as db:
-            number, token = (
-                len(self.pupils(room)) + 1,
-                None if pretend else secrets.token_urlsafe(18),
-            )
-            if number > MOST_PUPILS:
+    def join(
+        self, room: int, *, ticket: str = "", device: str = "", pretend: bool = False
+    ) -> Pupil:
+        """A form that is sent twice, as by a double tap, has one ticket and makes one pupil."""
+        token = None if pretend else _digest(f"{room}:{ticket or secrets.token_hex(16)}")
+        own = _digest(f"{room}:{device}") if device else None
+
+        def work(db: Connection) -> Pupil:
+            if known := db.execute(f"{_PUPILS} WHERE token = ?", [token]).fetchone():
+                return Pupil(*known)
+            count, removed, on_device = db.execute(
+                "SELECT count(*), total(removed), total(device = ?) FROM pupils WHERE room = ?",
+                [own, room],
+            ).fetchone()
+            if (state := self.room(room)) and not state.joining:
+                raise InputError(_("The teacher has closed joining. Ask them to let you in."))
+            if count - removed >= MOST_PUPILS:
                 raise InputError(_("The room is full."))
+            if on_device >= MOST_ON_ONE_DEVICE:
+                raise InputError(
+                    _("At most {n} pupils can share one device.", n=MOST_ON_ONE_DEVICE)
+                )
             added = db.execute(
-                "INSERT INTO pupils (room, number, token) VALUES (?, ?, ?)", [room, number, token]
+                "INSERT INTO pupils (room, number, token, device) VALUES (?, ?, ?, ?)",
+                [room, count + 1, token, own],
             )
-            return Pupil(added.lastrowid or 0, room, number, token)
+            return Pupil(added.lastrowid or 0, room, count + 1, token)
 
-    def pupils(self, room: int) -> list[Pupil]:
-        return [
-            Pupil(*row) for row in self._rows(f"{_PUPILS} WHERE room = ? ORDER BY number", room)
-        ]
+        def follow(pupil: Pupil) -> None:
+            if known := self._work.get(room):
+                known.pupils.setdefault(pupil.number, PupilsWork(pupil))
 
-    def pupil(self, key: int | str) -> Pupil | None:
-        """By id, or by token."""
-        column = "id" if isinstance(key, int) else "token"
-        return next(
-            (Pupil(*row) for row in self._rows(f"{_PUPILS} WHERE {column} = ?", key)),
-            None,
-        )
+        return self._write(work, follow)
+
+    def pupils(self, room: int, *, removed_too: bool = False) -> list[Pupil]:
+        found = [work.pupil for work in list(self._work_in(room).pupils.values())]
+        return [pupil for pupil in found if removed_too or not pupil.removed]
+
+    def head_counts(self) -> dict[int, int]:
+        """Of every room, without bringing their work into memory."""
+        query = "SELECT room, count(*) FROM pupils WHERE NOT removed GROUP BY room"
+        return self.database.read(lambda db: dict(db.execute(query)))
+
+    def remove(self, pupil: Pupil, *, removed: bool) -> None:
+        """Their work is kept, and left out of everything."""
+
+        def follow(known: RoomsWork, _result: object) -> None:
+            known.pupils[pupil.number].pupil = pupil._replace(removed=removed)
+
+        query = "UPDATE pupils SET removed = ? WHERE id = ?"
+        self._write_work(pupil, lambda db: db.execute(query, [removed, pupil.id]).rowcount, follow)
 
     # Their work
 
-    def has_tap(self, pupil: Pupil, tap_id: str) -> bool:
-        return bool(self._rows("SELECT 1 FROM taps WHERE pupil = ? AND id = ?", pupil.id, tap_id))
+    def work_of(self, pupil: Pupil) -> PupilsWork:
+        return self._work_in(pupil.room).pupils.get(pupil.number) or PupilsWork(pupil, revision=0)
 
     def save(self, pupil: Pupil, tap_id: str, changes: Changes) -> None:
         """A tap's id goes to the disk with what it did, so the same tap again does nothing."""
-        who = pupil.id
-        with self._writing() as db:
+        who, forgotten = pupil.id, self.work_of(pupil).taps[: 1 - _MOST_TAPS]
+        texts = [(entry, to_json(entry)) for entry in changes.entries]
+
+        def work(db: Connection) -> list[Stored] | None:
             if not db.execute("INSERT OR IGNORE INTO taps VALUES (?, ?)", [who, tap_id]).rowcount:
-                return
-            db.execute(
-                "DELETE FROM taps WHERE rowid IN"
-                " (SELECT rowid FROM taps WHERE pupil = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
-                [who, _MOST_TAPS],
-            )
-            db.executemany(
-                "INSERT OR IGNORE INTO entries (pupil, id, step, data, format) VALUES (?,?,?,?,?)",
-                [(who, e.id, e.step, to_json(e), schema.FORMAT) for e in changes.entries],
-            )
-            db.executemany(
-                "INSERT OR REPLACE INTO progress VALUES (?, ?, ?)",
-                [(who, step, to_json(progress)) for step, progress in changes.progress.items()],
-            )
+                return None
+            for old in forgotten:
+                db.execute("DELETE FROM taps WHERE pupil = ? AND id = ?", [who, old])
+            for step, progress in changes.progress.items():
+                row = [who, step, to_json(progress)]
+                db.execute("INSERT OR REPLACE INTO progress VALUES (?, ?, ?)", row)
             if changes.step is not None:
                 db.execute("UPDATE pupils SET step = ? WHERE id = ?", [changes.step, who])
+            insert = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?, ?, 0, ?)"
+            return [
+                Stored(added.lastrowid or 0, False, entry)
+                for entry, text in texts
+                for added in [db.execute(insert, [who, entry.id, entry.step, text, schema.ENTRIES])]
+                if added.rowcount
+            ]
 
-    def _entries(self, where: str, *values: object) -> list[Stored]:
-        rows = self._rows(
-            "SELECT serial, struck, format, number, entries.id, entries.step, data FROM entries"
-            f" JOIN pupils ON pupils.id = pupil WHERE {where} ORDER BY serial",
-            *values,
-        )
+        def follow(known: RoomsWork, added: list[Stored] | None) -> None:
+            if added is None:
+                return
+            own = known.pupils[pupil.number]
+            own.taps = [*own.taps[1 - _MOST_TAPS :], tap_id]
+            own.progress.update(changes.progress)
+            own.step = own.step if changes.step is None else changes.step
+            for stored in added:
+                known.add(stored)
 
-        def read(version: int, pupil: int, name: str, step: str, data: str) -> Entry:
-            if version == 1:
-                unknown = format_1.OldLesson("en", {})
-                return format_1.entry(unknown, 0, pupil, name, step, json.loads(data))
-            return _read_entry(data)
-
-        return [Stored(serial, bool(struck), read(*rest)) for serial, struck, *rest in rows]
-
-    def own_entries(self, pupil: Pupil, step: str | None = None) -> list[Entry]:
-        found = self._entries(
-            "pupil = ? AND entries.step = ifnull(?, entries.step)", pupil.id, step
-        )
-        return [stored.entry for stored in found]
+        self._write_work(pupil, work, follow)
 
     def stored(self, room: int, step: str | None = None) -> list[Stored]:
-        return self._entries("room = ? AND entries.step = ifnull(?, entries.step)", room, step)
+        """Of the pupils who are not removed, at one step or at all, oldest first."""
+        work = self._work_in(room)
+        if step is None:
+            every = (stored for own in list(work.by_step.values()) for stored in own)
+            found = sorted(every, key=attrgetter("serial"))
+        else:
+            found = list(work.by_step.get(step, ()))
+        gone = {pupil.number for pupil in self.pupils(room, removed_too=True) if pupil.removed}
+        return [stored for stored in found if stored.entry.pupil not in gone] if gone else found
 
     def entries(self, room: int, step: str | None = None) -> list[Entry]:
-        """Everyone's that are not struck out, at one step or at all."""
+        """Those of them that are not struck out."""
         return [stored.entry for stored in self.stored(room, step) if not stored.struck]
 
-    def strike(self, serial: int, *, struck: bool) -> None:
-        with self._writing() as db:
-            db.execute("UPDATE entries SET struck = ? WHERE serial = ?", [struck, serial])
+    def strike(self, pupil: Pupil, serials: Sequence[int], *, struck: bool) -> None:
+        def work(db: Connection) -> None:
+            rows = [(struck, serial) for serial in serials]
+            db.executemany("UPDATE entries SET struck = ? WHERE serial = ?", rows)
 
-    def progress(self, pupil: Pupil, step: str) -> Progress:
-        rows = self._rows("SELECT data FROM progress WHERE pupil = ? AND step = ?", pupil.id, step)
-        return from_plain(json.loads(rows[0][0]), Progress) if rows else Progress()
+        def follow(known: RoomsWork, _result: object) -> None:
+            for stored in known.pupils[pupil.number].stored:
+                stored.struck = struck if stored.serial in serials else stored.struck
 
-    def step(self, pupil: Pupil) -> str:
-        """Where a pupil is, at their own pace."""
-        return "".join(
-            row[0] for row in self._rows("SELECT step FROM pupils WHERE id = ?", pupil.id)
-        )
+        self._write_work(pupil, work, follow)
 
     def upgrade_entries(self, lesson_of: Callable[[RoomState], format_1.OldLesson | None]) -> None:
         """Write the entries of format 1 anew, in each room whose lesson is at hand."""
-        for room in self.rooms():
-            rows = self._rows(
-                "SELECT serial, number, entries.id, entries.step, data FROM entries"
-                " JOIN pupils ON pupils.id = pupil WHERE room = ? AND format = 1",
-                room.id,
-            )
-            if not rows or not (lesson := lesson_of(room)):
-                continue
-            lesson = replace(
-                lesson, steps={**lesson.steps, room.vote_step: format_1.Asked(room.vote)}
-            )
-            with self._writing() as db:
-                for serial, pupil, name, step, data in rows:
-                    entry = format_1.entry(lesson, room.seed, pupil, name, step, json.loads(data))
-                    row = [to_json(entry), schema.FORMAT, serial]
-                    db.execute("UPDATE entries SET data = ?, format = ? WHERE serial = ?", row)
+        query = (
+            "SELECT DISTINCT room FROM entries JOIN pupils ON pupils.id = pupil WHERE format = 1"
+        )
+        for (number,) in self.database.read(lambda db: db.execute(query).fetchall()):
+            if lesson := lesson_of(room := self._rooms[number]):
+                work = partial(schema.upgrade_entries, room=room, lesson=lesson)
+                self._write(work, lambda _result: self._work.clear())

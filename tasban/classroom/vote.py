@@ -1,10 +1,13 @@
 """Any position, put to the room's vote."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tasban import games
 from tasban.advice import advise
-from tasban.classroom.store import RoomState, Store
+from tasban.classroom.state import RoomState
+from tasban.classroom.store import Store
 from tasban.games.protocol import Move, Position
 from tasban.lessons.entries import Entry, Vote
 from tasban.lessons.room import Room
@@ -12,19 +15,20 @@ from tasban.lessons.steps.step import tally, values
 from tasban.text import Child, InputError, _, el
 from tasban.views.board import table
 from tasban.views.choices import choices
-from tasban.views.screen import Screen
+from tasban.views.screen import Notice, Screen
 from tasban.views.verdict import verdict
 
 
-def begin(store: Store, position: Position) -> None:
+def begin(store: Store, position: Position) -> Notice:
     room = store.open_room()
     if room is None:
         raise InputError(_("Start a room first."))
     if len(advise(position).options) < 2:
         raise InputError(_("A vote needs a position with a choice to make."))
-    if room.vote == str(position) and room.vote_step not in room.revealed:
-        return  # Asking again must not throw away the votes so far.
-    store.change(room.id, vote=str(position), votes=room.votes + 1, explorers=False, paused=False)
+    # Asking again must not throw away the votes so far.
+    if room.vote != str(position) or room.vote_step in room.revealed:
+        store.change(room.id, vote=str(position), votes=room.votes + 1, paused=False)
+    return Notice(_("The vote is on the wall and on the phones."))
 
 
 def entry(state: RoomState, move: Move, pupil: int) -> Entry:
@@ -67,8 +71,26 @@ def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
     return _shown(state, choices(screen, position, None, choose, name=step))
 
 
-def count(store: Store, state: RoomState) -> Child:
-    moves = games.position(state.vote).moves
-    votes = Counter(vote.move for vote in values(store.entries(state.id, state.vote_step), Vote))
+def _hands(position: Position, entries: Sequence[Entry]) -> Child:
+    moves, votes = position.moves, Counter(vote.move for vote in values(entries, Vote))
     shown = {move: votes[move.id] for move in moves if votes[move.id] or len(moves) < 7}
-    return _shown(state, state.vote_step in state.revealed and tally(shown, lambda move: move))
+    return tally(shown, lambda move: move)
+
+
+def count(store: Store, state: RoomState) -> Child:
+    entries = store.entries(state.id, state.vote_step)
+    is_out = state.vote_step in state.revealed
+    return _shown(state, is_out and _hands(games.position(state.vote), entries))
+
+
+def results(store: Store, state: RoomState) -> Iterator[Child]:
+    """Every vote that the room has held."""
+    for number in range(1, state.votes + 1):
+        step = replace(state, votes=number).vote_step
+        if not (entries := store.entries(state.id, step)):
+            continue
+        if notation := entries[0].question:
+            held = replace(state, vote=notation, votes=number, revealed=(step,))
+            yield count(store, held)
+        else:  # Format 1 kept the position of a room's last vote only.
+            yield tally(Counter(str(entry.value) for entry in entries), str)

@@ -1,12 +1,15 @@
 """The page on the projector. It shows no key, no secret, and nothing that a pupil typed."""
 
+from dataclasses import replace
+
 from tasban.classroom import vote
-from tasban.classroom.controls import TeachersView
+from tasban.classroom.controls import TeachersView, title_of
 from tasban.lessons import loading
 from tasban.lessons.entries import Entry
 from tasban.lessons.steps.step import Step, Wall
 from tasban.lessons.view import parts_strip
 from tasban.text import Child, InputError, _, el
+from tasban.text.markup import InLanguage
 from tasban.views.screen import Screen
 
 
@@ -23,16 +26,21 @@ class WallView(TeachersView):
         def entries(step: Step) -> list[Entry]:
             return step.fitting(self.store.entries(room.id, step.id), loading.translator(lesson))
 
-        wall = Wall(screen, room.seed, step.id in room.revealed, entries, self.tournaments)
+        own = replace(screen, lang=lesson.lang)
+        wall = Wall(own, room.seed, step.id in room.revealed, entries, self.tournaments)
         first = step is lesson.steps[0] and not room.vote
-        shown = vote.count(self.store, room) if room.vote else [step.lead(), step.on_wall(wall)]
+        shown = (
+            vote.count(self.store, room)
+            if room.vote
+            else InLanguage(lesson.lang, [step.lead(), step.on_wall(wall)])
+        )
         return el(
             "div.tb-column.tb-wall",
             el(
                 "div.tb-header",
                 el(
                     "div.tb-column",
-                    el("div.tb-row", el("h1", lesson.title), parts_strip(lesson, step)),
+                    el("div.tb-row", title_of(lesson, "h1"), parts_strip(lesson, step)),
                     self.controls(screen, room),
                 ),
                 not first and self.invitation(room, large=False),

@@ -353,6 +353,6 @@ class Lesson:
         )
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        from tasban.widgets.pages import lesson_page  # It is built on this module.
+        from tasban.widgets.pages import show_lesson  # It is built on this module.
 
-        return lesson_page(self)._repr_mimebundle_(**options)
+        return show_lesson(self, **options)

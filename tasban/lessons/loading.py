@@ -4,9 +4,10 @@ import contextlib
 import re
 from functools import lru_cache, partial
 
+from tasban.caching import one_at_a_time
 from tasban.lessons.editions import Translator
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.running import run
+from tasban.lessons.running import Run, run
 from tasban.notebooks import Notebook, Shelf, notebooks_in
 from tasban.text import InputError, _, quoted, tidy
 
@@ -22,14 +23,25 @@ def is_lesson(notebook: Notebook) -> bool:
     return False
 
 
-@lru_cache(maxsize=64)
-def _loaded(notebook: Notebook) -> Lesson | InputError:
+@one_at_a_time(maxsize=64)  # Also because a run changes the whole process's folder.
+def _run(notebook: Notebook) -> Run | InputError:
     try:
-        lessons = [value for value in run(notebook).values() if isinstance(value, Lesson)]
+        return run(notebook)
     except InputError as error:
         return error
-    missing = InputError(_("{name} holds no lesson.", name=notebook.path.name))
-    return next((lesson for lesson in lessons if lesson.steps), missing)
+
+
+def _loaded(notebook: Notebook) -> Lesson | InputError:
+    if isinstance(ran := _run(notebook), InputError):
+        return ran
+    lessons = (value for value in ran.names.values() if isinstance(value, Lesson) and value.steps)
+    return next(lessons, None) or InputError(_("{name} holds no lesson.", name=notebook.path.name))
+
+
+def shows_more(notebook: Notebook) -> bool:
+    """Whether its code publishes anything but the lesson, such as another library's widget."""
+    ran = _run(notebook)
+    return isinstance(ran, Run) and not all(isinstance(shown, Lesson) for shown in ran.shown)
 
 
 def load(notebook: Notebook) -> Lesson:

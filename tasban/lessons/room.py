@@ -50,12 +50,14 @@ class Room(ABC):
     pace = Pace()
     may_withdraw = False
     """Whether a slip of the hand can be taken back. In a class, the teacher strikes it out."""
-    poll_ms: int | None = None
-    """How often to `refresh`."""
 
     @abstractmethod
     def entries(self, step: str | None = None) -> Sequence[Entry]:
         """This pupil's at one step or at all, oldest first."""
+
+    def struck(self, step: str) -> Sequence[Entry]:
+        """Those that a teacher has struck out. They are not among the entries."""
+        return ()
 
     @abstractmethod
     def record(self, entry: Entry) -> None: ...

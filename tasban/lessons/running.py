@@ -5,16 +5,26 @@ import asyncio
 import contextlib
 import inspect
 import io
+import re
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from tasban.notebooks import Notebook
 from tasban.text import InputError, _
+
+_SHOW = "__show__"
+_DRAWS_BY_ITSELF = re.compile(r"\b(matplotlib|seaborn)\b|\.(plot|hist|show)\b")
+
+
+class Run(NamedTuple):
+    names: dict[str, object]
+    shown: list[object]
+    """What its published cells would print or display."""
 
 
 def cell_error(notebook: Notebook, index: int, kind: str, reason: str) -> InputError:
@@ -26,12 +36,12 @@ def cell_error(notebook: Notebook, index: int, kind: str, reason: str) -> InputE
 
 @contextlib.contextmanager
 def _quietly_in(folder: Path) -> Iterator[None]:
-    """Files beside a notebook can be read and imported. Nothing prints, or waits for a key."""
+    """Files beside a notebook can be read and imported. Nothing waits for a key."""
     before, keyboard, main = set(sys.modules), sys.stdin, sys.modules["__main__"]
     sys.path.append(str(folder))
     sys.stdin = io.StringIO()
     try:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(folder):
+        with contextlib.chdir(folder):
             yield
     finally:
         sys.path.remove(str(folder))
@@ -47,7 +57,12 @@ class _Runner:
     def __init__(self) -> None:
         self.module = ModuleType("__main__")
         self.names = vars(self.module)
-        self.names.update(display=lambda *_shown, **_how: None, get_ipython=lambda: self.shell)
+        self.shown: list[object] = []
+        self.names.update(display=self._display, get_ipython=lambda: self.shell)
+        self.names[_SHOW] = self.shown.append
+
+    def _display(self, *shown: object, **_how: object) -> None:
+        self.shown.extend(shown)
 
     @cached_property
     def shell(self) -> Any:
@@ -61,7 +76,12 @@ class _Runner:
 
     def run(self, source: str) -> None:
         def compiled(text: str) -> Any:
-            return compile(text, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            tree = ast.parse(text, "<cell>")
+            last = tree.body[-1] if tree.body else None
+            if isinstance(last, ast.Expr) and not text.rstrip().endswith(";"):
+                last.value = ast.Call(ast.Name(_SHOW, ast.Load()), [last.value], [])
+            ast.fix_missing_locations(tree)
+            return compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
 
         try:
             code = compiled(source)
@@ -72,14 +92,21 @@ class _Runner:
                 apart.submit(asyncio.run, waiting).result()
 
 
-def run(notebook: Notebook) -> dict[str, object]:
-    """The names that it defines. An error names its cell."""
-    runner, cells = _Runner(), notebook.cells
+def run(notebook: Notebook) -> Run:
+    """An error names its cell."""
+    runner, shown = _Runner(), list[object]()
     with _quietly_in(notebook.path.parent):
-        for index, cell in enumerate(cells):
+        for index, cell in enumerate(notebook.cells):
+            if cell["cell_type"] != "code":
+                continue
+            runner.shown.clear()
             try:
-                if cell["cell_type"] == "code":
+                with contextlib.redirect_stdout(io.StringIO()) as printed:
                     runner.run(cell["source"])
             except (Exception, SystemExit) as error:
                 raise cell_error(notebook, index, type(error).__name__, str(error)) from error
-    return runner.names
+            if not notebook.is_lab_only(index):
+                drawn = _DRAWS_BY_ITSELF.search(cell["source"])
+                outputs = [*runner.shown, printed.getvalue() or None, drawn]
+                shown += [output for output in outputs if output is not None]
+    return Run(runner.names, shown)

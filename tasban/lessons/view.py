@@ -49,9 +49,6 @@ class LessonView(View):
     def announcement(self) -> Child:
         return PARTS[self.step.part].title
 
-    def wake_in(self) -> int | None:
-        return self.room.poll_ms
-
     def refresh(self) -> bool:
         return self.room.refresh()
 

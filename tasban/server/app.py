@@ -2,56 +2,32 @@
 
 import asyncio
 import contextlib
-import errno
 import logging
 import re
 import signal
-import socket
 import sys
 import threading
 import webbrowser
+from dataclasses import replace
 from typing import Any
 
-from tornado.httpserver import HTTPServer
-from tornado.netutil import bind_sockets
 from tornado.web import Application
 
-from tasban.server import assets, joining, kernel_filter, pages, printing, voila
-from tasban.server.access import SharedSite, site_for
+from tasban.server import assets, joining, kernel_filter, listener, pages, printing, system, voila
+from tasban.server.access import SharedSite
+from tasban.server.class_site import ClassSite
 from tasban.server.pool import Pool
-from tasban.server.site import DEFAULT_PORT, Options, Site
+from tasban.server.room_socket import RoomSocket
+from tasban.server.site import Options, Site
 from tasban.server.voila import Publisher
 from tasban.server.web import NotFound, QuietHandler
-from tasban.text import InputError, _
+from tasban.text import InputError
 from tasban.views.assets import plotly_script
 
 log = logging.getLogger("tasban")
 
 _TEND_SECONDS = 0.4
-_PORTS_TO_TRY = 20
-
-
-def _listen(options: Options) -> list[socket.socket]:
-    address = options.listen or ("127.0.0.1" if options.mode == "alone" else "0.0.0.0")
-    chosen = options.port is not None
-    for port in (
-        [options.port or 0] if chosen else range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY)
-    ):
-        try:
-            return bind_sockets(port, address, backlog=512)
-        except OSError as error:
-            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
-                reason = str(error.strerror)
-                raise InputError(
-                    _("Cannot listen on {address}: {reason}.", address=address, reason=reason)
-                ) from error
-    raise InputError(
-        _(
-            "Port {port} is in use or not allowed. Close the other program, or pick another "
-            "with --port.",
-            port=str(port),
-        )
-    )
+_SITES: dict[str, type[Site]] = {"alone": Site, "share": SharedSite, "class": ClassSite}
 
 
 def _open_browser(url: str) -> None:
@@ -64,32 +40,25 @@ def _open_browser(url: str) -> None:
     threading.Thread(target=try_to_open, daemon=True).start()
 
 
-def _application(site: Site, publisher: Publisher, more: list[tuple[Any, ...]]) -> Application:
-    routes: list[tuple[Any, ...]] = [
-        *more,
+def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
+    return [
         ("", joining.FrontHandler),
         (r"join(?:/([^/]*))?", joining.JoinHandler),
         ("teacher", joining.SignInHandler),
+        ("class", joining.StartClassHandler),
         ("check", joining.CheckHandler),
         (r"page/([^/]+)", pages.PageHandler),
         (r"sheet/([^/]+)/(plan|worksheet|key)", printing.SheetHandler),
         (r"homework/([^/]+)", printing.HomeworkHandler),
         (r"api/claim/([^/]+)", pages.ClaimHandler),
+        (r"api/room/([^/]+)", RoomSocket),
         ("api/ping", QuietHandler),
         *voila.routes(publisher),
     ]
-    base = re.escape(site.options.base)
-    settings: dict[str, Any] = publisher.settings | {
-        "site": site,
-        "publisher": publisher,
-        "default_handler_class": NotFound,
-        "compress_response": True,
-        "log_function": lambda _handler: None,
-        "websocket_max_message_size": kernel_filter.MOST_BYTES,
-        "ws_ping_interval": 15_000,
-        "ws_ping_timeout": 60_000,
-    }
-    return Application([(base + path, *rest) for path, *rest in routes], **settings)
+
+
+def _address(options: Options) -> str:
+    return options.listen or (listener.LOOPBACK if options.mode == "alone" else listener.EVERYWHERE)
 
 
 def _announce(site: Site) -> str:
@@ -110,44 +79,100 @@ def _announce(site: Site) -> str:
     return url
 
 
+class _Server:
+    def __init__(self, options: Options, more_routes: list[tuple[Any, ...]]) -> None:
+        self.site = site = _SITES[options.mode](options)
+        self._sockets = listener.bind(_address(options), options.port)
+        site.port = self._sockets[0].getsockname()[1]
+        self.publisher = Publisher(site)
+        site.pool = pool = Pool(self.publisher, options.limits, self._has_space_for_a_kernel)
+        settings: dict[str, Any] = self.publisher.settings | {
+            "site": site,
+            "publisher": self.publisher,
+            "start_class": self._start_class,
+            "default_handler_class": NotFound,
+            "compress_response": True,
+            "log_function": lambda _handler: None,
+            "websocket_max_message_size": kernel_filter.MOST_BYTES,
+            "ws_ping_interval": 15_000,
+            "ws_ping_timeout": 60_000,
+        }
+        base, routes = re.escape(options.base), [*more_routes, *_routes(self.publisher)]
+        self._app = Application([(base + path, *rest) for path, *rest in routes], **settings)
+        self.listener = listener.Listener(self._app, lambda: len(pool.kernels))
+        self._app.settings["listener"] = self.listener
+        self._changing = asyncio.Lock()
+
+    def _has_space_for_a_kernel(self) -> bool:
+        """ZeroMQ can abort the whole process when it runs out of files."""
+        needed = system.SOCKETS_A_KERNEL + listener.HEADROOM
+        if self.listener.spare < needed:
+            self.listener.close_idle()
+        return self.listener.spare >= needed
+
+    async def _start_class(self) -> ClassSite:
+        async with self._changing:
+            if isinstance(before := self.site, ClassSite):
+                return before
+            site = ClassSite(replace(before.options, mode="class"))
+            site.port, site.pool = before.port, before.pool
+            sockets, is_moving = None, _address(site.options) != _address(before.options)
+            if is_moving:
+                await self.listener.close()
+                try:
+                    sockets = listener.bind(_address(site.options), site.port)
+                except InputError:
+                    self.listener.open(listener.bind(_address(before.options), site.port))
+                    raise
+            # Before anybody else can connect. The kernels so far would show lessons' answers.
+            self.site = self.publisher.site = self._app.settings["site"] = site
+            for kernel in list(site.pool.kernels):
+                site.pool.drop(kernel)
+            if sockets:
+                self.listener.open(sockets)
+            await site.start()
+            _announce(site)
+            return site
+
+    async def run(self) -> None:
+        stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+        for name in {"SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
+            number = getattr(signal, name)
+            if signal.getsignal(number) != signal.SIG_IGN or name == "SIGTERM":  # As under nohup.
+                signal.signal(number, lambda *_frame: loop.call_soon_threadsafe(stopping.set))
+        assets.compressed(plotly_script())
+        try:
+            await self.site.start()
+            self.listener.open(self._sockets)
+            url = _announce(self.site)
+            if self.site.options.browser:
+                _open_browser(url)
+            while not stopping.is_set():
+                try:
+                    await self.site.tend()
+                except (InputError, OSError) as error:  # A notebook is unreadable for now.
+                    log.debug("%s", error)
+                await asyncio.sleep(_TEND_SECONDS)
+        finally:
+            await self.listener.close()
+            await self.site.stop()
+            await self.publisher.close()
+
+
 async def _serve(options: Options) -> None:
     routes = []
     if options.hub:
         from tasban.server import hub  # Only a Hub's machine has its package.
 
         options, routes = hub.under_hub(options), hub.ROUTES
-    site = site_for(options)
-    sockets = _listen(options)
-    site.port = sockets[0].getsockname()[1]
-    publisher = Publisher(site)
-    site.pool = Pool(publisher, options.limits)
-    server = HTTPServer(_application(site, publisher, routes), max_body_size=100_000)
-    server.add_sockets(sockets)
-    assets.compressed(plotly_script())
-
-    stopping = asyncio.Event()
-    loop = asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_frame: loop.call_soon_threadsafe(stopping.set))
-    url = _announce(site)
-    if options.browser:
-        _open_browser(url)
-    try:
-        while not stopping.is_set():
-            try:
-                await site.tend()
-            except InputError as error:  # A notebook or the store is unreadable for now.
-                log.debug("%s", error)
-            await asyncio.sleep(_TEND_SECONDS)
-    finally:
-        server.stop()
-        await publisher.close()
+    await _Server(options, routes).run()
 
 
 def serve(options: Options) -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     # Tornado mistakes Jupyter's ping settings for its own, and warns at every visit.
     logging.getLogger("tornado.general").setLevel(logging.ERROR)
+    system.switch_threads_quickly()
     if sys.platform == "win32":  # ZeroMQ needs a selector loop.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             runner.run(_serve(options))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tornado.web import HTTPError, RequestHandler
 
-from tasban.views.assets import STATIC, joined, plotly_script, style
+from tasban.views.assets import STATIC, joined, plotly_script, script, style
 
 OURS = Path(__file__).with_name("static")
 _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry often has these wrong.
@@ -19,11 +19,17 @@ _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry oft
 
 @cache
 def _own() -> dict[str, str]:
-    """Our style sheet and our script, each put together so that it takes one request."""
-    scripts = joined(STATIC / "polyfills.js", OURS / "voila.js", OURS / "site.js")
+    """Our style sheet and our scripts, each put together so that it takes one request."""
+    scripts = {
+        "page.js": joined(STATIC / "polyfills.js", OURS / "voila.js", OURS / "site.js"),
+        "room.js": f"{script()}\n{joined(OURS / 'room.js')}",
+    }
     return {
         "page.css": style() + joined(OURS / "site.css"),
-        "page.js": f"if (!window.tasbanTooOld) (() => {{\n{scripts}\n}})();",
+        **{
+            name: f"if (!window.tasbanTooOld) (() => {{\n{js}\n}})();"
+            for name, js in scripts.items()
+        },
     }
 
 

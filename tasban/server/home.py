@@ -9,12 +9,13 @@ from tasban.games import GAMES
 from tasban.games.game import Game
 from tasban.lessons import Lesson, loading, paper
 from tasban.notebooks import Notebook
-from tasban.server.web import Handler
+from tasban.server.web import Handler, apart
 from tasban.text import Child, _, el
 
 
 class HomeHandler(Handler):
-    def get(self) -> None:
+    async def get(self) -> None:
+        course = await apart(self._course)
         intro = _("Should I roll again? Play a turn, and see the probability behind every choice.")
         self.show(
             _("Tasban: probability through dice games"),
@@ -28,7 +29,7 @@ class HomeHandler(Handler):
                     self._page(_("Play a game"), "play", ".tb-primary"),
                     self._page(_("Strategy lab"), "strategy-lab"),
                 ),
-                self._course(),
+                course,
                 self._own_pages(),
                 el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
             ],

@@ -1,15 +1,20 @@
 """Getting in: a pupil's room code, the teacher's secret, and a check of the network."""
 
 import secrets
+from functools import partial
 from urllib.parse import quote
 
 from tornado.web import HTTPError
 
 from tasban.classroom import addresses
 from tasban.classroom.aliases import alias
-from tasban.classroom.store import RoomState
-from tasban.server.access import ClassSite, SharedSite
+from tasban.classroom.live import ROOM_CLOSED
+from tasban.classroom.state import OWN_CODE_DIGITS, Pupil, RoomState
+from tasban.server.access import SharedSite
+from tasban.server.class_site import ClassSite
+from tasban.server.guessing import TooManyTriesError
 from tasban.server.home import HomeHandler
+from tasban.server.listener import HEADROOM
 from tasban.server.web import Handler
 from tasban.text import LANGUAGES, Child, InputError, Raw, Words, _, el, n_, tidy
 
@@ -61,16 +66,26 @@ class SignInHandler(_SharedHandler):
         )
 
     def post(self) -> None:
-        typed = tidy(self.get_body_argument("secret", "")[:100]).replace("-", "")
-        try:
-            if not self.shared.guess(self, typed, tidy(self.shared.secret).replace("-", "")):
-                self.set_status(403)
-                raise InputError(_("That is not the secret."))
-        except InputError as error:
-            self.get(error.words)
-            return
-        self.shared.sign_in(self)
-        self.onward()
+        if self.shared.is_secret(self.get_body_argument("secret", "")[:100]):
+            self.shared.sign_in(self)
+            self.onward()
+        else:
+            self.set_status(403)
+            self.get(_("That is not the secret."))
+
+
+class StartClassHandler(Handler):
+    async def post(self) -> None:
+        if not self.site.may_start_class(self):
+            raise HTTPError(403)
+        site: ClassSite = await self.settings["start_class"]()
+        site.sign_in(self)
+        self.redirect(self.link("page/teacher"), status=303)
+
+
+def _code_box(label: Words, name: str) -> Child:
+    typing = {"inputmode": "numeric", "dir": "ltr", "autocomplete": "off", "required": "required"}
+    return el("label.tb-row", el("span", label), el("input", name=name, size=12, **typing))
 
 
 class JoinHandler(Handler):
@@ -80,111 +95,130 @@ class JoinHandler(Handler):
             raise HTTPError(404)
         return self.site
 
-    def _room(self, code: str) -> RoomState:
-        room = self.school.store.open_room()
-        typed = tidy(code[:40]).replace("-", "")
-        if not self.school.guess(self, typed, room.code if room else "") or not room:
-            self.set_status(403)
-            raise InputError(_("No open room has that code. Look at the wall again."))
-        return room
+    async def _look_up(self, typed: str) -> tuple[RoomState, Pupil | None]:
+        """A room by its code, or a pupil's place by their own."""
+        school, bare = self.school, tidy(typed[:60]).replace("-", "")
+        await school.running()
 
-    def _enter(self, room: RoomState, lang: str) -> None:
-        self.redirect(self.link(f"page/{quote(room.lesson)}", lang), status=303)
+        def found() -> tuple[RoomState, Pupil | None] | None:
+            pupil = school.with_code(bare) if len(bare) == OWN_CODE_DIGITS else None
+            return (room, pupil) if (room := school.room) and (pupil or bare == room.code) else None
 
-    def get(self, code: str | None = None) -> None:
+        room = school.room
+        if room and secrets.compare_digest(bare.encode(), f"{room.code}{room.key}".encode()):
+            return room, None  # From the QR code. Nobody can guess that, so it never waits.
+        visitor, may_wait = (
+            (school.address_of(self), school.device(self)),
+            self.settings["listener"].spare > HEADROOM / 2,
+        )
         try:
-            self._ask(self._room(code).code if code else "")
+            if place := await school.guesses.check(*visitor, found, may_wait=may_wait):
+                return place
+        except TooManyTriesError:
+            self.set_status(429)
+            raise InputError(
+                _("Many wrong codes have come from this network. Scan the QR code, or try again.")
+            ) from None
+        self.set_status(403)
+        raise InputError(_("No open room has that code. Look at the wall again."))
+
+    async def get(self, code: str | None = None) -> None:
+        try:
+            if code:
+                await self._look_up(code)
+            self._ask(code or "")
         except InputError as error:
             self._ask("", error.words)
 
-    def post(self, _code: str | None = None) -> None:
-        school, lang = self.school, self.get_body_argument("lang", self.lang)
-        known, who = school.in_room(self), self.get_body_argument("who", "")
+    async def post(self, _code: str | None = None) -> None:
+        school, field = self.school, partial(self.get_body_argument, default="")
+        known, who, typed = school.in_room(self), field("who"), field("own") or field("code")
         try:
-            room = (known and school.store.open_room()) or self._room(
-                self.get_body_argument("code", "")
-            )
-            # Coming again, as by Back or by scanning twice, makes no second pupil.
-            same = [pupil for pupil in known if who in ("", str(pupil.number))]
-            ticket = self.get_body_argument("ticket", "")[:40]
-            school.remember_pupil(self, same[0] if same else school.join(room, ticket))
+            if known and school.room and not field("own"):
+                # Coming again, as by Back or by scanning twice, makes no second pupil.
+                room = school.room
+                pupil = next((p for p in known if who in ("", str(p.number))), None)
+            else:
+                room, pupil = await self._look_up(typed)
+            pupil = pupil or await school.join(room, field("ticket")[:40], school.welcome(self))
         except InputError as error:
             self._ask("", error.words)
             return
-        self._enter(room, lang if lang in LANGUAGES else room.lang)
+        school.remember_pupil(self, pupil)
+        lang = field("lang") or self.lang
+        page = self.link(f"page/{quote(room.lesson)}", lang if lang in LANGUAGES else room.lang)
+        self.redirect(page, status=303)
+
+    def _known_pupils(self, known: list[Pupil]) -> Child:
+        people = (
+            el(
+                "button.tb-primary",
+                _("Go on as {alias}", alias=alias(p.number)),
+                name="who",
+                value=p.number,
+            )
+            for p in known
+        )
+        another = el("button", _("Add another pupil on this device"), name="who", value="new")
+        return [
+            el("input", type="hidden", name="lang", value=self.lang),
+            el("div.tb-options", people, another),
+        ]
+
+    def _newcomer(self, code: str) -> Child:
+        buttons = (
+            el(
+                "button.tb-primary",
+                _("Join in English").text(lang),
+                name="lang",
+                value=lang,
+                lang=lang,
+            )
+            for lang in sorted(LANGUAGES, key=lambda lang: lang != self.lang)
+        )
+        box = (
+            el("input", type="hidden", name="code", value=code)
+            if code
+            else _code_box(_("Room code"), "code")
+        )
+        return [box, el("div.tb-options", buttons)]
 
     def _ask(self, code: str, trouble: Words | None = None) -> None:
-        known = self.school.in_room(self)
-        fields: Child
-        if known:
-            people = [
-                el(
-                    "button.tb-primary",
-                    _("Go on as {alias}", alias=alias(p.number)),
-                    name="who",
-                    value=p.number,
-                )
-                for p in known
-            ]
-            fields = [
-                el("input", type="hidden", name="lang", value=self.lang),
-                el(
-                    "div.tb-options",
-                    people,
-                    el("button", _("Add another pupil on this device"), name="who", value="new"),
-                ),
-            ]
-        else:
-            box = el(
-                "input",
-                name="code",
-                value=code,
-                inputmode="numeric",
-                dir="ltr",
-                autocomplete="off",
-                required="required",
-                size=9,
-            )
-            order = sorted(LANGUAGES, key=lambda lang: lang != self.lang)
-            buttons = (
-                el(
-                    "button.tb-primary",
-                    _("Join in English").text(lang),
-                    name="lang",
-                    value=lang,
-                    lang=lang,
-                )
-                for lang in order
-            )
-            fields = [
-                el("label.tb-row", el("span", _("Room code")), box),
-                el("div.tb-options", buttons),
-            ]
+        self.school.welcome(self)
+        known, sent = self.school.in_room(self), {"method": "post", "action": self.link("join")}
         form = el(
             "form.tb-card",
             trouble and el("p.tb-notice", trouble),
-            fields,
+            self._known_pupils(known) if known else self._newcomer(code),
             el("input", type="hidden", name="ticket", value=secrets.token_urlsafe(18)),
-            method="post",
-            action=self.link("join"),
+            **sent,
+        )
+        way_back = el(
+            "details",
+            el("summary", _("Have you joined already, in another browser?")),
+            el(
+                "form.tb-card",
+                el("p", _("Your own code is under “My code” there. Your teacher has it too.")),
+                _code_box(_("My code"), "own"),
+                el("div", el("button", _("Back to my place"))),
+                **sent,
+            ),
         )
         teacher = el("div", el("a.tb-link", _("For the teacher"), href=self.link("teacher")))
-        self.show(
-            _("Join the class"),
-            [self.header(_("Join the class"), "join", home=False), form, teacher],
-        )
+        header = self.header(_("Join the class"), f"join/{quote(code)}".rstrip("/"), home=False)
+        self.show(_("Join the class"), [header, form, way_back, teacher])
 
 
 class FrontHandler(HomeHandler, JoinHandler):
     """In a class, the short address leads pupils to the room, and only the teacher to the rest."""
 
-    def get(self, code: str | None = None) -> None:
+    async def get(self, code: str | None = None) -> None:
         if self.site.options.hub and "/hub/" in self.request.headers.get("Referer", ""):
             self.redirect(self.link("teacher"))  # A teacher whom the Hub has just signed in.
         elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
-            self._ask("")
+            self._ask("", ROOM_CLOSED if "closed" in self.request.arguments else None)
         else:
-            HomeHandler.get(self)
+            await HomeHandler.get(self)
 
     def notice(self) -> Child:
         site = self.site
@@ -193,8 +227,18 @@ class FrontHandler(HomeHandler, JoinHandler):
                 "div",
                 el("a.tb-link.tb-primary", _("Teacher's desk"), href=self.link("page/teacher")),
             )
+        start = site.may_start_class(self) and el(
+            "form.tb-row",
+            el("button", _("Start a class")),
+            el(
+                "span.tb-small",
+                _("Pupils' phones on this network can then join, with a room code."),
+            ),
+            method="post",
+            action=self.link("class"),
+        )
         if not isinstance(site, SharedSite):
-            return None
+            return start
         local = not site.options.public_url and el(
             "p", _("This address works on this network only.")
         )
@@ -207,7 +251,7 @@ class FrontHandler(HomeHandler, JoinHandler):
         return el(
             "div.tb-row",
             addresses.qr_code(site.urls[0]),
-            el("div.tb-column", addresses.short(site.urls[0]), local, link),
+            el("div.tb-column", addresses.short(site.urls[0]), local, link, start),
         )
 
 
@@ -241,10 +285,7 @@ class CheckHandler(_SharedHandler):
                 "A hotspot may take only about 8 to 10 devices. Let pupils share phones, or use "
                 "a router."
             ),
-            _(
-                "If only another of the addresses above works, start the server with --listen and "
-                "that address."
-            ),
+            _("If only another of the addresses above works, pick it on the teacher's desk."),
         ]
         codes = (el("div", addresses.qr_code(url), addresses.short(url)) for url in site.urls)
         title = _("Can phones reach this computer?")

@@ -1,7 +1,6 @@
 """Which messages may pass between a visitor and their kernel."""
 
 import json
-from collections.abc import Mapping
 
 from jupyter_server.services.kernels.connection.base import (
     deserialize_msg_from_ws_v1,
@@ -20,8 +19,8 @@ OUTWARD = frozenset(
 )
 
 
-def admitted(raw: str | bytes, credentials: Mapping[str, str]) -> bytes | None:
-    """A visitor's message, stamped with who they are; None if it is no widget's business."""
+def admitted(raw: str | bytes) -> bytes | None:
+    """A visitor's message; None if it is no widget's business."""
     # The first number counts the parts, and the library's reader would believe any.
     if not isinstance(raw, bytes) or not 6 <= int.from_bytes(raw[:8], "little") <= 40:
         return None
@@ -38,6 +37,6 @@ def admitted(raw: str | bytes, credentials: Mapping[str, str]) -> bytes | None:
         head = {key: str(head[key]) for key in ("msg_id", "msg_type", "session", "version")}
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
-    metadata = {"version": "1.0.0", "tasban_visitor": dict(credentials)}
+    metadata = {"version": "1.0.0"}
     parts = [json.dumps(part).encode() for part in (head, {}, metadata)]
     return bytes(serialize_msg_to_ws_v1([*parts, content, *buffers], channel))

@@ -7,6 +7,7 @@ from typing import Any
 
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
+from tasban.classroom.school import PLACE_OF_THE_LESSON
 from tasban.lessons.loading import is_lesson
 from tasban.lessons.running import cell_error
 from tasban.notebooks import Notebook
@@ -34,6 +35,8 @@ def _prose(notebook: Notebook, index: int) -> Child:
 
 
 def _output(output: Mapping[str, Any]) -> Child:
+    if PLACE_OF_THE_LESSON in output.get("data", {}):
+        return el("div", data_room=True)
     if "data" in output:
         trusted = as_script({**output, "trusted": True})
         return el("div", el("script", trusted, type="application/json", data_output=True))
@@ -44,7 +47,7 @@ def _output(output: Mapping[str, Any]) -> Child:
 
 
 def cells(notebook: Notebook, outputs: Mapping[int, Sequence[Mapping[str, Any]]]) -> Child:
-    errors = [(i, o) for i, own in outputs.items() for o in own if o["output_type"] == "error"]
+    errors = [(i, o) for i, own in outputs.items() for o in own if "ename" in o]
     if errors and is_lesson(notebook):  # Its other cells would show a lesson with a hole in it.
         index, error = errors[0]
         failure = cell_error(notebook, index, error["ename"], error["evalue"])
@@ -56,3 +59,10 @@ def cells(notebook: Notebook, outputs: Mapping[int, Sequence[Mapping[str, Any]]]
         for index, cell in enumerate(notebook.cells)
         if not notebook.is_lab_only(index)
     ]
+
+
+def around_the_room(notebook: Notebook) -> Child:
+    """Its text, and after its last code cell the place for the view that the room holds."""
+    code = [index for index, cell in enumerate(notebook.cells) if cell["cell_type"] == "code"]
+    shown = [index for index in code if not notebook.is_lab_only(index)]
+    return cells(notebook, {index: [{"data": {PLACE_OF_THE_LESSON: {}}}] for index in shown[-1:]})

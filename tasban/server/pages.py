@@ -1,4 +1,4 @@
-"""A notebook's page. Its frame comes at once, and then asks for a kernel."""
+"""A notebook's page. Its frame comes at once, and then asks for a kernel or a seat in the room."""
 
 from urllib.parse import quote
 
@@ -7,12 +7,16 @@ from tornado.web import HTTPError
 from tasban.games import GAMES
 from tasban.notebooks import Notebook
 from tasban.server import assets
-from tasban.server.notebook_html import as_script, cells
-from tasban.server.pool import FullError
+from tasban.server.class_site import ClassSite
+from tasban.server.notebook_html import around_the_room, as_script, cells
+from tasban.server.pool import FullError, StartError
+from tasban.server.room.messages import TEACHERS_PAGES
+from tasban.server.room.views import is_held_in_room
 from tasban.server.voila import Publisher
-from tasban.server.web import Handler
-from tasban.text import Raw, _, el
-from tasban.views.session import OLD_BROWSER
+from tasban.server.web import FULL, Handler
+from tasban.text import Child, Raw, _, el
+from tasban.views.session import OLD_BROWSER, Session
+from tasban.views.view import Blank
 
 # In the JavaScript of 2009, so that any browser can run it. These came with Safari 15.4.
 _CHECK_BROWSER = """
@@ -34,40 +38,84 @@ class _NotebookHandler(Handler):
 
 
 class PageHandler(_NotebookHandler):
-    def get(self, name: str) -> None:
-        notebook = self.notebook(name)
-        if not self.site.may_open(self.site.visitor(self, notebook), notebook):
-            if self.site.options.mode != "class":
-                raise HTTPError(403)
-            self.redirect(self.link("teacher" if name in ("teacher", "wall") else ""))
+    async def get(self, name: str) -> None:
+        site = self.site
+        if isinstance(site, ClassSite):
+            await self._in_class(site, name)
+        elif name in TEACHERS_PAGES and not site.shelf.find(name, self.lang):
+            self.redirect(self.link())  # Where the class can be started again.
+        else:
+            self._dashboard(self.notebook(name))
+
+    async def _in_class(self, site: ClassSite, name: str) -> None:
+        await site.process.settled.wait()
+        if name in TEACHERS_PAGES:
+            if site.is_teacher(self):
+                self._frame(name, _("Teacher's desk") if name == "teacher" else _("The wall"), None)
+            else:
+                self.redirect(self.link("teacher"))
             return
+        notebook = (site.is_teacher(self) or site.pupil_at(self, name)) and self.notebook(name)
+        if notebook and is_held_in_room(notebook):
+            self._frame(name, notebook.title, notebook)
+        elif notebook and (site.is_teacher(self) or site.visitor(self, notebook)):
+            self._dashboard(notebook)
+        elif site.room and site.in_room(self) and name != site.room.lesson:
+            self.redirect(self.link(f"page/{quote(site.room.lesson)}"))
+        else:
+            await site.running()
+            self.redirect(self.link() + "&closed" * any(site.tokens(self)))
+
+    def _dashboard(self, notebook: Notebook) -> None:
+        if not self.site.may_open(self.site.visitor(self, notebook), notebook):
+            raise HTTPError(403)
+        self._frame(notebook.name, notebook.title, notebook, in_room=False)
+
+    def _frame(
+        self, name: str, title: Child, notebook: Notebook | None, *, in_room: bool = True
+    ) -> None:
         self.site.welcome(self)
         words = {
             "lost": _("Reconnecting…"),
-            "full": _("The room is full. This page will open as soon as there is a place."),
+            "full": _("The rest of this page comes when there is space.") if in_room else FULL,
             "stuck": _("This page is taking very long. Wait, or reload it."),
             "failed": _("This page could not start. Trying again…"),
             "elsewhere": _("This page is now open in another tab. Reload to use it here."),
         }
-        plotly = assets.url(self.base, "plotly/plotly.min.js")
+        plotly, dashboard = (
+            assets.url(self.base, p) for p in ("plotly/plotly.min.js", "site/page.js")
+        )
         site = {
             "base": self.base,
             "claim": self.link(f"api/claim/{quote(name)}"),
             "plotly": plotly,
-            "scripts": self.publisher.scripts(notebook),
+            "scripts": notebook and self.publisher.scripts(notebook),
             "words": {key: text.text(self.lang) for key, text in words.items()},
+            "room": in_room
+            and {
+                "socket": self.link(f"api/room/{quote(name)}"),
+                "frame": vars(Session(Blank(self.lang)).frame),
+                "dashboard": dashboard,
+            },
         }
+        script = assets.url(self.base, "site/room.js") if in_room else dashboard
         head = [
             el("script", as_script(site), type="application/json", id="tasban-site"),
             el("script", Raw(_CHECK_BROWSER)),
-            el("script", src=assets.url(self.base, "site/page.js"), defer="defer"),
-            # An explorer opens with charts, so plotly is parsed while Voilà starts.
+            el("script", src=script, defer="defer"),
+            # An explorer opens with charts, so plotly is parsed while the rest starts.
             name in GAMES and el("script", src=plotly, async_="async", id="tasban-plotly"),
         ]
-        status = el("p", _("Setting the table…"), id="tasban-status", role="status")
-        too_old = el("p", OLD_BROWSER, id="tasban-too-old")
-        title = GAMES[name].title if name in GAMES else notebook.title
-        self.show(title, [status, too_old, el("div", id="tasban-cells")], head=head, notebook=True)
+        body = [
+            el("p", _("Setting the table…"), id="tasban-status", role="status"),
+            el("p", OLD_BROWSER, id="tasban-too-old"),
+            el(
+                "div",
+                around_the_room(notebook) if in_room and notebook else None,
+                id="tasban-cells",
+            ),
+        ]
+        self.show(GAMES[name].title if name in GAMES else title, body, head=head, notebook=True)
 
 
 class ClaimHandler(_NotebookHandler):
@@ -80,6 +128,8 @@ class ClaimHandler(_NotebookHandler):
             kernel = await self.site.pool.claim(notebook, visitor, self.site.kernels_for(visitor))
         except FullError:
             raise HTTPError(503) from None
+        except StartError:
+            raise HTTPError(500) from None
         config = self.publisher.page_config(notebook, kernel.id)
         self.finish(
             {"config": config, "html": el("div", cells(notebook, kernel.outputs)).html(self.lang)}

@@ -14,7 +14,7 @@ log = logging.getLogger("tasban")
 
 Outputs = Mapping[int, Sequence[Mapping[str, Any]]]
 
-_TIME_TO_CONNECT = 45.0
+_TIME_TO_CONNECT, _PAUSE_AFTER_FAILURE = 45.0, 30.0
 _QUIET_BEFORE_REFILL = 4.0
 """Seconds. Warming competes for the processor with the visitors who have just come."""
 
@@ -27,6 +27,10 @@ class Runner(Protocol):
 
 class FullError(Exception):
     """Every kernel that is allowed is in use."""
+
+
+class StartError(Exception):
+    """A kernel did not start. The log says why."""
 
 
 @dataclass(eq=False)
@@ -52,19 +56,24 @@ class Limits:
 
 
 class Pool:
-    def __init__(self, runner: Runner, limits: Limits) -> None:
-        self.runner, self.limits = runner, limits
+    def __init__(self, runner: Runner, limits: Limits, has_space: Callable[[], bool]) -> None:
+        """`has_space` says whether the system can take one more kernel."""
+        self.runner, self.limits, self._has_space = runner, limits, has_space
         self.kernels: list[Kernel] = []
         self._starting = asyncio.Semaphore(max(2, os.cpu_count() or 2))
-        self._last_claim = float("-inf")
+        self._warm_from = float("-inf")
         self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def _is_full(self) -> bool:
+        return len(self.kernels) >= self.limits.kernels or not self._has_space()
 
     def spare(self, notebook: Notebook) -> list[Kernel]:
         return [k for k in self.kernels if k.owner is None and k.notebook == notebook]
 
     async def claim(self, notebook: Notebook, visitor: str, most: int) -> Kernel:
         """The kernel that the visitor left on this page, or a spare one, or a new one."""
-        self._last_claim = time.monotonic()
+        self._warm_from = max(self._warm_from, time.monotonic() + _QUIET_BEFORE_REFILL)
         for kernel in [
             k for k in self.kernels if k.id and k.notebook == notebook and not k.hang_up
         ]:
@@ -92,7 +101,7 @@ class Pool:
     def _fresh(self, notebook: Notebook) -> Kernel:
         if spare := self.spare(notebook):
             return spare[0]
-        if len(self.kernels) >= self.limits.kernels:
+        if self._is_full:
             unused = [k for k in self.kernels if not k.hang_up and not k.awaited]
             if not unused:
                 raise FullError
@@ -106,9 +115,10 @@ class Pool:
             try:
                 async with self._starting:
                     kernel.id, kernel.outputs = await self.runner.run(notebook)
-            except Exception:
+            except Exception as error:
+                self._warm_from = time.monotonic() + _PAUSE_AFTER_FAILURE
                 self.drop(kernel)
-                raise
+                raise StartError(error) from error
 
         kernel.ready = asyncio.create_task(start())
         self.kernels.append(kernel)
@@ -145,13 +155,13 @@ class Pool:
                 kernel.awaited = False
             if forsaken or unwanted or not await self.runner.is_alive(kernel.id):
                 self.drop(kernel)
-        if time.monotonic() - self._last_claim > _QUIET_BEFORE_REFILL:
+        if time.monotonic() > self._warm_from:
             self._warm(wanted)
 
     def _warm(self, wanted: Mapping[Notebook, int]) -> None:
         # A few at a time, so that a visitor never queues behind a long line of spares.
         room = 2 * max(2, os.cpu_count() or 2) - sum(not k.id for k in self.kernels)
-        room = min(room, self.limits.kernels - len(self.kernels))
         missing = [nb for nb, count in wanted.items() for _ in range(count - len(self.spare(nb)))]
         for notebook in missing[: max(room, 0)]:
-            self._start(notebook)
+            if not self._is_full:
+                self._start(notebook)

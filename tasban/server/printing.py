@@ -2,20 +2,22 @@
 
 import io
 import zipfile
+from functools import partial
 from urllib.parse import quote
 
 from tornado.web import HTTPError
 
 from tasban.lessons import loading, paper
-from tasban.server.web import Handler
+from tasban.server.web import Handler, apart
 from tasban.text import Element, InputError, Words, _, el, whole
 
 
 class SheetHandler(Handler):
-    def get(self, name: str, kind: str) -> None:
+    async def get(self, name: str, kind: str) -> None:
         if not self.site.may_print(self, answers=kind != "worksheet"):
             raise HTTPError(403)
-        self.finish(paper.SHEETS[kind][1](loading.find(self.site.shelf, name, self.lang)))
+        make = paper.SHEETS[kind][1]
+        self.finish(await apart(lambda: make(loading.find(self.site.shelf, name, self.lang))))
 
 
 class HomeworkHandler(Handler):
@@ -24,18 +26,17 @@ class HomeworkHandler(Handler):
             raise InputError(_("Write whole numbers in both boxes."))
         return number
 
-    def get(self, name: str) -> None:
+    async def get(self, name: str) -> None:
         if not self.site.may_print(self, answers=True):
             raise HTTPError(403)
-        lesson = loading.find(self.site.shelf, name, self.lang)
+        lesson = await apart(partial(loading.find, self.site.shelf, name, self.lang))
         if "versions" not in self.request.arguments:
             self._ask(name, lesson.title)
             return
-        packed = io.BytesIO()
+        numbers = self._number("versions"), self._number("seed")
+        packed, sheets = io.BytesIO(), await apart(partial(paper.homework, lesson, *numbers))
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for file, html in paper.homework(
-                lesson, self._number("versions"), self._number("seed")
-            ).items():
+            for file, html in sheets.items():
                 archive.writestr(file, html)
         self.set_header("Content-Type", "application/zip")
         self.set_header(

@@ -22,3 +22,13 @@ class RateLimit:
             return False
         self._left -= cost
         return True
+
+
+class MessageLimit(RateLimit):
+    """For one websocket. A long message counts as several."""
+
+    def __init__(self) -> None:
+        super().__init__(burst=300, per_second=40)
+
+    def allows(self, message: str | bytes) -> bool:
+        return self.spend(1 + len(message) / 50_000)

@@ -14,7 +14,6 @@ from tasban.games import GAMES
 from tasban.notebooks import Notebook, Shelf
 from tasban.server.pool import Kernel, Limits, Pool
 
-DEFAULT_PORT = 8866
 _VISITOR_COOKIE = "tasban-visitor"
 _PRIVATE_ENDINGS = (".localhost", ".local", ".lan", ".internal", ".home.arpa", ".test")
 
@@ -43,7 +42,13 @@ class Site:
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.shelf = Shelf(options.folder)
+        self.shelf = Shelf(options.folder, stale_seconds=1 if options.mode == "class" else 0)
+
+    async def start(self) -> None:
+        """Get ready for visitors, once the port is known."""
+
+    async def stop(self) -> None:
+        """End what `start` began."""
 
     def knows_host(self, name: str) -> bool:
         """Whether a Host header can be ours. A public name that is not could be DNS rebinding."""
@@ -68,10 +73,15 @@ class Site:
             secure=secure,
         )
 
-    def welcome(self, handler: RequestHandler) -> None:
-        """Give a new browser the cookie that its kernels are tied to."""
-        if not handler.get_cookie(_VISITOR_COOKIE):
-            self.remember(handler, _VISITOR_COOKIE, secrets.token_urlsafe(18))
+    def device(self, handler: RequestHandler) -> str:
+        """The name of a browser that has been welcomed."""
+        return (handler.get_cookie(_VISITOR_COOKIE) or "")[:40]
+
+    def welcome(self, handler: RequestHandler) -> str:
+        """Give a new browser the name that its kernels and its pupils are tied to."""
+        if not (name := self.device(handler)):
+            self.remember(handler, _VISITOR_COOKIE, name := secrets.token_urlsafe(18))
+        return name
 
     def visitor(self, handler: RequestHandler, notebook: Notebook) -> str | None:
         """Who is asking, if they may have a kernel for this notebook."""
@@ -92,12 +102,11 @@ class Site:
     def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
         return bool(notebook.about.get("published", True))
 
-    def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:
+    def may_start_class(self, handler: RequestHandler) -> bool:
         return True
 
-    def credentials(self, visitor: str) -> Mapping[str, str]:
-        """What a visitor's kernel is told about them."""
-        return {}
+    def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:
+        return True
 
     def environment(self) -> Mapping[str, str]:
         """What every kernel is told about this server."""

@@ -23,25 +23,22 @@ from voila.tornado.kernel_websocket_handler import (
     read_header_from_binary_message,
 )
 from voila.utils import get_page_config
+from zmq import ZMQError
 
 from tasban.notebooks import Notebook
-from tasban.server import assets, kernel_filter
+from tasban.server import assets, kernel_filter, system
 from tasban.server.launch import FOLDER
 from tasban.server.pool import Kernel, Outputs
-from tasban.server.rate_limit import RateLimit
+from tasban.server.rate_limit import MessageLimit
 from tasban.server.site import Site
-from tasban.server.web import Handler, QuietHandler, check_request
+from tasban.server.web import TAKEN_OVER, Handler, QuietHandler, check_request
 
 log = logging.getLogger("tasban")
 
-TAKEN_OVER = 4001
-"""The websocket close code that tells a page not to come back by itself."""
 _NEVER_USED = ["@jupyterlab/vega5-extension", "@voila-dashboards/voila:theme"]
 _FOR_FORMULAS = "@jupyterlab/mathjax-extension"
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _START_ATTEMPTS = 3
-_BYTES_PER_MESSAGE = 50_000
-"""A long message counts as several against the rate limit."""
 
 
 class _OwnPython(KernelSpecManager):
@@ -94,15 +91,16 @@ class Publisher:
         for _attempt in range(_START_ATTEMPTS - 1):
             try:
                 return await self._run_once(notebook)
-            except (RuntimeError, OSError) as error:
+            except (RuntimeError, OSError, ZMQError) as error:
                 log.warning("A kernel did not start (%s); trying again.", error)
+                await asyncio.sleep(1)
         return await self._run_once(notebook)
 
     async def _run_once(self, notebook: Notebook) -> tuple[str, Outputs]:
         sources = {i: c["source"] for i, c in enumerate(notebook.cells) if c["cell_type"] == "code"}
         code = {index: nbformat.v4.new_code_cell(source) for index, source in sources.items()}
         environment = {**os.environ, **self.site.environment(), FOLDER: str(notebook.path.parent)}
-        environment |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        environment |= system.ONE_THREAD
         kernel_id = await self._kernels.start_kernel(env=environment)
         executor = VoilaExecutor(
             nbformat.v4.new_notebook(cells=[*code.values(), nbformat.v4.new_code_cell()]),
@@ -181,8 +179,7 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
             raise HTTPError(403)
         if kernel_filter.PROTOCOL not in self.request.headers.get("Sec-WebSocket-Protocol", ""):
             raise HTTPError(400)
-        self.kernel, self.credentials = kernel, site.credentials(kernel.owner)
-        self.limit = RateLimit(burst=300, per_second=40)
+        self.kernel, self.limit = kernel, MessageLimit()
         await super().get(kernel_id)
 
     async def open(self, kernel_id: str) -> None:
@@ -205,11 +202,11 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
         super().on_close()
 
     def on_message(self, raw: str | bytes) -> None:
-        if not self.limit.spend(1 + len(raw) / _BYTES_PER_MESSAGE):
+        if not self.limit.allows(raw):
             self.close(1008, "Too many messages")
         elif raw == "ping":  # Tells a page that its link lives, however slow its kernel is.
             self._write("pong")
-        elif self.connection and (message := kernel_filter.admitted(raw, self.credentials)):
+        elif self.connection and (message := kernel_filter.admitted(raw)):
             super().on_message(message)
 
     def write_message(self, message: Any, binary: bool = False) -> None:

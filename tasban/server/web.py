@@ -1,6 +1,10 @@
 """What all our handlers share: the checks on a request, and the frame of a page."""
 
-from typing import Any
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from tornado.web import HTTPError, RequestHandler
@@ -8,7 +12,14 @@ from tornado.web import HTTPError, RequestHandler
 from tasban.server import assets
 from tasban.server.site import Site
 from tasban.text import DIRECTION, LANGUAGES, Child, InputError, Words, _, el
+from tasban.views.session import FAULT
 
+T = TypeVar("T")
+
+TAKEN_OVER = 4001
+"""The websocket close code that tells a page not to come back by itself."""
+FULL = _("The room is full. This page will open as soon as there is a place.")
+_SLOW_WORK = ThreadPoolExecutor(2, "pages")
 _ICON = (
     "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 8 8'>"
     "<rect width='8' height='8' rx='2' fill='teal'/><path d='M2 2h0M4 4h0M6 6h0' stroke='white'"
@@ -26,6 +37,18 @@ def check_request(handler: RequestHandler, site: Site) -> None:
         raise HTTPError(403, reason="Foreign origin")
 
 
+def language_of(handler: RequestHandler) -> str:
+    request = handler.request
+    asked = request.arguments.get("lang", [b""])[-1].decode(errors="replace").strip().lower()
+    preferred = request.headers.get("Accept-Language", "")[:2]
+    return next((lang for lang in (asked, preferred) if lang in LANGUAGES), "en")
+
+
+async def apart(work: Callable[[], T]) -> T:
+    """For work that runs notebooks, which would stop every phone's messages."""
+    return await asyncio.get_running_loop().run_in_executor(_SLOW_WORK, work)
+
+
 class Handler(RequestHandler):
     @property
     def site(self) -> Site:
@@ -38,11 +61,7 @@ class Handler(RequestHandler):
 
     @property
     def lang(self) -> str:
-        asked = (
-            self.request.arguments.get("lang", [b""])[-1].decode(errors="replace").strip().lower()
-        )
-        preferred = self.request.headers.get("Accept-Language", "")[:2]
-        return next((lang for lang in (asked, preferred) if lang in LANGUAGES), "en")
+        return language_of(self)
 
     def set_default_headers(self) -> None:
         self.set_header("Cache-Control", "no-store")
@@ -98,18 +117,21 @@ class Handler(RequestHandler):
         self.finish(f"<!doctype html>{page.html(self.lang)}")
 
     def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
-        if not isinstance(value, InputError | HTTPError):
+        if isinstance(value, OSError):
+            logging.getLogger("tasban").warning("%s: %s", self.request.path, value)
+        elif not isinstance(value, InputError | HTTPError):
             super().log_exception(typ, value, tb)
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
         error = kwargs.get("exc_info", (None, None))[1]
         reasons = {403: _("This page is not open to you."), 404: _("There is no such page.")}
-        reason: Words = reasons.get(
-            status_code, _("Something went wrong. Reload the page to go on.")
-        )
+        reason: Words = reasons.get(status_code, FAULT)
         if isinstance(error, InputError):
             self.set_status(400)
             reason = error.words
+        elif isinstance(error, OSError):
+            self.set_status(503)
+            reason = _("This computer is too busy just now. Wait a moment, and reload the page.")
         home = el("div", el("a.tb-link", _("Home"), href=self.link()))
         self.show(reason, [el("h1", _("Tasban")), el("p.tb-notice", reason), home])
 

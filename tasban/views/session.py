@@ -18,6 +18,7 @@ TAB_FORMAT = 1
 OLD_BROWSER = _(
     "This browser is too old for this page. It needs Safari 15.4, Chrome 98 or Firefox 94 at least."
 )
+FAULT = _("Something went wrong. Reload the page to go on.")
 _MOST_TAPS_REMEMBERED = 200
 _WORDS = {
     "copied": _("Copied"),
@@ -50,7 +51,7 @@ class Session:
     def __init__(self, view: View) -> None:
         self.view = view
         self.notice: Words | None = None
-        self._published = False
+        self._published = self._changed_unasked = False
         self._open_folds: set[str] = set()
         self._stored: str | None = None
         self._counted: deque[str] = deque(maxlen=_MOST_TAPS_REMEMBERED)
@@ -82,8 +83,7 @@ class Session:
             return self.handle(request, upload)
         except Exception:
             log.exception("A page failed")
-            trouble = _("Something went wrong. Reload the page to go on.")
-            html = el("p.tb-notice", trouble, role="alert").html(self.view.lang)
+            html = el("p.tb-notice", FAULT, role="alert").html(self.view.lang)
             # What the tab keeps may be the cause, and must not come back with the reload.
             self.frame = replace(self.frame, html=html, wake=None, tab="")
             return Reply(request.id, self.frame, refused=True)
@@ -101,6 +101,7 @@ class Session:
                     self.notice = earlier  # Only the reader's own next tap takes a notice away.
                     if not self.view.jobs.work() | self.view.wake() | self.view.refresh():
                         return reply
+                    self._changed_unasked = True
         except InputError as error:
             self.notice, reply.refused = error.words, True
             reply.set_aside = isinstance(request, Arrive) and isinstance(error, UnreadableError)
@@ -127,7 +128,9 @@ class Session:
     def _tap(self, tap: Tap, form: Form, reply: Reply) -> None:
         if tap.id in self._counted or self.view.has_counted(tap.id):
             return
-        if outdated := self.view.refresh():
+        outdated, self._changed_unasked = self._changed_unasked, False
+        if self.view.refresh():
+            outdated = True
             self.redraw()
         action = self._screen.actions.get(tap.name)
         if action is None:

@@ -88,7 +88,7 @@ class View(ABC):
 
 
 class Blank(View):
-    """Shown until a host knows who has come."""
+    """Stands in until a page's own view answers."""
 
     def draw(self, screen: Screen) -> Child:
         return None

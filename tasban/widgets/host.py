@@ -1,6 +1,6 @@
 """The one widget behind every page. It carries a session's messages, and does nothing else."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -10,15 +10,12 @@ import traitlets
 
 from tasban.text import InputError, check_language
 from tasban.views import assets
-from tasban.views.protocol import Arrive, Reply, read_request
+from tasban.views.protocol import Reply, read_request
 from tasban.views.session import Session
-from tasban.views.view import Blank, View
+from tasban.views.view import View
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-Visitor = Mapping[str, str]
-"""Who our server says that a browser is. The server overwrites whatever a browser claims."""
 
 
 class Page(anywidget.AnyWidget):
@@ -30,10 +27,8 @@ class Page(anywidget.AnyWidget):
     _id = traitlets.Unicode().tag(sync=True)
     lang = traitlets.Unicode("en")
 
-    def __init__(self, view: View, view_for: Callable[[Visitor], View] | None = None) -> None:
-        """In a class, `view_for` makes the view once it is known who has come."""
-        self._view_for = view_for
-        self.session = Session(Blank(view.lang) if view_for else view)
+    def __init__(self, view: View) -> None:
+        self.session = Session(view)
         name = uuid4().hex
         super().__init__(
             model_id=name, _id=name, lang=view.lang, _frame=dict(vars(self.session.frame))
@@ -82,8 +77,5 @@ class Page(anywidget.AnyWidget):
             request = read_request(data.get("content"))
         except InputError:
             return
-        if self._view_for and isinstance(request, Arrive):
-            visitor = (msg.get("metadata") or {}).get("tasban_visitor", {})
-            self.session, self._view_for = Session(self._view_for(visitor)), None
         self._send_reply(self.session.reply_to(request, b"".join((msg.get("buffers") or [])[:1])))
         self._follow_view()

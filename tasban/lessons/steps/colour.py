@@ -1,5 +1,6 @@
 """An event to colour in, on the grid of two dice."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -11,7 +12,7 @@ from tasban.dice import FACES, OrderedThrow
 from tasban.games.drawing import tone_style
 from tasban.lessons.entries import Answer, Misconception
 from tasban.lessons.steps.marked import Marked
-from tasban.lessons.steps.step import Learner
+from tasban.lessons.steps.step import Learner, Wall, firsts
 from tasban.text import Child, Element, Words, _, el, n_
 from tasban.views.working import grid
 
@@ -86,6 +87,19 @@ class Colour(Marked):
             missing=answer.missing,
             extra=answer.extra,
         )
+
+    def in_results(self, wall: Wall) -> Child:
+        answers = firsts(wall.entries(self), Answer)
+        chosen = Counter(square for answer in answers for square in answer.given)
+
+        def cell(a: int, b: int) -> Element:
+            count = chosen[f"{a}{b}"]
+            if self.event((a, b)):
+                return el("div", el("b", count, "✓"), style=tone_style("gain3"))
+            return el("div.tb-blank", count or None)
+
+        caption = el("figcaption", _("How many pupils coloured each square"))
+        return [super().in_results(wall), el("figure", caption, grid(games.FIRST, cell))]
 
     def solved(self) -> Child:
         return _coloured(self.event)

@@ -1,5 +1,6 @@
 """The step in which pupils' rules of thumb meet in a tournament."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -7,7 +8,7 @@ from random import Random
 from tasban import games
 from tasban.games.protocol import Position
 from tasban.lessons.entries import RuleOfThumb, Value
-from tasban.lessons.steps.step import Learner, Step, Wall, firsts, ruled, values
+from tasban.lessons.steps.step import Learner, Step, Wall, firsts, ruled, tally, values
 from tasban.play.bots import BOTS, Rule, described
 from tasban.text import Child, InputError, _, el
 from tasban.views.tournament import Entrants, sliders
@@ -86,6 +87,10 @@ class Contest(Step):
         entrants = [(described(rule, self.table.game), rule) for rule in map(Rule, sorted(latest))]
         name = f"contest:{self.id}"
         return wall.tournaments.draw(wall.screen, name, self.table, self._field(entrants))
+
+    def in_results(self, wall: Wall) -> Child:
+        latest = Counter(made.dials for made in firsts(reversed(wall.entries(self)), RuleOfThumb))
+        return tally(dict(latest.most_common()), lambda d: described(Rule(d), self.table.game))
 
     def on_paper(self, *, solved: bool) -> Child:
         return not solved and [

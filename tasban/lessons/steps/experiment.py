@@ -12,9 +12,9 @@ from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.lessons.experiments.results import Results
 from tasban.lessons.experiments.sources import Sources, virtual
 from tasban.lessons.experiments.trials import Trial
-from tasban.lessons.steps.step import Learner, Step, Wall, values
+from tasban.lessons.steps.step import Learner, Step, Wall, tally, values
 from tasban.lessons.tables import Cell, Table
-from tasban.text import Child, Element, InputError, Percent, Words, _, el
+from tasban.text import Child, Element, InputError, Percent, Words, _, el, n_
 from tasban.views.saving import save_buttons
 from tasban.views.screen import Screen
 
@@ -65,7 +65,16 @@ class Experiment(Step):
 
     def evidence(self, learner: Learner, *, exact: bool = False) -> Child:
         results = self._results(learner.entries(self), learner.room.seed)
-        return self._charts(learner.screen, results, exact=exact)
+        return [self._struck(learner), self._charts(learner.screen, results, exact=exact)]
+
+    def _struck(self, learner: Learner) -> Child:
+        left_out = sum(sum(made.counts) for made in values(learner.room.struck(self.id), Trials))
+        told = n_(
+            "The teacher has struck out {n} of your trials, so it is not counted.",
+            "The teacher has struck out {n} of your trials, so they are not counted.",
+            left_out,
+        )
+        return bool(left_out) and el("p.tb-verdict.tb-warn", told, role="status")
 
     def done(self, learner: Learner) -> bool:
         return self._results(learner.entries(self), learner.room.seed).total >= self.least
@@ -74,15 +83,16 @@ class Experiment(Step):
         room, progress, sizes = learner.room, learner.progress(self), self.trial.sizes
         size = progress.size if progress.size in sizes else sizes[(room.pupil + 2) % len(sizes)]
 
-        spare = room.most_trials - sum(len(each.results) for each in made)
+        ever = [*made, *values(room.struck(self.id), Trials)]
+        spare = room.most_trials - sum(len(each.results) for each in ever)
 
         def add(trials: Trials) -> None:
-            if len(trials.results) > spare or len(made) >= _MOST_ENTRIES:
+            if len(trials.results) > spare or len(ever) >= _MOST_ENTRIES:
                 raise InputError(_("That is as many trials as one experiment can hold."))
             learner.record(self, trials)
 
         def roll(count: int) -> None:
-            rng = learner.rng(self.id, len(room.entries(self.id)))
+            rng = learner.rng(self.id, len(room.entries(self.id)) + len(room.struck(self.id)))
             add(virtual(self.trial, self.outcomes, count, size, rng, room.seed))
 
         update = partial(learner.update, self)
@@ -139,6 +149,7 @@ class Experiment(Step):
         results = self._results(entries, learner.room.seed)
         short = results.total < self.least and _("Make at least {n} trials.", n=self.least)
         return [
+            self._struck(learner),
             el(
                 "div.tb-split",
                 el(
@@ -157,6 +168,10 @@ class Experiment(Step):
     def on_wall(self, wall: Wall) -> Child:
         results = self._results(wall.entries(self), wall.seed, pooled=True)
         return self._charts(wall.screen, results, exact=wall.revealed)
+
+    def in_results(self, wall: Wall) -> Child:
+        results = self._results(wall.entries(self), wall.seed, pooled=True)
+        return tally(dict(enumerate(results.counts())), self.labels.__getitem__)
 
     def on_paper(self, *, solved: bool) -> Child:
         if self.trial.weights(0):

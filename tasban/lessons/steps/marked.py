@@ -152,6 +152,9 @@ class Marked(Step):
         latest = firsts(reversed(wall.entries(self)), Answer)
         return el("div.tb-split", self.worked(), by_idea(latest, wall.screen.lang))
 
+    def in_results(self, wall: Wall) -> Child:
+        return by_idea(firsts(wall.entries(self), Answer), wall.screen.lang)
+
     def on_paper(self, *, solved: bool) -> Child:
         return [self.solved(), el("p", self.solution)] if solved else self.unsolved()
 

@@ -42,6 +42,9 @@ class Predict(Step):
             choice = el("span", self.shown(made[0].choice))
             locked = _("Your prediction is locked: {choice}", choice=choice)
             return [told, el("p.tb-verdict", locked, role="status")]
+        if self.id in learner.room.pace.revealed:
+            late = _("The predictions have been shown, so it is too late for this one.")
+            return [told, el("p.tb-verdict", late, role="status")]
         picked, texts = learner.progress(self).picked, self.texts(self.choices)
         buttons = (
             screen.button(
@@ -59,6 +62,9 @@ class Predict(Step):
             _("Lock my prediction"), f"lock:{self.id}", lock, class_="tb-primary"
         )
         return [told, el("div.tb-options", buttons), el("div", locker)]
+
+    def done(self, learner: Learner) -> bool:
+        return super().done(learner) or self.id in learner.room.pace.revealed
 
     def hands(self, wall: Wall, *, marked: bool) -> Child:
         made, texts = firsts(wall.entries(self), Prediction), self.texts(self.choices)
@@ -78,6 +84,9 @@ class Predict(Step):
     def on_wall(self, wall: Wall) -> Child:
         # Shown early, the others' guesses would sway those who have not made theirs.
         return self.hands(wall, marked=False) if wall.revealed else boxes(self.choices)
+
+    def in_results(self, wall: Wall) -> Child:
+        return self.hands(wall, marked=True)
 
     def recalled(self, learner: Learner) -> Child:
         mine = [

@@ -121,6 +121,14 @@ class Step:
     def on_wall(self, wall: Wall) -> Child:
         return None
 
+    def reveals(self) -> tuple[str, ...]:
+        """The steps whose answers are out once this one's is."""
+        return (self.id,)
+
+    def in_results(self, wall: Wall) -> Child:
+        """What the class made of it, for the teacher."""
+        return self.on_wall(wall)
+
     def on_paper(self, *, solved: bool) -> Child:
         """What stands under the prompt on a worksheet, or on its key."""
         return None

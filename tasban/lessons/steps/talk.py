@@ -50,6 +50,9 @@ class Result(Step):
     def lead(self) -> Child:
         return None
 
+    def reveals(self) -> tuple[str, ...]:
+        return (self.id, self.prediction.id) if self.prediction else (self.id,)
+
     def work(self, learner: Learner) -> Child:
         if not learner.room.pace.shows(self.id):
             return el("p.tb-prompt", _("The result comes next. Wait for the teacher."))

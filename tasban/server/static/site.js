@@ -77,6 +77,7 @@ async function claim() {
     const reply = await fetch(site.claim, { method: "POST" }).catch(() => null);
     const claimed = reply?.ok && (await reply.json().catch(() => null));
     if (claimed) return claimed;
+    if (reply?.status === 403 && site.room) return;
     if (reply?.status === 403 && navigator.cookieEnabled) return location.replace(site.base);
     say(reply ? (reply.status === 503 ? "full" : "failed") : "lost");
     await pause(3000 + 2000 * Math.random());
@@ -86,7 +87,12 @@ async function claim() {
 async function start() {
   const claimed = await claim();
   if (!claimed) return;
-  document.getElementById("tasban-cells").innerHTML = claimed.html;
+  const cells = document.getElementById("tasban-cells");
+  const typing = document.activeElement;
+  cells.innerHTML = claimed.html;
+  // In a class, the lesson is on the page already, and goes where its notebook shows it.
+  if (site.room) (cells.querySelector("[data-room]") ?? cells).append(window.tasbanRoom);
+  typing.focus({ preventScroll: true });
   const came = expect();
   site.shown = () => {
     came();

@@ -1,0 +1,98 @@
+"""What is known of a room and of its pupils."""
+
+import itertools
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import NamedTuple
+
+from tasban.lessons.entries import Entry
+from tasban.lessons.room import Progress
+
+OWN_CODE_DIGITS = 9
+revisions = itertools.count(1)
+
+
+@dataclass(frozen=True)
+class RoomState:
+    lesson: str
+    """The name of its page."""
+    lang: str
+    step: str
+    paced: bool = True
+    rehearsal: bool = False
+    revealed: tuple[str, ...] = ()
+    paused: bool = False
+    explorers: bool = False
+    joining: bool = True
+    """Whether new pupils are let in."""
+    vote: str = ""
+    """The notation of the position being voted on."""
+    votes: int = 0
+    code: str = ""
+    key: str = ""
+    """The QR code's addition to the code. It is too long to guess."""
+    address: str = ""
+    """Which of this computer's addresses the teacher picked for the QR code."""
+    seed: int = 0
+    created: float = 0
+    id: int = 0
+    open: bool = True
+
+    @property
+    def vote_step(self) -> str:
+        return f"vote:{self.votes}"
+
+
+class Pupil(NamedTuple):
+    id: int
+    room: int
+    number: int
+    """From 1, in the order of joining. The alias follows from it."""
+    token: str | None
+    """None for a pretend pupil."""
+    removed: bool = False
+
+    @property
+    def code(self) -> str:
+        """Typed in place of the room's code, it leads back to this pupil's place."""
+        number = int.from_bytes(sha256(str(self.token).encode()).digest())
+        return f"{number % 10**OWN_CODE_DIGITS:0{OWN_CODE_DIGITS}}"
+
+
+@dataclass
+class Stored:
+    serial: int
+    struck: bool
+    entry: Entry
+
+
+@dataclass
+class Changes:
+    """All that one tap does to a pupil's work."""
+
+    entries: list[Entry] = field(default_factory=list)
+    progress: dict[str, Progress] = field(default_factory=dict)
+    step: str | None = None
+
+
+@dataclass
+class PupilsWork:
+    pupil: Pupil
+    step: str = ""
+    """Where they are, at their own pace."""
+    stored: list[Stored] = field(default_factory=list)
+    progress: dict[str, Progress] = field(default_factory=dict)
+    taps: list[str] = field(default_factory=list)
+    revision: int = field(default_factory=revisions.__next__)
+    """Another number after every change."""
+
+
+@dataclass
+class RoomsWork:
+    pupils: dict[int, PupilsWork] = field(default_factory=dict)
+    """By number."""
+    by_step: dict[str, list[Stored]] = field(default_factory=dict)
+
+    def add(self, stored: Stored) -> None:
+        self.pupils[stored.entry.pupil].stored.append(stored)
+        self.by_step.setdefault(stored.entry.step, []).append(stored)

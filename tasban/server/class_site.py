@@ -1,0 +1,170 @@
+"""A server during a class: who is in the room, and the tabs that are linked to its process."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import Mapping
+from typing import Protocol
+
+from tornado.web import RequestHandler
+
+from tasban.classroom.school import IN_CLASS
+from tasban.classroom.state import Pupil, RoomState
+from tasban.games import GAMES
+from tasban.notebooks import Notebook
+from tasban.server.access import SharedSite
+from tasban.server.guessing import Guesses
+from tasban.server.room.messages import (
+    FromRoom,
+    Join,
+    Joined,
+    NeedsKernel,
+    Refuse,
+    Roster,
+    Say,
+    Settings,
+    Sit,
+)
+from tasban.server.room.process import RoomProcess
+from tasban.server.room.views import is_held_in_room
+from tasban.server.site import Options
+from tasban.text import InputError, Words, _
+
+TEACHER = "teacher"
+NOT_ALLOWED = 4003
+"""The websocket close code that tells a page to ask the server where it belongs."""
+_PUPILS_COOKIE, _MOST_IN_COOKIE = "tasban-pupils", 8
+_SPARE_KERNELS = 4
+_TRY_AGAIN = _("That did not get through. Try again.")
+
+
+class Tab(Protocol):
+    sit: Sit
+    heard: float
+
+    def say(self, text: str, *, is_reply: bool = False) -> None: ...
+    def hang_up(self, code: int = ..., reason: Words | None = None) -> None: ...
+
+
+class ClassSite(SharedSite):
+    """Pages go only to the teacher and the open room's pupils. It never opens the store."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.process = RoomProcess(self._hear, self._on_death)
+        self.guesses = Guesses()
+        self.tabs: dict[int, Tab] = {}
+        self.numbers = itertools.count(1)
+        self.room: RoomState | None = None
+        self._by_token: dict[str, Pupil] = {}
+        self._joining: dict[int, asyncio.Future[Pupil | Words]] = {}
+        self._with_kernels: set[Notebook] = set()
+
+    async def start(self) -> None:
+        options = self.options
+        address = self.port, options.listen, options.public_url
+        self.process.start(Settings(self.data, self.shelf.own, *address))
+        await self.process.settled.wait()
+
+    async def stop(self) -> None:
+        await self.process.stop()
+
+    # The room's process
+
+    def _hear(self, message: FromRoom) -> None:
+        match message:
+            case Roster(room, pupils):
+                was, self.room = self.room, room
+                self._by_token = {pupil.token: pupil for pupil in pupils if pupil.token}
+                # A closed room's pupils stay, and are told. They leave when another opens.
+                for tab in list(self.tabs.values()) if room and room != was else ():
+                    if tab.sit.pupil and not self.may_see(tab.sit.pupil, tab.sit.page):
+                        tab.hang_up(NOT_ALLOWED)
+            case Joined(number, result) if number in self._joining:
+                self._joining.pop(number).set_result(result)
+            case Say(seat, text, is_reply) if seat in self.tabs:
+                self.tabs[seat].say(text, is_reply=is_reply)
+            case Refuse(seat, reason) if seat in self.tabs:
+                self.tabs[seat].hang_up(reason=reason)
+            case NeedsKernel(seat) if seat in self.tabs:
+                tab = self.tabs[seat]
+                if notebook := self.shelf.find(tab.sit.page, tab.sit.lang):
+                    self._with_kernels.add(notebook)
+                    tab.say(json.dumps({"kernel": True}))
+
+    def _on_death(self) -> None:
+        for tab in list(self.tabs.values()):
+            tab.hang_up(reason=self.process.trouble)
+        while self._joining:
+            self._joining.popitem()[1].set_result(_TRY_AGAIN)
+
+    async def running(self) -> None:
+        await self.process.settled.wait()
+        if self.process.trouble:
+            raise InputError(self.process.trouble)
+
+    async def join(self, room: RoomState, ticket: str, device: str) -> Pupil:
+        await self.running()
+        number = next(self.numbers)
+        self._joining[number] = joined = asyncio.Future[Pupil | Words]()
+        self.process.send(Join(number, room.id, ticket, device))
+        if isinstance(result := await joined, Words):
+            raise InputError(result)
+        return result
+
+    # Pupils
+
+    def with_code(self, code: str) -> Pupil | None:
+        return next((pupil for pupil in self._by_token.values() if pupil.code == code), None)
+
+    def tokens(self, handler: RequestHandler) -> list[str]:
+        """Of the pupils of any room who have joined from this browser, the present one first."""
+        return (handler.get_cookie(_PUPILS_COOKIE) or "").split(".")[:_MOST_IN_COOKIE]
+
+    def in_room(self, handler: RequestHandler) -> list[Pupil]:
+        return [self._by_token[token] for token in self.tokens(handler) if token in self._by_token]
+
+    def remember_pupil(self, handler: RequestHandler, pupil: Pupil) -> None:
+        tokens = dict.fromkeys(filter(None, [pupil.token, *self.tokens(handler)]))
+        self.remember(handler, _PUPILS_COOKIE, ".".join([*tokens][:_MOST_IN_COOKIE]))
+
+    def may_see(self, pupil: Pupil, page: str) -> bool:
+        room = self.room
+        if not room or pupil.room != room.id:
+            return False
+        return page == room.lesson or (room.explorers and page.removesuffix("-rules") in GAMES)
+
+    def pupil_at(self, handler: RequestHandler, page: str) -> Pupil | None:
+        return next((p for p in self.in_room(handler)[:1] if self.may_see(p, page)), None)
+
+    def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:
+        return self.is_teacher(handler)  # A worksheet's later questions give earlier answers away.
+
+    # Kernels, for dashboards and for what a lesson's notebook shows beside the lesson
+
+    def visitor(self, handler: RequestHandler, notebook: Notebook) -> str | None:
+        names = [pupil.token for pupil in self.in_room(handler)[:1]]
+        if self.is_teacher(handler):
+            names.append(TEACHER)
+        return next((name for name in names if self.may_open(name, notebook)), None)
+
+    def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
+        if is_held_in_room(notebook) and notebook not in self._with_kernels:
+            return False
+        if visitor == TEACHER:
+            return super().may_open(visitor, notebook)
+        room, pupil = self.room, self._by_token.get(visitor or "")
+        if not room or not pupil or pupil.removed or not self.may_see(pupil, notebook.name):
+            return False
+        # A teacher's own explorer cannot show a vote or a pause, so its pupils go to the lesson.
+        return notebook.name == room.lesson or not (room.vote or room.paused)
+
+    def kernels_for(self, visitor: str) -> int:
+        return 8 if visitor == TEACHER else 2
+
+    def environment(self) -> Mapping[str, str]:
+        return {IN_CLASS: "1"}
+
+    def spares(self) -> Mapping[Notebook, int]:
+        notebook = self.room and self.shelf.find(self.room.lesson, self.room.lang)
+        return {notebook: _SPARE_KERNELS} if notebook in self._with_kernels else {}

@@ -1,0 +1,208 @@
+"""The room's process. It answers requests, and pushes each view whatever changes around it.
+
+Work runs in lanes, each with its own threads, so that a slow tap, a tournament or a redraw of the
+whole class holds up no other tap. It ends when the server does.
+"""
+
+import contextlib
+import json
+import logging
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import IO
+from weakref import WeakValueDictionary
+
+from tasban.classroom import addresses
+from tasban.classroom.school import School, open_store
+from tasban.notebooks import Shelf
+from tasban.server import system
+from tasban.server.room import messages
+from tasban.server.room.messages import (
+    TEACHERS_PAGES,
+    Ask,
+    CannotStart,
+    FromRoom,
+    Join,
+    Joined,
+    Leave,
+    NeedsKernel,
+    Refuse,
+    Roster,
+    Say,
+    Settings,
+    Sit,
+    ToRoom,
+)
+from tasban.server.room.views import view_for
+from tasban.text import InputError
+from tasban.views.protocol import Reply, Wake, read_request
+from tasban.views.session import FAULT, Session
+
+log = logging.getLogger("tasban")
+
+_TAPS_AT_ONCE = 16
+"""Enough that taps go on while some wait for a solve or for the disk."""
+_SECONDS_BETWEEN_ADDRESS_CHECKS = 5
+
+
+@dataclass(eq=False)
+class _Seat:
+    sit: Sit
+    turn: "threading.RLock"
+    """Held while its view is in use. One pupil's tabs share it, as they share their work."""
+    session: Session | None = None
+
+    @property
+    def lane(self) -> str:
+        if self.session and self.session.view.jobs:
+            return "jobs"
+        return self.sit.page if self.sit.page in TEACHERS_PAGES else "pupils"
+
+
+class Host:
+    def __init__(self, settings: Settings, send: Callable[[FromRoom], None]) -> None:
+        self._settings, self._send = settings, send
+        shelf = Shelf(settings.folder, stale_seconds=1)
+        self.store = open_store(settings.data / "rooms.sqlite", shelf)
+        self._school = School(self.store, shelf, self._urls(), not settings.public_url)
+        self._seats: dict[int, _Seat] = {}
+        self._turns: WeakValueDictionary[int, threading.RLock] = WeakValueDictionary()
+        self._taps = ThreadPoolExecutor(_TAPS_AT_ONCE, "taps")
+        self._roster: Roster | None = None
+        self._telling = threading.Lock()
+        self._tell_roster()
+        for lane in ("pupils", "jobs", *TEACHERS_PAGES):
+            threading.Thread(target=self._push, args=[lane], name=lane, daemon=True).start()
+        threading.Thread(target=self._keep_house, daemon=True).start()
+
+    def hear(self, message: ToRoom) -> None:
+        match message:
+            case Sit(number, pupil=pupil):
+                turn = self._turns.setdefault(pupil.id if pupil else -number, threading.RLock())
+                self._seats[number] = _Seat(message, turn)
+            case Leave(number):
+                self._seats.pop(number, None)
+            case Ask(number, request) if number in self._seats:
+                self._taps.submit(self._answer, self._seats[number], request)
+            case Join():
+                self._taps.submit(self._join, message)
+
+    def _urls(self) -> dict[str, str]:
+        return addresses.urls(self._settings.port, self._settings.listen, self._settings.public_url)
+
+    def _tell_roster(self) -> None:
+        with self._telling:
+            room = self.store.open_room()
+            pupils = self.store.pupils(room.id, removed_too=True) if room else ()
+            if (roster := Roster(room, tuple(pupils))) != self._roster:
+                self._roster = roster
+                self._send(roster)
+
+    def _join(self, join: Join) -> None:
+        try:
+            pupil = self.store.join(join.room, ticket=join.ticket, device=join.device)
+            self._tell_roster()
+            self._send(Joined(join.number, pupil))
+        except InputError as error:
+            self._send(Joined(join.number, error.words))
+
+    def _say(self, seat: _Seat, reply: Reply, *, is_reply: bool) -> None:
+        reply.frame = reply.frame and replace(reply.frame, wake=None)  # No browser need poll.
+        text = json.dumps(reply.as_plain(), separators=(",", ":"))
+        self._send(Say(seat.sit.seat, text, is_reply))
+
+    def _answer(self, seat: _Seat, sent: bytes) -> None:
+        text, _break, upload = sent.partition(b"\n")
+        try:
+            request = read_request(json.loads(text))
+        except (ValueError, RecursionError):
+            self._send(Refuse(seat.sit.seat, FAULT))
+            return
+        with seat.turn:
+            try:
+                if seat.session is None:
+                    view, needs_kernel = view_for(self._school, seat.sit)
+                    seat.session = Session(view)
+                    if needs_kernel:
+                        self._send(NeedsKernel(seat.sit.seat))
+                reply = seat.session.reply_to(request, upload)
+                if seat.sit.pupil is None:
+                    self._tell_roster()
+                self._say(seat, reply, is_reply=True)
+            except InputError as error:
+                self._send(Refuse(seat.sit.seat, error.words))
+            except Exception:
+                log.exception("A page failed")
+                self._send(Refuse(seat.sit.seat, FAULT))
+
+    def _push(self, lane: str) -> None:
+        """Wake each view of a lane in turn. One that is answering a tap is seen to next time."""
+        while True:
+            started = time.monotonic()
+            seats = [seat for seat in list(self._seats.values()) if seat.lane == lane]
+            for seat in seats:
+                if seat.session and seat.turn.acquire(blocking=False):
+                    try:
+                        before, reply = seat.session.frame, seat.session.reply_to(Wake())
+                        if reply.frame and reply.frame != before:
+                            self._say(seat, reply, is_reply=False)
+                    finally:
+                        seat.turn.release()
+            if lane == "jobs":
+                time.sleep(0.02 if seats else 0.1)
+            else:  # The slower a big class is to draw, the less often it is drawn.
+                time.sleep(0.15 + min(time.monotonic() - started, 0.35))
+
+    def _keep_house(self) -> None:
+        awake, looked = system.Awake(), time.monotonic()
+        while True:
+            with contextlib.suppress(InputError, OSError):  # Whoever writes next is told.
+                self.store.database.empty_log()
+                self.store.catch_up()
+                self._tell_roster()
+                if self._school.is_laptop:
+                    self._school.may_sleep = not awake.keep(bool(self.store.open_room()))
+                if time.monotonic() - looked > _SECONDS_BETWEEN_ADDRESS_CHECKS:
+                    self._school.urls, looked = self._urls(), time.monotonic()
+            time.sleep(0.5)
+
+
+def _own_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Take standard input and output away from the notebooks, which may use them."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    system.switch_threads_quickly()
+    inward, outward = _own_pipes()
+    heard, sending = messages.read_all(inward), threading.Lock()
+
+    def send(message: FromRoom) -> None:
+        with sending, contextlib.suppress(OSError):
+            messages.write(outward, message)
+
+    try:
+        host = Host(next(heard), send)
+    except InputError as error:
+        send(CannotStart(error.words))
+        return
+    for message in heard:
+        host.hear(message)
+    with contextlib.suppress(InputError):
+        host.store.database.empty_log()
+        host.store.database.close()
+    sys.stderr.flush()
+    os._exit(0)  # A notebook's own code may still be running.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+// Carry a view's messages over the room's websocket. This follows the scripts in views/static.
+
+const TAKEN_OVER = 4001;
+const NOT_ALLOWED = 4003;
+const LOOK_MS = 2000;
+const QUIET_LOOKS = 6; // Before a link with nothing to say is asked whether it lives.
+const SILENT_LOOKS = 4; // Before one that does not answer counts as lost.
+
+const site = JSON.parse(document.getElementById("tasban-site").textContent);
+const status = document.getElementById("tasban-status");
+const cells = document.getElementById("tasban-cells");
+const place = cells.querySelector("[data-room]") ?? cells.appendChild(document.createElement("div"));
+const Socket = WebSocket; // A dashboard beside the lesson takes that name for itself.
+let socket, onReply, onRelink, trouble, retry, dashboard;
+let unsent = null; // The request that waits for the link to open.
+let [isAsking, quiet, silent, buffered, failures] = [false, 0, 0, 0, 0];
+
+function say(words) {
+  status.hidden = !words;
+  status.className = words ? "tb-banner" : "";
+  if (words) status.textContent = words;
+}
+
+function hear({ data }) {
+  quiet = silent = 0;
+  if (data === "pong") return;
+  const message = JSON.parse(data);
+  if (message.trouble) trouble = message.trouble;
+  else if (message.kernel) dashboard ??= loadScript(site.room.dashboard);
+  else {
+    if (message.id) isAsking = false;
+    if (failures || !status.className) say(null);
+    [failures, trouble] = [0, null];
+    onReply(message);
+  }
+}
+
+function connect() {
+  clearTimeout(retry);
+  quiet = silent = 0;
+  socket = new Socket(`${location.origin.replace("http", "ws")}${site.room.socket}`);
+  socket.onopen = () => {
+    if (unsent) socket.send(unsent);
+    unsent = null;
+  };
+  socket.onmessage = hear;
+  socket.onclose = lose;
+}
+
+// The page stays as it is, and the taps that got no reply are sent again over the new link.
+function lose({ code } = {}) {
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+  socket = null;
+  if (code === TAKEN_OVER) return say(site.words.elsewhere);
+  if (code === NOT_ALLOWED) return location.reload();
+  failures += 1;
+  onRelink();
+  // The pauses differ, so that a whole class does not come back in the same instant.
+  retry = setTimeout(() => (say(trouble ?? site.words.lost), connect()), Math.min(failures, 5) * (200 + 500 * Math.random()));
+  if (trouble) say(trouble);
+}
+
+function look() {
+  if (!socket || document.hidden) return;
+  if (socket.bufferedAmount < buffered) silent = 0; // A file is on its way.
+  buffered = socket.bufferedAmount;
+  if (!isAsking && ++quiet < QUIET_LOOKS) return;
+  if (++silent > SILENT_LOOKS) lose();
+  else if (socket.readyState === Socket.OPEN) socket.send("ping");
+}
+
+// A phone that was locked, or off the Wi-Fi, may have missed something.
+function doubt() {
+  quiet = QUIET_LOOKS;
+  look();
+}
+
+connect();
+setInterval(look, LOOK_MS);
+addEventListener("online", doubt);
+document.addEventListener("visibilitychange", doubt);
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+window.tasbanAddressTaken = true;
+window.tasbanRoom = place;
+mount(place, {
+  frame: site.room.frame,
+  published: true,
+  base: site.base,
+  plotly: () => site.plotly,
+  send(request, upload) {
+    const message = upload ? new Blob([JSON.stringify(request), "\n", upload]) : JSON.stringify(request);
+    isAsking = true;
+    if (socket?.readyState === Socket.OPEN) socket.send(message);
+    else unsent = message;
+  },
+  listen(listener, relink) {
+    [onReply, onRelink] = [listener, relink];
+    return () => {};
+  },
+});

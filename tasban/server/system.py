@@ -1,0 +1,64 @@
+"""What differs between Windows, macOS and Linux."""
+
+import contextlib
+import ctypes
+import subprocess
+import sys
+from typing import Any
+
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+OUTLIVES_THE_TERMINAL: dict[str, Any]
+if sys.platform == "win32":
+    OUTLIVES_THE_TERMINAL = {"creationflags": subprocess.CREATE_NO_WINDOW}
+    SOCKETS_A_KERNEL = 12
+else:
+    OUTLIVES_THE_TERMINAL = {"start_new_session": True}
+    SOCKETS_A_KERNEL = 20
+
+_MOST_FILES = 10_240
+"""macOS refuses more, even where it says that there is no limit."""
+
+
+def most_sockets() -> int:
+    """Raise this process's limit as far as it goes, and say what it is."""
+    if sys.platform == "win32":
+        return 512  # What `select` takes.
+    import resource
+
+    soft, hard = (
+        sys.maxsize if limit == resource.RLIM_INFINITY else limit
+        for limit in resource.getrlimit(resource.RLIMIT_NOFILE)
+    )
+    if soft < min(hard, _MOST_FILES):
+        with contextlib.suppress(OSError, ValueError):
+            limits = min(hard, _MOST_FILES), resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+            resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+            soft = limits[0]
+    return soft
+
+
+def switch_threads_quickly() -> None:
+    """After each call to the system, a short task waits this long for a thread that computes."""
+    sys.setswitchinterval(0.001)
+    if sys.platform == "win32":  # Its waits are otherwise rounded up to 16 ms.
+        ctypes.windll.winmm.timeBeginPeriod(1)
+
+
+class Awake:
+    """Keeps the computer and its screen on."""
+
+    def __init__(self) -> None:
+        self._held = contextlib.ExitStack()
+        self._wanted, self._works = False, True
+
+    def keep(self, wanted: bool) -> bool:
+        """Start or stop, and say whether the computer does as it is told."""
+        from wakepy import keep
+
+        if wanted != self._wanted:
+            self._held.close()
+            self._wanted = wanted
+            mode = keep.presenting(on_fail="pass")
+            self._works = not wanted or bool(self._held.enter_context(mode).active)
+        return self._works
