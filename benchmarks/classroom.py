@@ -1,123 +1,203 @@
-"""A whole class at once on loopback, beside stock Voilà: python -m benchmarks.classroom"""
+"""A whole class on loopback, beside the first release: python -m benchmarks.classroom"""
 
 import argparse
 import asyncio
+import contextlib
+import io
+import itertools
+import json
 import random
 import re
+import runpy
+import statistics
+import subprocess
+import tarfile
 import tempfile
 import time
+from pathlib import Path
 
 import psutil
 
-from tasban.notebooks import OURS
-from tests.browsing import free_port, running, serving
+from benchmarks.pages import counting_bytes
+from tasban.games import GAMES
+from tests.browsing import PROJECTOR, Tab, chromium, serving
 from tests.visiting import Visitor
 from tests.widgets import text
 
-LESSON = "lesson-1"
+ROOT, BASELINE, LESSON = Path(__file__).parent.parent, "689aad2", "lesson-1"
+now = time.perf_counter
 
 
-def gigabytes(server):
-    """Of the server and all its kernels, with shared pages counted once."""
+def megabytes(server):
+    """Of the server and all its processes, with shared pages counted once."""
     parent = psutil.Process(server.process.pid)
-    return sum(p.memory_full_info().pss for p in [parent, *parent.children(recursive=True)]) / 1e9
+    return sum(p.memory_full_info().pss for p in [parent, *parent.children(recursive=True)]) / 1e6
 
 
-async def together(visits):
-    started = time.perf_counter()
-    results = await asyncio.gather(*visits, return_exceptions=True)
-    return time.perf_counter() - started, sum(
-        isinstance(result, BaseException) for result in results
-    )
+@contextlib.contextmanager
+def class_in(checkout):
+    with tempfile.TemporaryDirectory() as data:
+        flags = ["--class", "--data", data]
+        with serving(*flags, cwd=checkout, env={"PYTHONPATH": str(checkout)}) as server:
+            yield server
 
 
-async def stock(pupils):
-    async def visit(url):
-        visitor = Visitor(url)
-        page = (await visitor.fetch("")).body.decode()
-        await visitor.connect(re.search(r'"kernelId": "([\w-]+)"', page)[1])
-        assert any("_frame" in s["state"] for s in (await visitor.widget_states()).values())
+def first_view(browser, url):
+    """Seconds from the tap on Join, and the bytes from the scan of the QR code on."""
+    phone = Tab(browser)
+    with counting_bytes(phone) as moved:
+        phone.page.goto(url)
+        join = phone.page.get_by_text("Join in English")
+        join.wait_for()
+        started = now()
+        join.evaluate("button => button.click()")
+        phone.page.wait_for_function("document.querySelector('.tb-lesson')", polling=10)
+        taken = now() - started
+    phone.context.close()
+    return taken, moved[0]
 
-    flags = ["--no-browser", f"--port={free_port()}", "--Voila.ip=127.0.0.1"]
-    with running("-m", "voila", OURS / "lessons" / f"{LESSON}.en.ipynb", *flags) as server:
-        await asyncio.sleep(1)
-        taken, failed = await together(visit(server.url) for _ in range(pupils))
-    print(f"Stock Voilà: {pupils} pupils in {taken:.1f} s, {failed} failed", flush=True)
-    return taken
+
+def class_of_35(checkout):
+    visitor = runpy.run_path(checkout / "tests" / "visiting.py")["Visitor"]  # Its own protocol.
+    with class_in(checkout) as server:
+        with chromium() as browser:
+            desk = Tab(browser, PROJECTOR).open(server.printed(r"http\S+#\S+(?=\n)"))
+            started = now()
+            desk.page.click("form[data-do=start] button")
+            desk.page.get_by_text("The room is ready.").wait_for(timeout=300_000)
+            ready, code = now() - started, desk.page.inner_text(".tb-code").replace(" ", "")
+            views = [first_view(browser, f"{server.url}join/{code}") for _ in range(5)]
+
+        async def fill():
+            pupils = [visitor(server.url).join(code, LESSON) for _ in range(35)]
+            started, _joined = now(), await asyncio.gather(*pupils)
+            return now() - started, megabytes(server)
+
+        joining, memory = asyncio.run(fill())
+    seconds, size = map(statistics.median, zip(*views, strict=True))
+    return {
+        "The room is ready, s": ready,
+        "A phone's first view, s": seconds,
+        "A phone's first view, kB": size / 1000,
+        "35 join at once, s": joining,
+        "Memory with 35, MB": memory,
+    }
 
 
-async def lesson_time(pupils, wall, seconds):
-    """Each pupil rolls every 2 s and polls every second, as a phone does."""
-    replies, acknowledged, lags, until = [], [], [], time.perf_counter() + seconds
+async def idle_connections(url):
+    """A browser keeps a few open after a page has loaded."""
+    port = int(url.split(":")[2].strip("/"))
+    return [await asyncio.open_connection("127.0.0.1", port) for _ in range(4)]
 
-    async def work(pupil):
-        await asyncio.sleep(2 * random.random())
-        while (started := time.perf_counter()) < until:
-            await pupil.press("roll:openings:10")
-            acknowledged.append(time.perf_counter())
-            replies.append(acknowledged[-1] - started)
-            for beat in (0.5, 1.5):
-                await asyncio.sleep(started + beat - time.perf_counter())
-                await pupil.wake()
-            await asyncio.sleep(started + 2 - time.perf_counter())
 
-    async def watch():
-        while time.perf_counter() < until:
-            await asyncio.sleep(wall.frame.wake / 1000)
-            await wall.wake()
-            shown = re.search(r"after ([\d,]+) trials", text(wall))
+class Hall:
+    def __init__(self, server, desk, wall):
+        self.server, self.desk, self.wall = server, desk, wall
+        self.pupils, self.idle, self.saved, self.lags = [], [], [], []
+
+    async def admit(self, code, lang):
+        self.pupils.append(await Visitor(self.server.url).join(code, LESSON, lang))
+        self.idle += await idle_connections(self.server.url)
+
+    async def move(self, step):
+        """Seconds until the last phone shows it."""
+        started = now()
+        await self.desk.press(f"move:{step}")
+        await asyncio.gather(*(pupil.until(lambda _data: True) for pupil in self.pupils))
+        return now() - started
+
+    async def watch_wall(self):
+        while await self.wall.until(lambda _data: True):
+            shown = re.search(r"after ([\d,]+) trials", text(self.wall))
             count = int(shown[1].replace(",", "")) // 10 if shown else 0
-            lags.extend(time.perf_counter() - at for at in acknowledged[len(lags) : count])
+            self.lags += [now() - at for at in self.saved[len(self.lags) : count]]
 
-    await asyncio.gather(watch(), *map(work, pupils))
-    replies.sort()
-    print(
-        f"{len(replies)} replies: median {1000 * replies[len(replies) // 2]:.0f} ms, 95% within"
-        f" {1000 * replies[int(0.95 * len(replies))]:.0f} ms; the wall at most {max(lags):.2f} "
-        "s behind"
-    )
+    async def roll(self, seconds, title):
+        replies, until, earlier = [], now() + seconds, len(self.lags)
 
+        async def work(pupil):
+            await asyncio.sleep(5 * random.random())
+            while (started := now()) < until:
+                assert not (await pupil.press("roll:openings:10"))["refused"]
+                self.saved.append(now())
+                replies.append(now() - started)
+                await asyncio.sleep(started + 5 - now())
 
-async def ours(size, rounds):
-    with (
-        tempfile.TemporaryDirectory() as data,
-        serving("--class", "--data", data, "--max-kernels", size + 10) as server,
-    ):
-        desk = await (await Visitor(server.url).sign_in(server)).open("teacher")
-        wall = await (await Visitor(server.url).sign_in(server)).open("wall")
-        started = time.perf_counter()
-        await desk.press("start", lesson=LESSON, mode="paced", lang="en", size=str(size))
-        while "The room is ready" not in text(desk):
-            await asyncio.sleep(0.4)
-            await desk.wake()
-        print(f"The room is ready after {time.perf_counter() - started:.0f} s", flush=True)
-        code = "".join(re.search(r"code (\d+) (\d+)", text(desk)).groups())
-        pupils = [Visitor(server.url) for _ in range(size)]
-        taken, failed = await together(pupil.join(code, LESSON) for pupil in pupils)
+        await asyncio.gather(*map(work, self.pupils))
+        await asyncio.sleep(2)
+        assert len(self.lags) == len(self.saved)
+        shares = statistics.quantiles(replies, n=20)
         print(
-            f"Tasban: {size} pupils in {taken:.1f} s, {failed} failed, {gigabytes(server):.2f} GB",
+            f"{title}: {len(replies)} replies, median {1000 * shares[9]:.0f} ms, 95% within"
+            f" {1000 * shares[18]:.0f} ms, slowest {1000 * max(replies):.0f} ms; the wall at most"
+            f" {max(self.lags[earlier:]):.2f} s behind; {megabytes(self.server):.0f} MB",
             flush=True,
         )
-        await desk.press("move:guess")
-        await desk.press("move:openings")
-        await lesson_time(pupils, wall, 30)
-        memory = []
-        for _ in range(rounds):
-            assert (await together(pupil.open(LESSON) for pupil in pupils))[1] == 0
-            memory.append(f"{gigabytes(server):.2f}")
-        print("GB after each round of everyone reloading:", *memory)
-    return taken
+
+    async def teacher(self, page):
+        return await (await Visitor(self.server.url).sign_in(self.server)).open(page)
+
+    async def tournaments(self):
+        player, step = await self.teacher("lesson-9"), "rules-of-thumb"
+        await player.tell(kind="arrive", stored=json.dumps({"format": 2, "step": step}))
+        await player.press(f"enter:{step}")
+        try:
+            while True:
+                await player.press(f"contest:{step}:1000")
+                await player.sees("Play 1,000 games")
+        finally:
+            player.leave()
+
+    async def solves(self):
+        """Of the game with sails, under other switches each time."""
+        player, switches = await self.teacher("tasban"), GAMES["tasban"].switches
+        for pair in itertools.cycle(itertools.combinations([s.other for s in switches], 2)):
+            query = "&".join(["game=tasban&ships=8.12345.2.2,8.12345.2.2", *pair])
+            assert not (await player.tell(kind="arrive", query=query))["refused"]
+            await asyncio.sleep(5)
 
 
-async def main():
+async def lecture_hall(size, seconds):
+    with class_in(ROOT) as server:
+        signed_in = [await Visitor(server.url).sign_in(server) for _ in range(2)]
+        hall = Hall(server, await signed_in[0].open("teacher"), await signed_in[1].open("wall"))
+        await hall.desk.press("start", lesson=LESSON, mode="paced", lang="en")
+        code = "".join(re.search(r"code (\d+) (\d+)", text(hall.desk)).groups())
+        started = now()
+        await asyncio.gather(*(hall.admit(code, ("en", "fa")[n % 2]) for n in range(size)))
+        print(f"{size} pupils join at once in {now() - started:.1f} s", flush=True)
+        moves = [await hall.move(step) for step in ("guess", "openings")]
+        print(f"Next reaches the last phone in {max(moves):.1f} s", flush=True)
+        reading = hall.watch_wall(), hall.desk.until(lambda _data: False)
+        watchers = list(map(asyncio.create_task, reading))
+        await hall.roll(seconds, "Rolling")
+        for title, work in [("tournaments", hall.tournaments), ("first solves", hall.solves)]:
+            beside = asyncio.create_task(work())
+            await hall.roll(seconds / 3, f"Beside {title}")
+            assert beside.cancel(), beside.exception()
+            await asyncio.sleep(0.1)
+        for watcher in watchers:
+            watcher.cancel()
+
+
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pupils", type=int, default=35)
-    parser.add_argument("--quick", action="store_true", help="no reloads, and no stock Voilà")
+    parser.add_argument("--pupils", type=int, default=300, help="in the large class")
+    parser.add_argument("--seconds", type=int, default=90, help="for which they roll")
+    parser.add_argument("--quick", action="store_true", help="only the large class")
     arguments = parser.parse_args()
-    taken = await ours(arguments.pupils, 0 if arguments.quick else 10)
     if not arguments.quick:
-        print(f"{await stock(arguments.pupils) / taken:.1f}× sooner than stock Voilà")
+        with tempfile.TemporaryDirectory() as folder:
+            packed = subprocess.check_output(["git", "archive", BASELINE], cwd=ROOT)
+            with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+                archive.extractall(folder, filter="data")
+            before, ours = class_of_35(Path(folder)), class_of_35(ROOT)
+        for name, figure in ours.items():
+            print(
+                f"{name}: {figure:.2f}, against {before[name]:.2f} ({before[name] / figure:.1f}×)"
+            )
+    asyncio.run(lecture_hall(arguments.pupils, arguments.seconds))
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    main()

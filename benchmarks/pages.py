@@ -1,6 +1,7 @@
 """Opening and tapping pages in Chromium, beside stock Voilà: python -m benchmarks.pages"""
 
 import argparse
+import contextlib
 import json
 import statistics
 import tempfile
@@ -27,8 +28,9 @@ _TAP = """async (selector) => {
 }"""
 
 
-def visit(tab, url, charts):
-    """Seconds until the charts are drawn, and the bytes that HTTP and the websocket moved."""
+@contextlib.contextmanager
+def counting_bytes(tab):
+    """What HTTP and the websocket move. The websocket's are counted uncompressed."""
     moved, session = [0], tab.context.new_cdp_session(tab.page)
 
     def count(size):
@@ -36,18 +38,26 @@ def visit(tab, url, charts):
 
     session.send("Network.enable")
     session.on("Network.loadingFinished", lambda event: count(event["encodedDataLength"]))
-    session.on(
-        "Network.webSocketFrameReceived", lambda e: count(0.75 * len(e["response"]["payloadData"]))
-    )
-    started = time.perf_counter()
-    tab.page.goto(url, wait_until="commit")
-    drawn = f"document.querySelectorAll('.barlayer .trace').length >= {charts}"
-    tab.page.wait_for_function(
-        drawn if charts else "document.querySelector('.tb[aria-busy=false]')", polling=20
-    )
-    taken = time.perf_counter() - started
+    session.on("Network.webSocketFrameReceived", lambda event: count(size_of(event["response"])))
+    yield moved
     session.detach()
-    return taken, moved[0]
+
+
+def size_of(frame):
+    is_binary = frame["opcode"] == 2
+    return len(frame["payloadData"].encode()) * (0.75 if is_binary else 1)
+
+
+def visit(tab, url, charts):
+    """Seconds until the charts are drawn, and the bytes moved."""
+    drawn = f"document.querySelectorAll('.barlayer .trace').length >= {charts}"
+    with counting_bytes(tab) as moved:
+        started = time.perf_counter()
+        tab.page.goto(url, wait_until="commit")
+        tab.page.wait_for_function(
+            drawn if charts else "document.querySelector('.tb[aria-busy=false]')", polling=20
+        )
+        return time.perf_counter() - started, moved[0]
 
 
 def first_visits(browser, url, charts):
