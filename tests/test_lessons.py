@@ -1,5 +1,6 @@
 import ast
 import re
+from random import Random
 
 import pytest
 from learning import NUMBERS, alone, is_done, lesson, onward, work
@@ -15,6 +16,9 @@ from widgets import (
 
 from tasban.cli import main
 from tasban.lessons import Lesson, paper
+from tasban.lessons.entries import Trials
+from tasban.lessons.experiments import result_charts
+from tasban.lessons.experiments.results import Results
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import PARTS
 from tasban.notebooks import Shelf
@@ -146,3 +150,18 @@ def test_the_worksheet_holds_no_solution_and_the_key_all(number):
         assert solved in key
         assert solved not in worksheet
     assert len(paper.homework(made, 200, seed=1)) == 201
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_running_mean_is_that_of_the_trials_so_far(seed):
+    rng, scores, batches, steps = Random(seed), [0, 3, -1], [], []
+    for _batch in range(rng.randint(1, 40)):
+        results = tuple(rng.choices(range(3), k=rng.choice([1, 10, 100])))
+        is_tally, counts = rng.random() < 0.3, tuple(map(results.count, range(3)))
+        ordered = () if is_tally else (results, ("1",) * len(results))
+        batches.append((1, Trials("real", 1, ("a", "b", "c"), counts, *ordered)))
+        steps += results
+    xs, ys = result_charts._running(Results(None, "abc", str, batches, 0), scores)
+    assert xs == sorted(set(xs))
+    assert xs[-1] == len(steps)
+    assert ys == [sum(scores[result] for result in steps[:x]) / x for x in xs]

@@ -94,7 +94,7 @@ class EntryList:
     def draw(self) -> Child:
         by_pupil: dict[int, list[_Row]] = {}
         for stored in self.store.stored(self.room.id, self.step.id):
-            for trials in values(self.step.fitting([stored.entry], self.translate), Trials):
+            for trials in values(stored.fitting(self.step, self.translate), Trials):
                 row = _Row(self._oddness([trials]), stored, trials)
                 by_pupil.setdefault(stored.entry.pupil, []).append(row)
         odd = [row for rows in by_pupil.values() for row in rows if row.oddness >= 1]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from tasban.classroom import vote
 from tasban.classroom.aliases import alias
@@ -15,7 +15,7 @@ from tasban.lessons.entries import Answer, Entry, Trials
 from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.marked import by_idea, idea
-from tasban.lessons.steps.step import PARTS, Step, Wall, values
+from tasban.lessons.steps.step import PARTS, Wall, values
 from tasban.text import Child, _, el
 from tasban.text.markup import InLanguage
 from tasban.views.jobs import Jobs
@@ -63,12 +63,7 @@ def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[
 
 
 def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Iterator[Child]:
-    translate = loading.translator(lesson)
-
-    @cache
-    def entries(step: Step) -> list[Entry]:
-        return step.fitting(store.entries(room.id, step.id), translate)
-
+    entries = partial(store.answers_to, room.id, loading.translator(lesson))
     own = replace(screen.within(f"results:{room.id}"), lang=lesson.lang)
     wall = Wall(own, room.seed, True, entries, Tournaments(Jobs()))
     for step in (step for step in lesson.steps if step.takes_answers):

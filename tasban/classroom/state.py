@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Progress
+from tasban.lessons.steps.step import Step, Translate
 
 OWN_CODE_DIGITS = 9
 revisions = itertools.count(1)
@@ -64,6 +65,13 @@ class Stored:
     serial: int
     struck: bool
     entry: Entry
+    _fitted: dict[Step, list[Entry]] = field(default_factory=dict, compare=False, repr=False)
+
+    def fitting(self, step: Step, translate: Translate) -> list[Entry]:
+        """The entry as a step holds it, if it does. The wall asks again at every change."""
+        if step not in self._fitted:
+            self._fitted[step] = step.fitting([self.entry], translate)
+        return self._fitted[step]
 
 
 @dataclass

@@ -26,6 +26,7 @@ from tasban.classroom.state import (
 from tasban.lessons import format_1
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Progress
+from tasban.lessons.steps.step import Step, Translate
 from tasban.text import InputError, _
 from tasban.text.typed_json import from_plain, to_json
 
@@ -286,6 +287,11 @@ class Store:
     def entries(self, room: int, step: str | None = None) -> list[Entry]:
         """Those of them that are not struck out."""
         return [stored.entry for stored in self.stored(room, step) if not stored.struck]
+
+    def answers_to(self, room: int, translate: Translate, step: Step) -> list[Entry]:
+        """Those that fit the step as it now is."""
+        counted = (stored for stored in self.stored(room, step.id) if not stored.struck)
+        return [entry for stored in counted for entry in stored.fitting(step, translate)]
 
     def strike(self, pupil: Pupil, serials: Sequence[int], *, struck: bool) -> None:
         def work(db: Connection) -> None:

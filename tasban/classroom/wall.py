@@ -1,12 +1,12 @@
 """The page on the projector. It shows no key, no secret, and nothing that a pupil typed."""
 
 from dataclasses import replace
+from functools import partial
 
 from tasban.classroom import vote
 from tasban.classroom.controls import TeachersView, title_of
 from tasban.lessons import loading
-from tasban.lessons.entries import Entry
-from tasban.lessons.steps.step import Step, Wall
+from tasban.lessons.steps.step import Wall
 from tasban.lessons.view import parts_strip
 from tasban.text import Child, InputError, _, el
 from tasban.text.markup import InLanguage
@@ -22,10 +22,7 @@ class WallView(TeachersView):
             lesson, step = self.lesson_of(room), self.step_of(room)
         except InputError as error:
             return [screen.header(_("The wall")), el("p.tb-notice", error.words)]
-
-        def entries(step: Step) -> list[Entry]:
-            return step.fitting(self.store.entries(room.id, step.id), loading.translator(lesson))
-
+        entries = partial(self.store.answers_to, room.id, loading.translator(lesson))
         own = replace(screen, lang=lesson.lang)
         wall = Wall(own, room.seed, step.id in room.revealed, entries, self.tournaments)
         first = step is lesson.steps[0] and not room.vote

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import accumulate, groupby
+from itertools import groupby
 from math import log10, sqrt
 
 import numpy as np
@@ -59,15 +59,19 @@ def _scores(results: Results) -> list[int]:
 
 
 def _running(results: Results, scores: Sequence[int]) -> tuple[list[int], list[float]]:
-    steps: list[tuple[int, int]] = []
-    for trials in results.batches:
-        tallied = trials.counts
-        steps += [(1, scores[r]) for r in trials.results] or [
-            (sum(tallied), int(np.dot(tallied, scores)))
-        ]
-    made, sums = ([*accumulate(column)] for column in zip(*steps, strict=True))
-    kept = sorted({*np.geomspace(1, len(steps), _MOST_POINTS).round().astype(np.int64).tolist()})
-    return [made[at - 1] for at in kept], [sums[at - 1] / made[at - 1] for at in kept]
+    """After some of the steps. A trial is one step, and so is a whole tally."""
+    batches = results.batches
+    steps = np.cumsum([len(trials.results) or 1 for trials in batches])
+    counted = np.array([trials.counts for trials in batches], dtype=np.int64).cumsum(axis=0)
+    made, sums = counted.sum(axis=1).tolist(), (counted @ scores).tolist()
+    kept = np.unique(np.geomspace(1, steps[-1], _MOST_POINTS).round().astype(np.int64))
+    places = np.searchsorted(steps, kept)
+    xs, ys = [], []
+    for at, still_to_come in zip(places.tolist(), (steps[places] - kept).tolist(), strict=True):
+        later = batches[at].results[-still_to_come:] if still_to_come else ()
+        xs.append(made[at] - still_to_come)
+        ys.append((sums[at] - sum(map(scores.__getitem__, later))) / xs[-1])
+    return xs, ys
 
 
 def _range_to_expect(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 from tasban.dice import OrderedThrow
 from tasban.lessons.entries import Source, Trials
@@ -41,7 +42,7 @@ class Results:
 
     def counts(self, batches: Iterable[Trials] | None = None) -> list[int]:
         counted = [trials.counts for trials in (self.batches if batches is None else batches)]
-        return [sum(counts[n] for counts in counted) for n in range(len(self.labels))]
+        return list(map(sum, zip([0] * len(self.labels), *counted, strict=True)))
 
     @cached_property
     def total(self) -> int:
@@ -60,4 +61,4 @@ class Results:
     @cached_property
     def sequences(self) -> list[list[int]]:
         """Each pupil's outcomes in order. Tallies have no order, and are not in them."""
-        return [[result for trials in own for result in trials.results] for own in self.by_pupil]
+        return [[*chain.from_iterable(trials.results for trials in own)] for own in self.by_pupil]
