@@ -5,6 +5,7 @@ whole class holds up no other tap. It ends when the server does.
 """
 
 import contextlib
+import gc
 import json
 import logging
 import os
@@ -12,7 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from typing import IO
 from weakref import WeakValueDictionary
@@ -73,6 +74,7 @@ class Host:
         self._seats: dict[int, _Seat] = {}
         self._turns: WeakValueDictionary[int, threading.RLock] = WeakValueDictionary()
         self._taps = ThreadPoolExecutor(_TAPS_AT_ONCE, "taps")
+        self._under_way: set[Future[None]] = set()
         self._roster: Roster | None = None
         self._telling = threading.Lock()
         self._tell_roster()
@@ -88,7 +90,9 @@ class Host:
             case Leave(number):
                 self._seats.pop(number, None)
             case Ask(number, request) if number in self._seats:
-                self._taps.submit(self._answer, self._seats[number], request)
+                answering = self._taps.submit(self._answer, self._seats[number], request)
+                self._under_way.add(answering)
+                answering.add_done_callback(self._under_way.discard)
             case Join():
                 self._taps.submit(self._join, message)
 
@@ -127,6 +131,7 @@ class Host:
             try:
                 if seat.session is None:
                     view, needs_kernel = view_for(self._school, seat.sit)
+                    view.jobs.give_way = self._let_taps_finish
                     seat.session = Session(view)
                     if needs_kernel:
                         self._send(NeedsKernel(seat.sit.seat))
@@ -139,6 +144,9 @@ class Host:
             except Exception:
                 log.exception("A page failed")
                 self._send(Refuse(seat.sit.seat, FAULT))
+
+    def _let_taps_finish(self) -> None:
+        wait(self._under_way.copy(), timeout=0.05)
 
     def _push(self, lane: str) -> None:
         """Wake each view of a lane in turn. One that is answering a tap is seen to next time."""
@@ -195,6 +203,7 @@ def main() -> None:
     except InputError as error:
         send(CannotStart(error.words))
         return
+    gc.freeze()  # A full collection stops every thread, and need not look at the modules.
     for message in heard:
         host.hear(message)
     with contextlib.suppress(InputError):
