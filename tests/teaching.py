@@ -1,11 +1,18 @@
-"""A live class without a server: the desk, the wall and the pupils, over one store."""
+"""A live class: its pages over one store, or a real server with a room open."""
 
+import contextlib
 import csv
 import io
+from typing import NamedTuple
 
+import psutil
+from browsing import Server, serving
+from visiting import Visitor
 from widgets import offered, press, wake
 
 from tasban.classroom.school import School, open_store
+from tasban.classroom.state import RoomState
+from tasban.classroom.store import Store
 from tasban.notebooks import Shelf
 from tasban.server.room.messages import TEACHERS_PAGES, Sit
 from tasban.server.room.views import view_for
@@ -42,3 +49,31 @@ class Class:
         if name not in offered(wake(self.desk)):
             press(self.desk, "fold:report")
         return list(csv.reader(io.StringIO(press(self.desk, name).download.content.decode())))[1:]
+
+
+class Room(NamedTuple):
+    server: Server
+    state: RoomState
+
+    def pupil(self, lang="en"):
+        return Visitor(self.server.url).join(self.state.code, self.state.lesson, lang)
+
+    async def teacher(self, page="teacher"):
+        return await (await Visitor(self.server.url).sign_in(self.server)).open(page)
+
+    def processes(self, name="room.host"):
+        found = []
+        for child in psutil.Process(self.server.process.pid).children():
+            with contextlib.suppress(psutil.Error):
+                found += [child] * (name in " ".join(child.cmdline()))
+        return found
+
+
+@contextlib.contextmanager
+def teaching(folder, *flags, lesson="lesson-1", step="openings", **options):
+    store = Store(folder / "rooms.sqlite")
+    state = store.open_room() or store.room(store.start(RoomState(lesson, "en", step)))
+    store.database.close()
+    with serving("--class", "--data", folder, *flags, **options) as server:
+        yield Room(server, state)
+        assert "Traceback" not in server.output()

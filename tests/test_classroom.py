@@ -184,7 +184,7 @@ def test_an_early_joke_comes_first_and_its_pupil_is_told(tmp_path):
     press(honest, "source:openings:tally", "tally:openings", count0="1", count1="29")
     press(wake(room.desk), "fold:entries")
     assert [name for name in offered(room.desk) if name.startswith("strike")] == ["strike:2:1"]
-    assert "Red Comet · 1,009 trials Unusual Green Dolphin · 350 trials Pupils" in text(room.desk)
+    assert "Red Comet — 1,009 trials Unusual Green Dolphin — 350 trials Pupils" in text(room.desk)
     press(room.desk, "strike:2:1")
     assert "struck out 999 of your trials" in text(wake(joker))
     assert "after 10 trials" in text(joker)
@@ -201,7 +201,7 @@ def test_many_real_throws_that_are_each_likely_enough_add_up_to_unusual(tmp_path
     press(room.pupil(), "source:ours:real", *["face:6"] * 12)
     press(room.pupil(), "source:ours:real", *[f"face:{face}" for face in "123456654321"])
     press(wake(room.desk), "fold:entries")
-    assert "Green Dolphin · 12 trials Unusual Red Comet · 12 trials Pupils" in text(room.desk)
+    assert "Green Dolphin — 12 trials Unusual Red Comet — 12 trials Pupils" in text(room.desk)
 
 
 def test_removing_a_pupil_and_closing_joining(tmp_path):

@@ -9,12 +9,12 @@ import shutil
 import signal
 import sqlite3
 import zipfile
-from typing import NamedTuple
 
 import psutil
 import pytest
-from browsing import Server, running, serving, wait_until
+from browsing import running, serving, wait_until
 from notebooks_of_users import LESSON, write_notebook
+from teaching import teaching
 from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClosedError
 from visiting import Visitor, run_async
@@ -24,34 +24,6 @@ from tasban.classroom.state import RoomState
 from tasban.classroom.store import MOST_ON_ONE_DEVICE, Store
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="It needs signals and limits of POSIX.")
-
-
-class Room(NamedTuple):
-    server: Server
-    state: RoomState
-
-    def pupil(self, lang="en"):
-        return Visitor(self.server.url).join(self.state.code, self.state.lesson, lang)
-
-    async def teacher(self, page="teacher"):
-        return await (await Visitor(self.server.url).sign_in(self.server)).open(page)
-
-    def processes(self, name="room.host"):
-        found = []
-        for child in psutil.Process(self.server.process.pid).children():
-            with contextlib.suppress(psutil.Error):
-                found += [child] * (name in " ".join(child.cmdline()))
-        return found
-
-
-@contextlib.contextmanager
-def teaching(folder, *flags, lesson="lesson-1", step="openings", **options):
-    store = Store(folder / "rooms.sqlite")
-    state = store.open_room() or store.room(store.start(RoomState(lesson, "en", step)))
-    store.database.close()
-    with serving("--class", "--data", folder, *flags, **options) as server:
-        yield Room(server, state)
-        assert "Traceback" not in server.output()
 
 
 @pytest.fixture(scope="module")

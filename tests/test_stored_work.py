@@ -79,8 +79,18 @@ def test_a_database_opens(name, tmp_path):
     press(room.desk, "fold:report")
     assert "2 of 2 have answered" in text(room.desk)
     assert "Right 1 Ignores order 1" in text(room.desk)
+    assert len(room.store.open_room().key) == 10
     room.go("rerolls")
     assert "of 2,022" in text(wake(room.wall))
+
+
+def test_format_3_keeps_who_is_removed_what_is_struck_and_each_way_back(tmp_path):
+    room = rooms("rooms-format-3.sqlite", tmp_path)
+    assert "2 of 2 have answered" in text(room.desk)
+    assert "Joining is closed" in text(room.desk)
+    assert " of 20," in text(room.wall)
+    assert "struck out 999" in text(room.pupil(number=1))
+    assert room.store.pupils(1)[0].code == "950689983"
 
 
 def test_format_1_rooms_of_every_lesson_give_the_releases_spreadsheet(tmp_path):

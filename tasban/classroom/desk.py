@@ -112,7 +112,7 @@ class DeskView(TeachersView):
             el(
                 "h3",
                 PARTS[step.part].title,
-                " · ",
+                " — ",
                 _("Step {n} of {total}", n=lesson.steps.index(step) + 1, total=len(lesson.steps)),
             ),
             InLanguage(lesson.lang, step.lead()),

@@ -61,9 +61,9 @@ class EarlierRooms:
             title,
             el(
                 "p",
-                [date_and_time(room.created, screen.lang), " · "],
+                [date_and_time(room.created, screen.lang), " — "],
                 n_("{n} pupil", "{n} pupils", pupils),
-                room.rehearsal and [" · ", _("Rehearsal: these pupils are pretend")],
+                room.rehearsal and [" — ", _("Rehearsal: these pupils are pretend")],
             ),
             self._ask_first(screen, *reopening, ends_class, reopen)
             if store.open_room()

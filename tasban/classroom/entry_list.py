@@ -77,7 +77,7 @@ class EntryList:
         counted = sum(sum(row.trials.counts) for row in rows if not row.stored.struck)
         title = el(
             "span",
-            [alias(number), " · ", n_("{n} trial", "{n} trials", counted), " "],
+            [alias(number), " — ", n_("{n} trial", "{n} trials", counted), " "],
             is_odd and el("span.tb-badge", _("Unusual")),
         )
 

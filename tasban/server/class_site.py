@@ -162,8 +162,8 @@ class ClassSite(SharedSite):
     def kernels_for(self, visitor: str) -> int:
         return 8 if visitor == TEACHER else 2
 
-    def environment(self) -> Mapping[str, str]:
-        return {IN_CLASS: "1"}
+    def environment(self, notebook: Notebook) -> Mapping[str, str]:
+        return {IN_CLASS: "1"} if is_held_in_room(notebook) else {}
 
     def spares(self) -> Mapping[Notebook, int]:
         notebook = self.room and self.shelf.find(self.room.lesson, self.room.lang)

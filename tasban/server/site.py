@@ -108,8 +108,8 @@ class Site:
     def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:
         return True
 
-    def environment(self) -> Mapping[str, str]:
-        """What every kernel is told about this server."""
+    def environment(self, notebook: Notebook) -> Mapping[str, str]:
+        """What a notebook's kernel is told about this server."""
         return {}
 
     async def tend(self) -> None:

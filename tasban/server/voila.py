@@ -99,7 +99,11 @@ class Publisher:
     async def _run_once(self, notebook: Notebook) -> tuple[str, Outputs]:
         sources = {i: c["source"] for i, c in enumerate(notebook.cells) if c["cell_type"] == "code"}
         code = {index: nbformat.v4.new_code_cell(source) for index, source in sources.items()}
-        environment = {**os.environ, **self.site.environment(), FOLDER: str(notebook.path.parent)}
+        environment = {
+            **os.environ,
+            **self.site.environment(notebook),
+            FOLDER: str(notebook.path.parent),
+        }
         environment |= system.ONE_THREAD
         kernel_id = await self._kernels.start_kernel(env=environment)
         executor = VoilaExecutor(
