@@ -10,13 +10,19 @@ dependencies:
   - ipykernel>=6.29
   - ipython>=8.13
   - ipywidgets>=8.1,<9
+  - jupyter_client>=8,<9
+  - jupyter_server>=2.14,<3
   - jupyterlab>=4.2,<5
+  - nbconvert>=7,<8
+  - nbformat>=5.9,<6
   - numpy>=1.26
   - openpyxl>=3.1
   - platformdirs>=3
   - plotly>=6,<8
   - psutil>=5.9
   - segno>=1.6
+  - tornado>=6.4,<7
+  - traitlets>=5.9,<6
   - voila>=0.5.8,<0.6
   - pip
   - pip:
