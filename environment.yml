@@ -24,6 +24,8 @@ dependencies:
   - tornado>=6.4,<7
   - traitlets>=5.9,<6
   - voila>=0.5.8,<0.6
+  - wakepy>=1
   - pip
   - pip:
+      - jdatetime>=5
       - --editable .
