@@ -11,7 +11,9 @@ python run.py COMMAND   any other `tasban` command, such as advise
 
 # This file must be readable by an old Python too, so that it can say that it needs a newer one.
 import hashlib
+import json
 import os
+import re
 import subprocess
 import sys
 import traceback
@@ -20,6 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 WHEELS = ROOT / "wheels"
+CONSTRAINTS = ROOT / "constraints.txt"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 ENVIRONMENT = dict(os.environ, PYTHONUTF8="1", PIP_DISABLE_PIP_VERSION_CHECK="1")
 COMMANDS = ("serve", "lab", "advise", "homework", "rolls", "review", "tournament")
@@ -39,12 +42,75 @@ def call(*command):
     return subprocess.call([str(part) for part in command], cwd=str(ROOT), env=ENVIRONMENT)
 
 
+def pip(*arguments):
+    """Whether `pip install` worked. It takes wheels only, for a teacher has no compiler."""
+    return not call(PYTHON, "-m", "pip", "install", "--quiet", "--only-binary=:all:", *arguments)
+
+
+def read_pins():
+    return dict(re.findall(r"(?m)^([\w.-]+)==([\w.!+]+)", CONSTRAINTS.read_text(encoding="utf-8")))
+
+
+def numbers(version):
+    return [int(number) for number in re.findall(r"\d+", version)]
+
+
+def pins_without_a_wheel(wanted):
+    """None are blamed unless other versions can be had: the network may be down."""
+    report, pins = VENV / "newest.json", read_pins()
+    if not pip("--dry-run", "--ignore-installed", "--report", report, *wanted):
+        return {}
+    newest = {
+        re.sub("[-_.]+", "-", found["metadata"]["name"]).lower(): found["metadata"]["version"]
+        for found in json.loads(report.read_bytes())["install"]
+    }
+    # Where pip chose an older one, the pinned one or something that it needs has no wheel.
+    return {
+        name: pin
+        for name, pin in pins.items()
+        if newest.get(name, pin) != pin
+        and (
+            numbers(newest[name]) < numbers(pin)
+            or not pip("--dry-run", "--no-deps", "-qq", name + "==" + pin)
+        )
+    }
+
+
+def install(wanted):
+    """Whether it worked: with the tested versions, or as many of them as suit this computer."""
+    if pip("--constraint", CONSTRAINTS, *wanted):
+        return True
+    print("The tested versions could not be installed. Looking for the reason.", flush=True)
+    lacking = pins_without_a_wheel(wanted)
+    if not lacking:
+        return False
+    print(
+        "Tasban was tested with " + ", ".join(map(" ".join, lacking.items())) + ", not made for"
+        " this Python or this system. Taking other versions of those, which are untested.",
+        flush=True,
+    )
+    kept = VENV / "kept.txt"
+    kept.write_text("\n".join("==".join(pin) for pin in read_pins().items() - lacking.items()))
+    if pip("--constraint", kept, *wanted):
+        return True
+    print("They do not fit the rest. Taking the newest of everything, untested.", flush=True)
+    return pip(*wanted)
+
+
+def requirements(for_tests):
+    import tomllib
+
+    recipe = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    tools = recipe["project"]["optional-dependencies"]["dev"] if for_tests else []
+    return recipe["build-system"]["requires"] + recipe["project"]["dependencies"] + tools
+
+
 def set_up(for_tests):
     """Install whatever is missing. A second start finds the stamp, and needs no network."""
     if sys.version_info < (3, 11):  # noqa: UP036
         raise SetUpError("Tasban needs Python 3.11 or newer. Get it from python.org.")
     # An environment does not survive a move, so the folder's name is part of the stamp.
-    recipe = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
+    recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
     stamp = VENV / ("tasban-" + hashlib.sha256(recipe).hexdigest()[:16])
     usable = stamp.exists() and PYTHON.exists()
     if usable and (not for_tests or stamp.read_text() == "dev"):
@@ -53,12 +119,14 @@ def set_up(for_tests):
     if not usable and call(sys.executable, "-m", "venv", "--clear", VENV):
         raise SetUpError("Could not make a virtual environment. On Debian, install python3-venv.")
     offline = ["--no-index", "--find-links", WHEELS] if WHEELS.is_dir() and not for_tests else []
-    project = ".[dev]" if for_tests else "."
-    if call(PYTHON, "-m", "pip", "install", "--quiet", *offline, "--editable", project):
+    # Built in isolation, Tasban itself would take the newest build tools.
+    itself = ["--no-index", "--no-deps", "--no-build-isolation", "--editable", "."]
+    if not (install(offline + requirements(for_tests)) and pip(*itself)):
         raise SetUpError(
             "Installing failed; the lines above say why. The first start needs the internet, or a"
-            " bundle made for this system and this Python (see docs/publishing.md). On Windows,"
-            " a short folder such as C:\\Tasban avoids the limit on the length of paths."
+            " bundle (see docs/installing.md). If this Python is very new, install Python 3.13"
+            " too. On Windows, a short folder such as C:\\Tasban avoids the limit on the length"
+            " of paths."
         )
     # Before 3.13, Python reads this file in the system's code page, which may lack Persian.
     for link in VENV.glob("[Ll]ib/**/site-packages/*tasban*.pth"):

@@ -6,8 +6,11 @@ import tomllib
 from importlib import metadata
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+
+import run
 
 ROOT = Path(__file__).parent.parent
 RECIPE = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
@@ -33,3 +36,38 @@ def test_every_import_is_declared():
         for name in others
         if declared.isdisjoint(map(canonicalize_name, providers.get(name, [name])))
     }
+
+
+@pytest.mark.parametrize(
+    ("markers", "own"),
+    [
+        ({"os_name": "nt", "sys_platform": "win32", "platform_system": "Windows"}, "pywinpty"),
+        ({"os_name": "posix", "sys_platform": "darwin", "platform_system": "Darwin"}, "appnope"),
+        ({"os_name": "posix", "sys_platform": "linux", "platform_system": "Linux"}, "jeepney"),
+    ],
+)
+def test_every_dependency_is_pinned(markers, own):
+    pins, seen = run.read_pins(), set()
+    installed = {canonicalize_name(found.name): found for found in metadata.distributions()}
+    needs = [*map(Requirement, run.requirements(for_tests=True))]
+    while needs:
+        need = needs.pop()
+        name = canonicalize_name(need.name)
+        assert name in pins, "Refresh constraints.txt: see docs/installing.md."
+        assert pins[name] in need.specifier, need
+        extras = {extra for extra in ("", *need.extras) if (name, extra) not in seen}
+        seen |= {(name, extra) for extra in extras}
+        # Another system's packages are not here to be asked.
+        for further in map(Requirement, getattr(installed.get(name), "requires", None) or []):
+            if any(
+                not further.marker or further.marker.evaluate(markers | {"extra": extra})
+                for extra in extras
+            ):
+                needs.append(further)
+    assert (own, "") in seen
+
+
+def test_a_pin_is_one_version_and_names_no_source():
+    lines = [line for line in run.CONSTRAINTS.read_text().splitlines() if line[0] != "#"]
+    assert len(lines) == len(run.read_pins())
+    assert "://" not in run.CONSTRAINTS.read_text()
