@@ -2,16 +2,20 @@
 
 import argparse
 import email
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
+import uuid
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from packaging.markers import default_environment
 from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name, parse_wheel_filename
 
 ROOT = Path(__file__).resolve().parent.parent
 COPIED = [
@@ -24,83 +28,169 @@ COPIED = [
     "README.md",
     "LICENSE",
 ]
-_LINUX = ["manylinux_2_28", "manylinux_2_27", "manylinux_2_17", "manylinux2014"]
+_LINUX = [f"manylinux_2_{glibc}_x86_64" for glibc in range(28, 16, -1)] + ["manylinux2014_x86_64"]
+_MARKERS = ("os_name", "sys_platform", "platform_system", "platform_machine", "platform_release")
 SYSTEMS = {
-    "windows": (["win_amd64"], "nt", "win32", "Windows", "AMD64"),
-    "macos": (["macosx_14_0_arm64"], "posix", "darwin", "Darwin", "arm64"),
-    "macos-intel": (["macosx_14_0_x86_64"], "posix", "darwin", "Darwin", "x86_64"),
-    "linux": ([f"{name}_x86_64" for name in _LINUX], "posix", "linux", "Linux", "x86_64"),
+    "windows": (["win_amd64"], "nt", "win32", "Windows", "AMD64", "10"),
+    "macos": (["macosx_13_0_arm64"], "posix", "darwin", "Darwin", "arm64", "22.1.0"),
+    "macos-intel": (["macosx_13_0_x86_64"], "posix", "darwin", "Darwin", "x86_64", "22.1.0"),
+    "linux": (_LINUX, "posix", "linux", "Linux", "x86_64", "4.18.0"),
 }
 
 
-def target(system: str | None, python: str) -> tuple[list[str], dict[str, str]]:
-    """pip's flags for a system, and what environment markers say there."""
-    flags = ["--only-binary=:all:", "--python-version", python]
-    markers = {
-        **default_environment(),
-        "python_version": python,
-        "python_full_version": f"{python}.0",
-    }
-    if system:
-        platforms, *names = SYSTEMS[system]
-        flags += [f"--platform={platform}" for platform in platforms]
-        markers |= zip(
-            ("os_name", "sys_platform", "platform_system", "platform_machine"), names, strict=True
+class BundleError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Target:
+    """The school's computer. Without a system, it is of the same kind as this one."""
+
+    python: str
+    system: str | None
+
+    def __str__(self) -> str:
+        return f"Python {self.python} on {self.system or 'this system'}"
+
+    def wants(self, need: Requirement, extra: str) -> bool:
+        markers = {
+            **default_environment(),
+            "python_version": self.python,
+            "python_full_version": f"{self.python}.0",
+            "extra": extra,
+        }
+        if self.system:
+            markers |= zip(_MARKERS, SYSTEMS[self.system][1:], strict=True)
+        return not need.marker or need.marker.evaluate(markers)
+
+    def download(self, wanted: list[str], folder: Path) -> str:
+        """What pip complains of, if it fails. It would judge markers by this computer, so it
+        follows no dependencies."""
+        flags = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={self.python}"]
+        flags += [f"--platform={tag}" for tag in (SYSTEMS[self.system][0] if self.system else [])]
+        done = subprocess.run(
+            [sys.executable, "-m", "pip", "download", *flags, "--dest", folder, *wanted],
+            capture_output=True,
+            errors="replace",
         )
-    return flags, markers
+        return (done.stderr or "pip failed.\n") if done.returncode else ""
 
 
-def missing(wheels: Path, markers: dict[str, str]) -> set[str]:
-    """What the wheels need on the target and lack: pip judges markers by this computer."""
-    have, needs = set(), []
-    for wheel in wheels.glob("*.whl"):
-        with zipfile.ZipFile(wheel) as archive:
-            name = min(
-                (n for n in archive.namelist() if n.endswith(".dist-info/METADATA")), key=len
-            )
-            metadata = email.message_from_bytes(archive.read(name))
-        have.add(canonicalize_name(metadata["Name"]))
-        needs += map(Requirement, metadata.get_all("Requires-Dist", []))
-    return {
-        f"{need.name}{need.specifier}"
-        for need in needs
-        if canonicalize_name(need.name) not in have
-        and (not need.marker or need.marker.evaluate({**markers, "extra": ""}))
-    }
+def fetch(wanted: dict[str, SpecifierSet], pins: dict[str, str], target: Target, folder: Path):
+    """The pinned wheels, and for a pin that has none, the newest wheel that the target can use."""
+    asked = [
+        f"{name}=={pins[name]}" if name in pins else f"{name}{wanted[name]}" for name in wanted
+    ]
+    if not wanted or not target.download(asked, folder):
+        return
+    items = list(wanted.items())
+    if half := len(items) // 2:  # pip fetches all or nothing, so close in on what it lacks.
+        for part in (items[:half], items[half:]):
+            fetch(dict(part), pins, target, folder)
+        return
+    ((name, versions),) = items
+    if complaint := target.download([f"{name}{versions}"], folder):
+        raise BundleError(
+            f"{complaint}Could not fetch {name}{versions} for {target}. Either the internet is out"
+            " of reach, or it is not made for that computer: try another --python."
+        )
+    print(
+        f"Could not fetch the tested {name} {pins.get(name)} for {target}."
+        f" Took {parse_wheel_filename(wheels_in(folder)[name].name)[1]}, which is untested."
+    )
 
 
-def main() -> int:
+def wheels_in(folder: Path) -> dict[str, Path]:
+    return {parse_wheel_filename(path.name)[0]: path for path in folder.glob("*.whl")}
+
+
+def needs_of(wheel: Path) -> list[Requirement]:
+    with zipfile.ZipFile(wheel) as archive:
+        name = min((n for n in archive.namelist() if n.endswith(".dist-info/METADATA")), key=len)
+        metadata = email.message_from_bytes(archive.read(name))
+    return [Requirement(line) for line in metadata.get_all("Requires-Dist", [])]
+
+
+def gather(needs: list[Requirement], pins: dict[str, str], target: Target, folder: Path) -> None:
+    """Fetch what is needed, then what that needs on the target, until nothing is new."""
+    followed = set()
+    while needs:
+        named, have, wanted = [(canonicalize_name(n.name), n) for n in needs], wheels_in(folder), {}
+        for name, need in named:
+            if name not in have:
+                wanted[name] = wanted.get(name, SpecifierSet()) & need.specifier
+        fetch(wanted, pins, target, folder)
+        needs, have = [], wheels_in(folder)
+        for name, need in named:
+            version = parse_wheel_filename(have[name].name)[1]
+            if not need.specifier.contains(version, prereleases=True):
+                raise BundleError(
+                    f"For {target} there is {name} {version}, but {name}{need.specifier} is"
+                    " needed. Try another --python."
+                )
+            for extra in {"", *need.extras}:
+                if (name, extra) not in followed:
+                    followed.add((name, extra))
+                    needs += [n for n in needs_of(have[name]) if target.wants(n, extra)]
+
+
+def fill(folder: Path, target: Target) -> None:
+    recipe = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    needs = map(Requirement, recipe["project"]["dependencies"] + recipe["build-system"]["requires"])
+    pins = re.findall(r"(?m)^([\w.-]+)==([\w.!+]+)", (ROOT / "constraints.txt").read_text())
+    gather([n for n in needs if target.wants(n, "")], dict(pins), target, folder / "wheels")
+    taken = sorted(parse_wheel_filename(p.name)[:2] for p in wheels_in(folder / "wheels").values())
+    (folder / "constraints.txt").write_text("".join(f"{name}=={v}\n" for name, v in taken))
+    for name in COPIED:
+        if (ROOT / name).is_dir():
+            ignored = shutil.ignore_patterns("__pycache__", ".*")
+            shutil.copytree(ROOT / name, folder / name, ignore=ignored)
+        else:
+            shutil.copy(ROOT / name, folder)
+
+
+def make(out: Path, target: Target) -> None:
+    """The bundle gets its name only when it is whole."""
+    if out.is_file() or (out.exists() and any(out.iterdir())):
+        raise BundleError(f"{out} is not empty. Choose another name with --out.")
+    draft = out.with_name(f".tasban-{uuid.uuid4().hex[:6]}")
+    try:
+        (draft / "wheels").mkdir(parents=True)
+        fill(draft, target)
+        if out.exists():
+            out.rmdir()
+        draft.rename(out)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def python_version(typed: str) -> str:
+    found = re.fullmatch(r"(3\.(\d+))(\.\d+)?", typed, re.ASCII)
+    if not found or int(found[2]) < 11:
+        raise argparse.ArgumentTypeError("give 3.11 or newer, such as 3.13")
+    return found[1]
+
+
+def main(flags: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="run.py bundle", description=__doc__)
     parser.add_argument(
         "--platform", choices=SYSTEMS, help="the school's system (default: this one)"
     )
     parser.add_argument(
-        "--python", default="{}.{}".format(*sys.version_info), help="its Python, such as 3.12"
+        "--python",
+        type=python_version,
+        default="{}.{}".format(*sys.version_info),
+        help="its Python, such as 3.13",
     )
     parser.add_argument("--out", type=Path, default=Path("tasban-offline"), metavar="FOLDER")
-    arguments = parser.parse_args()
-    out, (flags, markers) = arguments.out, target(arguments.platform, arguments.python)
-    if out.exists() and any(out.iterdir()):
-        parser.exit(2, f"{out} is not empty. Choose another folder with --out.\n")
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    wanted = {
-        *project["project"]["dependencies"],
-        *project["build-system"]["requires"],
-        "editables",
-    }
-    while wanted:
-        download = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", out / "wheels"]
-        if subprocess.call([*download, *flags, *sorted(wanted)]):
-            parser.exit(1, "Could not fetch the wheels; the lines above say why.\n")
-        wanted = missing(out / "wheels", markers)
-    for name in COPIED:
-        if (ROOT / name).is_dir():
-            shutil.copytree(
-                ROOT / name, out / name, ignore=shutil.ignore_patterns("__pycache__", ".*")
-            )
-        else:
-            shutil.copy(ROOT / name, out)
-    print(f"Copy {out} to a computer with Python {arguments.python}, and start run.py there.")
+    arguments = parser.parse_args(flags)
+    target = Target(arguments.python, arguments.platform)
+    try:
+        make(arguments.out.resolve(), target)
+    except (BundleError, OSError) as error:
+        print(error, "No bundle was made.", sep="\n", file=sys.stderr)
+        return 1
+    print(f"Copy {arguments.out} to a computer with {target}, and start run.py there.")
     return 0
 
 
