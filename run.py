@@ -13,15 +13,18 @@ python run.py COMMAND   any other `tasban` command, such as advise
 import hashlib
 import json
 import os
+import platform
 import re
 import subprocess
 import sys
+import sysconfig
 import traceback
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 WHEELS = ROOT / "wheels"
+TARGET = WHEELS / "target.txt"
 CONSTRAINTS = ROOT / "constraints.txt"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 ENVIRONMENT = dict(os.environ, PYTHONUTF8="1", PIP_DISABLE_PIP_VERSION_CHECK="1")
@@ -32,6 +35,13 @@ CHECKS = (
     ["-m", "mypy"],
     ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
 )
+SYSTEMS = {
+    "win-amd64": "windows",
+    "darwin-arm64": "macos",
+    "darwin-x86_64": "macos-intel",
+    "linux-x86_64": "linux",
+}
+NOT_SET_UP = 3  # On this status, the launchers open docs/help.html.
 
 
 class SetUpError(Exception):
@@ -105,10 +115,26 @@ def requirements(for_tests):
     return recipe["build-system"]["requires"] + recipe["project"]["dependencies"] + tools
 
 
-def set_up(for_tests):
-    """Install whatever is missing. A second start finds the stamp, and needs no network."""
+def this_python():
+    """Its version and its system, as a bundle names them."""
+    kind = sysconfig.get_platform() if os.name == "nt" else sys.platform + "-" + platform.machine()
+    return [".".join(map(str, sys.version_info[:2])), SYSTEMS.get(kind, kind)]
+
+
+def check_python():
     if sys.version_info < (3, 11):  # noqa: UP036
         raise SetUpError("Tasban needs Python 3.11 or newer. Get it from python.org.")
+    if TARGET.exists() and TARGET.read_text().split() != this_python():
+        raise SetUpError(
+            "This folder was packed for Python {} ({}), and this is Python {} ({}). Install that"
+            " one. Or, if you have the internet, delete the folder named wheels.".format(
+                *(TARGET.read_text().split() + this_python())
+            )
+        )
+
+
+def set_up(for_tests):
+    """Install whatever is missing. A second start finds the stamp, and needs no network."""
     # An environment does not survive a move, so the folder's name is part of the stamp.
     recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
     stamp = VENV / ("tasban-" + hashlib.sha256(recipe).hexdigest()[:16])
@@ -144,6 +170,9 @@ def start(arguments, stay):
     if first in ("-h", "--help"):
         print(__doc__)
         return 0
+    check_python()
+    if first == "fits":  # The launchers ask this of each Python that they find.
+        return 0
     set_up(for_tests=first == "test")
     if first == "test":
         return test(arguments[1:])
@@ -171,7 +200,7 @@ def main():
         return 0
     except (SetUpError, OSError) as error:
         print(error, file=sys.stderr)
-        status = 1
+        status = NOT_SET_UP
     except Exception:
         traceback.print_exc()
         status = 1

@@ -1,8 +1,11 @@
 """Bundles for other computers, gathered by real pip from tiny wheels."""
 
+import shutil
+
 import pytest
 from fake_wheels import only_from, wheel
 
+import run
 from tools import bundle
 
 
@@ -14,9 +17,12 @@ def shelf(tmp_path, monkeypatch):
         "[build-system]\nrequires = []\n[project]\ndependencies = ['app']"
     )
     (root / "constraints.txt").write_text("app==1\nfast==2\nplain==1\n")
-    for name in set(bundle.COPIED) - {"pyproject.toml"}:
+    for name in set(bundle.COPIED) - {"pyproject.toml", "docs"}:
         (root / name).touch()
-    monkeypatch.setattr(bundle, "ROOT", root)
+    (root / "docs").mkdir()
+    shutil.copy(run.ROOT / "docs" / "help.html", root / "docs")
+    monkeypatch.setattr(run, "ROOT", root)
+    monkeypatch.setattr(run, "CONSTRAINTS", root / "constraints.txt")
     for name, value in only_from(tmp_path / "shelf").items():
         monkeypatch.setenv(name, value)
     return tmp_path / "shelf"
@@ -84,3 +90,15 @@ def test_a_folder_in_use_is_left_alone(shelf, capsys):
     assert make(shelf, "windows") == 1
     assert "is not empty" in capsys.readouterr().err
     assert list(shelf.iterdir()) == [own]
+
+
+def test_a_bundle_says_which_python_it_needs(shelf, tmp_path):
+    wheel(shelf, "app", "1")
+    out = tmp_path / "out"
+    assert bundle.main(["--platform", "macos", "--python", "3.12.4", "--out", str(out)]) == 0
+    assert (out / "wheels" / "target.txt").read_text() == "3.12 macos\n"
+    page = (out / "docs" / "help.html").read_text(encoding="utf-8")
+    assert page.count("<bdi>macos</bdi>") == 2
+    assert "3.12" in page
+    assert "3.13" not in page
+    assert " hidden" not in page

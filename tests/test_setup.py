@@ -48,7 +48,7 @@ def test_a_failure_after_a_double_click_stays_on_screen(tmp_path):
         env=env,
         check=False,
     )
-    assert done.returncode == 1
+    assert done.returncode == 3
     assert b"pyproject.toml" in done.stderr
     assert b"Press Enter" in done.stdout
 

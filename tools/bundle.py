@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tomllib
 import uuid
 import zipfile
 from dataclasses import dataclass
@@ -17,12 +16,17 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
-ROOT = Path(__file__).resolve().parent.parent
+import run
+
 COPIED = [
     "tasban",
     "notebooks",
     "docs",
     "deploy",
+    "Tasban.bat",
+    "Tasban.command",
+    "Tasban-class.bat",
+    "Tasban-class.command",
     "run.py",
     "pyproject.toml",
     "README.md",
@@ -44,13 +48,13 @@ class BundleError(Exception):
 
 @dataclass(frozen=True)
 class Target:
-    """The school's computer. Without a system, it is of the same kind as this one."""
+    """The school's computer."""
 
     python: str
-    system: str | None
+    system: str
 
     def __str__(self) -> str:
-        return f"Python {self.python} on {self.system or 'this system'}"
+        return f"Python {self.python} on {self.system}"
 
     def wants(self, need: Requirement, extra: str) -> bool:
         markers = {
@@ -59,15 +63,14 @@ class Target:
             "python_full_version": f"{self.python}.0",
             "extra": extra,
         }
-        if self.system:
-            markers |= zip(_MARKERS, SYSTEMS[self.system][1:], strict=True)
+        markers |= zip(_MARKERS, SYSTEMS[self.system][1:], strict=True)
         return not need.marker or need.marker.evaluate(markers)
 
     def download(self, wanted: list[str], folder: Path) -> str:
         """What pip complains of, if it fails. It would judge markers by this computer, so it
         follows no dependencies."""
         flags = ["--quiet", "--no-deps", "--only-binary=:all:", f"--python-version={self.python}"]
-        flags += [f"--platform={tag}" for tag in (SYSTEMS[self.system][0] if self.system else [])]
+        flags += [f"--platform={tag}" for tag in SYSTEMS[self.system][0]]
         done = subprocess.run(
             [sys.executable, "-m", "pip", "download", *flags, "--dest", folder, *wanted],
             capture_output=True,
@@ -135,18 +138,21 @@ def gather(needs: list[Requirement], pins: dict[str, str], target: Target, folde
 
 
 def fill(folder: Path, target: Target) -> None:
-    recipe = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    needs = map(Requirement, recipe["project"]["dependencies"] + recipe["build-system"]["requires"])
-    pins = re.findall(r"(?m)^([\w.-]+)==([\w.!+]+)", (ROOT / "constraints.txt").read_text())
-    gather([n for n in needs if target.wants(n, "")], dict(pins), target, folder / "wheels")
+    needs = map(Requirement, run.requirements(for_tests=False))
+    gather([n for n in needs if target.wants(n, "")], run.read_pins(), target, folder / "wheels")
     taken = sorted(parse_wheel_filename(p.name)[:2] for p in wheels_in(folder / "wheels").values())
     (folder / "constraints.txt").write_text("".join(f"{name}=={v}\n" for name, v in taken))
     for name in COPIED:
-        if (ROOT / name).is_dir():
+        if (run.ROOT / name).is_dir():
             ignored = shutil.ignore_patterns("__pycache__", ".*")
-            shutil.copytree(ROOT / name, folder / name, ignore=ignored)
+            shutil.copytree(run.ROOT / name, folder / name, ignore=ignored)
         else:
-            shutil.copy(ROOT / name, folder)
+            shutil.copy(run.ROOT / name, folder)
+    (folder / "wheels" / "target.txt").write_bytes(f"{target.python} {target.system}\n".encode())
+    page = folder / "docs" / "help.html"
+    words = page.read_text(encoding="utf-8").replace('"bundle" hidden', '"bundle"')
+    words = words.replace("{system}", target.system).replace(">3.13<", f">{target.python}<")
+    page.write_text(words, encoding="utf-8")
 
 
 def make(out: Path, target: Target) -> None:
@@ -173,14 +179,16 @@ def python_version(typed: str) -> str:
 
 def main(flags: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="run.py bundle", description=__doc__)
+    python, system = run.this_python()
     parser.add_argument(
-        "--platform", choices=SYSTEMS, help="the school's system (default: this one)"
+        "--platform",
+        choices=SYSTEMS,
+        default=system,
+        required=system not in SYSTEMS,
+        help="the school's system (default: this one)",
     )
     parser.add_argument(
-        "--python",
-        type=python_version,
-        default="{}.{}".format(*sys.version_info),
-        help="its Python, such as 3.13",
+        "--python", type=python_version, default=python, help="its Python, such as 3.13"
     )
     parser.add_argument("--out", type=Path, default=Path("tasban-offline"), metavar="FOLDER")
     arguments = parser.parse_args(flags)
@@ -190,7 +198,7 @@ def main(flags: list[str] | None = None) -> int:
     except (BundleError, OSError) as error:
         print(error, "No bundle was made.", sep="\n", file=sys.stderr)
         return 1
-    print(f"Copy {arguments.out} to a computer with {target}, and start run.py there.")
+    print(f"Copy {arguments.out} to a computer with {target}, and double-click Tasban there.")
     return 0
 
 
