@@ -1,6 +1,7 @@
 """Bundles for other computers, gathered by real pip from tiny wheels."""
 
 import shutil
+import zipfile
 
 import pytest
 from fake_wheels import only_from, wheel
@@ -88,8 +89,18 @@ def test_a_failure_says_why_and_leaves_nothing(shelf, tmp_path, capsys, need, to
 def test_a_folder_in_use_is_left_alone(shelf, capsys):
     own = wheel(shelf, "app", "1")
     assert make(shelf, "windows") == 1
-    assert "is not empty" in capsys.readouterr().err
+    assert "is in use" in capsys.readouterr().err
     assert list(shelf.iterdir()) == [own]
+
+
+def test_a_zip_makes_a_macs_launchers_executable(shelf, tmp_path):
+    wheel(shelf, "app", "1")
+    assert make(tmp_path / "school.zip", "macos") == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"project", "shelf", "school.zip"}
+    with zipfile.ZipFile(tmp_path / "school.zip") as archive:
+        assert "school/wheels/app-1-py3-none-any.whl" in archive.namelist()
+        executable = {e.filename for e in archive.infolist() if e.external_attr >> 16 & 0o100}
+    assert executable == {"school/Tasban.command", "school/Tasban-class.command"}
 
 
 def test_a_bundle_says_which_python_it_needs(shelf, tmp_path):

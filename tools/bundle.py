@@ -33,6 +33,7 @@ COPIED = [
     "LICENSE",
 ]
 _LINUX = [f"manylinux_2_{glibc}_x86_64" for glibc in range(28, 16, -1)] + ["manylinux2014_x86_64"]
+_UNIX = 3
 _MARKERS = ("os_name", "sys_platform", "platform_system", "platform_machine", "platform_release")
 SYSTEMS = {
     "windows": (["win_amd64"], "nt", "win32", "Windows", "AMD64", "10"),
@@ -155,17 +156,31 @@ def fill(folder: Path, target: Target) -> None:
     page.write_text(words, encoding="utf-8")
 
 
+def pack(folder: Path, name: str) -> Path:
+    """A zip keeps a Mac's launchers executable, which a folder on Windows cannot."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    with zipfile.ZipFile(packed := folder / "packed.zip", "w") as archive:
+        for path in files:
+            entry = zipfile.ZipInfo.from_file(
+                path, name / path.relative_to(folder), strict_timestamps=False
+            )
+            mode = 0o100755 if path.suffix == ".command" else 0o100644
+            entry.create_system, entry.external_attr = _UNIX, mode << 16
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return packed
+
+
 def make(out: Path, target: Target) -> None:
     """The bundle gets its name only when it is whole."""
     if out.is_file() or (out.exists() and any(out.iterdir())):
-        raise BundleError(f"{out} is not empty. Choose another name with --out.")
+        raise BundleError(f"{out} is in use. Choose another name with --out.")
     draft = out.with_name(f".tasban-{uuid.uuid4().hex[:6]}")
     try:
         (draft / "wheels").mkdir(parents=True)
         fill(draft, target)
         if out.exists():
             out.rmdir()
-        draft.rename(out)
+        (pack(draft, out.stem) if out.suffix == ".zip" else draft).rename(out)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -190,7 +205,13 @@ def main(flags: list[str] | None = None) -> int:
     parser.add_argument(
         "--python", type=python_version, default=python, help="its Python, such as 3.13"
     )
-    parser.add_argument("--out", type=Path, default=Path("tasban-offline"), metavar="FOLDER")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("tasban-offline"),
+        metavar="NAME",
+        help="a folder, or a file that ends in .zip",
+    )
     arguments = parser.parse_args(flags)
     target = Target(arguments.python, arguments.platform)
     try:
