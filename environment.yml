@@ -20,6 +20,7 @@ dependencies:
   - platformdirs>=3
   - plotly>=6,<8
   - psutil>=5.9
+  - pyzmq>=25
   - segno>=1.6
   - tornado>=6.4,<7
   - traitlets>=5.9,<6
