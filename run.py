@@ -138,7 +138,8 @@ def set_up(for_tests):
     # An environment does not survive a move, so the folder's name is part of the stamp.
     recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
     stamp = VENV / ("tasban-" + hashlib.sha256(recipe).hexdigest()[:16])
-    usable = stamp.exists() and PYTHON.exists()
+    # On Windows it outlives the Python that made it, but no longer starts.
+    usable = stamp.exists() and PYTHON.exists() and not call(PYTHON, "-S", "-c", "pass")
     if usable and (not for_tests or stamp.read_text() == "dev"):
         return
     print("Setting Tasban up. This takes a few minutes, and only once.", flush=True)

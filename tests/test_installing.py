@@ -74,3 +74,14 @@ def test_no_pin_is_blamed_when_nothing_can_be_had(shelf, capfd):
     assert not run.install(["app"])
     assert "untested" not in capfd.readouterr().out
     assert not installed(shelf)
+
+
+def test_new_pins_or_a_python_that_is_gone_set_it_up_again(shelf, monkeypatch, capfd):
+    def sets_up(python_starts=True):
+        monkeypatch.setattr(run, "call", lambda *command: "-c" in command and not python_starts)
+        run.set_up(for_tests=False)
+        return "Setting Tasban up" in capfd.readouterr().out
+
+    assert [sets_up(), sets_up(), sets_up(python_starts=False)] == [True, False, True]
+    run.CONSTRAINTS.write_text("app==2")
+    assert [sets_up(), sets_up()] == [True, False]
