@@ -125,5 +125,6 @@ class Window:
         wait_until(lambda: any(words in found for found in self.run(read, within)))
 
     def flaws(self):
-        """Script errors since the page was drawn."""
-        return self.run("return errors")
+        """Script errors since the page was drawn, and sideways scrolling."""
+        wide = self.run("return document.documentElement.scrollWidth > innerWidth")
+        return self.run("return errors") + ["too wide"] * wide
