@@ -100,7 +100,7 @@ def test_a_zip_makes_a_macs_launchers_executable(shelf, tmp_path):
     with zipfile.ZipFile(tmp_path / "school.zip") as archive:
         assert "school/wheels/app-1-py3-none-any.whl" in archive.namelist()
         executable = {e.filename for e in archive.infolist() if e.external_attr >> 16 & 0o100}
-    assert executable == {"school/Tasban.command", "school/Tasban-class.command"}
+    assert executable == {"school/Tasban.command"}
 
 
 def test_a_bundle_says_which_python_it_needs(shelf, tmp_path):

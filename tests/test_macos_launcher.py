@@ -31,7 +31,7 @@ def commands(tmp_path):
 @pytest.fixture
 def folder(tmp_path):
     (made := tmp_path / "تاس بان & (1)").mkdir()
-    for name in ("Tasban.command", "Tasban-class.command", "run.py"):
+    for name in ("Tasban.command", "run.py"):
         shutil.copy(run.ROOT / name, made)
     return made
 
@@ -48,14 +48,11 @@ def pack(folder, target):
     (folder / "wheels" / "target.txt").write_text(target + "\n")
 
 
-@pytest.mark.parametrize(
-    ("name", "asked"), [("Tasban.command", "serve"), ("Tasban-class.command", "class")]
-)
 @pytest.mark.parametrize("status", [0, 1])
-def test_the_window_stays_only_after_a_failure(folder, commands, name, asked, status):
+def test_the_window_stays_only_after_a_failure(folder, commands, status):
     script(commands / "python3.13", f'[ "$2" = fits ] && exit; echo "$@"; exit {status}')
-    ended, output = click(folder / name, path=commands)
-    assert output.startswith(f"{folder}/run.py {asked}\n")
+    ended, output = click(folder / "Tasban.command", path=commands)
+    assert output.startswith(f"{folder}/run.py serve\n")
     assert (ended, PAUSED in output) == (status, bool(status))
 
 

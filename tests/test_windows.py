@@ -38,7 +38,7 @@ def windows(tmp_path_factory):
 def folder(windows, tmp_path):
     """Tasban's launchers and run.py, with nothing to install."""
     (made := tmp_path / "تاس بان & (1)!" / "docs").mkdir(parents=True)
-    for name in ("Tasban.bat", "Tasban-class.bat", "run.py", "docs/help.html"):
+    for name in ("Tasban.bat", "run.py", "docs/help.html"):
         shutil.copy(run.ROOT / name, made.parent / name)
     windows.opened.write_text("")
     return made.parent
@@ -55,16 +55,13 @@ def scripts(folder, **bodies):
     return f"Z:{folder}".replace("/", "\\")
 
 
-@pytest.mark.parametrize(
-    ("name", "asked"), [("Tasban.bat", "serve"), ("Tasban-class.bat", "class")]
-)
 @pytest.mark.parametrize("status", [0, 1])
-def test_the_window_stays_only_after_a_failure(windows, folder, name, asked, status):
+def test_the_window_stays_only_after_a_failure(windows, folder, status):
     (folder / "run.py").write_text(
         f"import sys\nif sys.argv[1] != 'fits': print(sys.argv[1:]); sys.exit({status})"
     )
-    ended, output = windows.run(folder / name)
-    assert f"['{asked}']" in output
+    ended, output = windows.run(folder / "Tasban.bat")
+    assert "['serve']" in output
     assert (ended, PAUSED in output) == (status, bool(status))
 
 
@@ -94,9 +91,8 @@ def test_a_bundle_for_another_python_says_so(windows, folder, target):
     assert opened(windows).samefile(folder / "docs" / "help.html")
 
 
-@pytest.mark.parametrize("name", ["Tasban.bat", "Tasban-class.bat"])
-def test_inside_a_zip_it_says_to_unpack(windows, folder, name):
-    status, output = windows.run(Path(shutil.move(folder / name, folder.parent)))
+def test_inside_a_zip_it_says_to_unpack(windows, folder):
+    status, output = windows.run(Path(shutil.move(folder / "Tasban.bat", folder.parent)))
     assert (status, PAUSED in output) == (3, True)
     assert "Extract All" in output
     assert "فایل زیپ" in opened(windows).read_text(encoding="utf-8")
@@ -119,7 +115,7 @@ def installed(windows, tmp_path):
 
 async def teach(server):
     desk = await (await Visitor(server.url).sign_in(server)).open("teacher")
-    await desk.press("start", lesson="lesson-1", mode="paced", lang="en", size="2")
+    await desk.press("start", lesson="lesson-1", mode="paced", lang="en")
     code = "".join(re.search(r"code (\d+) (\d+)", text(desk)).groups())
     await desk.press("move:guess")
     await desk.press("move:openings")
@@ -144,9 +140,9 @@ async def come_back(server, pupil):
 
 def test_a_class_from_a_bundle_through_a_power_cut(windows, installed):
     flags = ["--listen", "127.0.0.1", "--port", 0, "--no-browser", "--data", r"C:\کلاس"]
-    with windows.serving(installed / "Tasban-class.bat", *flags) as server:
+    with windows.serving(installed / "Tasban.bat", "class", *flags) as server:
         pupil = asyncio.run(teach(server))
         assert "Traceback" not in server.output()
-    with windows.serving(installed / "Tasban-class.bat", *flags) as server:
+    with windows.serving(installed / "Tasban.bat", "class", *flags) as server:
         asyncio.run(come_back(server, pupil))
         assert not re.search("Traceback|Setting Tasban up", server.output())

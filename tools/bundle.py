@@ -25,8 +25,6 @@ COPIED = [
     "deploy",
     "Tasban.bat",
     "Tasban.command",
-    "Tasban-class.bat",
-    "Tasban-class.command",
     "run.py",
     "pyproject.toml",
     "README.md",
