@@ -24,7 +24,8 @@ class Chart:
 def label(words: Words, lang: str) -> str:
     """Words for plotly, which reads some HTML tags and lays every chart out left to right."""
     text = escape(words.text(lang), quote=False)
-    return f"\u2067{text}\u2069" if DIRECTION[lang] == "rtl" else text
+    # Without the second mark, WebKit puts a leading number at the wrong end.
+    return f"\u2067\u200f{text}\u2069" if DIRECTION[lang] == "rtl" else text
 
 
 def layout(height: int, **settings: object) -> Json:
