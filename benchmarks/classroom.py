@@ -173,7 +173,7 @@ async def lecture_hall(size, seconds):
         await hall.roll(seconds, "Rolling")
         for title, work in [("tournaments", hall.tournaments), ("first solves", hall.solves)]:
             beside = asyncio.create_task(work())
-            await hall.roll(seconds / 3, f"Beside {title}")
+            await hall.roll(seconds / 6, f"Beside {title}")
             assert beside.cancel(), beside.exception()
             await asyncio.sleep(0.1)
         for watcher in watchers:
@@ -183,7 +183,7 @@ async def lecture_hall(size, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pupils", type=int, default=300, help="in the large class")
-    parser.add_argument("--seconds", type=int, default=90, help="for which they roll")
+    parser.add_argument("--seconds", type=int, default=180, help="for which they roll")
     parser.add_argument("--quick", action="store_true", help="only the large class")
     arguments = parser.parse_args()
     if not arguments.quick:

@@ -1,6 +1,7 @@
 """What a real laptop does differently: its ports, its networks, its sleep, and guesses at codes."""
 
 import asyncio
+import os
 import socket
 from types import SimpleNamespace
 
@@ -9,9 +10,12 @@ import pytest
 import wakepy
 from visiting import run_async
 
+import tasban
 from tasban.classroom import addresses
+from tasban.games.tasban.win_chances import WinChances
 from tasban.server import guessing, listener, system
 from tasban.server.guessing import Guesses, TooManyTriesError
+from tasban.server.room.worker import Worker
 
 
 def test_a_port_that_another_server_answers_on_is_not_shared(monkeypatch):
@@ -87,3 +91,15 @@ async def test_guesses_wait_their_turn_behind_those_who_were_never_wrong(monkeyp
     )
     assert isinstance(results[1], TooManyTriesError)
     assert order == ["elsewhere", *map(str, range(35)), "guesser"]
+
+
+def test_the_worker_does_what_it_can_be_sent_and_outlives_its_own_death():
+    worker = Worker()
+    first = worker(os.getpid)
+    assert first != os.getpid() == worker(lambda: os.getpid())
+    assert worker(WinChances, 0, frozenset()).start[-1, -1] == tasban.advise("game=tasban").value
+    with pytest.raises(ZeroDivisionError):
+        worker(divmod, 1, 0)
+    psutil.Process(first).kill()
+    assert worker(divmod, 7, 2) == (3, 1)
+    assert worker(os.getpid) != first

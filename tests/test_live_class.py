@@ -318,7 +318,10 @@ async def test_a_tournament_runs_without_being_asked_again(tmp_path):
         wall, pupil = await room.teacher("wall"), await room.pupil()
         await pupil.press("enter:rules-of-thumb")
         await wall.press("contest:rules-of-thumb:10")
-        await wall.sees("of 10;")
+        await wall.sees("Play 10 games")
+        assert "of 10;" in text(wall)
+        (worker,) = room.processes()[0].children()
+    wait_until(lambda: not worker.is_running() or worker.status() == "zombie")
 
 
 @posix_only

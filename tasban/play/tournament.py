@@ -1,6 +1,6 @@
 """Many games between strategies, with shared throws and rotated seats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
@@ -82,19 +82,16 @@ def play_game(
     return position.winners
 
 
-def play_rounds(
-    start: Position,
-    entrants: Sequence[str | Strategy],
-    rounds: range,
-    seed: int,
-    standings: Standings,
-) -> Iterator[int]:
-    """Play some rounds into the standings, giving the round's number after each game.
+def play_part(
+    start: Position, entrants: Sequence[str | Strategy], rounds: range, seed: int
+) -> Standings:
+    """Play some of a tournament's rounds.
 
     A round depends on its number alone. Each set of throws is met once from every seat. With more
     entrants than seats, they are drawn into groups anew for each set.
     """
     start, seats = start.but(goal=WIN), start.players
+    standings = Standings.empty(len(entrants))
     for number in rounds:
         dice_seed, order = (seed, number // seats), list(range(len(entrants)))
         if len(entrants) > seats:
@@ -111,7 +108,7 @@ def play_rounds(
                 standings.wins[entrant] += winners == (seat,)
             standings.draws += winners == ()
             standings.unfinished += winners is None
-            yield number
+    return standings
 
 
 def table_for(position: str | Position, entrants: int) -> Position:
@@ -131,15 +128,6 @@ def table_for(position: str | Position, entrants: int) -> Position:
             )
         )
     return start
-
-
-def play_part(
-    start: Position, bots: Sequence[str | Strategy], rounds: range, seed: int
-) -> Standings:
-    standings = Standings.empty(len(bots))
-    for _round in play_rounds(start, bots, rounds, seed, standings):
-        pass
-    return standings
 
 
 def tournament(

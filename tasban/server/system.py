@@ -11,10 +11,10 @@ ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 OUTLIVES_THE_TERMINAL: dict[str, Any]
 if sys.platform == "win32":
     OUTLIVES_THE_TERMINAL = {"creationflags": subprocess.CREATE_NO_WINDOW}
-    SOCKETS_A_KERNEL = 12
+    SOCKETS_A_KERNEL, LOW_PRIORITY = 12, subprocess.BELOW_NORMAL_PRIORITY_CLASS
 else:
     OUTLIVES_THE_TERMINAL = {"start_new_session": True}
-    SOCKETS_A_KERNEL = 20
+    SOCKETS_A_KERNEL, LOW_PRIORITY = 20, 19
 
 _MOST_FILES = 10_240
 """macOS refuses more, even where it says that there is no limit."""
@@ -40,7 +40,7 @@ def most_sockets() -> int:
 
 def switch_threads_quickly() -> None:
     """After each call to the system, a short task waits this long for a thread that computes."""
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0005)
     if sys.platform == "win32":  # Its waits are otherwise rounded up to 16 ms.
         ctypes.windll.winmm.timeBeginPeriod(1)
 

@@ -1,7 +1,7 @@
 """Long work, done a slice at a time, so that a page shows progress and needs no thread."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 _SLICE_SECONDS = 0.25
 
@@ -9,16 +9,10 @@ _SLICE_SECONDS = 0.25
 class Jobs(dict[str, Iterator[object]]):
     """Generators by name. One that is removed is cancelled."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.give_way: Callable[[], object] = lambda: None
-        """Called before each step. A host with other visitors lets them go first."""
-
     def work(self) -> bool:
         """Go on for a moment, and say whether there was anything to do."""
         until, had_work = time.monotonic() + _SLICE_SECONDS, bool(self)
         while self and time.monotonic() < until:
-            self.give_way()
             name = next(iter(self))
             job = self.pop(name)  # One that fails is not tried again.
             if next(job, self) is not self:

@@ -1,5 +1,6 @@
 """Sliders for a rule of thumb, and a tournament that runs while the page stays alive."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,12 +9,13 @@ from typing import Any
 from tasban.games.game import Game
 from tasban.games.protocol import Position
 from tasban.play.bots import Rule, Strategy
-from tasban.play.tournament import Standings, play_rounds
+from tasban.play.tournament import Standings, play_part
+from tasban.slow_work import apart
 from tasban.text import Child, Element, Words, _, el, n_
 from tasban.views.jobs import Jobs
 from tasban.views.screen import Form, Screen
 
-_GAMES = (1, 10, 1000)
+_GAMES, _SECONDS_A_PART = (1, 10, 1000), 0.1
 
 Entrants = Sequence[tuple[Words, str | Strategy]]
 
@@ -35,6 +37,7 @@ def sliders(screen: Screen, game: Game[Any], rule: Rule, change: Callable[[Rule]
                 value=value,
                 dir="ltr",
                 aria_valuetext=dial.words(value),
+                data_labels="|".join(dial.words(n).text(screen.lang) for n in dial.values),
                 **screen.offer_form(f"dial:{at}", partial(turn, at), adds_up=True),
             ),
         )
@@ -97,8 +100,12 @@ class Tournaments:
         run = _Run(names, games, seed, Standings.empty(len(entrants)))
 
         def work() -> Iterator[None]:
-            for number in play_rounds(start, strategies, range(games), seed, run.standings):
-                run.done = number + 1
+            size = 1
+            while rounds := range(games)[run.done : run.done + size]:
+                started = time.monotonic()
+                run.standings.add(apart(play_part, start, strategies, rounds, seed))
+                run.done = rounds.stop
+                size *= 2 if time.monotonic() - started < _SECONDS_A_PART / 2 else 1
                 yield
 
         self._runs[name], self._jobs[name] = run, work()

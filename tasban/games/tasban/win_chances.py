@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tasban.caching import one_at_a_time
 from tasban.games.tasban import words
 from tasban.games.tasban.fleet import Fleet, Indexes, Volley
 from tasban.games.tasban.rules import DICE, FREE_REPAIR
@@ -12,6 +11,7 @@ from tasban.games.tasban.ship import (
     Ship,
 )
 from tasban.games.tasban.throws import Floats, Opening, climb
+from tasban.slow_work import apart, one_at_a_time
 
 _TOLERANCE = 1e-13
 _MOST_SWEEPS = 300
@@ -163,4 +163,4 @@ class WinChances:
 
 @one_at_a_time(maxsize=6)
 def solved(with_sails: bool, switched: frozenset[str]) -> WinChances:
-    return WinChances(SAILS if with_sails else 0, switched)
+    return apart(WinChances, SAILS if with_sails else 0, switched)

@@ -13,11 +13,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import IO
 from weakref import WeakValueDictionary
 
+from tasban import slow_work
 from tasban.classroom import addresses
 from tasban.classroom.school import School, open_store
 from tasban.notebooks import Shelf
@@ -40,6 +40,7 @@ from tasban.server.room.messages import (
     ToRoom,
 )
 from tasban.server.room.views import view_for
+from tasban.server.room.worker import Worker
 from tasban.text import InputError
 from tasban.views.protocol import Reply, Wake, read_request
 from tasban.views.session import FAULT, Session
@@ -74,7 +75,6 @@ class Host:
         self._seats: dict[int, _Seat] = {}
         self._turns: WeakValueDictionary[int, threading.RLock] = WeakValueDictionary()
         self._taps = ThreadPoolExecutor(_TAPS_AT_ONCE, "taps")
-        self._under_way: set[Future[None]] = set()
         self._roster: Roster | None = None
         self._telling = threading.Lock()
         self._tell_roster()
@@ -90,9 +90,7 @@ class Host:
             case Leave(number):
                 self._seats.pop(number, None)
             case Ask(number, request) if number in self._seats:
-                answering = self._taps.submit(self._answer, self._seats[number], request)
-                self._under_way.add(answering)
-                answering.add_done_callback(self._under_way.discard)
+                self._taps.submit(self._answer, self._seats[number], request)
             case Join():
                 self._taps.submit(self._join, message)
 
@@ -131,7 +129,6 @@ class Host:
             try:
                 if seat.session is None:
                     view, needs_kernel = view_for(self._school, seat.sit)
-                    view.jobs.give_way = self._let_taps_finish
                     seat.session = Session(view)
                     if needs_kernel:
                         self._send(NeedsKernel(seat.sit.seat))
@@ -144,9 +141,6 @@ class Host:
             except Exception:
                 log.exception("A page failed")
                 self._send(Refuse(seat.sit.seat, FAULT))
-
-    def _let_taps_finish(self) -> None:
-        wait(self._under_way.copy(), timeout=0.05)
 
     def _push(self, lane: str) -> None:
         """Wake each view of a lane in turn. One that is answering a tap is seen to next time."""
@@ -164,7 +158,7 @@ class Host:
             if lane == "jobs":
                 time.sleep(0.02 if seats else 0.1)
             else:  # The slower a big class is to draw, the less often it is drawn.
-                time.sleep(0.15 + min(time.monotonic() - started, 0.35))
+                time.sleep(0.15 + min(time.monotonic() - started, 0.2))
 
     def _keep_house(self) -> None:
         awake, looked = system.Awake(), time.monotonic()
@@ -180,18 +174,11 @@ class Host:
             time.sleep(0.5)
 
 
-def _own_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """Take standard input and output away from the notebooks, which may use them."""
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return pipes
-
-
 def main() -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     system.switch_threads_quickly()
-    inward, outward = _own_pipes()
+    inward, outward = messages.own_pipes()
+    slow_work.use_worker(Worker())
     heard, sending = messages.read_all(inward), threading.Lock()
 
     def send(message: FromRoom) -> None:
@@ -203,7 +190,9 @@ def main() -> None:
     except InputError as error:
         send(CannotStart(error.words))
         return
-    gc.freeze()  # A full collection stops every thread, and need not look at the modules.
+    # A full collection stops every thread for a fifth of a second, so it is made short and rare.
+    gc.freeze()
+    gc.set_threshold(2000, 5, 1000)
     for message in heard:
         host.hear(message)
     with contextlib.suppress(InputError):

@@ -1,11 +1,27 @@
-"""A cache for slow work that many threads may ask for at once."""
+"""Slow work, for a host that has many visitors: done once, and if it can be, somewhere else."""
 
+import operator
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from threading import RLock
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+Worker = Callable[..., Any]
+"""Calls a function with some arguments."""
+_worker: Worker = operator.call
+
+
+def use_worker(worker: Worker) -> None:
+    global _worker
+    _worker = worker
+
+
+def apart(work: Callable[..., T], *arguments: object) -> T:
+    """It may run in another process, so it must change nothing, and only give its result."""
+    return cast(T, _worker(work, *arguments))
 
 
 def one_at_a_time(maxsize: int) -> Callable[[F], F]:
