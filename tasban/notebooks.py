@@ -89,6 +89,10 @@ Pages = dict[str, dict[str | None, Notebook]]
 """Each page's editions by language."""
 
 
+def _edition(editions: dict[str | None, Notebook], lang: str) -> Notebook:
+    return editions.get(lang) or editions.get(None) or next(iter(editions.values()))
+
+
 class Shelf:
     """The notebooks to publish. A user's own take the place of ours of the same name."""
 
@@ -111,11 +115,11 @@ class Shelf:
         return found
 
     def find(self, name: str, lang: str) -> Notebook | None:
-        editions = self.pages().get(name, {})
-        return editions.get(lang) or next(iter(editions.values()), None)
+        editions = self.pages().get(name)
+        return _edition(editions, lang) if editions else None
 
     def all(self, lang: str) -> list[Notebook]:
-        return [eds.get(lang) or next(iter(eds.values())) for eds in self.pages().values()]
+        return [_edition(editions, lang) for editions in self.pages().values()]
 
 
 def copy_missing(to: Path) -> None:
