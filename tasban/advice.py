@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -12,11 +12,12 @@ import numpy as np
 
 from tasban import games
 from tasban.games.chain import Chain
-from tasban.games.protocol import ROLL, WIN, Event, Move, Position, Transition
-from tasban.games.solver import Solver, final_worth, ranked
+from tasban.games.protocol import ROLL, WIN, Ending, Event, Move, Position, Transition
+from tasban.games.solver import TIE, Path, Solver, final_worth, ranked
 from tasban.text import InputError, Percent, Words, _, el, half_up
 
 MOST_TURNS = 100_000_000
+_CLOSE_CHANCE, _CLOSE_AMOUNT, _CLOSE_ESTIMATE = 0.002, 0.015, 0.01
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +43,7 @@ class Outcome(Words):
         return f"<Outcome {self.id}: {self.ways} of {self.total}>"
 
 
-def _summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
+def summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
     sums: dict[Event, Any] = {}
     for event, part in sorted(parts, key=lambda pair: (pair[0].order, pair[0].id)):
         sums[event] = sums.get(event, 0) + part
@@ -50,7 +51,7 @@ def _summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
 
 
 def _outcomes(chances: Iterable[tuple[Event, Fraction]]) -> tuple[Outcome, ...]:
-    return tuple(Outcome(event, *p.as_integer_ratio()) for event, p in _summed(chances).items())
+    return tuple(Outcome(event, *p.as_integer_ratio()) for event, p in summed(chances).items())
 
 
 @final
@@ -72,29 +73,42 @@ class Option:
             ending = ending or after.settled
             sure = ending.event if ending else Event(self.move.id, self.move, "none", 0)
             return (Outcome(sure, 1, 1),)
-        ways = _summed((branch.event, branch.ways) for branch in self._solver.branches(after))
+        ways = summed((branch.event, branch.ways) for branch in self._solver.branches(after))
         return tuple(Outcome(event, n, 6**after.dice_to_throw) for event, n in ways.items())
 
     @cached_property
-    def _chain(self) -> Chain:
-        return Chain(self._solver, self.after)
+    def chain(self) -> Chain:
+        return Chain(self._solver, self.after, self.before.chooser)
 
     @cached_property
     def endings(self) -> tuple[Outcome, ...]:
         """How the turn ends after this move, if the first option is taken from there on."""
-        return _outcomes((end.event, chance) for end, chance in self._chain.endings.items())
+        return _outcomes((end.event, chance) for end, chance in self.chain.endings.items())
 
     @cached_property
     def results(self) -> tuple[Outcome, ...]:
         """The endings as pages show them. A game may tell some apart that share an id."""
-        return _outcomes(self.before.game.results(self.before, self.move)) or self.endings
+        return _outcomes((path.ending.event, path.chance) for path in self.paths) or self.endings
+
+    @cached_property
+    def paths(self) -> Sequence[Path]:
+        """Where the game tells its results more finely than by the turn's endings."""
+        return self.before.game.results(self.before, self.move)
+
+    @cached_property
+    def worths(self) -> Mapping[Ending, Fraction]:
+        """The chance of each result, with what it is worth."""
+        found: dict[Ending, Fraction] = {}
+        for path in self.paths:
+            found[path.ending] = found.get(path.ending, 0) + path.chance
+        return found or self.chain.endings
 
     @property
     def fraction(self) -> Fraction | None:
         """The value as an exact fraction. A chance to win has none."""
         if self.after.position.goal == WIN:
             return None
-        return sum((end.score * chance for end, chance in self._chain.endings.items()), Fraction())
+        return sum((end.score * chance for end, chance in self.chain.endings.items()), Fraction())
 
     @property
     def next_roll(self) -> "Option | None":
@@ -113,8 +127,8 @@ class Option:
 
     def sample(self, turns: int, rng: random.Random) -> Counter[str]:
         """Play the rest of the turn many times, and count its endings by id."""
-        sampled = self._chain.sample(turns, np.random.default_rng(rng.getrandbits(128)))
-        counts = _summed((ending.event, count) for ending, count in sampled.items())
+        sampled = self.chain.sample(turns, np.random.default_rng(rng.getrandbits(128)))
+        counts = summed((ending.event, count) for ending, count in sampled.items())
         return Counter({event.id: count for event, count in counts.items()})
 
 
@@ -157,6 +171,28 @@ class Advice:
         heads = [_("Move"), position.game.goal_words(position.goal), _("What happens next")]
         table = el("table", el("tr", (el("th", head, style=left) for head in heads)), rows)
         return el("div", position.game.picture(position), bool(self.options) and table).html()
+
+
+def distinct(advice: Advice) -> list[Option]:
+    """The best option of each family. Among equals it is the one that the rules list first."""
+    places = {move: place for place, move in enumerate(advice.position.moves)}
+    firsts: dict[str, Option] = {}
+    for option in advice.options:
+        first = firsts.setdefault(family := option.move.family or option.move.id, option)
+        if first.value - option.value <= TIE and places.get(option.move, 0) < places.get(
+            first.move, 0
+        ):
+            firsts[family] = option
+    return list(firsts.values())
+
+
+def is_chance(position: Position) -> bool:
+    return position.game.is_chance(position.goal)
+
+
+def about_equal(advice: Advice, option: Option) -> bool:
+    close = _CLOSE_CHANCE if is_chance(advice.position) else _CLOSE_AMOUNT
+    return advice.value - option.value < (close if advice.exact else _CLOSE_ESTIMATE)
 
 
 def value_words(value: float, position: Position, *, exact: bool = True) -> Words:

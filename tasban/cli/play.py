@@ -57,7 +57,7 @@ def _review(arguments: argparse.Namespace) -> None:
             "better": slip.better.move.id,
             "cost": slip.cost,
             "grade": slip.grade.text(lang),
-            "reason": el("p", slip.reason).text(lang).strip(),
+            "reason": el("p", slip.reason(match.name)).text(lang).strip(),
         }
         for slip in found.slips
     ]
@@ -95,7 +95,11 @@ def _review(arguments: argparse.Namespace) -> None:
     print_table([["", *(head.text(lang) for head in heads)], *rows])
     for slip in found.slips[:10]:
         say("")
-        say(el("p", slip.heading, ". ", slip.told(match.name), " ", slip.reason).text(lang))
+        say(
+            el("p", slip.heading, ". ", slip.told(match.name), " ", slip.reason(match.name)).text(
+                lang
+            )
+        )
         say(str(slip.advice.position))
 
 

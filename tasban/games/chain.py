@@ -1,7 +1,7 @@
 """The rest of a turn under best play, as a chain of throws: counted exactly, or sampled."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Set
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -16,20 +16,24 @@ _BATCH = 100_000
 
 
 class Chain:
-    def __init__(self, solver: Solver[Any], step: Transition) -> None:
-        first = solver.play_on(step)
-        self._start: Hashable = first if isinstance(first, Ending) else solver.node(first)
+    def __init__(self, solver: Solver[Any], step: Transition, seat: int) -> None:
+        self._solver, self._seat = solver, seat
+        self._start = self._node(step)
         self._forks: dict[Hashable, Fork] = {}
         self._denominators: dict[Hashable, int] = {}
-        self._visit(solver, self._start)
+        self._visit(self._start)
 
-    def _visit(self, solver: Solver[Any], node: Hashable) -> int:
+    def _node(self, step: Transition) -> Hashable:
+        reached = self._solver.play_on(step, self._seat)
+        return reached if isinstance(reached, Ending) else self._solver.node(reached)
+
+    def _visit(self, node: Hashable) -> int:
         """List every throw after all those that it leads to. Returns a common denominator."""
         if node not in self._denominators:
             self._denominators[node] = 1
             if not isinstance(node, Ending):
-                fork = solver.fork(node)
-                below = max([self._visit(solver, later) for _ways, later in fork])
+                fork = self._solver.fork(node, self._seat)
+                below = max([self._visit(later) for _ways, later in fork])
                 self._denominators[node] = below * sum([ways for ways, _later in fork])
                 self._forks[node] = fork
         return self._denominators[node]
@@ -44,6 +48,14 @@ class Chain:
             for ways, later in fork:
                 flow[later] += ways * share
         return {end: Fraction(n, whole) for end, n in flow.items() if isinstance(end, Ending)}
+
+    def leading_to(self, wanted: Set[Ending]) -> Callable[[Transition], float]:
+        """The chance of some endings, from any step on the way."""
+        chances: dict[Hashable, float] = dict.fromkeys(wanted, 1.0)
+        for node, fork in self._forks.items():
+            total = sum(ways for ways, _later in fork)
+            chances[node] = sum(ways * chances.get(later, 0) for ways, later in fork) / total
+        return lambda step: chances.get(self._node(step), 0)
 
     def sample(self, turns: int, rng: np.random.Generator) -> Counter[Ending]:
         """Play many turns side by side, drawing one of the equally likely cases at each throw."""

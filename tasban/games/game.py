@@ -1,21 +1,21 @@
 """What a game gives the rest of the package: notation, a solver, drawings and explanations."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from types import MappingProxyType
 from typing import Generic, Literal, NamedTuple
 
 from tasban.dice import SortedThrow
 from tasban.games.drawing import TapTo, die
 from tasban.games.notation import Fields, Switch, own_fields, read_plainly, write_plainly
-from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, P, Played, Position
-from tasban.games.solver import RulesSolver, Solver
+from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, Names, P, Played, Position
+from tasban.games.solver import Branch, Path, RulesSolver, Solver
 from tasban.text import Child, Element, InputError, Number, Words, _, el
+from tasban.text.markup import Attribute
 
-Names = Callable[[int], Words]
-"""What to call each seat."""
+_NO_TAPS: Mapping[int, Mapping[str, Attribute]] = MappingProxyType({})
 
 
 class Dice(NamedTuple):
@@ -49,6 +49,14 @@ class Dial(NamedTuple):
     greedy: int
 
 
+class Motion(NamedTuple):
+    """What an action did to the board, from one seat to another. Seat 0 is the middle."""
+
+    kind: Literal["hit", "take", "bust"]
+    source: int
+    target: int
+
+
 class Section(NamedTuple):
     """One step of a guide to the rules."""
 
@@ -64,6 +72,7 @@ class DecisionMap:
     title: Words
     rows: Words
     columns: Words
+    assumes: Dice
     cells: Mapping[tuple[int, int], Position]
 
 
@@ -96,6 +105,10 @@ class Game(Generic[P]):
     def seats(self) -> range:
         """How many can play."""
         return range(self.start.players, self.start.players + 1)
+
+    @cached_property
+    def has_guide(self) -> bool:
+        return type(self).guide is not Game.guide
 
     @property
     def usual_goal(self) -> Goal:
@@ -204,13 +217,23 @@ class Game(Generic[P]):
     def face_name(self, face: int, /) -> Words:
         return Number(face)
 
-    def tray(self, piles: Sequence[Dice]) -> Element:
+    def tray(
+        self, piles: Sequence[Dice], taps: Mapping[int, Mapping[str, Attribute]] = _NO_TAPS
+    ) -> Element:
+        """Thrown dice of a face in `taps` become one button, with those attributes."""
+
+        def dice(pile: Dice) -> Iterator[Child]:
+            for face, alike in groupby(pile.faces):
+                drawn = [self.die(face, pile.role) for _die in alike]
+                tap = pile.role == "thrown" and taps.get(face)
+                yield el("button", drawn, type="button", **tap) if tap else drawn
+
         return el(
             "div.tb-tray",
             (
                 el(
                     f"div.tb-pile.tb-{pile.role}",
-                    el("div.tb-dice", (self.die(face, pile.role) for face in pile.faces)),
+                    el("div.tb-dice", dice(pile)),
                     el("div.tb-caption", pile.label),
                 )
                 for pile in piles
@@ -239,7 +262,7 @@ class Game(Generic[P]):
         """How the last of some actions has ended the turn, if its event does not say it all."""
         return None
 
-    def results(self, position: P, move: Move) -> Sequence[tuple[Event, Fraction]]:
+    def results(self, position: P, move: Move) -> Sequence[Path]:
         """How the turn ends after a move, if that can be told more finely than by its endings."""
         return ()
 
@@ -247,8 +270,27 @@ class Game(Generic[P]):
         """What a move does, in a few words that give no verdict away."""
         return None
 
-    def reason(self, position: P, best: Move, /) -> Words | None:
-        """Why the best move is best."""
+    def remark(self, position: P, move: Move, names: Names, /) -> Words | None:
+        """What a move does that its value does not say, such as that it ends the game."""
+        return None
+
+    def together(self, events: Sequence[Event], /) -> Words | None:
+        """One short name for some endings."""
+        return None
+
+    def countable(self, position: P, /) -> Sequence[Branch]:
+        """The throws in piles that a pupil can count, without knowing best play."""
+        return self.solver(position).branches(position)
+
+    def neighbours(self, position: P, /) -> Iterable[Variant]:
+        """The same decision after one small change."""
+        return ()
+
+    def dice_to_tap(self, position: P, /) -> Mapping[int, Move]:
+        """The move that a tap on a thrown face makes."""
+        return {}
+
+    def motion(self, played: Played, /) -> Motion | None:
         return None
 
     def goal_words(self, goal: Goal) -> Words:

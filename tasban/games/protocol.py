@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
@@ -19,6 +19,9 @@ Tone = Literal["harm", "loss", "none", "gain1", "gain2", "gain3", "gain4", "spec
 
 GAMES: dict[str, "Game[Any]"] = {}
 """Every game by name. `tasban.games` fills it from its folders."""
+
+Names = Callable[[int], Words]
+"""What to call each seat."""
 
 P = TypeVar("P", bound="Position")
 
@@ -43,6 +46,11 @@ class Move(Named):
     """Shared by moves that differ in a detail, such as a cannon's number; pages show one."""
     alias: str | None = field(default=None, compare=False)
     """Another id that people type for it."""
+    naming: Callable[[Names], Words] | None = field(default=None, compare=False)
+    """For a move that speaks of a player."""
+
+    def told(self, names: Names) -> Words:
+        return self.naming(names) if self.naming else self.words
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +60,8 @@ class Event(Named):
     tone: Tone = field(compare=False)
     order: float = field(compare=False)
     """Where it stands in a chart, worst first."""
+    short: Words | None = field(default=None, compare=False)
+    """For a label, if its words are long."""
 
 
 ROLL = Move("roll", _("Roll the dice"))
@@ -74,6 +84,8 @@ class Ending(NamedTuple):
 
     event: Event
     score: int | Fraction
+    worth: float = 0.0
+    """What the game is then worth to the seat that asked. A solver fills it in."""
 
 
 class Transition(NamedTuple):

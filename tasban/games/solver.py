@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
-from typing import Any, Generic, cast
+from typing import Any, Generic, NamedTuple, cast
 
 from tasban.dice import SortedThrow, sort_throws
 from tasban.games.protocol import WIN, Ending, Event, Move, P, Position, Transition
@@ -24,6 +25,8 @@ class Branch:
     event: Event
     words: Words
     throws: Mapping[SortedThrow, int]
+    face: int = 0
+    """The face that counts in all of them, if one does."""
 
     @cached_property
     def ways(self) -> int:
@@ -32,6 +35,14 @@ class Branch:
     @cached_property
     def example(self) -> SortedThrow:
         return max(self.throws, key=self.throws.__getitem__)
+
+
+class Path(NamedTuple):
+    """One way for a turn to end, and the throws on the way."""
+
+    ending: Ending
+    chance: Fraction
+    throws: tuple[Branch, ...]
 
 
 def ranked(values: Mapping[Move, float]) -> list[Move]:
@@ -87,21 +98,21 @@ class Solver(ABC, Generic[P]):
         )
         return float(weighted / 6**position.dice_to_throw)
 
-    def play_on(self, step: Transition) -> Ending | P:
+    def play_on(self, step: Transition, seat: int) -> Ending | P:
         """Follow best play to the end of the turn, or to its next throw."""
         while not (ending := step.ending or step.position.settled):
             position = cast(P, step.position)
             if position.dice_to_throw:
                 return position
             step = self.best_step(position)
-        return ending
+        return ending._replace(worth=self.worth_after(step, seat))
 
     def node(self, position: P) -> Hashable:
         """What stands for a throw in `fork`. A solver with many throws uses something lighter."""
         return position
 
-    def fork(self, node: Any) -> Fork:
-        return [(b.ways, self.play_on(node.land(b.example))) for b in self.branches(node)]
+    def fork(self, node: Any, seat: int) -> Fork:
+        return [(b.ways, self.play_on(node.land(b.example), seat)) for b in self.branches(node)]
 
 
 class RulesSolver(Solver[P]):

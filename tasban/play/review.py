@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tasban.advice import Advice, Option, advise, solver_for
-from tasban.games.game import Names
-from tasban.games.protocol import Move, Position
+from tasban.games.protocol import Move, Names, Position
+from tasban.payoff import between
 from tasban.play.match import Match
-from tasban.text import Child, Listing, Number, Percent, Words, _
+from tasban.text import Child, Number, Words, _
 
 GRADES = {0.08: _("A big chance missed"), 0.04: _("Worth a second look"), 0.02: _("A small slip")}
 """By the least chance to win that a move gives away."""
@@ -24,16 +24,6 @@ def grade(advice: Advice, option: Option) -> Words | None:
     if not advice.exact and cost <= error:
         return None
     return next((words for least, words in GRADES.items() if cost >= least), None)
-
-
-def _likeliest(option: Option) -> Words:
-    endings = sorted(option.endings, key=lambda ending: -ending.chance)[:3]
-    told = Listing(
-        _("{what} ({chance})", what=ending, chance=Percent(ending.chance, 0)) for ending in endings
-    )
-    return _(
-        "After “{move}” the turn most likely ends in: {endings}.", move=option.move, endings=told
-    )
 
 
 class Slip(NamedTuple):
@@ -58,19 +48,13 @@ class Slip(NamedTuple):
         return _(
             "{name} chose “{chosen}”. “{better}” was better by {cost}.",
             name=names(self.advice.player),
-            chosen=self.chosen.move,
-            better=self.better.move,
+            chosen=self.chosen.move.told(names),
+            better=self.better.move.told(names),
             cost=points(self.cost),
         )
 
-    @property
-    def reason(self) -> Child:
-        position = self.advice.position
-        differ = self.better.endings != self.chosen.endings
-        return [
-            position.game.reason(position, self.better.move),
-            differ and [" ", _likeliest(self.better), " ", _likeliest(self.chosen)],
-        ]
+    def reason(self, names: Names) -> Child:
+        return between(self.advice, self.better, self.chosen).sentence(names)
 
 
 class Swing(NamedTuple):

@@ -3,7 +3,7 @@
 from tasban.text.language import DIRECTION, LANGUAGES, Words, check_language
 from tasban.text.markup import Child, Element, Raw, el
 from tasban.text.messages import InputError, Listing, Text, _, n_, quoted
-from tasban.text.numbers import Number, Percent, Ratio, half_up, tidy, whole
+from tasban.text.numbers import Number, Percent, Ratio, Signed, half_up, tidy, whole
 from tasban.text.prose import Prose, formula
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Prose",
     "Ratio",
     "Raw",
+    "Signed",
     "Text",
     "Words",
     "_",

@@ -77,6 +77,19 @@ class Number(Words):
 
 
 @dataclass(frozen=True)
+class Signed(Words):
+    """A gain or a loss."""
+
+    value: float
+    places: int = 1
+
+    def text(self, lang: str = "en") -> str:
+        size = Number(abs(self.value), self.places).text(lang)
+        sign = "" if abs(self.value) < 1e-12 else "+" if self.value > 0 else "−"
+        return left_to_right(sign + size, lang)
+
+
+@dataclass(frozen=True)
 class Percent(Words):
     """A chance as a percentage, with ≈ if rounded. Only a certainty reads 0% or 100%."""
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from tasban.play import records
 from tasban.play.match import Match
 from tasban.play.review import Review, Slip, review
-from tasban.text import Child, Element, Number, Percent, Words, _, el, half_up
+from tasban.text import Child, Element, Percent, Signed, Words, _, el, half_up
 from tasban.views.charts.axes import (
     BLUE,
     DASHES,
@@ -84,12 +84,7 @@ def _swings(match: Match, found: Review, seat: int) -> Chart:
 
 def _accounts(match: Match, found: Review) -> Element:
     def signed(value: float) -> Child:
-        return el(
-            "bdi",
-            half_up(100 * value, 1) > 0 and "+",
-            Number(half_up(100 * value, 1), 1),
-            dir="ltr",
-        )
+        return Signed(half_up(100 * value, 1))
 
     heads: list[Words] = [_("At the start"), _("Luck"), _("Own choices"), _("Rivals' choices")]
     if not found.exact:
@@ -118,7 +113,7 @@ def _slip(screen: Screen, match: Match, slip: Slip) -> Element:
         "div.tb-card",
         el("h3", slip.heading),
         position.game.tray(position.game.dice(position)),
-        el("p", el("b", slip.told(match.name)), " ", slip.reason),
+        el("p", el("b", slip.told(match.name)), " ", slip.reason(match.name)),
         explorer_link(position, screen.lang),
     )
 

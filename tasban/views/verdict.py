@@ -1,31 +1,10 @@
 """Advice in plain sentences."""
 
-from collections.abc import Sequence
-
-from tasban.advice import Advice, Option, value_words
-from tasban.games.game import Names
-from tasban.games.protocol import WIN, Position
+from tasban.advice import Advice, Option, about_equal, distinct, is_chance, value_words
+from tasban.games.protocol import WIN, Names, Position
 from tasban.games.solver import TIE
-from tasban.text import Child, Words, _, half_up
-
-_CLOSE_CHANCE, _CLOSE_AMOUNT, _CLOSE_ESTIMATE = 0.002, 0.015, 0.01
-
-
-def distinct(options: Sequence[Option]) -> list[Option]:
-    """The first option of each family."""
-    firsts: dict[str, Option] = {}
-    for option in options:
-        firsts.setdefault(option.move.family or option.move.id, option)
-    return list(firsts.values())
-
-
-def _is_chance(advice: Advice) -> bool:
-    return advice.position.game.is_chance(advice.position.goal)
-
-
-def about_equal(advice: Advice, option: Option) -> bool:
-    close = _CLOSE_CHANCE if _is_chance(advice) else _CLOSE_AMOUNT
-    return advice.value - option.value < (close if advice.exact else _CLOSE_ESTIMATE)
+from tasban.payoff import between
+from tasban.text import Child, Words, _, el, half_up
 
 
 def result(position: Position, names: Names) -> Words:
@@ -39,15 +18,15 @@ def _worth(advice: Advice, names: Names) -> Words:
     value = value_words(advice.value, advice.position, exact=advice.exact)
     if goal == WIN:
         return _("With best play, the chance that {name} wins is {value}.", name=name, value=value)
-    if _is_chance(advice):
+    if is_chance(advice.position):
         return _("With best play, the chance to reach the goal is {value}.", value=value)
     return _("With best play, this turn brings {value} on average.", value=value)
 
 
-def _comparison(advice: Advice, best: Option, other: Option) -> Words:
-    moves = {"best": best.move, "other": other.move}
+def _comparison(advice: Advice, best: Option, other: Option, names: Names) -> Words:
+    moves = {"best": best.move.told(names), "other": other.move.told(names)}
     goal = advice.position.goal
-    if not _is_chance(advice):
+    if not is_chance(advice.position):
         return _(
             "{best}: {a} on average, against {b} with “{other}”.",
             a=value_words(best.value, advice.position),
@@ -73,17 +52,33 @@ def _comparison(advice: Advice, best: Option, other: Option) -> Words:
     )
 
 
-def verdict(advice: Advice, names: Names) -> Child:
-    """Which option is best, by how much, and why."""
-    best, *others = distinct(advice.options)
+def _tie(advice: Advice, names: Names) -> Words | None:
+    best, other, *_rest = distinct(advice)
+    moves = {"best": best.move.told(names), "other": other.move.told(names)}
+    if advice.exact and best.value - other.value <= TIE:
+        return _("“{best}” and “{other}” are equally good.", **moves)
+    return (
+        _("“{best}” and “{other}” are about equal.", **moves)
+        if about_equal(advice, other)
+        else None
+    )
+
+
+def headline(advice: Advice, names: Names) -> Words:
+    """Which option is best, for beside the buttons that give the values."""
+    best, *others = distinct(advice)
     if not others:
         return _worth(advice, names)
-    if advice.exact and best.value - others[0].value <= TIE:
-        return _("“{best}” and “{other}” are equally good.", best=best.move, other=others[0].move)
-    if about_equal(advice, others[0]):
-        return _("“{best}” and “{other}” are about equal.", best=best.move, other=others[0].move)
-    why = advice.position.game.reason(advice.position, best.move)
-    return [_comparison(advice, best, others[0]), " ", why]
+    return el("b", _tie(advice, names) or _("“{move}” is best.", move=best.move.told(names)))
+
+
+def verdict(advice: Advice, names: Names) -> Child:
+    """Which option is best, by how much, and why."""
+    best, *others = distinct(advice)
+    if not others:
+        return _worth(advice, names)
+    told = _tie(advice, names) or _comparison(advice, best, others[0], names)
+    return [told, " ", between(advice, best, others[0]).sentence(names)]
 
 
 def on_guess(advice: Advice, guess: Option) -> Words:

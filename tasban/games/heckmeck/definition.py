@@ -39,7 +39,12 @@ class Heckmeck(Game[HeckmeckPosition]):
     dice = staticmethod(teaching.dice)
     question = staticmethod(teaching.question)
     detail = staticmethod(teaching.detail)
-    reason = staticmethod(teaching.reason)
+    remark = staticmethod(teaching.remark)
+    together = staticmethod(teaching.together)
+    countable = staticmethod(teaching.countable)
+    neighbours = staticmethod(teaching.neighbours)
+    dice_to_tap = staticmethod(teaching.dice_to_tap)
+    motion = staticmethod(teaching.motion)
     decision_map = staticmethod(teaching.decision_map)
     guide = guide.guide
 

@@ -4,10 +4,10 @@ from functools import cache
 
 from tasban.games import drawing
 from tasban.games.drawing import INK, PAPER, RED, TapTo, numeral
-from tasban.games.game import Names
 from tasban.games.heckmeck import words
 from tasban.games.heckmeck.pieces import TILES, WORM, worms_in, worms_on
 from tasban.games.heckmeck.rules import HeckmeckPosition
+from tasban.games.protocol import Names
 from tasban.text import Child, Element, Raw, Words, _, el
 
 _WORMS_AT = {
@@ -114,6 +114,7 @@ def _stack(position: HeckmeckPosition, seat: int, names: Names, tap: TapTo | Non
             aria_label=_("Top tile first"),
         ),
         class_="tb-mover" if moving else None,
+        data_seat=seat,
     )
 
 

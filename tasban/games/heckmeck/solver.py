@@ -7,7 +7,9 @@ from typing import cast
 import numpy as np
 
 from tasban.dice import SortedThrow, sort_throws
+from tasban.games.drawing import InlineDice
 from tasban.games.heckmeck import words
+from tasban.games.heckmeck.drawing import die
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES, worms_in, worms_on
 from tasban.games.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
 from tasban.games.heckmeck.turn import Floats, State, Turn
@@ -25,6 +27,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         self.stopping = self._stopping()
         self.turn = Turn(self.stopping, stale_counts=self.stale_counts)
         self._endings: dict[int, Ending] = {}
+        self._forks: dict[int, Fork] = {}
         self._branches: dict[int, Sequence[Branch]] = {}
 
     def _stopping(self) -> Floats:
@@ -78,7 +81,11 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
 
     def _branch(self, face: int, count: int, pile: dict[SortedThrow, int]) -> Branch:
         if face:
-            return Branch(words.kept(face), _("Keep {dice}", dice=words.dice_of(face, count)), pile)
+            told = _(
+                "Keep {dice}",
+                dice=InlineDice(words.dice_of(face, count), (die(face, "held"),) * count),
+            )
+            return Branch(words.kept(face), told, pile, face)
         event = words.NOTHING_NEW if self.stale_counts else words.BUST
         return Branch(event, event, pile)
 
@@ -87,10 +94,16 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         if total not in self._endings:
             claims = self.table.claims(total)
             step = self.best_of(claims, self.table.seat) if claims else self.table.bust(total)
-            self._endings[total] = cast(Ending, step.ending)
+            self._endings[total] = cast(Ending, self.play_on(step, self.table.seat))
         return self._endings[total]
 
-    def fork(self, node: int) -> Fork:
+    def fork(self, node: int, seat: int) -> Fork:
+        """The seat is the mover's, since nobody else decides."""
+        if node not in self._forks:
+            self._forks[node] = self._fork(node)
+        return self._forks[node]
+
+    def _fork(self, node: int) -> Fork:
         turn, counted = self.turn, self.turn.links.counted
         fork: list[tuple[int, Hashable]] = [
             (ways, kept if turn.rolls_on[kept] else self._ending(int(counted[kept])))
@@ -101,4 +114,4 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return fork
 
 
-solved = lru_cache(maxsize=128)(HeckmeckSolver)
+solved = lru_cache(maxsize=64)(HeckmeckSolver)

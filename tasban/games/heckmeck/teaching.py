@@ -1,14 +1,17 @@
 """What the pages say about a Heckmeck position."""
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 
-from tasban.dice import FACES
-from tasban.games.game import DecisionMap, Dice
+from tasban.dice import FACES, SortedThrow, sort_throws
+from tasban.games.game import DecisionMap, Dice, Motion, Variant
 from tasban.games.heckmeck import words
-from tasban.games.heckmeck.pieces import DICE, WORM, worms_in
+from tasban.games.heckmeck.pieces import DICE, WORM, worms_on
 from tasban.games.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
-from tasban.games.protocol import ROLL_AGAIN, WIN, Move
-from tasban.text import Percent, Words, _, n_
+from tasban.games.protocol import ROLL_AGAIN, WIN, Event, Move, Names, Played
+from tasban.games.solver import Branch, in_chart_order
+from tasban.text import Listing, Percent, Words, _, n_
 
 
 def dice(position: HeckmeckPosition) -> list[Dice]:
@@ -41,8 +44,8 @@ def risk(position: HeckmeckPosition) -> Fraction:
 def _risk_words(position: HeckmeckPosition) -> Words:
     chance = Percent(risk(position), 0)
     if BUST_KEEPS in position.switched:
-        return _("no new face {risk}", risk=chance)
-    return _("bust risk {risk}", risk=chance)
+        return _("no new face this roll: {risk}", risk=chance)
+    return _("a bust this roll: {risk}", risk=chance)
 
 
 def detail(position: HeckmeckPosition, move: Move) -> Words | None:
@@ -53,6 +56,8 @@ def detail(position: HeckmeckPosition, move: Move) -> Words | None:
     if ending and ending.event == words.BUST:
         lost = position.at_risk
         return _("lose tile {tile}", tile=lost[0]) if lost else _("no tile")
+    if ending and position.phase is Phase.TAKE:
+        return words.worms(worms_on(int(ending.event.order)))
     if ending:
         return ending.event
     if after.phase is Phase.TAKE:
@@ -60,49 +65,82 @@ def detail(position: HeckmeckPosition, move: Move) -> Words | None:
     if not after.may_roll:
         return _("total {total}, no further roll", total=after.total)
     return n_(
-        "total {total}, {n} die left, {risk}",
-        "total {total}, {n} dice left, {risk}",
-        after.left,
-        total=after.total,
-        risk=_risk_words(after),
+        "total {total}, {n} die left", "total {total}, {n} dice left", after.left, total=after.total
     )
 
 
-def reason(position: HeckmeckPosition, best: Move) -> Words | None:
-    if position.phase is Phase.KEEP:
-        return _keep_reason(position, best)
-    if position.phase is not Phase.STOP_OR_ROLL:
+def remark(position: HeckmeckPosition, move: Move, names: Names) -> Words | None:
+    after, ending = position.choices()[move]
+    if position.goal == WIN and after.over:
+        return _("“{move}” ends the game.", move=move)
+    if move != words.STOP or not ending or ending.event != words.BUST:
         return None
-    chance = Percent(risk(position), 0)
-    if position.goal == WIN and position.choices()[best].position.over:
-        return _("It ends the game.")
-    if best != ROLL_AGAIN:
-        return _(
-            "The next roll shows no new face with chance {risk}: too much to risk.", risk=chance
+    if WORM in position.kept:
+        return _("This total takes no tile, so stopping is a bust.")
+    return _("Without a worm, stopping is a bust.")
+
+
+def together(events: Sequence[Event]) -> Words | None:
+    tiles = sorted(int(event.order) for event in events if event != words.BUST)
+    if len(tiles) < len(events):
+        return None
+    if events[0].id.startswith("steal"):
+        return _("Steal {tile}", tile=Listing(tiles, either=True))
+    if len(tiles) > 2:
+        return _("Tile {low} to {high}", low=tiles[0], high=tiles[-1])
+    return _("Tile {tile}", tile=Listing(tiles, either=True))
+
+
+@cache
+def _countable(dice: int, kept: frozenset[int], *, stale_counts: bool) -> Sequence[Branch]:
+    def kind_of(throw: SortedThrow) -> Event:
+        if kept.issuperset(throw):
+            return words.NOTHING_NEW if stale_counts else words.BUST
+        return words.NEW_FACE if WORM in kept else words.A_WORM if WORM in throw else words.NO_WORM
+
+    return in_chart_order(Branch(e, e, pile) for e, pile in sort_throws(dice, kind_of).items())
+
+
+def countable(position: HeckmeckPosition) -> Sequence[Branch]:
+    stale_counts = BUST_KEEPS in position.switched
+    return _countable(position.left, frozenset(position.kept), stale_counts=stale_counts)
+
+
+def neighbours(position: HeckmeckPosition) -> Iterator[Variant]:
+    grill, (mine, *theirs) = position.grill, position.stacks
+    if mine:
+        unstacked = position.but(
+            grill=tuple(sorted(grill + mine[-1:])), stacks=(mine[:-1], *theirs)
         )
-    if position.goal.number is not None:
-        return _("Stopping now cannot reach the goal.")
-    if not position.claims(position.counted):
-        if WORM in position.kept:
-            return _("This total takes no tile, so stopping is a bust.")
-        return _("Without a worm, stopping is a bust.")
-    if worms_in(position.at_risk):
-        return _("A better tile is worth the risk ({risk}), even with a tile to lose.", risk=chance)
-    return _("A better tile is worth the risk ({risk}), with no tile to lose.", risk=chance)
+        yield Variant(_("Without tile {tile} at stake", tile=mine[-1]), unstacked)
+    for tile in {worms_on(tile): tile for tile in reversed(grill)}.values() if grill[1:] else ():
+        stacked = position.but(
+            grill=tuple(t for t in grill if t != tile), stacks=((*mine, tile), *theirs)
+        )
+        yield Variant(_("With tile {tile} at stake", tile=tile), stacked)
+    for face in sorted(set(position.kept)) if position.phase is Phase.STOP_OR_ROLL else ():
+        kept, name = list(position.kept), words.face_name(face)
+        kept.remove(face)
+        if face in kept:
+            yield Variant(
+                _("With one {face} fewer kept", face=name), position.but(kept=tuple(kept))
+            )
+        if position.left > 1:
+            yield Variant(_("With one more {face} kept", face=name), position.keeping(face, 1))
 
 
-def _keep_reason(position: HeckmeckPosition, best: Move) -> Words | None:
-    faces = {words.keep(face): face for face in {*position.thrown} - {*position.kept}}
-    if best not in faces:
-        return None
-    after = {move: position.keeping(f, position.thrown.count(f)) for move, f in faces.items()}
-    if faces[best] == WORM:
-        return _("No tile can be taken without a worm.")
-    if after[best].total == max(other.total for other in after.values()):
-        return _("It adds the most to the total.")
-    if after[best].left == max(other.left for other in after.values()):
-        return _("It uses few dice, and leaves better faces free for later.")
-    return _("It strikes the best balance between the total and the dice left.")
+def dice_to_tap(position: HeckmeckPosition) -> dict[int, Move]:
+    return {face: words.keep(face) for face in {*position.thrown} - {*position.kept}}
+
+
+def motion(played: Played) -> Motion | None:
+    before, (after, ending) = played.before, played.step
+    assert isinstance(before, HeckmeckPosition) and isinstance(after, HeckmeckPosition)
+    if ending is None or ending.event == words.BUST:
+        return ending and Motion("bust", before.seat, before.seat)
+    taken = after.stacks[after.index_of(before.seat)][-1]
+    owners = [before.seat_of(n) for n, stack in enumerate(before.stacks) if taken in stack]
+    return Motion("take", next(iter(owners), 0), before.seat)
 
 
 def decision_map(position: HeckmeckPosition) -> DecisionMap | None:
@@ -118,4 +156,5 @@ def decision_map(position: HeckmeckPosition) -> DecisionMap | None:
         level = [cell.keeping(face, 1) for cell in found.values() for face in faces]
     if position.phase is Phase.STOP_OR_ROLL and position.left:
         cells[position.total, position.left] = position
-    return DecisionMap(_("Map: stop or roll again?"), _("total"), _("dice left"), cells)
+    kept = Dice("held", _("With these faces kept, one or more of each:"), tuple(reversed(faces)))
+    return DecisionMap(_("Map: stop or roll again?"), _("total"), _("dice left"), kept, cells)

@@ -11,6 +11,9 @@ GO_BUST = Move("bust", _("Bust: end the turn"))
 
 BUST = Event("bust", _("Bust"), "harm", -1)
 NOTHING_NEW = Event("nothing-new", _("No new face"), "none", 0)
+A_WORM = Event("worm", _("At least one worm"), "special", 2)
+NO_WORM = Event("new", _("A new face, but no worm"), "gain2", 1)
+NEW_FACE = Event("new", _("At least one new face"), "gain2", 1)
 
 _TONES: dict[int, Tone] = {1: "gain1", 2: "gain2", 3: "gain3", 4: "gain4"}
 
@@ -45,7 +48,11 @@ def keep(face: int) -> Move:
 @cache
 def kept(face: int) -> Event:
     """A throw whose best face to keep is this one."""
-    words = _("Worms to keep") if face == WORM else _("{face}s to keep", face=face)
+    words = (
+        _("Best play keeps the worms")
+        if face == WORM
+        else _("Best play keeps the {face}s", face=face)
+    )
     return Event(
         keep(face).id, words, "special" if face == WORM else _TONES[max(face - 1, 1)], face
     )

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import prod
 
-from tasban.games.protocol import ROLL, Event, Move, Played, Transition
-from tasban.games.solver import Solver, ranked
+from tasban.games.protocol import ROLL, Ending, Event, Move, Played, Transition
+from tasban.games.solver import Branch, Path, Solver, ranked
 from tasban.games.tasban import words
 from tasban.games.tasban.rules import Phase, TasbanPosition, shots
 from tasban.games.tasban.ship import Piece, in_order
@@ -45,45 +46,43 @@ def what_was_hit(recent: Sequence[Played]) -> Event | None:
     fired, alike = words.fired(before.alike), before.alike
     name = f"{fired.id}:{'.'.join(in_order(landed))}"
     if not cancelled:
-        told = _("{n} alike: {prize}", n=alike, prize=words.pieces_name(in_order(landed)))
-        return Event(name, told, fired.tone, 2)
+        hit = words.pieces_name(in_order(landed))
+        told = _("{n} alike: {prize}", n=alike, prize=hit)
+        return Event(name, told, fired.tone, 2, _("A hit on {pieces}", pieces=hit))
     saved = words.pieces_name(in_order(cancelled))
     if not landed:
-        return Event(
-            name, _("{n} alike: the defence saves {saved}", n=alike, saved=saved), "loss", 0
-        )
+        told = _("{n} alike: the defence saves {saved}", n=alike, saved=saved)
+        return Event(name, told, "loss", 0, _("No hit"))
     hit = words.pieces_name(in_order(landed))
     told = _("{n} alike: {hit}; saved: {saved}", n=alike, hit=hit, saved=saved)
-    return Event(name, told, "gain1", 1)
+    return Event(name, told, "gain1", 1, _("A hit on {pieces}", pieces=hit))
 
 
-def results(
-    solver: Solver[TasbanPosition], position: TasbanPosition, move: Move
-) -> list[tuple[Event, Fraction]]:
+def results(solver: Solver[TasbanPosition], position: TasbanPosition, move: Move) -> list[Path]:
     """Every way that a shot can end after a move, with best play; none if the move is no shot."""
 
-    def follow(
-        path: list[Played], at: Transition, chance: Fraction
-    ) -> list[tuple[Event, Fraction]]:
+    def follow(played: list[Played], at: Transition, throws: tuple[Branch, ...]) -> list[Path]:
         here, ending = at
         assert isinstance(here, TasbanPosition)
         if ending:
-            return [(what_was_hit(path) or ending.event, chance)]
-        if here.dice_to_throw:
-            ways = [(b.example, Fraction(b.ways, 6)) for b in solver.branches(here)]
-            steps = [(Played(here, throw, here.land(throw)), share) for throw, share in ways]
-        else:
+            worth = solver.worth_after(at, position.chooser)
+            told = Ending(what_was_hit(played) or ending.event, ending.score, worth)
+            return [Path(told, Fraction(prod(b.ways for b in throws), 6 ** len(throws)), throws)]
+        if not here.dice_to_throw:
             best = ranked(solver.values(here))[0]
-            steps = [(Played(here, best, here.step(best)), Fraction(1))]
+            return follow([*played, Played(here, best, step := here.step(best))], step, throws)
         return [
-            end
-            for played, share in steps
-            for end in follow([*path, played], played.step, chance * share)
+            path
+            for branch in solver.branches(here)
+            for step in [here.land(branch.example)]
+            for path in follow(
+                [*played, Played(here, branch.example, step)], step, (*throws, branch)
+            )
         ]
 
     if position.phase is Phase.DEFENCE and move == ROLL:
-        return follow([], Transition(position), Fraction(1))
+        return follow([], Transition(position), ())
     if move != words.FIRE and position.phase not in (Phase.HIT, Phase.DEFEND):
         return []
     first = Played(position, move, position.step(move))
-    return follow([first], first.step, Fraction(1))
+    return follow([first], first.step, ())

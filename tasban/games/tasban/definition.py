@@ -1,10 +1,10 @@
 """What Tasban gives the rest of the package."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from tasban.games.game import Dial, Game, Setting, Variant
-from tasban.games.protocol import WIN, Event, Goal, Move
+from tasban.games.protocol import WIN, Goal, Move
+from tasban.games.solver import Path
 from tasban.games.tasban import (
     damage,
     drawing,
@@ -49,7 +49,7 @@ class Tasban(Game[TasbanPosition]):
     title = _("Tasban")
     credit = _("Tasban is published by Fekr-e Khoob.")
     blurb = _("Pirate ships and six dice. Fire now, or roll again for a bigger hit?")
-    example = "ships=6.1245.2,3.24.1&held=55&left=3"
+    example = "held=55&left=4"
     order = 1
     start = TasbanPosition()
     fields = notation.FIELDS
@@ -67,7 +67,11 @@ class Tasban(Game[TasbanPosition]):
     seat_name = staticmethod(words.ship_name)
     question = staticmethod(teaching.question)
     detail = staticmethod(teaching.detail)
-    reason = staticmethod(teaching.reason)
+    remark = staticmethod(teaching.remark)
+    together = staticmethod(teaching.together)
+    neighbours = staticmethod(teaching.neighbours)
+    dice_to_tap = staticmethod(teaching.dice_to_tap)
+    motion = staticmethod(teaching.motion)
     decision_map = staticmethod(teaching.decision_map)
     told_ending = staticmethod(damage.what_was_hit)
     guide = guide.guide
@@ -79,7 +83,7 @@ class Tasban(Game[TasbanPosition]):
             return solver.DuelSolver()
         return estimate.estimated(position.at_opening())
 
-    def results(self, position: TasbanPosition, move: Move) -> Sequence[tuple[Event, Fraction]]:
+    def results(self, position: TasbanPosition, move: Move) -> Sequence[Path]:
         return damage.results(self.solver(position), position, move)
 
     def against_best(self, start: TasbanPosition, dials: Sequence[int]) -> float | None:

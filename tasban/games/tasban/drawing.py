@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from tasban.games.drawing import GOLD, INK, PAPER, TapTo, numeral, tappable
-from tasban.games.game import Names
+from tasban.games.protocol import Names
 from tasban.games.tasban import words
 from tasban.games.tasban.rules import OWN_SHIP, Phase, TasbanPosition
 from tasban.games.tasban.ship import CANNONS, CREW, HULL, SAILS, Piece, Ship
@@ -164,7 +164,7 @@ def _berth(position: TasbanPosition, seat: int, names: Names, tap: TapTo | None)
         not ship.afloat and [" ", el("span", _("sunk"))],
     )
     drawn = draw_ship(ship, seat, edit) if tap else _still_ship(ship, seat)
-    return el("div.tb-berth", caption, drawn, class_="tb-mover" if moving else None)
+    return el("div.tb-berth", caption, drawn, class_="tb-mover" if moving else None, data_seat=seat)
 
 
 def board(position: TasbanPosition, names: Names, tap: TapTo | None = None) -> Element:

@@ -39,7 +39,7 @@ def _reroll_branches(
             branches.append(Branch(kind, kind, pile))
         else:
             event = words.holding(alike + kind[0])
-            branches.append(Branch(event, words.with_dice_left(event, kind[1]), pile))
+            branches.append(Branch(event, words.with_dice_left(event, kind[1]), pile, face))
     return in_chart_order(sorted(branches, key=lambda branch: branch.example.count(6)))
 
 

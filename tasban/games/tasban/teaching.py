@@ -1,11 +1,16 @@
 """What the pages say about a Tasban position."""
 
-from tasban.games.game import DecisionMap, Dice
-from tasban.games.protocol import ROLL_AGAIN, WIN, Event, Move
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from tasban.games.game import DecisionMap, Dice, Motion, Variant
+from tasban.games.protocol import ROLL_AGAIN, Event, Move, Names, Played
 from tasban.games.tasban import words
-from tasban.games.tasban.rules import DICE, OWN_SHIP, Phase, TasbanPosition, groups
+from tasban.games.tasban.rules import DICE, OWN_SHIP, Phase, TasbanPosition, groups, shots
+from tasban.games.tasban.ship import CREW, HULL
 from tasban.games.tasban.throws import RUNGS, rerolls
-from tasban.text import Percent, Words, _, n_
+from tasban.text import Listing, Percent, Words, _
 
 
 def dice(position: TasbanPosition) -> list[Dice]:
@@ -65,7 +70,7 @@ def detail(position: TasbanPosition, move: Move) -> Words | None:
             return _("aims at {prize}; can be defended", prize=prize)
         return _("hits {prize}", prize=prize)
     if move == ROLL_AGAIN:
-        return _("risk of a miss {risk}", risk=Percent(_misses(position) / 6**position.left, 0))
+        return _("a miss this roll: {risk}", risk=Percent(_misses(position) / 6**position.left, 0))
     if position.phase is Phase.GROUP and after.alike:
         return words.with_dice_left(words.holding(after.alike), after.left)
     if after.phase is Phase.DEFENCE:
@@ -73,48 +78,57 @@ def detail(position: TasbanPosition, move: Move) -> Words | None:
     return _("needs five alike") if move == words.DECLARE_REPAIR else None
 
 
-def reason(position: TasbanPosition, best: Move) -> Words | None:
-    if position.phase is Phase.FIRE_OR_ROLL and position.left:
-        return _fire_or_roll_reason(position, best)
-    after = position.choices()[best].position
-    assert isinstance(after, TasbanPosition)
-    if position.goal != WIN:
+def remark(position: TasbanPosition, move: Move, names: Names) -> Words | None:
+    if move != words.FIRE and position.phase is not Phase.HIT:
         return None
-    if after.over:
-        return _("It sinks the last rival.")
-    if best == words.DECLARE_REPAIR:
-        return _("A small chance of a repair is worth more here than an attack.")
-    if position.phase is Phase.DEFEND:
-        if best == words.ACCEPT:
-            return _("The sail is worth more against a later, heavier hit.")
-        return _("The chance to cancel this hit is worth more than the sail.")
-    if position.phase is Phase.GROUP:
-        if not after.alike:
-            return _("A torn sail is certain, and weakens every later defence.")
-        sizes = groups(position.opening, position.ships[0].cannons).values()
-        if min(sizes) < after.alike:
-            return _("The larger group hits harder without any risk.")
-        if max(sizes) > after.alike:
-            return _("The smaller group hits where the rival is weakest.")
-    if position.phase is Phase.HIT:
-        return _("This is the damage that the rival can least afford.")
+    target, seat = position.ships[position.target], position.seat_of(position.target)
+    aims = shots(target, position.alike, position.switched)
+    aimed = aims if move == words.FIRE else [aim for aim in aims if words.hit(aim) == move]
+    if all(target.without(*aim).afloat for aim in aimed):
+        return None
+    if target.sails and not position.choices()[move].ending:
+        return _("“{move}” sinks {name}, unless a defence works.", move=move, name=names(seat))
+    return _("“{move}” sinks {name}.", move=move, name=names(seat))
+
+
+def together(events: Sequence[Event]) -> Words | None:
+    sizes = [found[1] for event in events if (found := re.fullmatch(r"fire:(\d)", event.id))]
+    if len(sizes) < len(events):
+        return None
+    return _("{n} alike", n=Listing(sorted(map(int, sizes)), either=True))
+
+
+def neighbours(position: TasbanPosition) -> Iterator[Variant]:
+    if position.phase is Phase.FIRE_OR_ROLL:
+        if position.alike + position.left < DICE:
+            yield Variant(_("With one more die to roll"), position.but(left=position.left + 1))
+        if position.left > 1:
+            yield Variant(_("With one die fewer to roll"), position.but(left=position.left - 1))
+    for kind, most in (("hull", HULL), ("crew", CREW)):
+        for index, by in product(dict.fromkeys([position.target, 0]), (-1, 1)):
+            ship, name = position.ships[index], words.ship_name(position.seat_of(index))
+            if ship.afloat and 1 <= (count := getattr(ship, kind) + by) <= most:
+                told = {"piece": words.piece_name(kind), "name": name}
+                yield Variant(
+                    _("If {name} lost {piece}", **told)
+                    if by < 0
+                    else _("If {name} got {piece} back", **told),
+                    position.with_ship(index, ship._replace(**{kind: count})),
+                )
+
+
+def dice_to_tap(position: TasbanPosition) -> dict[int, Move]:
+    return {face: words.hold(face) for face in groups(position.opening, position.ships[0].cannons)}
+
+
+def motion(played: Played) -> Motion | None:
+    before, after = played.before, played.step.position
+    assert isinstance(before, TasbanPosition) and isinstance(after, TasbanPosition)
+    for index, ship in enumerate(before.ships):
+        seat = before.seat_of(index)
+        if len(after.ships[after.index_of(seat)].pieces) < len(ship.pieces):
+            return Motion("hit", before.seat, seat)
     return None
-
-
-def _fire_or_roll_reason(position: TasbanPosition, best: Move) -> Words:
-    misses, total = _misses(position), 6**position.left
-    if best != ROLL_AGAIN:
-        return _("A reroll would miss {misses} times in {total}.", misses=misses, total=total)
-    if position.goal != WIN:
-        return _("Stopping now cannot reach the goal.")
-    if position.target == OWN_SHIP:
-        return _("Giving up repairs nothing, so there is little to lose.")
-    return n_(
-        "The group grows only {n} time in {total}, but the bigger hit is worth the risk.",
-        "The group grows {n} times in {total}, and the bigger hit is worth the risk.",
-        total - misses,
-        total=total,
-    )
 
 
 def decision_map(position: TasbanPosition) -> DecisionMap | None:
@@ -127,4 +141,11 @@ def decision_map(position: TasbanPosition) -> DecisionMap | None:
         target=position.target if aimed else position.rivals[0],
     )
     cells = {(alike, left): base.but(alike=alike, left=left) for alike, left in RUNGS if left}
-    return DecisionMap(_("Map: fire or roll again?"), _("dice held"), _("dice left"), cells)
+    aim = words.ship_name(base.seat_of(base.target))
+    assumes = (
+        _("For a repair, holding this number:")
+        if base.target == OWN_SHIP
+        else _("With the skull on {name}, holding this number:", name=aim)
+    )
+    held = Dice("held", assumes, (base.face,))
+    return DecisionMap(_("Map: fire or roll again?"), _("dice held"), _("dice left"), held, cells)

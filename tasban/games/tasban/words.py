@@ -1,5 +1,6 @@
 """The names of Tasban's moves and events."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -79,14 +80,18 @@ def hold(face: int) -> Move:
     return Move(f"hold:{face}", _("Hold the {face}s", face=face))
 
 
+def _on_a_ship(name: str, seat: int, words: Callable[[Words], Words]) -> Move:
+    return Move(name, words(ship_name(seat)), naming=lambda names: words(names(seat)))
+
+
 @cache
 def skull(index: int, seat: int) -> Move:
-    return Move(f"skull:{index + 1}", _("Put the skull on ship {seat}", seat=seat))
+    return _on_a_ship(f"skull:{index + 1}", seat, lambda it: _("Put the skull on {name}", name=it))
 
 
 @cache
 def tear(index: int, seat: int) -> Move:
-    return Move(f"tear:{index + 1}", _("Tear a sail of ship {seat}", seat=seat))
+    return _on_a_ship(f"tear:{index + 1}", seat, lambda it: _("Tear a sail of {name}", name=it))
 
 
 def _on_pieces(verb: str, pieces: tuple[Piece, ...], words: Words) -> Move:

@@ -29,9 +29,9 @@ from tasban.views.charts.axes import (
     steps_up_to,
 )
 from tasban.views.charts.figure import Chart, Json, label
+from tasban.views.grids import chip
+from tasban.views.grids import grid as dice_grid
 from tasban.views.screen import Screen
-from tasban.views.working import chip
-from tasban.views.working import grid as dice_grid
 
 ResultChart = Callable[[Screen, Results, bool], Child]
 

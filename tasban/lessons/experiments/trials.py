@@ -163,7 +163,7 @@ class Rerolls(Trial):
         children: dict[str, _Node] = {}
         for branch in reversed(solver.branches(position)):
             step = position.land(branch.example)
-            then = solver.play_on(step)
+            then = solver.play_on(step, position.seat)
             reached = isinstance(then, Ending) and bool(then.score)
             words = _("Miss") if step.ending else _("Goal reached") if reached else branch.words
             if words.text() not in children:

@@ -1,0 +1,124 @@
+"""The payoff picture's areas, routes and sentences, against the values that they explain."""
+
+import random
+from collections import Counter
+
+import pytest
+from playing import switches, tables, wander
+
+import tasban
+from tasban.advice import distinct, solver_for
+from tasban.games import GAMES
+from tasban.payoff import Payoff, payoff, turning_point
+from tasban.text import el
+
+GOALS = {
+    "tasban": ["win", "alike:3", "alike:5"],
+    "heckmeck": ["worms", "lead", "win", "at-least:25", "exactly:26"],
+}
+
+
+def decisions(game, goal, switched, count=14):
+    """From random games, and of as many kinds as they have."""
+    rng, kinds = random.Random(f"{game}{goal}{switched}"), {}
+    for table in rng.sample(tables(game), 4):
+        for position in wander(f"game={game}&{table}&goal={goal}&{switched}", rng.random(), 150):
+            if len(position.moves) > 1:
+                kinds.setdefault(position.phase, []).append(position)
+    return [p for own in kinds.values() for p in rng.sample(own, min(len(own), count // 3))]
+
+
+def told(notation, move=""):
+    advice = tasban.advise(notation)
+    sentence = payoff(advice, move).sentence(advice.position.game.seat_name)
+    return el("p", sentence).text().replace("\u00a0", " ")
+
+
+@pytest.mark.parametrize(
+    ("game", "goal", "switched"),
+    [(game, goal, on) for game in GAMES for goal in GOALS[game] for on in switches(game)],
+)
+def test_the_signed_areas_sum_to_the_difference_of_the_values(game, goal, switched):
+    assert {kind.partition(":")[0] for kind in GOALS[game]} == set(GAMES[game].goals)
+    for position in decisions(game, goal, switched):
+        advice = tasban.advise(position)
+        for option in distinct(advice)[:3]:
+            picture = Payoff(advice, option, advice.options[-1])
+            areas = sum(float(block.chance) * block.gain for block in picture.blocks)
+            margin = 1e-9 if advice.exact else 1e-6  # The networks work in 32 bits.
+            assert areas == pytest.approx(option.value - picture.other.value, abs=margin), position
+            assert sum(block.chance for block in picture.blocks) == 1
+            assert len(picture.blocks) <= 7
+        for block in picture.blocks:
+            routes = [float(route.chance) * route.onward for route in picture.routes(block)]
+            assert sum(routes or [1]) == pytest.approx(float(block.chance)), position
+
+
+@pytest.mark.parametrize(
+    "notation",
+    [
+        "game=tasban&ships=8.12345.2.4,5.123.1.2&held=55&left=4",
+        "game=heckmeck&stacks=25,22&kept=W55&goal=win",
+    ],
+)
+def test_the_blocks_agree_with_turns_played_through_the_rules(notation):
+    advice, rng, worths = tasban.advise(notation), random.Random(1), Counter()
+    picture, solver = payoff(advice), solver_for(advice.position)
+    for _turn in range(3000):
+        step = picture.option.after
+        while not (step.ending or step.position.settled):
+            at = step.position
+            throw = [rng.randint(1, 6) for _ in range(at.dice_to_throw)]
+            step = at.step(throw) if throw else solver.best_step(at)
+        gain = solver.worth_after(step, 1) - picture.other.value
+        worths[gain > 0] += gain / 3000
+    assert (worths[True], -worths[False]) == pytest.approx(
+        (picture.gains, picture.losses), abs=0.006
+    )
+
+
+def test_the_sentence_says_what_is_risked_what_is_gained_and_which_weighs_more():
+    assert told("game=tasban&held=55&left=4") == (
+        "“Roll again” risks Miss (≈ 70% of turns, ≈ 1.5 points down) for 4 alike (≈ 23%, ≈ 24"
+        " points up). Against “Fire”, the gains weigh more: about 7.4 to 1.0."
+    )
+    assert told("game=heckmeck&stacks=21,none&kept=WW44411").endswith(
+        "risks Bust (50% of turns, 2 worms down) for Tile 26 or 27 (≈ 33%, 1 worm up). Against"
+        " “Stop”, the losses weigh more: about 1 to 0.67."
+    )
+
+
+@pytest.mark.parametrize(
+    ("notation", "words"),
+    [
+        ("game=tasban&ships=8.12345.2,1.12345.2&held=55&left=4", "“Fire” sinks Ship 2."),
+        ("game=tasban&ships=8.12345.2.4,8.1.2.1&held=555&left=2", "unless a defence works"),
+        ("game=tasban&ships=8.12345.2,8.1.2,8.1.2&held=555&left=2&target=3", "sinks Ship 3"),
+        ("game=tasban&ships=8.12345.2,8.12345.1&held=555&left=3", "the game is won"),
+        (
+            "game=heckmeck&kept=555",
+            "stopping is a bust. “Roll again” cannot end worse",
+        ),
+        ("game=heckmeck&kept=WWWW55&next=take", "beats “Take tile 28” by 1 worm"),
+    ],
+)
+def test_what_decides_it_is_said(notation, words):
+    assert words in told(notation)
+
+
+def test_of_equal_tiles_the_highest_is_offered():
+    advice = tasban.advise("game=heckmeck&kept=WWWW55&next=take")
+    assert [option.move.id for option in distinct(advice)] == ["take", "take:28", "take:24"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_turning_point_is_one_change_away_and_turns_the_decision(game):
+    found = 0
+    for position in decisions(game, GOALS[game][0], "", count=120):
+        advice = tasban.advise(position)
+        if turn := turning_point(advice):
+            found += 1
+            there = tasban.advise(turn[0].position)
+            assert distinct(there)[0].move == distinct(advice)[1].move == turn[1].move
+            assert there.position.phase == position.phase
+    assert found
