@@ -10,14 +10,14 @@ from browsing import PHONE, PROJECTOR, SCHOOL_HOST, SLOW_MODULE, free_port, runn
 from tasban.notebooks import OURS
 
 START = "game=tasban&ships=8.12345.2,3.24.1&held=55&left=3"
-FOLDS = ["fold:working", "fold:try", "try:100", "fold:map", "fold:setup", "fold:rules"]
+FOLDS = ["fold:working", "try:100", "fold:endings", "fold:map", "fold:setup", "fold:rules"]
 
 
 def play_the_rulebooks_example(visitor):
-    visitor.tap("real_dice", *(f"face:{n}" for n in "655123"), "play:hold:5", "play:roll")
-    visitor.tap("face:5", "face:6", "face:1")
+    visitor.tap("real_dice", *(f"face:{n}" for n in "655123"), "throw", "dice:hold:5", "play:roll")
+    visitor.tap("face:5", "face:6", "face:1", "throw")
     visitor.page.locator("[data-chart=next] text", has_text="Backfire: 1 of 6").first.wait_for()
-    visitor.tap("play:roll", "face:5", "play:fire")
+    visitor.tap("play:roll", "face:5", "throw", "play:fire")
     visitor.sees("4 alike: a hull section")
 
 
@@ -26,7 +26,7 @@ def test_a_turn_on_a_phone_with_the_address_keeping_up(site, tab):
     visitor, requested = tab(), []
     visitor.page.on("request", lambda request: requested.append(request.url))
     visitor.page.goto(origin)
-    visitor.page.get_by_text("Explore a turn").first.click()
+    visitor.page.get_by_role("link", name="Tasban", exact=True).click()
     visitor.settle()
     play_the_rulebooks_example(visitor)
     link = f"{origin}page/tasban?game=tasban&ships=8.12345.1,8.12345.2&seat=2&lang=en"
@@ -54,6 +54,8 @@ def test_a_turn_on_a_phone_with_the_address_keeping_up(site, tab):
 def test_explorers_are_accessible(site, tab, address, size):
     visitor = tab(size).open(f"{site.url}page/{address}")
     visitor.tap(*FOLDS)
+    visitor.click(visitor.page.locator("[data-do^=limb], [data-do^=block]").last)
+    visitor.click(visitor.page.locator("[data-do^=block]").first)
     assert visitor.flaws() == []
 
 
@@ -62,13 +64,17 @@ def test_the_home_and_rules_pages_are_accessible(site, tab):
     visitor.page.goto(f"{site.url}?lang=fa")
     assert visitor.flaws() == []
     assert visitor.open(f"{site.url}page/tasban-rules").flaws() == []
+    visitor.page.goto(f"{site.url}?lang=fa")
+    visitor.page.click("a[href*=best-play]")
+    visitor.sees("خیلی جلو")
+    assert visitor.flaws() == []
 
 
 def test_the_keyboard_does_everything(site, tab):
     visitor = tab().open(f"{site.url}page/heckmeck")
     visitor.page.locator("[data-do=real_dice]").press("Enter")
     visitor.settle()
-    for key in "ww554321":
+    for key in [*"ww554321", "Enter"]:
         visitor.page.keyboard.press(key)
         visitor.settle()
     assert "roll=123455WW" in visitor.page.url

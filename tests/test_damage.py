@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 from playing import switches
-from widgets import frame, html, press, text
+from widgets import html, press, text
 
 import tasban
 from tasban.games.protocol import Played
@@ -20,21 +20,21 @@ DEFENDED = "game=tasban&ships=8.12345.2.4,8.12345.1.2&held=5555&left=1"
 )
 def test_a_defence_is_charted_and_announced_as_it_goes(die, headline):
     page = tasban.explore(DEFENDED)
+    press(page, "fold:endings", "real_dice")
     assert "5 alike: a shot at any two pieces" in html(page)
-    press(page, "chart:fire")
-    for action in ("real_dice", "play:fire", "play:defend:hull"):
+    for action in ("play:fire", "play:defend:hull"):
         press(page, action)
         assert page.figures["endings"].data[0].x == pytest.approx([1 / 3, 2 / 3])
-    press(page, "fold:try", "try:10000")
-    assert page.figures["tries"].data[2].x == pytest.approx([1 / 3, 2 / 3], abs=0.03)
-    press(page, f"face:{die}")
+    press(page, "turns:10000")
+    assert page.figures["endings"].data[2].x == pytest.approx([1 / 3, 2 / 3], abs=0.03)
+    press(page, f"face:{die}", "throw")
     assert f"Ship 1's turn: {headline} " in text(page)
 
 
 def test_both_pieces_are_named_and_the_released_ids_stay():
     page = tasban.explore("game=tasban&ships=8.12345.2.4,8.12345.2.4&held=55555&left=0")
     press(page, "real_dice", "play:fire", "fold:more", "play:hit:crew.cannon3")
-    press(page, "play:defend:crew", "face:1", "play:accept")
+    press(page, "play:defend:crew", "face:1", "throw", "play:accept")
     assert "5 alike: cannon 3; saved: a crew member" in text(page)
     fire = next(option for option in tasban.advise(DEFENDED).options if option.move.id == "fire")
     assert [(ending.id, ending.chance) for ending in fire.endings] == [("fire:4", 1)]
@@ -57,9 +57,3 @@ def test_the_pieces_named_are_those_that_the_ship_lost(switched):
         defences = Counter(sail=sum(isinstance(played.action, tuple) for played in path))
         assert named + defences == lost or (at.over and named["hull"] == 2)
     assert sum(result.chance for result in tasban.advise(start).options[0].results) == Fraction(1)
-
-
-def test_a_long_label_stands_above_its_bar_where_it_is_not_cut_off():
-    figures = frame(tasban.explore("game=tasban&ships=8.12345.1.1,8.12345.2.4")).figures.values()
-    (ending,) = (figure for figure in figures if "a shot at" in str(figure))
-    assert set(ending["data"][1]["textposition"]) == {"middle right"}

@@ -23,10 +23,12 @@ START = "game=tasban&ships=8.12345.2,3.24.1&held=55&left=3"
 
 def test_the_first_screen_answers_the_question():
     explorer = tasban.explore(START)
-    assert "Fire: you win about 933 games in 1,000, against 928" in text(explorer)
+    assert "Fire best wins ≈ 93.3%" in text(explorer)
+    assert "“Fire” is best. “Roll again” risks Miss" in text(explorer)
+    assert next(iter(explorer.figures)) == "payoff"
     assert list(explorer.figures["next"].data[0].x) == [125 / 216, 75 / 216, 15 / 216, 1 / 216]
     explorer.lang = "fa"
-    assert "۹۳۳" in text(explorer)
+    assert "۹۳٫۳" in text(explorer)
 
 
 def test_the_position_can_be_read_set_and_observed():
@@ -48,31 +50,41 @@ def test_undo_redo_and_what_if():
     assert str(explorer.position) == START
     press(explorer, "redo")
     assert explorer.position == rolled
-    press(explorer, "what-if", "face:5", "face:1", "erase", "face:5", "face:6")
+    press(explorer, "what-if", "face:5", "face:1", "erase", "face:5", "face:6", "throw")
     assert str(explorer.position).endswith("held=5555&left=0")
 
 
-def test_eight_real_dice_take_nine_taps():
-    explorer = tasban.explore("game=heckmeck")
-    press(explorer, "real_dice", *(f"face:{face}" for face in "66554321"))
-    assert str(explorer.position) == "game=heckmeck&roll=123455WW"
+@pytest.mark.parametrize("page", [tasban.explore, tasban.play_game])
+def test_real_dice_can_be_corrected_to_the_last_and_undo_takes_back_one(page):
+    page = page("game=heckmeck")
+    view = page.session.view
+    assert press(page, *["begin"] * ("begin" in offered(page)), "real_dice").reveal == "pad"
+    press(page, *(f"face:{face}" for face in "66554322"), "erase", "face:1", "undo", "face:1")
+    assert "face:1" not in offered(page)
+    press(page, "throw")
+    assert getattr(view, "match", view).position.thrown == (1, 2, 3, 4, 5, 5, 6, 6)
+    press(page, "undo", "face:3", "throw", "dice:keep:3")
+    assert getattr(view, "match", view).position.kept == (3, 3)
 
 
 def test_guess_first_sends_no_value_until_a_choice_is_made():
     explorer = tasban.explore(START)
     press(explorer, "fold:map", "fold:working", "guess_first")
-    assert not re.search(r"93\.3|92\.8|933|\bbest\b|tb-best", str(frame(explorer)))
+    assert not re.search(r"93\.3|92\.8|payoff|\bbest\b|tb-best", str(frame(explorer)))
     press(explorer, "play:roll")
     assert "There is a better choice" in text(explorer)
     assert str(explorer.position) == START
+    press(explorer, "go-on")
+    assert str(explorer.position) != START
 
 
 def test_tries_add_up():
     explorer = tasban.explore(START, seed=1)
-    press(explorer, "fold:try", "try:1", "try:100", "try:10000")
-    assert "10,101 simulated tries" in text(explorer)
-    exact, _labels, tried = explorer.figures["tries"].data
-    assert tried.x == pytest.approx(exact.x, abs=0.02)
+    for name, chart in [("try", "next"), ("turns", "endings")]:
+        press(explorer, f"{name}:1", f"{name}:100", f"{name}:10000", "fold:endings")
+        assert "10,101 simulated tries" in text(explorer)
+        exact, _labels, tried = explorer.figures[chart].data
+        assert tried.x == pytest.approx(exact.x, abs=0.02)
 
 
 def test_tapping_a_piece_keeps_the_dice_if_they_still_fit():
@@ -104,8 +116,10 @@ def test_a_link_sheds_what_messengers_add():
 @pytest.mark.parametrize("query", ["held=<img src=x>&left=3", "roll=1234561", "x=" + "1" * 3000])
 def test_a_wrong_link_is_explained_and_the_page_works_on(query):
     explorer = tasban.explore()
-    arrive(explorer, query)
-    assert explorer.session.notice
+    arrive(explorer, START)
+    arrive(explorer, query, tab=frame(explorer).tab)
+    assert "a new game is shown" in text(explorer)
+    assert str(explorer.position) == "game=tasban"
     assert "<img" not in html(explorer)
     press(explorer, "play:roll")
     assert explorer.position.opening
@@ -133,7 +147,7 @@ def test_random_taps_never_break_the_page(game, seed):
     explorer = tasban.explore(notation, seed=seed, lang=rng.choice(["en", "fa"]))
     for n in range(120):
         names = offered(explorer)
-        playing = [name for name in names if name.startswith(("play", "face"))]
+        playing = [name for name in names if name.startswith(("play", "face", "throw"))]
         name = rng.choice(playing if playing and rng.random() < 0.6 else names)
         value = rng.choice(["win", "lead", "alike:3", "exactly:25"])
         press(explorer, name, value=value, notation=notation)
@@ -151,4 +165,4 @@ def test_positions_advice_and_rules_draw_themselves(game):
 
 
 def test_a_half_rounds_up():
-    assert "bust risk ≈ 13%" in text(tasban.explore("game=heckmeck&kept=WW445"))
+    assert "a bust this roll: ≈ 13%" in text(tasban.explore("game=heckmeck&kept=WW445"))

@@ -238,7 +238,7 @@ def test_the_coach_hints_undo_and_a_defender():
     assert "Coach:" in text(page)
     assert not page.session.view.match.played
     press(page, "hint")
-    assert "Fire: you win" in text(page)
+    assert "“Fire” is best." in text(page)
     press(page, "play:fire")
     assert "Defender : Defend, at the cost" in text(page)
     press(page, "fold:settings", "dice:real", "play:defend:hull", "face:1", "undo", "undo", "undo")

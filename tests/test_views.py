@@ -142,7 +142,7 @@ def test_a_new_or_an_opened_game_keeps_the_running_one():
     press(page, "new")
     resumes = [name for name in offered(page) if name.startswith("resume:")]
     assert len(resumes) == 3
-    press(page, resumes[-1], "fold:review")
+    press(page, resumes[-1])
     assert text(page) == running
 
 

@@ -12,8 +12,10 @@ from tasban.games.protocol import Move, Position
 from tasban.lessons.entries import Entry, Vote
 from tasban.lessons.room import Room
 from tasban.lessons.steps.step import tally, values
+from tasban.payoff import payoff
 from tasban.text import Child, InputError, _, el
 from tasban.views.board import table
+from tasban.views.charts.payoff_picture import still
 from tasban.views.choices import choices
 from tasban.views.screen import Notice, Screen
 from tasban.views.verdict import verdict
@@ -36,10 +38,11 @@ def entry(state: RoomState, move: Move, pupil: int) -> Entry:
     return Entry(state.vote_step, state.vote_step, state.vote, state.lang, Vote(move.id), pupil)
 
 
-def _shown(state: RoomState, answers: Child) -> Child:
+def _shown(state: RoomState, answers: Child, lang: str) -> Child:
     position = games.position(state.vote)
     game = position.game
     revealed = state.vote_step in state.revealed
+    picture = revealed and payoff(advise(position))
     return el(
         "div.tb-split",
         table(position, (), game.seat_name),
@@ -49,6 +52,7 @@ def _shown(state: RoomState, answers: Child) -> Child:
             el("p", _("Goal"), ": ", game.goal_words(position.goal)),
             answers,
             revealed and el("p.tb-verdict", verdict(advise(position), game.seat_name)),
+            still(picture, game.seat_name, lang) if picture else None,
         ),
         data_key=state.vote_step,
     )
@@ -67,8 +71,9 @@ def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
         return _shown(
             state,
             [el("p.tb-verdict", _("Your vote: {move}", move=move), role="status") for move in cast],
+            screen.lang,
         )
-    return _shown(state, choices(screen, position, None, choose, name=step))
+    return _shown(state, choices(screen, position, None, choose, name=step), screen.lang)
 
 
 def _hands(position: Position, entries: Sequence[Entry]) -> Child:
@@ -77,13 +82,13 @@ def _hands(position: Position, entries: Sequence[Entry]) -> Child:
     return tally(shown, lambda move: move)
 
 
-def count(store: Store, state: RoomState) -> Child:
+def count(store: Store, state: RoomState, lang: str) -> Child:
     entries = store.entries(state.id, state.vote_step)
     is_out = state.vote_step in state.revealed
-    return _shown(state, is_out and _hands(games.position(state.vote), entries))
+    return _shown(state, is_out and _hands(games.position(state.vote), entries), lang)
 
 
-def results(store: Store, state: RoomState) -> Iterator[Child]:
+def results(store: Store, state: RoomState, lang: str) -> Iterator[Child]:
     """Every vote that the room has held."""
     for number in range(1, state.votes + 1):
         step = replace(state, votes=number).vote_step
@@ -91,6 +96,6 @@ def results(store: Store, state: RoomState) -> Iterator[Child]:
             continue
         if notation := entries[0].question:
             held = replace(state, vote=notation, votes=number, revealed=(step,))
-            yield count(store, held)
+            yield count(store, held, lang)
         else:  # Format 1 kept the position of a room's last vote only.
             yield tally(Counter(str(entry.value) for entry in entries), str)

@@ -26,7 +26,7 @@ def _document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
         el("link", rel="icon", href="data:,"),
         el("style", Raw(style() + _PAPER.read_text(encoding="utf-8"))),
     )
-    top = el("header", el("p.tb-small", _("Tasban"), " — ", kind), el("h1", lesson.title))
+    top = el("header", el("p.tb-small", _("Tasban"), ": ", kind), el("h1", lesson.title))
     page = el(
         "html",
         head,
@@ -119,7 +119,7 @@ def plan(lesson: Lesson) -> str:
         return bool(words.text(lesson.lang)) and el("p", el("b", name, ": "), words)
 
     body = [
-        el("p", lesson.topic, " — ", ages(lesson)),
+        el("p", lesson.topic, " (", ages(lesson), ")"),
         fact(_("Goal"), lesson.goal),
         fact(_("Standards"), lesson.standards),
         fact(_("You need"), lesson.needs),

@@ -7,7 +7,7 @@ from pathlib import Path
 from tasban.games import STYLES
 
 STATIC = Path(__file__).with_name("static")
-_SCRIPTS = ("polyfills", "morph", "charts", "storage", "taps", "link", "page")
+_SCRIPTS = ("polyfills", "morph", "charts", "motion", "storage", "taps", "link", "page")
 
 
 def joined(*paths: Path) -> str:

@@ -1,15 +1,17 @@
 """The table as pages show it: the board, the last throw, and each player's chance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tasban.advice import Advice, solver_for, value_words
 from tasban.dice import SortedThrow
-from tasban.games.game import Dice, Names
-from tasban.games.protocol import Move, Played, Position
+from tasban.games.game import Dice
+from tasban.games.protocol import Move, Names, Played, Position
 from tasban.text import Child, Element, InputError, Listing, Words, _, el
+from tasban.text.markup import Attribute
 
 RECENT = 8
 """So many of the last actions are enough to tell how a turn ended."""
+_SEATS = ("#ffe08a", "#8cc8f5", "#fff", "#d58cb8", "#7fd6a8", "#f0904a", "#a9b0b8")
 
 
 def news(recent: Sequence[Played], names: Names) -> Words | None:
@@ -20,7 +22,7 @@ def news(recent: Sequence[Played], names: Names) -> Words | None:
         told = before.game.told_ending(recent) or ending.event
         return _("{name}'s turn: {ending}", name=names(before.seat), ending=told)
     if isinstance(action, Move):
-        return _("{name}: {move}", name=names(before.chooser), move=action)
+        return _("{name}: {move}", name=names(before.chooser), move=action.told(names))
     return None
 
 
@@ -43,19 +45,26 @@ def _last_throw(before: Position, throw: SortedThrow) -> Dice:
     )
 
 
-def odds(advice: Advice, names: Names) -> Child:
+def chances_to_win(advice: Advice, names: Names) -> Child:
     """Every player's chance to win, as one bar."""
     position = advice.position
     if advice.chances is None or position.over:
         return None
     rough = solver_for(position).caveat
-    shares = []
+    parts, named = [], []
     for seat in range(1, position.players + 1):
-        chance = advice.chances[position.index_of(seat)]
-        value = value_words(chance, position, exact=advice.exact)
-        words = _("{name}: {value}", name=names(seat), value=value)
-        shares.append(chance > 0 and el("div", words, style=f"--share:{100 * chance:.1f}%"))
-    bar = el("div.tb-odds", shares, role="group", aria_label=_("Chance to win"))
+        if chance := advice.chances[position.index_of(seat)]:
+            value, colour = value_words(chance, position, exact=advice.exact), _SEATS[seat - 1]
+            parts.append(el("i", style=f"flex:{chance:.4f};background:{colour}"))
+            words = _("{name}: {value}", name=names(seat), value=value)
+            named.append(el("span", el("i", style=f"background:{colour}"), " ", words))
+    bar = el(
+        "div.tb-odds",
+        el("div", parts),
+        el("p.tb-key", named),
+        role="group",
+        aria_label=_("Chance to win"),
+    )
     return [
         bar,
         not advice.exact
@@ -69,6 +78,7 @@ def table(
     names: Names,
     *extra: Child,
     on_board: dict[str, str] | None = None,
+    on_dice: Callable[[Move], dict[str, str]] | None = None,
 ) -> Element:
     game = position.game
     piles = game.dice(position)
@@ -77,12 +87,18 @@ def table(
         thrown = f"{played.action} at {played.before}"
         if not any(pile.role == "thrown" and pile.faces for pile in piles):
             piles = [_last_throw(played.before, played.action), *piles]
-    told = news(recent, names)
+    told, motion = news(recent, names), played and game.motion(played)
+    taps: dict[int, dict[str, Attribute]] = {
+        face: {**on_dice(move), "aria_label": move.told(names)}
+        for face, move in game.dice_to_tap(position).items()
+        if on_dice
+    }
     return el(
         "div.tb-table",
         el("div", game.board(position, names), **on_board or {}),
         extra,
         told and el("p.tb-news", told),
-        game.tray(piles),
+        game.tray(piles, taps),
         data_throw=thrown,
+        data_motion=motion and " ".join(map(str, [*motion, position])),
     )

@@ -1,34 +1,41 @@
 """The buttons for a position's moves, with their values if those may be seen."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
 
-from tasban.advice import Advice, Option, value_words
-from tasban.games.protocol import ROLL, WIN, Move, Position
+from tasban.advice import Advice, Option, distinct, value_words
+from tasban.games.protocol import ROLL, WIN, Move, Names, Position
 from tasban.games.solver import TIE
-from tasban.text import Child, Element, Ratio, _, el
+from tasban.text import Child, Element, _, el
 from tasban.views.screen import Screen
 
-_SIMPLE = 6**4
-_MOST_IN_PLACE = 6
-
-
-def _looks_simple(value: float) -> bool:
-    """Whether counting out the exact fraction, which takes a while, may give a short one."""
-    return abs(Fraction(value).limit_denominator(_SIMPLE) - value) < TIE
+_MOST_IN_PLACE, _BEST_FEW = 6, 4
 
 
 def _value(advice: Advice, option: Option) -> Child:
-    goal = advice.position.goal
     value = value_words(option.value, advice.position, exact=advice.exact)
-    fraction = option.fraction if _looks_simple(option.value) else None
-    exact = fraction is not None and 1 < fraction.denominator <= _SIMPLE and Ratio.of(fraction)
-    return el(
-        "span",
-        exact,
-        el("span.tb-value", _("wins {value}", value=value) if goal == WIN else value),
-    )
+    is_win = advice.position.goal == WIN
+    return el("span.tb-value", _("wins {value}", value=value) if is_win else value)
+
+
+def _is_best(option: Option, advice: Advice) -> bool:
+    return len(advice.options) > 1 and advice.value - option.value <= TIE
+
+
+def card(position: Position, move: Move, advice: Advice | None, names: Names) -> Child:
+    """What stands on a move's button."""
+    detail = position.game.detail(position, move)
+    title, value = [el("b", move.told(names))], None
+    if advice:
+        option = next(option for option in advice.options if option.move == move)
+        title += [el("span.tb-badge", _("best"))] * _is_best(option, advice)
+        value = _value(advice, option)
+    return [el("span", title), value, detail and el("small", detail)]
+
+
+def on_dice(screen: Screen, choose: Callable[[Move], object]) -> Callable[[Move], dict[str, str]]:
+    """For `board.table`: a tap on the dice themselves is the same as on their move's button."""
+    return lambda move: screen.offer(f"dice:{move.id}", partial(choose, move))
 
 
 def choices(
@@ -37,6 +44,7 @@ def choices(
     advice: Advice | None,
     choose: Callable[[Move], object],
     name: str = "play",
+    names: Names | None = None,
 ) -> Child:
     """Without advice, moves stand in an order that gives nothing away."""
     if position.dice_to_throw:
@@ -47,31 +55,26 @@ def choices(
     options = {option.move: option for option in advice.options} if advice else {}
     # Buttons keep their places from one decision to the next, unless they are too many to scan.
     moves = position.moves
-    firsts = {move.family or move.id: move for move in reversed([*options] or moves)}
+    offered = [option.move for option in distinct(advice)] if advice else moves
+    firsts = {move.family or move.id: move for move in reversed(offered)}
 
-    def card(move: Move) -> Element:
-        detail = position.game.detail(position, move)
-        best = advice and len(moves) > 1 and advice.value - options[move].value <= TIE
-        title = el("span", el("b", move), best and el("span.tb-badge", _("best")))
+    def button(move: Move) -> Element:
+        is_best = advice is not None and _is_best(options[move], advice)
         return screen.button(
-            [
-                title,
-                advice and _value(advice, options[move]),
-                detail and el("small", detail),
-            ],
+            card(position, move, advice, names or position.game.seat_name),
             f"{name}:{move.id}",
             partial(choose, move),
-            class_="tb-choice tb-best" if best else "tb-choice",
+            class_="tb-choice tb-best" if is_best else "tb-choice",
             data_first=move == moves[0],
         )
 
     shown = [move for move in moves if move in firsts.values()]
     if options and len(shown) > _MOST_IN_PLACE:
-        shown.sort(key=[*options].index)
+        shown = sorted(shown, key=[*options].index)[:_BEST_FEW]
     rest = [move for move in moves if move not in shown]
     more = bool(rest) and screen.fold(
         "more",
-        _("More choices like these ({n})", n=len(rest)),
-        lambda: el("div.tb-choices", map(card, rest)),
+        _("More choices ({n})", n=len(rest)),
+        lambda: el("div.tb-choices", map(button, rest)),
     )
-    return [el("div.tb-choices", map(card, shown)), more]
+    return [el("div.tb-choices", map(button, shown), data_many=len(shown) in (3, 5, 6)), more]

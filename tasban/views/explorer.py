@@ -2,28 +2,27 @@
 
 import contextlib
 import random
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
 from tasban import dice, games
-from tasban.advice import Advice, Option, advise, solver_for
+from tasban.advice import Advice, advise, solver_for
 from tasban.dice import OrderedThrow
 from tasban.games.drawing import TapTo
 from tasban.games.protocol import ROLL, Move, Position
-from tasban.text import Child, Element, InputError, Ratio, Words, _, el, n_
-from tasban.views import setup, verdict, working
-from tasban.views.board import announcement, odds, table
-from tasban.views.charts.chance_bars import bars
-from tasban.views.choices import choices
+from tasban.payoff import payoff
+from tasban.text import Child, Element, InputError, Ratio, Words, _, el
+from tasban.views import setup, verdict, why
+from tasban.views.board import announcement, chances_to_win, table
+from tasban.views.choices import choices, on_dice
 from tasban.views.dice_pad import dice_pad
+from tasban.views.grids import decision_map
 from tasban.views.history import History
 from tasban.views.links import read_link
+from tasban.views.odds import Odds, Study
 from tasban.views.screen import Reveal, Screen
 from tasban.views.view import Arrival, View
-
-_TRIES = (1, 100, 10_000)
 
 
 @dataclass
@@ -37,10 +36,11 @@ class _Here:
     """What belongs to the position shown, and goes when that does. Moves are named by id."""
 
     entered: OrderedThrow = ()
+    led_here: OrderedThrow = ()
+    """The real dice of the last throw, as they were tapped in."""
     guess: str = ""
-    charted: str = ROLL.id
     imagining: bool = False
-    tries: Counter[str] = field(default_factory=Counter)
+    study: Study = field(default_factory=Study)
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,13 @@ class ExplorerView(View):
         tab = arrival.tab_state(_Tab)
         self._modes = tab.modes if tab else _Modes()
         self._history, self._here = History(self._home), _Here()  # In case the link is bad.
-        self._history = History(read_link(arrival.query, self._home))
+        try:
+            self._history = History(read_link(arrival.query, self._home))
+        except InputError as error:
+            told = _(
+                "This link cannot be read, so a new game is shown. {reason}", reason=error.words
+            )
+            raise InputError(told) from error
         with contextlib.suppress(InputError):
             if tab and (kept := History.read(tab.history, tab.at)).position == self.position:
                 self._history, self._here = kept, tab.here
@@ -107,22 +113,44 @@ class ExplorerView(View):
         self._history.play(action)
         self._here = _Here()
 
-    def _choose(self, move: Move) -> None:
+    def _throw(self, faces: OrderedThrow) -> None:
+        self._play(faces)
+        self._here.led_here = faces
+
+    def _undo(self) -> None:
+        """With real dice, one die at a time."""
+        here = self._here
+        if here.entered:
+            here.entered = here.entered[:-1]
+            return
+        self._shift(-1)
+        if self._modes.real_dice:
+            self._here.entered = here.led_here[:-1]
+
+    def _choose(self, move: Move) -> Reveal | None:
         if self._hiding:
             self._here.guess = move.id
-            return
+            return None
         if not self.position.dice_to_throw:
             self._play(move)
         if move == ROLL and not self._modes.real_dice:
             self._play(dice.roll(self.position.dice_to_throw, self._rng))
+        return Reveal("pad")
 
     def _shift(self, by: int) -> None:
         at = self._history.at + by
         passing = not self._modes.real_dice and self._history.is_in_the_air(at)
         self._go_to(at + by if passing else at)
 
-    def _tap_to(self, screen: Screen) -> TapTo:
-        return lambda position: screen.offer(f"go:{position}", partial(self.visit, position))
+    def _tap_to(self, screen: Screen, *, show: bool = False) -> TapTo:
+        """With `show`, for a tap from far down the page, it scrolls back to the table."""
+
+        def go(position: Position) -> Reveal | None:
+            self.visit(position)
+            return Reveal("top") if show else None
+
+        name = "show" if show else "go"
+        return lambda position: screen.offer(f"{name}:{position}", partial(go, position))
 
     @property
     def _hiding(self) -> bool:
@@ -140,49 +168,58 @@ class ExplorerView(View):
     def draw(self, screen: Screen) -> Child:
         position = self.position
         game, (advice, trouble) = position.game, self._advice()
-        shown, told = None if self._hiding else advice, self._verdict(advice)
-        rules = el("a.tb-served", _("Rules"), data_href=f"page/{game.name}-rules?lang={self.lang}")
+        shown, names = None if self._hiding else advice, game.seat_name
+        odds = advice and Odds(screen, advice, self._here.study, self._rng, hiding=self._hiding)
+        rules = game.has_guide and el(
+            "a.tb-served", _("Rules"), data_href=f"page/{game.name}-rules?lang={self.lang}"
+        )
         deciding = el(
             "div.tb-column",
             table(
                 position,
                 self._history.recent,
-                game.seat_name,
-                shown and odds(shown, game.seat_name),
+                names,
+                shown and chances_to_win(shown, names),
                 on_board=screen.offer("board", partial(Reveal, "setup")),
+                on_dice=on_dice(screen, self._choose),
             ),
-            el("h2", self._question()),
+            el(
+                "div.tb-question.tb-tools",
+                el("h2", self._question()),
+                self._toggle(screen, _("Real dice"), "real_dice"),
+            ),
             self._controls(screen, shown),
             trouble
             and [
                 el("p.tb-verdict.tb-warn", trouble),
                 setup.goal_picker(screen, position, self.visit),
             ],
-            told and el("p.tb-verdict", told),
+            advice and self._after_a_guess(screen, advice),
             self._other_reading(screen),
         )
-        charts = advice and self._charts_of(screen, advice)
-        return [
-            screen.header(game.title, rules),
+        told = advice and el("p.tb-verdict", self._verdict(advice))
+        reason = odds.first(told, self._tap_to(screen, show=True)) if odds else None
+        goals = (
+            shown and len(shown.options) > 1 and setup.other_goals(position, self._tap_to(screen))
+        )
+        return el(
+            "div",
+            screen.header(game.title, screen.projector_button(), rules),
             el(
                 "div.tb-explorer",
                 deciding,
-                el("div.tb-column", charts and charts[0]),
-                el(
-                    "div.tb-column",
-                    self._tools(screen),
-                    shown
-                    and len(shown.options) > 1
-                    and setup.other_goals(position, self._tap_to(screen)),
-                ),
-                el("div.tb-column", charts and charts[1]),
+                el("div.tb-column", reason),
+                el("div.tb-column", self._tools(screen), goals),
+                el("div.tb-column", odds.second() if odds else None),
             ),
             el(
                 "div.tb-folds",
-                shown and self._study_folds(screen, shown),
+                odds.folds() if odds else None,
+                shown and self._map(screen),
                 self._setup_folds(screen),
             ),
-        ]
+            data_key="top",
+        )
 
     def _question(self) -> Words:
         position, names = self.position, self.position.game.seat_name
@@ -197,12 +234,24 @@ class ExplorerView(View):
     def _verdict(self, advice: Advice | None) -> Child:
         if advice is None or self._hiding:
             return self._hiding and _("Make your guess. Then you will see the values.")
-        guesses = [
-            verdict.on_guess(advice, o) for o in advice.options if o.move.id == self._here.guess
-        ]
+        names, picture = self.position.game.seat_name, payoff(advice, self._here.study.move)
+        return why.sentence(picture, names) if picture else verdict.headline(advice, names)
+
+    def _after_a_guess(self, screen: Screen, advice: Advice) -> Child:
         return [
-            [[el("b", guess), " "] for guess in guesses],
-            verdict.verdict(advice, self.position.game.seat_name),
+            el(
+                "div.tb-verdict.tb-row",
+                el("b", verdict.on_guess(advice, guess), role="status"),
+                screen.button(
+                    _("Go on with it"),
+                    "go-on",
+                    partial(self._choose, guess.move),
+                    class_="tb-primary",
+                ),
+                el("span", _("Or tap another move.")),
+            )
+            for guess in advice.options
+            if guess.move.id == self._here.guess
         ]
 
     def _controls(self, screen: Screen, advice: Advice | None) -> Child:
@@ -212,9 +261,8 @@ class ExplorerView(View):
             return el("button.tb-primary", _("New game"), type="button", data_first=True, **again)
         if position.dice_to_throw and (self._modes.real_dice or self._here.imagining):
             entered, enter = self._here.entered, partial(setattr, self._here, "entered")
-            pad = dice_pad(
-                screen, position.game, position.dice_to_throw, entered, enter, self._play
-            )
+            count = position.dice_to_throw
+            pad = dice_pad(screen, position.game, count, entered, enter, self._throw, confirm=True)
             return [pad, self._here.imagining and advice and self._other_throws(screen)]
         return choices(screen, position, advice, self._choose)
 
@@ -235,14 +283,18 @@ class ExplorerView(View):
             "button", other.words, type="button", **self._tap_to(screen)(other.position)
         )
 
-    def _tools(self, screen: Screen) -> Element:
-        def toggle(label: Words, mode: str) -> Element:
-            now = getattr(self._modes, mode)
-            flip = partial(setattr, self._modes, mode, not now)
-            return screen.button(label, mode, flip, aria_pressed=now)
+    def _toggle(self, screen: Screen, label: Words, mode: str) -> Element:
+        now = getattr(self._modes, mode)
 
+        def flip() -> Reveal:
+            setattr(self._modes, mode, not now)
+            return Reveal("pad")
+
+        return screen.button(label, mode, flip, aria_pressed=now)
+
+    def _tools(self, screen: Screen) -> Element:
         history, thrown_at = self._history, self._history.before_last_throw()
-        undo = partial(self._shift, -1) if history.at else None
+        undo = self._undo if history.at or self._here.entered else None
         redo = partial(self._shift, 1) if history.has_later else None
         imagine = None if thrown_at is None else partial(self._go_to, thrown_at, imagining=True)
         vote = self.put_to_vote and screen.button(
@@ -250,105 +302,33 @@ class ExplorerView(View):
             "vote",
             partial(self.put_to_vote, self.position) if len(self.position.moves) > 1 else None,
         )
+        copy = el(
+            "button",
+            _("Copy link") if screen.published else _("Copy notation"),
+            type="button",
+            data_copy="" if screen.published else str(self.position),
+        )
         return el(
             "div.tb-row.tb-tools",
-            screen.button(_("Undo"), "undo", undo, adds_up=True),
-            screen.button(_("Redo"), "redo", redo, adds_up=True),
-            screen.button(_("What if it had come up otherwise?"), "what-if", imagine),
-            toggle(_("Real dice"), "real_dice"),
-            toggle(_("Guess first"), "guess_first"),
-            vote,
             el(
-                "button",
-                _("Copy link") if screen.published else _("Copy notation"),
-                type="button",
-                data_copy="" if screen.published else str(self.position),
-            ),
-        )
-
-    def _charted_option(self, advice: Advice) -> Option:
-        """The option picked for the charts, or else rolling, or else the best."""
-        by_move = {option.move.id: option for option in advice.options}
-        return by_move.get(self._here.charted) or advice.options[0]
-
-    def _pick_charted(self, move: Move) -> None:
-        self._here.charted, self._here.tries = move.id, Counter()
-
-    def _charts_of(self, screen: Screen, advice: Advice) -> tuple[Child, Child]:
-        option = self._charted_option(advice)
-        throwing = option.next_roll
-        if self._hiding:
-            throwing = throwing if option.move == ROLL else None
-        rolled = None
-        if throwing:
-            count = throwing.after.position.dice_to_throw
-            title = n_(
-                "What the next roll brings ({n} die)", "What the next roll brings ({n} dice)", count
-            )
-            if throwing is not option:
-                title = _("After “{move}”: {chart}", move=option.move, chart=title)
-            rolled = screen.chart("next", bars(title, throwing.outcomes, counted=True))
-        if self._hiding:
-            return rolled, None
-        firsts = verdict.distinct(advice.options)
-        picker = len(firsts) > 1 and el(
-            "div.tb-row.tb-tools",
-            el("span", _("Charts for:")),
-            (
+                "div.tb-group",
+                screen.button(_("Undo"), "undo", undo, adds_up=True),
+                screen.button(_("Redo"), "redo", redo, adds_up=True),
                 screen.button(
-                    o.move,
-                    f"chart:{o.move.id}",
-                    partial(self._pick_charted, o.move),
-                    aria_pressed=o is option,
-                )
-                for o in firsts
+                    _("What if…"),
+                    "what-if",
+                    imagine,
+                    aria_label=_("What if it had come up otherwise?"),
+                ),
             ),
+            el("div.tb-group", self._toggle(screen, _("Guess first"), "guess_first"), vote, copy),
         )
-        title = _("How the turn ends after “{move}”, with best play", move=option.move)
-        return rolled, [screen.chart("endings", bars(title, option.results)), picker]
 
-    def _study_folds(self, screen: Screen, advice: Advice) -> Child:
-        option = self._charted_option(advice)
-        throwing, plan = option.next_roll, self.position.game.decision_map(self.position)
-        return [
-            throwing
-            and screen.fold(
-                "working",
-                _("Show the working"),
-                lambda: working.working(throwing.after.position, advice.player),
-            ),
-            screen.fold("try", _("Try it"), partial(self._try_it, screen, option)),
-            plan is not None
-            and screen.fold(
-                "map",
-                plan.title,
-                partial(working.decision_map, plan, self.position, self._tap_to(screen)),
-            ),
-        ]
-
-    def _try_it(self, screen: Screen, option: Option) -> Child:
-        def run(turns: int) -> None:
-            self._here.tries.update(option.sample_results(turns, self._rng))
-
-        buttons = (
-            screen.button(n_("{n} try", "{n} tries", n), f"try:{n}", partial(run, n), adds_up=True)
-            for n in _TRIES
+    def _map(self, screen: Screen) -> Child:
+        plan, tap = self.position.game.decision_map(self.position), self._tap_to(screen, show=True)
+        return plan is not None and screen.fold(
+            "map", plan.title, partial(decision_map, plan, self.position, tap)
         )
-        tried = self._here.tries.total()
-        title = n_(
-            "Bars: exact chances. ◆: {n} simulated try.",
-            "Bars: exact chances. ◆: {n} simulated tries.",
-            tried,
-        )
-        return [
-            el("p", _("Play out the turn after “{move}” with virtual dice.", move=option.move)),
-            el(
-                "div.tb-row",
-                buttons,
-                screen.button(_("Clear"), "try:clear", self._here.tries.clear if tried else None),
-            ),
-            screen.chart("tries", bars(title, option.results, tries=self._here.tries)),
-        ]
 
     def _setup_folds(self, screen: Screen) -> Child:
         position = self.position

@@ -1,7 +1,7 @@
 """The form that starts a whole game."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from tasban import games
@@ -37,11 +37,18 @@ class NewGame:
             seats = [seat for seat in seats if dice[seat] == max(dice.values())]
         self.table = table.game.with_mover(table, seats[0])
 
-    def _seat(self, seat: int) -> Element:
+    def forget_starting_roll(self) -> None:
+        if self._rolled:
+            self.table, self._rolled = self.table.game.with_mover(self.table, 1), []
+
+    def _seat(self, seat: int, before: Sequence[Player]) -> Element:
         name = self.table.game.seat_name(seat)
+        player = (
+            before[seat - 1] if seat <= len(before) else Player("", "best" if seat > 1 else None)
+        )
         kinds = {"": _("A person"), **BOTS}
         options = (
-            el("option", words, value=kind, selected=kind == ("best" if seat > 1 else ""))
+            el("option", words, value=kind, selected=kind == (player.bot or ""))
             for kind, words in kinds.items()
         )
         return el(
@@ -50,6 +57,7 @@ class NewGame:
                 "input",
                 type="text",
                 name=f"name{seat}",
+                value=player.name,
                 placeholder=name,
                 aria_label=name,
                 maxlength=records.MOST_NAME,
@@ -71,7 +79,10 @@ class NewGame:
         seed = records.read_seed(form["seed"]) if form["seed"].strip() else None
         return Match(self.table, tuple(players), seed)
 
-    def draw(self, screen: Screen, begin: Callable[[Match], object]) -> Child:
+    def draw(
+        self, screen: Screen, begin: Callable[[Match], object], before: Sequence[Player]
+    ) -> Child:
+        """It offers the players of the game `before` again."""
         table, tap = self.table, partial(self._tap, screen)
         pick_game = (
             el(
@@ -106,7 +117,7 @@ class NewGame:
                 ),
                 el(
                     "div.tb-column",
-                    map(self._seat, range(1, table.players + 1)),
+                    (self._seat(seat, before) for seat in range(1, table.players + 1)),
                     el(
                         "label.tb-row",
                         el("span", _("Seed, to replay the same dice (optional)")),

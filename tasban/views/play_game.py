@@ -10,21 +10,22 @@ from tasban import games
 from tasban.advice import advise
 from tasban.dice import OrderedThrow
 from tasban.games.protocol import ROLL, WIN, Move, Position
+from tasban.payoff import payoff
 from tasban.play import records
 from tasban.play.bots import BOTS, bot, decide
 from tasban.play.match import MOST_TURNS, Match
 from tasban.play.review import grade
 from tasban.text import Child, Element, InputError, Words, _, el
 from tasban.text.typed_json import NewerFormatError, to_json
-from tasban.views import verdict
-from tasban.views.board import RECENT, announcement, odds, table
-from tasban.views.choices import choices
+from tasban.views import verdict, why
+from tasban.views.board import RECENT, announcement, chances_to_win, table
+from tasban.views.choices import choices, on_dice
 from tasban.views.dice_pad import dice_pad
 from tasban.views.new_game import NewGame
 from tasban.views.protocol import Download
 from tasban.views.review import draw_review
 from tasban.views.saved_games import SavedGames
-from tasban.views.screen import Form, Reveal, Screen
+from tasban.views.screen import CloseFold, Form, Reveal, Screen
 from tasban.views.view import Arrival, View
 
 _PREFERENCES: dict[str, tuple[Words, Mapping[str, Words]]] = {
@@ -41,7 +42,10 @@ class _Here:
     actions: int = 0
     """How much of the game lies before it."""
     entered: OrderedThrow = ()
+    led_here: OrderedThrow = ()
+    """The real dice of the last throw, as they were tapped in."""
     hinted: bool = False
+    block: int | None = None
     doubted: str = ""
     """The id of a move that the coach has asked about."""
 
@@ -79,20 +83,23 @@ class GameView(View):
         self._name, self.match, self._in_setup = name, match, False
         self._here, self._reviewed_seat = _Here(len(match.played)), 0
 
-    def _begin(self, match: Match) -> None:
+    def _begin(self, match: Match) -> CloseFold:
         advise(match.start)  # Missing weights are told now, not in the middle of a game.
         self._show(self._saved.add(records.write(match)), match)
         self._moved(match)
+        self._new.forget_starting_roll()
+        return CloseFold("review")
 
     def _load(self, form: Form) -> Reveal:
         self._begin(records.read(form.upload))
         return Reveal("review")
 
-    def _resume(self, name: str) -> None:
+    def _resume(self, name: str) -> CloseFold:
         try:
             self._show(name, records.read(self._saved.games[name].encode()))
         except InputError as error:
             raise InputError(_("Your saved game could not be read.")) from error
+        return CloseFold("review")
 
     # The browser
 
@@ -157,22 +164,24 @@ class GameView(View):
         self._moved(match)
         return True
 
-    def _choose(self, match: Match, move: Move) -> None:
+    def _choose(self, match: Match, move: Move) -> Reveal | None:
         position = match.position
         if not position.dice_to_throw:
             advice = advise(position)
             costly = any(grade(advice, option) for option in advice.options if option.move == move)
             if costly and self._prefers("hints") == "coach" and self._here.doubted != move.id:
                 self._here.doubted = move.id
-                return
+                return None
             match.play(move)
         if move == ROLL and self._prefers("dice") == "virtual":
             match.roll()
         self._moved(match)
+        return Reveal("pad")
 
     def _throw(self, match: Match, faces: OrderedThrow) -> None:
         match.play(faces)
         self._moved(match)
+        self._here.led_here = faces
 
     def _undo_point(self, match: Match) -> int | None:
         """How much of the game stands before the last thing that a person did."""
@@ -183,9 +192,15 @@ class GameView(View):
                 return kept
         return None
 
-    def _undo(self, match: Match, kept: int) -> None:
+    def _undo(self, match: Match, kept: int | None) -> None:
+        """With real dice, one die at a time."""
+        here = self._here
+        if here.entered or kept is None:
+            here.entered = here.entered[:-1]
+            return
         del match.played[kept:]
         self._moved(match)
+        self._here.entered = here.led_here[:-1]
 
     # Drawing
 
@@ -201,7 +216,7 @@ class GameView(View):
             return el(
                 "div.tb-column",
                 screen.header(_("Play a game")),
-                self._new.draw(screen, self._begin),
+                self._new.draw(screen, self._begin, match.players if match else ()),
                 self._preferences(screen),
                 loader,
                 el("div", back),
@@ -214,23 +229,38 @@ class GameView(View):
         )
         kept = self._undo_point(match)
         tools = el(
-            "div.tb-row.tb-tools",
+            "div.tb-group.tb-tools",
             self._may_hint(match)
             and screen.button(_("Hint"), "hint", partial(setattr, self._here, "hinted", True)),
             screen.button(
                 _("Undo"),
                 "undo",
-                None if kept is None else partial(self._undo, match, kept),
+                None
+                if kept is None and not self._here.entered
+                else partial(self._undo, match, kept),
                 adds_up=True,
             ),
             screen.button(_("Save the game"), "save", save),
             screen.button(_("New game"), "new", partial(setattr, self, "_in_setup", True)),
         )
+        picture = advice and payoff(advice)
         side = el(
             "div.tb-column",
-            el("h2", self._question(match)),
+            el(
+                "div.tb-question.tb-tools", el("h2", self._question(match)), self._real_dice(screen)
+            ),
             self._controls(screen, match),
-            advice and el("p.tb-verdict", verdict.verdict(advice, match.name)),
+            picture is not None
+            and [
+                why.picture(
+                    screen,
+                    picture,
+                    match.name,
+                    self._here.block,
+                    partial(setattr, self._here, "block"),
+                    el("p.tb-verdict", why.sentence(picture, match.name)),
+                ),
+            ],
             tools,
         )
         seed = el("p.tb-small", _("The dice's seed is {seed}.", seed=str(match.seed)))
@@ -245,7 +275,10 @@ class GameView(View):
                     position,
                     match.played[-RECENT:],
                     match.name,
-                    advice and odds(advice, match.name),
+                    advice and chances_to_win(advice, match.name),
+                    on_dice=None
+                    if self._bot(match)
+                    else on_dice(screen, partial(self._choose, match)),
                 ),
                 side,
             ),
@@ -259,6 +292,15 @@ class GameView(View):
                 ),
             ),
         ]
+
+    def _real_dice(self, screen: Screen) -> Element:
+        is_on = self._prefers("dice") == "real"
+
+        def flip() -> Reveal:
+            self._saved.preferences["dice"], self._here.entered = "virtual" if is_on else "real", ()
+            return Reveal("pad")
+
+        return screen.button(_("Real dice"), "real_dice", flip, aria_pressed=is_on)
 
     def _may_hint(self, match: Match) -> bool:
         return (
@@ -297,14 +339,16 @@ class GameView(View):
         if position.dice_to_throw and self._prefers("dice") == "real":
             enter, throw = partial(setattr, self._here, "entered"), partial(self._throw, match)
             entered = self._here.entered
-            return dice_pad(screen, position.game, position.dice_to_throw, entered, enter, throw)
+            return dice_pad(
+                screen, position.game, position.dice_to_throw, entered, enter, throw, confirm=True
+            )
         doubted = next((move for move in position.moves if move.id == self._here.doubted), None)
         coach = doubted and el(
             "p.tb-verdict.tb-warn",
             _(
                 "Coach: there may be a better move than “{move}”. Take a hint, or tap it again to "
                 "play it.",
-                move=doubted,
+                move=doubted.told(match.name),
             ),
             role="status",
         )
@@ -314,6 +358,7 @@ class GameView(View):
                 position,
                 advise(position) if self._here.hinted else None,
                 partial(self._choose, match),
+                names=match.name,
             ),
             coach,
         ]

@@ -9,6 +9,8 @@ from tasban.text import LANGUAGES, Child, Element, Words, _, el
 from tasban.text.markup import Attribute
 from tasban.views.charts.figure import Chart, Json
 
+PROJECTOR = "projector"
+
 
 @dataclass(frozen=True)
 class Form:
@@ -31,6 +33,10 @@ class Reveal(NamedTuple):
 
 
 class ToggleFold(NamedTuple):
+    name: str
+
+
+class CloseFold(NamedTuple):
     name: str
 
 
@@ -104,6 +110,13 @@ class Screen:
         self.figures[name] = chart.figure(self.lang)
         plot = el("div.tb-chart", data_chart=name, dir="ltr", role="img", aria_label=chart.summary)
         return el("figure", el("figcaption", chart.title), plot, data_key=name)
+
+    def projector_button(self) -> Element:
+        """The session keeps its state like a fold's, and draws the whole view larger."""
+        is_on, toggle = PROJECTOR in self.open_folds, partial(ToggleFold, PROJECTOR)
+        return self.button(
+            _("Projector size"), PROJECTOR, toggle, aria_pressed=is_on, class_="tb-wide-only"
+        )
 
     def header(
         self, title: Child, *links: Child, languages: bool = True, heading: bool = True

@@ -1,5 +1,6 @@
 """One view in conversation with a browser: requests in, replies out. A host only carries them."""
 
+import contextlib
 import logging
 from collections import deque
 from dataclasses import dataclass, replace
@@ -9,7 +10,16 @@ from tasban.games.notation import split_query
 from tasban.text import DIRECTION, LANGUAGES, InputError, Words, _, el
 from tasban.text.typed_json import UnreadableError, from_plain, to_json, to_plain, versioned
 from tasban.views.protocol import Arrive, Download, Frame, Reply, Request, Tap, Wake
-from tasban.views.screen import Form, Notice, Reveal, Screen, SwitchLanguage, ToggleFold
+from tasban.views.screen import (
+    PROJECTOR,
+    CloseFold,
+    Form,
+    Notice,
+    Reveal,
+    Screen,
+    SwitchLanguage,
+    ToggleFold,
+)
 from tasban.views.view import Arrival, View
 
 log = logging.getLogger("tasban")
@@ -54,16 +64,19 @@ class Session:
         self._published = self._changed_unasked = False
         self._open_folds: set[str] = set()
         self._stored: str | None = None
+        self._screen = Screen(view.lang)
         self._counted: deque[str] = deque(maxlen=_MOST_TAPS_REMEMBERED)
         self.redraw()
 
     def redraw(self) -> Frame:
         view, lang = self.view, self.view.lang
+        self._screen.actions.clear()  # They refer back to it, and would wait for the collector.
         self._screen = Screen(lang, self._published, frozenset(self._open_folds))
         notice = el("div.tb-alert", self.notice and el("p.tb-notice", self.notice), role="alert")
         tab = _Tab(tuple(sorted(self._open_folds)), to_plain(view.tab_state()))
+        size = "tb-projector" if PROJECTOR in self._open_folds else None
         self.frame = Frame(
-            html=el("div", notice, view.draw(self._screen)).html(lang),
+            html=el("div", notice, view.draw(self._screen), class_=size).html(lang),
             figures=self._screen.figures,
             lang=lang,
             dir=DIRECTION[lang],
@@ -118,8 +131,9 @@ class Session:
         if request.stored if view.store_key else request.tab:
             self._counted.clear()  # The view goes back to before those taps.
         if not view.has_one_language:
-            lang = dict(split_query(request.query or "")).get("lang", "")
-            view.lang = lang if lang in LANGUAGES else view.lang
+            with contextlib.suppress(InputError):  # The view must hear of a bad link too.
+                lang = dict(split_query(request.query or "")).get("lang", "")
+                view.lang = lang if lang in LANGUAGES else view.lang
         view.arrive(Arrival(request.query, request.stored, tab.view))
         view.refresh()
         if request.stored:  # Writing it back unchanged would have two tabs wake each other.
@@ -145,6 +159,8 @@ class Session:
                 reply.reveal = key
             case ToggleFold(name):
                 self._open_folds ^= {name}
+            case CloseFold(name):
+                self._open_folds.discard(name)
             case SwitchLanguage(lang):
                 self.view.lang = lang
             case Notice(words):

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from tasban import games
-from tasban.advice import advise, value_words
+from tasban.advice import about_equal, advise, value_words
 from tasban.games.drawing import TapTo
 from tasban.games.game import Setting, Variant
 from tasban.games.notation import MAX_LENGTH
 from tasban.games.protocol import Goal, Move, Position
 from tasban.text import Child, Element, InputError, Words, _, el
 from tasban.views.screen import Form, Screen
-from tasban.views.verdict import about_equal
 
 Go = Callable[[Position], object]
 

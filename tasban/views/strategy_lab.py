@@ -24,12 +24,19 @@ class StrategyLabView(View):
         super().__init__(lang)
         self._function, self._rival = strategy, "best"
         self._tournaments = Tournaments(self.jobs)
+        self._rules: dict[str, Rule] = {}
         self._set_table(games.position(position))
 
     def _set_table(self, table: Position) -> None:
         game = table.game
         self._table: Position = game.turn_start(table).but(goal=game.usual_goal)
         self._set_rule(Rule(tuple(dial.cautious for dial in game.dials)))
+
+    def _pick_game(self, name: str) -> None:
+        if name != self._table.game_name:
+            self._rules[self._table.game_name] = self._rule
+            self._set_table(games.position(f"game={name}"))
+            self._set_rule(self._rules.get(name, self._rule))
 
     def _set_rule(self, rule: Rule) -> None:
         self._rule = rule
@@ -58,7 +65,7 @@ class StrategyLabView(View):
             screen.button(
                 game.title,
                 f"game:{name}",
-                partial(self._set_table, games.position(f"game={name}")),
+                partial(self._pick_game, name),
                 aria_pressed=game is table.game,
             )
             for name, game in GAMES.items()

@@ -1,145 +1,171 @@
-"""The working behind a value: a throw's tree, the grid of two dice, and a map of the decision."""
+"""The working behind a value: a tree of the throws to come, which opens a level at a time."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 
-from tasban.advice import advise, solver_for, value_words
-from tasban.dice import FACES
-from tasban.games.drawing import TapTo, tone_style
-from tasban.games.game import DecisionMap, Game
-from tasban.games.protocol import ROLL, Event, Position, Tone
+from tasban.advice import Option, is_chance, solver_for, value_words
+from tasban.games.drawing import PALETTE
+from tasban.games.protocol import ROLL_AGAIN, Ending, Event, Names, Position
 from tasban.games.solver import Branch
-from tasban.text import Child, Element, Number, Ratio, Words, _, el
-from tasban.views.verdict import about_equal
+from tasban.text import Child, Element, Number, Percent, Ratio, Words, _, el
+from tasban.views.screen import Screen
 
-_MOST_DICE_TO_UNFOLD = 3
-_MOST_TERMS = 12
-
-
-def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
-    return el("span.tb-chip", mark, style=tone_style(tone))
+_MOST_LIMBS = 8
+_TRUNK = 1.9
+"""How thick certainty is, in em."""
 
 
-def _branch(position: Position, branch: Branch, seat: int, depth: int) -> Element:
+@dataclass(frozen=True)
+class _Limb:
+    event: Event
+    words: Words
+    ways: int
+    worth: float
+    later: "Position | tuple[_Limb, ...] | None" = None
+    """The next throw, or the limbs that this one gathers."""
+
+
+def _limb(position: Position, branch: Branch, seat: int) -> _Limb:
     solver, step = solver_for(position), position.land(branch.example)
-    value = value_words(solver.worth_after(step, seat), position, exact=solver.exact)
-    then, later = None, None
-    if not step.ending:
-        best = advise(step.position).options[0]
-        after = best.after.position
-        then = None if best.move.id == branch.event.id else _("then: {move}", move=best.move)
-        if best.move == ROLL and depth and after.dice_to_throw <= _MOST_DICE_TO_UNFOLD:
-            later = _tree(after, seat, depth - 1)
-    line = el(
-        "div",
-        Ratio(branch.ways, 6**position.dice_to_throw),
-        chip(branch.event.tone),
-        el("b", branch.words),
-        then and el("small", then),
-        el("span", _("worth {value}", value=value)),
-    )
-    return el("li", line, later)
+    reached, worth = solver.play_on(step, seat), solver.worth_after(step, seat)
+    if not isinstance(reached, Ending):
+        return _Limb(branch.event, branch.words, branch.ways, worth, reached)
+    return _Limb(reached.event, reached.event, branch.ways, worth)
 
 
-def _tree(position: Position, seat: int, depth: int) -> Element:
-    branches = solver_for(position).branches(position)
-    return el("ul.tb-tree", (_branch(position, branch, seat, depth) for branch in branches))
+def _merged(limbs: Iterable[_Limb]) -> list[_Limb]:
+    """Worst first, with those that end the turn alike as one."""
+    merged: dict[object, _Limb] = {}
+    for number, limb in enumerate(limbs):
+        key = number if limb.later else (limb.event, round(limb.worth, 12))
+        merged[key] = replace(limb, ways=limb.ways + merged[key].ways) if key in merged else limb
+    return sorted(merged.values(), key=lambda limb: limb.worth)
 
 
-def _sum(position: Position, seat: int) -> Child:
-    solver = solver_for(position)
-    branches, total = solver.branches(position), 6**position.dice_to_throw
-    if len(branches) > _MOST_TERMS:
-        return None
-    places = 4 if solver.exact else 2
-    worths = [Number(solver.worth_after(position.land(b.example), seat), places) for b in branches]
-    terms: list[Child] = [
-        [
-            " + " if n else None,
-            Ratio(b.ways, total),
-            " × ",
-            ["(", worth, ")"] if worth.value < 0 else worth,
+def _gathered(event: Event, limbs: Sequence[_Limb]) -> _Limb:
+    ways = sum(limb.ways for limb in limbs)
+    worth = sum(limb.ways * limb.worth for limb in limbs) / ways
+    return limbs[0] if len(limbs) == 1 else _Limb(event, event, ways, worth, tuple(limbs))
+
+
+def limbs_of(position: Position, seat: int) -> list[_Limb]:
+    """If there are many, those that bring the same are gathered under one."""
+    kinds: dict[Event, list[_Limb]] = {}
+    for branch in solver_for(position).branches(position):
+        kinds.setdefault(branch.event, []).append(_limb(position, branch, seat))
+    if len(limbs := _merged(chain.from_iterable(kinds.values()))) <= _MOST_LIMBS:
+        return limbs
+    return _merged(_gathered(event, _merged(own)) for event, own in kinds.items())
+
+
+@dataclass(frozen=True)
+class _Tree:
+    screen: Screen
+    root: Position
+    seat: int
+    opened: Set[str]
+    toggle: Callable[[str], object]
+
+    def _number(self, value: float) -> Words:
+        exact = solver_for(self.root).exact
+        if is_chance(self.root):
+            return Percent(value, 1 if exact else 0, marked=False)
+        return Number(value)
+
+    def _sum(self, limbs: Sequence[_Limb]) -> Element:
+        total = sum(limb.ways for limb in limbs)
+        worth = sum(limb.ways * limb.worth for limb in limbs) / total
+        terms = (
+            el(
+                "span",
+                [bool(n) and "+ ", Ratio(limb.ways, total), " × "],
+                ["(", self._number(limb.worth), ")"]
+                if limb.worth < 0
+                else self._number(limb.worth),
+            )
+            for n, limb in enumerate(limbs)
+        )
+        scale = 100 if is_chance(self.root) else 1
+        is_rounded = any(
+            Number(scale * v, 1 if scale > 1 else 2).rounded
+            for v in [worth, *(x.worth for x in limbs)]
+        )
+        return el(
+            "p.tb-formula.tb-sum", terms, el("b", "≈ " if is_rounded else "= ", self._number(worth))
+        )
+
+    def _row(self, limb: _Limb, path: str, total: int, after: int) -> Element:
+        """`after` is the ways of the limbs below it, whose part of the trunk passes by."""
+        is_open = bool(limb.later) and path in self.opened
+        value = value_words(limb.worth, self.root, exact=solver_for(self.root).exact)
+        told = [
+            Ratio(limb.ways, total),
+            el(
+                "span",
+                el("b", limb.words),
+                isinstance(limb.later, Position)
+                and el("small", _("then: {move}", move=ROLL_AGAIN)),
+            ),
+            el("span", value),
         ]
-        for n, (b, worth) in enumerate(zip(branches, worths, strict=True))
-    ]
-    result = Number(solver.worth(position, seat), places)
-    rounded = result.rounded or any(worth.rounded for worth in worths)
-    return el("p.tb-formula", terms, " ≈ " if rounded else " = ", el("b", result))
+        line = (
+            self.screen.button(
+                told, f"limb:{path}", partial(self.toggle, path), aria_expanded=is_open
+            )
+            if limb.later
+            else el("div", told)
+        )
+        later = None
+        if is_open and limb.later:
+            own = limb.later if isinstance(limb.later, tuple) else limbs_of(limb.later, self.seat)
+            later = self.level(own, f"{path}.")
+        sizes = f"--own:{_TRUNK * limb.ways / total:.3f}em;--rest:{_TRUNK * after / total:.3f}em"
+        return el("li", line, later, style=f"{sizes};--tone:{PALETTE[limb.event.tone]}")
+
+    def level(self, limbs: Sequence[_Limb], prefix: str = "") -> Element:
+        total = sum(limb.ways for limb in limbs)
+        rows = (
+            self._row(limb, f"{prefix}{n}", total, sum(other.ways for other in limbs[n + 1 :]))
+            for n, limb in enumerate(limbs)
+        )
+        return el("div.tb-level", el("ul.tb-tree", rows), self._sum(limbs))
 
 
-def grid(game: Game[Any], cell: Callable[[int, int], Child]) -> Element:
-    """The 36 throws of two dice: a row for the white die, and a column for the yellow one."""
-    head = el("tr", el("td"), (el("th", game.die(face, "held"), scope="col") for face in FACES))
+def _fractions(option: Option) -> Element:
     rows = (
-        el("tr", el("th", game.die(a), scope="row"), (el("td", cell(a, b)) for b in FACES))
-        for a in FACES
-    )
-    return el("table.tb-grid", el("tbody", head, rows), dir="ltr")
-
-
-def _outcome_grid(position: Position, branches: Sequence[Branch]) -> Child:
-    events = {throw: branch.event for branch in branches for throw in branch.throws}
-    marks: dict[Event, str] = dict(
-        zip(dict.fromkeys(b.event for b in branches), "✕●▲■◆★✚", strict=False)
-    )
-
-    def cell(a: int, b: int) -> Element:
-        event = events[min(a, b), max(a, b)]
-        return el("div", marks[event], style=tone_style(event.tone), role="img", aria_label=event)
-
-    key = (el("span", chip(event.tone, mark), " ", event) for event, mark in marks.items())
-    heading = el("h3", _("All 36 equally likely throws of the two dice"))
-    return el("div.tb-column", heading, grid(position.game, cell), el("div.tb-row", key))
-
-
-def working(position: Position, seat: int) -> Element:
-    """How the worth of a throw comes from its branches."""
-    dice = position.dice_to_throw
-    tree = el(
-        "div.tb-column",
-        el("p", _("Multiply each branch's chance by what it is worth, and add them up.")),
-        _tree(position, seat, depth=2 if dice <= _MOST_DICE_TO_UNFOLD + 1 else 0),
-        _sum(position, seat),
-    )
-    branches = solver_for(position).branches(position)
-    return el("div.tb-split", tree, dice == 2 and _outcome_grid(position, branches))
-
-
-def _map_cell(cell: Position, here: Position, tap: TapTo) -> Element:
-    advice = advise(cell)
-    best, *others = advice.options
-    tone: Tone = "gain2" if best.move == ROLL else "loss"
-    words: Words = (
-        _("Roll") if best.move == ROLL else _("Stop") if best.move.id == "stop" else best.move
-    )
-    if others and about_equal(advice, others[0]):
-        tone, words = "none", _("Either")
-    return el(
-        "button",
-        words,
-        type="button",
-        style=tone_style(tone),
-        aria_current=cell == here,
-        **tap(cell),
-    )
-
-
-def decision_map(plan: DecisionMap, here: Position, tap: TapTo) -> Child:
-    rows = sorted({row for row, _column in plan.cells})
-    columns = sorted({column for _row, column in plan.cells})
-
-    def cell(row: int, column: int) -> Element:
-        found = plan.cells.get((row, column))
-        return el("td", _map_cell(found, here, tap) if found else None)
-
-    table = el(
-        "table.tb-grid.tb-map",
         el(
-            "tbody",
-            el("tr", el("th", plan.rows, rowspan=2), el("th", plan.columns, colspan=len(columns))),
-            el("tr", (el("th", column, scope="col") for column in columns)),
-            (el("tr", el("th", row, scope="row"), [cell(row, c) for c in columns]) for row in rows),
-        ),
+            "tr",
+            el("th", result),
+            el("td", Ratio.of(result.chance)),
+            el("td", Percent(result.chance)),
+        )
+        for result in option.results
     )
-    hint = el("p", _("The best move at this table. Tap a square to go there."))
-    return [hint, el("div.tb-scroll", table)]
+    return el("div.tb-scroll", el("table.tb-list", el("tbody", rows)), tabindex=0)
+
+
+def working(
+    screen: Screen, option: Option, names: Names, opened: Set[str], toggle: Callable[[str], object]
+) -> Child:
+    """Of an option that throws dice, now or after one more choice."""
+    throwing, seat = option.next_roll, option.before.chooser
+    if throwing is None:
+        return None
+    position, move = throwing.after.position, throwing.move.told(names)
+    follows = (
+        _("This follows “{move}”, and best play after it.", move=move)
+        if throwing is option
+        else _(
+            "This follows “{first}”, then “{move}”, and best play after that.",
+            first=option.move.told(names),
+            move=move,
+        )
+    )
+    how = _("A branch is as thick as its chance. Multiply each chance by its worth, and add.")
+    tree = _Tree(screen, position, seat, opened, toggle).level(limbs_of(position, seat))
+    fractions = screen.fold(
+        "fractions", _("The turn's endings as exact fractions"), partial(_fractions, throwing)
+    )
+    return [el("p", el("b", follows), " ", how), tree, fractions]

@@ -36,10 +36,13 @@ class Page(anywidget.AnyWidget):
 
     @property
     def figures(self) -> dict[str, "Figure"]:
-        """The charts now shown, as plotly figures."""
+        """Its charts, as plotly figures."""
         from plotly.graph_objects import Figure
 
-        return {name: Figure(figure) for name, figure in self.session.frame.figures.items()}
+        return {name: Figure(figure) for name, figure in self._figures().items()}
+
+    def _figures(self) -> Mapping[str, Any]:
+        return self.session.frame.figures
 
     @traitlets.validate("lang")
     def _known_language(self, proposal: Mapping[str, str]) -> str:

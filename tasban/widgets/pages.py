@@ -15,6 +15,7 @@ from tasban.play.bots import Strategy
 from tasban.views.explorer import ExplorerView
 from tasban.views.guide import GuideView
 from tasban.views.play_game import GameView
+from tasban.views.screen import Screen
 from tasban.views.strategy_lab import StrategyLabView
 from tasban.widgets.host import Page
 
@@ -33,6 +34,11 @@ class Explorer(Page):
     def _follow_view(self) -> None:
         super()._follow_view()
         self.position = self._explorer.position
+
+    def _figures(self) -> Mapping[str, Any]:
+        """The turn's endings are among them even while they are folded away."""
+        self._explorer.draw(screen := Screen(self.lang, open_folds={"endings"}))
+        return screen.figures
 
     @traitlets.validate("position")
     def _read_position(self, proposal: Mapping[str, Any]) -> Position:

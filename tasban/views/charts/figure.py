@@ -9,6 +9,8 @@ from tasban.text import DIRECTION, Words
 
 Json = dict[str, Any]
 
+NARROWEST = 330
+"""Pixels. charts.js shrinks a chart that has less."""
 _CLEAR = "rgba(0,0,0,0)"
 
 
@@ -21,11 +23,16 @@ class Chart:
     """The plotly figure in a language."""
 
 
-def label(words: Words, lang: str) -> str:
-    """Words for plotly, which reads some HTML tags and lays every chart out left to right."""
-    text = escape(words.text(lang), quote=False)
+def isolated(text: str, lang: str, *, bold: bool = False) -> str:
+    """For plotly, which reads some HTML tags and lays every chart out left to right."""
+    safe = escape(text, quote=False)
     # Without the second mark, WebKit puts a leading number at the wrong end.
-    return f"\u2067\u200f{text}\u2069" if DIRECTION[lang] == "rtl" else text
+    safe = f"\u2067\u200f{safe}\u2069" if DIRECTION[lang] == "rtl" else safe
+    return f"<b>{safe}</b>" if bold else safe
+
+
+def label(words: Words, lang: str) -> str:
+    return isolated(words.text(lang), lang)
 
 
 def layout(height: int, **settings: object) -> Json:

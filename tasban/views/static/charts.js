@@ -1,6 +1,8 @@
 // Draw plotly figures with one copy of plotly.js for the whole page.
 
 const PLOT_CONFIG = { staticPlot: true, displayModeBar: false };
+const MOST_ENLARGED = 2.2;
+const NARROWEST = 330; // As in charts/figure.py.
 
 function loadScript(src) {
   return new Promise((onload, onerror) => {
@@ -26,7 +28,9 @@ function loadPlotly(plotlyUrl) {
 
 // Figures are laid out for 16 px type, and scaled with the page's, so that they read from afar.
 function placeChart(holder, figure) {
-  const scale = parseFloat(getComputedStyle(holder).fontSize) / 16;
+  const least = Math.min(holder.clientWidth / (figure.layout.meta?.widest ?? Infinity), MOST_ENLARGED);
+  const wanted = Math.max(parseFloat(getComputedStyle(holder).fontSize) / 16, least);
+  const scale = Math.min(wanted, holder.clientWidth / NARROWEST || 1);
   return { holder, figure, scale, width: Math.floor(holder.clientWidth / scale) };
 }
 
@@ -43,12 +47,25 @@ async function drawChart(Plotly, { holder, figure, scale, width }) {
 async function drawCharts(root, figures, plotlyUrl) {
   const holders = [...root.querySelectorAll("[data-chart]")];
   if (!holders.length) return;
-  for (const holder of holders) {
-    holder.style.height = `${figures()[holder.dataset.chart].layout.height / 16}em`;
+  for (const { holder, figure, scale } of holders.map((each) => placeChart(each, figures()[each.dataset.chart]))) {
+    holder.style.height = `${figure.layout.height * scale}px`;
+    holder.spots = figure.layout.meta?.spots;
+    holder.style.cursor = holder.spots?.length ? "pointer" : "";
   }
   const Plotly = await loadPlotly(plotlyUrl);
   const placed = holders
     .filter((holder) => holder.isConnected && holder.dataset.chart in figures())
     .map((holder) => placeChart(holder, figures()[holder.dataset.chart]));
   await Promise.all(placed.map((chart) => drawChart(Plotly, chart)));
+}
+
+// A figure's `meta.spots` are boxes with actions. A finger is wider than many, so the nearest counts.
+function actionInChart({ target, clientX, clientY }) {
+  const holder = target.closest("[data-chart]");
+  if (!holder?.spots?.length) return null;
+  const { x, y, width, height } = holder.getBoundingClientRect();
+  const outside = (at, from, to) => Math.max(from - at, at - to, 0);
+  const distance = ([, left, right, top, bottom]) =>
+    Math.hypot(outside(clientX - x, left * width, right * width), outside(clientY - y, top * height, bottom * height));
+  return holder.spots.reduce((best, spot) => (distance(spot) < distance(best) ? spot : best))[0];
 }

@@ -29,17 +29,6 @@ function saveFile(name, base64) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-function tumble(root) {
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  const table = root.querySelector("[data-throw]");
-  if (!table || root.lastThrow === table.dataset.throw) return;
-  root.lastThrow = table.dataset.throw;
-  for (const [n, die] of still ? [] : table.querySelectorAll(".tb-thrown .tb-die").entries()) {
-    const from = `translateY(-40%) rotate(${n % 2 ? 200 : -160}deg) scale(.6)`;
-    die.animate({ transform: [from, "none"] }, { duration: 260 + 25 * n, easing: "ease-out" });
-  }
-}
-
 function keepFocus(content, update) {
   const before = content.contains(document.activeElement) ? document.activeElement : null;
   const action = before?.dataset.do;
@@ -67,6 +56,13 @@ function addPart(parent, className, attributes = {}) {
 
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+function followSlider(slider) {
+  const words = slider.dataset.labels?.split("|")[slider.value - slider.min];
+  if (!words) return;
+  setText(slider.previousElementSibling, words);
+  slider.setAttribute("aria-valuetext", words);
 }
 
 // Safari throws after a hundred changes in a few seconds. The last one must still get through.
@@ -133,10 +129,11 @@ function mount(el, host) {
       const control = withAction(content, name);
       if (control?.matches("[type=range], select")) control.value = fields.value;
     }
+    content.querySelectorAll("[data-labels]").forEach(followSlider);
     setText(announcer, announce);
     if (host.published && host.base) Object.assign(document.documentElement, { lang, dir });
     if (host.published && location.search !== `?${address}`) setAddress(address);
-    tumble(root);
+    move(root);
     fitCharts();
   }
 
@@ -147,7 +144,8 @@ function mount(el, host) {
     if (!tap) return;
     tap.redrawn = performance.now();
     if (download) saveFile(...download);
-    if (reveal) content.querySelector(`[data-key="${CSS.escape(reveal)}"]`)?.scrollIntoView({ block: "start" });
+    const revealed = reveal && content.querySelector(`[data-key="${CSS.escape(reveal)}"]`);
+    if (revealed) revealed.scrollIntoView({ block: revealed.dataset.reveal ?? "start" });
     content.querySelector(".tb-alert .tb-notice")?.scrollIntoView({ block: "nearest" });
   }
 
@@ -167,6 +165,7 @@ function mount(el, host) {
     await copyText(copier.dataset.copy || location.href, copier);
     announcer.textContent = copier.textContent = link.frame.words.copied;
   });
+  root.addEventListener("input", ({ target }) => followSlider(target));
   root.addEventListener("keydown", ({ key, target }) => {
     const menu = key === "Escape" && target.closest("details[name][open]");
     if (menu) Object.assign(menu, { open: false }).firstElementChild.focus();

@@ -22,6 +22,8 @@ function listenForTaps(root, onTap) {
   }
   root.addEventListener("click", (event) => {
     spot = event.detail ? [event.clientX, event.clientY] : "Enter";
+    const name = actionInChart(event);
+    if (name) return onTap({ name, once: true, spot, time: event.timeStamp, fields: {} });
     const element = event.target.closest("[data-do]");
     if (element && !element.matches("form, input, select")) tap(event, element, spot);
   });
