@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from datetime import datetime
+from random import Random
 
 import pytest
 from learning import NUMBERS, lesson, work
@@ -21,8 +22,10 @@ from widgets import (
     wake,
 )
 
+from tasban.classroom import pooling
 from tasban.classroom.aliases import alias
 from tasban.classroom.store import MOST_PUPILS
+from tasban.lessons.editions import Translator
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.marked import Marked
 from tasban.text.dates import date_and_time
@@ -327,3 +330,36 @@ def test_the_teacher_picks_another_address(tmp_path):
     room.school.urls, room.school.may_sleep = {"http://10.0.0.5:1/": "Wi-Fi"}, True
     assert "10.0.0.5:1" in text(wake(room.wall))
     assert "cannot keep this computer awake" in text(wake(room.desk))
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 8])
+def test_joining_a_large_classs_batches_changes_no_count_on_the_wall(tmp_path, monkeypatch, number):
+    room, rng = Class(tmp_path, number), Random(number)
+    name = next(step.id for step in lesson(number).steps if isinstance(step, Experiment))
+    room.go(name)
+    pupils = [room.pupil(lang) for lang in ("en", "fa", "en")]
+    monkeypatch.setattr(pooling, "_KEPT_APART", 3)
+    for turn in range(40):
+        if turn % 9:
+            press(rng.choice(pupils), f"roll:{name}:10")
+        else:
+            press(
+                pupils[0],
+                f"source:{name}:tally",
+                f"tally:{name}",
+                f"source:{name}:virtual",
+                count0="4",
+            )
+        if turn == 25:
+            room.store.strike(room.store.pupils(1)[0], [1, 10], struck=True)
+        wake(room.wall)
+    assert (
+        len(
+            room.wall.view._pools.entries(
+                1, Translator(), room.wall.view.step_of(room.store.room(1))
+            )
+        )
+        < 25
+    )
+    monkeypatch.setattr(pooling, "_KEPT_APART", 1000)
+    assert html(room.wall) == html(room.page("wall"))

@@ -60,7 +60,7 @@ class TeachersView(View):
     def _pretend(self, room: RoomState) -> bool:
         step, rng = self.step_of(room), Random()
         name = room.vote_step if room.vote else step.id
-        answered = {stored.entry.pupil for stored in self.store.stored(room.id, name)}
+        answered = self.store.answered(room.id, name)
         waiting = [
             p for p in self.store.pupils(room.id) if not p.token and p.number not in answered
         ]
@@ -93,7 +93,7 @@ class TeachersView(View):
             return change(label, f"move:{steps[to].id}", step=steps[to].id, explorers=False)
 
         pupils = len(self.store.pupils(room.id))
-        answered = len({stored.entry.pupil for stored in self.store.stored(room.id, name)})
+        answered = len(self.store.answered(room.id, name))
         count = (
             _("{n} of {total} have answered", n=answered, total=pupils)
             if room.vote or step.takes_answers

@@ -8,14 +8,14 @@ from functools import partial
 
 from tasban.classroom import vote
 from tasban.classroom.aliases import alias
-from tasban.classroom.state import RoomState
+from tasban.classroom.state import RoomState, counted
 from tasban.classroom.store import Store
 from tasban.lessons import loading
 from tasban.lessons.entries import Answer, Entry, Trials
 from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.marked import by_idea, idea
-from tasban.lessons.steps.step import PARTS, Wall, values
+from tasban.lessons.steps.step import PARTS, Step, Wall, values
 from tasban.text import Child, _, el
 from tasban.text.markup import InLanguage
 from tasban.views.jobs import Jobs
@@ -63,7 +63,9 @@ def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[
 
 
 def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Iterator[Child]:
-    entries = partial(store.answers_to, room.id, loading.translator(lesson))
+    def entries(step: Step) -> list[Entry]:
+        return counted(store.stored(room.id, step.id), step, loading.translator(lesson))
+
     own = replace(screen.within(f"results:{room.id}"), lang=lesson.lang)
     wall = Wall(own, room.seed, True, entries, Tournaments(Jobs()))
     for step in (step for step in lesson.steps if step.takes_answers):
@@ -100,5 +102,5 @@ def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Chi
         ],
         el("p", _("Each pupil's first answer is counted.")),
         InLanguage(lesson.lang, el("div.tb-cards", _questions(screen, store, room, lesson))),
-        list(vote.results(store, room)),
+        list(vote.results(store, room, screen.lang)),
     ]

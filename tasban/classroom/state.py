@@ -1,6 +1,7 @@
 """What is known of a room and of its pupils."""
 
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
@@ -74,6 +75,11 @@ class Stored:
         return self._fitted[step]
 
 
+def counted(stored: Iterable[Stored], step: Step, translate: Translate) -> list[Entry]:
+    """Those that are not struck out, and fit the step as it now is."""
+    return [entry for each in stored if not each.struck for entry in each.fitting(step, translate)]
+
+
 @dataclass
 class Changes:
     """All that one tap does to a pupil's work."""
@@ -100,7 +106,12 @@ class RoomsWork:
     pupils: dict[int, PupilsWork] = field(default_factory=dict)
     """By number."""
     by_step: dict[str, list[Stored]] = field(default_factory=dict)
+    revision: int = field(default_factory=revisions.__next__)
+    """Another number after every change but a new entry or a new pupil."""
+    answered: dict[str, set[int]] = field(default_factory=dict)
+    """The pupils who have an entry at each step."""
 
     def add(self, stored: Stored) -> None:
         self.pupils[stored.entry.pupil].stored.append(stored)
         self.by_step.setdefault(stored.entry.step, []).append(stored)
+        self.answered.setdefault(stored.entry.step, set()).add(stored.entry.pupil)

@@ -26,7 +26,6 @@ from tasban.classroom.state import (
 from tasban.lessons import format_1
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Progress
-from tasban.lessons.steps.step import Step, Translate
 from tasban.text import InputError, _
 from tasban.text.typed_json import from_plain, to_json
 
@@ -229,6 +228,7 @@ class Store:
 
         def follow(known: RoomsWork, _result: object) -> None:
             known.pupils[pupil.number].pupil = pupil._replace(removed=removed)
+            known.revision = next(revisions)
 
         query = "UPDATE pupils SET removed = ? WHERE id = ?"
         self._write_work(pupil, lambda db: db.execute(query, [removed, pupil.id]).rowcount, follow)
@@ -288,10 +288,14 @@ class Store:
         """Those of them that are not struck out."""
         return [stored.entry for stored in self.stored(room, step) if not stored.struck]
 
-    def answers_to(self, room: int, translate: Translate, step: Step) -> list[Entry]:
-        """Those that fit the step as it now is."""
-        counted = (stored for stored in self.stored(room, step.id) if not stored.struck)
-        return [entry for stored in counted for entry in stored.fitting(step, translate)]
+    def revision(self, room: int) -> int:
+        """While it stays the same, the room's entries only grow."""
+        return self._work_in(room).revision
+
+    def answered(self, room: int, step: str) -> set[int]:
+        """The numbers of the pupils who have."""
+        numbers = self._work_in(room).answered.get(step, ())
+        return {pupil.number for pupil in self.pupils(room) if pupil.number in numbers}
 
     def strike(self, pupil: Pupil, serials: Sequence[int], *, struck: bool) -> None:
         def work(db: Connection) -> None:
@@ -301,6 +305,7 @@ class Store:
         def follow(known: RoomsWork, _result: object) -> None:
             for stored in known.pupils[pupil.number].stored:
                 stored.struck = struck if stored.serial in serials else stored.struck
+            known.revision = next(revisions)
 
         self._write_work(pupil, work, follow)
 

@@ -5,6 +5,8 @@ from functools import partial
 
 from tasban.classroom import vote
 from tasban.classroom.controls import TeachersView, title_of
+from tasban.classroom.pooling import Pools
+from tasban.classroom.school import School
 from tasban.lessons import loading
 from tasban.lessons.steps.step import Wall
 from tasban.lessons.view import parts_strip
@@ -14,6 +16,10 @@ from tasban.views.screen import Screen
 
 
 class WallView(TeachersView):
+    def __init__(self, school: School, lang: str = "en") -> None:
+        super().__init__(school, lang)
+        self._pools = Pools(school.store)
+
     def draw(self, screen: Screen) -> Child:
         room = self.store.open_room()
         if room is None:
@@ -22,12 +28,12 @@ class WallView(TeachersView):
             lesson, step = self.lesson_of(room), self.step_of(room)
         except InputError as error:
             return [screen.header(_("The wall")), el("p.tb-notice", error.words)]
-        entries = partial(self.store.answers_to, room.id, loading.translator(lesson))
+        entries = partial(self._pools.entries, room.id, loading.translator(lesson))
         own = replace(screen, lang=lesson.lang)
         wall = Wall(own, room.seed, step.id in room.revealed, entries, self.tournaments)
         first = step is lesson.steps[0] and not room.vote
         shown = (
-            vote.count(self.store, room)
+            vote.count(self.store, room, self.lang)
             if room.vote
             else InLanguage(lesson.lang, [step.lead(), step.on_wall(wall)])
         )
@@ -37,7 +43,12 @@ class WallView(TeachersView):
                 "div.tb-header",
                 el(
                     "div.tb-column",
-                    el("div.tb-row", title_of(lesson, "h1"), parts_strip(lesson, step)),
+                    el(
+                        "div.tb-row",
+                        title_of(lesson, "h1"),
+                        parts_strip(lesson, step),
+                        screen.projector_button(),
+                    ),
                     self.controls(screen, room),
                 ),
                 not first and self.invitation(room, large=False),
