@@ -5,6 +5,7 @@ from tasban.exercises.fairness import straying
 from tasban.exercises.practice.positions import is_dud
 from tasban.exercises.questions import Question, Wrong
 from tasban.lessons.beam import balance
+from tasban.lessons.comparisons import gains, heat_map
 from tasban.lessons.experiments.trials import OneDie, OneThrow, Rerolls
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.tables import Blank, Table
@@ -20,6 +21,8 @@ __all__ = [
     "Wrong",
     "balance",
     "chance",
+    "gains",
+    "heat_map",
     "is_dud",
     "straying",
 ]

@@ -106,7 +106,10 @@ class PageHandler(_NotebookHandler):
             # An explorer opens with charts, so plotly is parsed while the rest starts.
             name in GAMES and el("script", src=plotly, async_="async", id="tasban-plotly"),
         ]
+        is_an_article = notebook is not None and notebook.about.get("navigation")
         body = [
+            bool(is_an_article)
+            and el("div.tb.tb-on-site", self.header(_("Tasban"), f"page/{quote(name)}")),
             el("p", _("Setting the table…"), id="tasban-status", role="status"),
             el("p", OLD_BROWSER, id="tasban-too-old"),
             el(

@@ -89,3 +89,6 @@ class InLanguage(Words):
     def html(self, lang: str = "en") -> str:
         own = {"lang": self.lang, "dir": DIRECTION[self.lang]}
         return el("div.tb-column", self.child, **own).html(self.lang)
+
+    def _repr_html_(self) -> str:
+        return self.html()

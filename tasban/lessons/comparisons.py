@@ -1,0 +1,68 @@
+"""Gains and losses side by side. They need no script and no style sheet."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from tasban.games.drawing import INK, PALETTE
+from tasban.text import Child, Element, Signed, Words, check_language, el
+from tasban.text.markup import InLanguage
+
+_GAIN, _LOSS = PALETTE["gain2"], PALETTE["loss"]
+
+
+def _figure(title: str, drawn: Child, lang: str) -> Words:
+    caption = el("figcaption", el("b", title))
+    figure = el("figure", caption, drawn, style="margin:.4em 0 1em;max-width:40em")
+    return InLanguage(check_language(lang), figure)
+
+
+def gains(title: str, values: Mapping[str, float], *, lang: str = "en") -> Words:
+    """A bar for each value, on either side of zero."""
+    low, high = min(0, *values.values()), max(0, *values.values())
+    width = 100 / ((high - low) or 1)
+
+    def row(name: str, value: float) -> Element:
+        start, length = (min(value, 0) - low) * width, abs(value) * width
+        place = f"margin-inline-start:{start:.1f}%;width:{length:.1f}%"
+        bar = el(
+            "div",
+            style=f"{place};min-width:2px;height:.9em;background:{_GAIN if value > 0 else _LOSS}",
+        )
+        return el("div", name, ": ", el("b", Signed(value)), bar, style="margin-top:.4em")
+
+    return _figure(title, [row(*item) for item in values.items()], lang)
+
+
+def heat_map(
+    title: str,
+    value: Callable[[int, int], float],
+    rows: tuple[str, Sequence[int]],
+    columns: tuple[str, Sequence[int]],
+    *,
+    lang: str = "en",
+) -> Words:
+    """A table of gains in blue and losses in amber. Each side is its name and its numbers."""
+    cells = {(row, column): value(row, column) for row in rows[1] for column in columns[1]}
+    most = max(map(abs, cells.values())) or 1
+    plain = "padding:.35em 0;text-align:center;font-size:.85em"
+
+    def cell(gain: float) -> Element:
+        shade = f"{_GAIN if gain > 0 else _LOSS}{round(70 + 185 * abs(gain) / most):02x}"
+        fill = f"background:linear-gradient({shade},{shade}) #fff;color:{INK};border:1px solid #fff"
+        return el("td", Signed(gain), style=f"{plain};{fill}")
+
+    body: list[Child] = [
+        el(
+            "tr",
+            el("th", rows[0], rowspan=2, style=plain),
+            el("th", columns[0], colspan=len(columns[1]), style=plain),
+        ),
+        el("tr", (el("th", column, style=plain) for column in columns[1])),
+        (
+            el("tr", el("th", row, style=plain), (cell(cells[row, c]) for c in columns[1]))
+            for row in rows[1]
+        ),
+    ]
+    table = el(
+        "table", el("tbody", body), style="width:100%;table-layout:fixed;border-collapse:collapse"
+    )
+    return _figure(title, table, lang)
