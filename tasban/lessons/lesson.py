@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tasban import games
-from tasban.advice import advise
+from tasban.advice import about_equal, advise
 from tasban.dice import OrderedThrow
 from tasban.exercises.answers import Kind
 from tasban.exercises.practice import MAKERS, Maker
@@ -26,7 +26,7 @@ from tasban.lessons.steps.step import PARTS, Step
 from tasban.lessons.steps.talk import Result, Talk
 from tasban.lessons.tables import Blank, Table, Tree
 from tasban.text import Child, Prose, Words, _, check_language, el
-from tasban.views.verdict import about_equal, verdict
+from tasban.views.verdict import verdict
 
 S = TypeVar("S", bound=Step)
 Picture = str | Words | None
@@ -65,6 +65,8 @@ class Lesson:
         self.name, self.lang, self.ages = name, check_language(lang), ages
         self.folder = Path.cwd().resolve()
         """Its notebook's, where its other editions are."""
+        self.practises: list[str] = []
+        """The named topics of its practice."""
         self._numbers: dict[str, object] = {}
         self._steps: dict[str, Step] = {}
         self.title, self.topic, self.goal = map(self._say, (title, topic, goal))
@@ -344,6 +346,7 @@ class Lesson:
                 MAKERS[_one_of("practice", maker, MAKERS)] if isinstance(maker, str) else [maker]
             )
         ]
+        self.practises = [maker for maker in makers if isinstance(maker, str)]
         self._add(
             Practice,
             "practice",

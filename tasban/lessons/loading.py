@@ -4,11 +4,11 @@ import contextlib
 import re
 from functools import lru_cache, partial
 
-from tasban.caching import one_at_a_time
 from tasban.lessons.editions import Translator
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.running import Run, run
 from tasban.notebooks import Notebook, Shelf, notebooks_in
+from tasban.slow_work import one_at_a_time
 from tasban.text import InputError, _, quoted, tidy
 
 _NAMES_A_LESSON = re.compile(

@@ -5,58 +5,117 @@ from typing import Any
 from urllib.parse import quote
 
 from tasban import games
+from tasban.advice import advise
 from tasban.games import GAMES
+from tasban.games.drawing import die
 from tasban.games.game import Game
 from tasban.lessons import Lesson, loading, paper
+from tasban.lessons.covers import cover
 from tasban.notebooks import Notebook
+from tasban.payoff import payoff
 from tasban.server.web import Handler, apart
-from tasban.text import Child, _, el
+from tasban.text import Child, Words, _, el
+from tasban.views import why
+from tasban.views.charts import payoff_picture
+from tasban.views.choices import card
 
 
 class HomeHandler(Handler):
     async def get(self) -> None:
-        course = await apart(self._course)
-        intro = _("Should I roll again? Play a turn, and see the probability behind every choice.")
+        decision, course = await apart(self._decision), await apart(self._course)
+        title = _("Tasban: probability through dice games")
         self.show(
-            _("Tasban: probability through dice games"),
+            title,
             [
-                self.header(_("Tasban: probability through dice games")),
-                el("p", intro),
-                self.notice(),
-                el("div.tb-pair", map(self._game, GAMES.values())),
-                el(
-                    "div.tb-row",
-                    self._page(_("Play a game"), "play", ".tb-primary"),
-                    self._page(_("Strategy lab"), "strategy-lab"),
-                ),
+                self.header(title),
+                decision,
+                el("div.tb-doors", self._explore(), self._teach(), self._play()),
                 course,
                 self._own_pages(),
                 el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
             ],
         )
 
-    def notice(self) -> Child:
+    def teaching(self) -> Child:
+        """How a class is started or reached from here."""
         return None
 
     def _page(self, words: Child, name: str, look: str = "") -> Child:
-        return el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
+        is_there = name in self.site.shelf.pages()
+        return is_there and el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
 
-    def _game(self, game: Game[Any]) -> Child:
-        # Any explorer can show a game that has no notebook of its own.
-        pages = self.site.shelf.pages()
-        explorer = self.link(f"page/{game.name}")
-        if game.name not in pages:
-            explorer = f"{self.link(f'page/{games.FIRST.name}')}&game={game.name}"
-        return el(
-            "section.tb-card",
-            el("h2", game.title),
-            el("p", game.blurb),
-            el("div.tb-table", game.board_and_dice(games.example(game))),
+    def _explorer(self, game: Game[Any]) -> str:
+        if game.name in self.site.shelf.pages():
+            return self.link(f"page/{game.name}")
+        return f"{self.link(f'page/{games.FIRST.name}')}&game={game.name}"  # Any can show it.
+
+    def _decision(self) -> Child:
+        game = games.FIRST
+        advice = advise(games.example(game))
+        position, names, picture = advice.position, game.seat_name, payoff(advice)
+        if picture is None:
+            return None
+        link = f"{self.link(f'page/{game.name}')}&{position}"
+        moves = (
             el(
-                "div.tb-row",
-                el("a.tb-link.tb-primary", _("Explore a turn"), href=explorer),
-                f"{game.name}-rules" in pages and self._page(_("Rules"), f"{game.name}-rules"),
+                "a.tb-link.tb-choice",
+                card(position, move, advice, names),
+                href=link,
+                class_="tb-best" if move == advice.options[0].move else None,
+            )
+            for move in position.moves
+        )
+        drawn = payoff_picture.still(picture, names, self.lang)
+        return el(
+            "section.tb-pair.tb-hero",
+            el(
+                "div.tb-column",
+                el("div.tb-table", game.board_and_dice(position)),
+                el("h2", game.question(position)),
+                el("div.tb-choices", moves),
             ),
+            el(
+                "div.tb-why",
+                el("figure", el("figcaption", payoff_picture.title(picture, names)), drawn),
+                el("p.tb-verdict", why.sentence(picture, names)),
+                el("p.tb-small", why.how_to_read(picture)),
+            ),
+        )
+
+    def _door(self, face: int, title: Words, words: Words, *links: Child) -> Child:
+        heading = el("h2.tb-row", el("span", die(face, "held"), aria_hidden=True), title)
+        return el("section.tb-card", heading, el("p", words), links)
+
+    def _explore(self) -> Child:
+        explorers = (
+            el("a.tb-link.tb-primary", game.title, href=self._explorer(game), title=game.blurb)
+            for game in GAMES.values()
+        )
+        rules = (
+            self._page(_("How to play {game}", game=game.title), f"{game.name}-rules", ".tb-quiet")
+            for game in GAMES.values()
+        )
+        best_play = self._page(_("What best play looks like"), "best-play", ".tb-quiet")
+        return self._door(
+            1,
+            _("Explore"),
+            _("Should I roll again? Play a turn, and see the probability behind every choice."),
+            el("div.tb-options", explorers),
+            el("div.tb-row.tb-links", rules, best_play),
+        )
+
+    def _teach(self) -> Child:
+        lessons = el("a.tb-link.tb-primary", _("The course"), href="#course")
+        words = _("Lessons for a projector, for paper, or for a class on their phones.")
+        return self._door(2, _("Teach"), words, el("div.tb-options", lessons), self.teaching())
+
+    def _play(self) -> Child:
+        return self._door(
+            3,
+            _("Play"),
+            _("Play a whole game with friends or bots, and then see what was luck."),
+            el("div.tb-options", self._page(_("Play a game"), "play", ".tb-primary")),
+            el("div.tb-row.tb-links", self._page(_("Strategy lab"), "strategy-lab", ".tb-quiet")),
         )
 
     def _course(self) -> Child:
@@ -67,7 +126,7 @@ class HomeHandler(Handler):
         failed = loading.failures(self.site.shelf, self.lang)
         by_age = groupby(lessons, lambda item: paper.ages(item[1]))
         return [
-            el("h2", _("The course")),
+            el("h2", _("The course"), id="course"),
             el(
                 "p",
                 _(
@@ -90,16 +149,21 @@ class HomeHandler(Handler):
         name = quote(notebook.name)
         papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in paper.SHEETS.items()}
         papers[f"homework/{name}"] = _("Homework")
-        links = (
-            el("a.tb-link", words, href=self.link(path))
+        links = [
+            el("a.tb-link.tb-quiet", words, href=self.link(path))
             for path, words in papers.items()
             if self.site.may_print(self, answers=not path.endswith("/worksheet"))
-        )
+        ]
         return el(
             "section.tb-card",
-            el("p.tb-small", lesson.topic),
-            el("h4", lesson.title),
-            el("div.tb-row", self._page(_("Open"), notebook.name, ".tb-primary"), links),
+            cover(lesson),
+            el("div", el("p.tb-small", lesson.topic), el("h4", lesson.title)),
+            el(
+                "div.tb-row.tb-lesson-links",
+                self._page(_("Open"), notebook.name, ".tb-primary"),
+                bool(links)
+                and el("details", el("summary", _("To print")), el("div.tb-row.tb-links", links)),
+            ),
         )
 
     def _own_pages(self) -> Child:

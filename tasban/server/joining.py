@@ -220,12 +220,12 @@ class FrontHandler(HomeHandler, JoinHandler):
         else:
             await HomeHandler.get(self)
 
-    def notice(self) -> Child:
+    def teaching(self) -> Child:
         site = self.site
         if isinstance(site, ClassSite):
             return el(
                 "div",
-                el("a.tb-link.tb-primary", _("Teacher's desk"), href=self.link("page/teacher")),
+                el("a.tb-link", _("Teacher's desk"), href=self.link("page/teacher")),
             )
         start = site.may_start_class(self) and el(
             "form.tb-row",

@@ -14,7 +14,7 @@ from tasban.lessons.entries import Answer, Misconception
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Learner, Wall, firsts
 from tasban.text import Child, Element, Words, _, el, n_
-from tasban.views.working import grid
+from tasban.views.grids import grid
 
 IGNORES_ORDER = _("Ignores order")
 

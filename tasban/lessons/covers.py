@@ -1,0 +1,123 @@
+"""A small picture for each topic, by which a lesson is known on the home page."""
+
+from collections.abc import Callable, Iterable
+from itertools import accumulate, product
+from math import comb
+from random import Random
+
+from tasban.dice import FACES
+from tasban.games.drawing import INK, PALETTE, die
+from tasban.lessons.lesson import Lesson
+from tasban.text import Child, Element, Raw, el
+
+_BLUE, _LIGHT, _AMBER, _RED = (PALETTE[tone] for tone in ("gain3", "gain1", "loss", "harm"))
+
+
+def _die(face: int, x: float, y: float, size: float = 34, role: str = "thrown") -> Element:
+    return el("g", die(face, role).children, transform=f"translate({x} {y}) scale({size / 40})")
+
+
+def _rects(boxes: Iterable[tuple[float, float, float, float, str]], radius: float = 2) -> Raw:
+    drawn = '<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="{}" rx="{}"/>'
+    return Raw("".join(drawn.format(*box, radius) for box in boxes))
+
+
+def _line(path: str, colour: str, width: float = 2.5, dashes: str = "none") -> Raw:
+    look = f'stroke="{colour}" stroke-width="{width:.1f}" stroke-dasharray="{dashes}"'
+    return Raw(f'<path d="{path}" fill="none" stroke-linejoin="round" {look}/>')
+
+
+def _through(ys: Iterable[float], step: float) -> str:
+    return "M" + "L".join(f"{20 + step * n:.1f} {y:.1f}" for n, y in enumerate(ys))
+
+
+def _grid(colour: Callable[[int, int], str], x: float) -> Raw:
+    return _rects(
+        (x + 13 * b, 13 * a - 7, 11.5, 11.5, colour(a, b)) for a, b in product(FACES, FACES)
+    )
+
+
+def _frequency() -> Child:
+    rng = Random(8)
+    hits = accumulate(rng.random() < 0.5 for _trial in range(80))
+    shares = (82 - 74 * count / n for n, count in enumerate(hits, start=1))
+    return [_line("M20 45H220", _RED, 2, "6 4"), _line(_through(shares, 2.5), _BLUE)]
+
+
+def _sample_space() -> Child:
+    colours = (_AMBER, PALETTE["gain2"], PALETTE["gain4"])
+    grid = _grid(lambda a, b: colours[(a, b).count(5)], 108)
+    return [_die(5, 36, 28), _die(2, 72, 28, role="held"), grid]
+
+
+def _complement() -> Child:
+    rows = [(25 + 170 * (5 / 6) ** n, 20 * n - 10) for n in range(1, 5)]
+    parts = [[(50, y, x - 25, 13, _AMBER), (x + 26, y, 195 - x, 13, _BLUE)] for x, y in rows]
+    return [_die(6, 10, 28), *map(_rects, parts)]
+
+
+def _independence() -> Child:
+    return [
+        _die(face, 14 + 36 * n, 28, role="held" if face else "thrown")
+        for n, face in enumerate((6, 6, 6, 6, 6, 0))
+    ]
+
+
+def _conditional() -> Child:
+    def colour(a: int, b: int) -> str:
+        return _BLUE if a == b == 2 else _LIGHT if 2 in (a, b) else "#ddd6c4"
+
+    return [_die(2, 36, 28), _die(0, 72, 28), _grid(colour, 108)]
+
+
+def _trees() -> Child:
+    limbs = [(30, 45, 110, 22, 14, _AMBER), (30, 45, 110, 62, 9, _LIGHT)]
+    limbs += [(110, 62, 190, 46, 6, _AMBER), (110, 62, 190, 74, 3, _BLUE)]
+    return [
+        _line(f"M{x} {y}C{x + 40} {y} {x + 40} {b} {a} {b}", colour, width)
+        for x, y, a, b, width, colour in limbs
+    ] + [_die(5, 4, 28), _die(5, 194, 62, 24, "held")]
+
+
+def _expected_value() -> Child:
+    blocks = [(20, 45, 99, 36, _RED), (120, 27, 66, 18, PALETTE["gain2"]), (187, 9, 33, 36, _BLUE)]
+    return [_rects(blocks, 0), _line("M14 45H226", INK, 2)]
+
+
+def _testing() -> Child:
+    counts = (30, 26, 33, 28, 25, 54)
+    bars = ((26 + 32 * n, 62 - h, 26, h, _RED if h > 40 else _BLUE) for n, h in enumerate(counts))
+    dice = (_die(face, 32 * face - 5, 63, 24) for face in FACES)
+    return [_rects(bars), _line(f"M18 {62 - sum(counts) / 6:.1f}H222", INK, 1.5, "5 4"), list(dice)]
+
+
+def _luck() -> Child:
+    def bell(start: float, colour: str) -> Raw:
+        heights = (comb(10, k) / 3.6 for k in range(11))
+        return _rects((start + 14 * k, 80 - h, 6.5, h, colour) for k, h in enumerate(heights))
+
+    return [bell(22, _AMBER), bell(71, _BLUE)]
+
+
+_COVERS: dict[str, Callable[[], Child]] = {
+    draw.__name__[1:].replace("_", "-"): draw
+    for draw in (
+        _frequency,
+        _sample_space,
+        _complement,
+        _independence,
+        _conditional,
+        _trees,
+        _expected_value,
+        _testing,
+        _luck,
+    )
+}
+
+
+def cover(lesson: Lesson) -> Element:
+    """That of the topic that it practises, or else five dice of its own."""
+    faces = Random(lesson.name).choices(FACES, k=5)
+    dice = [_die(face, 30 + 36 * n, 28) for n, face in enumerate(faces)]
+    drawn = _COVERS[lesson.practises[0]]() if lesson.practises else dice
+    return el("svg.tb-cover", drawn, viewBox="0 0 240 90", aria_hidden=True)
