@@ -159,13 +159,18 @@ class Payoff:
     def _weighing(self, names: Names) -> Child:
         move, other = self.option.move.told(names), self.other.move.told(names)
         worst, best = (pick(self.blocks, key=lambda block: block.area) for pick in (min, max))
-        if not self.gains and not self.losses:
+        is_close = about_equal(self.advice, min(self.option, self.other, key=lambda o: o.value))
+        if is_close and (len(self.option.worths) == 1 or not self.gains + self.losses):
             return None
         if len(self.option.worths) == 1:
-            sure = {"move": move, "other": other, "size": self._size(best.gain)}
+            size = self._size(best.gain)
             if best.gain > 0:
-                return _("No die is thrown: “{move}” beats “{other}” by {size}.", **sure)
-            return _("No die is thrown: “{other}” beats “{move}” by {size}.", **sure)
+                return _(
+                    "No die is thrown, and it beats “{other}” by {size}.", other=other, size=size
+                )
+            return _(
+                "No die is thrown after “{move}”, which is {size} worse.", move=move, size=size
+            )
         loss, gain = self._told(worst), self._told(best)
         if not self.losses:
             return _(
@@ -183,9 +188,10 @@ class Payoff:
             )
         stakes = _("“{move}” risks {loss} for {gain}.", move=move, loss=loss, gain=gain)
         gains, losses = (self.signed(weight, plain=True) for weight in (self.gains, self.losses))
-        if about_equal(self.advice, min(self.option, self.other, key=lambda option: option.value)):
+        if is_close:
             weighed = _("Against “{other}”, gains and losses weigh about the same.", other=other)
         elif self.gains > self.losses:
+            stakes = _("It risks {loss} for {gain}.", loss=loss, gain=gain)
             weighed = _(
                 "Against “{other}”, the gains weigh more: about {gains} to {losses}.",
                 other=other,
@@ -202,12 +208,14 @@ class Payoff:
         return [stakes, " ", weighed]
 
     def sentence(self, names: Names) -> Child:
-        """What is at risk, what stands to be gained, and which weighs more."""
+        """What is at risk, what stands to be gained, and which weighs more.
+
+        It follows a sentence that names the better move, and may call that "it".
+        """
         position = self.advice.position
         both = sorted([self.option, self.other], key=lambda option: -option.value)
-        remarks = (position.game.remark(position, option.move, names) for option in both)
-        remark = next(filter(None, remarks), None)
-        return [remark, remark and " ", self._weighing(names)]
+        first, last = (position.game.remark(position, option.move, names) for option in both)
+        return [first and [first, " "], self._weighing(names), not first and last and [" ", last]]
 
 
 def _is_risky(option: Option) -> bool:

@@ -79,7 +79,7 @@ def test_the_blocks_agree_with_turns_played_through_the_rules(notation):
 
 def test_the_sentence_says_what_is_risked_what_is_gained_and_which_weighs_more():
     assert told("game=tasban&held=55&left=4") == (
-        "“Roll again” risks Miss (≈ 70% of turns, ≈ 1.5 points down) for 4 alike (≈ 23%, ≈ 24"
+        "It risks Miss (≈ 70% of turns, ≈ 1.5 points down) for 4 alike (≈ 23%, ≈ 24"
         " points up). Against “Fire”, the gains weigh more: about 7.4 to 1.0."
     )
     assert told("game=heckmeck&stacks=21,none&kept=WW44411").endswith(
@@ -97,7 +97,7 @@ def test_the_sentence_says_what_is_risked_what_is_gained_and_which_weighs_more()
         ("game=tasban&ships=8.12345.2,8.12345.1&held=555&left=3", "the game is won"),
         (
             "game=heckmeck&kept=555",
-            "stopping is a bust. “Roll again” cannot end worse",
+            "up). Without a worm, stopping is a bust.",
         ),
         ("game=heckmeck&kept=WWWW55&next=take", "beats “Take tile 28” by 1 worm"),
     ],

@@ -1,6 +1,5 @@
 """The home page."""
 
-from itertools import groupby
 from typing import Any
 from urllib.parse import quote
 
@@ -124,7 +123,6 @@ class HomeHandler(Handler):
             key=lambda item: item[1].ages or (99,),
         )
         failed = loading.failures(self.site.shelf, self.lang)
-        by_age = groupby(lessons, lambda item: paper.ages(item[1]))
         return [
             el("h2", _("The course"), id="course"),
             el(
@@ -134,10 +132,7 @@ class HomeHandler(Handler):
                     "count, decide."
                 ),
             ),
-            [
-                [el("h3", ages), el("div.tb-cards", [self._lesson(*item) for item in items])]
-                for ages, items in by_age
-            ],
+            el("div.tb-cards.tb-course", [self._lesson(*item) for item in lessons]),
             bool(failed)
             and [
                 el("h3", _("Lessons that need mending")),
@@ -157,7 +152,11 @@ class HomeHandler(Handler):
         return el(
             "section.tb-card",
             cover(lesson),
-            el("div", el("p.tb-small", lesson.topic), el("h4", lesson.title)),
+            el(
+                "div",
+                el("h3", lesson.title),
+                el("p.tb-small", paper.ages(lesson), ": ", lesson.topic),
+            ),
             el(
                 "div.tb-row.tb-lesson-links",
                 self._page(_("Open"), notebook.name, ".tb-primary"),

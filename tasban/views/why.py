@@ -53,8 +53,7 @@ def _route(game: Game[Any], route: Route) -> Element:
             _dice_of(game, branch),
             el(
                 "div",
-                el("b", branch.words),
-                " ",
+                el("div", el("b", branch.words)),
                 n_(
                     "{n} throw of {total}",
                     "{n} throws of {total}",

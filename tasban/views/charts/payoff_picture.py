@@ -17,6 +17,7 @@ _BLOCKS_HIGH, _SURE_HIGH, _LINE, _GAP = 112, 44, 16, 4
 _LETTER, _MOST_LETTERS, _MOST_BY_THE_LINE = 7.2, 30, 22
 _WIDEST = 470
 """Pixels. On a wider screen the whole picture is enlarged, for the back row."""
+_AIR = 0.008
 _PLOTLY_SIDES = {"start": "middle right", "middle": "middle center", "end": "middle left"}
 
 
@@ -94,7 +95,7 @@ def _place(lines: Sequence[str], at: _Box, taken: Sequence[_Box], *, above: bool
         low = at.high + _GAP if above else at.low - _GAP - high
         while hits := [b for b in taken if b.meets(_Box(left, left + width, low, low + high))]:
             low = max(b.high for b in hits) + 1 if above else min(b.low for b in hits) - high - 1
-        x = {"middle": middle, "end": at.right, "start": at.left}[side]
+        x = {"middle": middle, "end": at.right - _AIR, "start": at.left + _AIR}[side]
         placed.append(_Label(lines, x, side, _Box(left, left + width, low, low + high)))
     return min(placed, key=lambda label: abs(label.box.low))
 
