@@ -1,5 +1,6 @@
 """The style sheet and the scripts that every host gives a browser."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,7 +12,11 @@ _SCRIPTS = ("polyfills", "morph", "charts", "motion", "storage", "taps", "link",
 
 
 def joined(*paths: Path) -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    """Without indents and lines of comment, since a kernel sends them uncompressed at each visit."""
+    lines = (line.strip() for path in paths for line in path.read_text("utf-8").splitlines())
+    kept = "\n".join(line for line in lines if line and not re.fullmatch(r"//.*|/\*.*\*/", line))
+    is_css = all(path.suffix == ".css" for path in paths)
+    return re.sub(r" ?([{};]) ?|(?<=[:,]) ", lambda found: found[1] or "", kept) if is_css else kept
 
 
 @cache

@@ -34,11 +34,13 @@ function placeChart(holder, figure) {
   return { holder, figure, scale, width: Math.floor(holder.clientWidth / scale) };
 }
 
-async function drawChart(Plotly, { holder, figure, scale, width }) {
+// Changing a plot is quicker than making one, so a chart that comes back takes its old one.
+async function drawChart(Plotly, plots, { holder, figure, scale, width }) {
   const drawn = JSON.stringify([figure, scale, width]);
   if (!width || holder.drawn === drawn) return;
   holder.drawn = drawn;
-  const plot = holder.firstChild ?? holder.appendChild(document.createElement("div"));
+  const plot = holder.firstChild ?? holder.appendChild(plots.get(holder.dataset.chart) ?? document.createElement("div"));
+  plots.set(holder.dataset.chart, plot);
   plot.style.transform = `scale(${scale})`;
   const { data, layout } = structuredClone(figure);
   await Plotly.react(plot, data, { ...layout, width }, PLOT_CONFIG);
@@ -56,7 +58,7 @@ async function drawCharts(root, figures, plotlyUrl) {
   const placed = holders
     .filter((holder) => holder.isConnected && holder.dataset.chart in figures())
     .map((holder) => placeChart(holder, figures()[holder.dataset.chart]));
-  await Promise.all(placed.map((chart) => drawChart(Plotly, chart)));
+  await Promise.all(placed.map((chart) => drawChart(Plotly, (root.plots ??= new Map()), chart)));
 }
 
 // A figure's `meta.spots` are boxes with actions. A finger is wider than many, so the nearest counts.
