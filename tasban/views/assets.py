@@ -12,7 +12,7 @@ _SCRIPTS = ("polyfills", "morph", "charts", "motion", "storage", "taps", "link",
 
 
 def joined(*paths: Path) -> str:
-    """Without indents and lines of comment, since a kernel sends them uncompressed at each visit."""
+    """Without indents and comments, since a kernel sends them uncompressed at each visit."""
     lines = (line.strip() for path in paths for line in path.read_text("utf-8").splitlines())
     kept = "\n".join(line for line in lines if line and not re.fullmatch(r"//.*|/\*.*\*/", line))
     is_css = all(path.suffix == ".css" for path in paths)

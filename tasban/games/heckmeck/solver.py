@@ -114,4 +114,4 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return fork
 
 
-solved = lru_cache(maxsize=64)(HeckmeckSolver)
+solved = lru_cache(maxsize=128)(HeckmeckSolver)
