@@ -13,7 +13,18 @@ from typing import Any
 
 from tornado.web import Application
 
-from tasban.server import assets, joining, kernel_filter, listener, pages, printing, system, voila
+from tasban.server import (
+    assets,
+    front,
+    joining,
+    kernel_filter,
+    listener,
+    pages,
+    printing,
+    system,
+    teacher,
+    voila,
+)
 from tasban.server.access import SharedSite
 from tasban.server.class_site import ClassSite
 from tasban.server.pool import Pool
@@ -42,11 +53,11 @@ def _open_browser(url: str) -> None:
 
 def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
     return [
-        ("", joining.FrontHandler),
+        ("", front.FrontHandler),
         (r"join(?:/([^/]*))?", joining.JoinHandler),
-        ("teacher", joining.SignInHandler),
-        ("class", joining.StartClassHandler),
-        ("check", joining.CheckHandler),
+        ("teacher", teacher.SignInHandler),
+        ("class", teacher.StartClassHandler),
+        ("check", teacher.CheckHandler),
         (r"page/([^/]+)", pages.PageHandler),
         (r"sheet/([^/]+)/(plan|worksheet|key)", printing.SheetHandler),
         (r"homework/([^/]+)", printing.HomeworkHandler),

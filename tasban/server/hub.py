@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from jupyterhub.services.auth import HubOAuthCallbackHandler, HubOAuthenticated
 from tornado.web import authenticated
 
-from tasban.server.joining import SignInHandler
 from tasban.server.site import Options
+from tasban.server.teacher import SignInHandler
 from tasban.text import InputError, _
 
 

@@ -1,0 +1,55 @@
+"""The server's short address."""
+
+from tasban.classroom import addresses
+from tasban.classroom.live import ROOM_CLOSED
+from tasban.server.access import SharedSite
+from tasban.server.class_site import ClassSite
+from tasban.server.home import HomeHandler
+from tasban.server.joining import JoinHandler
+from tasban.text import Child, _, el
+
+
+class FrontHandler(HomeHandler, JoinHandler):
+    """In a class, the short address leads pupils to the room, and only the teacher to the rest."""
+
+    async def get(self, code: str | None = None) -> None:
+        if self.site.options.hub and "/hub/" in self.request.headers.get("Referer", ""):
+            self.redirect(self.link("teacher"))  # A teacher whom the Hub has just signed in.
+        elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
+            self._ask("", ROOM_CLOSED if "closed" in self.request.arguments else None)
+        else:
+            await HomeHandler.get(self)
+
+    def teaching(self) -> Child:
+        site = self.site
+        if isinstance(site, ClassSite):
+            return el(
+                "div",
+                el("a.tb-link", _("Teacher's desk"), href=self.link("page/teacher")),
+            )
+        start = site.may_start_class(self) and el(
+            "form.tb-row",
+            el("button", _("Start a class")),
+            el(
+                "span.tb-small",
+                _("Pupils' phones on this network can then join, with a room code."),
+            ),
+            method="post",
+            action=self.link("class"),
+        )
+        if not isinstance(site, SharedSite):
+            return start
+        local = not site.options.public_url and el(
+            "p", _("This address works on this network only.")
+        )
+        path, words = (
+            ("check", _("Can phones reach this computer?"))
+            if site.is_teacher(self)
+            else ("teacher", _("For the teacher"))
+        )
+        link = el("div", el("a.tb-link", words, href=self.link(path)))
+        return el(
+            "div.tb-row",
+            addresses.qr_code(site.urls[0]),
+            el("div.tb-column", addresses.short(site.urls[0]), local, link, start),
+        )

@@ -1,0 +1,119 @@
+"""The teacher's own ways in: the secret, starting a class, and a check of the network."""
+
+from tornado.web import HTTPError
+
+from tasban.classroom import addresses
+from tasban.server.access import SharedSite
+from tasban.server.class_site import ClassSite
+from tasban.server.web import Handler
+from tasban.text import Raw, Words, _, el, n_
+
+# The secret comes after "#", which no server sees, and leaves the address at once.
+_SIGN_IN_FROM_LINK = """
+if (location.hash) {
+  const form = document.forms[0];
+  form.secret.value = location.hash.slice(1);
+  history.replaceState(null, "", location.pathname + location.search);
+  form.submit();
+}"""
+
+
+class _SharedHandler(Handler):
+    @property
+    def shared(self) -> SharedSite:
+        if not isinstance(self.site, SharedSite):
+            raise HTTPError(404)
+        return self.site
+
+
+class SignInHandler(_SharedHandler):
+    def onward(self) -> None:
+        page = self.link("page/teacher" if isinstance(self.site, ClassSite) else "")
+        # A browser carries "#secret" over a redirect, unless it is given another fragment.
+        self.redirect(f"{page}#" if self.request.method == "GET" else page, status=303)
+
+    def get(self, trouble: Words | None = None) -> None:
+        if self.shared.is_teacher(self):
+            self.onward()
+            return
+        box = el(
+            "input", type="password", name="secret", dir="ltr", autocomplete="current-password"
+        )
+        form = el(
+            "form.tb-card",
+            trouble and el("p.tb-notice", trouble),
+            el("label.tb-row", el("span", _("The secret from the server's window")), box),
+            el("div", el("button.tb-primary", _("Sign in"))),
+            method="post",
+        )
+        self.show(
+            _("For the teacher"),
+            [
+                self.header(_("For the teacher"), "teacher"),
+                form,
+                el("script", Raw(_SIGN_IN_FROM_LINK)),
+            ],
+        )
+
+    def post(self) -> None:
+        if self.shared.is_secret(self.get_body_argument("secret", "")[:100]):
+            self.shared.sign_in(self)
+            self.onward()
+        else:
+            self.set_status(403)
+            self.get(_("That is not the secret."))
+
+
+class StartClassHandler(Handler):
+    async def post(self) -> None:
+        if not self.site.may_start_class(self):
+            raise HTTPError(403)
+        site: ClassSite = await self.settings["start_class"]()
+        site.sign_in(self)
+        self.redirect(self.link("page/teacher"), status=303)
+
+
+class CheckHandler(_SharedHandler):
+    def get(self) -> None:
+        site = self.shared
+        if not site.is_teacher(self):
+            raise HTTPError(403)
+        reached = len(site.reached_by)
+        status = (
+            el(
+                "p.tb-verdict",
+                "✓ ",
+                n_(
+                    "{n} other device has reached this computer.",
+                    "{n} other devices have reached this computer.",
+                    reached,
+                ),
+            )
+            if reached
+            else el("p.tb-notice", _("No other device has reached this computer yet."))
+        )
+        tips = [
+            _("The phone must be on the same Wi-Fi, with mobile data and any VPN switched off."),
+            _("On Windows, allow Python through the firewall, and set this network to Private."),
+            _(
+                "Some school and guest Wi-Fi keeps devices apart. Use a phone's hotspot or a "
+                "small router instead; it needs no internet."
+            ),
+            _(
+                "A hotspot may take only about 8 to 10 devices. Let pupils share phones, or use "
+                "a router."
+            ),
+            _("If only another of the addresses above works, pick it on the teacher's desk."),
+        ]
+        codes = (el("div", addresses.qr_code(url), addresses.short(url)) for url in site.urls)
+        title = _("Can phones reach this computer?")
+        body = [
+            self.header(title, "check"),
+            el("p", _("Scan a code with a phone. If a Tasban page opens there, all is well.")),
+            el("div.tb-row", codes),
+            status,
+            el("div", el("a.tb-link", _("Check again"), href=self.link("check"))),
+            el("h2", _("If it does not open")),
+            el("ul", (el("li", tip) for tip in tips)),
+        ]
+        self.show(title, body)
