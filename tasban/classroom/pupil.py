@@ -7,13 +7,12 @@ from urllib.parse import quote
 from tasban.classroom.live import LiveRoom
 from tasban.lessons import loading
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.view import LessonView
+from tasban.lessons.view import LessonView, RoomView
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import Child, InputError, _, el
 from tasban.views.explorer import ExplorerView
 from tasban.views.guide import GuideView
 from tasban.views.screen import Screen
-from tasban.views.view import View
 
 
 class PupilView(LessonView):
@@ -41,22 +40,10 @@ class PupilView(LessonView):
         return True
 
 
-class _Held(View):
+class _Held(RoomView):
     """A page beside the lesson. A pause, a vote and the room's end reach it too."""
 
     room: LiveRoom
-
-    def owner(self) -> str:
-        return f"{self.room.seed}:{self.room.pupil}"
-
-    def refresh(self) -> bool:
-        return self.room.refresh()
-
-    def has_counted(self, tap_id: str) -> bool:
-        return self.room.has_counted(tap_id)
-
-    def act(self, tap_id: str, action: Callable[[], object]) -> object:
-        return self.room.act(tap_id, action)
 
     def held(self, screen: Screen, draw: Callable[[Screen], Child]) -> Child:
         if interruption := self.room.interruption(screen):

@@ -26,7 +26,25 @@ def parts_strip(lesson: Lesson, step: Step) -> Element:
     return el("ol.tb-parts", items, aria_label=_("Parts of the lesson"))
 
 
-class LessonView(View):
+class RoomView(View):
+    """A view whose work a room keeps."""
+
+    room: Room
+
+    def owner(self) -> str:
+        return f"{self.room.seed}:{self.room.pupil}"
+
+    def refresh(self) -> bool:
+        return self.room.refresh()
+
+    def has_counted(self, tap_id: str) -> bool:
+        return self.room.has_counted(tap_id)
+
+    def act(self, tap_id: str, action: Callable[[], object]) -> object:
+        return self.room.act(tap_id, action)
+
+
+class LessonView(RoomView):
     has_one_language = True
 
     def __init__(self, lesson: Lesson, room: Room, translate: Translate | None = None) -> None:
@@ -43,20 +61,8 @@ class LessonView(View):
     def learner(self, screen: Screen) -> Learner:
         return Learner(screen, self.room, self._translate, self._tournaments, self._uploads)
 
-    def owner(self) -> str:
-        return f"{self.room.seed}:{self.room.pupil}"
-
     def announcement(self) -> Child:
         return PARTS[self.step.part].title
-
-    def refresh(self) -> bool:
-        return self.room.refresh()
-
-    def has_counted(self, tap_id: str) -> bool:
-        return self.room.has_counted(tap_id)
-
-    def act(self, tap_id: str, action: Callable[[], object]) -> object:
-        return self.room.act(tap_id, action)
 
     def _go(self, step: Step) -> Reveal:
         self.room.go_to(step.id)

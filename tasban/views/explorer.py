@@ -288,6 +288,7 @@ class ExplorerView(View):
 
         def flip() -> Reveal:
             setattr(self._modes, mode, not now)
+            self._here.entered = ()
             return Reveal("pad")
 
         return screen.button(label, mode, flip, aria_pressed=now)
