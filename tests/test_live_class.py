@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import copy
 import io
 import os
 import re
@@ -373,7 +374,10 @@ async def test_a_class_starts_from_the_home_page(tmp_path):
         assert b"Start a class" in (await teacher.fetch("")).body
         assert addresses() == {"127.0.0.1"}
         assert not any(tmp_path.iterdir())
-        twice = await asyncio.gather(teacher.fetch("class", {}), teacher.fetch("class", {}))
+        again = Visitor(server.url)
+        again.cookies = copy.deepcopy(teacher.cookies)  # A second click, before any reply.
+        twice = [await teacher.fetch("class", {}), await again.fetch("class", {})]
+        assert (await Visitor(server.url).fetch("class", {})).code == 403
         assert {reply.headers["Location"] for reply in twice} == {"/page/teacher?lang=en"}
         assert addresses() == {"127.0.0.1", "127.0.0.2"}
         await is_hung_up(teacher, "1012")

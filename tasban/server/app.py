@@ -121,12 +121,13 @@ class _Server:
             self.listener.close_idle()
         return self.listener.spare >= needed
 
-    async def _start_class(self) -> ClassSite:
+    async def _start_class(self, device: str) -> ClassSite:
         async with self._changing:
             if isinstance(before := self.site, ClassSite):
                 return before
             site = ClassSite(replace(before.options, mode="class"))
             site.port, site.pool = before.port, before.pool
+            site.started_by(device)
             sockets, is_moving = None, _address(site.options) != _address(before.options)
             if is_moving:
                 await self.listener.close()

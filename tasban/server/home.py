@@ -22,6 +22,7 @@ from tasban.views.choices import card
 class HomeHandler(Handler):
     async def get(self) -> None:
         decision, course = await apart(self._decision), await apart(self._course)
+        self.site.welcome(self)
         title = _("Tasban: probability through dice games")
         self.show(
             title,

@@ -68,7 +68,7 @@ class StartClassHandler(Handler):
     async def post(self) -> None:
         if not self.site.may_start_class(self):
             raise HTTPError(403)
-        site: ClassSite = await self.settings["start_class"]()
+        site: ClassSite = await self.settings["start_class"](self.site.device(self))
         site.sign_in(self)
         self.redirect(self.link("page/teacher"), status=303)
 
