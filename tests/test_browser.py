@@ -132,7 +132,7 @@ def test_jupyterlab_with_two_explorers_rerun_and_restart(tab, tmp_path):
         assert page.url == address
         run_all("Run", "Run All Cells")
         both_are_fresh()
-        visitor.tap("real_dice", *(f"face:{n}" for n in "655123"))
+        visitor.tap("real_dice", *(f"face:{n}" for n in "655123"), "throw")
         run_all("Kernel", "Restart Kernel and Run All Cells…")
         page.locator(".jp-Dialog .jp-mod-accept").click()
         both_are_fresh()

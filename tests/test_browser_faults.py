@@ -147,7 +147,7 @@ def test_a_double_tap_throws_once(site, tab, gap):
     twice(visitor, '[data-do="play:roll"]', gap)
     assert visitor.page.locator("[data-do=erase]").count() == 0
     twice(visitor, '[data-do="face:5"]', gap)
-    visitor.tap(*["face:1"] * 5)
+    visitor.tap(*["face:1"] * 5, "throw")
     assert "roll=1111155&" in visitor.page.url
 
 
@@ -190,7 +190,7 @@ def test_taps_typing_and_modes_outlast_a_restart(tab):
     with serving(*flags):
         player.page.wait_for_selector("#tasban-status", state="hidden")
         player.settle()
-        player.tap(*(f"face:{face}" for face in "4321"))
+        player.tap(*(f"face:{face}" for face in "4321"), "throw")
         assert "roll=123455WW" in player.page.url
         player.sees("Make your guess")
         player.tap("undo")
@@ -239,7 +239,7 @@ def test_a_game_in_a_second_tab_keeps_the_first(site, tab):
     second.click(second.page.get_by_text("Start the game"))
     first.tap("play:roll")
     first.open(first.page.url).sees("Sara: ")
-    second.open(second.page.url).sees("Player 1: The first roll")
+    second.open(second.page.url).sees("Sara: The first roll")
     second.tap("new")
     second.sees("Tasban: Sara and Ship 2 (turn 1)")
     assert second.flaws() == []
@@ -283,7 +283,7 @@ def test_a_held_key_is_one_tap_and_escape_closes_a_menu(site, tab):
             visitor.page.keyboard.down(key)
         visitor.page.keyboard.up(key)
     visitor.settle()
-    visitor.tap(*["face:2"] * 6)
+    visitor.tap(*["face:2"] * 6, "throw")
     assert "roll=12222225" in visitor.page.url
     visitor.open(f"{site.url}page/heckmeck").tap("fold:setup")
     visitor.page.locator("details[name] summary").first.click()

@@ -19,8 +19,8 @@ def window(request, tmp_path_factory):
 
 def test_an_explorer_answers_a_tap_with_a_chart(window, site):
     window.open(f"{site.url}page/tasban?lang=en")
-    window.tap("real_dice", *(f"face:{n}" for n in "655123"), "play:hold:5", "play:roll")
-    window.tap("face:5", "face:6", "face:1")
+    window.tap("real_dice", *(f"face:{n}" for n in "655123"), "throw", "dice:hold:5", "play:roll")
+    window.tap("face:5", "face:6", "face:1", "throw")
     window.sees("Backfire: 1 of 6", within="[data-chart=next] text")
     bars = "[...document.querySelectorAll('[data-chart=next] .point path')]"
     assert max(window.run(f"return {bars}.map(bar => bar.getBoundingClientRect().width)")) > 20

@@ -53,6 +53,9 @@ function listenForTaps(root, onTap) {
     }
     const key = event.code.replace(/^(Digit|Numpad|Key)/, "");
     const shortcut = key && root.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
-    if (shortcut?.dataset.do) tap(event, shortcut, key);
+    if (!shortcut?.dataset.do) return;
+    // So that Enter goes on from here, and not from a button that was pressed long before.
+    if (!event.target.matches("[aria-keyshortcuts]")) shortcut.focus({ preventScroll: true });
+    tap(event, shortcut, key);
   });
 }
