@@ -43,19 +43,17 @@ def _shown(state: RoomState, answers: Child, lang: str) -> Child:
     game = position.game
     revealed = state.vote_step in state.revealed
     picture = revealed and payoff(advise(position))
-    return el(
-        "div.tb-split",
-        table(position, (), game.seat_name),
-        el(
-            "div.tb-column",
-            el("h2", _("Vote: {question}", question=game.question(position))),
-            el("p", _("Goal"), ": ", game.goal_words(position.goal)),
-            answers,
-            revealed and el("p.tb-verdict", verdict(advise(position), game.seat_name)),
-            still(picture, game.seat_name, lang) if picture else None,
-        ),
-        data_key=state.vote_step,
-    )
+    asked = [
+        el("h2", _("Vote: {question}", question=game.question(position))),
+        el("p", _("Goal"), ": ", game.goal_words(position.goal)),
+    ]
+    board = table(position, (), game.seat_name)
+    columns: list[Child] = [board, [asked, answers]]
+    if revealed:  # The picture comes first in its column, so that a projector shows all of it.
+        drawn = still(picture, game.seat_name, lang) if picture else None
+        told = el("p.tb-verdict", verdict(advise(position), game.seat_name))
+        columns = [[asked, answers, board], [drawn, told]]
+    return el("div.tb-split", (el("div.tb-column", c) for c in columns), data_key=state.vote_step)
 
 
 def ballot(screen: Screen, room: Room, state: RoomState) -> Child:

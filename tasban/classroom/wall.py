@@ -23,7 +23,7 @@ class WallView(TeachersView):
     def draw(self, screen: Screen) -> Child:
         room = self.store.open_room()
         if room is None:
-            return [screen.header(_("The wall")), el("p.tb-verdict", _("Start a room first."))]
+            return [screen.header(_("The wall")), el("p.tb-verdict", _("No room is open."))]
         try:
             lesson, step = self.lesson_of(room), self.step_of(room)
         except InputError as error:

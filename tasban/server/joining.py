@@ -90,6 +90,7 @@ class JoinHandler(Handler):
                 value=p.number,
             )
             for p in known
+            if not p.removed
         )
         another = el("button", _("Add another pupil on this device"), name="who", value="new")
         return [
