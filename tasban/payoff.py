@@ -14,7 +14,7 @@ from typing import NamedTuple
 from tasban.advice import Advice, Option, about_equal, advise, distinct, is_chance, solver_for
 from tasban.games.game import Variant
 from tasban.games.protocol import ROLL, WIN, Ending, Names, Position, Tone
-from tasban.games.solver import Branch
+from tasban.games.solver import TIE, Branch
 from tasban.text import Child, InputError, Listing, Number, Percent, Signed, Words, _, el
 
 _MOST_BLOCKS = 7
@@ -25,6 +25,15 @@ _NEAR_CHANCE, _NEAR_AMOUNT = 0.02, 0.15
 
 def _sign(gain: float) -> int:
     return (gain > _LEVEL) - (gain < -_LEVEL)
+
+
+def _has_a_target(position: Position) -> bool:
+    """Whether a turn can only reach its goal or miss it."""
+    return is_chance(position) and position.goal != WIN
+
+
+def is_out_of_reach(advice: Advice) -> bool:
+    return _has_a_target(advice.position) and advice.value <= TIE
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,8 @@ class Block:
     @cached_property
     def words(self) -> Words:
         events = sorted({end.event for end in self.endings}, key=lambda e: (e.order, e.id))
+        if _has_a_target(self.position) and len(events) > 1:
+            return _("Goal reached") if next(iter(self.endings)).score else _("Goal missed")
         if short := self.position.game.together(events):
             return short
         names = [event.short or event for event in events]
@@ -91,7 +102,8 @@ class Payoff:
         position, line = self.advice.position, self.other.value
         piles: dict[object, dict[Ending, Fraction]] = {}
         for end, chance in self.option.worths.items():
-            piles.setdefault((end.event.tone, end.score, _sign(end.worth - line)), {})[end] = chance
+            kind = None if _has_a_target(position) else end.event.tone
+            piles.setdefault((kind, end.score, _sign(end.worth - line)), {})[end] = chance
         blocks = sorted(
             (Block(position, pile, line) for pile in piles.values()), key=lambda b: b.gain
         )
@@ -189,7 +201,23 @@ class Payoff:
         stakes = _("“{move}” risks {loss} for {gain}.", move=move, loss=loss, gain=gain)
         gains, losses = (self.signed(weight, plain=True) for weight in (self.gains, self.losses))
         if is_close:
-            weighed = _("Against “{other}”, gains and losses weigh about the same.", other=other)
+            weighed = (
+                _(
+                    "Against “{other}”, gains of about {gains} and losses of {losses} nearly "
+                    "cancel.",
+                    other=other,
+                    gains=gains,
+                    losses=losses,
+                )
+                if self.advice.exact
+                else _(
+                    "Against “{other}”, gains of about {gains} and losses of {losses} are too "
+                    "close for an estimate to be sure.",
+                    other=other,
+                    gains=gains,
+                    losses=losses,
+                )
+            )
         elif self.gains > self.losses:
             stakes = _("It risks {loss} for {gain}.", loss=loss, gain=gain)
             weighed = _(
@@ -231,7 +259,7 @@ def between(advice: Advice, first: Option, second: Option) -> Payoff:
 def payoff(advice: Advice, move: str = "") -> Payoff | None:
     """Of the move with this id, or else of the one that takes the risk; None without a choice."""
     options = distinct(advice)
-    if len(options) < 2:
+    if len(options) < 2 or is_out_of_reach(advice):
         return None
     for wanted in (move, ROLL.id):
         if picked := next((option for option in options if option.move.id == wanted), None):

@@ -182,3 +182,10 @@ def test_the_lab_keeps_its_work_when_a_game_is_tapped():
     assert frame(page) == before
     press(page, "game:heckmeck", "game:tasban")
     assert frame(page).address == before.address
+
+
+def test_a_risk_names_all_that_it_counts():
+    assert "a miss or backfire this roll: ≈ 83%" in text(
+        tasban.explore("game=tasban&held=55&left=1")
+    )
+    assert "a miss this roll: ≈ 69%" in text(tasban.explore("game=tasban&held=55&left=2"))

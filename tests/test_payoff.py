@@ -11,6 +11,7 @@ from tasban.advice import distinct, solver_for
 from tasban.games import GAMES
 from tasban.payoff import Payoff, payoff, turning_point
 from tasban.text import el
+from tasban.views.verdict import headline
 
 GOALS = {
     "tasban": ["win", "alike:3", "alike:5"],
@@ -122,3 +123,13 @@ def test_a_turning_point_is_one_change_away_and_turns_the_decision(game):
             assert distinct(there)[0].move == distinct(advice)[1].move == turn[1].move
             assert there.position.phase == position.phase
     assert found
+
+
+def test_a_close_estimate_gives_both_weights_and_a_lost_goal_says_so():
+    assert "about 1.7 and losses of 0.7 are too close" in told(
+        "game=heckmeck&roll=112345WW&goal=win"
+    )
+    advice = tasban.advise("game=heckmeck&kept=WW554&goal=exactly:22")
+    assert payoff(advice) is None
+    assert "out of reach" in headline(advice, advice.position.game.seat_name).text()
+    assert "1 worm up" in told("game=heckmeck&stacks=21,22,23,24,25,26,27&kept=WW554")

@@ -243,7 +243,7 @@ class ExplorerView(View):
                 "div.tb-verdict.tb-row",
                 el("b", verdict.on_guess(advice, guess), role="status"),
                 screen.button(
-                    _("Go on with it"),
+                    _("Play “{move}”", move=guess.move),
                     "go-on",
                     partial(self._choose, guess.move),
                     class_="tb-primary",
@@ -289,7 +289,7 @@ class ExplorerView(View):
         def flip() -> Reveal:
             setattr(self._modes, mode, not now)
             self._here.entered = ()
-            return Reveal("pad")
+            return Reveal("pad" if mode == "real_dice" else "top")
 
         return screen.button(label, mode, flip, aria_pressed=now)
 

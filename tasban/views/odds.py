@@ -42,7 +42,9 @@ class Odds:
         self._payoff = None if hiding else payoff(advice, study.move)
         rolls = [option for option in advice.options if option.move == ROLL]
         self._option = self._payoff.option if self._payoff else next(iter(rolls), advice.options[0])
-        self._throwing = None if hiding and not rolls else self._option.next_roll
+        throwing = None if hiding and not rolls else self._option.next_roll
+        # A rival's roll is told from the rival's side, and would turn the colours round.
+        self._throwing = throwing if throwing and throwing.before.chooser == advice.player else None
 
     def first(self, told: Child, tap: TapTo) -> Child:
         """At a decision its picture and what is `told` of it, and otherwise the roll to come."""

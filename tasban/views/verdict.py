@@ -3,7 +3,7 @@
 from tasban.advice import Advice, Option, about_equal, distinct, is_chance, value_words
 from tasban.games.protocol import WIN, Names, Position
 from tasban.games.solver import TIE
-from tasban.payoff import between
+from tasban.payoff import between, is_out_of_reach
 from tasban.text import Child, Words, _, el, half_up
 
 
@@ -53,6 +53,8 @@ def _comparison(advice: Advice, best: Option, other: Option, names: Names) -> Wo
 
 
 def _tie(advice: Advice, names: Names) -> Words | None:
+    if is_out_of_reach(advice):
+        return _("The goal is out of reach in this turn, whatever you do.")
     best, other, *_rest = distinct(advice)
     moves = {"best": best.move.told(names), "other": other.move.told(names)}
     if advice.exact and best.value - other.value <= TIE:

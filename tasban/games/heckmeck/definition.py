@@ -67,7 +67,13 @@ class Heckmeck(Game[HeckmeckPosition]):
     def goals_to_compare(self, position: HeckmeckPosition) -> list[Goal]:
         tops = sorted(stack[-1] for stack in position.stacks[1:] if stack)
         safest = [Goal("at-least", tile) for tile in position.grill[:1]]
-        return [WORMS, LEAD, WIN, *safest, *(Goal("exactly", tile) for tile in tops)]
+        return [
+            WORMS,
+            LEAD,
+            WIN,
+            *safest,
+            *(Goal("exactly", tile) for tile in tops if tile >= position.total),
+        ]
 
     def with_players(self, position: HeckmeckPosition, count: int) -> HeckmeckPosition:
         table = self.with_mover(position, 1)

@@ -24,7 +24,7 @@ def face_name(face: int) -> Words:
 
 def amount(value: float) -> Words:
     number = Number(value)
-    if value in (1, -1):
+    if abs(round(value, 9)) == 1:
         return _("{number} worm", number=number)
     if number.rounded:
         return _("≈ {number} worms", number=number)

@@ -70,7 +70,10 @@ def detail(position: TasbanPosition, move: Move) -> Words | None:
             return _("aims at {prize}; can be defended", prize=prize)
         return _("hits {prize}", prize=prize)
     if move == ROLL_AGAIN:
-        return _("a miss this roll: {risk}", risk=Percent(_misses(position) / 6**position.left, 0))
+        risk = Percent(_misses(position) / 6**position.left, 0)
+        if words.BACKFIRE in rerolls(position.face, position.left, position.switched):
+            return _("a miss or backfire this roll: {risk}", risk=risk)
+        return _("a miss this roll: {risk}", risk=risk)
     if position.phase is Phase.GROUP and after.alike:
         return words.with_dice_left(words.holding(after.alike), after.left)
     if after.phase is Phase.DEFENCE:
@@ -148,4 +151,5 @@ def decision_map(position: TasbanPosition) -> DecisionMap | None:
         else _("With the skull on {name}, holding this number:", name=aim)
     )
     held = Dice("held", assumes, (base.face,))
-    return DecisionMap(_("Map: fire or roll again?"), _("dice held"), _("dice left"), held, cells)
+    title = _("Map: fire or roll again?") if base.target else _("Map: stop or roll again?")
+    return DecisionMap(title, _("dice held"), _("dice left"), held, cells)

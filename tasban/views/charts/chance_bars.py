@@ -22,13 +22,12 @@ def bars(
     tried = sum(tries.values()) if tries else 0
 
     def caption(outcome: Outcome) -> Words:
-        if tries:
-            return _("{what}: ◆ {n}", what=outcome, n=tries.get(outcome.id, 0))
+        told: Words = outcome
         if counted:
-            return _(
+            told = _(
                 "{what}: {ways} of {total}", what=outcome, ways=outcome.ways, total=outcome.total
             )
-        return outcome
+        return _("{what} (◆ {n})", what=told, n=tries.get(outcome.id, 0)) if tries else told
 
     def figure(lang: str) -> Json:
         rows = range(len(outcomes))

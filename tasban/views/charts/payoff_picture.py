@@ -122,7 +122,7 @@ def _lay_out(payoff: Payoff, names: Names, lang: str) -> _Layout:
     for at in sorted(range(len(blocks)), key=lambda at: abs(blocks[at].gain)):
         block = blocks[at]
         numbers = _(
-            "{gain} in {chance}",
+            "{gain} × {chance}",
             gain=payoff.signed(block.gain),
             chance=Percent(block.chance, 0, marked=False),
         )
