@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import math
 import statistics
 import tempfile
 import time
@@ -10,6 +11,7 @@ from itertools import product
 from pathlib import Path
 
 import nbformat
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 import tasban
 from tests.browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
@@ -66,9 +68,13 @@ def first_visits(browser, url, charts):
     for _ in range(3):
         time.sleep(7)  # Visitors come to a server at rest.
         tab = Tab(browser, PROJECTOR)
-        runs.append((*visit(tab, url, charts), visit(tab, url, charts)[1]))
+        tab.context.set_default_timeout(30_000)
+        try:
+            runs.append((*visit(tab, url, charts), visit(tab, url, charts)[1]))
+        except PlaywrightTimeoutError:
+            print(f"A visit to {url} drew nothing in 30 s, and is left out.", flush=True)
         tab.context.close()
-    return map(statistics.median, zip(*runs, strict=True))
+    return map(statistics.median, zip(*runs or [[math.nan] * 3], strict=True))
 
 
 def stock_notebook(folder):
