@@ -61,11 +61,11 @@ class Database:
         self._thread = ThreadPoolExecutor(1, "database")
         self._waiting: deque[_Write] = deque()
         self._has_log = True
-        self._db = self._run(self._open)
+        self._db = self._result(self._thread.submit(self._open))
 
-    def _run(self, work: Callable[[], T]) -> T:
+    def _result(self, done: Future[T]) -> T:
         try:
-            return self._thread.submit(work).result()
+            return done.result()
         except sqlite3.Error as error:
             raise InputError(_explained(error, self.path.name)) from error
 
@@ -89,7 +89,7 @@ class Database:
 
     def read(self, work: Work[T]) -> T:
         """It runs between commits."""
-        return self._run(lambda: work(self._db))
+        return self._result(self._thread.submit(work, self._db))
 
     def write(self, work: Work[T], then: Callable[[T], object]) -> T:
         """On the disk when this returns. `then` runs after that, and before any later write.
@@ -99,10 +99,7 @@ class Database:
         done: Future[T] = Future()
         self._waiting.append(_Write(work, then, done))
         self._thread.submit(self._commit)
-        try:
-            return done.result()
-        except sqlite3.Error as error:
-            raise InputError(_explained(error, self.path.name)) from error
+        return self._result(done)
 
     def _commit(self) -> None:
         group = [self._waiting.popleft() for _n in range(len(self._waiting))]
