@@ -99,9 +99,9 @@ class Listener(Router):
         while True:
             if self.spare < HEADROOM:
                 self.close_idle()
-            if self.spare <= 0:
-                await asyncio.sleep(0.05)
-                continue
+                if self.spare <= 0:
+                    await asyncio.sleep(0.05)
+                    continue
             try:
                 connection, address = await asyncio.get_running_loop().sock_accept(listening)
             except OSError:  # Out of files after all, or the visitor has gone again.
