@@ -41,17 +41,17 @@ def entry(state: RoomState, move: Move, pupil: int) -> Entry:
 def _shown(state: RoomState, answers: Child, lang: str) -> Child:
     position = games.position(state.vote)
     game = position.game
-    revealed = state.vote_step in state.revealed
-    picture = revealed and payoff(advise(position))
     asked = [
         el("h2", _("Vote: {question}", question=game.question(position))),
         el("p", _("Goal"), ": ", game.goal_words(position.goal)),
     ]
     board = table(position, (), game.seat_name)
     columns: list[Child] = [board, [asked, answers]]
-    if revealed:  # The picture comes first in its column, so that a projector shows all of it.
-        drawn = still(picture, game.seat_name, lang) if picture else None
-        told = el("p.tb-verdict", verdict(advise(position), game.seat_name))
+    if state.vote_step in state.revealed:
+        advice = advise(position)
+        drawn = still(picture, game.seat_name, lang) if (picture := payoff(advice)) else None
+        told = el("p.tb-verdict", verdict(advice, game.seat_name))
+        # The picture comes first in its column, so that a projector shows all of it.
         columns = [[asked, answers, board], [drawn, told]]
     return el("div.tb-split", (el("div.tb-column", c) for c in columns), data_key=state.vote_step)
 
