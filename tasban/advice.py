@@ -74,7 +74,7 @@ class Option:
             sure = ending.event if ending else Event(self.move.id, self.move, "none", 0)
             return (Outcome(sure, 1, 1),)
         ways = summed((branch.event, branch.ways) for branch in self._solver.branches(after))
-        return tuple(Outcome(event, n, 6**after.dice_to_throw) for event, n in ways.items())
+        return tuple(Outcome(event, n, after.cup.total) for event, n in ways.items())
 
     @cached_property
     def chain(self) -> Chain:
@@ -113,11 +113,11 @@ class Option:
     @property
     def next_roll(self) -> "Option | None":
         """The roll that this option is, or that it soon gives the choice of."""
-        after, ending = self.after
-        if ending or after.dice_to_throw:
-            return None if ending else self
-        options = advise(after).options
-        return next((later for later in options if later.move == ROLL), options[0]).next_roll
+        option = self
+        while not (option.after.ending or option.after.position.dice_to_throw):
+            options = advise(option.after.position).options
+            option = next((later for later in options if later.move.rolls), options[0])
+        return None if option.after.ending else option
 
     def sample_results(self, turns: int, rng: random.Random) -> Counter[str]:
         if self.results is self.endings:

@@ -2,9 +2,10 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations_with_replacement, product
 from math import factorial, prod
 from operator import itemgetter
@@ -16,6 +17,8 @@ SortedThrow = tuple[int, ...]
 """The faces that some dice show, lowest first."""
 OrderedThrow = tuple[int, ...]
 """The faces that some dice show, as thrown: the first die's comes first."""
+Throw = tuple[int, ...]
+"""Either, as its `Cup` has it."""
 
 MOST_IN_ORDER = 8
 """Listing every order of more dice than this takes too long."""
@@ -29,10 +32,49 @@ def ways(throw: SortedThrow) -> int:
     return factorial(len(throw)) // prod(map(factorial, Counter(throw).values()))
 
 
+@dataclass(frozen=True)
+class Cup:
+    """Some dice that are about to be thrown. Faces are numbered from 1."""
+
+    dice: int
+    sides: tuple[int, ...] = FACES
+    """A die's equally likely sides. A face may be on several."""
+    in_order: bool = False
+    """Whether it matters which die shows what."""
+
+    @cached_property
+    def faces(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(self.sides))
+
+    @property
+    def total(self) -> int:
+        return int(len(self.sides) ** self.dice)
+
+    @cached_property
+    def throws(self) -> tuple[tuple[Throw, int], ...]:
+        """Every throw with its ways, which add up to the total."""
+        often = Counter(self.sides).__getitem__
+        if self.in_order:
+            return tuple((t, prod(map(often, t))) for t in product(self.faces, repeat=self.dice))
+        every = combinations_with_replacement(self.faces, self.dice)
+        return tuple((throw, ways(throw) * prod(map(often, throw))) for throw in every)
+
+    def arranged(self, faces: Iterable[int]) -> Throw:
+        """The throw that some dice make, given as they fell."""
+        return tuple(faces if self.in_order else sorted(faces, key=self.faces.index))
+
+    def roll(self, rng: random.Random) -> Throw:
+        return self.arranged(rng.choices(self.sides, k=self.dice))
+
+
 @cache
+def cup(dice: int) -> Cup:
+    """So many ordinary dice, whose order does not matter."""
+    return Cup(dice)
+
+
 def throws(dice: int) -> tuple[tuple[SortedThrow, int], ...]:
-    """Every throw of so many dice with its ways, which add up to 6 ** dice."""
-    return tuple((throw, ways(throw)) for throw in combinations_with_replacement(FACES, dice))
+    return cup(dice).throws
 
 
 def sort_throws(
@@ -43,11 +85,6 @@ def sort_throws(
     for throw, count in throws(dice):
         piles.setdefault(kind_of(throw), {})[throw] = count
     return piles
-
-
-def roll(dice: int, rng: random.Random) -> SortedThrow:
-    """One random throw."""
-    return tuple(sorted(rng.choices(FACES, k=dice)))
 
 
 class Counted(Fraction):

@@ -139,7 +139,7 @@ class Payoff:
         chance_from = option.chain.leading_to(block.endings.keys())
         for branch in solver.branches(throwing):
             if onward := chance_from(throwing.land(branch.example)):
-                yield Route([branch], Fraction(branch.ways, 6**throwing.dice_to_throw), onward)
+                yield Route([branch], Fraction(branch.ways, branch.total), onward)
 
     # In words
 

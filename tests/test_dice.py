@@ -22,9 +22,9 @@ def test_counts_agree_with_enumeration():
 
 def test_a_seeded_roll_repeats():
     assert (
-        dice.roll(8, random.Random(3))
-        == dice.roll(8, random.Random(3))
-        != dice.roll(8, random.Random(4))
+        dice.cup(8).roll(random.Random(3))
+        == dice.cup(8).roll(random.Random(3))
+        != dice.cup(8).roll(random.Random(4))
     )
 
 

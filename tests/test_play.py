@@ -18,6 +18,7 @@ from widgets import (
 
 import tasban
 from tasban.cli import main
+from tasban.dice import cup
 from tasban.games import GAMES
 from tasban.play import records
 from tasban.play.bots import Rule, best
@@ -137,8 +138,8 @@ def test_the_review_command(capsys):
 
 
 def test_throws_are_shared_and_fair():
-    assert set(keyed_throw(1, 2, 3, 4)) <= set(keyed_throw(1, 2, 3, 6))
-    faces = [face for turn in range(3000) for face in keyed_throw(1, turn, 0, 8)]
+    assert set(keyed_throw(1, 2, 3, cup(4))) <= set(keyed_throw(1, 2, 3, cup(6)))
+    faces = [face for turn in range(3000) for face in keyed_throw(1, turn, 0, cup(8))]
     assert [faces.count(face) for face in range(1, 7)] == pytest.approx([4000] * 6, abs=230)
     assert tasban.tournament(SHORT, ["best", "best"], 40).wins == [20, 20]
 

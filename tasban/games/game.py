@@ -131,6 +131,9 @@ class Game(Generic[P]):
         """The game's own fields, blank where they are at their default."""
         return write_plainly(self.start, position)
 
+    def symbol(self, face: int) -> str:
+        return self.symbols[face - 1]
+
     def write(self, position: P) -> str:
         fields = {
             "game": self.name,

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from tasban import dice
-from tasban.dice import SortedThrow
+from tasban.dice import Cup, Throw
 from tasban.text import InputError, Listing, Words, _, n_, quoted
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ class Move(Named):
     """Another id that people type for it."""
     naming: Callable[[Names], Words] | None = field(default=None, compare=False)
     """For a move that speaks of a player."""
+    rolls: bool = field(default=False, compare=False)
+    """Whether to choose it is to throw dice."""
 
     def told(self, names: Names) -> Words:
         return self.naming(names) if self.naming else self.words
@@ -64,8 +66,8 @@ class Event(Named):
     """For a label, if its words are long."""
 
 
-ROLL = Move("roll", _("Roll the dice"))
-ROLL_AGAIN = Move("roll", _("Roll again"))
+ROLL = Move("roll", _("Roll the dice"), rolls=True)
+ROLL_AGAIN = Move("roll", _("Roll again"), rolls=True)
 
 
 class Goal(NamedTuple):
@@ -99,8 +101,13 @@ class Played(NamedTuple):
     """A move or a throw, with the position before it and the step that it made."""
 
     before: "Position"
-    action: Move | SortedThrow
+    action: Move | Throw
     step: Transition
+
+    @property
+    def rolls(self) -> bool:
+        """Whether it is a choice to throw dice."""
+        return isinstance(self.action, Move) and self.action.rolls
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -132,7 +139,7 @@ class Position(ABC):
         """Every legal move, and where it leads."""
 
     @abstractmethod
-    def land(self, throw: SortedThrow) -> Transition:
+    def land(self, throw: Throw) -> Transition:
         """Where a throw leads."""
 
     @property
@@ -159,9 +166,14 @@ class Position(ABC):
         return tuple(self.choices())
 
     @property
-    def throws(self) -> tuple[tuple[SortedThrow, int], ...]:
+    def cup(self) -> Cup:
+        """The dice in the air."""
+        return dice.cup(self.dice_to_throw)
+
+    @property
+    def throws(self) -> tuple[tuple[Any, int], ...]:
         """Every (throw, ways) that the dice can give here."""
-        return dice.throws(self.dice_to_throw) if self.dice_to_throw else ()
+        return self.cup.throws if self.dice_to_throw else ()
 
     def seat_of(self, index: int) -> int:
         """The seat of the player listed at an index, the mover's being 0."""
@@ -170,17 +182,18 @@ class Position(ABC):
     def index_of(self, seat: int) -> int:
         return (seat - self.seat) % self.players
 
-    def step(self, action: Move | str | Iterable[int]) -> Transition:
-        """Like `play`, but it also tells whether the turn ended, and how."""
+    def follow(self, action: Move | str | Iterable[int]) -> Played:
+        """A move, or a throw by its faces' numbers, checked and made."""
         if self.over:
             raise InputError(_("The game is over."))
         if self.dice_to_throw:
-            return self.land(self._checked_throw(action))
+            throw = self._checked_throw(action)
+            return Played(self, throw, self.land(throw))
         wanted = action.id if isinstance(action, Move) else action
         choices = self.choices()
         for move, step in choices.items():
             if wanted is not None and wanted in (move.id, move.alias):
-                return step
+                return Played(self, move, step)
         allowed = Listing([move.id for move in choices], either=True)
         raise InputError(
             _(
@@ -190,19 +203,36 @@ class Position(ABC):
             )
         )
 
-    def _checked_throw(self, action: object) -> SortedThrow:
-        faces = list(action) if isinstance(action, Iterable) else []
-        if len(faces) != self.dice_to_throw or any(face not in dice.FACES for face in faces):
+    def _checked_throw(self, action: object) -> Throw:
+        cup, faces = self.cup, list(action) if isinstance(action, Iterable) else []
+        if len(faces) == cup.dice and all(face in cup.faces for face in faces):
+            return cup.arranged(map(int, faces))
+        if cup.faces == dice.FACES:
             raise InputError(
                 n_(
                     "The dice decide here: roll, or play a throw of {n} die from 1 to 6.",
                     "The dice decide here: roll, or play a throw of {n} dice from 1 to 6.",
-                    self.dice_to_throw,
+                    cup.dice,
                 )
             )
-        return tuple(sorted(map(int, faces)))
+        raise InputError(
+            n_(
+                "The dice decide here: roll, or play a throw of {n} die that shows {faces}.",
+                "The dice decide here: roll, or play a throw of {n} dice that show {faces}.",
+                cup.dice,
+                faces=Listing(map(self.game.face_name, cup.faces), either=True),
+            )
+        )
 
-    def play(self, action: Move | str | Iterable[int]) -> "Position":
+    def understood(self, action: Any) -> Any:
+        """What a program gives for a move or a throw, as `follow` takes it."""
+        return action
+
+    def step(self, action: Move | str | Iterable[Any]) -> Transition:
+        """Like `play`, but it also tells whether the turn ended, and how."""
+        return self.follow(self.understood(action)).step
+
+    def play(self, action: Move | str | Iterable[Any]) -> "Position":
         """The position after a move, a move's id, or a throw."""
         return self.step(action).position
 
@@ -210,7 +240,7 @@ class Position(ABC):
         """The position after a random throw."""
         if self.decider is not None:
             raise InputError(_("A player decides here, not the dice: play a move."))
-        return self.play(dice.roll(self.dice_to_throw, rng))
+        return self.follow(self.cup.roll(rng)).step.position
 
     def but(self, **changes: object) -> Self:
         """A copy with some fields changed: `dataclasses.replace`, at a third of the cost."""

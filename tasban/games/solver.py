@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, cast
 
-from tasban.dice import SortedThrow, sort_throws
+from tasban.dice import FACES, SortedThrow, sort_throws
 from tasban.games.protocol import WIN, Ending, Event, Move, P, Position, Transition
 from tasban.text import InputError, Listing, Words, _
 
@@ -27,6 +27,11 @@ class Branch:
     throws: Mapping[SortedThrow, int]
     face: int = 0
     """The face that counts in all of them, if one does."""
+    sides: int = len(FACES)
+
+    @property
+    def total(self) -> int:
+        return int(self.sides ** len(self.example))
 
     @cached_property
     def ways(self) -> int:
@@ -96,7 +101,7 @@ class Solver(ABC, Generic[P]):
             branch.ways * self.worth_after(position.land(branch.example), seat)
             for branch in self.branches(position)
         )
-        return float(weighted / 6**position.dice_to_throw)
+        return float(weighted / position.cup.total)
 
     def play_on(self, step: Transition, seat: int) -> Ending | P:
         """Follow best play to the end of the turn, or to its next throw."""

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from random import Random
 from typing import NamedTuple
 
-from tasban.dice import SortedThrow
+from tasban.dice import Cup, Throw
 from tasban.games.protocol import WIN, Move, Played, Position
 from tasban.text import Words, el
 
@@ -12,10 +13,13 @@ MOST_TURNS = 1000
 """Poor players can make a game last for ever."""
 
 
-def keyed_throw(seed: object, turn: int, roll: int, dice: int) -> SortedThrow:
+def keyed_throw(seed: object, turn: int, roll: int, cup: Cup) -> Throw:
     """The same for a seed, a turn and a roll, whatever was thrown or chosen before."""
     number = int.from_bytes(blake2b(f"{seed}:{turn}:{roll}".encode(), digest_size=16).digest())
-    return tuple(sorted(number // 6**die % 6 + 1 for die in range(dice)))
+    if cup.total > 2**96:  # The digest is too short to be fair.
+        return cup.roll(Random(number))
+    sides = len(cup.sides)
+    return cup.arranged([cup.sides[number // sides**die % sides] for die in range(cup.dice)])
 
 
 class Player(NamedTuple):
@@ -58,14 +62,8 @@ class Match:
         given = self.players[seat - 1].name
         return el("bdi", given) if given else self.start.game.seat_name(seat)
 
-    def play(self, action: Move | str | SortedThrow) -> None:
-        before = self.position
-        step = before.step(action)
-        if isinstance(action, str):
-            action = next(move for move in before.moves if action in (move.id, move.alias))
-        self.played.append(
-            Played(before, action if isinstance(action, Move) else tuple(sorted(action)), step)
-        )
+    def play(self, action: Move | str | Throw) -> None:
+        self.played.append(self.position.follow(action))
 
     def roll(self) -> None:
         rolls = 0
@@ -73,4 +71,4 @@ class Match:
             if played.step.ending:
                 break
             rolls += not isinstance(played.action, Move)
-        self.play(keyed_throw(self.seed, self.turn, rolls, self.position.dice_to_throw))
+        self.play(keyed_throw(self.seed, self.turn, rolls, self.position.cup))

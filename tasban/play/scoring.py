@@ -58,11 +58,11 @@ class StrategyScore:
         self, position: Position, reach: float, found: dict[Position, Loss]
     ) -> Iterator[tuple[float, Position]]:
         solver = solver_for(position)
-        if dice := position.dice_to_throw:
+        if position.dice_to_throw:
             # A rule of thumb treats alike the throws that a solver does; a function may not.
             alike = ((b.example, b.ways) for b in solver.branches(position))
-            throws = alike if isinstance(self.strategy, Rule) else position.throws
-            steps = [(ways / 6**dice, position.land(throw)) for throw, ways in throws]
+            throws = alike if isinstance(self.strategy, Rule) else position.cup.throws
+            steps = [(ways / position.cup.total, position.land(throw)) for throw, ways in throws]
         elif position.decider == self.start.seat:
             values = solver.values(position)
             better, chosen = ranked(values)[0], decide(self.strategy, position, tuple(values))

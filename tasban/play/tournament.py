@@ -68,8 +68,8 @@ def play_game(
     """The winner's seat, none for a draw, or None if it is not over after the most turns."""
     turn = roll = 0
     while turn < MOST_TURNS:
-        if dice := position.dice_to_throw:
-            position, ending = position.land(keyed_throw(dice_seed, turn, roll, dice))
+        if position.dice_to_throw:
+            position, ending = position.land(keyed_throw(dice_seed, turn, roll, position.cup))
             roll += 1
         elif choices := position.choices():
             position, ending = choices[

@@ -1,19 +1,24 @@
-"""Six buttons for tapping in real dice."""
+"""A button a face, for tapping in real dice."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from tasban.dice import FACES, OrderedThrow
+from tasban.dice import Cup, OrderedThrow
 from tasban.games.game import Dice, Game
 from tasban.text import Element, _, el
 from tasban.views.screen import Screen
 
 
+def _keys(game: Game[Any], face: int) -> str | None:
+    typed = dict.fromkeys([str(face), game.symbol(face)])
+    return " ".join(key for key in typed if len(key) == 1) or None
+
+
 def dice_pad(
     screen: Screen,
     game: Game[Any],
-    dice: int,
+    cup: Cup,
     entered: OrderedThrow,
     change: Callable[[OrderedThrow], object],
     throw: Callable[[OrderedThrow], object],
@@ -21,7 +26,8 @@ def dice_pad(
     confirm: bool = False,
 ) -> Element:
     """Each tap changes what is entered so far. The last one makes the throw, unless `confirm`."""
-    entered = tuple(face for face in entered if face in FACES)[: dice if confirm else dice - 1]
+    dice = cup.dice
+    entered = tuple(face for face in entered if face in cup.faces)[: dice if confirm else dice - 1]
     is_full = len(entered) == dice
     onward = throw if len(entered) + 1 == dice and not confirm else change
     keys = (
@@ -30,10 +36,10 @@ def dice_pad(
             f"face:{face}",
             None if is_full else partial(onward, (*entered, face)),
             adds_up=True,
-            aria_keyshortcuts=" ".join(dict.fromkeys([str(face), game.symbols[face - 1]])),
-            data_first=face == 1 and not is_full,
+            aria_keyshortcuts=_keys(game, face),
+            data_first=face == cup.faces[0] and not is_full,
         )
-        for face in FACES
+        for face in cup.faces
     )
     so_far = (*entered, *[0] * (dice - len(entered)))
     erase = partial(change, entered[:-1]) if entered else None

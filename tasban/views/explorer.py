@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from tasban import dice, games
+from tasban import games
 from tasban.advice import Advice, advise, solver_for
 from tasban.dice import OrderedThrow
 from tasban.games.drawing import TapTo
-from tasban.games.protocol import ROLL, Move, Position
+from tasban.games.protocol import Move, Position
 from tasban.payoff import payoff
 from tasban.text import Child, Element, InputError, Ratio, Words, _, el
 from tasban.views import setup, verdict, why
@@ -133,8 +133,8 @@ class ExplorerView(View):
             return None
         if not self.position.dice_to_throw:
             self._play(move)
-        if move == ROLL and not self._modes.real_dice:
-            self._play(dice.roll(self.position.dice_to_throw, self._rng))
+        if move.rolls and not self._modes.real_dice:
+            self._play(self.position.cup.roll(self._rng))
         return Reveal("pad")
 
     def _shift(self, by: int) -> None:
@@ -261,17 +261,16 @@ class ExplorerView(View):
             return el("button.tb-primary", _("New game"), type="button", data_first=True, **again)
         if position.dice_to_throw and (self._modes.real_dice or self._here.imagining):
             entered, enter = self._here.entered, partial(setattr, self._here, "entered")
-            count = position.dice_to_throw
-            pad = dice_pad(screen, position.game, count, entered, enter, self._throw, confirm=True)
+            cup = position.cup
+            pad = dice_pad(screen, position.game, cup, entered, enter, self._throw, confirm=True)
             return [pad, self._here.imagining and advice and self._other_throws(screen)]
         return choices(screen, position, advice, self._choose)
 
     def _other_throws(self, screen: Screen) -> Element:
         position = self.position
-        total = 6**position.dice_to_throw
         buttons = (
             screen.button(
-                [b.words, " ", Ratio(b.ways, total)], f"throw:{n}", partial(self._play, b.example)
+                [b.words, " ", Ratio(b.ways, b.total)], f"throw:{n}", partial(self._play, b.example)
             )
             for n, b in enumerate(solver_for(position).branches(position))
         )

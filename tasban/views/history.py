@@ -1,11 +1,12 @@
 """The positions that an explorer has been through, for undo and for a reload."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tasban import games
 from tasban.dice import OrderedThrow
-from tasban.games.protocol import ROLL, Move, Played, Position
+from tasban.games.protocol import Move, Played, Position
 from tasban.views.board import RECENT
 
 _MOST_VISITS = 1000
@@ -46,16 +47,14 @@ class History:
         self._add(_Visit(position, None, str(position)))
 
     def play(self, action: Move | OrderedThrow) -> None:
-        before = self.position
-        action = action if isinstance(action, Move) else tuple(sorted(action))
-        after = before.step(action)
-        written = action.id if isinstance(action, Move) else "".join(map(str, action))
-        self._add(_Visit(after.position, Played(before, action, after), written))
+        played = self.position.follow(action)
+        written = action.id if isinstance(action, Move) else "".join(f".{n}" for n in action)
+        self._add(_Visit(played.step.position, played, written))
 
     def is_in_the_air(self, at: int) -> bool:
         """Whether a visit lies between a tap on "roll again" and its throw."""
         played = self._visits[at].played
-        return 0 < at < len(self._visits) - 1 and played is not None and played.action == ROLL
+        return 0 < at < len(self._visits) - 1 and played is not None and played.rolls
 
     def before_last_throw(self) -> int | None:
         for at in range(self.at, 0, -1):
@@ -76,8 +75,8 @@ class History:
         for visit in written[1:_MOST_VISITS]:
             if moves := [move for move in history.position.moves if move.id == visit]:
                 history.play(moves[0])
-            elif visit.isdecimal():
-                history.play(tuple(map(int, visit)))
+            elif re.fullmatch(r"[1-6]+|(\.[0-9]{1,9})+", visit):
+                history.play(tuple(map(int, visit[1:].split(".") if "." in visit else visit)))
             else:
                 history.jump(games.position(visit))
         history.at = max(0, min(at, history.at))

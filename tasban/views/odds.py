@@ -108,16 +108,16 @@ class Odds:
         if not (throwing := self._throwing):
             return None
         position, study = throwing.after.position, self._study
-        dice, piles = position.dice_to_throw, position.game.countable(position)
+        cup, piles = position.cup, position.game.countable(position)
         title: Words = n_(
-            "What this roll brings ({n} die)", "What this roll brings ({n} dice)", dice
+            "What this roll brings ({n} die)", "What this roll brings ({n} dice)", cup.dice
         )
         if throwing is not self._option:
             title = _("After “{move}”: {chart}", move=self._option.move, chart=title)
         ways = summed((pile.event, pile.ways) for pile in piles)
-        outcomes: Sequence[Outcome] = [Outcome(event, n, 6**dice) for event, n in ways.items()]
-        made = sample_space.trials(dice, study.seed, min(study.rolls, _MOST_ROLLS))
-        tries = sample_space.tally(piles, made) if made else None
+        outcomes: Sequence[Outcome] = [Outcome(event, n, cup.total) for event, n in ways.items()]
+        made = sample_space.trials(cup.total, study.seed, min(study.rolls, _MOST_ROLLS))
+        tries = sample_space.tally(cup, piles, made) if made else None
 
         def run(count: int) -> None:
             study.seed = study.seed if study.rolls else self._rng.getrandbits(32)
@@ -130,7 +130,7 @@ class Odds:
                 "next", bars(self._titled(title, len(made)), outcomes, counted=True, tries=tries)
             ),
             self._trying("try", _("Try it"), run, clear, _MOST_ROLLS - len(made)),
-            sample_space.draw(position.game, piles, made),
+            sample_space.draw(position.game, cup, piles, made),
             data_key="next",
         )
 

@@ -9,7 +9,7 @@ from functools import partial
 from tasban import games
 from tasban.advice import advise
 from tasban.dice import OrderedThrow
-from tasban.games.protocol import ROLL, WIN, Move, Position
+from tasban.games.protocol import WIN, Move, Position
 from tasban.payoff import payoff
 from tasban.play import records
 from tasban.play.bots import BOTS, bot, decide
@@ -173,7 +173,7 @@ class GameView(View):
                 self._here.doubted = move.id
                 return None
             match.play(move)
-        if move == ROLL and self._prefers("dice") == "virtual":
+        if move.rolls and self._prefers("dice") == "virtual":
             match.roll()
         self._moved(match)
         return Reveal("pad")
@@ -186,7 +186,7 @@ class GameView(View):
     def _undo_point(self, match: Match) -> int | None:
         """How much of the game stands before the last thing that a person did."""
         for kept in reversed(range(len(match.played))):
-            rolling_on = kept > 0 and match.played[kept - 1].action == ROLL
+            rolling_on = kept > 0 and match.played[kept - 1].rolls
             by_bot = match.players[match.actor_after(kept) - 1].bot
             if not by_bot and not (rolling_on and self._prefers("dice") == "virtual"):
                 return kept
@@ -340,7 +340,7 @@ class GameView(View):
             enter, throw = partial(setattr, self._here, "entered"), partial(self._throw, match)
             entered = self._here.entered
             return dice_pad(
-                screen, position.game, position.dice_to_throw, entered, enter, throw, confirm=True
+                screen, position.game, position.cup, entered, enter, throw, confirm=True
             )
         doubted = next((move for move in position.moves if move.id == self._here.doubted), None)
         coach = doubted and el(

@@ -58,7 +58,7 @@ def _route(game: Game[Any], route: Route) -> Element:
                     "{n} throw of {total}",
                     "{n} throws of {total}",
                     branch.ways,
-                    total=6 ** len(branch.example),
+                    total=branch.total,
                 ),
             ),
         ]

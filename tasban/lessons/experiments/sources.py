@@ -108,7 +108,7 @@ class Sources:
         return dice_pad(
             self.screen,
             trial.game,
-            trial.next_dice(so_far, self.size),
+            trial.next_cup(so_far, self.size),
             self.progress.entered,
             lambda faces: self.update(entered=faces),
             throw,

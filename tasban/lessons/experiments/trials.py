@@ -10,7 +10,7 @@ from random import Random
 
 from tasban import dice, games
 from tasban.advice import solver_for
-from tasban.dice import FACES, Counted, OrderedThrow, SortedThrow
+from tasban.dice import FACES, Counted, Cup, OrderedThrow, SortedThrow
 from tasban.games.protocol import ROLL, Ending, Position
 from tasban.lessons.tables import Blank, Cell, Tree, TreeNode
 from tasban.text import InputError, Number, Words, _, el
@@ -50,8 +50,8 @@ class Trial(ABC):
     @abstractmethod
     def exact(self, size: int, seed: int) -> list[Fraction]: ...
 
-    def next_dice(self, throws: Sequence[OrderedThrow], size: int) -> int:
-        return size
+    def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
+        return dice.cup(size)
 
     def weights(self, seed: int) -> Sequence[float] | None:
         return None
@@ -59,8 +59,8 @@ class Trial(ABC):
     def is_begun_by(self, throws: Sequence[OrderedThrow], size: int) -> bool:
         """Whether some throws are the start of one trial, and not yet all of it."""
         return all(
-            len(throw) == self.next_dice(throws[:at], size)
-            and set(throw) <= set(FACES)
+            len(throw) == (cup := self.next_cup(throws[:at], size)).dice
+            and set(throw) <= set(cup.faces)
             and self.result(throws[: at + 1]) is None
             for at, throw in enumerate(throws)
         )
@@ -69,7 +69,8 @@ class Trial(ABC):
         throws: list[OrderedThrow] = []
         weights = self.weights(seed)
         while not throws or (outcome := self.result(throws)) is None:
-            throws.append(tuple(rng.choices(FACES, weights, k=self.next_dice(throws, size))))
+            cup = self.next_cup(throws, size)
+            throws.append(tuple(rng.choices(cup.sides, weights, k=cup.dice)))
         return throws, outcome
 
 
@@ -191,8 +192,8 @@ class Rerolls(Trial):
         node = self._follow(throws)
         return None if node.children else self._leaves.index(node)
 
-    def next_dice(self, throws: Sequence[OrderedThrow], size: int) -> int:
-        return self._follow(throws).dice
+    def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
+        return dice.cup(self._follow(throws).dice)
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
         def chances(node: _Node, chance: Fraction) -> list[Fraction]:
