@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement, product
 
 import numpy as np
 
+from tasban import Pass, Roll, Score
 from tasban.dice import throws
 
 CREW, CANNON, HULL, SAIL = range(4)
@@ -138,3 +139,40 @@ def tasban_by_iteration(most_sails):
     while np.abs((better := _sweep(win)) - win).max() > 1e-10:
         win = better
     return better
+
+
+def game_by_iteration(rules, start):
+    """A user's game as a plain graph, iterated whole in NumPy until nothing moves by 1e-12."""
+    states, numbers = [start], {start: 0}
+    firsts, fixed, moves, targets, weights = [], [], [], [], []
+
+    def follow(outcome, chance):
+        if isinstance(outcome, Roll):
+            throws = list(product(outcome.faces, repeat=outcome.n))
+            for throw in throws:
+                follow(outcome.then(throw), chance / len(throws))
+        elif isinstance(outcome, Score):
+            fixed[-1] += chance * outcome.value
+        else:
+            if isinstance(outcome, Pass):
+                fixed[-1] += chance
+                outcome, chance = outcome.state, -chance
+            if outcome not in numbers:
+                numbers[outcome] = len(states)
+                states.append(outcome)
+            moves.append(len(fixed) - 1)
+            targets.append(numbers[outcome])
+            weights.append(chance)
+
+    for state in states:
+        firsts.append(len(fixed))
+        given = rules(state)
+        for outcome in given.values() if isinstance(given, dict) else [given]:
+            fixed.append(0.0)
+            follow(outcome, 1.0)
+    firsts, fixed, moves, targets, weights = map(np.array, (firsts, fixed, moves, targets, weights))
+    values, before = np.zeros(len(states)), 1
+    while np.abs(values - before).max() > 1e-12:
+        worths = fixed + np.bincount(moves, weights * values[targets], len(fixed))
+        values, before = np.maximum.reduceat(worths, firsts), values
+    return values[0]

@@ -6,11 +6,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tasban.advice import advise, simulate
     from tasban.games import position
+    from tasban.games.own.define import dice_game
+    from tasban.games.own.rules import Pass, Roll, Score
     from tasban.play.tournament import tournament
     from tasban.widgets.pages import explore, play_game, rules, strategy_lab
 
 __all__ = [
+    "Pass",
+    "Roll",
+    "Score",
     "advise",
+    "dice_game",
     "explore",
     "play_game",
     "position",
@@ -24,6 +30,10 @@ _HOMES = {
     "advise": "advice",
     "simulate": "advice",
     "position": "games",
+    "dice_game": "games.own.define",
+    "Pass": "games.own.rules",
+    "Roll": "games.own.rules",
+    "Score": "games.own.rules",
     "explore": "widgets.pages",
     "rules": "widgets.pages",
     "play_game": "widgets.pages",

@@ -13,7 +13,7 @@ import numpy as np
 from tasban import games
 from tasban.games.chain import Chain
 from tasban.games.protocol import ROLL, WIN, Ending, Event, Move, Position, Transition
-from tasban.games.solver import TIE, Path, Solver, final_worth, ranked
+from tasban.games.solver import TIE, Path, Solver, final_worth
 from tasban.text import InputError, Percent, Words, _, el, half_up
 
 MOST_TURNS = 100_000_000
@@ -27,20 +27,23 @@ class Outcome(Words):
     event: Event
     ways: int
     total: int
+    is_counted: bool = field(default=True, kw_only=True)
+    """False in a turn that can loop. The chance is then a converged float."""
 
     @property
     def id(self) -> str:
         return self.event.id
 
     @property
-    def chance(self) -> Fraction:
-        return Fraction(self.ways, self.total)
+    def chance(self) -> Any:
+        return Fraction(self.ways, self.total) if self.is_counted else self.ways / self.total
 
     def text(self, lang: str = "en") -> str:
         return self.event.text(lang)
 
     def __repr__(self) -> str:
-        return f"<Outcome {self.id}: {self.ways} of {self.total}>"
+        told = f"{self.ways} of {self.total}" if self.is_counted else f"{self.chance:.10f}"
+        return f"<Outcome {self.id}: {told}>"
 
 
 def summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
@@ -51,7 +54,10 @@ def summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
 
 
 def _outcomes(chances: Iterable[tuple[Event, Fraction]]) -> tuple[Outcome, ...]:
-    return tuple(Outcome(event, *p.as_integer_ratio()) for event, p in summed(chances).items())
+    return tuple(
+        Outcome(event, *p.as_integer_ratio(), is_counted=isinstance(p, Fraction))
+        for event, p in summed(chances).items()
+    )
 
 
 @final
@@ -105,10 +111,8 @@ class Option:
 
     @property
     def fraction(self) -> Fraction | None:
-        """The value as an exact fraction. A chance to win has none."""
-        if self.after.position.goal == WIN:
-            return None
-        return sum((end.score * chance for end, chance in self.chain.endings.items()), Fraction())
+        """The value as an exact fraction. Where the game can loop, it has none."""
+        return self._solver.fraction(self.after, self.before.chooser, lambda: self.chain.endings)
 
     @property
     def next_roll(self) -> "Option | None":
@@ -219,7 +223,8 @@ def _advise(position: Position) -> Advice:
     steps = {ROLL: Transition(position)} if position.dice_to_throw else position.choices()
     values = {move: solver.worth_after(step, player) for move, step in steps.items()}
     options = tuple(
-        Option(move, values[move], position, steps[move], solver) for move in ranked(values)
+        Option(move, values[move], position, steps[move], solver)
+        for move in solver.ranking(position, values)
     )
     chances = tuple(solver.worth_after(options[0].after, seat) for seat in seats)
     return Advice(position, player, options[0].value, chances or None, solver.exact, options)

@@ -59,6 +59,10 @@ class Cup:
         every = combinations_with_replacement(self.faces, self.dice)
         return tuple((throw, ways(throw) * prod(map(often, throw))) for throw in every)
 
+    @cached_property
+    def places(self) -> dict[Throw, int]:
+        return {throw: place for place, (throw, _ways) in enumerate(self.throws)}
+
     def arranged(self, faces: Iterable[int]) -> Throw:
         """The throw that some dice make, given as they fell."""
         return tuple(faces if self.in_order else sorted(faces, key=self.faces.index))

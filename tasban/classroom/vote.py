@@ -16,7 +16,8 @@ from tasban.payoff import payoff
 from tasban.text import Child, InputError, _, el
 from tasban.views.board import table
 from tasban.views.charts.payoff_picture import still
-from tasban.views.choices import choices
+from tasban.views.choices import OnDice, choices
+from tasban.views.picking import is_picked
 from tasban.views.screen import Notice, Screen
 from tasban.views.verdict import verdict
 
@@ -38,14 +39,23 @@ def entry(state: RoomState, move: Move, pupil: int) -> Entry:
     return Entry(state.vote_step, state.vote_step, state.vote, state.lang, Vote(move.id), pupil)
 
 
-def _shown(state: RoomState, answers: Child, lang: str) -> Child:
+def unreadable(notation: str) -> Child:
+    """A user's game may have been changed or removed since."""
+    try:
+        games.position(notation)
+    except InputError as error:
+        return el("p.tb-verdict", _("This vote's game can no longer be read."), " ", error.words)
+    return None
+
+
+def _shown(state: RoomState, answers: Child, lang: str, taps: OnDice | None = None) -> Child:
     position = games.position(state.vote)
     game = position.game
     asked = [
         el("h2", _("Vote: {question}", question=game.question(position))),
         el("p", _("Goal"), ": ", game.goal_words(position.goal)),
     ]
-    board = table(position, (), game.seat_name)
+    board = table(position, (), game.seat_name, on_dice=taps)
     columns: list[Child] = [board, [asked, answers]]
     if state.vote_step in state.revealed:
         advice = advise(position)
@@ -57,6 +67,8 @@ def _shown(state: RoomState, answers: Child, lang: str) -> Child:
 
 
 def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
+    if trouble := unreadable(state.vote):
+        return trouble
     position, step = games.position(state.vote), state.vote_step
     cast = [
         m for vote in values(room.entries(step), Vote) for m in position.moves if m.id == vote.move
@@ -71,7 +83,8 @@ def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
             [el("p.tb-verdict", _("Your vote: {move}", move=move), role="status") for move in cast],
             screen.lang,
         )
-    return _shown(state, choices(screen, position, None, choose, name=step), screen.lang)
+    taps = OnDice(screen, choose) if is_picked(position) else None
+    return _shown(state, choices(screen, position, None, choose, name=step), screen.lang, taps)
 
 
 def _hands(position: Position, entries: Sequence[Entry]) -> Child:
@@ -81,6 +94,8 @@ def _hands(position: Position, entries: Sequence[Entry]) -> Child:
 
 
 def count(store: Store, state: RoomState, lang: str) -> Child:
+    if trouble := unreadable(state.vote):
+        return trouble
     entries = store.entries(state.id, state.vote_step)
     is_out = state.vote_step in state.revealed
     return _shown(state, is_out and _hands(games.position(state.vote), entries), lang)
@@ -92,7 +107,7 @@ def results(store: Store, state: RoomState, lang: str) -> Iterator[Child]:
         step = replace(state, votes=number).vote_step
         if not (entries := store.entries(state.id, step)):
             continue
-        if notation := entries[0].question:
+        if (notation := entries[0].question) and not unreadable(notation):
             held = replace(state, vote=notation, votes=number, revealed=(step,))
             yield count(store, held, lang)
         else:  # Format 1 kept the position of a room's last vote only.

@@ -1,5 +1,6 @@
 """What a game gives the rest of the package: notation, a solver, drawings and explanations."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import Generic, Literal, NamedTuple
 
-from tasban.dice import SortedThrow
+from tasban.dice import Cup, SortedThrow, Throw
 from tasban.games.drawing import TapTo, die
 from tasban.games.notation import Fields, Switch, own_fields, read_plainly, write_plainly
 from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, Names, P, Played, Position
@@ -133,6 +134,23 @@ class Game(Generic[P]):
 
     def symbol(self, face: int) -> str:
         return self.symbols[face - 1]
+
+    def write_throw(self, cup: Cup, throw: Throw) -> str:
+        return ("" if self._has_short_symbols(cup) else ",").join(map(self.symbol, throw))
+
+    def face_of(self, symbol: str) -> int:
+        """Of tidied text. What is on no die reads as 0."""
+        places = [typed.find(symbol) for typed in ("123456", self.symbols.lower())]
+        return max(places) + 1 if len(symbol) == 1 else 0
+
+    def read_throw(self, cup: Cup, typed: str) -> Throw:
+        is_short = self._has_short_symbols(cup)
+        return tuple(
+            map(self.face_of, re.sub("[,.-]", "", typed) if is_short else typed.split(","))
+        )
+
+    def _has_short_symbols(self, cup: Cup) -> bool:
+        return all(re.fullmatch(r"\w", self.symbol(face)) for face in cup.faces)
 
     def write(self, position: P) -> str:
         fields = {
@@ -291,6 +309,10 @@ class Game(Generic[P]):
 
     def dice_to_tap(self, position: P, /) -> Mapping[int, Move]:
         """The move that a tap on a thrown face makes."""
+        return {}
+
+    def keeps(self, position: P, /) -> Mapping[Throw, Move]:
+        """The moves that keep some of the thrown dice, by those dice, lowest first."""
         return {}
 
     def motion(self, played: Played, /) -> Motion | None:

@@ -50,6 +50,8 @@ class Move(Named):
     """For a move that speaks of a player."""
     rolls: bool = field(default=False, compare=False)
     """Whether to choose it is to throw dice."""
+    keeps: Throw | None = field(default=None, compare=False)
+    """The dice that it keeps, where a player picks them one by one."""
 
     def told(self, names: Names) -> Words:
         return self.naming(names) if self.naming else self.words
@@ -151,6 +153,11 @@ class Position(ABC):
     def settled(self) -> Ending | None:
         """How the turn ends, where the decisions left in it cannot change that."""
         return None
+
+    @property
+    def final_score(self) -> int | Fraction:
+        """What a finished game has brought the mover, under a goal other than winning."""
+        return 0
 
     @property
     def over(self) -> bool:

@@ -1,7 +1,7 @@
 """What a solver is: a fast source of values, and best play worked out from them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -84,6 +84,17 @@ class Solver(ABC, Generic[P]):
         seat = position.chooser
         return {move: self.worth_after(step, seat) for move, step in position.choices().items()}
 
+    def ranking(self, position: P, values: Mapping[Move, float]) -> list[Move]:
+        return ranked(values)
+
+    def fraction(
+        self, step: Transition, seat: int, endings: Callable[[], Mapping[Ending, Fraction]]
+    ) -> Fraction | None:
+        """A step's exact worth, if it has one."""
+        if step.position.goal == WIN:
+            return None
+        return sum((end.score * chance for end, chance in endings().items()), Fraction())
+
     def best_of(self, choices: Mapping[Move, Transition], seat: int) -> Transition:
         if len(choices) == 1:
             return next(iter(choices.values()))
@@ -153,5 +164,5 @@ def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:
 def final_worth(position: Position, seat: int) -> float:
     """What a finished game is worth. A draw is shared, so that chances still add up to 1."""
     if position.goal != WIN:
-        return 0.0
+        return float(position.final_score)
     return float(seat in position.winners) if position.winners else 1 / position.players

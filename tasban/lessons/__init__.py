@@ -6,7 +6,8 @@ from tasban.exercises.practice.positions import is_dud
 from tasban.exercises.questions import Question, Wrong
 from tasban.lessons.beam import balance
 from tasban.lessons.comparisons import gains, heat_map
-from tasban.lessons.experiments.trials import OneDie, OneThrow, Rerolls
+from tasban.lessons.experiments.rerolls import Rerolls
+from tasban.lessons.experiments.trials import OneDie, OneThrow
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.tables import Blank, Table
 

@@ -1,5 +1,6 @@
 """What a pupil has handed in. Each entry holds its own words, so it outlasts edits to a lesson."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -74,6 +75,14 @@ class InventedRun:
         return self.marks
 
 
+_THROWS = re.compile(r"(?:[1-6-]|\.[^.-]++)*+")
+
+
+def thrown(written: str) -> list[list[str]]:
+    """The faces of each throw in one of `Trials.throws`."""
+    return [t.split(".")[1:] if "." in t else list(t) for t in written.split("-")]
+
+
 @dataclass(frozen=True)
 class Trials:
     source: Source
@@ -85,7 +94,10 @@ class Trials:
     results: tuple[int, ...] = ()
     """Which of them each trial had, in order. A tally has none."""
     throws: tuple[str, ...] = ()
-    """Each trial's dice as they fell, with a dash before a reroll: "561-52"."""
+    """Each trial's dice as they fell, with a dash before a reroll: "561-52".
+
+    If a throw has other faces than 1 to 6, each has a dot before it: ".h.t-.12".
+    """
     file: str = ""
     """For an upload: a digest of what was read, and after a colon a name of its own."""
     kind: Literal["trials"] = "trials"
@@ -96,7 +108,7 @@ class Trials:
             or len(self.results) != len(self.throws)
             or min(self.counts) < 0
             or not set(self.results) <= set(range(len(self.outcomes)))
-            or not set("".join(self.throws)) <= set("123456-")
+            or not _THROWS.fullmatch("-".join(self.throws))
         ):
             raise ValueError("These trials do not add up.")
 

@@ -65,7 +65,7 @@ class Asked:
             case Experiment() | Invent():
                 return replace(asked, options=step.texts(step.labels))
             case Contest():
-                return replace(asked, game=step.table.game_name)
+                return replace(asked, game=step.table.game.name)
         return asked
 
 

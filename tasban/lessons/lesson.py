@@ -12,6 +12,7 @@ from tasban.dice import OrderedThrow
 from tasban.exercises.answers import Kind
 from tasban.exercises.practice import MAKERS, Maker
 from tasban.exercises.questions import Question, Wrong
+from tasban.games.protocol import Position
 from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.lessons.experiments.trials import Pair, Trial
 from tasban.lessons.steps.ask import Ask, Practice
@@ -21,16 +22,18 @@ from tasban.lessons.steps.contest import Contest
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.fill import Fill
 from tasban.lessons.steps.invent import Invent
+from tasban.lessons.steps.keep import Keep
 from tasban.lessons.steps.predict import Predict
 from tasban.lessons.steps.step import PARTS, Step
 from tasban.lessons.steps.talk import Result, Talk
 from tasban.lessons.tables import Blank, Table, Tree
-from tasban.text import Child, Prose, Words, _, check_language, el
+from tasban.text import Child, InputError, Prose, Words, _, check_language, el
+from tasban.views.picking import is_picked
 from tasban.views.verdict import verdict
 
 S = TypeVar("S", bound=Step)
-Picture = str | Words | None
-"""A position's notation, or something drawn."""
+Picture = str | Position | Words | None
+"""A position or its notation, or something drawn."""
 
 
 def _one_of(what: str, name: str, known: Mapping[str, object]) -> str:
@@ -40,7 +43,7 @@ def _one_of(what: str, name: str, known: Mapping[str, object]) -> str:
 
 
 def _picture(picture: Picture) -> Child:
-    if not isinstance(picture, str):
+    if not isinstance(picture, str | Position):
         return picture
     position = games.position(picture)
     return el("div.tb-table", position.game.board_and_dice(position))
@@ -179,9 +182,11 @@ class Lesson:
             least=least,
         )
 
-    def contest(self, name: str, text: str, position: str) -> None:
+    def contest(self, name: str, text: str, position: str | Position) -> None:
         """Pupils build rules of thumb, which then meet in a tournament from a position."""
-        self._add(Contest, name, "experiment", text, table=games.position(position))
+        if (table := games.position(position)).players < 2:
+            raise InputError(_("{game} is a game for one player.", game=table.game.title))
+        self._add(Contest, name, "experiment", text, table=table)
 
     def talk(self, name: str, questions: Mapping[str, str]) -> None:
         """Questions about the experiments so far, each with what the teacher should listen for."""
@@ -310,7 +315,7 @@ class Lesson:
         self,
         name: str,
         question: str,
-        position: str,
+        position: str | Position,
         *,
         why: str,
         idea: str,
@@ -319,23 +324,17 @@ class Lesson:
     ) -> None:
         """Choose a move. The engine knows the best; `idea` and `feedback` meet any other."""
         advice = advise(position)
-        best, *others = advice.options
-        if not others or about_equal(advice, others[0]):
+        if len(advice.options) < 2 or about_equal(advice, advice.options[1]):
             raise ValueError(f"No move is clearly the best at {position}")
+        best, *others = advice.options
         wrong = [Wrong(option.move, idea, feedback) for option in others]
         solution = [verdict(advice, advice.position.game.seat_name), " ", self._say(why)]
-        self._add(
-            Choose,
-            name,
-            part,
-            question,
-            position,
-            answer=best.move,
-            wrong=wrong,
-            hints=(),
-            solution=solution,
-            shuffle=self.name,
-        )
+        said = {"answer": best.move, "wrong": wrong, "hints": (), "solution": solution}
+        if is_picked(here := advice.position):
+            board = el("div.tb-table", here.game.board(here, here.game.seat_name))
+            self._add(Keep, name, part, question, board, position=here, shuffle=self.name, **said)
+        else:
+            self._add(Choose, name, part, question, here, shuffle=self.name, **said)
 
     def practice(self, *makers: str | Maker) -> None:
         """Endless questions, and homework: from a topic's name, or from functions of your own."""

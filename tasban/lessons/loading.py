@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from tasban.lessons.editions import Translator
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.running import Run, run
+from tasban.lessons.running import Run, is_running, run
 from tasban.notebooks import Notebook, Shelf, notebooks_in
 from tasban.slow_work import one_at_a_time
 from tasban.text import InputError, _, quoted, tidy
@@ -61,6 +61,16 @@ def failures(shelf: Shelf, lang: str) -> dict[Notebook, InputError]:
     """Every lesson on a shelf that does not, with its cell and the reason."""
     loaded = {notebook: _loaded(notebook) for notebook in filter(is_lesson, shelf.all(lang))}
     return {notebook: error for notebook, error in loaded.items() if isinstance(error, InputError)}
+
+
+def define_games(shelf: Shelf) -> None:
+    """Run the notebooks that define games, so that their notation can be read."""
+    if is_running():  # A notebook that names an unknown game would run itself again.
+        return
+    for notebook in shelf.all("en"):
+        with contextlib.suppress(InputError):
+            if any("dice_game(" in cell["source"] for cell in notebook.cells):
+                _run(notebook)
 
 
 def _edition(lesson: Lesson, lang: str) -> Lesson | None:

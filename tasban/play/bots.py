@@ -7,15 +7,15 @@ from typing import Any
 
 from tasban.advice import solver_for
 from tasban.games.game import Game
-from tasban.games.protocol import ROLL, Move, Position
-from tasban.games.solver import ranked
+from tasban.games.protocol import Move, Position
 from tasban.text import InputError, Listing, Words, _, quoted
 
 Strategy = Callable[[Position], Move | str]
 
 
 def _ranking(position: Position) -> list[Move]:
-    return ranked(solver_for(position).values(position))
+    solver = solver_for(position)
+    return solver.ranking(position, solver.values(position))
 
 
 def best(position: Position) -> Move:
@@ -31,10 +31,10 @@ class Rule:
     def __call__(self, position: Position) -> Move:
         game = position.game
         rolls = game.rolls_on(position, self.dials)
-        if rolls:
-            return ROLL
+        if rolls and len(rolling := [move for move in position.moves if move.rolls]) == 1:
+            return rolling[0]
         moves = _ranking(position.but(goal=game.usual_goal))
-        return moves[0] if rolls is None else next(move for move in moves if move != ROLL)
+        return moves[0] if rolls is None else next(move for move in moves if move.rolls == rolls)
 
 
 def cautious(position: Position) -> Move:
@@ -93,6 +93,7 @@ def decide(strategy: Strategy, position: Position, moves: tuple[Move, ...]) -> M
                 trouble=trouble,
             )
         ) from error
+    chosen = position.understood(chosen)
     wanted = chosen.id if isinstance(chosen, Move) else chosen
     for move in moves:
         if wanted is not None and wanted in (move.id, move.alias):

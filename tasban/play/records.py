@@ -36,8 +36,10 @@ def write(match: Match) -> str:
             turn += 1
             lines += ["", f"# turn {turn}, player {before.seat}"]
         if not isinstance(action, Move):
-            lines.append("roll " + "".join(start.game.symbols[face - 1] for face in action))
-        elif action != ROLL or at == len(match.played):  # The throw that follows says it.
+            lines.append("roll " + start.game.write_throw(before.cup, action))
+        elif (
+            action != ROLL or not action.rolls or at == len(match.played)
+        ):  # The throw that follows says it.
             lines.append(action.id)
         turn_is_new = bool(step.ending)
     return "\n".join(lines) + "\n"
@@ -58,13 +60,13 @@ def _check_version(line: str) -> None:
         )
 
 
-def _start(line: str) -> Match:
+def _start(line: str, near: Position) -> Match:
     key, _colon, notation = line.partition(":")
     if tidy(key) != "start":
         raise InputError(
             _("the first position comes next, such as {line}.", line='"start: game=tasban"')
         )
-    start: Position = games.position(notation)
+    start: Position = games.read_near(notation, near)
     return Match(start, (Player(),) * start.players)
 
 
@@ -100,29 +102,31 @@ def read_seed(typed: str) -> int:
 
 def _take_action(match: Match, line: str) -> None:
     text = tidy(line.partition("#")[0])
-    symbols = match.start.game.symbols.lower()
-    face = f"0-9{re.escape(symbols)}"
-    if thrown := re.fullmatch(f"(?:roll[:=]?)?([{face}][{face},.-]*)|roll[:=]?([0-9][^:]*)", text):
-        if ROLL in match.position.moves:
-            match.play(ROLL)
-        faces = {symbol: n for n, symbol in [*enumerate("123456", 1), *enumerate(symbols, 1)]}
-        typed = re.sub("[,.-]", "", thrown[1] or thrown[2])
-        if not match.position.decider:
-            match.play(tuple(faces.get(symbol, 0) for symbol in typed))
-            return
+    game = match.start.game
 
     def is_typed(name: str | None) -> bool:
         """People type "keep W" for keep:W."""
-        return name is not None and name.lower().replace(":", "") == text.replace(":", "")
+        plain = tidy((name or "").partition("#")[0]).replace(":", "")
+        return name is not None and plain == text.replace(":", "")
 
-    moves = [move for move in match.position.moves if is_typed(move.id) or is_typed(move.alias)]
+    moves = [move for move in match.position.moves if move.id == line.strip()] or [
+        move for move in match.position.moves if is_typed(move.id) or is_typed(move.alias)
+    ]
+    face = f"0-9{re.escape(game.symbols.lower())}"
+    thrown = re.fullmatch(f"(?:roll[:=]?)?([{face}][{face},.-]*)|roll[:=]?([0-9][^:]*)", text)
+    if thrown and not moves:
+        if ROLL in match.position.moves:
+            match.play(ROLL)
+        if not match.position.decider:
+            match.play(game.read_throw(match.position.cup, thrown[1] or thrown[2]))
+            return
     ending = match.played[-1].step.ending if match.played else None
     # The rules skip a choice of one, but people still write down which tile they took.
     if moves or not (ending and is_typed(ending.event.id)):
         match.play(moves[0] if moves else line.strip())
 
 
-def read(content: bytes) -> Match:
+def read(content: bytes, near: Position = games.FIRST.start) -> Match:
     refuse_if_over(content, MOST_MEGABYTES)
     numbered = enumerate(decode(content).split("\n"), start=1)
     lines = [(number, line) for number, line in numbered if tidy(line)[:1] not in ("", "#")]
@@ -134,7 +138,7 @@ def read(content: bytes) -> Match:
         number, line = lines[0]
         _check_version(line)
         number, line = lines[1]
-        match = _start(line)
+        match = _start(line, near)
         for number, line in lines[2:]:  # noqa: B007
             if match.played or not _take_heading(match, line):
                 _take_action(match, line)

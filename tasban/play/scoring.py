@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from tasban.advice import solver_for
 from tasban.games.protocol import Move, Position
-from tasban.games.solver import TIE, ranked
+from tasban.games.solver import TIE
 from tasban.play.bots import Rule, Strategy, decide
+from tasban.text import InputError, _
+
+_NEVER, _MOST_ROUNDS = 1e-18, 20_000
 
 
 class Loss(NamedTuple):
@@ -41,14 +44,17 @@ class StrategyScore:
 
     def work(self) -> Iterator[None]:
         """Follow every throw of the turn, a round of positions at a time."""
-        reaching, found = {self.start: 1.0}, dict[Position, Loss]()
+        reaching, found, rounds = {self.start: 1.0}, dict[Position, Loss](), 0
         while reaching:
             later: dict[Position, float] = {}
             for position, reach in reaching.items():
                 for chance, after in self._next(position, reach, found):
                     later[after] = later.get(after, 0) + reach * chance
                 yield
-            reaching = later
+            # A turn that can loop is followed until what is left of it no longer counts.
+            reaching = {there: reach for there, reach in later.items() if reach > _NEVER}
+            if (rounds := rounds + 1) > _MOST_ROUNDS:
+                raise InputError(_("This turn is too long to work out."))
         self.losses = sorted(found.values(), key=lambda loss: -loss.cost * loss.reach)
         if isinstance(self.strategy, Rule):
             self.whole_game = self.start.game.against_best(self.start, self.strategy.dials)
@@ -65,7 +71,10 @@ class StrategyScore:
             steps = [(ways / position.cup.total, position.land(throw)) for throw, ways in throws]
         elif position.decider == self.start.seat:
             values = solver.values(position)
-            better, chosen = ranked(values)[0], decide(self.strategy, position, tuple(values))
+            better, chosen = (
+                solver.ranking(position, values)[0],
+                decide(self.strategy, position, tuple(values)),
+            )
             if (cost := values[better] - values[chosen]) > TIE:
                 earlier = found[position].reach if position in found else 0
                 found[position] = Loss(position, chosen, better, cost, reach + earlier)

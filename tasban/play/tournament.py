@@ -11,7 +11,7 @@ from tasban.play.bots import Strategy, bot, decide
 from tasban.play.match import MOST_TURNS, keyed_throw
 from tasban.text import InputError, Percent, Words, _
 
-MOST_GAMES = 1_000_000
+MOST_GAMES, _MOST_ACTIONS = 1_000_000, 30 * MOST_TURNS
 
 
 @dataclass
@@ -67,7 +67,9 @@ def play_game(
 ) -> tuple[int, ...] | None:
     """The winner's seat, none for a draw, or None if it is not over after the most turns."""
     turn = roll = 0
-    while turn < MOST_TURNS:
+    for _action in range(_MOST_ACTIONS):  # In some games a turn can go on for ever.
+        if turn == MOST_TURNS:
+            break
         if position.dice_to_throw:
             position, ending = position.land(keyed_throw(dice_seed, turn, roll, position.cup))
             roll += 1
@@ -115,6 +117,8 @@ def table_for(position: str | Position, entrants: int) -> Position:
     """A new game for two stands for a new game for however many are to play."""
     start = all_games.position(position)
     game = start.game
+    if start.players == 1:
+        raise InputError(_("{game} is a game for one player.", game=game.title))
     if start.over:
         raise InputError(_("The game is over."))
     if start.players == 2 and start == game.new_game(start) and entrants in game.seats:

@@ -1,6 +1,6 @@
 """The table as pages show it: the board, the last throw, and each player's chance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tasban.advice import Advice, solver_for, value_words
 from tasban.dice import SortedThrow
@@ -8,6 +8,8 @@ from tasban.games.game import Dice
 from tasban.games.protocol import Move, Names, Played, Position
 from tasban.text import Child, Element, InputError, Listing, Words, _, el
 from tasban.text.markup import Attribute
+from tasban.views.choices import OnDice
+from tasban.views.picking import dice_to_pick, is_picked
 
 RECENT = 8
 """So many of the last actions are enough to tell how a turn ended."""
@@ -18,6 +20,8 @@ def news(recent: Sequence[Played], names: Names) -> Words | None:
     if not recent:
         return None
     before, action, (_after, ending) = recent[-1]
+    if before.players == 1:
+        return ending.event if ending else action.told(names) if isinstance(action, Move) else None
     if ending:
         told = before.game.told_ending(recent) or ending.event
         return _("{name}'s turn: {ending}", name=names(before.seat), ending=told)
@@ -78,7 +82,7 @@ def table(
     names: Names,
     *extra: Child,
     on_board: dict[str, str] | None = None,
-    on_dice: Callable[[Move], dict[str, str]] | None = None,
+    on_dice: OnDice | None = None,
 ) -> Element:
     game = position.game
     piles = game.dice(position)
@@ -98,7 +102,9 @@ def table(
         el("div", game.board(position, names), **on_board or {}),
         extra,
         told and el("p.tb-news", told),
-        game.tray(piles, taps),
+        dice_to_pick(on_dice.screen, position)
+        if on_dice and is_picked(position)
+        else game.tray(piles, taps),
         data_throw=thrown,
         data_motion=motion and " ".join(map(str, [*motion, position])),
     )

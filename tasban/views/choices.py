@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from tasban.advice import Advice, Option, distinct, value_words
 from tasban.games.protocol import ROLL, WIN, Move, Names, Position
 from tasban.games.solver import TIE
 from tasban.text import Child, Element, _, el
+from tasban.views.picking import is_picked, picked_move
 from tasban.views.screen import Screen
 
 _MOST_IN_PLACE, _BEST_FEW = 6, 4
@@ -33,9 +35,18 @@ def card(position: Position, move: Move, advice: Advice | None, names: Names) ->
     return [el("span", title), value, detail and el("small", detail)]
 
 
-def on_dice(screen: Screen, choose: Callable[[Move], object]) -> Callable[[Move], dict[str, str]]:
+class OnDice(NamedTuple):
     """For `board.table`: a tap on the dice themselves is the same as on their move's button."""
-    return lambda move: screen.offer(f"dice:{move.id}", partial(choose, move))
+
+    screen: Screen
+    choose: Callable[[Move], object]
+    name: str = "dice"
+
+    def __call__(self, move: Move) -> dict[str, str]:
+        return self.screen.offer(f"{self.name}:{move.id}", partial(self.choose, move))
+
+
+on_dice = OnDice
 
 
 def choices(
@@ -58,6 +69,9 @@ def choices(
     offered = [option.move for option in distinct(advice)] if advice else moves
     firsts = {move.family or move.id: move for move in reversed(offered)}
 
+    picking = is_picked(position)
+    picked = picked_move(screen, position) if picking else None
+
     def button(move: Move) -> Element:
         is_best = advice is not None and _is_best(options[move], advice)
         return screen.button(
@@ -65,9 +79,14 @@ def choices(
             f"{name}:{move.id}",
             partial(choose, move),
             class_="tb-choice tb-best" if is_best else "tb-choice",
-            data_first=move == moves[0],
+            data_first=move == (picked or moves[0]),
         )
 
+    if picking:
+        named = [move for move in moves if move.keeps is None]
+        best = [move for move in list(options)[:1] if move.keeps is not None and move != picked]
+        own = button(picked) if picked else screen.button(_("Pick dice that may be kept"), "", None)
+        return el("div.tb-choices", own, map(button, best + named))
     shown = [move for move in moves if move in firsts.values()]
     if options and len(shown) > _MOST_IN_PLACE:
         shown = sorted(shown, key=[*options].index)[:_BEST_FEW]

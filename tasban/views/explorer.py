@@ -96,7 +96,11 @@ class ExplorerView(View):
             )
             raise InputError(told) from error
         with contextlib.suppress(InputError):
-            if tab and (kept := History.read(tab.history, tab.at)).position == self.position:
+            if (
+                tab
+                and (kept := History.read(tab.history, tab.at, self._home)).position
+                == self.position
+            ):
                 self._history, self._here = kept, tab.here
 
     # Moving through positions
@@ -185,7 +189,7 @@ class ExplorerView(View):
             ),
             el(
                 "div.tb-question.tb-tools",
-                el("h2", self._question()),
+                el("h2", verdict.question(position, names, position.chooser)),
                 self._toggle(screen, _("Real dice"), "real_dice"),
             ),
             self._controls(screen, shown),
@@ -219,16 +223,6 @@ class ExplorerView(View):
                 self._setup_folds(screen),
             ),
             data_key="top",
-        )
-
-    def _question(self) -> Words:
-        position, names = self.position, self.position.game.seat_name
-        if position.over:
-            return verdict.result(position, names)
-        return _(
-            "{name}: {question}",
-            name=names(position.chooser),
-            question=position.game.question(position),
         )
 
     def _verdict(self, advice: Advice | None) -> Child:
@@ -339,11 +333,12 @@ class ExplorerView(View):
             )
             return [setup.goal_picker(screen, position, self.visit), switches]
 
+        has_choices = len(position.game.goals) > 1 or bool(position.game.switches)
         return [
             screen.fold(
                 "setup",
                 _("Set up a position"),
                 partial(setup.pieces, screen, position, self._tap_to(screen), self.visit),
             ),
-            screen.fold("rules", _("Goal and rule switches"), rules),
+            has_choices and screen.fold("rules", _("Goal and rule switches"), rules),
         ]

@@ -69,15 +69,15 @@ class History:
         return str(self._visits[0].position), *(visit.written for visit in self._visits[1:])
 
     @classmethod
-    def read(cls, written: Sequence[str], at: int) -> "History":
+    def read(cls, written: Sequence[str], at: int, near: Position) -> "History":
         """Raises an InputError if it does not follow the rules."""
-        history = cls(games.position(written[0] if written else ""))
+        history = cls(games.read_near(written[0] if written else "", near))
         for visit in written[1:_MOST_VISITS]:
             if moves := [move for move in history.position.moves if move.id == visit]:
                 history.play(moves[0])
             elif re.fullmatch(r"[1-6]+|(\.[0-9]{1,9})+", visit):
                 history.play(tuple(map(int, visit[1:].split(".") if "." in visit else visit)))
             else:
-                history.jump(games.position(visit))
+                history.jump(games.read_near(visit, near))
         history.at = max(0, min(at, history.at))
         return history

@@ -19,12 +19,14 @@ def read_link(query: str, home: Position) -> Position:
     if not own:
         return home
     named = any(name == "game" for name, _value in own)
-    return games.read_fields(own if named else [("game", home.game_name), *own])
+    return games.read_fields(own if named else [("game", home.game.name), *own], home.game)
 
 
 def explorer_link(position: Position, lang: str) -> Element:
     """A link on a published page, and the notation to copy anywhere else."""
-    path = f"page/{position.game_name}?{position}&lang={lang}"
+    if position.game.name not in games.GAMES:  # No page of ours knows it.
+        return el("div", el("code", str(position), dir="ltr"))
+    path = f"page/{position.game.name}?{position}&lang={lang}"
     link = el(
         "a.tb-link.tb-served", _("Try it again in the explorer"), data_href=path, target="_blank"
     )

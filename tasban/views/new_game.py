@@ -93,7 +93,7 @@ class NewGame:
                 **tap(table if game is table.game else games.position(f"game={name}")),
             )
             for name, game in GAMES.items()
-            if WIN.kind in game.goals
+            if WIN.kind in game.goals and table.game.name in GAMES
         )
         seed = el(
             "input.tb-answer", name="seed", inputmode="numeric", dir="ltr", autocomplete="off"
@@ -126,7 +126,8 @@ class NewGame:
                 ),
             ),
             el("div", el("button.tb-primary", _("Start the game"))),
-            screen.fold(
+            bool(table.game.switches)
+            and screen.fold(
                 "switches",
                 _("Rule switches"),
                 lambda: setup.setting_rows(setup.switch_settings(table), table, tap),

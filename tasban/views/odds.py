@@ -8,7 +8,6 @@ from random import Random
 
 from tasban.advice import Advice, Outcome, summed
 from tasban.games.drawing import TapTo
-from tasban.games.protocol import ROLL
 from tasban.payoff import payoff
 from tasban.text import Child, Element, Words, _, el, n_
 from tasban.views import sample_space, why
@@ -40,7 +39,7 @@ class Odds:
         self._screen, self._study, self._rng, self._hiding = screen, study, rng, hiding
         self._names = advice.position.game.seat_name
         self._payoff = None if hiding else payoff(advice, study.move)
-        rolls = [option for option in advice.options if option.move == ROLL]
+        rolls = [option for option in advice.options if option.move.rolls]
         self._option = self._payoff.option if self._payoff else next(iter(rolls), advice.options[0])
         throwing = None if hiding and not rolls else self._option.next_roll
         # A rival's roll is told from the rival's side, and would turn the colours round.

@@ -64,6 +64,11 @@ class GameView(View):
     def __init__(self, position: str | Position, *, lang: str) -> None:
         super().__init__(lang)
         start = games.position(position)
+        if start.game.name not in games.GAMES:
+            advise(start.but(goal=WIN))  # A game for one is refused at once.
+            self.store_key = (
+                f"tasban:game:{start.game.name}"  # Other pages cannot read its records.
+            )
         self._new = NewGame(start.game.turn_start(start))
         self._saved, self._name = SavedGames(), ""
         self._stores = self._in_setup = True
@@ -91,12 +96,12 @@ class GameView(View):
         return CloseFold("review")
 
     def _load(self, form: Form) -> Reveal:
-        self._begin(records.read(form.upload))
+        self._begin(records.read(form.upload, self._new.table))
         return Reveal("review")
 
     def _resume(self, name: str) -> CloseFold:
         try:
-            self._show(name, records.read(self._saved.games[name].encode()))
+            self._show(name, records.read(self._saved.games[name].encode(), self._new.table))
         except InputError as error:
             raise InputError(_("Your saved game could not be read.")) from error
         return CloseFold("review")
@@ -135,7 +140,7 @@ class GameView(View):
         if tab.here.actions == self._here.actions:
             self._here = tab.here
         with contextlib.suppress(InputError):
-            self._new.table = games.position(tab.new_table)
+            self._new.table = games.read_near(tab.new_table, self._new.table)
 
     def announcement(self) -> Child:
         if not (match := self.match) or self._in_setup:
@@ -225,7 +230,7 @@ class GameView(View):
         position = match.position
         advice = advise(position) if self._here.hinted and not position.over else None
         save = partial(
-            Download, f"{position.game_name}-game.txt", self._saved.games[self._name].encode()
+            Download, f"{position.game.name}-game.txt", self._saved.games[self._name].encode()
         )
         kept = self._undo_point(match)
         tools = el(
@@ -310,14 +315,7 @@ class GameView(View):
         )
 
     def _question(self, match: Match) -> Words:
-        position = match.position
-        if position.over:
-            return verdict.result(position, match.name)
-        return _(
-            "{name}: {question}",
-            name=match.name(match.actor),
-            question=position.game.question(position),
-        )
+        return verdict.question(match.position, match.name, match.actor)
 
     def _controls(self, screen: Screen, match: Match) -> Child:
         position = match.position

@@ -44,6 +44,13 @@ class SwitchLanguage(NamedTuple):
     lang: str
 
 
+class Pick(NamedTuple):
+    """The places of the dice picked so far, at a position. The next move puts them back."""
+
+    position: str
+    places: tuple[int, ...]
+
+
 class Notice(NamedTuple):
     words: Words
 
@@ -53,6 +60,7 @@ class Screen:
     lang: str
     published: bool = False
     open_folds: Set[str] = frozenset()
+    picked: Pick | None = None
     actions: dict[str, Callable[[Form], object]] = field(default_factory=dict)
     figures: dict[str, Json] = field(default_factory=dict)
     prefix: str = ""

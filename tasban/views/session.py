@@ -15,6 +15,7 @@ from tasban.views.screen import (
     CloseFold,
     Form,
     Notice,
+    Pick,
     Reveal,
     Screen,
     SwitchLanguage,
@@ -63,6 +64,7 @@ class Session:
         self.notice: Words | None = None
         self._published = self._changed_unasked = False
         self._open_folds: set[str] = set()
+        self._picked: Pick | None = None
         self._stored: str | None = None
         self._screen = Screen(view.lang)
         self._counted: deque[str] = deque(maxlen=_MOST_TAPS_REMEMBERED)
@@ -71,7 +73,7 @@ class Session:
     def redraw(self) -> Frame:
         view, lang = self.view, self.view.lang
         self._screen.actions.clear()  # They refer back to it, and would wait for the collector.
-        self._screen = Screen(lang, self._published, frozenset(self._open_folds))
+        self._screen = Screen(lang, self._published, frozenset(self._open_folds), self._picked)
         notice = el("div.tb-alert", self.notice and el("p.tb-notice", self.notice), role="alert")
         tab = _Tab(tuple(sorted(self._open_folds)), to_plain(view.tab_state()))
         size = "tb-projector" if PROJECTOR in self._open_folds else None
@@ -153,6 +155,8 @@ class Session:
             return
         effect = self.view.act(tap.id, lambda: action(form))
         self._counted.append(tap.id)
+        is_aside = isinstance(effect, ToggleFold | SwitchLanguage)
+        self._picked = effect if isinstance(effect, Pick) else self._picked if is_aside else None
         match effect:
             case Reveal(key):
                 self._open_folds.add(key)

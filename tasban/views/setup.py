@@ -33,7 +33,7 @@ def setting_rows(settings: Sequence[Setting], here: Position, tap: TapTo) -> Chi
 def _playable(changed: Position) -> Position:
     """A changed position, at the start of its turn if the turn so far no longer fits it."""
     try:
-        return games.position(str(changed))
+        return games.read_near(str(changed), changed)
     except InputError:
         start: Position = changed.game.turn_start(changed)
         return start
@@ -74,7 +74,9 @@ def pieces(screen: Screen, position: Position, tap: TapTo, go: Go) -> Child:
             aria_label=_("The position as notation"),
         ),
         el("button", _("Go there")),
-        **screen.offer_form("notation", lambda form: go(games.position(form["notation"]))),
+        **screen.offer_form(
+            "notation", lambda form: go(games.read_near(form["notation"], position))
+        ),
     )
     return [
         el("p", game.setup_hint),

@@ -33,8 +33,8 @@ class StrategyLabView(View):
         self._set_rule(Rule(tuple(dial.cautious for dial in game.dials)))
 
     def _pick_game(self, name: str) -> None:
-        if name != self._table.game_name:
-            self._rules[self._table.game_name] = self._rule
+        if name != self._table.game.name:
+            self._rules[self._table.game.name] = self._rule
             self._set_table(games.position(f"game={name}"))
             self._set_rule(self._rules.get(name, self._rule))
 
@@ -46,8 +46,8 @@ class StrategyLabView(View):
 
     def arrive(self, arrival: Arrival) -> None:
         given = dict(split_query(arrival.query or ""))
-        if given.get("game") in GAMES:
-            self._set_table(games.position(f"game={given['game']}"))
+        if (name := given.get("game")) in (*GAMES, self._table.game.name):
+            self._set_table(games.read_near(f"game={name}", self._table))
             wanted = given.get("rule", "").split(".")
             dials = self._table.game.dials
             if len(wanted) == len(dials) and all(
@@ -57,7 +57,7 @@ class StrategyLabView(View):
 
     def address(self) -> str:
         rule = ".".join(map(str, self._rule.dials))
-        return f"game={self._table.game_name}&rule={rule}"
+        return f"game={self._table.game.name}&rule={rule}"
 
     def draw(self, screen: Screen) -> Child:
         table, strategy = self._table, self._function or self._rule
@@ -69,7 +69,7 @@ class StrategyLabView(View):
                 aria_pressed=game is table.game,
             )
             for name, game in GAMES.items()
-            if game.dials
+            if game.dials and table.game.name in GAMES
         )
         making = (
             el("p", _("Your function is the strategy."))
@@ -104,9 +104,12 @@ class StrategyLabView(View):
                     "div.tb-column",
                     el("h2", _("Your strategy")),
                     making,
-                    el("h2", _("Tournament")),
-                    el("div.tb-row.tb-tools", pick_rival),
-                    self._tournaments.draw(screen, "contest", table, entrants),
+                    table.players > 1
+                    and [
+                        el("h2", _("Tournament")),
+                        el("div.tb-row.tb-tools", pick_rival),
+                        self._tournaments.draw(screen, "contest", table, entrants),
+                    ],
                 ),
                 el("div.tb-column", el("h2", _("Against best play")), self._scored()),
             ),

@@ -8,9 +8,24 @@ from tasban.text import Child, Words, _, el, half_up
 
 
 def result(position: Position, names: Names) -> Words:
+    if position.players == 1:
+        score = float(position.final_score)
+        if is_chance(position):
+            return _("Goal reached") if score else _("Goal missed")
+        return _("The game is over, with {score}.", score=position.game.amount(score))
     if position.winners:
         return _("{name} wins!", name=names(position.winners[0]))
     return _("The game is a draw.")
+
+
+def question(position: Position, names: Names, seat: int) -> Words:
+    """What a seat is asked, or how the game has ended."""
+    if position.over:
+        return result(position, names)
+    asked: Words = position.game.question(position)
+    if position.players == 1:
+        return asked
+    return _("{name}: {question}", name=names(seat), question=asked)
 
 
 def _worth(advice: Advice, names: Names) -> Words:

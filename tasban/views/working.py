@@ -165,7 +165,7 @@ def working(
     )
     how = _("A branch is as thick as its chance. Multiply each chance by its worth, and add.")
     tree = _Tree(screen, position, seat, opened, toggle).level(limbs_of(position, seat))
-    fractions = screen.fold(
+    fractions = throwing.results[0].is_counted and screen.fold(
         "fractions", _("The turn's endings as exact fractions"), partial(_fractions, throwing)
     )
     return [el("p", el("b", follows), " ", how), tree, fractions]

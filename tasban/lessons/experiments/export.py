@@ -3,15 +3,16 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
-from tasban.lessons.entries import Entry, Trials
+from tasban.lessons.entries import Entry, Trials, thrown
 
 
-def _each(trials: Trials) -> Iterator[tuple[str, str, int]]:
+def _each(trials: Trials) -> Iterator[tuple[list[object], str, int]]:
     """Dice, outcome and how often. A tally has no dice, and stays a count for each outcome."""
     for throws, result in zip(trials.throws, trials.results, strict=True):
-        yield throws.replace("-", ""), trials.outcomes[result], 1
+        faces = (face for throw in thrown(throws) for face in throw)
+        yield [int(f) if f.isdecimal() else f for f in faces], trials.outcomes[result], 1
     if not trials.results:
-        yield from (("", *pair) for pair in zip(trials.outcomes, trials.counts, strict=True))
+        yield from (([], *pair) for pair in zip(trials.outcomes, trials.counts, strict=True))
 
 
 def trial_rows(
@@ -28,6 +29,6 @@ def trial_rows(
     rows: list[list[object]] = [["trial", "pupil", *heads] if alias else ["trial", *heads]]
     for pupil, trials, dice, outcome, count in made:
         first = [next(numbers) if dice else "", *([alias(pupil)] if alias else [])]
-        faces = [*map(int, dice), *[""] * (width - len(dice))]
+        faces = [*dice, *[""] * (width - len(dice))]
         rows.append([*first, trials.source, trials.size, *faces, outcome, count])
     return rows

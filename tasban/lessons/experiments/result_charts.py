@@ -12,8 +12,8 @@ from tasban.dice import FACES
 from tasban.exercises.fairness import REAL_DICE, VIRTUAL_DIE, straying
 from tasban.games.drawing import PALETTE, tone_style
 from tasban.games.protocol import Tone
+from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.results import Results
-from tasban.lessons.experiments.trials import Rerolls
 from tasban.lessons.tables import Cell, Table
 from tasban.text import Child, Listing, Number, Percent, Words, _, el, n_
 from tasban.views.charts.axes import (

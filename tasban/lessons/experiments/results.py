@@ -13,6 +13,7 @@ from tasban.text import Words
 
 
 def batch(
+    trial: Trial,
     source: Source,
     size: int,
     outcomes: tuple[str, ...],
@@ -21,7 +22,7 @@ def batch(
     """Some trials, each as its throws and its outcome."""
     results = tuple(result for _throws, result in made)
     counts = tuple(map(results.count, range(len(outcomes))))
-    throws = tuple("-".join("".join(map(str, t)) for t in throws) for throws, _result in made)
+    throws = tuple(trial.written(throws) for throws, _result in made)
     return Trials(source, size, outcomes, counts, results, throws)
 
 

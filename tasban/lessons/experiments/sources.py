@@ -24,7 +24,9 @@ _MOST_HANDS = 1000
 def virtual(
     trial: Trial, outcomes: tuple[str, ...], count: int, size: int, rng: Random, seed: int
 ) -> Trials:
-    return batch("virtual", size, outcomes, [trial.run(size, rng, seed) for _n in range(count)])
+    return batch(
+        trial, "virtual", size, outcomes, [trial.run(size, rng, seed) for _n in range(count)]
+    )
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Sources:
         def throw(faces: OrderedThrow) -> None:
             throws = (*so_far, faces)
             if (result := trial.result(throws)) is not None:
-                self.add(batch("real", self.size, self.outcomes, [(throws, result)]))
+                self.add(batch(trial, "real", self.size, self.outcomes, [(throws, result)]))
             self.update(throws=throws if result is None else (), entered=())
 
         return dice_pad(
@@ -152,7 +154,9 @@ class Sources:
             faces = [
                 f for throw, is_virtual in rolls.throws if is_virtual == virtual for f in throw
             ]
-            trials = batch(source, 1, self.outcomes, [([(face,)], face - 1) for face in faces])
+            trials = batch(
+                self.trial, source, 1, self.outcomes, [([(face,)], face - 1) for face in faces]
+            )
             found.append(trials if in_order else replace(trials, results=(), throws=()))
         found.append(Trials("file", 1, self.outcomes, tuple(tallied)))
         name = f"{digest(rolls)}:{len(self.made)}"

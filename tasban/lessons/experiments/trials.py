@@ -2,18 +2,14 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from random import Random
 
 from tasban import dice, games
-from tasban.advice import solver_for
-from tasban.dice import FACES, Counted, Cup, OrderedThrow, SortedThrow
-from tasban.games.protocol import ROLL, Ending, Position
-from tasban.lessons.tables import Blank, Cell, Tree, TreeNode
-from tasban.text import InputError, Number, Words, _, el
+from tasban.dice import FACES, Counted, Cup, OrderedThrow
+from tasban.text import Child, InputError, Number, Words, _
 
 Pair = tuple[str, str]
 """An outcome's row and column in a two-way table."""
@@ -64,6 +60,19 @@ class Trial(ABC):
             and self.result(throws[: at + 1]) is None
             for at, throw in enumerate(throws)
         )
+
+    def written(self, throws: Sequence[OrderedThrow]) -> str:
+        """As `Trials.throws` holds them."""
+        return "-".join(
+            "".join(map(str, throw))
+            if all(face in FACES for face in throw)
+            else "".join(f".{self.game.symbol(face).replace('-', '−')}" for face in throw)
+            for throw in throws
+        )
+
+    def die(self, written: str, role: str) -> Child:
+        face = self.game.face_of(written.replace("−", "-"))
+        return self.game.die(face, role) if face else written
 
     def run(self, size: int, rng: Random, seed: int) -> tuple[list[OrderedThrow], int]:
         throws: list[OrderedThrow] = []
@@ -127,105 +136,3 @@ class OneDie(Trial):
 
     def weights(self, seed: int) -> Sequence[float] | None:
         return list(map(float, self.exact(1, seed))) if self.loaded else None
-
-
-@dataclass(eq=False)
-class _Node:
-    words: Words
-    path: Words
-    """The words of every branch that leads here."""
-    throws: dict[SortedThrow, int] = field(default_factory=dict)
-    dice: int = 0
-    children: list["_Node"] = field(default_factory=list)
-    reaches: bool = False
-
-    def leaves(self) -> Iterator["_Node"]:
-        if not self.children:
-            yield self
-        for child in self.children:
-            yield from child.leaves()
-
-    def chance_of(self, child: "_Node") -> Counted:
-        return Counted(sum(child.throws.values()), 6**self.dice)
-
-
-class Rerolls(Trial):
-    """Roll on from a position until its goal is reached or lost. Each path is an outcome."""
-
-    def __init__(self, notation: str) -> None:
-        position = games.position(notation)
-        self.game, self._root = position.game, _Node(el("span"), el("span"))
-        self._grow(self._root, position if position.dice_to_throw else position.play(ROLL))
-        self._leaves = list(self._root.leaves())
-        self.sizes, self.outcomes = [self._root.dice], [leaf.path for leaf in self._leaves]
-
-    def _grow(self, node: _Node, position: Position) -> None:
-        solver, node.dice = solver_for(position), position.dice_to_throw
-        children: dict[str, _Node] = {}
-        for branch in reversed(solver.branches(position)):
-            step = position.land(branch.example)
-            then = solver.play_on(step, position.seat)
-            reached = isinstance(then, Ending) and bool(then.score)
-            words = _("Miss") if step.ending else _("Goal reached") if reached else branch.words
-            if words.text() not in children:
-                path = (
-                    _("{first}, then: {second}", first=node.path, second=words)
-                    if node.throws
-                    else words
-                )
-                children[words.text()] = _Node(words, path, reaches=reached)
-            child = children[words.text()]
-            child.throws |= branch.throws
-            if not isinstance(then, Ending):
-                self._grow(child, then)
-        node.children = sorted(
-            children.values(), key=lambda c: (not c.reaches, -c.dice, sum(c.throws.values()))
-        )
-
-    def _follow(self, throws: Sequence[OrderedThrow]) -> _Node:
-        node = self._root
-        for throw in throws:
-            node = next(child for child in node.children if tuple(sorted(throw)) in child.throws)
-        return node
-
-    def result(self, throws: Sequence[OrderedThrow]) -> int | None:
-        node = self._follow(throws)
-        return None if node.children else self._leaves.index(node)
-
-    def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
-        return dice.cup(self._follow(throws).dice)
-
-    def exact(self, size: int, seed: int) -> list[Fraction]:
-        def chances(node: _Node, chance: Fraction) -> list[Fraction]:
-            below = (chances(child, chance * node.chance_of(child)) for child in node.children)
-            return [leaf for leaves in below for leaf in leaves] or [chance]
-
-        return chances(self._root, Fraction(1))
-
-    @property
-    def reaching(self) -> list[bool]:
-        return [leaf.reaches for leaf in self._leaves]
-
-    def _tree(self, label: Callable[[_Node, _Node], Cell]) -> Tree:
-        def below(node: _Node) -> list[TreeNode]:
-            return [
-                TreeNode(child.words, label(node, child), below(child)) for child in node.children
-            ]
-
-        return Tree(below(self._root))
-
-    def tree(self, *, blanks: bool = False) -> Tree:
-        """The branches' chances. With `blanks`, those that reach the goal are left to fill in."""
-        return self._tree(
-            lambda node, child: (
-                Blank(node.chance_of(child)) if blanks and child.reaches else node.chance_of(child)
-            )
-        )
-
-    def counted_tree(self, counts: Sequence[int]) -> Tree:
-        """How many trials took each branch."""
-        return self._tree(
-            lambda _node, child: el(
-                "b.tb-badge", sum(counts[self._leaves.index(leaf)] for leaf in child.leaves())
-            )
-        )

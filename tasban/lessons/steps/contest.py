@@ -17,8 +17,9 @@ _MOST_ENTRIES = 30
 
 
 def rule_of_thumb(game: str, dials: tuple[int, ...], lang: str) -> RuleOfThumb:
-    known = game in games.GAMES and len(games.GAMES[game].dials) == len(dials)
-    words = described(Rule(dials), games.GAMES[game]).text(lang) if known else str(dials)
+    known = (games.GAMES | games.OWN_GAMES).get(game)
+    fits = known and len(known.dials) == len(dials)
+    words = described(Rule(dials), known).text(lang) if known and fits else str(dials)
     return RuleOfThumb(game, dials, words)
 
 
@@ -35,7 +36,7 @@ class Contest(Step):
         )
 
     def fit(self, value: Value) -> Value | None:
-        if isinstance(value, RuleOfThumb) and value.game == self.table.game_name:
+        if isinstance(value, RuleOfThumb) and value.game == self.table.game.name:
             return value if self._allows(value.dials) else None
         return None
 
@@ -43,7 +44,7 @@ class Contest(Step):
         if len(learner.entries(self)) >= _MOST_ENTRIES:
             raise InputError(_("That is as many trials as one experiment can hold."))
         learner.tournaments.clear()
-        learner.record(self, rule_of_thumb(self.table.game_name, rule.dials, self.lang))
+        learner.record(self, rule_of_thumb(self.table.game.name, rule.dials, self.lang))
 
     def _field(self, entrants: Entrants) -> Entrants:
         """With bots, so that there is a mark to measure by and nobody sits out."""
@@ -100,4 +101,4 @@ class Contest(Step):
 
     def pretend(self, rng: Random, seed: int) -> RuleOfThumb:
         dials = tuple(rng.choice(dial.values[1:4]) for dial in self.table.game.dials)
-        return rule_of_thumb(self.table.game_name, dials, self.lang)
+        return rule_of_thumb(self.table.game.name, dials, self.lang)

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from random import Random
 
 from tasban.exercises.questions import Question
-from tasban.lessons.entries import Entry, Trials, Value
+from tasban.lessons.entries import Entry, Trials, Value, thrown
 from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.lessons.experiments.results import Results
@@ -106,12 +106,12 @@ class Experiment(Step):
             el(
                 "div.tb-dice.tb-thrown",
                 (
-                    self.trial.game.die(int(face), "held" if len(throw) == 2 and at else "thrown")
+                    self.trial.die(face, "held" if len(throw) == 2 and at else "thrown")
                     for at, face in enumerate(throw)
                 ),
                 dir="ltr",
             )
-            for throw in made[-1].throws[-1].split("-")
+            for throw in thrown(made[-1].throws[-1])
         )
         told = _("Last trial: {outcome}", outcome=self.labels[made[-1].results[-1]])
         return el(
@@ -184,7 +184,7 @@ class Experiment(Step):
         elif solved:
             rows.append(["", _("Exact chance")])
             rows += [
-                [w, el("span", Question("", p).written())]
+                [w, Percent(p) if isinstance(p, float) else el("span", Question("", p).written())]
                 for w, p in zip(self.labels, self.trial.exact(sizes[0], 0), strict=True)
             ]
         else:

@@ -15,11 +15,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakValueDictionary
 
-from tasban import slow_work
+from tasban import games, slow_work
 from tasban.classroom import addresses
 from tasban.classroom.school import School, open_store
+from tasban.lessons import loading
 from tasban.notebooks import Shelf
 from tasban.server import system
 from tasban.server.room import messages
@@ -70,6 +72,7 @@ class Host:
     def __init__(self, settings: Settings, send: Callable[[FromRoom], None]) -> None:
         self._settings, self._send = settings, send
         shelf = Shelf(settings.folder, stale_seconds=1)
+        games.look_further(partial(loading.define_games, shelf))
         self.store = open_store(settings.data / "rooms.sqlite", shelf)
         self._school = School(self.store, shelf, self._urls(), not settings.public_url)
         self._seats: dict[int, _Seat] = {}

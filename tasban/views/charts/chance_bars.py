@@ -1,6 +1,8 @@
 """A bar for each outcome's chance. The whole width is certainty, in every such chart."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import lcm
 
 from tasban.advice import Outcome
 from tasban.games.drawing import INK, PALETTE
@@ -8,7 +10,27 @@ from tasban.text import DIRECTION, Listing, Percent, Words, _
 from tasban.views.charts.figure import Chart, Json, isolated, label, layout
 
 _ROW, _TIGHT_ROW, _MOST_ROOMY_ROWS = 38, 30, 8
-_LONGEST_BESIDE_A_NUMBER = 36
+_LONGEST_BESIDE_A_NUMBER, _MOST_ROWS = 36, 26
+
+
+def _in_ranges(
+    outcomes: Sequence[Outcome], tries: Mapping[str, int] | None
+) -> tuple[Sequence[Outcome], Mapping[str, int] | None]:
+    """Neighbours share a bar, where there are too many to read."""
+    size = -(-len(outcomes) // _MOST_ROWS)
+    if size == 1:
+        return outcomes, tries
+    merged, counts = [], {}
+    for at in range(0, len(outcomes), size):
+        own = outcomes[at : at + size]
+        first, total = own[0], lcm(*(outcome.total for outcome in own))
+        words = _("{first} … {last}", first=first, last=own[-1]) if own[1:] else first.event.words
+        ways = sum(outcome.ways * total // outcome.total for outcome in own)
+        merged.append(
+            replace(first, event=replace(first.event, words=words), ways=ways, total=total)
+        )
+        counts[first.id] = sum((tries or {}).get(outcome.id, 0) for outcome in own)
+    return merged, counts if tries else None
 
 
 def bars(
@@ -19,6 +41,7 @@ def bars(
     tries: Mapping[str, int] | None = None,
 ) -> Chart:
     """A bar for each outcome's exact chance, and a diamond for its share of some tries."""
+    outcomes, tries = _in_ranges(outcomes, tries)
     tried = sum(tries.values()) if tries else 0
 
     def caption(outcome: Outcome) -> Words:

@@ -1,0 +1,43 @@
+"""A decision that is answered by tapping the dice to keep."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from tasban.games.protocol import Move, Position
+from tasban.lessons.entries import Answer
+from tasban.lessons.steps.choose import Choose
+from tasban.lessons.steps.step import Learner, boxes
+from tasban.text import Child, _, el
+from tasban.views.choices import choices
+from tasban.views.picking import dice_to_pick
+
+_MOST_ERRORS = 3
+
+
+@dataclass(eq=False, kw_only=True)
+class Keep(Choose):
+    position: Position
+
+    def _choose(self, learner: Learner, move: Move) -> None:
+        self.attempt(learner, next(answer for words, answer in self.choices() if words == move))
+
+    def controls(self, learner: Learner, last: Answer | None) -> Child:
+        screen, choose = learner.screen, partial(self._choose, learner)
+        return [
+            el("div.tb-table", dice_to_pick(screen, self.position)),
+            choices(screen, self.position, None, choose, f"choose:{self.id}"),
+        ]
+
+    def _dice(self) -> Child:
+        game = self.position.game
+        return el("div.tb-table", game.tray(game.dice(self.position)))
+
+    def solved(self) -> Child:
+        return [self._dice(), super().solved()]
+
+    def unsolved(self) -> Child:
+        named = [move for move in self.position.moves if move.keeps is None]
+        return [self._dice(), el("p", _("Which dice do you keep?")), bool(named) and boxes(named)]
+
+    def likely_errors(self) -> list[tuple[Child, Child]]:
+        return super().likely_errors()[:_MOST_ERRORS]

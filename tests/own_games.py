@@ -1,0 +1,77 @@
+"""Games as users write them."""
+
+from functools import cache, partial
+from typing import NamedTuple
+
+from benchmarks.own_games import five_dice, pig_for_two
+from tasban import Pass, Roll, Score, dice_game
+
+
+def pig(total):
+    if total >= 100:
+        return Score(total)
+    return {
+        "hold": Score(total),
+        "roll": Roll(1, lambda dice: Score(0) if dice == (1,) else total + dice[0]),
+    }
+
+
+def coin_pig(state):
+    mine, yours, turn = state
+    if mine + turn >= 2:
+        return Score(1)
+    miss, hit = Pass((yours, mine, 0)), (mine, yours, turn + 1)
+    toss = Roll(1, lambda coin: hit if coin == ("H",) else miss, "HT")
+    return {"toss": toss, "hold": Pass((yours, mine + turn, 0))}
+
+
+def until_six(face):
+    """A free reroll, which ties with stopping on a six."""
+    again = Roll(1, lambda dice: dice[0])
+    return {"again": again, "stop": Score(face)} if face else again
+
+
+class Race(NamedTuple):
+    square: int = 0
+    lives: int = 2
+
+
+def race(at):
+    """Odd names, ordered dice, odd faces, a roll after a roll, and a loop."""
+    if at.square >= 12 or not at.lives:
+        return Score(at.lives / 2)
+
+    def bonus(dice):
+        return at._replace(square=max(0, at.square + 2 * dice[0])) if dice[1] > 0 else at
+
+    def dash(dice):
+        if dice == (20,):
+            return Roll(2, bonus, faces=[-1, 0.5, 1, 1], sort=True)
+        return at._replace(square=at.square + 6, lives=at.lives - (dice[0] < 9))
+
+    def walk(dice):
+        return at._replace(square=at.square + 4, lives=at.lives - (dice == ("<b>", "☠")))
+
+    return {
+        "Walk & <i>look</i>": Roll(2, walk, ["<b>", "☠", "☠"]),
+        "roll 2": Roll(1, dash, range(1, 21)),
+        "roll": Score(0.1),
+        "ROLL": Score(0),
+    }
+
+
+RULES = {
+    "pig": (pig, 0),
+    "short pig": (partial(pig_for_two, target=12), (0, 0, 0)),
+    "coin pig": (coin_pig, (0, 0, 0)),
+    "five alike": (five_dice, ((), 3)),
+    "five summed": (partial(five_dice, score=sum), ((), 3)),
+    "until six": (until_six, 0),
+    "race": (race, Race()),
+    "digits": (lambda _state: Roll(3, lambda d: Score(100 * d[0] + 10 * d[1] + d[2])), None),
+}
+
+
+@cache
+def defined(name):
+    return dice_game(name, *RULES[name])

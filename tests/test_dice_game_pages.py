@@ -1,0 +1,149 @@
+"""Users' games wherever ours are shown: explorers, whole games, lessons and a class."""
+
+import random
+import re
+from base64 import b64decode
+
+import pytest
+from learning import alone
+from notebooks_of_users import write_notebook
+from own_games import RULES, Race, defined, pig, race
+from teaching import Class
+from widgets import arrive, finish_jobs, frame, html, offered, press, stored, text, wake
+
+import tasban
+from tasban import dice_game, games
+from tasban.lessons import Lesson, Rerolls, loading, paper
+from tasban.lessons.experiments.export import trial_rows
+from tasban.play import records
+from tasban.play.match import Match, Player
+
+TWO_FIVES = "game=five-alike&play=12355"
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_every_tap_of_the_explorer_works(name):
+    rng, page = random.Random(2), tasban.explore(defined(name), seed=1)
+    for _ in range(70):
+        names = offered(page)
+        playing = [n for n in names if n.startswith(("play", "pick", "face", "throw"))]
+        press(page, rng.choice(rng.choice([names, playing or names])), notation=str(page.position))
+        assert page.session.notice is None
+        assert not re.search("<(b|i)>(look|<)", html(page).replace("<b><", ""))
+    here, tab = page.position, frame(page).tab
+    arrive(again := tasban.explore(defined(name)), str(here), tab=tab)
+    assert (again.position, "undo" in offered(again)) == (here, "undo" in offered(page))
+
+
+def test_dice_are_tapped_and_not_listed():
+    page = tasban.explore(defined("five alike").play([1, 2, 3, 5, 5]), seed=1)
+    assert [n for n in offered(page) if n.startswith("play")] == ["play:keep:none", "play:keep:5,5"]
+    press(page, "pick:0", "pick:3", "pick:4", "pick:0", "real_dice")
+    press(page, "pick:2", "pick:4", "play:keep:3,5", "face:5", "face:5", "face:1", "throw")
+    assert page.position.state == ((1, 3, 5, 5, 5), 1)
+
+
+def test_a_game_may_have_its_own_words_unit_and_drawing():
+    start = dice_game(
+        "Gold",
+        pig,
+        0,
+        words={"hold": {"en": "Go <home>", "fa": "برگشتن"}, "coins": {"fa": "سکه"}},
+        unit="coins",
+        draw=lambda total: f'<svg viewBox="0 0 {total} 9"/>' if total < 10 else 1 / 0,
+    )
+    page = tasban.explore(start.at(6))
+    assert "Go <home> 6 coins" in text(page)
+    assert b'viewBox="0 0 6 9"' in b64decode(re.search('base64,([^"]+)', html(page))[1])
+    assert "برگشتن ۶ سکه" in text(tasban.explore(start.at(6), lang="fa"))
+    assert "12 total The game's own drawing failed" in text(tasban.explore(start.at(12)))
+    with pytest.raises(TypeError, match="not text or SVG"):
+        dice_game("Gold", pig, 0, draw=lambda total: total)
+    with pytest.raises(ValueError, match=r"words\['hold'\]"):
+        dice_game("Gold", pig, 0, words={"hold": {"de": "Halt"}})
+
+
+def test_a_whole_game_is_played_stored_and_reviewed():
+    page, rng = tasban.play_game(defined("coin pig")), random.Random(1)
+    press(page, "begin", bot2="best", seed="3")
+    while "show-review" not in offered(page):
+        moves = [name for name in offered(page) if name.startswith("play:")]
+        press(page, rng.choice(moves)) if moves else wake(page)
+    press(page, "show-review")
+    arrive(again := tasban.play_game(defined("coin pig")), stored=stored(page))
+    assert "wins!" in text(again)
+    with pytest.raises(ValueError, match="a game for one player"):
+        tasban.play_game(defined("pig"))
+
+
+def test_a_record_keeps_odd_moves_and_faces():
+    def rules(at):
+        if at.square >= 12 or not at.lives:
+            return tasban.Pass(Race()) if at.lives == 2 else tasban.Score(0)
+        return race(at) | {"roll": Race(at.square + 1, 1), "ROLL": Race(at.square + 2, 1)}
+
+    start, rng = dice_game("Odd", rules, Race()), random.Random(1)
+    for seed in range(30):
+        match = Match(start, (Player(),) * 2, seed)
+        while not match.position.over:
+            moves = match.position.moves
+            match.play(rng.choice(moves)) if moves else match.roll()
+        assert records.read(records.write(match).encode()).played == match.played
+
+
+@pytest.mark.parametrize("name", ["pig", "coin pig", "until six"])
+def test_the_strategy_lab_scores_a_function(name):
+    finish_jobs(page := tasban.strategy_lab(defined(name), lambda position: position.moves[-1]))
+    assert "Where it loses most" in text(page)
+
+
+@pytest.mark.parametrize("name", ["pig", "coin pig", "five alike", "until six", "race"])
+def test_a_lesson_rolls_on_from_a_position(name):
+    lesson, trial = Lesson("own", "Own"), Rerolls(defined(name))
+    lesson.tell("see", "Look.", picture=defined(name))
+    lesson.experiment("try", "Roll.", trial, show=["counts", "running", "tree"])
+    press(page := alone(lesson, "try"), "roll:try:1000", "source:try:real")
+    (made,) = entries = page.view.room.entries("try")
+    assert [n / 1000 for n in made.value.counts] == pytest.approx(trial.exact(0, 0), abs=0.05)
+    assert len(trial_rows(entries)) == 1001
+    while len(page.view.room.entries("try")) == 1:
+        press(
+            page,
+            random.Random(len(html(page))).choice([n for n in offered(page) if "face" in n][-1:]),
+        )
+    assert "Last trial" in text(page)
+
+
+LESSON = f"""
+from own_games import five_dice
+from tasban import dice_game
+from tasban.lessons import Lesson
+dice_game("Five alike", five_dice, ((), 3))
+lesson = Lesson("five", "Five")
+lesson.decide("keep", "Which?", "{TWO_FIVES}", why="Pairs grow.", idea="Greed", feedback="No.")
+lesson
+"""
+DASHBOARD = "from tasban import *\ndice_game('Coins', lambda n: {'a': Score(1), 'b': Score(2)}, 0)"
+
+
+def test_a_class_decides_and_votes_by_tapping_dice(tmp_path, monkeypatch):
+    write_notebook(tmp_path / "five.ipynb", LESSON)
+    write_notebook(tmp_path / "coins.ipynb", DASHBOARD)
+    room = Class(tmp_path, "five", own=tmp_path)
+    monkeypatch.setattr(games, "_define_more", lambda: loading.define_games(room.shelf))
+    press(pupil := room.pupil(), "pick:3", "pick:4", "choose:keep:keep:5,5")
+    press(room.desk, "fold:vote", "vote", position=TWO_FIVES)
+    press(wake(pupil), "pick:0", "vote:1:keep:1")
+    press(wake(room.wall), "reveal:vote:1")
+    press(room.desk, "vote", position="game=coins")
+    press(wake(pupil), "vote:2:b")
+    answers = [set(row) for row in room.answers()]
+    assert all(any(a in row for row in answers) for a in ("Keep 5 5", "keep:1", "b"))
+    assert "Which dice do you keep?" in paper.worksheet(pupil.view.lesson)
+    monkeypatch.setattr(games, "_define_more", tuple)
+    del games.OWN_GAMES["coins"]
+    for page in (pupil, room.wall, room.desk):
+        page.redraw()
+    assert "can no longer be read" in text(pupil)
+    assert len(room.answers()) == 3
+    defined.cache_clear()
