@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 from uuid import uuid4
 
 import anywidget
 import traitlets
 
-from tasban.text import InputError, check_language
+from tasban import games
+from tasban.games.protocol import Position
+from tasban.text import DIRECTION, Child, InputError, check_language, el
 from tasban.views import assets
 from tasban.views.protocol import Reply, read_request
 from tasban.views.session import Session
@@ -16,6 +18,8 @@ from tasban.views.view import View
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+FIRST_POSITION = f"game={games.FIRST.name}"
 
 
 class Page(anywidget.AnyWidget):
@@ -27,12 +31,11 @@ class Page(anywidget.AnyWidget):
     _id = traitlets.Unicode().tag(sync=True)
     lang = traitlets.Unicode("en")
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, **traits: Any) -> None:
         self.session = Session(view)
         name = uuid4().hex
-        super().__init__(
-            model_id=name, _id=name, lang=view.lang, _frame=dict(vars(self.session.frame))
-        )
+        frame = dict(vars(self.session.frame))
+        super().__init__(model_id=name, _id=name, lang=view.lang, _frame=frame, **traits)
 
     @property
     def figures(self) -> dict[str, "Figure"]:
@@ -43,6 +46,17 @@ class Page(anywidget.AnyWidget):
 
     def _figures(self) -> Mapping[str, Any]:
         return self.session.frame.figures
+
+    def _still(self) -> Child:
+        """What stands in where no widget can run. It is saved and published with the notebook."""
+        return None
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        bundle = super()._repr_mimebundle_(**options)
+        if bundle and (still := self._still()):
+            own = {"lang": self.lang, "dir": DIRECTION[self.lang], "style": "max-width:36em"}
+            bundle[0]["text/html"] = el("div", still, **own).html(self.lang)
+        return bundle
 
     @traitlets.validate("lang")
     def _known_language(self, proposal: Mapping[str, str]) -> str:
@@ -82,3 +96,35 @@ class Page(anywidget.AnyWidget):
             return
         self._send_reply(self.session.reply_to(request, b"".join((msg.get("buffers") or [])[:1])))
         self._follow_view()
+
+
+class _AtAPosition(Protocol):
+    @property
+    def position(self) -> Position: ...
+
+    def visit(self, position: Position) -> None: ...
+
+
+class PositionPage(Page):
+    position = traitlets.Any()
+    """The position shown. Set it to another, or to notation."""
+    _view: _AtAPosition
+
+    def _follow_view(self) -> None:
+        # First, or an observer of the language would see a position that is out of date.
+        self.position = self._view.position
+        super()._follow_view()
+
+    @traitlets.validate("position")
+    def _read_position(self, proposal: Mapping[str, Any]) -> Position:
+        return games.position(proposal["value"])
+
+    @traitlets.observe("position")
+    def _position_set(self, change: Mapping[str, Any]) -> None:
+        if change["new"] != self._view.position:
+            self._view.visit(change["new"])
+            self._redraw()
+
+    def __repr__(self) -> str:
+        # A published page knows our widgets by how this begins.
+        return f"<tasban.widgets.{type(self).__name__} {self._view.position}>"

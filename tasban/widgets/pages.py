@@ -4,55 +4,41 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-import traitlets
-
 from tasban import games
 from tasban.classroom.school import IN_CLASS, PLACE_OF_THE_LESSON
 from tasban.games.protocol import Position
 from tasban.lessons import Lesson, loading
 from tasban.lessons.view import LoneLessonView
 from tasban.play.bots import Strategy
+from tasban.text import Child
 from tasban.views.explorer import ExplorerView
 from tasban.views.guide import GuideView
+from tasban.views.pieces import BoardView
 from tasban.views.play_game import GameView
 from tasban.views.screen import Screen
 from tasban.views.strategy_lab import StrategyLabView
-from tasban.widgets.host import Page
-
-_FIRST = f"game={games.FIRST.name}"
+from tasban.widgets.host import FIRST_POSITION, Page, PositionPage
 
 
-class Explorer(Page):
-    position = traitlets.Any()
-    """The position shown. Set it to another, or to notation."""
+class Explorer(PositionPage):
+    _view: ExplorerView
 
     def __init__(self, view: ExplorerView) -> None:
-        self._explorer = view
-        super().__init__(view)
-        self._follow_view()
-
-    def _follow_view(self) -> None:
-        super()._follow_view()
-        self.position = self._explorer.position
+        self._view = view
+        super().__init__(view, position=view.position)
 
     def _figures(self) -> Mapping[str, Any]:
         """The turn's endings are among them even while they are folded away."""
-        self._explorer.draw(screen := Screen(self.lang, open_folds={"endings"}))
+        self._view.draw(screen := Screen(self.lang, open_folds={"endings"}))
         return screen.figures
 
-    @traitlets.validate("position")
-    def _read_position(self, proposal: Mapping[str, Any]) -> Position:
-        return games.position(proposal["value"])
-
-    @traitlets.observe("position")
-    def _position_set(self, change: Mapping[str, Any]) -> None:
-        if change["new"] != self._explorer.position:
-            self._explorer.visit(change["new"])
-            self._redraw()
+    def _still(self) -> Child:
+        """Without values, since a visitor may want to guess first."""
+        return BoardView(self.position, self.lang).still()
 
 
 def explore(
-    position: str | Position = _FIRST, *, lang: str = "en", seed: int | None = None
+    position: str | Position = FIRST_POSITION, *, lang: str = "en", seed: int | None = None
 ) -> Explorer:
     """A widget that steps through turns and shows the odds of every decision.
 
@@ -66,13 +52,13 @@ def rules(game: str = games.FIRST.name, *, lang: str = "en") -> Page:
     return Page(GuideView(game, lang=lang))
 
 
-def play_game(position: str | Position = _FIRST, *, lang: str = "en") -> Page:
+def play_game(position: str | Position = FIRST_POSITION, *, lang: str = "en") -> Page:
     """A widget for whole games between people and bots, with records and a review."""
     return Page(GameView(position, lang=lang))
 
 
 def strategy_lab(
-    position: str | Position = _FIRST, strategy: Strategy | None = None, *, lang: str = "en"
+    position: str | Position = FIRST_POSITION, strategy: Strategy | None = None, *, lang: str = "en"
 ) -> Page:
     """A widget that scores a rule of thumb, or a function from a position to a move."""
     return Page(StrategyLabView(position, strategy, lang=lang))
