@@ -3,18 +3,38 @@
 // anywidget gives a module two seconds to load. If a busy machine takes longer, the widget is shown
 // but drops every message for good. We are loaded by now, so messages need not pass that wait.
 async function hearEverything(model) {
+  let whole;
   try {
-    const whole = await model.widget_manager.get_model(model.get("_id"));
+    whole = await model.widget_manager.get_model(model.get("_id"));
     const { _handle_comm_msg: handle } = Object.getPrototypeOf(Object.getPrototypeOf(whole));
     if (handle) whole.comm.on_msg(handle.bind(whole));
   } catch {} // Not every front end has such a manager, and a saved widget has no comm.
+  return whole ?? model;
 }
 
-async function render({ model, el }) {
-  await hearEverything(model);
+// Every chart on the page waits for this, so it must outlast the view that asked, or else fail.
+function plotlyFromKernel(whole) {
+  return new Promise((resolve, reject) => {
+    const fail = () => reject(new Error("The widget that asked for plotly.js has no kernel."));
+    if (whole.comm_live === false) return fail();
+    whole.on("comm:close", fail);
+    whole.on("comm_live_update", () => whole.comm_live || fail());
+    whole.on("msg:custom", (message, buffers) => {
+      if (message === "plotly") resolve(URL.createObjectURL(new Blob(buffers, { type: "text/javascript" })));
+    });
+    whole.send("plotly");
+  });
+}
+
+// piece.js gives `lastFrame`. A piece reads a published page's language, and leaves its address alone.
+async function render({ model, el }, lastFrame) {
+  const whole = await hearEverything(model);
   const site = window.tasbanSite;
-  const published = Boolean(site || document.body.dataset.voila) && !window.tasbanAddressTaken;
+  const [isPiece, onAPage] = [Boolean(lastFrame), Boolean(site || document.body.dataset.voila)];
+  const published = onAPage && !isPiece && !window.tasbanAddressTaken;
+  const lang = site ? document.documentElement.lang : new URLSearchParams(location.search).get("lang");
   window.tasbanAddressTaken ||= published;
+  el.classList.toggle("tb-piece", isPiece);
   let asked, answered;
 
   function send(content, upload) {
@@ -28,20 +48,14 @@ async function render({ model, el }) {
     return () => model.off("msg:custom", listener);
   }
 
-  // Our server gives a URL that the browser can cache. Anywhere else the kernel sends the script.
-  const plotlyFromKernel = () =>
-    new Promise((resolve) => {
-      onMessage((message, buffers) => {
-        if (message === "plotly") resolve(URL.createObjectURL(new Blob(buffers, { type: "text/javascript" })));
-      });
-      send("plotly");
-    });
-
   return mount(el, {
-    frame: model.get("_frame"),
+    frame: lastFrame?.() ?? model.get("_frame"),
     published,
+    isPiece,
+    lang: isPiece && onAPage && lang,
     base: site?.base,
-    plotly: () => site?.plotly ?? plotlyFromKernel(),
+    // Our server gives a URL that the browser can cache. Anywhere else the kernel sends the script.
+    plotly: () => site?.plotly ?? plotlyFromKernel(whole),
     shown: site?.shown,
     send(request, upload) {
       [asked, answered] = [request.id, site?.expectReply()];

@@ -3,6 +3,7 @@
 const PLOT_CONFIG = { staticPlot: true, displayModeBar: false };
 const MOST_ENLARGED = 2.2;
 const NARROWEST = 330; // As in charts/figure.py.
+const USUAL_HEIGHT = 320;
 
 function loadScript(src) {
   return new Promise((onload, onerror) => {
@@ -10,8 +11,13 @@ function loadScript(src) {
   });
 }
 
-function loadPlotly(plotlyUrl) {
-  window.tasbanPlotly ??= (async () => {
+async function loadPlotly(plotlyUrl) {
+  // If the widget that asked first has lost its kernel, the next one asks.
+  while (window.tasbanPlotly) {
+    const loaded = await window.tasbanPlotly.catch(() => null);
+    if (loaded) return loaded;
+  }
+  window.tasbanPlotly = (async () => {
     const early = document.getElementById("tasban-plotly");
     if (early && window.Plotly) return window.Plotly;
     const theirs = window.Plotly;
@@ -26,31 +32,46 @@ function loadPlotly(plotlyUrl) {
   return window.tasbanPlotly;
 }
 
+// The height that a piece's `layout` leaves for its chart, if it sets one.
+function heightGiven(holder) {
+  const piece = holder.closest(".tb-piece");
+  return piece?.style.height.match(/\d/) ? Math.max(piece.clientHeight - 2 * parseFloat(getComputedStyle(piece).paddingTop), 0) : 0;
+}
+
 // Figures are laid out for 16 px type, and scaled with the page's, so that they read from afar.
 function placeChart(holder, figure) {
   const least = Math.min(holder.clientWidth / (figure.layout.meta?.widest ?? Infinity), MOST_ENLARGED);
   const wanted = Math.max(parseFloat(getComputedStyle(holder).fontSize) / 16, least);
   const scale = Math.min(wanted, holder.clientWidth / NARROWEST || 1);
-  return { holder, figure, scale, width: Math.floor(holder.clientWidth / scale) };
+  const width = Math.min(Math.floor(holder.clientWidth / scale), figure.layout.width ?? Infinity);
+  const height = figure.layout.height ?? (Math.floor(heightGiven(holder) / scale) || USUAL_HEIGHT);
+  return { holder, figure, scale, width, height };
 }
 
 // Changing a plot is quicker than making one, so a chart that comes back takes its old one.
-async function drawChart(Plotly, plots, { holder, figure, scale, width }) {
-  const drawn = JSON.stringify([figure, scale, width]);
+async function drawChart(Plotly, plots, { holder, figure, scale, width, height }) {
+  const ink = figure.ink && getComputedStyle(holder).color;
+  const drawn = JSON.stringify([figure, scale, width, height, ink]);
   if (!width || holder.drawn === drawn) return;
   holder.drawn = drawn;
   const plot = holder.firstChild ?? holder.appendChild(plots.get(holder.dataset.chart) ?? document.createElement("div"));
   plots.set(holder.dataset.chart, plot);
   plot.style.transform = `scale(${scale})`;
-  const { data, layout } = structuredClone(figure);
-  await Plotly.react(plot, data, { ...layout, width }, PLOT_CONFIG);
+  const { data, layout, frames, config } = structuredClone(figure);
+  if (ink) layout.template.layout.font.color = ink;
+  await Plotly.react(plot, { data, layout: { ...layout, width, height }, frames, config: { ...PLOT_CONFIG, ...config } });
+}
+
+// A browser has few WebGL contexts, and `interact` makes a chart at every move of a slider.
+function dropCharts(root) {
+  for (const plot of root.plots?.values() ?? []) window.tasbanPlotly.then((Plotly) => Plotly.purge(plot));
 }
 
 async function drawCharts(root, figures, plotlyUrl) {
   const holders = [...root.querySelectorAll("[data-chart]")];
   if (!holders.length) return;
-  for (const { holder, figure, scale } of holders.map((each) => placeChart(each, figures()[each.dataset.chart]))) {
-    holder.style.height = `${figure.layout.height * scale}px`;
+  for (const { holder, figure, scale, height } of holders.map((each) => placeChart(each, figures()[each.dataset.chart]))) {
+    holder.style.height = `${height * scale}px`;
     holder.spots = figure.layout.meta?.spots;
     holder.style.cursor = holder.spots?.length ? "pointer" : "";
   }

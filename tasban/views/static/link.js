@@ -19,7 +19,7 @@ class Link {
     this.tabKey = host.published && `tab:${location.pathname}`;
     const hear = (reply) => {
       if (reply.id && reply.id === this.asked?.id) this.asked.resolve(reply);
-      else if (reply.frame && this.arrived) this.take({ frame: reply.frame });
+      else if (reply.frame && (this.arrived || host.isPiece)) this.take({ frame: reply.frame });
     };
     this.stopListening = host.listen(hear, () => this.relink());
   }
@@ -109,7 +109,8 @@ class Link {
   async arrive() {
     this.seen = this.stored;
     const earlier = this.frame;
-    const query = this.host.published ? location.search.slice(1) : null;
+    const { published, lang } = this.host;
+    const query = published ? location.search.slice(1) : lang ? `lang=${lang}` : null;
     const tab = (this.tabKey && recall(this.tabKey)) || "";
     const reply = await this.ask({ kind: "arrive", id: newId(), query, stored: this.seen, tab });
     if (!reply) return;

@@ -1,6 +1,7 @@
 // Show the frames that a view draws. `mount` is all that a host calls, with:
 //   frame              the first frame
 //   published          whether this view owns the page's address
+//   isPiece, lang      optional: it is one part of a user's dashboard, on a page in this language
 //   base               where our server's other pages are, if it has any
 //   send, listen       carry the messages of protocol.py; `listen`'s second function is for a lost link
 //   plotly()           a URL for plotly.js
@@ -88,7 +89,8 @@ function mount(el, host) {
 
   function showStatus() {
     const { words } = link.frame;
-    const wait = isSlow ? [words.waiting, link.waiting.length && words.kept] : [];
+    // A piece has all that it shows, and waits only for its taps.
+    const wait = isSlow && (!host.isPiece || link.waiting.length) ? [words.waiting, link.waiting.length && words.kept] : [];
     const said = [...(trouble ? [words[trouble]] : wait), link.isUnsaved && words.unsaved];
     setText(status, said.filter(Boolean).join(" "));
     root.setAttribute("aria-busy", link.busy || drawings > 0);
@@ -174,18 +176,23 @@ function mount(el, host) {
   const catchUp = () => document.hidden || link.run();
   const resizing = new ResizeObserver(() => requestAnimationFrame(fitCharts));
   const mounted = new AbortController();
+  const theming = new MutationObserver(() => requestAnimationFrame(fitCharts));
   resizing.observe(root);
+  resizing.observe(el);
+  theming.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   window.addEventListener("storage", catchUp, { signal: mounted.signal });
   document.addEventListener("visibilitychange", catchUp, { signal: mounted.signal });
 
   // Only a published page must tell its address first. A notebook's kernel may be busy.
-  if (!host.published) show(host.frame);
+  if (!host.published && (!host.lang || host.lang === host.frame.lang)) show(host.frame);
   link.run();
 
   return () => {
     link.close();
     mounted.abort();
     resizing.disconnect();
+    theming.disconnect();
+    dropCharts(content);
     clearTimeout(slowTimer);
   };
 }
