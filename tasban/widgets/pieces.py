@@ -1,0 +1,162 @@
+"""The widgets that users compose: in boxes and tabs, linked, or made by `interact`."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import ipywidgets
+import traitlets
+
+from tasban import games
+from tasban.games.protocol import Move, Position
+from tasban.text import Child, InputError, _
+from tasban.views import assets
+from tasban.views.own_chart import OwnChartView
+from tasban.views.pieces import BoardView, OddsView, PayoffView, PositionView
+from tasban.views.view import View
+from tasban.widgets.host import FIRST_POSITION, Page, PositionPage
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class _Shared(ipywidgets.Widget):  # type: ignore[misc]
+    """A page's script and style sheet, which every piece would otherwise send again."""
+
+    script = traitlets.Unicode(Page._esm).tag(sync=True)
+    style = traitlets.Unicode(Page._css).tag(sync=True)
+    _only: ClassVar["_Shared | None"] = None
+
+    @classmethod
+    def opened(cls) -> "_Shared":
+        if cls._only is None or cls._only.comm is None:
+            cls._only = cls()
+        return cls._only
+
+
+class _Piece(Page):
+    _esm = assets.joined(assets.STATIC / "polyfills.js", Path(__file__).with_name("piece.js"))
+    _css = ""
+    _shared = traitlets.Instance(_Shared).tag(sync=True, **ipywidgets.widget_serialization)
+
+    def _open_with(self, view: View, lang: str | None, traits: Mapping[str, Any]) -> None:
+        """Without a language of its own, a piece takes that of the page that it is published on."""
+        view.has_one_language = lang is not None
+        Page.__init__(self, view, _shared=_Shared.opened(), **traits)
+
+    @traitlets.observe("lang")
+    def _language_set(self, change: Mapping[str, str]) -> None:
+        self.session.view.has_one_language |= change["new"] != self.session.view.lang
+        super()._language_set(change)
+
+
+class _PositionPiece(_Piece, PositionPage):
+    _kind: ClassVar[type[BoardView | OddsView | PayoffView]]
+    _view: PositionView
+
+    def __init__(
+        self, position: str | Position = FIRST_POSITION, *, lang: str | None = None, **traits: Any
+    ) -> None:
+        self._view = self._kind(games.position(position), "en" if lang is None else lang)
+        self._open_with(self._view, lang, {**traits, "position": self._view.position})
+
+    def _still(self) -> Child:
+        return self._view.still()
+
+
+class Board(_PositionPiece):
+    """The table and its dice. A tap on thrown dice makes their move, and so changes `position`."""
+
+    _kind = BoardView
+    _view: BoardView
+
+    def play(self, action: Move | str | Iterable[int]) -> None:
+        """Play a move, a move's id or a throw. Unlike a new `position`, it shows what happened."""
+        position = self._view.position
+        played = action if isinstance(action, Move | str) else tuple(action)
+        position.step(played)  # It says what is wrong with an illegal one.
+        if not isinstance(played, tuple):
+            name = played.id if isinstance(played, Move) else played
+            played = next(move for move in position.moves if name in (move.id, move.alias))
+        self._view.play(played)
+        self._redraw()
+        self._follow_view()
+
+    def roll(self, rng: Random | None = None) -> None:
+        """Throw the dice that are in the air."""
+        position = self._view.position
+        if position.over:
+            raise InputError(_("The game is over."))
+        if position.decider is not None:
+            raise InputError(_("A player decides here, not the dice: play a move."))
+        throws, ways = zip(*position.throws, strict=True)
+        self.play((rng or Random()).choices(throws, ways)[0])
+
+
+class Odds(_PositionPiece):
+    """What each move is worth, what the next roll brings, and how the turn ends."""
+
+    _kind = OddsView
+
+
+class Payoff(_PositionPiece):
+    """Why one move beats another: width is chance, height is gain or loss."""
+
+    _kind = PayoffView
+
+
+def _copy_of(figure: object) -> "Figure | None":
+    from plotly.basedatatypes import BaseFigure
+    from plotly.graph_objects import Figure
+
+    if figure is None:
+        return None
+    if isinstance(figure, BaseFigure):
+        return Figure(figure)
+    if isinstance(figure, Mapping) and {"data", "layout"} & figure.keys():
+        return Figure(dict(figure))
+    raise TypeError(
+        "figure: expected a plotly Figure, or a dict with its data and layout, "
+        f"not {type(figure).__name__}."
+    )
+
+
+class _FigureTrait(traitlets.TraitType["Figure | None", Any]):
+    def validate(self, obj: Any, value: object) -> "Figure | None":
+        return _copy_of(value)
+
+    def set(self, obj: Any, value: object) -> None:
+        # No observer hears of a figure that was changed in place and then set again.
+        super().set(obj, value)
+        obj._figure_set()
+
+
+class Chart(_Piece):
+    """Any plotly figure, drawn with the page's one copy of plotly.js."""
+
+    figure = _FigureTrait(None, allow_none=True)
+    """A copy of the figure shown. Set it to a Figure, to its dict or to None."""
+
+    def __init__(self, figure: object = None, *, lang: str | None = None, **traits: Any) -> None:
+        self._view = OwnChartView("en" if lang is None else lang)
+        self.figure = figure
+        self._open_with(self._view, lang, traits)
+
+    def _figure_set(self) -> None:
+        from plotly.io import templates
+
+        figure = self.figure
+        styled = figure is not None and (
+            figure.layout.paper_bgcolor is not None or figure.layout.template != templates["plotly"]
+        )
+        self._view.show(None if figure is None else json.loads(figure.to_json()), styled=styled)
+        if self.comm:
+            self._redraw()
+
+    def _still(self) -> Child:
+        return self._view.still()
+
+    def __repr__(self) -> str:
+        return f"<tasban.widgets.Chart {self._view.title!r}>"
