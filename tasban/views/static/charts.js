@@ -18,9 +18,9 @@ async function loadPlotly(plotlyUrl) {
     if (loaded) return loaded;
   }
   window.tasbanPlotly = (async () => {
-    const early = document.getElementById("tasban-plotly");
-    if (early && window.Plotly) return window.Plotly;
+    // Plotly's own extension brings a copy to JupyterLab and Voilà. We need that of plotly.py 6 at least.
     const theirs = window.Plotly;
+    if (parseInt(theirs?.version) >= 3) return theirs;
     await loadScript(await plotlyUrl());
     const ours = window.Plotly;
     window.Plotly = theirs ?? ours;
