@@ -15,7 +15,7 @@ export default {
     model.on("msg:custom", (reply) => (frame = reply.frame ?? frame));
   },
   async render({ model, el }) {
-    const shared = await model.widget_manager.get_model(model.get("_shared").replace("IPY_MODEL_", ""));
+    const shared = await model.widget_manager.get_model(model.get("_shared"));
     const host = await (shared.loaded ??= load(shared));
     return host.default.render({ model, el }, () => frame);
   },

@@ -39,12 +39,13 @@ class _Shared(ipywidgets.Widget):  # type: ignore[misc]
 class _Piece(Page):
     _esm = assets.joined(assets.STATIC / "polyfills.js", Path(__file__).with_name("piece.js"))
     _css = ""
-    _shared = traitlets.Instance(_Shared).tag(sync=True, **ipywidgets.widget_serialization)
+    _shared = traitlets.Unicode().tag(sync=True)
+    """Only its id. As a part of this widget, it would be withheld along with a lab-only one."""
 
     def _open_with(self, view: View, lang: str | None, traits: Mapping[str, Any]) -> None:
         """Without a language of its own, a piece takes that of the page that it is published on."""
         view.has_one_language = lang is not None
-        Page.__init__(self, view, _shared=_Shared.opened(), **traits)
+        Page.__init__(self, view, _shared=_Shared.opened().model_id, **traits)
 
     @traitlets.observe("lang")
     def _language_set(self, change: Mapping[str, str]) -> None:
