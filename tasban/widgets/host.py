@@ -106,7 +106,7 @@ class _AtAPosition(Protocol):
 
 
 class PositionPage(Page):
-    position = traitlets.Any()
+    position = traitlets.TraitType[Position, str | Position]()  # `Any` lets None by unchecked.
     """The position shown. Set it to another, or to notation."""
     _view: _AtAPosition
 
