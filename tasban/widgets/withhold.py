@@ -8,9 +8,8 @@ from ipywidgets.widgets.widget import Widget, widget_serialization
 
 
 def _with_their_parts(ids: Sequence[str]) -> set[str]:
-    return set(
-        dependency_state([found for found in map(_widget, ids) if isinstance(found, Widget)])
-    )
+    widgets = [found for found in map(_widget, ids) if isinstance(found, Widget)]
+    return set(dependency_state(widgets) if widgets else ())  # It takes an empty list for a widget.
 
 
 def _widget(model_id: str) -> Any:
