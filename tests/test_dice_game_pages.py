@@ -17,6 +17,7 @@ from tasban.lessons import Lesson, Rerolls, loading, paper
 from tasban.lessons.experiments.export import trial_rows
 from tasban.play import records
 from tasban.play.match import Match, Player
+from tasban.widgets import Board
 
 TWO_FIVES = "game=five-alike&play=12355"
 
@@ -147,3 +148,15 @@ def test_a_class_decides_and_votes_by_tapping_dice(tmp_path, monkeypatch):
     assert "can no longer be read" in text(pupil)
     assert len(room.answers()) == 3
     defined.cache_clear()
+
+
+def test_a_board_takes_a_games_own_faces_and_picked_dice():
+    board = Board(defined("coin pig"))
+    board.play("toss")
+    board.play("H")
+    assert board.position.state == (0, 0, 1)
+    board.position = defined("five alike")
+    board.play([5, 1, 5, 2, 3])
+    press(board, "pick:3", "pick:4", "keep:keep:5,5")
+    board.roll(random.Random(1))
+    assert (board.position.state[0].count(5) >= 2, board.position.state[1]) == (True, 1)

@@ -58,7 +58,9 @@ def test_conda_gets_the_same_dependencies():
     assert set(wanted) <= set(re.findall(r"- (\S+)", (ROOT / "environment.yml").read_text()))
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/notation.md", "docs/widgets.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/notation.md", "docs/widgets.md", "docs/your-own-game.md"]
+)
 def test_the_examples_in_the_docs(name):
     examples = (ROOT / name).read_text(encoding="utf-8").replace("```", "")
     failed, tried = doctest.DocTestRunner().run(

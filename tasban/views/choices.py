@@ -49,6 +49,13 @@ class OnDice(NamedTuple):
 on_dice = OnDice
 
 
+def keep_button(screen: Screen, position: Position, choose: Callable[[Move], object]) -> Element:
+    """It keeps the dice that are picked."""
+    if move := picked_move(screen, position):
+        return screen.button(move, f"keep:{move.id}", partial(choose, move), class_="tb-primary")
+    return screen.button(_("Pick dice that may be kept"), "", None)
+
+
 def choices(
     screen: Screen,
     position: Position,
@@ -85,7 +92,7 @@ def choices(
     if picking:
         named = [move for move in moves if move.keeps is None]
         best = [move for move in list(options)[:1] if move.keeps is not None and move != picked]
-        own = button(picked) if picked else screen.button(_("Pick dice that may be kept"), "", None)
+        own = button(picked) if picked else keep_button(screen, position, choose)
         return el("div.tb-choices", own, map(button, best + named))
     shown = [move for move in moves if move in firsts.values()]
     if options and len(shown) > _MOST_IN_PLACE:

@@ -189,7 +189,7 @@ class ExplorerView(View):
             ),
             el(
                 "div.tb-question.tb-tools",
-                el("h2", verdict.question(position, names, position.chooser)),
+                el("h2", verdict.question(position, names)),
                 self._toggle(screen, _("Real dice"), "real_dice"),
             ),
             self._controls(screen, shown),

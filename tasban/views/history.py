@@ -46,9 +46,10 @@ class History:
     def jump(self, position: Position) -> None:
         self._add(_Visit(position, None, str(position)))
 
-    def play(self, action: Move | OrderedThrow) -> None:
+    def play(self, action: Move | str | OrderedThrow) -> None:
         played = self.position.follow(action)
-        written = action.id if isinstance(action, Move) else "".join(f".{n}" for n in action)
+        made = played.action
+        written = made.id if isinstance(made, Move) else "".join(f".{n}" for n in made)
         self._add(_Visit(played.step.position, played, written))
 
     def is_in_the_air(self, at: int) -> bool:

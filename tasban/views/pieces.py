@@ -12,9 +12,10 @@ from tasban.text import Child, Element, InputError, Percent, _, el
 from tasban.views import verdict, why
 from tasban.views.board import announcement, table
 from tasban.views.charts import payoff_picture
-from tasban.views.choices import on_dice
+from tasban.views.choices import keep_button, on_dice
 from tasban.views.history import History
 from tasban.views.odds import Odds, Study
+from tasban.views.picking import is_picked
 from tasban.views.screen import Screen
 from tasban.views.view import View
 
@@ -39,7 +40,7 @@ class PositionView(View):
 class BoardView(PositionView):
     """It gives no value away."""
 
-    def play(self, action: Move | OrderedThrow) -> None:
+    def play(self, action: Move | str | OrderedThrow) -> None:
         self._history.play(action)
 
     def _question(self) -> Child:
@@ -55,6 +56,7 @@ class BoardView(PositionView):
             "div.tb-column",
             table(position, self._history.recent, position.game.seat_name, on_dice=taps),
             el("p", el("b", self._question())),
+            is_picked(position) and el("div.tb-choices", keep_button(screen, position, self.play)),
         )
 
     def still(self) -> Child:

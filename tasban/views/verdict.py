@@ -18,14 +18,14 @@ def result(position: Position, names: Names) -> Words:
     return _("The game is a draw.")
 
 
-def question(position: Position, names: Names, seat: int) -> Words:
-    """What a seat is asked, or how the game has ended."""
+def question(position: Position, names: Names, seat: int = 0) -> Words:
+    """What a seat, by default the chooser's, is asked, or how the game has ended."""
     if position.over:
         return result(position, names)
     asked: Words = position.game.question(position)
     if position.players == 1:
         return asked
-    return _("{name}: {question}", name=names(seat), question=asked)
+    return _("{name}: {question}", name=names(seat or position.chooser), question=asked)
 
 
 def _worth(advice: Advice, names: Names) -> Words:

@@ -73,15 +73,12 @@ class Board(_PositionPiece):
     _kind = BoardView
     _view: BoardView
 
-    def play(self, action: Move | str | Iterable[int]) -> None:
+    def play(self, action: Move | str | Iterable[Any]) -> None:
         """Play a move, a move's id or a throw. Unlike a new `position`, it shows what happened."""
-        position = self._view.position
-        played = action if isinstance(action, Move | str) else tuple(action)
-        position.step(played)  # It says what is wrong with an illegal one.
-        if not isinstance(played, tuple):
-            name = played.id if isinstance(played, Move) else played
-            played = next(move for move in position.moves if name in (move.id, move.alias))
-        self._view.play(played)
+        self._play(self._view.position.understood(action))
+
+    def _play(self, action: Any) -> None:
+        self._view.play(action)
         self._redraw()
         self._follow_view()
 
@@ -92,8 +89,7 @@ class Board(_PositionPiece):
             raise InputError(_("The game is over."))
         if position.decider is not None:
             raise InputError(_("A player decides here, not the dice: play a move."))
-        throws, ways = zip(*position.throws, strict=True)
-        self.play((rng or Random()).choices(throws, ways)[0])
+        self._play(position.cup.roll(rng or Random()))
 
 
 class Odds(_PositionPiece):
