@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 from tasban.advice import Advice, Option, about_equal, advise, distinct, is_chance, solver_for
 from tasban.games.game import Variant
-from tasban.games.protocol import ROLL, WIN, Ending, Names, Position, Tone
+from tasban.games.protocol import WIN, Ending, Names, Position, Tone
 from tasban.games.solver import TIE, Branch
 from tasban.text import Child, InputError, Listing, Number, Percent, Signed, Words, _, el
 
-_MOST_BLOCKS = 7
 _LEVEL = 1e-9
 """A gain this small is rounding."""
 _NEAR_CHANCE, _NEAR_AMOUNT = 0.02, 0.15
@@ -107,7 +106,7 @@ class Payoff:
         blocks = sorted(
             (Block(position, pile, line) for pile in piles.values()), key=lambda b: b.gain
         )
-        while len(blocks) > _MOST_BLOCKS:
+        while len(blocks) > position.game.most_blocks:
             pairs = [(a, b) for a, b in pairwise(blocks) if _sign(a.gain) == _sign(b.gain)]
             a, b = min(pairs, key=lambda pair: pair[0].chance + pair[1].chance)
             at = blocks.index(a)
@@ -247,12 +246,12 @@ class Payoff:
 
 
 def _is_risky(option: Option) -> bool:
-    return option.move == ROLL or len(option.worths) > 1
+    return option.move.rolls or len(option.worths) > 1
 
 
 def between(advice: Advice, first: Option, second: Option) -> Payoff:
     """The sure one is the line. If neither is, or both are, the second is."""
-    swap = second.move == ROLL or (first.move != ROLL and _is_risky(second) > _is_risky(first))
+    swap = (second.move.rolls, _is_risky(second)) > (first.move.rolls, _is_risky(first))
     return Payoff(advice, second, first) if swap else Payoff(advice, first, second)
 
 
@@ -261,7 +260,8 @@ def payoff(advice: Advice, move: str = "") -> Payoff | None:
     options = distinct(advice)
     if len(options) < 2 or is_out_of_reach(advice):
         return None
-    for wanted in (move, ROLL.id):
+    rolling = [option.move.id for option in options if option.move.rolls]
+    for wanted in (move, *rolling[: len(rolling) == 1]):
         if picked := next((option for option in options if option.move.id == wanted), None):
             return Payoff(advice, picked, next(o for o in options if o is not picked))
     return between(advice, *options[:2])

@@ -44,6 +44,11 @@ def test_dice_are_tapped_and_not_listed():
     assert page.position.state == ((1, 3, 5, 5, 5), 1)
 
 
+def test_a_states_parts_go_by_the_names_that_the_rules_use():
+    assert "3 mine 0 yours 4 turn" in text(tasban.explore(defined("short pig").at((3, 0, 4))))
+    assert "0 square 2 lives" in text(tasban.explore(defined("race")))
+
+
 def test_a_game_may_have_its_own_words_unit_and_drawing():
     start = dice_game(
         "Gold",

@@ -97,6 +97,8 @@ class Game(Generic[P]):
     symbols = "123456"
     """How each face is typed."""
     setup_hint: Words | None = None
+    most_blocks = 7
+    """Of a payoff picture."""
 
     @cached_property
     def title(self) -> Words:

@@ -9,7 +9,7 @@ from math import sqrt
 from random import Random
 from typing import Any
 
-from tasban.dice import Cup
+from tasban.dice import FACES, Cup
 from tasban.games.drawing import PALETTE
 from tasban.games.game import Game
 from tasban.games.protocol import Event
@@ -18,6 +18,7 @@ from tasban.text import Child, Element, Raw, Words, _, el
 
 _MOST_SIDES = {1: 20, 2: 20, 3: 10, 4: 6}
 """For so many dice, if their dots are to be seen."""
+_MOST_IN_KEY = 12
 
 
 @lru_cache(maxsize=8)
@@ -134,16 +135,23 @@ def draw(game: Game[Any], cup: Cup, piles: Sequence[Branch], made: Sequence[int]
         viewBox=_box(cup),
         role="img",
         aria_label=title,
-        data_dice=cup.dice,
+        data_dice=len(cup.sides) <= len(FACES) and cup.dice,
     )
+    named: dict[Event, Words] = {event: event for event in places}
+    if len(named) > _MOST_IN_KEY:
+        by_tone = [[*alike] for _tone, alike in groupby(places, lambda event: event.tone)]
+        named = {
+            own[0]: _("{first} … {last}", first=own[0], last=own[-1]) if own[1:] else own[0]
+            for own in by_tone
+        }
     key = (
         el(
             "span",
             el("i", style=f"background:{PALETTE[e.tone]}", data_square=_is_square(e)),
             " ",
-            e,
+            words,
         )
-        for e in places
+        for e, words in named.items()
     )
     dark = bool(made) and _("The more often a throw came up, the larger its dark centre.")
     told = el("p.tb-small", _how_to_read(cup.dice), " ", dark)

@@ -1,10 +1,9 @@
 """Making a game of a user's rules."""
 
 import gc
-import inspect
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from tasban.games import GAMES, OWN_GAMES
@@ -14,7 +13,7 @@ from tasban.games.own.graph import MOST_STATES, PASS, SCORE, Graph
 from tasban.games.own.position import OwnPosition
 from tasban.games.own.rules import Rules
 from tasban.games.own.values import Values
-from tasban.games.own.words import OwnWords, Said
+from tasban.games.own.words import OwnWords, Said, names_in
 from tasban.progress import progress_bar
 from tasban.text import LANGUAGES, el, tidy
 
@@ -50,7 +49,7 @@ def dice_game(
         graph.walk(rules, start, most_states, lambda share: walking(share**16))
         said.has_rival, said.scores = PASS in graph.kinds, _scores(graph)
         values = Values(graph, part(_SHARE_OF_THE_WALK, 1 - _SHARE_OF_THE_WALK))
-    game = OwnGame(short, graph, values, said, draw, _state_name(rules))
+    game = OwnGame(short, graph, values, said, draw, names_in(rules))
     for lang in LANGUAGES if draw else ():  # A slip shows in this cell, and not on a page.
         Drawn(draw or str, start, el("span")).made(lang)
     OWN_GAMES[short] = game
@@ -72,14 +71,6 @@ def _scores(graph: Graph) -> list[Any]:
                 node, f"with a Pass, a Score is 1 for a win, 0 for a loss or ½, and not {score}"
             )
     return sorted({graph.labels[node] for node in ends})
-
-
-def _state_name(rules: Rules) -> str:
-    """`def pig(total)` says what its state is."""
-    with suppress(ValueError, TypeError, StopIteration):
-        name = next(iter(inspect.signature(rules).parameters))
-        return "" if name == "state" or len(name) < 3 else name
-    return ""
 
 
 @contextmanager

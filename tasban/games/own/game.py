@@ -18,7 +18,7 @@ from tasban.games.own.position import OwnPosition
 from tasban.games.own.solver import OwnSolver
 from tasban.games.own.values import Values
 from tasban.games.own.words import OwnWords, parts
-from tasban.games.protocol import WIN, Goal, Move, Names
+from tasban.games.protocol import WIN, Event, Goal, Move, Names
 from tasban.games.solver import Solver
 from tasban.text import Element, InputError, Listing, Words, _, el
 
@@ -30,7 +30,7 @@ def _defined(name: str) -> Game[Any]:
 
 
 class OwnGame(Game[OwnPosition]):
-    fields = ("play",)
+    fields, most_blocks = ("play",), 4
     dials = (Dial(lambda n: _("Daring: {n} of 10. Best play is 5.", n=n), range(11), 1, 9),)
 
     def __init__(
@@ -40,10 +40,10 @@ class OwnGame(Game[OwnPosition]):
         values: Values,
         words: OwnWords,
         draw: Callable[[Any], Any] | None,
-        state_name: str,
+        state_names: Sequence[str],
     ) -> None:
         self.name, self.graph, self.words, self.has_rival = name, graph, words, words.has_rival
-        self._draw, self._state_name = draw, state_name
+        self._draw, self._state_names = draw, state_names
         self.title = words.say(graph.name, graph.name)
         self.goals = {"win" if self.has_rival else "points": None}
         faces = graph.faces.values
@@ -132,6 +132,10 @@ class OwnGame(Game[OwnPosition]):
         usual = _("Reach the goal") if self.words.is_chance else _("Score the most")
         return self.words.say("goal", super().goal_words(goal) if goal == WIN else usual)
 
+    def together(self, events: Sequence[Event], /) -> Words | None:
+        is_range = len(events) > 1 and not self.words.is_chance
+        return self.words.between(events[0].order, events[-1].order) if is_range else None
+
     def settings(self, position: OwnPosition) -> list[Setting]:
         return super().settings(position)[1:] if self.has_rival else []
 
@@ -151,7 +155,7 @@ class OwnGame(Game[OwnPosition]):
 
     def _counters(self, position: OwnPosition) -> list[tuple[Words, Words]]:
         _dice, part = self._dice_in_hand(position)
-        shown = () if part is position.state else parts(position.state, self._state_name)
+        shown = () if part is position.state else parts(position.state, self._state_names)
         return [
             (self.words.field(name), self._part(value))
             for name, value in shown[:20]
@@ -200,10 +204,13 @@ class OwnGame(Game[OwnPosition]):
         each = [self.words.value(tuple(values[face] for face in throw)) for throw in throws[:6]]
         if len(throws) <= (6 if len(throws[0]) == 1 else 3):
             return _("A throw of {faces}", faces=Listing(each, either=True))
+        if len(throws[0]) == 1 and throws[-1][0] - throws[0][0] == len(throws) - 1:
+            run = _("{low} to {high}", low=each[0], high=self.face_name(throws[-1][0]))
+            return _("A throw of {faces}", faces=run)
         if after.since:
             return _("A throw like {faces}", faces=each[0])
         told = (
             el("span", bool(name) and [self.words.field(name), " "], self.words.value(part))
-            for name, part in parts(after.state, self._state_name)[:6]
+            for name, part in parts(after.state, self._state_names)[:6]
         )
         return Listing(told)

@@ -13,7 +13,7 @@ from tasban.games.own.values import Values
 from tasban.games.own.words import GAINS
 from tasban.games.protocol import Ending, Event, Move, Transition
 from tasban.games.solver import TIE, Branch, Fork, Solver, in_chart_order, ranked
-from tasban.text import Percent, Words, _
+from tasban.text import _
 
 if TYPE_CHECKING:
     from tasban.games.own.game import OwnGame
@@ -109,13 +109,15 @@ class OwnSolver(Solver[OwnPosition]):
             piles.setdefault(self._graph.leads_to[step], {})[throw] = ways
         steps = {later: position.land(next(iter(pile))) for later, pile in piles.items()}
         worths = {n: self.worth_after(step, 1) for n, step in steps.items() if not step.ending}
-        bands, branches = self._bands(worths), []
+        bands, ranks, branches = self._bands(worths), sorted(worths.values()), []
         for later, pile in piles.items():
             after, ending = cast(OwnPosition, steps[later].position), steps[later].ending
             words = ending.event if ending else self._game.throws_in_words([*pile], after)
             name = self._game.write_throw(cup, next(iter(pile)))
             event = ending.event if ending else bands.get(later)
-            event = event or Event(name, words, "gain2", worths[later])
+            event = event or Event(
+                name, words, GAINS[4 * ranks.index(worths[later]) // len(ranks)], worths[later]
+            )
             branches.append(Branch(event, words, pile, sides=len(cup.sides)))
         return in_chart_order(branches)
 
@@ -128,17 +130,16 @@ class OwnSolver(Solver[OwnPosition]):
                 levels.append([])
             levels[-1].append(node)
         count = len(levels) if len(levels) <= _MOST_APART else _BANDS
-        bands: dict[int, Event] = {}
+        bands, words = dict[int, Event](), self._game.words
         for n in range(count):
             own = levels[n * len(levels) // count : (n + 1) * len(levels) // count]
             low, high = worths[own[0][0]], worths[own[-1][0]]
-            words = _("Then worth {value}", value=self._told(low))
-            if len(own) > 1:
-                words = _("Then worth {low} to {high}", low=self._told(low), high=self._told(high))
-            event = Event(f"worth:{n + 1}", words, GAINS[len(GAINS) * n // count], low)
+            told = words.between(low, high) if len(own) > 1 else words.worth(low)
+            event = Event(
+                f"worth:{n + 1}",
+                _("Then worth {value}", value=told),
+                GAINS[len(GAINS) * n // count],
+                low,
+            )
             bands |= {node: event for level in own for node in level}
         return bands
-
-    def _told(self, value: float) -> Words:
-        words = self._game.words
-        return Percent(value) if words.is_chance else words.amount(value)

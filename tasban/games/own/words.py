@@ -1,15 +1,17 @@
 """What pages call the parts of a user's game: the author's words, or else plain ones."""
 
 import dataclasses
+import dis
 from bisect import bisect_left
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import chain, pairwise, takewhile, zip_longest
 from typing import Any
 
 from tasban.games.protocol import Ending, Event, Move, Tone
-from tasban.text import LANGUAGES, Number, Words, _, el
+from tasban.text import LANGUAGES, Number, Percent, Words, _, el
 
 Said = str | Mapping[str, str]
 """One text for every language, or one for each."""
@@ -42,13 +44,31 @@ def by_language(said: Any, what: str) -> dict[str, str]:
     return dict(found)
 
 
-def parts(state: Any, name: str = "") -> Sequence[tuple[str, Any]]:
+def parts(state: Any, names: Sequence[str] = ()) -> Sequence[tuple[str, Any]]:
     """A state's fields, with their names where it has them."""
     if dataclasses.is_dataclass(state):
         return [(field.name, getattr(state, field.name)) for field in dataclasses.fields(state)]
     if isinstance(state, tuple):
-        return list(zip(getattr(state, "_fields", [""] * len(state)), state, strict=True))
-    return [(name, state)]
+        names = getattr(state, "_fields", names[1:] if len(names) == 1 + len(state) else ())
+        return list(zip_longest(names, state, fillvalue=""))
+    return [(names[0] if names else "", state)]
+
+
+def names_in(rules: Any) -> list[str]:
+    """What the rules call a state, and its parts: `def pig(total)`, or `mine, yours = state`."""
+    code = getattr(getattr(rules, "func", rules), "__code__", None)
+    if code is None or not code.co_argcount:
+        return []
+    whole, steps = code.co_varnames[0], list(dis.get_instructions(code))
+    names = ["" if whole == "state" else whole]
+    for at, (load, unpack) in enumerate(pairwise(steps)):
+        if (load.argval, unpack.opname) == (whole, "UNPACK_SEQUENCE"):
+            stores = takewhile(lambda step: step.opname.startswith("STORE"), steps[at + 2 :])
+            # Newer Pythons store two names in one step.
+            found = [s.argval if isinstance(s.argval, tuple) else [s.argval] for s in stores]
+            names += list(chain.from_iterable(found))[: unpack.argval]
+            break
+    return [name if len(name) > 1 else "" for name in names]
 
 
 class OwnWords:
@@ -89,8 +109,15 @@ class OwnWords:
     def amount(self, value: float) -> Words:
         number = Number(value, marked=True)
         if self._unit is None:
-            return _("{number} points", number=number)
+            return _("1 point") if value == 1 else _("{number} points", number=number)
         return el("span", number, " ", self.field(self._unit))
+
+    def worth(self, value: float) -> Words:
+        return Percent(value) if self.is_chance else self.amount(value)
+
+    def between(self, low: float, high: float) -> Words:
+        first = Percent(low) if self.is_chance else Number(low, marked=True)
+        return _("{low} to {high}", low=first, high=self.worth(high))
 
     def _scored(self, score: int | Fraction) -> Ending:
         tone: Tone = GAINS[len(GAINS) * bisect_left(self.scores, score) // (len(self.scores) + 1)]

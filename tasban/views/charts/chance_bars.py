@@ -10,17 +10,16 @@ from tasban.text import DIRECTION, Listing, Percent, Words, _
 from tasban.views.charts.figure import Chart, Json, isolated, label, layout
 
 _ROW, _TIGHT_ROW, _MOST_ROOMY_ROWS = 38, 30, 8
-_LONGEST_BESIDE_A_NUMBER, _MOST_ROWS = 36, 26
+_LONGEST_BESIDE_A_NUMBER, _MOST_ROWS, _RANGES = 36, 26, 12
 
 
 def _in_ranges(
     outcomes: Sequence[Outcome], tries: Mapping[str, int] | None
 ) -> tuple[Sequence[Outcome], Mapping[str, int] | None]:
     """Neighbours share a bar, where there are too many to read."""
-    size = -(-len(outcomes) // _MOST_ROWS)
-    if size == 1:
+    if len(outcomes) <= _MOST_ROWS:
         return outcomes, tries
-    merged, counts = [], {}
+    merged, counts, size = [], {}, -(-len(outcomes) // _RANGES)
     for at in range(0, len(outcomes), size):
         own = outcomes[at : at + size]
         first, total = own[0], lcm(*(outcome.total for outcome in own))
