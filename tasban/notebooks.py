@@ -2,10 +2,12 @@
 
 import json
 import math
+import os
 import re
 import shutil
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,10 @@ OURS = (
     _PACKAGE / "_notebooks" if (_PACKAGE / "_notebooks").is_dir() else _PACKAGE.parent / "notebooks"
 )
 """Inside the package when installed from a wheel, and beside it in a checkout."""
+_COURSE = "lessons/"
+_MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
+_LONG_SEARCH = 0.1
+"""Seconds of processor time. Folders that take longer are searched a twentieth of the time."""
 
 
 @dataclass(frozen=True)
@@ -25,10 +31,12 @@ class Notebook:
 
     path: Path
     modified: int
+    prefix: str = field(default="", compare=False)
+    """The folders in its page's name, such as "year 9/dice/"."""
 
     @property
     def name(self) -> str:
-        return self.path.stem.removesuffix(f".{self.lang}")
+        return self.prefix + (Path(self.path.stem) if self.lang else self.path).stem
 
     @property
     def lang(self) -> str | None:
@@ -79,10 +87,24 @@ def _read(notebook: Notebook) -> dict[str, Any]:
     return content
 
 
-def notebooks_in(folder: Path, *patterns: str) -> list[Notebook]:
-    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
+def notebooks_in(folder: Path, pattern: str, prefix: str = "") -> list[Notebook]:
+    paths = sorted(folder.glob(pattern))
     shown = (path for path in paths if path.is_file() and not path.name.startswith("."))
-    return [Notebook(path, path.stat().st_mtime_ns) for path in shown]
+    return [Notebook(path, path.stat().st_mtime_ns, prefix) for path in shown]
+
+
+def _notebooks_under(root: Path) -> Iterator[Notebook]:
+    """At any depth, but for hidden folders and installed packages. A folder's own come first."""
+    seen = set[str]()
+    for place, folders, files in os.walk(root, followlinks=True):
+        folder, real = Path(place), os.path.realpath(place)
+        if real in seen or (seen and _MARKS_OF_AN_ENVIRONMENT & {*folders, *files}):
+            folders.clear()
+            continue
+        seen.add(real)  # Links can run in a circle.
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f != "node_modules")
+        prefix = "".join(f"{part}/" for part in folder.relative_to(root).parts)
+        yield from notebooks_in(folder, "*.ipynb", prefix)
 
 
 Pages = dict[str, dict[str | None, Notebook]]
@@ -91,6 +113,18 @@ Pages = dict[str, dict[str | None, Notebook]]
 
 def _edition(editions: dict[str | None, Notebook], lang: str) -> Notebook:
     return editions.get(lang) or editions.get(None) or next(iter(editions.values()))
+
+
+def _pages_under(root: Path) -> Pages:
+    """Named by their paths. The course's folder is left out of a name that is free without it."""
+    pages: Pages = {}
+    notebooks = list(_notebooks_under(root))
+    taken = {notebook.name for notebook in notebooks}
+    for notebook in notebooks:
+        if notebook.prefix == _COURSE and notebook.name.removeprefix(_COURSE) not in taken:
+            notebook = replace(notebook, prefix="")
+        pages.setdefault(notebook.name, {})[notebook.lang] = notebook
+    return pages
 
 
 class Shelf:
@@ -104,19 +138,28 @@ class Shelf:
 
     def pages(self) -> Pages:
         """The folders are read anew, so that edits show."""
-        when, found = self._listed
-        if time.monotonic() - when < self._stale_seconds:
+        until, found = self._listed
+        if time.monotonic() < until:
             return found
-        found = {}
-        for folder in filter(None, [OURS, self.own]):
-            for notebook in notebooks_in(folder, "*.ipynb", "[!.]*/*.ipynb"):
-                found.setdefault(notebook.name, {})[notebook.lang] = notebook
-        self._listed = time.monotonic(), found
+        began, found = time.thread_time(), _pages_under(OURS)
+        for name, editions in (_pages_under(self.own) if self.own else {}).items():
+            found[name] = found.get(name, {}) | editions
+        took = time.thread_time() - began
+        fresh_for = max(self._stale_seconds, 20 * took if took > _LONG_SEARCH else 0)
+        self._listed = time.monotonic() + fresh_for, found
         return found
 
     def find(self, name: str, lang: str) -> Notebook | None:
-        editions = self.pages().get(name)
-        return _edition(editions, lang) if editions else None
+        """By its page's name, by its file's path, or else by its name without the folders."""
+        pages = self.pages()
+        if name.endswith(".ipynb") and name not in pages:
+            file = Notebook(Path(name), 0, name[: name.rfind("/") + 1])
+            name, lang = file.name, file.lang or lang
+        in_folders = (page for page in pages if page.endswith(f"/{name}"))
+        found = next(
+            filter(None, map(pages.get, [name, name.removeprefix(_COURSE), *in_folders])), None
+        )
+        return _edition(found, lang) if found else None
 
     def all(self, lang: str) -> list[Notebook]:
         return [_edition(editions, lang) for editions in self.pages().values()]
@@ -124,7 +167,7 @@ class Shelf:
 
 def copy_missing(to: Path) -> None:
     """Copy our notebooks into a folder, leaving alone every file that is already there."""
-    for source in [*OURS.glob("*.ipynb"), *OURS.glob("[!.]*/*.ipynb")]:
+    for source in (notebook.path for notebook in _notebooks_under(OURS)):
         copy = to / source.relative_to(OURS)
         if not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -15,6 +15,7 @@ def write_notebook(path, *sources):
         )
         for source in sources
     ]
+    path.parent.mkdir(parents=True, exist_ok=True)
     before = path.stat().st_mtime_ns if path.exists() else 0
     nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
     if path.stat().st_mtime_ns == before:  # The clock of a file system is coarse.

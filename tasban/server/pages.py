@@ -44,8 +44,15 @@ class PageHandler(_NotebookHandler):
             await self._in_class(site, name)
         elif name in TEACHERS_PAGES and not site.shelf.find(name, self.lang):
             self.redirect(self.link())  # Where the class can be started again.
+        elif (notebook := self.notebook(name)).name != name:
+            self._go_to(notebook)
         else:
-            self._dashboard(self.notebook(name))
+            self._dashboard(notebook)
+
+    def _go_to(self, notebook: Notebook) -> None:
+        """A page has one address, since its pictures and links are relative to that."""
+        query = self.request.query or f"lang={notebook.lang or self.lang}"
+        self.redirect(f"{self.base}page/{quote(notebook.name)}?{query}")
 
     async def _in_class(self, site: ClassSite, name: str) -> None:
         await site.process.settled.wait()
@@ -56,7 +63,9 @@ class PageHandler(_NotebookHandler):
                 self.redirect(self.link("teacher"))
             return
         notebook = (site.is_teacher(self) or site.pupil_at(self, name)) and self.notebook(name)
-        if notebook and is_held_in_room(notebook):
+        if notebook and notebook.name != name and site.is_teacher(self):
+            self._go_to(notebook)
+        elif notebook and is_held_in_room(notebook):
             self._frame(name, notebook.title, notebook)
         elif notebook and (site.is_teacher(self) or site.visitor(self, notebook)):
             self._dashboard(notebook)

@@ -39,9 +39,8 @@ class HomeworkHandler(Handler):
             for file, html in sheets.items():
                 archive.writestr(file, html)
         self.set_header("Content-Type", "application/zip")
-        self.set_header(
-            "Content-Disposition", f"attachment; filename*=UTF-8''homework-{quote(name)}.zip"
-        )
+        file = quote(f"homework-{name}.zip".replace("/", "-"))
+        self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{file}")
         self.finish(packed.getvalue())
 
     def _ask(self, name: str, title: Words) -> None:

@@ -1,0 +1,58 @@
+"""Which notebooks of a folder are pages, and what they are called."""
+
+import pytest
+from notebooks_of_users import write_notebook
+
+from tasban import notebooks
+from tasban.notebooks import Shelf, copy_missing
+
+
+def shelf_of(folder, *files):
+    for file in files:
+        write_notebook(folder / file)
+    return Shelf(folder)
+
+
+def own_pages(shelf):
+    return {notebook.name for notebook in shelf.all("en") if not notebook.is_ours}
+
+
+def test_a_page_is_named_by_its_path(tmp_path):
+    names = {"dice", "a/dice", "b/dice", "a/b/c/v1.2", "سال نهم/۵۰% #1", "lessons/dice"}
+    skipped = [".hidden/x", "a/.ipynb_checkpoints/x", "env/share/x", "node_modules/x"]
+    shelf = shelf_of(tmp_path, *(f"{name}.ipynb" for name in [*names, *skipped]))
+    (tmp_path / "env" / "pyvenv.cfg").touch()
+    assert own_pages(shelf) == names
+    assert all(shelf.find(name, "en").path == tmp_path / f"{name}.ipynb" for name in names)
+
+
+@pytest.mark.parametrize(
+    ("asked", "name", "file"),
+    [
+        ("lesson-2", "lesson-2", "lessons/lesson-2.en.ipynb"),
+        ("lessons/mine.ipynb", "mine", "lessons/mine.ipynb"),
+        ("a/dice.fa.ipynb", "a/dice", "a/dice.fa.ipynb"),
+        ("dice", "a/dice", "a/dice.ipynb"),
+    ],
+)
+def test_a_page_is_found_by_its_file_and_by_its_bare_name(asked, name, file, tmp_path):
+    files = "lessons/lesson-2.en", "lessons/mine", "a/dice", "a/dice.fa"
+    found = shelf_of(tmp_path, *(f"{stem}.ipynb" for stem in files)).find(asked, "en")
+    assert (found.name, found.path) == (name, tmp_path / file)
+
+
+def test_linked_folders_are_followed_but_not_in_a_circle(tmp_path):
+    shelf_of(tmp_path, "own/a/x.ipynb", "elsewhere/y.ipynb")
+    try:
+        (tmp_path / "own/a/up").symlink_to(tmp_path / "own")
+        (tmp_path / "own/b").symlink_to(tmp_path / "elsewhere")
+    except OSError:
+        pytest.skip("This user may not make links.")
+    assert own_pages(Shelf(tmp_path / "own")) == {"a/x", "b/y"}
+
+
+def test_the_users_copy_has_every_folder(tmp_path, monkeypatch):
+    shelf_of(tmp_path / "ours", "labs/solved/one.ipynb", "labs/.ipynb_checkpoints/one.ipynb")
+    monkeypatch.setattr(notebooks, "OURS", tmp_path / "ours")
+    copy_missing(copy := tmp_path / "copy")
+    assert list(copy.rglob("*.ipynb")) == [copy / "labs/solved/one.ipynb"]
