@@ -87,6 +87,14 @@ def _read(notebook: Notebook) -> dict[str, Any]:
     return content
 
 
+@lru_cache(maxsize=8192)  # Asked of every notebook, at every search.
+def _is_published(notebook: Notebook) -> bool:
+    try:
+        return bool(notebook.about.get("published", True))
+    except (InputError, AttributeError, TypeError, ValueError):
+        return True  # Its page says what is wrong with it.
+
+
 def notebooks_in(folder: Path, pattern: str, prefix: str = "") -> list[Notebook]:
     paths = sorted(folder.glob(pattern))
     shown = (path for path in paths if path.is_file() and not path.name.startswith("."))
@@ -141,10 +149,15 @@ class Shelf:
         until, found = self._listed
         if time.monotonic() < until:
             return found
-        began, found = time.thread_time(), _pages_under(OURS)
+        began, every = time.thread_time(), _pages_under(OURS)
         for name, editions in (_pages_under(self.own) if self.own else {}).items():
-            found[name] = found.get(name, {}) | editions
+            every[name] = every.get(name, {}) | editions
         took = time.thread_time() - began
+        found = {
+            name: published
+            for name, editions in every.items()
+            if (published := {lang: nb for lang, nb in editions.items() if _is_published(nb)})
+        }
         fresh_for = max(self._stale_seconds, 20 * took if took > _LONG_SEARCH else 0)
         self._listed = time.monotonic() + fresh_for, found
         return found

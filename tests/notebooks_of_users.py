@@ -7,7 +7,7 @@ import nbformat
 LESSON = "from tasban.lessons import Lesson\nlesson = Lesson('mine', 'My lesson')"
 
 
-def write_notebook(path, *sources):
+def write_notebook(path, *sources, **metadata):
     """A source that starts with "# lab-only" is tagged so."""
     cells = [
         nbformat.v4.new_code_cell(
@@ -17,6 +17,6 @@ def write_notebook(path, *sources):
     ]
     path.parent.mkdir(parents=True, exist_ok=True)
     before = path.stat().st_mtime_ns if path.exists() else 0
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), path)
     if path.stat().st_mtime_ns == before:  # The clock of a file system is coarse.
         os.utime(path, ns=(before + 1000, before + 1000))

@@ -56,3 +56,12 @@ def test_the_users_copy_has_every_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(notebooks, "OURS", tmp_path / "ours")
     copy_missing(copy := tmp_path / "copy")
     assert list(copy.rglob("*.ipynb")) == [copy / "labs/solved/one.ipynb"]
+
+
+def test_an_unpublished_notebook_is_no_page_and_nor_is_ours_of_its_name(tmp_path):
+    shelf = shelf_of(tmp_path, "open.ipynb")
+    for file in ("labs/solved/one.ipynb", "play.ipynb"):
+        write_notebook(tmp_path / file, tasban={"published": False})
+    assert own_pages(shelf) == {"open"}
+    for name in ("labs/solved/one", "labs/solved/one.ipynb", "one", "play"):
+        assert shelf.find(name, "en") is None

@@ -163,7 +163,7 @@ class ClassSite(SharedSite):
         if is_held_in_room(notebook) and notebook not in self._with_kernels:
             return False
         if visitor == TEACHER:
-            return super().may_open(visitor, notebook)
+            return True
         room, pupil = self.room, self._by_token.get(visitor or "")
         if not room or not pupil or pupil.removed or not self.may_see(pupil, notebook.name):
             return False

@@ -100,7 +100,7 @@ class Site:
         """Note a request that came through."""
 
     def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
-        return bool(notebook.about.get("published", True))
+        return True
 
     def may_start_class(self, handler: RequestHandler) -> bool:
         return True
