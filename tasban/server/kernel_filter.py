@@ -1,11 +1,15 @@
 """Which messages may pass between a visitor and their kernel."""
 
 import json
+from typing import Any
 
 from jupyter_server.services.kernels.connection.base import (
     deserialize_msg_from_ws_v1,
     serialize_msg_to_ws_v1,
 )
+
+from tasban.notebooks import Notebook
+from tasban.server import troubles
 
 PROTOCOL = "v1.kernel.websocket.jupyter.org"
 MOST_BYTES = 5_300_000
@@ -13,10 +17,8 @@ MOST_BYTES = 5_300_000
 MOST_TEXT_BYTES = 1_200_000
 
 _INWARD = ("kernel_info_request", "comm_info_request", "comm_open", "comm_msg")
-OUTWARD = frozenset(
-    {"kernel_info_reply", "comm_info_reply", "status", "comm_open", "comm_msg", "comm_close"}
-    | {"display_data", "update_display_data", "clear_output"}
-)
+_OUTWARD = ("kernel_info_reply", "comm_info_reply", "status", "comm_open", "comm_msg", "comm_close")
+_OUTPUTS = ("stream", "display_data", "execute_result", "error", "clear_output")
 
 
 def admitted(raw: str | bytes) -> bytes | None:
@@ -40,3 +42,36 @@ def admitted(raw: str | bytes) -> bytes | None:
     metadata = {"version": "1.0.0"}
     parts = [json.dumps(part).encode() for part in (head, {}, metadata)]
     return bytes(serialize_msg_to_ws_v1([*parts, content, *buffers], channel))
+
+
+class Outward:
+    """Passes a kernel's widget messages, and what it prints or displays into an Output widget."""
+
+    def __init__(self, notebook: Notebook) -> None:
+        self._notebook = notebook
+        self._capturing: dict[str, object] = {}
+        """For each Output widget that is open, the request whose outputs it takes."""
+
+    def passed(self, raw: bytes) -> bytes | None:
+        channel, (header, parent, metadata, content, *_buffers) = deserialize_msg_from_ws_v1(raw)
+        head = json.loads(header)
+        kind = head["msg_type"]
+        if kind == "comm_msg" and b'"msg_id"' in content:
+            self._note_capture(json.loads(content))
+        if kind not in _OUTPUTS:
+            return raw if kind in _OUTWARD else None
+        shown = troubles.for_visitors(self._notebook, kind, json.loads(content))
+        if not shown or json.loads(parent).get("msg_id") not in self._capturing.values():
+            return None
+        header, content = (
+            json.dumps(p).encode() for p in (head | {"msg_type": shown[0]}, shown[1])
+        )
+        return bytes(serialize_msg_to_ws_v1([header, parent, metadata, content], channel))
+
+    def _note_capture(self, content: dict[str, Any]) -> None:
+        match content:
+            case {"comm_id": widget, "data": {"method": "update", "state": {"msg_id": request}}}:
+                if request:
+                    self._capturing[widget] = request
+                else:
+                    self._capturing.pop(widget, None)

@@ -11,7 +11,8 @@ from tasban.classroom.school import PLACE_OF_THE_LESSON
 from tasban.lessons.loading import is_lesson
 from tasban.lessons.running import cell_error
 from tasban.notebooks import Notebook
-from tasban.text import DIRECTION, Child, Raw, _, el
+from tasban.server import troubles
+from tasban.text import DIRECTION, Child, Raw, el
 
 
 def as_script(value: object) -> Raw:
@@ -41,8 +42,7 @@ def _output(output: Mapping[str, Any]) -> Child:
         trusted = as_script({**output, "trusted": True})
         return el("div", el("script", trusted, type="application/json", data_output=True))
     if output["output_type"] == "error":
-        trouble = _("Part of this page could not be made. The server's window says why.")
-        return el("div.tb", el("p.tb-notice", trouble))
+        return el("div.tb", troubles.NOTICE)
     return output.get("name") == "stdout" and el("pre", output["text"])
 
 

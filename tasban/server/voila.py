@@ -18,15 +18,12 @@ from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
 from voila.execute import VoilaExecutor
-from voila.tornado.kernel_websocket_handler import (
-    VoilaKernelWebsocketHandler,
-    read_header_from_binary_message,
-)
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 from voila.utils import get_page_config
 from zmq import ZMQError
 
 from tasban.notebooks import Notebook
-from tasban.server import assets, kernel_filter, system
+from tasban.server import assets, kernel_filter, system, troubles
 from tasban.server.launch import FOLDER
 from tasban.server.pool import Kernel, Outputs
 from tasban.server.rate_limit import MessageLimit
@@ -48,6 +45,20 @@ class _OwnPython(KernelSpecManager):
         launch = [sys.executable, "-P", "-m", "tasban.server.launch", "-f", "{connection_file}"]
         quiet = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
         return KernelSpec(argv=launch + quiet, language="python", display_name="Python")
+
+
+class _Executor(VoilaExecutor):  # type: ignore[misc]
+    """What an Output widget takes in becomes its state, which every visitor is sent."""
+
+    notebook: Notebook
+
+    def output(self, outs: list[Any], msg: dict[str, Any], *rest: Any) -> Any:
+        shown = troubles.for_visitors(self.notebook, msg["msg_type"], msg["content"])
+        if not shown:
+            return None
+        if self.output_hook_stack[msg["parent_header"].get("msg_id")]:
+            msg = msg | {"header": msg["header"] | {"msg_type": shown[0]}, "content": shown[1]}
+        return super().output(outs, msg, *rest)
 
 
 def _withholding(notebook: Notebook, outputs: Outputs) -> str:
@@ -106,13 +117,14 @@ class Publisher:
         }
         environment |= system.ONE_THREAD
         kernel_id = await self._kernels.start_kernel(env=environment)
-        executor = VoilaExecutor(
+        executor = _Executor(
             nbformat.v4.new_notebook(cells=[*code.values(), nbformat.v4.new_code_cell()]),
             km=self._kernels.get_kernel(kernel_id),
             allow_errors=True,
             timeout=300,
             startup_timeout=40,
         )
+        executor.notebook = notebook
         try:
             await executor.async_start_new_kernel_client()
             *cells, last = executor.nb.cells
@@ -127,9 +139,6 @@ class Publisher:
         finally:
             if executor.kc:
                 executor.kc.stop_channels()
-        for cell in executor.nb.cells:
-            for error in (output for output in cell.outputs if output.output_type == "error"):
-                log.error("%s: %s: %s", notebook.path.name, error.ename, error.evalue)
         return kernel_id, outputs
 
     def page_config(self, notebook: Notebook, kernel_id: str) -> dict[str, Any]:
@@ -184,6 +193,7 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
         if kernel_filter.PROTOCOL not in self.request.headers.get("Sec-WebSocket-Protocol", ""):
             raise HTTPError(400)
         self.kernel, self.limit = kernel, MessageLimit()
+        self.outward = kernel_filter.Outward(kernel.notebook)
         await super().get(kernel_id)
 
     async def open(self, kernel_id: str) -> None:
@@ -214,9 +224,8 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
             super().on_message(message)
 
     def write_message(self, message: Any, binary: bool = False) -> None:
-        header = read_header_from_binary_message(message) if isinstance(message, bytes) else None
-        if header and header.get("msg_type") in kernel_filter.OUTWARD:
-            self._write(message, binary=binary)
+        if isinstance(message, bytes) and (passed := self.outward.passed(message)):
+            self._write(passed, binary=binary)
 
     def _write(self, message: str | bytes, *, binary: bool = False) -> None:
         try:

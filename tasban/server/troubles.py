@@ -1,0 +1,30 @@
+"""A notebook's errors and warnings quote its code, so they go to the server's window alone."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from tasban.notebooks import Notebook
+from tasban.text import DIRECTION, LANGUAGES, _, el
+
+log = logging.getLogger("tasban")
+
+NOTICE = el("p.tb-notice", _("Part of this page could not be made. The server's window says why."))
+# A kernel runs before its visitor's language is known. The style sheet shows the page's own.
+_IN_EVERY_LANGUAGE = "".join(
+    el("div.tb.tb-in-one-language", NOTICE, lang=lang, dir=DIRECTION[lang]).html(lang)
+    for lang in LANGUAGES
+)
+
+
+def for_visitors(
+    notebook: Notebook, kind: str, content: Mapping[str, Any]
+) -> tuple[str, Mapping[str, Any]] | None:
+    """The kind and content of an output, or of what stands in for it. A trouble is logged."""
+    if kind == "error":
+        log.error("%s: %s: %s", notebook.path.name, content["ename"], content["evalue"])
+        return "display_data", {"data": {"text/html": _IN_EVERY_LANGUAGE}, "metadata": {}}
+    if kind == "stream" and content["name"] != "stdout":
+        log.warning("%s: %s", notebook.path.name, content["text"].rstrip())
+        return None
+    return kind, content
