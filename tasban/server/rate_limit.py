@@ -1,5 +1,6 @@
 """Slowing down floods and guesses."""
 
+import asyncio
 import time
 
 
@@ -31,4 +32,12 @@ class MessageLimit(RateLimit):
         super().__init__(burst=300, per_second=40)
 
     def allows(self, message: str | bytes) -> bool:
-        return self.spend(1 + len(message) / 50_000)
+        return self.spend(_cost(message))
+
+    async def wait_for(self, message: str | bytes) -> None:
+        while not self.allows(message):
+            await asyncio.sleep((_cost(message) - self.left) / self.per_second)
+
+
+def _cost(message: str | bytes) -> float:
+    return 1 + len(message) / 50_000

@@ -192,7 +192,7 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
             raise HTTPError(403)
         if kernel_filter.PROTOCOL not in self.request.headers.get("Sec-WebSocket-Protocol", ""):
             raise HTTPError(400)
-        self.kernel, self.limit = kernel, MessageLimit()
+        self.kernel, self.pace, self.limit = kernel, MessageLimit(), MessageLimit()
         self.outward = kernel_filter.Outward(kernel.notebook)
         await super().get(kernel_id)
 
@@ -215,13 +215,16 @@ class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
         self._leave()
         super().on_close()
 
-    def on_message(self, raw: str | bytes) -> None:
-        if not self.limit.allows(raw):
+    async def on_message(self, raw: str | bytes) -> None:
+        if message := kernel_filter.admitted(raw):
+            # A dragged slider is a flood too. Nothing more is read while this waits.
+            await self.pace.wait_for(raw)
+            if self.connection:
+                super().on_message(message)
+        elif not self.limit.allows(raw):
             self.close(1008, "Too many messages")
         elif raw == "ping":  # Tells a page that its link lives, however slow its kernel is.
             self._write("pong")
-        elif self.connection and (message := kernel_filter.admitted(raw)):
-            super().on_message(message)
 
     def write_message(self, message: Any, binary: bool = False) -> None:
         if isinstance(message, bytes) and (passed := self.outward.passed(message)):
