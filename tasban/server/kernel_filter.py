@@ -60,8 +60,11 @@ class Outward:
             self._note_capture(json.loads(content))
         if kind not in _OUTPUTS:
             return raw if kind in _OUTWARD else None
+        is_captured = json.loads(parent).get("msg_id") in self._capturing.values()
+        if not is_captured and kind != "error":
+            return None
         shown = troubles.for_visitors(self._notebook, kind, json.loads(content))
-        if not shown or json.loads(parent).get("msg_id") not in self._capturing.values():
+        if not shown or not is_captured:
             return None
         header, content = (
             json.dumps(p).encode() for p in (head | {"msg_type": shown[0]}, shown[1])
