@@ -65,7 +65,7 @@ class Notebook:
     def has_formulas(self) -> bool:
         shown = (cell for n, cell in enumerate(self.cells) if not self.is_lab_only(n))
         prose = (cell["source"] for cell in shown if cell["cell_type"] == "markdown")
-        return any(re.search(r"\$[^$]+\$|\\[(\[]", source) for source in prose)
+        return any(re.search(r"\$[^$]+\$|\\[(\[]|\\begin\{", source) for source in prose)
 
     @property
     def title(self) -> str:

@@ -1,7 +1,7 @@
 """A notebook's cells as HTML, with each output as data for static/voila.js to draw."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +12,38 @@ from tasban.lessons.loading import is_lesson
 from tasban.lessons.running import cell_error
 from tasban.notebooks import Notebook
 from tasban.server import troubles
+from tasban.server.pool import Outputs
 from tasban.text import DIRECTION, Child, Raw, el
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def _published(notebook: Notebook, outputs: Outputs) -> list[Mapping[str, Any]]:
+    """The data of each output."""
+    shown = (own for index, own in outputs.items() if not notebook.is_lab_only(index))
+    return [output.get("data", {}) for own in shown for output in own]
+
+
+def _is_our_view(data: Mapping[str, Any]) -> bool:
+    return WIDGET in data and str(data.get("text/plain")).startswith("<tasban.")
+
+
+def has_our_view(notebook: Notebook, outputs: Outputs) -> bool:
+    return any(map(_is_our_view, _published(notebook, outputs)))
+
+
+def is_plain(notebook: Notebook, outputs: Outputs) -> bool:
+    """Whether it shows only our own views and markup, which need none of Jupyter's styles."""
+    return all(
+        _is_our_view(data)
+        or PLACE_OF_THE_LESSON in data
+        or (notebook.is_ours and "text/html" in data)
+        for data in _published(notebook, outputs)
+    )
+
+
+def _direction(notebook: Notebook) -> str:
+    return DIRECTION.get(notebook.lang or "", "auto")
 
 
 def as_script(value: object) -> Raw:
@@ -31,22 +62,27 @@ def _prose(notebook: Notebook, index: int) -> Child:
         attachments=cell.get("attachments", {}),
     )
     markup = Raw(str(MarkdownWithMath(renderer=renderer).render(cell["source"])))
-    lang = notebook.lang
-    return el("div.tb.tb-prose.jp-MarkdownOutput", markup, lang=lang, dir=DIRECTION.get(lang or ""))
+    return el(
+        "div.tb.tb-prose.jp-MarkdownOutput", markup, lang=notebook.lang, dir=_direction(notebook)
+    )
 
 
-def _output(output: Mapping[str, Any]) -> Child:
+def _output(notebook: Notebook, output: Mapping[str, Any]) -> Child:
     if PLACE_OF_THE_LESSON in output.get("data", {}):
         return el("div", data_room=True)
-    if "data" in output:
-        trusted = as_script({**output, "trusted": True})
-        return el("div", el("script", trusted, type="application/json", data_output=True))
     if output["output_type"] == "error":
         return el("div.tb", troubles.NOTICE)
-    return output.get("name") == "stdout" and el("pre", output["text"])
+    if output["output_type"] == "stream":
+        output = {"data": {"application/vnd.jupyter.stdout": output["text"]}, "metadata": {}}
+    script = el(
+        "script", as_script({**output, "trusted": True}), type="application/json", data_output=True
+    )
+    # Jupyter's widgets and charts are laid out left to right only. Ours set their own direction.
+    is_prose = not {"text/html", "text/markdown"}.isdisjoint(output["data"])
+    return el("div.tb-output", script, dir=_direction(notebook) if is_prose else "ltr")
 
 
-def cells(notebook: Notebook, outputs: Mapping[int, Sequence[Mapping[str, Any]]]) -> Child:
+def cells(notebook: Notebook, outputs: Outputs) -> Child:
     errors = [(i, o) for i, own in outputs.items() for o in own if "ename" in o]
     if errors and is_lesson(notebook):  # Its other cells would show a lesson with a hole in it.
         index, error = errors[0]
@@ -55,7 +91,7 @@ def cells(notebook: Notebook, outputs: Mapping[int, Sequence[Mapping[str, Any]]]
     return [
         _prose(notebook, index)
         if cell["cell_type"] == "markdown"
-        else map(_output, outputs.get(index, []))
+        else [_output(notebook, output) for output in outputs.get(index, [])]
         for index, cell in enumerate(notebook.cells)
         if not notebook.is_lab_only(index)
     ]

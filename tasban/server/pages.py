@@ -98,7 +98,6 @@ class PageHandler(_NotebookHandler):
             "base": self.base,
             "claim": self.link(f"api/claim/{quote(name)}"),
             "plotly": plotly,
-            "scripts": notebook and self.publisher.scripts(notebook),
             "words": {key: text.text(self.lang) for key, text in words.items()},
             "room": in_room
             and {
@@ -142,7 +141,5 @@ class ClaimHandler(_NotebookHandler):
             raise HTTPError(503) from None
         except StartError:
             raise HTTPError(500) from None
-        config = self.publisher.page_config(notebook, kernel.id)
-        self.finish(
-            {"config": config, "html": el("div", cells(notebook, kernel.outputs)).html(self.lang)}
-        )
+        html = el("div", cells(notebook, kernel.outputs)).html(self.lang)
+        self.finish({**self.publisher.front_end(kernel), "html": html})

@@ -25,6 +25,7 @@ from zmq import ZMQError
 from tasban.notebooks import Notebook
 from tasban.server import assets, kernel_filter, system, troubles
 from tasban.server.launch import FOLDER
+from tasban.server.notebook_html import WIDGET, has_our_view, is_plain
 from tasban.server.pool import Kernel, Outputs
 from tasban.server.rate_limit import MessageLimit
 from tasban.server.site import Site
@@ -32,9 +33,9 @@ from tasban.server.web import TAKEN_OVER, Handler, QuietHandler, check_request
 
 log = logging.getLogger("tasban")
 
-_NEVER_USED = ["@jupyterlab/vega5-extension", "@voila-dashboards/voila:theme"]
-_FOR_FORMULAS = "@jupyterlab/mathjax-extension"
-_WIDGET = "application/vnd.jupyter.widget-view+json"
+_THEME_LOADER = "@voila-dashboards/voila:theme"
+_FOR_FORMULAS, _FOR_VEGA = "@jupyterlab/mathjax-extension", "@jupyterlab/vega5-extension"
+_HAS_PLOTLY = "print('plotly' in __import__('sys').modules)"
 _START_ATTEMPTS = 3
 
 
@@ -65,7 +66,7 @@ def _withholding(notebook: Notebook, outputs: Outputs) -> str:
     """The call that closes the widgets of lab-only cells, if they show any."""
     ids: dict[bool, list[str]] = {True: [], False: []}
     for index, own in outputs.items():
-        shown = (output.get("data", {}).get(_WIDGET) for output in own)
+        shown = (output.get("data", {}).get(WIDGET) for output in own)
         ids[notebook.is_lab_only(index)] += [widget["model_id"] for widget in shown if widget]
     call = f"from tasban.widgets.withhold import withhold; withhold({ids[True]!r}, {ids[False]!r})"
     return call if ids[True] else ""
@@ -97,6 +98,7 @@ class Publisher:
         )
         self.asset_folders = {"voila": app.static_paths, "extensions": app.labextensions_path}
         self._kernels = app.kernel_manager
+        self._with_plotly: set[str] = set()
 
     async def run(self, notebook: Notebook) -> tuple[str, Outputs]:
         for _attempt in range(_START_ATTEMPTS - 1):
@@ -131,8 +133,10 @@ class Publisher:
             for index, cell in enumerate(cells):
                 await executor.async_execute_cell(cell, index, store_history=False)
             outputs = {index: cell.outputs for index, cell in zip(code, cells, strict=True)}
-            last.source = _withholding(notebook, outputs)
+            last.source = f"{_withholding(notebook, outputs)}\n{_HAS_PLOTLY}"
             await executor.async_execute_cell(last, len(cells), store_history=False)
+            if any("True" in output.get("text", "") for output in last.outputs):
+                self._with_plotly.add(kernel_id)
         except BaseException:
             await self.end(kernel_id)
             raise
@@ -141,34 +145,40 @@ class Publisher:
                 executor.kc.stop_channels()
         return kernel_id, outputs
 
-    def page_config(self, notebook: Notebook, kernel_id: str) -> dict[str, Any]:
-        """What Voilà's front end starts from, without the extensions that a page cannot need."""
+    def front_end(self, kernel: Kernel) -> dict[str, Any]:
+        """What Voilà's front end starts from. Our own views need only a small part of it."""
         stock, base = self.settings["page_config"], self.site.options.base
-        sources = [cell["source"] for cell in notebook.cells]
-        uses_plotly = any("plotly" in source for source in sources)
-        has_formulas = any("$" in source or "\\(" in source for source in sources)
-        return {
+        notebook, plain = kernel.notebook, is_plain(kernel.notebook, kernel.outputs)
+        disabled = [_THEME_LOADER]
+        if plain:
+            disabled += [_FOR_VEGA] if notebook.has_formulas else [_FOR_VEGA, _FOR_FORMULAS]
+        # Its extension is 4.7 MB. A callback may be the first to import it.
+        names_plotly = any("plotly" in cell["source"] for cell in notebook.cells)
+        uses_plotly = not plain and (names_plotly or kernel.id in self._with_plotly)
+        look = [] if plain else ["labvariables.css", "voila-style.js"]
+        config = {
             **stock,
-            "kernelId": kernel_id,
+            "kernelId": kernel.id,
             "fullStaticUrl": assets.url(base, "voila"),
             "fullLabextensionsUrl": assets.url(base, "extensions"),
-            "disabledExtensions": _NEVER_USED if has_formulas else [*_NEVER_USED, _FOR_FORMULAS],
+            "disabledExtensions": disabled,
             "federated_extensions": [
                 extension
                 for extension in stock["federated_extensions"]
                 if uses_plotly or "plotly" not in extension["name"]
             ],
         }
-
-    def scripts(self, notebook: Notebook) -> list[str]:
-        """Widgets other than ours may need JupyterLab's style sheet, which is a script too."""
-        names = ["voila.js"] if notebook.is_ours else ["voila-style.js", "voila.js"]
-        return [assets.url(self.site.options.base, f"voila/{name}") for name in names]
+        return {
+            "config": config,
+            "files": [assets.url(base, f"voila/{name}") for name in [*look, "voila.js"]],
+            "hasView": has_our_view(notebook, kernel.outputs),
+        }
 
     async def is_alive(self, kernel_id: str) -> bool:
         return kernel_id in self._kernels and await self._kernels.get_kernel(kernel_id).is_alive()
 
     async def end(self, kernel_id: str) -> None:
+        self._with_plotly.discard(kernel_id)
         if kernel_id in self._kernels:
             await self._kernels.shutdown_kernel(kernel_id, now=True)
 

@@ -100,11 +100,10 @@ async function start() {
     // A tap that is sent again follows the first view at once, and may be what stalls.
     setTimeout(() => expected.size || (stalls() && stalls(0)));
   };
-  // One of our widgets says when it is shown; other notebooks have nobody to say it.
-  const isOurs = claimed.html.includes("u003ctasban.");
-  if (!isOurs) say(null);
-  await startVoila(claimed.config, site.scripts, reconnect);
-  if (!isOurs) site.shown();
+  // One of our views says when it is shown; other notebooks have nobody to say it.
+  if (!claimed.hasView) say(null);
+  await startVoila(claimed.config, claimed.files, reconnect);
+  if (!claimed.hasView) site.shown();
 }
 
 watchSocket({

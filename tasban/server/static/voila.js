@@ -32,23 +32,26 @@ async function drawOutputs(app) {
     if (!type) continue;
     const renderer = manager.rendermime.createRenderer(type);
     renderer.addClass("jp-OutputArea-output");
-    renderer.renderModel(output).catch(console.error);
+    renderer.renderModel({ ...output, setData() {} }).catch(console.error);
     renderer.constructor.attach(renderer, script.parentElement);
   }
 }
 
 // Resolves once the outputs are drawn.
-function startVoila(config, scripts, onerror) {
+function startVoila(config, files, onerror) {
   // Voilà starts on the window's load event, which may be long past by the time that it comes.
   const listen = window.addEventListener.bind(window);
   window.addEventListener = (type, listener, options) =>
     type === "load" && document.readyState === "complete"
       ? setTimeout(listener)
       : listen(type, listener, options);
-  const add = (script) => document.body.append(Object.assign(document.createElement("script"), script));
+  const add = (tag, fields) => document.body.append(Object.assign(document.createElement(tag), fields));
   document.body.dataset.voila = "voila";
-  add({ id: "jupyter-config-data", type: "application/json", text: JSON.stringify(config) });
-  for (const src of scripts) add({ src, async: false, onerror });
+  add("script", { id: "jupyter-config-data", type: "application/json", text: JSON.stringify(config) });
+  for (const url of files) {
+    if (url.endsWith(".css")) add("link", { rel: "stylesheet", href: url, onerror });
+    else add("script", { src: url, async: false, onerror });
+  }
   return new Promise((resolve) => {
     let app;
     Object.defineProperty(window, "jupyterapp", { get: () => app, set: (given) => resolve((app = given)) });
