@@ -148,6 +148,9 @@ class ClassSite(SharedSite):
     def pupil_at(self, handler: RequestHandler, page: str) -> Pupil | None:
         return next((p for p in self.in_room(handler)[:1] if self.may_see(p, page)), None)
 
+    def may_read(self, handler: RequestHandler, notebook: Notebook) -> bool:
+        return self.is_teacher(handler) or bool(self.pupil_at(handler, notebook.name))
+
     def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:
         return self.is_teacher(handler)  # A worksheet's later questions give earlier answers away.
 

@@ -1,12 +1,13 @@
 """A notebook's page. Its frame comes at once, and then asks for a kernel or a seat in the room."""
 
+from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from tornado.web import HTTPError
 
 from tasban.games import GAMES
 from tasban.notebooks import Notebook
-from tasban.server import assets
+from tasban.server import assets, pictures
 from tasban.server.class_site import ClassSite
 from tasban.server.notebook_html import around_the_room, as_script, cells
 from tasban.server.pool import FullError, StartError
@@ -40,7 +41,10 @@ class _NotebookHandler(Handler):
 class PageHandler(_NotebookHandler):
     async def get(self, name: str) -> None:
         site = self.site
-        if isinstance(site, ClassSite):
+        kind = pictures.TYPES.get(PurePosixPath(name).suffix.lower())
+        if kind and name not in site.shelf.pages():
+            self._picture(name, kind)
+        elif isinstance(site, ClassSite):
             await self._in_class(site, name)
         elif name in TEACHERS_PAGES and not site.shelf.find(name, self.lang):
             self.redirect(self.link())  # Where the class can be started again.
@@ -48,6 +52,17 @@ class PageHandler(_NotebookHandler):
             self._go_to(notebook)
         else:
             self._dashboard(notebook)
+
+    def _picture(self, address: str, kind: str) -> None:
+        shelf = self.site.shelf
+        for notebook in (nb for editions in shelf.pages().values() for nb in editions.values()):
+            is_open = not notebook.is_ours and self.site.may_read(self, notebook)
+            if path := is_open and shelf.own and pictures.find(notebook, address, shelf.own):
+                self.set_header("Content-Type", kind)
+                self.set_header("Cache-Control", "private, no-cache")
+                self.finish(path.read_bytes())
+                return
+        raise HTTPError(404)
 
     def _go_to(self, notebook: Notebook) -> None:
         """A page has one address, since its pictures and links are relative to that."""

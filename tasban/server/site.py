@@ -102,6 +102,10 @@ class Site:
     def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
         return True
 
+    def may_read(self, handler: RequestHandler, notebook: Notebook) -> bool:
+        """Its page, whether or not that takes a kernel."""
+        return True
+
     def may_start_class(self, handler: RequestHandler) -> bool:
         return True
 
