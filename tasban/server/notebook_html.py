@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
@@ -51,10 +52,19 @@ def as_script(value: object) -> Raw:
     return Raw(json.dumps(value).replace("<", "\\u003c"))
 
 
+class _Renderer(IPythonRenderer):
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        """JupyterLab escapes an attachment's name, and shows a lost one as a broken picture."""
+        if url.startswith("attachment:"):
+            known = (f"attachment:{name}" for name in self.attachments)
+            url = next((name for name in known if unquote(name) == unquote(url)), "data:,")
+        return super().image(text, url, title)
+
+
 @lru_cache(maxsize=1024)
 def _prose(notebook: Notebook, index: int) -> Child:
     cell = notebook.cells[index]
-    renderer = IPythonRenderer(
+    renderer = _Renderer(
         escape=False,
         embed_images=True,
         exclude_anchor_links=True,
