@@ -7,7 +7,7 @@ from tornado.web import HTTPError
 
 from tasban.games import GAMES
 from tasban.notebooks import Notebook
-from tasban.server import assets, pictures
+from tasban.server import assets, kernel_filter, pictures
 from tasban.server.class_site import ClassSite
 from tasban.server.notebook_html import around_the_room, as_script, cells
 from tasban.server.pool import FullError, StartError
@@ -104,6 +104,9 @@ class PageHandler(_NotebookHandler):
             "full": _("The rest of this page comes when there is space.") if in_room else FULL,
             "stuck": _("This page is taking very long. Wait, or reload it."),
             "failed": _("This page could not start. Trying again…"),
+            "large": _(
+                "The file is larger than the limit of {n} MB.", n=kernel_filter.MOST_BYTES // 10**6
+            ),
             "elsewhere": _("This page is now open in another tab. Reload to use it here."),
         }
         plotly, dashboard = (
@@ -113,6 +116,7 @@ class PageHandler(_NotebookHandler):
             "base": self.base,
             "claim": self.link(f"api/claim/{quote(name)}"),
             "plotly": plotly,
+            "mostBytes": kernel_filter.MOST_BYTES,
             "words": {key: text.text(self.lang) for key, text in words.items()},
             "room": in_room
             and {

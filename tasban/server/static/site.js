@@ -5,6 +5,7 @@ const LOOK_MS = 2000;
 const SILENT_LOOKS = 6; // Before a link that does not answer a ping counts as lost.
 const STALLED_LOOKS = 10; // Before the first reload of a page that gets nowhere. It doubles each time.
 const MOST_STALLS = 3;
+const READING_MS = 5000;
 const STALLS = "tasban:stalls";
 
 const site = JSON.parse(document.getElementById("tasban-site").textContent);
@@ -107,6 +108,13 @@ async function start() {
 }
 
 watchSocket({
+  mostBytes: site.mostBytes,
+  // The widget would wait for a reply for good, so the page starts again, once this has been read.
+  onTooLarge() {
+    leaving = true;
+    say("large");
+    setTimeout(() => location.reload(), READING_MS);
+  },
   onMessage: () => (silent = 0),
   onClose({ code }) {
     if (code !== TAKEN_OVER) return reconnect();

@@ -5,7 +5,7 @@ let socket;
 
 const kernelIsBusy = () => widgetManager?.kernel?.status === "busy";
 
-function watchSocket({ onClose, onMessage }) {
+function watchSocket({ onClose, onMessage, mostBytes, onTooLarge }) {
   window.WebSocket = class extends WebSocket {
     constructor(...given) {
       // After a loss, Voilà's own attempts would only take the kernel from another tab.
@@ -17,6 +17,10 @@ function watchSocket({ onClose, onMessage }) {
         if (event.data === "pong") event.stopImmediatePropagation();
         onMessage();
       });
+    }
+
+    send(data) {
+      data.byteLength > mostBytes ? onTooLarge() : super.send(data);
     }
   };
 }
