@@ -124,7 +124,7 @@ def test_jupyterlab_with_two_explorers_rerun_and_restart(tab, tmp_path):
             page.locator(".tb[lang=fa] [data-chart=next] svg").first.wait_for()
 
         page.add_init_script(SLOW_MODULE)
-        page.goto(server.url)
+        page.goto(re.sub(r"/lab[^?]*", "/lab/tree/tasban.ipynb", server.url))
         run_all("Run", "Run All Cells")
         both_are_fresh()
         address = page.url

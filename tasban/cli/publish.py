@@ -82,7 +82,7 @@ def _lab(arguments: argparse.Namespace) -> None:
     flags = [
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.allow_root=True",
-        "--LabApp.default_url=/lab/tree/tasban.ipynb",
+        "--LabApp.default_url=/lab/tree/index.ipynb",
         # JupyterLab would otherwise ask the internet for news, updates and extensions.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
