@@ -120,6 +120,13 @@ def chromium():
         yield playwright.chromium.launch(executable_path=found, args=_FLAGS)
 
 
+def sizes_of_messages(page):
+    """A list that grows with all that the page's websockets receive."""
+    sizes = []
+    page.on("websocket", lambda link: link.on("framereceived", lambda got: sizes.append(len(got))))
+    return sizes
+
+
 class Tab:
     """A visitor with a browser profile of their own."""
 

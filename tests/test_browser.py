@@ -5,7 +5,15 @@ import re
 
 import nbformat
 import pytest
-from browsing import PHONE, PROJECTOR, SCHOOL_HOST, SLOW_MODULE, free_port, running
+from browsing import (
+    PHONE,
+    PROJECTOR,
+    SCHOOL_HOST,
+    SLOW_MODULE,
+    free_port,
+    running,
+    sizes_of_messages,
+)
 
 from tasban.notebooks import OURS
 
@@ -93,7 +101,9 @@ def test_plain_voila(tab):
     with running("-m", "voila", OURS / "tasban.ipynb", *flags) as server:
         visitor = tab(PROJECTOR)
         visitor.page.route("https://**", lambda route: route.abort())
+        sizes = sizes_of_messages(visitor.page)
         play_the_rulebooks_example(visitor.open(server.url))
+        assert max(sizes) < 1_000_000  # Plotly's extension has brought plotly.js already.
         assert "seat=2" in visitor.page.url
 
 

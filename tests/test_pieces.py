@@ -8,7 +8,7 @@ import ipywidgets as w
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from browsing import PROJECTOR, free_port, running
+from browsing import PROJECTOR, free_port, running, sizes_of_messages
 from notebooks_of_users import write_notebook
 from test_another_game import pig  # noqa: F401
 from widgets import arrive, frame, offered, press, text
@@ -206,10 +206,9 @@ def test_boxes_tabs_and_interact_with_plotly_from_the_kernel(tab, tmp_path):
     flags = ["--no-browser", f"--port={free_port()}", "--Voila.ip=127.0.0.1"]
     flags.append("--VoilaConfiguration.extension_denylist=jupyterlab-plotly")
     with running("-m", "voila", tmp_path / "boxes.ipynb", *flags) as server:
-        visitor, sizes = tab(PROJECTOR), []
-        page = visitor.page
+        visitor = tab(PROJECTOR)
+        page, sizes = visitor.page, sizes_of_messages(visitor.page)
         page.route("https://**", lambda route: route.abort())
-        page.on("websocket", lambda ws: ws.on("framereceived", lambda got: sizes.append(len(got))))
 
         def size_of(name):
             visitor.sees(name)

@@ -12,6 +12,18 @@ async function hearEverything(model) {
   return whole ?? model;
 }
 
+// Plotly's own extension is fetched whenever JupyterLab or Voilà starts, but runs only for a figure.
+async function plotlyFromExtension(whole) {
+  const type = "application/vnd.plotly.v1+json";
+  try {
+    const renderer = whole.widget_manager.rendermime.createRenderer(type);
+    await renderer.renderModel({ data: { [type]: { data: [], layout: {} } }, setData() {} });
+    window.Plotly.purge(renderer.node);
+    renderer.dispose();
+  } catch {} // It is not installed, or our server left it out.
+  return hasPlotly();
+}
+
 // Every chart on the page waits for this, so it must outlast the view that asked, or else fail.
 function plotlyFromKernel(whole) {
   return new Promise((resolve, reject) => {
@@ -55,7 +67,7 @@ async function render({ model, el }, lastFrame) {
     lang: isPiece && onAPage && lang,
     base: site?.base,
     // Our server gives a URL that the browser can cache. Anywhere else the kernel sends the script.
-    plotly: () => site?.plotly ?? plotlyFromKernel(whole),
+    plotly: async () => ((await plotlyFromExtension(whole)) ? null : (site?.plotly ?? plotlyFromKernel(whole))),
     shown: site?.shown,
     send(request, upload) {
       [asked, answered] = [request.id, site?.expectReply()];

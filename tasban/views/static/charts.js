@@ -11,6 +11,9 @@ function loadScript(src) {
   });
 }
 
+// That of plotly.py 6, or later.
+const hasPlotly = () => parseInt(window.Plotly?.version) >= 3;
+
 async function loadPlotly(plotlyUrl) {
   // If the widget that asked first has lost its kernel, the next one asks.
   while (window.tasbanPlotly) {
@@ -18,10 +21,10 @@ async function loadPlotly(plotlyUrl) {
     if (loaded) return loaded;
   }
   window.tasbanPlotly = (async () => {
-    // Plotly's own extension brings a copy to JupyterLab and Voilà. We need that of plotly.py 6 at least.
+    const url = !hasPlotly() && (await plotlyUrl());
     const theirs = window.Plotly;
-    if (parseInt(theirs?.version) >= 3) return theirs;
-    await loadScript(await plotlyUrl());
+    if (!url) return theirs;
+    await loadScript(url);
     const ours = window.Plotly;
     window.Plotly = theirs ?? ours;
     return ours;

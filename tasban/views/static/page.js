@@ -4,7 +4,7 @@
 //   isPiece, lang      optional: it is one part of a user's dashboard, on a page in this language
 //   base               where our server's other pages are, if it has any
 //   send, listen       carry the messages of protocol.py; `listen`'s second function is for a lost link
-//   plotly()           a URL for plotly.js
+//   plotly()           a URL for plotly.js, or nothing once the page has it
 //   shown()            optional: a frame is on the screen
 
 const SLOW_MS = 1000;
