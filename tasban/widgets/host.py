@@ -54,8 +54,9 @@ class Page(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         bundle = super()._repr_mimebundle_(**options)
         if bundle and (still := self._still()):
-            own = {"lang": self.lang, "dir": DIRECTION[self.lang], "style": "max-width:36em"}
-            bundle[0]["text/html"] = el("div", still, **own).html(self.lang)
+            lang, style = self.lang, "max-width:36em;text-align:start"
+            drawn = el("div", still, lang=lang, dir=DIRECTION[lang], style=style)
+            bundle[0]["text/html"] = drawn.html(lang)
         return bundle
 
     @traitlets.validate("lang")
