@@ -83,6 +83,9 @@ def _lab(arguments: argparse.Namespace) -> None:
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.allow_root=True",
         "--LabApp.default_url=/lab/tree/index.ipynb",
+        # Voilà's preview would fetch MathJax from the internet, though it has its own.
+        "--ServerApp.tornado_settings={'mathjax_url': None, 'mathjax_config': None}",
+        "--VoilaExporter.markdown_renderer_class=tasban.server.voila.PreviewRenderer",
         # JupyterLab would otherwise ask the internet for news, updates and extensions.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

@@ -12,12 +12,14 @@ from typing import Any
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from nbconvert.filters.markdown_mistune import IPythonRenderer
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
 from voila.execute import VoilaExecutor
+from voila.exporter import VoilaMarkdownRenderer
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 from voila.utils import get_page_config
 from zmq import ZMQError
@@ -46,6 +48,12 @@ class _OwnPython(KernelSpecManager):
         launch = [sys.executable, "-P", "-m", "tasban.server.launch", "-f", "{connection_file}"]
         quiet = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
         return KernelSpec(argv=launch + quiet, language="python", display_name="Python")
+
+
+class PreviewRenderer(VoilaMarkdownRenderer):  # type: ignore[misc]
+    """For JupyterLab, where Voilà's way to embed a picture fails, and its preview then hangs."""
+
+    image = IPythonRenderer.image
 
 
 class _Executor(VoilaExecutor):  # type: ignore[misc]
