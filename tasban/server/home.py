@@ -95,13 +95,19 @@ class HomeHandler(Handler):
             self._page(_("How to play {game}", game=game.title), f"{game.name}-rules", ".tb-quiet")
             for game in GAMES.values()
         )
+        dashboards = (
+            self._page(
+                _("{game} dashboard", game=game.title), f"{game.name}-dashboard", ".tb-quiet"
+            )
+            for game in GAMES.values()
+        )
         best_play = self._page(_("What best play looks like"), "best-play", ".tb-quiet")
         return self._door(
             1,
             _("Explore"),
             _("Should I roll again? Play a turn, and see the probability behind every choice."),
             el("div.tb-options", explorers),
-            el("div.tb-row.tb-links", rules, best_play),
+            el("div.tb-row.tb-links", rules, best_play, dashboards),
         )
 
     def _teach(self) -> Child:
@@ -115,7 +121,11 @@ class HomeHandler(Handler):
             _("Play"),
             _("Play a whole game with friends or bots, and then see what was luck."),
             el("div.tb-options", self._page(_("Play a game"), "play", ".tb-primary")),
-            el("div.tb-row.tb-links", self._page(_("Strategy lab"), "strategy-lab", ".tb-quiet")),
+            el(
+                "div.tb-row.tb-links",
+                self._page(_("Strategy lab"), "strategy-lab", ".tb-quiet"),
+                self._page(_("Pig, a game in ten lines"), "pig", ".tb-quiet"),
+            ),
         )
 
     def _course(self) -> Child:
