@@ -11,7 +11,8 @@ from pathlib import Path
 
 from tornado.web import HTTPError, RequestHandler
 
-from tasban.views.assets import STATIC, joined, plotly_script, script, style
+from tasban.views.assets import STATIC, joined, plotly_script, script
+from tasban.website.frame import style
 
 OURS = Path(__file__).with_name("static")
 _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry often has these wrong.
@@ -25,7 +26,7 @@ def _own() -> dict[str, str]:
         "room.js": f"{script()}\n{joined(OURS / 'room.js')}",
     }
     return {
-        "page.css": style() + joined(OURS / "site.css"),
+        "page.css": style(),
         **{
             name: f"if (!window.tasbanTooOld) (() => {{\n{js}\n}})();"
             for name, js in scripts.items()

@@ -4,12 +4,13 @@ from tasban.classroom import addresses
 from tasban.classroom.live import ROOM_CLOSED
 from tasban.server.access import SharedSite
 from tasban.server.class_site import ClassSite
-from tasban.server.home import HomeHandler
 from tasban.server.joining import JoinHandler
+from tasban.server.web import apart
 from tasban.text import Child, _, el
+from tasban.website.home import TITLE, Home
 
 
-class FrontHandler(HomeHandler, JoinHandler):
+class FrontHandler(JoinHandler):
     """In a class, the short address leads pupils to the room, and only the teacher to the rest."""
 
     async def get(self, code: str | None = None) -> None:
@@ -18,9 +19,19 @@ class FrontHandler(HomeHandler, JoinHandler):
         elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
             self._ask("", ROOM_CLOSED if "closed" in self.request.arguments else None)
         else:
-            await HomeHandler.get(self)
+            home = Home(self.site.shelf, self.lang, self.link, self._has, self.teaching())
+            drawn = await apart(lambda: el("div", home.draw()).children)
+            self.site.welcome(self)
+            self.show(TITLE, drawn)
+
+    def _has(self, path: str) -> bool:
+        kind = path.partition("/")[0]
+        is_paper = kind in ("sheet", "homework")
+        may_print = is_paper and self.site.may_print(self, answers=not path.endswith("/worksheet"))
+        return kind == "page" or may_print
 
     def teaching(self) -> Child:
+        """How a class is started or reached from here."""
         site = self.site
         if isinstance(site, ClassSite):
             return el(

@@ -1,12 +1,7 @@
 """A notebook's cells as HTML, with each output as data for static/voila.js to draw."""
 
-import json
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
-from urllib.parse import unquote
-
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from tasban.classroom.school import PLACE_OF_THE_LESSON
 from tasban.lessons.loading import is_lesson
@@ -14,7 +9,9 @@ from tasban.lessons.running import cell_error
 from tasban.notebooks import Notebook
 from tasban.server import troubles
 from tasban.server.pool import Outputs
-from tasban.text import DIRECTION, Child, Raw, el
+from tasban.text import Child, el
+from tasban.website.frame import as_script
+from tasban.website.prose import direction, prose
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -43,40 +40,6 @@ def is_plain(notebook: Notebook, outputs: Outputs) -> bool:
     )
 
 
-def _direction(notebook: Notebook) -> str:
-    return DIRECTION.get(notebook.lang or "", "auto")
-
-
-def as_script(value: object) -> Raw:
-    """JSON that cannot close the script element that holds it."""
-    return Raw(json.dumps(value).replace("<", "\\u003c"))
-
-
-class _Renderer(IPythonRenderer):
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        """JupyterLab escapes an attachment's name, and shows a lost one as a broken picture."""
-        if url.startswith("attachment:"):
-            known = (f"attachment:{name}" for name in self.attachments)
-            url = next((name for name in known if unquote(name) == unquote(url)), "data:,")
-        return super().image(text, url, title)
-
-
-@lru_cache(maxsize=1024)
-def _prose(notebook: Notebook, index: int) -> Child:
-    cell = notebook.cells[index]
-    renderer = _Renderer(
-        escape=False,
-        embed_images=True,
-        exclude_anchor_links=True,
-        path=str(notebook.path.parent),
-        attachments=cell.get("attachments", {}),
-    )
-    markup = Raw(str(MarkdownWithMath(renderer=renderer).render(cell["source"])))
-    return el(
-        "div.tb.tb-prose.jp-MarkdownOutput", markup, lang=notebook.lang, dir=_direction(notebook)
-    )
-
-
 def _output(notebook: Notebook, output: Mapping[str, Any]) -> Child:
     if PLACE_OF_THE_LESSON in output.get("data", {}):
         return el("div", data_room=True)
@@ -89,7 +52,7 @@ def _output(notebook: Notebook, output: Mapping[str, Any]) -> Child:
     )
     # Jupyter's widgets and charts are laid out left to right only. Ours set their own direction.
     is_prose = not {"text/html", "text/markdown"}.isdisjoint(output["data"])
-    return el("div.tb-output", script, dir=_direction(notebook) if is_prose else "ltr")
+    return el("div.tb-output", script, dir=direction(notebook) if is_prose else "ltr")
 
 
 def cells(notebook: Notebook, outputs: Outputs) -> Child:
@@ -99,7 +62,7 @@ def cells(notebook: Notebook, outputs: Outputs) -> Child:
         failure = cell_error(notebook, index, error["ename"], error["evalue"])
         return el("div.tb", el("p.tb-notice", failure.words))
     return [
-        _prose(notebook, index)
+        prose(notebook, index)
         if cell["cell_type"] == "markdown"
         else [_output(notebook, output) for output in outputs.get(index, [])]
         for index, cell in enumerate(notebook.cells)

@@ -9,7 +9,7 @@ from tasban.games import GAMES
 from tasban.notebooks import Notebook
 from tasban.server import assets, kernel_filter, pictures
 from tasban.server.class_site import ClassSite
-from tasban.server.notebook_html import around_the_room, as_script, cells
+from tasban.server.notebook_html import around_the_room, cells
 from tasban.server.pool import FullError, StartError
 from tasban.server.room.messages import TEACHERS_PAGES
 from tasban.server.room.views import is_held_in_room
@@ -18,6 +18,7 @@ from tasban.server.web import FULL, Handler
 from tasban.text import Child, Raw, _, el
 from tasban.views.session import OLD_BROWSER, Session
 from tasban.views.view import Blank
+from tasban.website.frame import as_script
 
 # In the JavaScript of 2009, so that any browser can run it. These came with Safari 15.4.
 _CHECK_BROWSER = """

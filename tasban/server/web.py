@@ -11,8 +11,9 @@ from tornado.web import HTTPError, RequestHandler
 
 from tasban.server import assets
 from tasban.server.site import Site
-from tasban.text import DIRECTION, LANGUAGES, Child, InputError, Words, _, el
+from tasban.text import LANGUAGES, Child, InputError, Words, _, el
 from tasban.views.session import FAULT
+from tasban.website.frame import column, document, header
 
 T = TypeVar("T")
 
@@ -20,11 +21,6 @@ TAKEN_OVER = 4001
 """The websocket close code that tells a page not to come back by itself."""
 FULL = _("The room is full. This page will open as soon as there is a place.")
 _SLOW_WORK = ThreadPoolExecutor(2, "pages")
-_ICON = (
-    "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 8 8'>"
-    "<rect width='8' height='8' rx='2' fill='teal'/><path d='M2 2h0M4 4h0M6 6h0' stroke='white'"
-    " stroke-width='1.6' stroke-linecap='round'/></svg>"
-)
 
 
 def check_request(handler: RequestHandler, site: Site) -> None:
@@ -83,38 +79,13 @@ class Handler(RequestHandler):
         return f"{self.base}{path}?lang={lang or self.lang}"
 
     def header(self, title: Words, path: str = "", *, home: bool = True) -> Child:
-        back = home and path and el("a", _("Home"), href=self.link())
-        languages = (
-            el("a", name, href=self.link(path, lang), lang=lang)
-            for lang, name in LANGUAGES.items()
-            if lang != self.lang
-        )
-        return el("header.tb-header", el("h1", title), el("div.tb-row", back, languages))
+        return header(title, self.link, path, self.lang, home=home)
 
     def show(
         self, title: Child, body: Child, *, head: Child = None, notebook: bool = False
     ) -> None:
-        page = el(
-            "html",
-            el(
-                "head",
-                el("meta", charset="utf-8"),
-                el("meta", name="viewport", content="width=device-width, initial-scale=1"),
-                el("title", title),
-                el("link", rel="icon", href=_ICON),
-                el("link", rel="stylesheet", href=assets.url(self.base, "site/page.css")),
-                head,
-            ),
-            el(
-                "body",
-                el(
-                    "main", body if notebook else el("div.tb.tb-on-site", el("div.tb-column", body))
-                ),
-            ),
-            lang=self.lang,
-            dir=DIRECTION[self.lang],
-        )
-        self.finish(f"<!doctype html>{page.html(self.lang)}")
+        style = el("link", rel="stylesheet", href=assets.url(self.base, "site/page.css"))
+        self.finish(document(title, body if notebook else column(body), self.lang, [style, head]))
 
     def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
         if isinstance(value, OSError):

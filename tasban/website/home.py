@@ -1,5 +1,7 @@
 """The home page."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
@@ -10,44 +12,50 @@ from tasban.games.drawing import die
 from tasban.games.game import Game
 from tasban.lessons import Lesson, loading, paper
 from tasban.lessons.covers import cover
-from tasban.notebooks import Notebook
+from tasban.notebooks import Notebook, Shelf
 from tasban.payoff import payoff
-from tasban.server.web import Handler, apart
 from tasban.text import Child, Words, _, el
 from tasban.views import why
 from tasban.views.charts import payoff_picture
 from tasban.views.choices import card
+from tasban.website.frame import Link, header
+
+TITLE = _("Tasban: probability through dice games")
 
 
-class HomeHandler(Handler):
-    async def get(self) -> None:
-        decision, course = await apart(self._decision), await apart(self._course)
-        self.site.welcome(self)
-        title = _("Tasban: probability through dice games")
-        self.show(
-            title,
-            [
-                self.header(title),
-                decision,
-                el("div.tb-doors", self._explore(), self._teach(), self._play()),
-                course,
-                self._own_pages(),
-                el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
-            ],
-        )
+@dataclass(frozen=True)
+class Home:
+    """Drawing it runs the lessons' notebooks."""
 
-    def teaching(self) -> Child:
-        """How a class is started or reached from here."""
-        return None
+    shelf: Shelf
+    lang: str
+    address: Link
+    has: Callable[[str], bool]
+    """Whether a path is there, and open to this visitor."""
+    teaching: Child = None
+    """What this host offers a teacher."""
+
+    def link(self, path: str, query: str = "") -> str:
+        return self.address(path, self.lang) + (f"&{query}" if query else "")
+
+    def draw(self) -> Child:
+        return [
+            header(TITLE, self.address, "", self.lang),
+            self._decision(),
+            el("div.tb-doors", self._explore(), self._teach(), self._play()),
+            self._course(),
+            self._own_pages(),
+            el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
+        ]
 
     def _page(self, words: Child, name: str, look: str = "") -> Child:
-        is_there = name in self.site.shelf.pages()
+        is_there = name in self.shelf.pages() and self.has(f"page/{quote(name)}")
         return is_there and el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
 
     def _explorer(self, game: Game[Any]) -> str:
-        if game.name in self.site.shelf.pages():
+        if game.name in self.shelf.pages():
             return self.link(f"page/{game.name}")
-        return f"{self.link(f'page/{games.FIRST.name}')}&game={game.name}"  # Any can show it.
+        return self.link(f"page/{games.FIRST.name}", f"game={game.name}")  # Any can show it.
 
     def _decision(self) -> Child:
         game = games.FIRST
@@ -55,7 +63,7 @@ class HomeHandler(Handler):
         position, names, picture = advice.position, game.seat_name, payoff(advice)
         if picture is None:
             return None
-        link = f"{self.link(f'page/{game.name}')}&{position}"
+        link = self.link(f"page/{game.name}", str(position))
         moves = (
             el(
                 "a.tb-link.tb-choice",
@@ -113,7 +121,7 @@ class HomeHandler(Handler):
     def _teach(self) -> Child:
         lessons = el("a.tb-link.tb-primary", _("The course"), href="#course")
         words = _("Lessons for a projector, for paper, or for a class on their phones.")
-        return self._door(2, _("Teach"), words, el("div.tb-options", lessons), self.teaching())
+        return self._door(2, _("Teach"), words, el("div.tb-options", lessons), self.teaching)
 
     def _play(self) -> Child:
         return self._door(
@@ -130,10 +138,10 @@ class HomeHandler(Handler):
 
     def _course(self) -> Child:
         lessons = sorted(
-            loading.course(self.site.shelf, self.lang).items(),
+            loading.course(self.shelf, self.lang).items(),
             key=lambda item: item[1].ages or (99,),
         )
-        failed = loading.failures(self.site.shelf, self.lang)
+        failed = loading.failures(self.shelf, self.lang)
         return [
             el("h2", _("The course"), id="course"),
             el(
@@ -143,7 +151,14 @@ class HomeHandler(Handler):
                     "count, decide."
                 ),
             ),
-            el("div.tb-cards.tb-course", [self._lesson(*item) for item in lessons]),
+            el(
+                "div.tb-cards.tb-course",
+                [
+                    self._lesson(*item)
+                    for item in lessons
+                    if self.has(f"page/{quote(item[0].name)}")
+                ],
+            ),
             bool(failed)
             and [
                 el("h3", _("Lessons that need mending")),
@@ -158,7 +173,7 @@ class HomeHandler(Handler):
         links = [
             el("a.tb-link.tb-quiet", words, href=self.link(path))
             for path, words in papers.items()
-            if self.site.may_print(self, answers=not path.endswith("/worksheet"))
+            if self.has(path)
         ]
         return el(
             "section.tb-card",
@@ -171,13 +186,15 @@ class HomeHandler(Handler):
             el(
                 "div.tb-row.tb-lesson-links",
                 self._page(_("Open"), notebook.name, ".tb-primary"),
+                self.has(f"at-home/{name}")
+                and el("a.tb-link.tb-quiet", _("Homework"), href=self.link(f"at-home/{name}")),
                 bool(links)
                 and el("details", el("summary", _("To print")), el("div.tb-row.tb-links", links)),
             ),
         )
 
     def _own_pages(self) -> Child:
-        notebooks = self.site.shelf.all(self.lang)
+        notebooks = self.shelf.all(self.lang)
         own = [nb for nb in notebooks if not nb.is_ours and not loading.is_lesson(nb)]
-        links = (self._page(notebook.name, notebook.name) for notebook in own)
-        return bool(own) and [el("h2", _("Your notebooks")), el("div.tb-row", links)]
+        links = [link for notebook in own if (link := self._page(notebook.name, notebook.name))]
+        return bool(links) and [el("h2", _("Your notebooks")), el("div.tb-row", links)]

@@ -1,0 +1,58 @@
+"""What stands around every page."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from tasban.text import DIRECTION, LANGUAGES, Child, Raw, Words, _, el
+from tasban.views import assets
+
+Link = Callable[[str, str], str]
+"""From a path such as "page/tasban" and a language to an address. The home page's path is blank."""
+
+_ICON = (
+    "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 8 8'>"
+    "<rect width='8' height='8' rx='2' fill='teal'/><path d='M2 2h0M4 4h0M6 6h0' stroke='white'"
+    " stroke-width='1.6' stroke-linecap='round'/></svg>"
+)
+
+
+def style() -> str:
+    return assets.style() + assets.joined(Path(__file__).with_name("site.css"))
+
+
+def as_script(value: object) -> Raw:
+    """JSON that cannot close the script element that holds it."""
+    return Raw(json.dumps(value).replace("<", "\\u003c"))
+
+
+def header(title: Words, link: Link, path: str, lang: str, *, home: bool = True) -> Child:
+    back = home and path and el("a", _("Home"), href=link("", lang))
+    languages = (
+        el("a", name, href=link(path, other), lang=other)
+        for other, name in LANGUAGES.items()
+        if other != lang
+    )
+    return el("header.tb-header", el("h1", title), el("div.tb-row", back, languages))
+
+
+def column(body: Child) -> Child:
+    return el("div.tb.tb-on-site", el("div.tb-column", body))
+
+
+def document(title: Child, body: Child, lang: str, head: Child) -> str:
+    page = el(
+        "html",
+        el(
+            "head",
+            el("meta", charset="utf-8"),
+            el("meta", name="viewport", content="width=device-width, initial-scale=1"),
+            el("title", el("span", title).text(lang)),
+            el("link", rel="icon", href=_ICON),
+            head,
+        ),
+        el("body", el("main", body)),
+        lang=lang,
+        dir=DIRECTION[lang],
+    )
+    return f"<!doctype html>{page.html(lang)}"
