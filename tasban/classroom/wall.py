@@ -46,7 +46,7 @@ class WallView(TeachersView):
                     el(
                         "div.tb-row",
                         title_of(lesson, "h1"),
-                        parts_strip(lesson, step),
+                        parts_strip(lesson.steps, step),
                         screen.projector_button(),
                     ),
                     self.controls(screen, room),

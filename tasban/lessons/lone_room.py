@@ -11,7 +11,7 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.room import Progress, Room
 from tasban.text.typed_json import NewerFormatError, from_plain, to_json, versioned
 
-FORMAT = 2
+FORMAT, HOMEWORK_FORMAT = 2, 1
 
 
 @dataclass
@@ -32,28 +32,29 @@ class _Format1:
 
 class LoneRoom(Room):
     may_withdraw = True
+    _name, _format = "lesson", FORMAT
 
     def __init__(self, lesson: Lesson) -> None:
         self._lesson, self._stores = lesson, True
-        self.key = f"tasban:lesson:{lesson.name}"
+        self.key = f"tasban:{self._name}:{lesson.name}"
         self.clear()
 
     def _take(self, work: _Work) -> None:
         self._work, self.seed = work, work.seed
 
     def clear(self) -> None:
-        self._take(_Work())
+        self._take(_Work(format=self._format))
 
     def stored(self) -> str | None:
         return to_json(self._work) if self._stores else None
 
     def restore(self, stored: str) -> None:
         try:
-            found, data = versioned(stored, FORMAT)
+            found, data = versioned(stored, self._format)
         except NewerFormatError:
             self._stores = False
             raise
-        if found == FORMAT:
+        if found == self._format:
             self._take(from_plain(data, _Work))
             return
         old, asked = from_plain(data, _Format1), format_1.as_asked(self._lesson)
@@ -81,3 +82,9 @@ class LoneRoom(Room):
 
     def go_to(self, step: str) -> None:
         self._work.step = step
+
+
+class HomeworkRoom(LoneRoom):
+    """Kept apart from the lesson's work, so that starting either again leaves the other."""
+
+    _name, _format = "homework", HOMEWORK_FORMAT

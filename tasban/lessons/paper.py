@@ -6,14 +6,15 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
+from tasban.lessons.homework import questions
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.steps.ask import Ask, Practice
+from tasban.lessons.steps.ask import Ask
 from tasban.lessons.steps.fill import Fill
 from tasban.lessons.steps.step import PARTS, Step
 from tasban.text import DIRECTION, Child, Element, InputError, Raw, Words, _, el, n_
 from tasban.views.assets import style
 
-MOST_VERSIONS, _QUESTIONS = 200, 5
+MOST_VERSIONS = 200
 _PAPER = Path(__file__).with_name("paper.css")
 
 
@@ -142,18 +143,11 @@ SHEETS: dict[str, tuple[Words, Callable[[Lesson], str]]] = {
 
 
 def _versions(lesson: Lesson, count: int, seed: int) -> list[list[Ask]]:
-    """No two sheets alike, and no question twice on one sheet."""
-    practice = next((step for step in lesson.steps if isinstance(step, Practice)), None)
-    if practice is None:
-        raise InputError(_("This lesson has no practice questions to make homework from."))
+    """No two sheets alike."""
     rng = Random(f"{lesson.name}:{seed}")
     sheets: dict[frozenset[str], list[Ask]] = {}
     for _attempt in range(20 * count):
-        asked: dict[str, Ask] = {}
-        for _try in range(20 * _QUESTIONS):
-            if len(asked) < _QUESTIONS:
-                ask = practice.make(len(asked), rng)
-                asked.setdefault(el("div", ask.lead()).html(), ask)
+        asked = questions(lesson, rng)
         sheets.setdefault(frozenset(asked), list(asked.values()))
         if len(sheets) == count:
             return list(sheets.values())

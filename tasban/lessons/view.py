@@ -1,6 +1,6 @@
 """A lesson on a pupil's screen, one step at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,18 +10,18 @@ from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.lone_room import LoneRoom
 from tasban.lessons.room import Room
-from tasban.lessons.steps.step import PARTS, Learner, Step, Translate
+from tasban.lessons.steps.step import Learner, Step, Translate
 from tasban.text import DIRECTION, LANGUAGES, Child, Element, _, el
 from tasban.views.screen import Reveal, Screen, ToggleFold
 from tasban.views.tournament import Tournaments
 from tasban.views.view import Arrival, View
 
 
-def parts_strip(lesson: Lesson, step: Step) -> Element:
-    parts = dict.fromkeys(other.part for other in lesson.steps)
+def parts_strip(steps: Sequence[Step], step: Step) -> Element:
+    parts = {other.part: other.heading for other in steps}
     items = (
-        el("li", PARTS[part].title, aria_current="step" if part == step.part else None)
-        for part in parts
+        el("li", heading, aria_current="step" if part == step.part else None)
+        for part, heading in parts.items()
     )
     return el("ol.tb-parts", items, aria_label=_("Parts of the lesson"))
 
@@ -54,15 +54,19 @@ class LessonView(RoomView):
         self._uploads: dict[str, Upload] = {}
 
     @property
+    def steps(self) -> Sequence[Step]:
+        return self.lesson.steps
+
+    @property
     def step(self) -> Step:
-        steps, wanted = self.lesson.steps, self.room.pace.step or self.room.step()
+        steps, wanted = self.steps, self.room.pace.step or self.room.step()
         return next((step for step in steps if step.id == wanted), steps[0])
 
     def learner(self, screen: Screen) -> Learner:
         return Learner(screen, self.room, self._translate, self._tournaments, self._uploads)
 
     def announcement(self) -> Child:
-        return PARTS[self.step.part].title
+        return self.step.heading
 
     def _go(self, step: Step) -> Reveal:
         self.room.go_to(step.id)
@@ -79,21 +83,32 @@ class LessonView(RoomView):
             el("div.tb-column.tb-step", step.draw(learner), data_key=step.id),
             self._for_the_quick(learner, step) if room.pace.step else self._paging(learner, step),
         ]
-        strip = parts_strip(self.lesson, step)
         return el(
             "div.tb-column.tb-lesson",
-            screen.header(strip, *languages, languages=False, heading=False),
+            screen.header(self._title(step), *languages, languages=False, heading=False),
             room.banner(screen),
             body,
             data_key="step",
         )
 
+    def _title(self, step: Step) -> Child:
+        return parts_strip(self.steps, step)
+
+    def _place(self, step: Step) -> Child:
+        return _("Step {n} of {total}", n=self.steps.index(step) + 1, total=len(self.steps))
+
+    def _lets_on(self, learner: Learner, step: Step) -> bool:
+        return step.done(learner) or step.part == "extension"
+
+    def _before(self, learner: Learner, step: Step) -> Step | None:
+        at = self.steps.index(step)
+        return self.steps[at - 1] if at else None
+
     def _paging(self, learner: Learner, step: Step) -> Child:
-        steps, screen = self.lesson.steps, learner.screen
-        at = steps.index(step)
-        open_now = step.done(learner) or step.part == "extension"
-        back = at > 0 and screen.button(
-            _("Back"), f"step:{steps[at - 1].id}", partial(self._go, steps[at - 1])
+        steps, screen, before = self.steps, learner.screen, self._before(learner, step)
+        at, open_now = steps.index(step), self._lets_on(learner, step)
+        back = before is not None and screen.button(
+            _("Back"), f"step:{before.id}", partial(self._go, before)
         )
         onward = at + 1 < len(steps) and screen.button(
             _("Next"),
@@ -102,7 +117,7 @@ class LessonView(RoomView):
             class_="tb-primary",
             data_first=open_now,
         )
-        place = el("span.tb-small", _("Step {n} of {total}", n=at + 1, total=len(steps)))
+        place = el("span.tb-small", self._place(step))
         return [
             el("div.tb-row.tb-paging", el("div", back), place, el("div", onward)),
             self._footer(learner),
@@ -110,7 +125,7 @@ class LessonView(RoomView):
 
     def _footer(self, learner: Learner) -> Child:
         """Work that answers no step of the lesson as it now is."""
-        used = {entry.id for step in self.lesson.steps for entry in learner.entries(step)}
+        used = {entry.id for step in self.steps for entry in learner.entries(step)}
         earlier = [
             entry
             for entry in self.room.entries()
@@ -134,9 +149,7 @@ class LessonView(RoomView):
         counted = all(pace.shows(s.id) for s in steps if s.part == "count" and s.has_answer)
         extras = [s for s in steps if s.part == "extension" or (s.part == "practice" and counted)]
         aside = replace(learner, unpaced=counted)
-        return [
-            learner.screen.fold(s.id, PARTS[s.part].title, partial(s.draw, aside)) for s in extras
-        ]
+        return [learner.screen.fold(s.id, s.heading, partial(s.draw, aside)) for s in extras]
 
 
 @dataclass(frozen=True)
@@ -149,9 +162,10 @@ class LoneLessonView(LessonView):
     """All tabs of a browser share the work, and each stays at its own step."""
 
     room: LoneRoom
+    room_kind = LoneRoom
 
     def __init__(self, lesson: Lesson, translate: Translate | None = None) -> None:
-        super().__init__(lesson, LoneRoom(lesson), translate)
+        super().__init__(lesson, self.room_kind(lesson), translate)
         self.store_key = self.room.key
 
     def stored(self) -> str | None:

@@ -1,5 +1,6 @@
 """Questions answered by typing a number: one of the lesson's own, or endless practice."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,7 +11,7 @@ from tasban.exercises.practice import Maker
 from tasban.exercises.questions import Mark, Question, Wrong
 from tasban.lessons.entries import Answer
 from tasban.lessons.steps.marked import Marked, answer_box, mark_or_refusal, typed_in
-from tasban.lessons.steps.step import Learner, Step
+from tasban.lessons.steps.step import Learner, Step, own_rng
 from tasban.text import Child, Words, _, el
 from tasban.views.screen import Form
 
@@ -92,9 +93,17 @@ class Practice(Step):
         made = self.makers[number % len(self.makers)](rng)
         return Ask.of(f"{self.id}-{number}", self.part, self.lang, made)
 
+    def _own(self, number: int, seed: int, pupil: int) -> Ask:
+        return self.make(number, own_rng(seed, pupil, self.id, number))
+
+    def named(self, step: str, seed: int, pupil: int = 0) -> Ask | None:
+        """The question that a pupil met under an entry's name for it."""
+        found = re.fullmatch(rf"{self.id}-([0-9]{{1,6}})", step)
+        return self._own(int(found[1]), seed, pupil) if found else None
+
     def work(self, learner: Learner) -> Child:
         number = learner.progress(self).question
-        ask = self.make(number, learner.rng(self.id, number))
+        ask = self._own(number, learner.room.seed, learner.room.pupil)
         another = partial(learner.update, self, question=number + 1)
         return [
             el("h3", _("Question {n}", n=number + 1)),

@@ -104,6 +104,10 @@ class Step:
     """Whether there is something for the teacher to reveal."""
     takes_answers = False
 
+    @property
+    def heading(self) -> Words:
+        return PARTS[self.part].title
+
     def draw(self, learner: Learner) -> Child:
         return [self.lead(), self.work(learner)]
 
