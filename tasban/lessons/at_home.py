@@ -1,0 +1,92 @@
+"""A lesson or its homework, done alone and away from any server. Each ends by handing in."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from tasban.lessons import homework
+from tasban.lessons.hand_in import Kind
+from tasban.lessons.handing_in import KINDS, NO_EXAM, HandingIn
+from tasban.lessons.lesson import Lesson
+from tasban.lessons.lone_room import HomeworkRoom
+from tasban.lessons.steps.step import Learner, Step, Translate
+from tasban.lessons.view import LoneLessonView
+from tasban.text import Child, _, el
+
+
+class HomeLessonView(LoneLessonView):
+    """It shares its stored work with the same lesson on any other page of the site."""
+
+    kind: Kind = "lesson"
+
+    def __init__(self, lesson: Lesson, translate: Translate | None = None) -> None:
+        super().__init__(lesson, translate)
+        self._seed, self._steps = self.room.seed, self._with_hand_in()
+
+    def _work(self) -> Sequence[Step]:
+        return self.lesson.steps
+
+    def _with_hand_in(self) -> list[Step]:
+        work = self._work()
+        last = HandingIn(
+            id="hand in",  # No lesson's own step has a space in its name.
+            part="hand in",
+            lang=self.lang,
+            prompt=_("Hand your work in. You can do so again later, if you do more."),
+            lesson=self.lesson,
+            kind=self.kind,
+            before=work,
+        )
+        return [*work, last]
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        if self._seed != self.room.seed:  # Stored work came in, or the pupil started again.
+            self._seed, self._steps = self.room.seed, self._with_hand_in()
+        return self._steps
+
+    def _footer(self, learner: Learner) -> Child:
+        *work, last = self.steps
+        begun = self.room.entries() and self.step not in (work[-1], last)
+        early = bool(begun) and learner.screen.button(
+            _("Hand in what I have so far"), "hand-in-now", partial(self._go, last)
+        )
+        return [early and el("div", early), super()._footer(learner)]
+
+    def _before(self, learner: Learner, step: Step) -> Step | None:
+        """Back from an early hand-in leads to where the work stopped, and past no open step."""
+        *work, last = self.steps
+        if step is not last:
+            return super()._before(learner, step)
+        return next((each for each in work if not self._lets_on(learner, each)), work[-1])
+
+
+class HomeworkView(HomeLessonView):
+    """A pupil's own set of the lesson's practice questions, in any order.
+
+    Raises an InputError if the lesson has no practice.
+    """
+
+    kind: Kind = "homework"
+    room_kind = HomeworkRoom
+
+    def _work(self) -> Sequence[Step]:
+        return homework.own_questions(self.lesson, self.room.seed)
+
+    def _lets_on(self, learner: Learner, step: Step) -> bool:
+        return True
+
+    def _title(self, step: Step) -> Child:
+        return el("h1.tb-own-title", KINDS[self.kind], ": ", self.lesson.title)
+
+    def announcement(self) -> Child:
+        return self._place(self.step) or self.step.heading
+
+    def _place(self, step: Step) -> Child:
+        *work, last = self.steps
+        return step is not last and _(
+            "Question {n} of {total}", n=work.index(step) + 1, total=len(work)
+        )
+
+    def _footer(self, learner: Learner) -> Child:
+        told: Child = [_("These numbers are your own."), " ", NO_EXAM]
+        return [self.step is self.steps[0] and el("p.tb-small", told), super()._footer(learner)]

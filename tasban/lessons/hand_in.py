@@ -1,0 +1,124 @@
+"""A pupil's work as it travels to the teacher: one short text, which is also the file.
+
+It holds every question as it was asked, so it can be read without its lesson.
+"""
+
+import json
+import re
+import unicodedata
+import zlib
+from base64 import b32decode, b32encode
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Literal
+
+from tasban.lessons.entries import Answer
+from tasban.text import InputError, _, tidy
+from tasban.text.typed_json import from_plain, to_json, to_plain
+
+FORMAT = 1
+LONGEST_NAME, MOST_TASKS, MOST_BYTES = 60, 300, 500_000
+Kind = Literal["lesson", "homework"]
+
+_MARK = "TASBAN-WORK-"
+_GAP = r"[\s>]{0,20}"  # A line may be wrapped, or quoted in an e-mail, anywhere.
+_START = re.compile(
+    _GAP.join([*_MARK, r"(\d{1,4})", "-"]).replace("-", "[-‐‑–—−]"), flags=re.IGNORECASE
+)
+_LAST_TIME = 2**32
+
+
+@dataclass(frozen=True)
+class Task:
+    """One step of the work."""
+
+    step: str
+    question: str
+    """As it was asked."""
+    counts: bool = False
+    """Whether it is part of the score. Extensions and endless practice are not."""
+    tries: tuple[Answer, ...] = ()
+    said: tuple[str, ...] = ()
+    """What has no mark, such as a prediction or an experiment's counts."""
+    hints: int = 0
+    gave_up: bool = False
+
+
+@dataclass(frozen=True)
+class HandIn:
+    lesson: str
+    title: str
+    lang: str
+    kind: Kind
+    seed: int
+    """The pupil's own numbers follow from it."""
+    tasks: tuple[Task, ...]
+    name: str = ""
+    time: int = 0
+    """By the pupil's clock."""
+
+    def __post_init__(self) -> None:
+        longest = max(map(len, (self.lesson, self.title, self.lang)))
+        if longest > 300 or len(self.name) > LONGEST_NAME or len(self.tasks) > MOST_TASKS:
+            raise ValueError("No page makes so long a hand-in.")
+
+    @property
+    def digest(self) -> str:
+        """The same for the same work under the same name, whenever it was handed in."""
+        return sha256(to_json(replace(self, time=0)).encode()).hexdigest()[:20]
+
+    def code(self) -> str:
+        """Base 32 has no letter case and no sign that a messenger would take for markup."""
+        text = json.dumps(to_plain(self), ensure_ascii=False, separators=(",", ":"))
+        packed = zlib.compress(text.encode(errors="replace"), 9)
+        return f"{_MARK}{FORMAT}-{b32encode(packed).decode().rstrip('=')}"
+
+
+def clean_name(typed: str) -> str:
+    """On one line, and without marks that would turn the text around it. Persian needs U+200C."""
+    kept = (c for c in typed if c.isprintable() or c.isspace() or c == "\u200c")
+    return " ".join("".join(kept).split())[:LONGEST_NAME].strip()
+
+
+def _unpacked(version: int, written: str) -> HandIn:
+    if version > FORMAT:
+        raise InputError(_("It is from a newer Tasban. Update Tasban to read it."))
+    letters = re.sub("[^a-z2-7]", "", tidy(written))
+    # The packed data knows its own end and has a checksum, so what follows it does no harm.
+    packed = b32decode(letters + "a" * (-len(letters) % 8), casefold=True)
+    unpacker = zlib.decompressobj()
+    try:
+        text = unpacker.decompress(packed, MOST_BYTES)
+        if not unpacker.eof:
+            raise ValueError("It is cut short, or far too long.")
+        found = from_plain(json.loads(text), HandIn)
+        json.dumps(
+            to_plain(found), ensure_ascii=False
+        ).encode()  # Half a character cannot be shown.
+    except (zlib.error, ValueError, RecursionError) as error:
+        raise InputError(_("It is damaged or cut short. Ask for it again.")) from error
+    time = found.time if 0 <= found.time < _LAST_TIME else 0
+    return replace(found, name=clean_name(found.name), time=time)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A hand-in within a text, not yet read."""
+
+    label: str
+    """The line before it, which names its pupil even if the rest is damaged."""
+    version: int
+    written: str
+
+    def read(self) -> HandIn:
+        return _unpacked(self.version, self.written)
+
+
+def find_all(text: str) -> Iterator[Found]:
+    hidden = {ord(c): None for c in set(text) if unicodedata.category(c) == "Cf"}
+    pieces = _START.split(text.translate(hidden))
+    for before, version, written in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+        line = before[-300:].rstrip("> \t\r\n").rpartition("\n")[2]
+        label = "" if re.search("[A-Z2-7]{30}", line) else clean_name(line)
+        yield Found(label, int(version), written[:MOST_BYTES])

@@ -1,0 +1,150 @@
+"""The last step of work done at home: a name, and then a text to send or a file to save."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tasban.lessons.entries import Answer, Entry, Trials
+from tasban.lessons.hand_in import LONGEST_NAME, MOST_TASKS, HandIn, Kind, Task, clean_name
+from tasban.lessons.lesson import Lesson
+from tasban.lessons.steps.ask import Practice
+from tasban.lessons.steps.marked import Marked
+from tasban.lessons.steps.step import Learner, Step, values
+from tasban.text import Child, Words, _, el, n_
+from tasban.views.protocol import Download
+from tasban.views.screen import Form, Reveal, Screen
+
+NO_EXAM = _("This is practice, not an exam: a keen pupil can read the key from the page.")
+KINDS: dict[Kind, Words] = {"lesson": _("Lesson"), "homework": _("Homework")}
+LONGEST_MESSAGE = 4000
+"""Telegram splits a message at 4,096 characters."""
+
+
+def _said(entries: Sequence[Entry]) -> tuple[str, ...]:
+    """An experiment travels as its counts: its throws would not fit in a message."""
+    counts = Counter[str]()
+    for trials in values(entries, Trials):
+        counts.update(dict(zip(trials.outcomes, trials.counts, strict=True)))
+    others = (str(e.value) for e in entries if not isinstance(e.value, Answer | Trials))
+    return (*others, *(f"{outcome}: {n}" for outcome, n in counts.items()))
+
+
+def _task(step: str, question: str, entries: Sequence[Entry]) -> Task:
+    return Task(step, question, tries=tuple(values(entries, Answer)), said=_said(entries))
+
+
+def _counts(step: Step) -> bool:
+    return isinstance(step, Marked) and step.part != "extension"
+
+
+@dataclass(eq=False, kw_only=True)
+class HandingIn(Step):
+    """The name is in no stored work, so the next pupil on a shared phone does not meet it."""
+
+    lesson: Lesson
+    kind: Kind
+    before: Sequence[Step]
+    name: str = ""
+    _made: tuple[Sequence[Entry], HandIn] | None = None
+    """With the entries that it was made from."""
+
+    @property
+    def heading(self) -> Words:
+        return _("Hand in")
+
+    def _steps(self, learner: Learner) -> Iterator[Step]:
+        tried = dict.fromkeys(entry.step for entry in learner.room.entries())
+        for step in self.before:
+            if isinstance(step, Practice):
+                yield from filter(None, (step.named(name, learner.room.seed) for name in tried))
+            else:
+                yield step
+
+    def _tasks(self, learner: Learner) -> Iterator[Task]:
+        left = {entry.id: entry for entry in learner.room.entries()}
+        for step in self._steps(learner):
+            entries, progress = learner.entries(step), learner.progress(step)
+            counts = step in self.before and _counts(step)
+            for entry in entries:
+                del left[entry.id]
+            if entries or counts:
+                task = _task(step.id, step.question, entries)
+                yield replace(task, counts=counts, hints=progress.hints, gave_up=progress.gave_up)
+        earlier: dict[tuple[str, str], list[Entry]] = {}
+        for entry in left.values():
+            earlier.setdefault((entry.step, entry.question), []).append(entry)
+        yield from (_task(*asked, entries) for asked, entries in earlier.items())
+
+    def _hand_in(self, learner: Learner, form: Form) -> Reveal:
+        self.name, room, lesson = clean_name(form["pupil"]), learner.room, self.lesson
+        tasks, title = tuple(self._tasks(learner))[:MOST_TASKS], lesson.title.text(self.lang)
+        made = HandIn(lesson.name, title[:200], self.lang, self.kind, room.seed, tasks)
+        self._made = room.entries(), replace(made, name=self.name, time=int(time.time()))
+        return Reveal("send")
+
+    def work(self, learner: Learner) -> Child:
+        screen, asked = learner.screen, [*filter(_counts, self.before)]
+        if self._made and self._made[0] == learner.room.entries():
+            return self._sending(screen, self._made[1])
+        answered = sum(bool(learner.entries(step)) for step in asked)
+        box = el(
+            "input",
+            type="text",
+            name="pupil",
+            value=self.name,
+            dir="auto",
+            maxlength=LONGEST_NAME,
+            autocomplete="off",
+            data_first=True,
+        )
+        return [
+            el(
+                "p.tb-verdict",
+                n_(
+                    "You have answered {done} of {n} question.",
+                    "You have answered {done} of {n} questions.",
+                    len(asked),
+                    done=answered,
+                ),
+                class_="tb-warn" if answered < len(asked) else None,
+            ),
+            el(
+                "form.tb-column.tb-narrow",
+                el("label.tb-column", _("Your name, as on the class list"), box),
+                el("p.tb-small", _("You may leave it out, or use one agreed with your teacher.")),
+                el("div", el("button.tb-primary", self.heading)),
+                **screen.offer_form("hand-in", partial(self._hand_in, learner)),
+            ),
+            el("p.tb-small", NO_EXAM),
+        ]
+
+    def _sending(self, screen: Screen, made: HandIn) -> Child:
+        about = [made.name, KINDS[made.kind].text(self.lang), made.title]
+        text = f"{' — '.join(filter(None, about))}\n{made.code()}\n"
+        stem = re.sub(r"\W+", "-", f"{made.name} {made.lesson[:40]} {made.kind}").strip("-")
+        # Phones guess the encoding of a text file that has no mark.
+        file = partial(Download, f"{stem}.txt", text.encode("utf-8-sig", errors="replace"))
+        fits = len(text) <= LONGEST_MESSAGE
+        looks = ("tb-primary", None) if fits else (None, "tb-primary")
+        copy = el("button", _("Copy the text"), type="button", data_copy=text, class_=looks[0])
+        save = screen.button(_("Save as a file"), "save", file, class_=looks[1], data_first=True)
+        back = screen.button(_("Change the name"), "rename", partial(setattr, self, "_made", None))
+        return el(
+            "div.tb-card.tb-narrow",
+            el("h2", _("Now send it to your teacher")),
+            el(
+                "p",
+                _("Nothing is sent by itself. Paste the text into a message, or send the file.")
+                if fits
+                else _("Nothing is sent by itself. This is long for a message, so send the file."),
+                role="status",
+            ),
+            el("div.tb-row", copy, save),
+            el("div.tb-hand-in", text, dir="ltr", tabindex=0, role="group", aria_label=_("Text")),
+            el("div", back),
+            data_key="send",
+            data_reveal="nearest",
+        )
