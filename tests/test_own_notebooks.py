@@ -3,16 +3,18 @@
 import asyncio
 import json
 
+import nbformat
 import pytest
 from browsing import serving
 from learning import alone
 from notebooks_of_users import LESSON, write_notebook
-from teaching import Class
+from teaching import Class, teaching
 from visiting import Visitor
 from widgets import html, press, text, wake
 
 from tasban.lessons import Lesson, OneThrow, loading, paper
 from tasban.notebooks import Shelf
+from tasban.server.notebook_html import cells
 
 IPYTHON = [
     "display(lesson)\nn = 7",
@@ -134,6 +136,30 @@ def test_a_lab_only_cell_runs_and_nothing_of_it_is_published(published):
         assert "secret" not in sent
 
     asyncio.run(visit())
+
+
+def test_a_lesson_in_a_folder_is_taught_and_its_pictures_stay_in_the_room(tmp_path):
+    for name in ("mine", "later"):
+        write_notebook(tmp_path / f"a/b/{name}.ipynb", LESSON, f"n = '{name}.png'", TELL)
+        (tmp_path / f"a/b/{name}.png").touch()
+
+    async def visit(room):
+        pupil, stranger = await room.pupil(), Visitor(room.server.url)
+        assert "It is mine.png." in text(pupil)
+        asked = [(pupil, "mine"), (pupil, "later"), (stranger, "mine")]
+        codes = [(await who.fetch(f"page/a/b/{name}.png")).code for who, name in asked]
+        assert codes == [200, 404, 404]
+
+    with teaching(tmp_path, tmp_path, lesson="a/b/mine", step="start") as room:
+        asyncio.run(visit(room))
+
+
+def test_an_attachment_may_have_a_space_in_its_name_or_be_lost(tmp_path):
+    source, pasted = "![](attachment:a%20b.png) ![](attachment:lost.png)", {"image/png": "AAAA"}
+    cell = nbformat.v4.new_markdown_cell(source, attachments={"a b.png": pasted})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "mine.ipynb")
+    (prose,) = cells(Shelf(tmp_path).find("mine", "en"), {})
+    assert "data:image/png;base64,AAAA" in prose.html("en")
 
 
 def two_way(outcomes):
