@@ -1,6 +1,7 @@
 """Gains and losses side by side. They need no script and no style sheet."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from tasban.games.drawing import INK, PALETTE
 from tasban.text import Child, Element, Signed, Words, check_language, el
@@ -9,10 +10,21 @@ from tasban.text.markup import InLanguage
 _GAIN, _LOSS = PALETTE["gain2"], PALETTE["loss"]
 
 
-def _figure(title: str, drawn: Child, lang: str) -> Words:
+@dataclass(frozen=True, eq=False, repr=False)
+class _Figure(InLanguage):
+    lines: list[str]
+    """For a notebook's plain text, rounded like the picture."""
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines)
+
+
+def _figure(title: str, drawn: Child, rows: Mapping[str, Sequence[float]], lang: str) -> Words:
     caption = el("figcaption", el("b", title))
     figure = el("figure", caption, drawn, style="margin:.4em 0 1em;max-width:40em")
-    return InLanguage(check_language(lang), figure)
+    check_language(lang)
+    lines = (f"{name}: {' '.join(Signed(x).text(lang) for x in row)}" for name, row in rows.items())
+    return _Figure(lang, figure, [title, *lines])
 
 
 def gains(title: str, values: Mapping[str, float], *, lang: str = "en") -> Words:
@@ -29,7 +41,8 @@ def gains(title: str, values: Mapping[str, float], *, lang: str = "en") -> Words
         )
         return el("div", name, ": ", el("b", Signed(value)), bar, style="margin-top:.4em")
 
-    return _figure(title, [row(*item) for item in values.items()], lang)
+    plain = {name: [value] for name, value in values.items()}
+    return _figure(title, [row(*item) for item in values.items()], plain, lang)
 
 
 def heat_map(
@@ -65,4 +78,5 @@ def heat_map(
     table = el(
         "table", el("tbody", body), style="width:100%;table-layout:fixed;border-collapse:collapse"
     )
-    return _figure(title, table, lang)
+    by_row = {f"{rows[0]} {row}": [cells[row, c] for c in columns[1]] for row in rows[1]}
+    return _figure(title, table, by_row, lang)
