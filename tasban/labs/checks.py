@@ -1,0 +1,49 @@
+"""Telling a student how an exercise stands, in a sentence and not in a traceback."""
+
+from collections.abc import Callable
+from traceback import StackSummary, walk_tb
+from typing import NoReturn
+
+
+class NotDone(BaseException):
+    """No `Exception`, so that a solver or a tournament never reports it as a fault in the rules."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"This cell waits for exercise {self}. Run it again when that is done."]
+
+
+def todo(exercise: str) -> NoReturn:
+    """Stands where a student's code will go."""
+    raise NotDone(exercise)
+
+
+def _fault(error: Exception, test: Callable[[], object]) -> str:
+    if isinstance(error, AssertionError) and str(error):
+        return str(error)
+    told = f"{type(error).__name__}: {error}"
+    in_notebook = [at for at in walk_tb(error.__traceback__) if at[0].f_globals is test.__globals__]
+    # The first is the test's own frame.
+    if frames := StackSummary.extract(iter(in_notebook[1:])):
+        told += f"\n  in {frames[-1].name}: {frames[-1].line}"
+    if "NoneType" in told:
+        told += "\n  Does your function `return` its result?"
+    if isinstance(error, NameError):
+        told += "\n  Is it spelt right, and have you run the cells above?"
+    return told
+
+
+def check(exercise: str) -> Callable[[Callable[[], object]], None]:
+    """Run the decorated test at once, and print the message of the first `assert` that fails."""
+
+    def run(test: Callable[[], object]) -> None:
+        try:
+            test()
+        except NotDone as undone:
+            why = "is not done yet" if str(undone) == exercise else f"needs exercise {undone} first"
+            print(f"○ Exercise {exercise} {why}.")
+        except Exception as error:
+            print(f"✗ Exercise {exercise} is not right yet. {_fault(error, test)}")
+        else:
+            print(f"✓ Exercise {exercise} is right.")
+
+    return run
