@@ -178,10 +178,12 @@ class Shelf:
         return [_edition(editions, lang) for editions in self.pages().values()]
 
 
-def copy_missing(to: Path) -> None:
-    """Copy our notebooks into a folder, leaving alone every file that is already there."""
+def copy_missing(to: Path) -> list[Path]:
+    """Copy our notebooks into a folder, leaving alone what is there. Gives the new copies."""
+    copies = []
     for source in (notebook.path for notebook in _notebooks_under(OURS)):
         copy = to / source.relative_to(OURS)
         if not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, copy)
+            copies.append(shutil.copyfile(source, copy))
+    return copies

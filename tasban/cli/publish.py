@@ -73,11 +73,22 @@ def _serve(arguments: argparse.Namespace) -> None:
     )
 
 
+def _trust(fresh_copies: list[Path]) -> None:
+    """JupyterLab hides the stored pictures of a notebook that it has no signature for."""
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
+    notary = NotebookNotary()
+    for path in fresh_copies:
+        notary.sign(nbformat.read(path, as_version=4))
+    notary.store.close()
+
+
 def _lab(arguments: argparse.Namespace) -> None:
     from jupyterlab.labapp import LabApp
 
     folder = (arguments.folder or Path.home() / "Tasban").resolve()
-    copy_missing(folder)
+    _trust(copy_missing(folder))
     print(f"Your notebooks are in {folder}", flush=True)
     flags = [
         f"--ServerApp.root_dir={folder}",
