@@ -56,7 +56,9 @@ def with_fresh_outputs(path):
     ).execute()
     notebook.metadata = metadata  # Without this Python's version and the widgets' state.
     for cell in code_cells(notebook):
-        if any(_WIDGET in output.get("data", ()) for output in cell.outputs):
+        shown = (output.data for output in cell.outputs if "data" in output)
+        # A progress bar has no plain text.
+        if any(_WIDGET in kinds or "text/plain" not in kinds for kinds in shown):
             _clear(cell)
     return notebook
 
