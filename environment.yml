@@ -13,6 +13,7 @@ dependencies:
   - jupyter_client>=8,<9
   - jupyter_server>=2.14,<3
   - jupyterlab>=4.2,<5
+  - latex2mathml>=3.77
   - nbconvert>=7,<8
   - nbformat>=5.9,<6
   - numpy>=1.26

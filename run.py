@@ -28,7 +28,7 @@ TARGET = WHEELS / "target.txt"
 CONSTRAINTS = ROOT / "constraints.txt"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 ENVIRONMENT = dict(os.environ, PYTHONUTF8="1", PIP_DISABLE_PIP_VERSION_CHECK="1")
-COMMANDS = ("serve", "lab", "advise", "homework", "rolls", "review", "tournament")
+COMMANDS = ("serve", "lab", "export", "advise", "homework", "rolls", "review", "tournament")
 CHECKS = (
     ["-m", "ruff", "check", "."],
     ["-m", "ruff", "format", "--check", "."],

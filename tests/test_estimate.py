@@ -132,7 +132,7 @@ def test_turns_played_in_arrays_bring_what_the_search_expects():
     worms = heckmeck.lead_values(start)
     gained = (
         heckmeck.play_turn(start, worms[..., None], worms, rng).after.owner == 1
-    ) @ tiles.WORMS
+    ) @ tiles.worms()
     assert gained.mean() == pytest.approx(1.64473, abs=4 * float(gained.std()) / count**0.5)
     ships = np.tile([80, 35, 52, 0], (count, 1))
     turn = tasban_play.play_turn(

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from tasban.cli import advise, homework, play, publish, rolls
+from tasban.cli import advise, export, homework, play, publish, rolls
 from tasban.text import InputError
 
 
@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     parser = _Parser(prog="tasban", description="Probability, taught through dice games.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (publish, advise, homework, rolls, play):
+    for module in (publish, export, advise, homework, rolls, play):
         module.add_commands(commands.add_parser)
     arguments = parser.parse_args(argv)
     try:

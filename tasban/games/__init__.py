@@ -10,12 +10,21 @@ from tasban.games.notation import Fields, refuse, split_query
 from tasban.games.protocol import GAMES, Position
 from tasban.text import Listing, _
 
-__all__ = ["FIRST", "GAMES", "OWN_GAMES", "STYLES", "example", "position", "read_fields"]
+__all__ = [
+    "FIRST",
+    "FIRST_POSITION",
+    "GAMES",
+    "OWN_GAMES",
+    "STYLES",
+    "example",
+    "position",
+    "read_fields",
+]
 
 
 def _in_folders() -> list[Game[Any]]:
     """A game is a folder whose definition.py holds a GAME."""
-    folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/definition.py"))
+    folders = sorted({path.parent.name for path in Path(__file__).parent.glob("*/definition.py*")})
     found = (import_module(f"{__name__}.{folder}.definition").GAME for folder in folders)
     return sorted(found, key=lambda game: game.order)
 
@@ -23,6 +32,7 @@ def _in_folders() -> list[Game[Any]]:
 GAMES.update((game.name, game) for game in _in_folders())
 FIRST = next(iter(GAMES.values()))
 """The game that a page opens with, unless it is told another."""
+FIRST_POSITION = f"game={FIRST.name}"
 STYLES = sorted(Path(__file__).parent.glob("*/style.css"))
 OWN_GAMES: dict[str, Game[Any]] = {}
 """Those that users have defined in this process, by their names in notation."""

@@ -12,10 +12,20 @@ from tasban.lessons.steps.ask import Ask
 from tasban.lessons.steps.fill import Fill
 from tasban.lessons.steps.step import PARTS, Step
 from tasban.text import DIRECTION, Child, Element, InputError, Raw, Words, _, el, n_
-from tasban.views.assets import style
+from tasban.views.assets import joined
+from tasban.views.assets import style as of_views
 
 MOST_VERSIONS = 200
 _PAPER = Path(__file__).with_name("paper.css")
+
+
+def style() -> str:
+    return joined(_PAPER)
+
+
+def _sheet(lesson: Lesson, kind: Words, body: Child, tag: str) -> Element:
+    top = el("header", el("p.tb-small", _("Tasban"), ": ", kind), el("h1", lesson.title))
+    return el(tag, top, body, lang=lesson.lang, dir=DIRECTION[lesson.lang])
 
 
 def _document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
@@ -25,13 +35,12 @@ def _document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
         el("meta", name="viewport", content="width=device-width, initial-scale=1"),
         el("title", lesson.title.text(lesson.lang), " – ", kind.text(lesson.lang)),
         el("link", rel="icon", href="data:,"),
-        el("style", Raw(style() + _PAPER.read_text(encoding="utf-8"))),
+        el("style", Raw(of_views() + style() + "body{margin:0;background:#fff}")),
     )
-    top = el("header", el("p.tb-small", _("Tasban"), ": ", kind), el("h1", lesson.title))
     page = el(
         "html",
         head,
-        el("body", el(f"main.tb.tb-paper{look}", top, body, lang=lesson.lang)),
+        el("body", _sheet(lesson, kind, body, f"main.tb.tb-paper{look}")),
         lang=lesson.lang,
         dir=DIRECTION[lesson.lang],
     )
@@ -63,6 +72,11 @@ def _tasks(lesson: Lesson, *, solved: bool) -> Child:
 
 def worksheet(lesson: Lesson) -> str:
     return _document(lesson, _("Worksheet"), _tasks(lesson, solved=False))
+
+
+def worksheet_within_a_page(lesson: Lesson) -> Words:
+    sheet = _sheet(lesson, _("Worksheet"), _tasks(lesson, solved=False), "div.tb.tb-paper")
+    return Raw(sheet.html(lesson.lang))
 
 
 def key(lesson: Lesson) -> str:

@@ -29,8 +29,12 @@ is_running = _running.get
 
 class Run(NamedTuple):
     names: dict[str, object]
-    shown: list[object]
-    """What its published cells would print or display."""
+    outputs: dict[int, list[object]]
+    """What each published cell would print or display."""
+
+    @property
+    def shown(self) -> list[object]:
+        return [output for own in self.outputs.values() for output in own]
 
 
 def cell_error(notebook: Notebook, index: int, kind: str, reason: str) -> InputError:
@@ -101,7 +105,7 @@ class _Runner:
 
 def run(notebook: Notebook) -> Run:
     """An error names its cell."""
-    runner, shown = _Runner(), list[object]()
+    runner, shown = _Runner(), dict[int, list[object]]()
     with _quietly_in(notebook.path.parent):
         for index, cell in enumerate(notebook.cells):
             if cell["cell_type"] != "code":
@@ -114,6 +118,6 @@ def run(notebook: Notebook) -> Run:
                 raise cell_error(notebook, index, type(error).__name__, str(error)) from error
             if not notebook.is_lab_only(index):
                 drawn = _DRAWS_BY_ITSELF.search(cell["source"])
-                outputs = [*runner.shown, printed.getvalue() or None, drawn]
-                shown += [output for output in outputs if output is not None]
+                outputs = [printed.getvalue() or None, *runner.shown, drawn]
+                shown[index] = [output for output in outputs if output is not None]
     return Run(runner.names, shown)

@@ -141,7 +141,8 @@ class Home:
             loading.course(self.shelf, self.lang).items(),
             key=lambda item: item[1].ages or (99,),
         )
-        failed = loading.failures(self.shelf, self.lang)
+        failures = loading.failures(self.shelf, self.lang).items()
+        failed = {nb: error for nb, error in failures if self.has(f"page/{quote(nb.name)}")}
         return [
             el("h2", _("The course"), id="course"),
             el(

@@ -1,5 +1,8 @@
 """Widgets to compose with ipywidgets. The modules within are the anywidget host of every view."""
 
-from tasban.widgets.pieces import Board, Chart, Odds, Payoff
+import sys
+
+if sys.platform != "emscripten":  # An exported page has no ipywidgets.
+    from tasban.widgets.pieces import Board, Chart, Odds, Payoff
 
 __all__ = ["Board", "Chart", "Odds", "Payoff"]

@@ -65,7 +65,7 @@ async function render({ model, el }, lastFrame) {
     published,
     isPiece,
     lang: isPiece && onAPage && lang,
-    base: site?.base,
+    linkTo: site && ((href) => site.base + href),
     // Our server gives a URL that the browser can cache. Anywhere else the kernel sends the script.
     plotly: async () => ((await plotlyFromExtension(whole)) ? null : (site?.plotly ?? plotlyFromKernel(whole))),
     shown: site?.shown,

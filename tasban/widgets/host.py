@@ -19,8 +19,6 @@ from tasban.views.view import View
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-FIRST_POSITION = f"game={games.FIRST.name}"
-
 
 class Page(anywidget.AnyWidget):
     _esm = assets.script() + assets.joined(Path(__file__).with_name("host.js"))

@@ -1,11 +1,11 @@
 """The widgets. Each is the same in JupyterLab and on a published page."""
 
 import os
+import sys
 from collections.abc import Mapping
 from typing import Any
 
 from tasban import games
-from tasban.classroom.school import IN_CLASS, PLACE_OF_THE_LESSON
 from tasban.games.protocol import Position
 from tasban.lessons import Lesson, loading
 from tasban.lessons.view import LoneLessonView
@@ -17,7 +17,11 @@ from tasban.views.pieces import BoardView
 from tasban.views.play_game import GameView
 from tasban.views.screen import Screen
 from tasban.views.strategy_lab import StrategyLabView
-from tasban.widgets.host import FIRST_POSITION, Page, PositionPage
+
+if sys.platform == "emscripten":
+    from tasban.widgets.plain import Page, PositionPage
+else:
+    from tasban.widgets.host import Page, PositionPage
 
 
 class Explorer(PositionPage):
@@ -38,7 +42,7 @@ class Explorer(PositionPage):
 
 
 def explore(
-    position: str | Position = FIRST_POSITION, *, lang: str = "en", seed: int | None = None
+    position: str | Position = games.FIRST_POSITION, *, lang: str = "en", seed: int | None = None
 ) -> Explorer:
     """A widget that steps through turns and shows the odds of every decision.
 
@@ -52,19 +56,24 @@ def rules(game: str = games.FIRST.name, *, lang: str = "en") -> Page:
     return Page(GuideView(game, lang=lang))
 
 
-def play_game(position: str | Position = FIRST_POSITION, *, lang: str = "en") -> Page:
+def play_game(position: str | Position = games.FIRST_POSITION, *, lang: str = "en") -> Page:
     """A widget for whole games between people and bots, with records and a review."""
     return Page(GameView(position, lang=lang))
 
 
 def strategy_lab(
-    position: str | Position = FIRST_POSITION, strategy: Strategy | None = None, *, lang: str = "en"
+    position: str | Position = games.FIRST_POSITION,
+    strategy: Strategy | None = None,
+    *,
+    lang: str = "en",
 ) -> Page:
     """A widget that scores a rule of thumb, or a function from a position to a move."""
     return Page(StrategyLabView(position, strategy, lang=lang))
 
 
 def show_lesson(lesson: Lesson, **options: Any) -> Any:
+    from tasban.classroom.school import IN_CLASS, PLACE_OF_THE_LESSON  # No export has it.
+
     if IN_CLASS in os.environ:
         return {PLACE_OF_THE_LESSON: {}}
     return Page(LoneLessonView(lesson, loading.translator(lesson)))._repr_mimebundle_(**options)

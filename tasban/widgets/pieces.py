@@ -16,7 +16,7 @@ from tasban.views import assets
 from tasban.views.own_chart import OwnChartView
 from tasban.views.pieces import BoardView, OddsView, PayoffView, PositionView
 from tasban.views.view import View
-from tasban.widgets.host import FIRST_POSITION, Page, PositionPage
+from tasban.widgets.host import Page, PositionPage
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -58,7 +58,11 @@ class _PositionPiece(_Piece, PositionPage):
     _view: PositionView
 
     def __init__(
-        self, position: str | Position = FIRST_POSITION, *, lang: str | None = None, **traits: Any
+        self,
+        position: str | Position = games.FIRST_POSITION,
+        *,
+        lang: str | None = None,
+        **traits: Any,
     ) -> None:
         self._view = self._kind(games.position(position), "en" if lang is None else lang)
         self._open_with(self._view, lang, {**traits, "position": self._view.position})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tasban.games.heckmeck import features, rules
-from tasban.games.heckmeck.features import GRILL, TURNED, WORMS, Tables
+from tasban.games.heckmeck.features import GRILL, TURNED, Tables, worms
 from tasban.games.heckmeck.notation import SWITCHES
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES
 from tasban.games.network import Array, Network, parts
@@ -93,8 +93,8 @@ def ending_chances(tables: Tables, network: Network, slots: int) -> Array:
 
 def lead_values(tables: Tables) -> Array:
     """What `goal=lead` makes of each ending."""
-    gains = WORMS * (1 + (tables.owner > 0) / (tables.players[:, None] - 1))
-    top = ((tables.owner == 0) & (tables.depth == 0)) @ WORMS
+    gains = worms() * (1 + (tables.owner > 0) / (tables.players[:, None] - 1))
+    top = ((tables.owner == 0) & (tables.depth == 0)) @ worms()
     return np.hstack([gains, -(top * ~is_on(tables, rules.BUST_KEEPS))[:, None]]).astype(np.float32)
 
 

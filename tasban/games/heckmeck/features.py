@@ -1,6 +1,7 @@
 """Heckmeck tables as arrays, and each player's estimated chance at them."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,14 +14,26 @@ from tasban.games.network import Array, Features, Network, applied, best_of_othe
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 GRILL, TURNED = -1, -2
-WORMS = np.array([worms_on(tile) for tile in TILES], dtype=np.float32)
 NETWORKS = {"heckmeck-2": range(2, 3), "heckmeck-4": range(3, 5), "heckmeck-7": range(5, 8)}
 """The numbers of players that each network serves."""
 
-# Each tile outweighs all lower ones together, and all of them less than one worm. So the sum of
-# a stack's weights ranks it as the rules do, ties included.
-_RANKS = WORMS + 2 ** np.arange(-len(TILES), 0, dtype=np.float32) / 2
-_LEADS = np.array([-9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6], dtype=np.float32)[:, None, None]
+_LEADS = (-9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6)
+
+
+@cache
+def worms() -> Array:
+    """No array is made at import, so that an exported page can start without NumPy."""
+    return np.array([worms_on(tile) for tile in TILES], dtype=np.float32)
+
+
+@cache
+def _weights() -> Array:
+    """Each tile outweighs all lower ones together, and all of them less than one worm.
+
+    So the sum of a stack's weights ranks it as the rules do, ties included.
+    """
+    weights: Array = worms() + 2 ** np.arange(-len(TILES), 0, dtype=np.float32) / 2
+    return weights
 
 
 def network_for(players: int) -> tuple[Network, int]:
@@ -67,7 +80,7 @@ def _summed(weights: Array, plane: Array) -> Array:
 
 
 def _ranks(holds: Array, playing: Array) -> Array:
-    return np.where(playing, _summed(_RANKS, holds), np.float32(-1))
+    return np.where(playing, _summed(_weights(), holds), np.float32(-1))
 
 
 def features(tables: Tables, slots: int) -> Features:
@@ -75,25 +88,25 @@ def features(tables: Tables, slots: int) -> Features:
     places = np.arange(slots, dtype=np.int8)[:, None]
     holds, playing, grill = owner[:, None] == places, places < tables.players, owner == GRILL
     top, second, third = (holds & (depth == above)[:, None] for above in range(3))
-    left, count = WORMS @ grill.astype(np.float32), grill.sum(axis=0, dtype=np.float32)
+    left, count = worms() @ grill.astype(np.float32), grill.sum(axis=0, dtype=np.float32)
     lowest, highest = grill.argmax(axis=0), len(TILES) - 1 - grill[::-1].argmax(axis=0)
-    ranks, at_risk = _ranks(holds, playing), _summed(_RANKS, top)
+    ranks, at_risk = _ranks(holds, playing), _summed(_weights(), top)
     lead, to_come = ranks - best_of_others(ranks), np.sqrt(left + 4)
     # Late in the game all turns on who would lead after one more tile, or one bust.
     leads_after = [
-        lead + _RANKS[lowest],
-        lead + _RANKS[highest],
+        lead + _weights()[lowest],
+        lead + _weights()[highest],
         lead - at_risk,
         ranks - best_of_others(ranks - at_risk),
     ]
     own = [
         top,
         second,
-        lead > _LEADS,
+        lead > np.array(_LEADS, dtype=np.float32)[:, None, None],
         np.array(leads_after) > 0,
         np.broadcast_to(np.eye(slots, dtype=np.bool_)[:, :, None], (slots, *lead.shape)),
         [playing, places == tables.players - 1, ranks / 8, lead / to_come, np.tanh(lead / 4)],
-        [at_risk / 3, _summed(WORMS, second) / 3, _summed(WORMS, third) / 3],
+        [at_risk / 3, _summed(worms(), second) / 3, _summed(worms(), third) / 3],
     ]
     common = [
         grill,

@@ -13,8 +13,8 @@ from tasban.dice import FACES, SortedThrow, throws
 from tasban.games.heckmeck.pieces import DICE, WORM, points
 from tasban.games.solver import TIE
 
-Floats = NDArray[np.float64]
-Indexes = NDArray[np.intp]
+Floats = NDArray["np.float64"]
+Indexes = NDArray["np.intp"]
 
 
 class State(NamedTuple):

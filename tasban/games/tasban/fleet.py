@@ -23,7 +23,7 @@ from tasban.games.tasban.ship import (
 )
 from tasban.games.tasban.throws import Floats, Opening, openings
 
-Indexes = NDArray[np.intp]
+Indexes = NDArray["np.intp"]
 Volley = tuple[str, ...]
 """The kinds of piece that one shot hits."""
 

@@ -11,7 +11,7 @@ from tasban.games.protocol import Event
 from tasban.games.tasban import words
 from tasban.games.tasban.rules import DICE, failed_opening, groups, rerolled
 
-Floats = NDArray[np.float64]
+Floats = NDArray["np.float64"]
 
 RUNGS = [(alike, left) for left in range(DICE - 1) for alike in range(2, DICE - left + 1)]
 """Every (dice held, dice left). A reroll leaves fewer dice, so it leads to an earlier rung."""

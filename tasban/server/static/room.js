@@ -86,7 +86,7 @@ window.tasbanRoom = place;
 mount(place, {
   frame: site.room.frame,
   published: true,
-  base: site.base,
+  linkTo: (href) => site.base + href,
   plotly: () => site.plotly,
   send(request, upload) {
     const message = upload ? new Blob([JSON.stringify(request), "\n", upload]) : JSON.stringify(request);

@@ -2,7 +2,9 @@
 //   frame              the first frame
 //   published          whether this view owns the page's address
 //   isPiece, lang      optional: it is one part of a user's dashboard, on a page in this language
-//   base               where our server's other pages are, if it has any
+//   linkTo(href)       the address of one of the site's other pages, if it has any
+//   isDrawnAhead       optional: the first frame may be shown before the view has arrived
+//   isStarting()       optional: the host itself says that the page waits
 //   send, listen       carry the messages of protocol.py; `listen`'s second function is for a lost link
 //   plotly()           a URL for plotly.js, or nothing once the page has it
 //   shown()            optional: a frame is on the screen
@@ -78,7 +80,7 @@ function setAddress(address) {
 
 function mount(el, host) {
   // Keys pressed here are not JupyterLab's shortcuts.
-  const root = addPart(el, host.base ? "tb tb-on-site" : "tb", { "data-lm-suppress-shortcuts": true });
+  const root = addPart(el, host.linkTo ? "tb tb-on-site" : "tb", { "data-lm-suppress-shortcuts": true });
   if (!window.structuredClone) return setText(root, host.frame.words.old);
   const content = addPart(root, "");
   const status = addPart(root, "tb-status", { role: "status" });
@@ -90,7 +92,7 @@ function mount(el, host) {
   function showStatus() {
     const { words } = link.frame;
     // A piece has all that it shows, and waits only for its taps.
-    const wait = isSlow && (!host.isPiece || link.waiting.length) ? [words.waiting, link.waiting.length && words.kept] : [];
+    const wait = isSlow && !host.isStarting?.() && (!host.isPiece || link.waiting.length) ? [words.waiting, link.waiting.length && words.kept] : [];
     const said = [...(trouble ? [words[trouble]] : wait), link.isUnsaved && words.unsaved];
     setText(status, said.filter(Boolean).join(" "));
     root.setAttribute("aria-busy", link.busy || drawings > 0);
@@ -121,7 +123,7 @@ function mount(el, host) {
   function show({ html, lang, dir, address, announce }) {
     const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
     for (const anchor of fresh.querySelectorAll("[data-href]")) {
-      anchor.href = (host.base ?? "") + anchor.dataset.href;
+      anchor.href = host.linkTo?.(anchor.dataset.href) ?? anchor.dataset.href;
     }
     Object.assign(root, { lang, dir });
     keepFocus(content, () => morph(content, fresh));
@@ -133,8 +135,8 @@ function mount(el, host) {
     }
     content.querySelectorAll("[data-labels]").forEach(followSlider);
     setText(announcer, announce);
-    if (host.published && host.base) Object.assign(document.documentElement, { lang, dir });
-    if (host.published && location.search !== `?${address}`) setAddress(address);
+    if (host.published && (host.linkTo || host.isStarting)) Object.assign(document.documentElement, { lang, dir });
+    if (host.published && link.arrived && location.search !== `?${address}`) setAddress(address);
     move(root);
     fitCharts();
   }
@@ -184,7 +186,7 @@ function mount(el, host) {
   document.addEventListener("visibilitychange", catchUp, { signal: mounted.signal });
 
   // Only a published page must tell its address first. A notebook's kernel may be busy.
-  if (!host.published && (!host.lang || host.lang === host.frame.lang)) show(host.frame);
+  if (host.isDrawnAhead ?? (!host.published && (!host.lang || host.lang === host.frame.lang))) show(host.frame);
   link.run();
 
   return () => {

@@ -1,0 +1,107 @@
+"""The browser host. It runs a page's notebook on Pyodide, and carries its views' messages."""
+
+import importlib
+import json
+import sys
+from collections.abc import Callable
+from functools import wraps
+from importlib.machinery import PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tasban.views.session import Session
+    from tasban.views.view import View
+
+_LATER = {"numpy": "numpy", "openpyxl": "spreadsheets", "xml": "spreadsheets"}
+"""The modules that a page may start without, and their packs."""
+_sessions: list["Session"] = []
+
+
+class _Missing(BaseException):
+    """A pack must be fetched first. It is no Exception, so that nothing on the way handles it."""
+
+
+class _Finder:
+    @staticmethod
+    def find_spec(name: str, *_where: object) -> None:
+        if name in _LATER:
+            raise _Missing(_LATER[name])
+
+
+class _NumpyWhenUsed(ModuleType):
+    """Most of the engine imports NumPy, but a page that solves nothing never uses it."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if sys.modules["numpy"] is self:
+            if PathFinder.find_spec("numpy") is None:
+                raise _Missing("numpy")
+            del sys.modules["numpy"], sys.modules["numpy.typing"]
+        vars(self).update(vars(real := importlib.import_module("numpy")))
+        return getattr(real, name)
+
+
+def _do_without_what_is_missing() -> None:
+    if _Finder in sys.meta_path:
+        return
+    sys.meta_path.append(_Finder)
+    if PathFinder.find_spec("numpy") is None:
+        sys.modules["numpy"], typing = _NumpyWhenUsed("numpy"), ModuleType("numpy.typing")
+        vars(typing).update(NDArray=list, ArrayLike=object)
+        sys.modules["numpy.typing"] = typing
+
+
+def _for_the_worker(work: Callable[..., object]) -> Callable[..., str]:
+    """It gives JSON. If that names a missing pack, the worker adds it and calls again."""
+
+    @wraps(work)
+    def call(*arguments: Any) -> str:
+        try:
+            return json.dumps({"done": work(*arguments)})
+        except _Missing as missing:
+            return json.dumps({"missing": missing.args[0]})
+
+    return call
+
+
+def view_of(shown: object, lang: str, *, homework: bool) -> "View | None":
+    """The view behind something that a cell shows, if it has one."""
+    from tasban.lessons import Lesson, at_home, loading
+    from tasban.views.session import Session
+
+    if isinstance(shown, Lesson):
+        kind = at_home.HomeworkView if homework else at_home.HomeLessonView
+        return kind(shown, loading.translator(shown))
+    if not isinstance(session := getattr(shown, "session", None), Session):
+        return None
+    session.view.lang = lang
+    return None if homework else session.view
+
+
+@_for_the_worker
+def start(path: str, lang: str, homework: bool) -> None:
+    _do_without_what_is_missing()
+    from tasban.lessons.running import run
+    from tasban.notebooks import Notebook
+    from tasban.views.session import Session
+
+    shown = run(Notebook(Path(path), 0)).shown
+    views = filter(None, (view_of(output, lang, homework=homework) for output in shown))
+    _sessions[:] = map(Session, views)
+
+
+@_for_the_worker
+def answer(place: int, request: str, upload: Any) -> object:
+    from tasban.views.protocol import read_request
+
+    content = upload.to_bytes() if upload else b""
+    return _sessions[place].reply_to(read_request(json.loads(request)), content).as_plain()
+
+
+def imported(root: str) -> set[str]:
+    """The files under a folder or in a zip that have been imported from source."""
+    files = (vars(module).get("__file__") or "" for module in [*sys.modules.values()])
+    return {file.removeprefix(f"{root}/") for file in files if file.endswith(".py")}

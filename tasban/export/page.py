@@ -1,0 +1,113 @@
+"""One exported page as HTML: readable at once, and of use even where no script runs."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from tasban.export.parts import STATIC, Part
+from tasban.export.rehearsal import Drawn
+from tasban.lessons import Lesson, paper
+from tasban.text import Child, Raw, _, el
+from tasban.views import assets
+from tasban.website import frame
+
+GENERATOR = el("meta", name="generator", content="tasban export")
+# Browsers then hold us to it: no request leaves the site.
+_POLICY = "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'"
+# In the JavaScript of 2009, so that any browser can run it. The bytes use WebAssembly's exceptions.
+_CHECK_BROWSER = """
+var tasbanOther = %s[(/[?&]lang=(\\w+)/.exec(location.search) || [])[1]];
+if (tasbanOther) location.replace(tasbanOther + location.search);
+else if (window.structuredClone && (%s || (window.Worker && window.DecompressionStream &&
+window.WebAssembly && WebAssembly.validate(new Uint8Array([0,97,115,109,1,0,0,0,1,4,1,96,0,0,
+3,2,1,0,10,8,1,6,0,6,64,25,11,11]))))) document.documentElement.className = "tb-able";"""
+_FLOOR = _(
+    "To use this page, open it in a browser, and not in a preview: Safari 16.4, Chrome 112, "
+    "Firefox 114 or later."
+)
+_WORDS = {
+    "failed": _(
+        "This page could not start. Close other tabs and reload it, or try another browser."
+    ),
+    "download": _("Part of this page could not be fetched. Check the connection, and reload."),
+    "disk": _(
+        "These pages must be on a website. To open one from a disk or a message, export it as "
+        "one file."
+    ),
+}
+_ON_PAPER = _("Or do the worksheet below on paper.")
+
+
+@cache
+def script() -> str:
+    worker = json.dumps(assets.joined(STATIC / "worker.js"))
+    own = assets.joined(STATIC / "python.js", STATIC / "host.js")
+    whole = f"const WORKER = {worker};\n{assets.script()}\n{own}"
+    return f'if (document.documentElement.className === "tb-able") (() => {{\n{whole}\n}})();'
+
+
+@cache
+def style() -> str:
+    return frame.style() + paper.style() + assets.joined(STATIC / "export.css")
+
+
+def described(parts: Mapping[str, Part], *, as_files: bool) -> dict[str, Any]:
+    return {
+        kind: {"name": part.file, "size": len(part.gzipped), "isSource": part.is_source}
+        | ({"file": part.file} if as_files else {})
+        for kind, part in parts.items()
+    }
+
+
+@dataclass(frozen=True)
+class Around:
+    """What differs between a folder's page and one file."""
+
+    style: Child
+    scripts: Child
+    top: Child = None
+    editions: Mapping[str, str] | None = None
+    """The page's file in each other language."""
+
+
+def head(around: Around, *, is_live: bool) -> Child:
+    check = _CHECK_BROWSER % (frame.as_script(around.editions or {}).markup, int(not is_live))
+    policy = el("meta", http_equiv="Content-Security-Policy", content=_POLICY)
+    return [GENERATOR, policy, el("script", Raw(check)), around.style]
+
+
+def html(
+    drawn: Drawn, lesson: Lesson | None, lang: str, settings: Mapping[str, Any], around: Around
+) -> str:
+    words = {name: told.text(lang) for name, told in _WORDS.items()}
+    if lesson:
+        words = {name: f"{told} {_ON_PAPER.text(lang)}" for name, told in words.items()}
+    frames = [vars(first) for first in drawn.frames]
+    data = frame.as_script({**settings, "lang": lang, "frames": frames, "words": words})
+    why = el(
+        "p.tb-notice",
+        _FLOOR,
+        lesson is not None and [" ", _ON_PAPER],
+        id="tasban-why",
+        role="alert",
+    )
+    fallback = el(
+        "div",
+        el("div.tb", why),
+        lesson is not None and paper.worksheet_within_a_page(lesson),
+        id="tasban-fallback",
+    )
+    progress = el("progress", value=0, aria_label=_("Setting the table…"))
+    starting = el("p", _("Setting the table…"), progress, id="tasban-starting")
+    has_paper = drawn.is_live and lesson is not None
+    cells = el("div", drawn.body, class_="tb-has-paper" if has_paper else None)
+    body = [
+        around.top,
+        drawn.is_live and ([cells, fallback] if has_paper else [fallback, cells]),
+        starting if drawn.is_live else cells,
+        el("script", data, type="application/json", id="tasban-page"),
+        around.scripts,
+    ]
+    return frame.document(drawn.title, body, lang, head(around, is_live=drawn.is_live))

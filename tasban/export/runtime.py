@@ -1,0 +1,122 @@
+"""Pyodide and its NumPy: one set of files, pinned by hash, fetched once and then kept."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from http.client import HTTPException
+from pathlib import Path
+from urllib.request import urlopen
+
+from platformdirs import user_cache_path
+
+from tasban.text import InputError, _, quoted
+
+PYODIDE, _NUMPY = "314.0.8", "2.6.0rc1"
+_PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+NUMPY_WHEEL = f"numpy-{_NUMPY}-cp314-cp314-{_PLATFORM}.whl"
+HASHES = {
+    "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
+    "pyodide.asm.mjs": "22514b8be6980e28a02c8b1d6387ce8dfe666fc4edf8d547cff5dce29ff4d972",
+    "pyodide.asm.wasm": "e14d49ceca9b4a0e274ea918f3a898de2d3880b6e5573a6cfe1a2267ecc70329",
+    "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
+    NUMPY_WHEEL: "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+}
+_PYODIDES = [name for name in HASHES if name != NUMPY_WHEEL]
+_DOWNLOADS = [
+    f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/",
+    f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE}/",
+]
+IN_A_BUNDLE = Path("wheels", "runtime")
+_MOST_BYTES, _MOST_SECONDS = 20_000_000, 900
+
+Tell = Callable[[str], object]
+
+
+def cache() -> Path:
+    named = os.environ.get("TASBAN_CACHE")
+    return Path(named).resolve() if named else user_cache_path("tasban", appauthor=False) / "export"
+
+
+def _is_right(path: Path) -> bool:
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == HASHES[path.name]
+
+
+def _call(*command: str | Path, within: Path) -> None:
+    try:
+        done = subprocess.run(
+            command, cwd=within, capture_output=True, errors="replace", timeout=_MOST_SECONDS
+        )
+    except subprocess.TimeoutExpired as error:
+        raise OSError("no answer") from error
+    if done.returncode:
+        raise OSError((done.stderr.strip().splitlines() or ["it failed"])[-1])
+
+
+def _through_npm(npm: str, folder: Path) -> None:
+    _call(npm, "pack", f"pyodide@{PYODIDE}", "--fetch-retries=0", "--loglevel=error", within=folder)
+    with tarfile.open(folder / f"pyodide-{PYODIDE}.tgz") as archive:
+        for name in _PYODIDES:
+            if file := archive.extractfile(f"package/{name}"):
+                (folder / name).write_bytes(file.read(_MOST_BYTES))
+
+
+def _download(address: str, folder: Path) -> None:
+    for name in _PYODIDES:
+        with urlopen(f"{address.rstrip('/')}/{name}", timeout=60) as answer:
+            (folder / name).write_bytes(answer.read(_MOST_BYTES))
+
+
+def _through_pip(folder: Path) -> None:
+    flags = ["--no-deps", "--only-binary=:all:", "--retries=1", "--disable-pip-version-check"]
+    target = [f"--platform={_PLATFORM}", f"--python-version={_PYTHON}", f"numpy=={_NUMPY}"]
+    _call(sys.executable, "-m", "pip", "download", "--quiet", *flags, *target, within=folder)
+
+
+def _fetch(what: str, names: list[str], ways: list[Callable[[Path], None]], kept: Path) -> None:
+    """By the first way that gives the pinned files. Nothing else is ever kept."""
+    reason = ""
+    for way in ways:
+        with tempfile.TemporaryDirectory(prefix=".fetching-", dir=kept) as folder:
+            try:
+                way(Path(folder))
+            except (OSError, HTTPException, tarfile.TarError, KeyError, ValueError) as error:
+                reason = str(error)
+                continue
+            if wrong := [name for name in names if not _is_right(Path(folder, name))]:
+                reason = f"{wrong[0]} does not have its pinned hash"
+                continue
+            for name in names:
+                Path(folder, name).replace(kept / name)
+            return
+    raise InputError(
+        _(
+            "{what} could not be fetched: {reason}. The first export needs the internet, or the "
+            "offline bundle.",
+            what=what,
+            reason=quoted(reason, 200),
+        )
+    )
+
+
+def folder(tell: Tell = str) -> Path:
+    """Where the runtime is, whole. The first call fetches it."""
+    kept = cache() / "runtime"
+    for place in (Path(__file__).parents[2] / IN_A_BUNDLE, kept):
+        if not (missing := {name for name in HASHES if not _is_right(place / name)}):
+            return place
+    kept.mkdir(parents=True, exist_ok=True)
+    tell("Fetching Python for browsers (12 MB), once only.")
+    if missing & {*_PYODIDES}:
+        npm, mirror = shutil.which("npm"), os.environ.get("TASBAN_PYODIDE_URL")
+        ways: list[Callable[[Path], None]] = [partial(_through_npm, npm)] if npm else []
+        ways += [partial(_download, address) for address in ([mirror] if mirror else _DOWNLOADS)]
+        _fetch("Pyodide", _PYODIDES, ways, kept)
+    if NUMPY_WHEEL in missing:
+        _fetch("NumPy", [NUMPY_WHEEL], [_through_pip], kept)
+    return kept

@@ -1,0 +1,43 @@
+// The service worker of an exported folder. SITE names this export, its files and its large parts.
+
+const PREFIX = `tasban:${registration.scope}:`;
+const CACHE = PREFIX + SITE.stamp;
+const PATIENCE_MS = 3000;
+
+const ours = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+const kindOf = (url) => url.match(/([a-z]+)-\w+\.bin$/)?.[1];
+
+// Pages keep the large parts that they use. Those, and all else, are brought up to this export.
+async function fill() {
+  const cache = await caches.open(CACHE);
+  const held = await Promise.all((await ours()).map(async (name) => (await caches.open(name)).keys()));
+  const kinds = new Set(held.flat().map(({ url }) => kindOf(url)));
+  for (const file of [...SITE.files, ...SITE.parts.filter((part) => kinds.has(kindOf(part)))]) {
+    const response = (!file.endsWith(".html") && (await caches.match(file))) || (await fetch(file, { cache: "no-cache" }));
+    if (!response.ok) throw new Error(file);
+    // Some hosts redirect page.html to page, and a browser will not show a kept redirect.
+    await cache.put(file, new Response(await response.blob(), { headers: { "Content-Type": response.headers.get("Content-Type") } }));
+  }
+}
+
+async function answer(request) {
+  const { pathname } = new URL(request.url);
+  const cache = await caches.open(CACHE);
+  const kept = await cache.match(pathname.replace(/\/$/, "/index").replace(/(?<!\.(html|js|css|bin|txt))$/, ".html"));
+  if (request.mode !== "navigate") return kept ?? fetch(request);
+  const fresh = fetch(request.url, { cache: "no-cache", redirect: "manual" });
+  const late = new Promise((resolve) => kept && setTimeout(resolve, PATIENCE_MS, kept));
+  return Promise.race([fresh, late]).catch(() => kept ?? Response.error());
+}
+
+addEventListener("install", (event) => event.waitUntil(fill().then(() => skipWaiting())));
+addEventListener("activate", (event) => {
+  const sweep = ours().then((names) => Promise.all(names.filter((name) => name !== CACHE).map((name) => caches.delete(name))));
+  event.waitUntil(sweep.then(() => clients.claim()));
+});
+// The site may share a folder's path with others' pages below it.
+addEventListener("fetch", (event) => {
+  const { method, url } = event.request;
+  const isOurs = url.startsWith(registration.scope) && !url.slice(registration.scope.length).split("?")[0].includes("/");
+  if (method === "GET" && isOurs) event.respondWith(answer(event.request));
+});

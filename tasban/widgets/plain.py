@@ -1,0 +1,26 @@
+"""What stands for a widget where there is no kernel: in a browser, on an exported page."""
+
+from typing import Any
+
+from tasban import games
+from tasban.games.protocol import Position
+from tasban.views.session import Session
+from tasban.views.view import View
+
+
+class Page:
+    def __init__(self, view: View, **_traits: Any) -> None:
+        self.session = Session(view)
+
+
+class PositionPage(Page):
+    _view: Any
+
+    @property
+    def position(self) -> Position:
+        position: Position = self._view.position
+        return position
+
+    @position.setter
+    def position(self, position: str | Position) -> None:
+        self._view.visit(games.position(position))
