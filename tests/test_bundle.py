@@ -22,6 +22,9 @@ def shelf(tmp_path, monkeypatch):
         (root / name).touch()
     (root / "docs").mkdir()
     shutil.copy(run.ROOT / "docs" / "help.html", root / "docs")
+    (fetched := tmp_path / "fetched").mkdir()
+    (fetched / "pyodide.mjs").touch()
+    monkeypatch.setattr(bundle.runtime, "folder", lambda _tell: fetched)
     monkeypatch.setattr(run, "ROOT", root)
     monkeypatch.setattr(run, "CONSTRAINTS", root / "constraints.txt")
     for name, value in only_from(tmp_path / "shelf").items():
@@ -36,6 +39,7 @@ def make(out, system):
 def pinned(out):
     pins = (out / "constraints.txt").read_text().split()
     assert len(pins) == len(list(out.glob("wheels/*.whl")))
+    assert (out / bundle.runtime.IN_A_BUNDLE / "pyodide.mjs").exists()
     return pins
 
 

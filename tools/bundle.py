@@ -17,6 +17,8 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 import run
+from tasban.export import runtime
+from tasban.text import InputError
 
 COPIED = [
     "tasban",
@@ -31,6 +33,7 @@ COPIED = [
     "LICENSE",
 ]
 _LINUX = [f"manylinux_2_{glibc}_x86_64" for glibc in range(28, 16, -1)] + ["manylinux2014_x86_64"]
+_HIDDEN = shutil.ignore_patterns("__pycache__", ".*")
 _UNIX = 3
 _MARKERS = ("os_name", "sys_platform", "platform_system", "platform_machine", "platform_release")
 SYSTEMS = {
@@ -141,10 +144,13 @@ def fill(folder: Path, target: Target) -> None:
     gather([n for n in needs if target.wants(n, "")], run.read_pins(), target, folder / "wheels")
     taken = sorted(parse_wheel_filename(p.name)[:2] for p in wheels_in(folder / "wheels").values())
     (folder / "constraints.txt").write_text("".join(f"{name}=={v}\n" for name, v in taken))
+    try:
+        shutil.copytree(runtime.folder(print), folder / runtime.IN_A_BUNDLE, ignore=_HIDDEN)
+    except InputError as error:
+        raise BundleError(error) from error
     for name in COPIED:
         if (run.ROOT / name).is_dir():
-            ignored = shutil.ignore_patterns("__pycache__", ".*")
-            shutil.copytree(run.ROOT / name, folder / name, ignore=ignored)
+            shutil.copytree(run.ROOT / name, folder / name, ignore=_HIDDEN)
         else:
             shutil.copy(run.ROOT / name, folder)
     (folder / "wheels" / "target.txt").write_bytes(f"{target.python} {target.system}\n".encode())

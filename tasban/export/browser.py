@@ -101,6 +101,14 @@ def answer(place: int, request: str, upload: Any) -> object:
     return _sessions[place].reply_to(read_request(json.loads(request)), content).as_plain()
 
 
+@_for_the_worker
+def warm_up() -> None:
+    """While the pupil reads, so that the first chart does not wait for this."""
+    import numpy as np
+
+    np.unique(np.polynomial.polynomial.polypow([1], 1))
+
+
 def imported(root: str) -> set[str]:
     """The files under a folder or in a zip that have been imported from source."""
     files = (vars(module).get("__file__") or "" for module in [*sys.modules.values()])

@@ -1,6 +1,5 @@
 """One exported page as HTML: readable at once, and of use even where no script runs."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -40,11 +39,15 @@ _WORDS = {
 _ON_PAPER = _("Or do the worksheet below on paper.")
 
 
+def python() -> str:
+    """The script that defines `python`, which starts the worker."""
+    worker = frame.as_script(assets.joined(STATIC / "worker.js")).markup
+    return f"const WORKER = {worker};\n{assets.joined(STATIC / 'python.js')}"
+
+
 @cache
 def script() -> str:
-    worker = json.dumps(assets.joined(STATIC / "worker.js"))
-    own = assets.joined(STATIC / "python.js", STATIC / "host.js")
-    whole = f"const WORKER = {worker};\n{assets.script()}\n{own}"
+    whole = f"{python()}\n{assets.script()}\n{assets.joined(STATIC / 'host.js')}"
     return f'if (document.documentElement.className === "tb-able") (() => {{\n{whole}\n}})();'
 
 

@@ -19,6 +19,8 @@ from tasban.export import needs
 from tasban.export.browser import view_of
 from tasban.lessons import Lesson, running
 from tasban.lessons.handing_in import KINDS, NO_EXAM
+from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.invent import Invent
 from tasban.notebooks import Notebook
 from tasban.text import Child, InputError, Raw, _, el
 from tasban.views.protocol import Arrive, Frame
@@ -122,6 +124,11 @@ class Rehearsal:
         code = [cell["source"] for cell in self.notebook.cells if cell["cell_type"] == "code"]
         code += [path.read_text("utf-8", "replace") for path in self.reads if path.suffix == ".py"]
         return any(map(_SOLVES.search, code))
+
+    @property
+    def has_experiments(self) -> bool:
+        steps = self.lesson.steps if self.lesson else ()
+        return any(isinstance(step, Experiment | Invent) for step in steps)
 
     def _first_frame(self, view: View, lang: str) -> Frame:
         session = Session(view)

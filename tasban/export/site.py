@@ -75,7 +75,7 @@ class Export:
             "homework": homework,
             "parts": page.described(self._parts, as_files=as_files),
             "packs": ["engine", *["numpy"] * made.needs_numpy, "notebooks"],
-            "later": [] if homework else ["numpy", "plotly"],
+            "hasCharts": not homework and (made.lesson is None or made.has_experiments),
         }
 
     def one_file(self, notebook: Notebook, lang: str, *, homework: bool = False) -> bytes:

@@ -15,6 +15,7 @@ from tornado.web import Application
 
 from tasban.server import (
     assets,
+    exporting,
     front,
     joining,
     kernel_filter,
@@ -61,6 +62,9 @@ def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
         (r"page/(.+)", pages.PageHandler),
         (r"sheet/(.+)/(plan|worksheet|key)", printing.SheetHandler),
         (r"homework/(.+)", printing.HomeworkHandler),
+        ("export", exporting.ExportHandler),
+        ("api/export", exporting.PrepareHandler),
+        (r"api/export/([\w.-]+)", exporting.PartHandler),
         (r"api/claim/(.+)", pages.ClaimHandler),
         (r"api/room/(.+)", RoomSocket),
         ("api/ping", QuietHandler),

@@ -2,6 +2,7 @@
 
 from tasban.classroom import addresses
 from tasban.classroom.live import ROOM_CLOSED
+from tasban.server import exporting
 from tasban.server.access import SharedSite
 from tasban.server.class_site import ClassSite
 from tasban.server.joining import JoinHandler
@@ -19,7 +20,10 @@ class FrontHandler(JoinHandler):
         elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
             self._ask("", ROOM_CLOSED if "closed" in self.request.arguments else None)
         else:
-            home = Home(self.site.shelf, self.lang, self.link, self._has, self.teaching())
+            export = self.site.may_print(self, answers=True) and el(
+                "div", el("a.tb-link.tb-quiet", exporting.TITLE, href=self.link("export"))
+            )
+            home = Home(self.site.shelf, self.lang, self.link, self._has, [self.teaching(), export])
             drawn = await apart(lambda: el("div", home.draw()).children)
             self.site.welcome(self)
             self.show(TITLE, drawn)

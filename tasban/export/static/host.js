@@ -44,6 +44,9 @@ page.frames.forEach((frame, place) => {
   let hear;
   frame.html = drawn.innerHTML;
   drawn.remove();
+  const isDrawnAhead = !running || isAsDrawn(frame);
+  const heading = Object.assign(document.createElement("h1"), { className: "tb", textContent: document.title });
+  if (!isDrawnAhead && !document.querySelector(".tb-prose h1, .tb-header h1")) holder.before(heading);
 
   async function send(request, upload) {
     if (!running) {
@@ -63,10 +66,13 @@ page.frames.forEach((frame, place) => {
     frame,
     published: place === 0,
     linkTo: page.endings && linkTo,
-    isDrawnAhead: !running || isAsDrawn(frame),
+    isDrawnAhead,
     isStarting: () => starting && !starting.hidden,
     plotly,
-    shown: () => starting && (starting.hidden = true),
+    shown() {
+      heading.remove();
+      if (starting) starting.hidden = true;
+    },
     send: (request, upload) => send(request, upload).catch(() => {}),
     listen(listener) {
       hear = listener;
@@ -81,7 +87,8 @@ async function workOffline() {
 
 if (running) {
   started.then(async () => {
-    if (page.cache && window.caches) for (const kind of page.later) await running.bytesOf(kind).catch(() => {});
+    // Charts are to come. With these fetched now, they come at once, and offline too.
+    if (page.hasCharts) await Promise.allSettled([loadPlotly(plotly), running.ask("call", "warm_up")]);
     workOffline().catch(console.warn);
     await running.keepBytecode().catch(console.warn);
     document.documentElement.dataset.settled = true;

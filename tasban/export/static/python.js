@@ -92,6 +92,7 @@ function python({ parts, cache }, told) {
     ask,
     bytesOf,
     downloaded,
+    end: () => worker.terminate(),
     boot(kinds) {
       needed = ["loader", "glue", "wasm", "stdlib", ...kinds];
       return ask("boot", kinds);

@@ -34,6 +34,10 @@ class Worker:
         messages.write(self._process.stdin, request)
         return next(messages.read_all(self._process.stdout), ())
 
+    def close(self) -> None:
+        if self._process:
+            self._process.communicate()
+
     def __call__(self, work: Callable[..., Any], *arguments: object) -> Any:
         # A notebook's own function cannot be sent. It runs here, as does whatever fails there,
         # so that an error reaches whoever asked.

@@ -1,0 +1,66 @@
+"""What a teacher asks to have exported, and making it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from tasban.export import runtime, writing
+from tasban.export.parts import Parts
+from tasban.export.site import Export, Site
+from tasban.notebooks import Notebook, Shelf
+from tasban.text import InputError, Words, _, quoted, tidy
+
+
+class Made(NamedTuple):
+    out: Path
+    left_out: list[Words]
+    """Why each notebook that could not be exported was not."""
+    beside: list[str]
+    """The user's other files that went with it."""
+
+
+@dataclass(frozen=True)
+class Order:
+    page: str | None = None
+    """A lesson's number, a page's name or a notebook's path; None for the whole site."""
+    own: Path | None = None
+    lang: str = "en"
+    homework: bool = False
+    keys: bool = False
+    bytecode: bool = True
+
+    def _find(self, page: str) -> tuple[Shelf, Notebook]:
+        if (path := Path(page)).suffix == ".ipynb" and path.is_file():
+            path, own = path.resolve(), self.own and self.own.resolve()
+            return Shelf(own if own in path.parents else path.parent), Notebook(path, 0)
+        shelf = Shelf(self.own)
+        if found := shelf.find(page, self.lang) or shelf.find(f"lesson-{tidy(page)}", self.lang):
+            return shelf, found
+        known = ", ".join(name.removeprefix("lesson-") for name in shelf.pages())
+        raise InputError(
+            _("There is no page {name}. There are: {known}.", name=quoted(page), known=known)
+        )
+
+    def make(self, out: Path | None, within: Path, tell: runtime.Tell = str) -> Made:
+        """Without `out`, it takes a name of its own `within` a folder."""
+        shelf, notebook = self._find(self.page) if self.page else (Shelf(self.own), None)
+        usual = notebook and f"{Path(notebook.name).name}{'-homework' * self.homework}.html"
+        out = (out or within / (usual or "site")).resolve()
+        is_zip, is_page = out.suffix.lower() == ".zip", out.suffix.lower() in (".html", ".htm")
+        if is_page != bool(notebook) or (self.homework and not notebook):
+            raise InputError(
+                _("One page or homework goes into a .html file, and the whole site into a folder.")
+            )
+        writing.refuse_if_in_use(out, is_file=is_zip or is_page)
+        parts = Parts(tell)
+        if self.bytecode:
+            parts.compile_with_node()
+        export, left_out = Export(shelf, parts, bytecode=self.bytecode), []
+        if notebook:
+            lang = notebook.lang or self.lang
+            writing.write_file(out, export.one_file(notebook, lang, homework=self.homework))
+        else:
+            site = Site(export, self.lang, keys=self.keys)
+            (writing.write_zip if is_zip else writing.write_folder)(out, site.files())
+            left_out = [error.words for error in site.left_out]
+        return Made(out, left_out, sorted(path.name for path in export.beside))
