@@ -17,7 +17,7 @@ import tasban
 from tests.browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
 
 # From the tap to the first frame after the charts are redrawn.
-_TAP = """async (selector) => {
+TAP = """async (selector) => {
   const root = document.querySelector('.tb[aria-busy]'), started = performance.now();
   const button = root.querySelector(selector) ?? root.querySelector('[data-first]');
   await new Promise((done) => {
@@ -96,7 +96,7 @@ def taps(browser, url, selector, before=()):
     times = []
     for _ in range(60):
         tab.page.wait_for_timeout(BOUNCE_MS)
-        times.append(tab.page.evaluate(_TAP, selector))
+        times.append(tab.page.evaluate(TAP, selector))
     times.sort()
     tab.context.close()
     return f"a tap: median {statistics.median(times):.0f} ms, 90% within {times[53]:.0f} ms"

@@ -15,7 +15,7 @@ REAL_DICE, VIRTUAL_DIE = _("The real dice"), _("The virtual die")
 
 class Straying(NamedTuple):
     score: float
-    fair_scores: NDArray[np.float64]
+    fair_scores: NDArray["np.float64"]
     """The scores of as many throws of simulated fair dice."""
 
     @property

@@ -111,5 +111,7 @@ def warm_up() -> None:
 
 def imported(root: str) -> set[str]:
     """The files under a folder or in a zip that have been imported from source."""
-    files = (vars(module).get("__file__") or "" for module in [*sys.modules.values()])
+    files = (
+        vars(m).get("__file__") or "" for m in [*sys.modules.values()] if type(m) is ModuleType
+    )
     return {file.removeprefix(f"{root}/") for file in files if file.endswith(".py")}

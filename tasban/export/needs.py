@@ -71,9 +71,11 @@ def _lacks(
             yield module, _("is a package that an export does not carry")
 
 
-def check(notebook: Notebook, carried: Set[str]) -> None:
-    """Lab-only cells count too, as they run."""
+def check(notebook: Notebook, carried: Set[str]) -> set[Path]:
+    """Lab-only cells count too, as they run. It gives the modules beside it that it may import."""
+    seen = set[Path]()
     for index, cell in enumerate(notebook.cells):
         if cell["cell_type"] == "code":
-            for what, reason in _lacks(cell["source"], notebook.path.parent, carried, set()):
+            for what, reason in _lacks(cell["source"], notebook.path.parent, carried, seen):
                 raise refusal(notebook, index, what, reason)
+    return seen

@@ -99,7 +99,7 @@ def _static(notebook: Notebook, index: int, shown: Any) -> Child:
 
 class Rehearsal:
     def __init__(self, notebook: Notebook, root: Path, carried: Set[str]) -> None:
-        needs.check(notebook, carried)
+        modules = needs.check(notebook, carried)
         _listen()
         before = _opened.set(opened := set[str]())
         try:
@@ -111,7 +111,7 @@ class Rehearsal:
         self.notebook = notebook
         self.reads = {
             path
-            for path in paths
+            for path in [*paths, *modules]
             if path.is_relative_to(root) and path.is_file() and path.suffix != ".ipynb"
             if not any(map(path.is_relative_to, libraries))
         }

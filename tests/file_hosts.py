@@ -1,0 +1,60 @@
+"""A plain file host on loopback, as a school's site is: no special header, and no index page."""
+
+import contextlib
+import gzip
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+PREFIX = "/year%209/maths/"
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript"}
+_TYPES |= {".css": "text/css", ".wasm": "application/wasm"}
+
+
+@dataclass
+class Host:
+    folder: Path
+    url: str = ""
+    is_down: bool = False
+    sent: list = field(default_factory=list)
+    """Each file's name."""
+    refused: list = field(default_factory=list)
+
+    def gzipped_bytes(self):
+        return sum(len(gzip.compress((self.folder / name).read_bytes(), 6)) for name in self.sent)
+
+
+@contextlib.contextmanager
+def hosting(folder):
+    host = Host(folder)
+
+    class Files(BaseHTTPRequestHandler):
+        def do_GET(self):
+            path = urlsplit(self.path).path
+            file = host.folder / unquote(path.removeprefix(PREFIX)).replace("/", "")
+            if host.is_down:
+                return
+            if not path.startswith(PREFIX) or not file.is_file():
+                host.refused.append(path)
+                self.send_error(404)
+                return
+            host.sent.append(file.name)
+            self.send_response(200)
+            self.send_header("Content-Type", _TYPES.get(file.suffix, "application/octet-stream"))
+            self.send_header("Content-Length", str(file.stat().st_size))
+            self.end_headers()
+            with contextlib.suppress(OSError):
+                self.wfile.write(file.read_bytes())
+
+        def log_message(self, *_told):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Files) as server:
+        host.url = f"http://127.0.0.1:{server.server_port}{PREFIX}"
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield host
+        finally:
+            server.shutdown()

@@ -1,0 +1,65 @@
+"""What an exported notebook runs beside it, to try the engine where integers have 32 bits."""
+
+import random
+import re
+import sys
+from html import unescape
+from pathlib import Path
+
+import numpy as np
+
+import tasban
+from tasban import Pass, Roll, Score, advise, dice_game
+from tasban.export.browser import view_of
+from tasban.lessons.running import run
+from tasban.notebooks import Notebook
+from tasban.views.protocol import Tap, Wake
+from tasban.views.session import Session
+
+NOTATIONS = [
+    "game=tasban",
+    "game=tasban&ships=8.12345.2.4,8.12345.2.4",
+    "game=tasban&ships=6.124.1.2,3.24.1.0,8.12345.2.4,2.5.1.1&held=444&left=3",
+    "game=heckmeck",
+    "game=heckmeck&goal=at-least:21",
+    "game=heckmeck&stacks=25,29,30.21&kept=WW44&goal=win",
+]
+
+
+def coin_pig(state):
+    mine, yours, turn = state
+    toss = Roll(1, lambda c: (mine, yours, turn + 1) if c[0] else Pass((yours, mine, 0)), (0, 1))
+    return Score(1) if mine + turn >= 2 else {"toss": toss, "hold": Pass((yours, mine + turn, 0))}
+
+
+def values():
+    found = [f"{advise(notation).value:.5f}" for notation in NOTATIONS]
+    found += [f"{advise(dice_game('Coin', coin_pig, (0, 0, 0))).value:.10f}"]
+    found += [advise("game=heckmeck").options[0].fraction]
+    found += [sorted(tasban.simulate("game=heckmeck", 2000, seed=1).counts.items())]
+    return " ".join(
+        map(str, [*found, tasban.tournament("game=tasban", ["best", "greedy"], 4).wins])
+    )
+
+
+def pages_tapped():
+    """Every step of every lesson is drawn, and every page is tapped at random."""
+    rng, paths = random.Random(1), [*Path("/notebooks/ours").rglob("*.ipynb")]
+    for path in [p for p in paths if ".en." not in p.name]:
+        view = view_of(run(Notebook(path, 0)).shown[-1], "fa", homework=False)
+        session = Session(view)
+        for step in getattr(view, "steps", [None] * 8):
+            if step:
+                view.room.go_to(step.id)
+                session.redraw()
+            names = re.findall('data-do="(?!lang|step|load|upload)([^"]+)"', session.frame.html)
+            for name in ["begin", f"roll:{step and step.id}:10", *rng.choices(names or [""], k=2)]:
+                session.handle(Tap(str(rng.random()), unescape(name)))
+            view.jobs.clear()
+            session.handle(Wake())
+    return len(paths)
+
+
+def report():
+    tapped = pages_tapped() if sys.platform == "emscripten" else 0
+    return f"{8 * np.dtype(np.intp).itemsize} bits, {tapped} notebooks: {values()}"
