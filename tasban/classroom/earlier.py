@@ -1,14 +1,14 @@
 """The rooms that are closed: their results, and reopening or deleting one."""
 
-from collections.abc import Callable
 from functools import partial
 
 from tasban.classroom import reports
+from tasban.classroom.confirming import AskFirst
 from tasban.classroom.controls import title_of
 from tasban.classroom.school import School
 from tasban.classroom.state import RoomState
 from tasban.lessons import loading
-from tasban.text import Child, Element, InputError, Words, _, el, n_
+from tasban.text import Child, Element, InputError, _, el, n_
 from tasban.text.dates import date_and_time
 from tasban.views.screen import Screen
 
@@ -16,29 +16,12 @@ from tasban.views.screen import Screen
 class EarlierRooms:
     def __init__(self, school: School) -> None:
         self._store, self._shelf = school.store, school.shelf
-        self._asking = ""
-        """The action that waits for a yes."""
+        self._ask_first = AskFirst()
 
     def draw(self, screen: Screen) -> Child:
         closed, heads = [r for r in self._store.rooms() if not r.open], self._store.head_counts()
         rooms = [self._room(screen, room, heads.get(room.id, 0)) for room in closed]
         return rooms or el("p", _("Nothing yet"))
-
-    def _ask_first(
-        self, screen: Screen, label: Words, name: str, question: Words, action: Callable[[], object]
-    ) -> Element:
-        def confirm() -> None:
-            self._asking = ""
-            action()
-
-        if self._asking != name:
-            return el("div", screen.button(label, name, partial(setattr, self, "_asking", name)))
-        no = screen.button(
-            _("Cancel"), f"no:{name}", partial(setattr, self, "_asking", ""), data_first=True
-        )
-        yes = screen.button(label, f"yes:{name}", confirm)
-        asked = el("p", question, role="alert")
-        return el("div.tb-notice.tb-column", asked, el("div.tb-row", no, yes))
 
     def _room(self, screen: Screen, room: RoomState, pupils: int) -> Element:
         store = self._store
