@@ -2,7 +2,7 @@
 
 import json
 
-from learning import lesson, work
+from learning import is_done, lesson, work
 from widgets import arrive, press
 
 from tasban.lessons import loading
@@ -37,7 +37,8 @@ def do(page, slips=(), upto=None):
         go(page, step)
         if isinstance(step, Colour) or (isinstance(step, Marked) and place in slips):
             work(page, step, right=False)  # On the grid, the right try builds on the wrong one.
-        work(page, step)
+        if not (step.takes_answers and is_done(page, step)):  # A slip may be right by chance.
+            work(page, step)
     return page
 
 

@@ -8,21 +8,23 @@ import re
 import unicodedata
 import zlib
 from base64 import b32decode, b32encode
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import Literal
+from typing import Literal, Self
 
-from tasban.lessons.entries import Answer
+from tasban.lessons.entries import Answer, Entry, Trials
+from tasban.lessons.steps.step import values
 from tasban.text import InputError, _, tidy
 from tasban.text.typed_json import from_plain, to_json, to_plain
 
 FORMAT = 1
-LONGEST_NAME, MOST_TASKS, MOST_BYTES = 60, 300, 500_000
+LONGEST_NAME, LONGEST_TITLE, MOST_TASKS, MOST_BYTES = 60, 300, 300, 500_000
 Kind = Literal["lesson", "homework"]
 
 _MARK = "TASBAN-WORK-"
-_GAP = r"[\s>]{0,20}"  # A line may be wrapped, or quoted in an e-mail, anywhere.
+_GAP = r"[\s>=]{0,20}"  # A line may be wrapped, or quoted in an e-mail, anywhere.
 _START = re.compile(
     _GAP.join([*_MARK, r"(\d{1,4})", "-"]).replace("-", "[-‐‑–—−]"), flags=re.IGNORECASE
 )
@@ -44,6 +46,16 @@ class Task:
     hints: int = 0
     gave_up: bool = False
 
+    @classmethod
+    def of(cls, step: str, question: str, entries: Sequence[Entry]) -> Self:
+        """An experiment travels as its counts: its throws would not fit in a message."""
+        counts = Counter[str]()
+        for trials in values(entries, Trials):
+            counts.update(dict(zip(trials.outcomes, trials.counts, strict=True)))
+        others = (str(e.value) for e in entries if not isinstance(e.value, Answer | Trials))
+        said = (*others, *(f"{outcome}: {n}" for outcome, n in counts.items()))
+        return cls(step, question, tries=tuple(values(entries, Answer)), said=said)
+
 
 @dataclass(frozen=True)
 class HandIn:
@@ -60,7 +72,7 @@ class HandIn:
 
     def __post_init__(self) -> None:
         longest = max(map(len, (self.lesson, self.title, self.lang)))
-        if longest > 300 or len(self.name) > LONGEST_NAME or len(self.tasks) > MOST_TASKS:
+        if longest > LONGEST_TITLE or len(self.name) > LONGEST_NAME or len(self.tasks) > MOST_TASKS:
             raise ValueError("No page makes so long a hand-in.")
 
     @property
@@ -107,7 +119,7 @@ class Found:
     """A hand-in within a text, not yet read."""
 
     label: str
-    """The line before it, which names its pupil even if the rest is damaged."""
+    """From the line before it, which names its pupil even if the rest is damaged."""
     version: int
     written: str
 
@@ -120,5 +132,5 @@ def find_all(text: str) -> Iterator[Found]:
     pieces = _START.split(text.translate(hidden))
     for before, version, written in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
         line = before[-300:].rstrip("> \t\r\n").rpartition("\n")[2]
-        label = "" if re.search("[A-Z2-7]{30}", line) else clean_name(line)
+        label = "" if re.search("[A-Z2-7]{30}", line) else clean_name(line.partition(" — ")[0])
         yield Found(label, int(version), written[:MOST_BYTES])

@@ -2,17 +2,24 @@
 
 import re
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tasban.lessons.entries import Answer, Entry, Trials
-from tasban.lessons.hand_in import LONGEST_NAME, MOST_TASKS, HandIn, Kind, Task, clean_name
+from tasban.lessons.entries import Entry
+from tasban.lessons.hand_in import (
+    LONGEST_NAME,
+    LONGEST_TITLE,
+    MOST_TASKS,
+    HandIn,
+    Kind,
+    Task,
+    clean_name,
+)
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.ask import Practice
 from tasban.lessons.steps.marked import Marked
-from tasban.lessons.steps.step import Learner, Step, values
+from tasban.lessons.steps.step import Learner, Step
 from tasban.text import Child, Words, _, el, n_
 from tasban.views.protocol import Download
 from tasban.views.screen import Form, Reveal, Screen
@@ -23,21 +30,8 @@ LONGEST_MESSAGE = 4000
 """Telegram splits a message at 4,096 characters."""
 
 
-def _said(entries: Sequence[Entry]) -> tuple[str, ...]:
-    """An experiment travels as its counts: its throws would not fit in a message."""
-    counts = Counter[str]()
-    for trials in values(entries, Trials):
-        counts.update(dict(zip(trials.outcomes, trials.counts, strict=True)))
-    others = (str(e.value) for e in entries if not isinstance(e.value, Answer | Trials))
-    return (*others, *(f"{outcome}: {n}" for outcome, n in counts.items()))
-
-
-def _task(step: str, question: str, entries: Sequence[Entry]) -> Task:
-    return Task(step, question, tries=tuple(values(entries, Answer)), said=_said(entries))
-
-
 def _counts(step: Step) -> bool:
-    return isinstance(step, Marked) and step.part != "extension"
+    return isinstance(step, Marked) and step.counts
 
 
 @dataclass(eq=False, kw_only=True)
@@ -71,17 +65,17 @@ class HandingIn(Step):
             for entry in entries:
                 del left[entry.id]
             if entries or counts:
-                task = _task(step.id, step.question, entries)
+                task = Task.of(step.id, step.question, entries)
                 yield replace(task, counts=counts, hints=progress.hints, gave_up=progress.gave_up)
         earlier: dict[tuple[str, str], list[Entry]] = {}
         for entry in left.values():
             earlier.setdefault((entry.step, entry.question), []).append(entry)
-        yield from (_task(*asked, entries) for asked, entries in earlier.items())
+        yield from (Task.of(*asked, entries) for asked, entries in earlier.items())
 
     def _hand_in(self, learner: Learner, form: Form) -> Reveal:
         self.name, room, lesson = clean_name(form["pupil"]), learner.room, self.lesson
         tasks, title = tuple(self._tasks(learner))[:MOST_TASKS], lesson.title.text(self.lang)
-        made = HandIn(lesson.name, title[:200], self.lang, self.kind, room.seed, tasks)
+        made = HandIn(lesson.name, title[:LONGEST_TITLE], self.lang, self.kind, room.seed, tasks)
         self._made = room.entries(), replace(made, name=self.name, time=int(time.time()))
         return Reveal("send")
 

@@ -42,6 +42,10 @@ class Ask(Marked):
         known = None if mark.wrong is None else self.misconception(self.wrong[mark.wrong])
         return Answer("typed", (typed.strip(),), self.key, mark.right, known, mark.close)
 
+    def marked_again(self, answer: Answer) -> Answer:
+        mark = mark_or_refusal(self.asked, str(answer), self.lang, blind=False)
+        return self._answer(str(answer), mark if isinstance(mark, Mark) else Mark(right=False))
+
     def controls(self, learner: Learner, last: Answer | None) -> Child:
         check = partial(mark_or_refusal, self.asked, lang=self.lang, blind=not learner.sees(self))
 

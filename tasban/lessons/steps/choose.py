@@ -38,6 +38,9 @@ class Choose(Marked):
     def wrong_answer(self, wrong: Wrong) -> Child:
         return wrong.answer if isinstance(wrong.answer, Words | str) else str(wrong.answer)
 
+    def marked_again(self, answer: Answer) -> Answer | None:
+        return next((own for _words, own in self.choices() if own.given == answer.given), None)
+
     def controls(self, learner: Learner, last: Answer | None) -> Child:
         buttons = (
             learner.screen.button(

@@ -54,6 +54,9 @@ class Colour(Marked):
             extra=len(chosen - wanted),
         )
 
+    def marked_again(self, answer: Answer) -> Answer:
+        return self._marked(set(answer.given))
+
     def controls(self, learner: Learner, last: Answer | None) -> Child:
         chosen = set(learner.progress(self).squares)
 

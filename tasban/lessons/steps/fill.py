@@ -80,6 +80,9 @@ class Fill(Marked):
         known = wrong and self.misconception(wrong)
         return Answer("boxes", tuple(typed), self.key, all(rights), known, marks=rights)
 
+    def marked_again(self, answer: Answer) -> Answer:
+        return self._answer(answer.given, self._checked(answer.given))
+
     def work(self, learner: Learner) -> Child:
         """Once a teacher has revealed the solution, the pupil's own boxes stay beside it."""
         drawn, tries = super().work(learner), values(learner.entries(self), Answer)

@@ -53,6 +53,15 @@ class Marked(Step):
     def solved(self) -> Child:
         """The right answer, drawn."""
 
+    @abstractmethod
+    def marked_again(self, answer: Answer) -> Answer | None:
+        """An answer that fits, with this step's own mark. None if it could not have been given."""
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is part of a pupil's score."""
+        return self.part != "extension"
+
     def wrong_answer(self, wrong: Wrong) -> Child:
         return None
 
