@@ -4,10 +4,13 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tasban.text.messages import InputError, _
 
+Rows = Iterable[Sequence[object]]
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -46,29 +49,38 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def as_csv(rows: Iterable[Sequence[object]]) -> str:
+def as_csv(rows: Rows) -> str:
     """CSV that Excel reads as UTF-8."""
     out = io.StringIO()
     csv.writer(out).writerows(map(_inert, row) for row in rows)
     return "\ufeff" + out.getvalue()
 
 
-def as_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
+def as_xlsx(rows: Rows) -> bytes:
+    return as_workbook({"Tasban": rows})
+
+
+def as_workbook(sheets: Mapping[str, Rows], *, width: int = 0, rtl: bool = False) -> bytes:
     """Every string is a text cell, so that 1/6 stays no date and =1/6 no formula."""
     from openpyxl import Workbook  # Slow to import.
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.cell.cell import WriteOnlyCell
+    from openpyxl.worksheet.dimensions import SheetFormatProperties
 
     book, out = Workbook(write_only=True), io.BytesIO()
-    sheet = book.create_sheet("Tasban")
 
     def cell(value: object) -> object:
         if not isinstance(value, str) or not value:
             return None if value == "" else value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+        text = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", value))
         text.data_type, text.number_format = "s", "@"
         return text
 
-    for row in rows:
-        sheet.append([cell(value) for value in row])
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_view.rightToLeft = rtl
+        if width:
+            sheet.sheet_format, sheet.freeze_panes = SheetFormatProperties(width), "B2"
+        for row in rows:
+            sheet.append([cell(value) for value in row])
     book.save(out)
     return out.getvalue()
