@@ -223,6 +223,14 @@ class Store:
         query = "SELECT room, count(*) FROM pupils WHERE NOT removed GROUP BY room"
         return self.database.read(lambda db: dict(db.execute(query)))
 
+    def stamps(self) -> dict[int, str]:
+        """Of every room that has entries: a text that changes when those that count do."""
+        query = (
+            "SELECT room, count(*) || ':' || sum(serial) FROM entries"
+            " JOIN pupils ON pupils.id = pupil WHERE NOT struck AND NOT removed GROUP BY room"
+        )
+        return self.database.read(lambda db: dict(db.execute(query)))
+
     def remove(self, pupil: Pupil, *, removed: bool) -> None:
         """Their work is kept, and left out of everything."""
 

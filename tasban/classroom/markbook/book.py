@@ -1,0 +1,141 @@
+"""One class's part of the markbook, as a value. Doing any change twice is doing it once."""
+
+import secrets
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from tasban.classroom.markbook import names
+from tasban.classroom.markbook.names import key
+from tasban.lessons.hand_in import HandIn, clean_name
+from tasban.text import InputError, _
+
+FORMAT = 1
+MOST_WORKS = 5000
+Phrases = dict[str, dict[str, str]]
+"""Lessons' titles and misconceptions, as pupils met them, in each language."""
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A pupil on the class list."""
+
+    id: str
+    name: str
+    spellings: tuple[str, ...] = ()
+    """Other names that the teacher has placed here."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """A hand-in with the marks that it got here, or what one alias did in a live room."""
+
+    id: str
+    made: HandIn
+    pupil: str = ""
+    """Empty until it is placed."""
+    unchecked: tuple[int, ...] = ()
+    """The places of the tasks that could not be marked again, and keep the page's own marks."""
+    corrected: int = 0
+    """How many of the page's marks did not stand."""
+    room: str = ""
+    alias: int = 0
+
+
+@dataclass(frozen=True)
+class Book:
+    title: str
+    pupils: tuple[Listed, ...] = ()
+    works: tuple[Work, ...] = ()
+    phrases: Phrases = field(default_factory=dict)
+    rooms: dict[str, str] = field(default_factory=dict)
+    """The live rooms that were copied in, each with its stamp at the time."""
+    deleted: tuple[str, ...] = ()
+    """Work of those rooms that must not come back with the next copy."""
+    format: int = FORMAT
+
+    def say(self, phrase: str, lang: str) -> str:
+        return self.phrases.get(phrase, {}).get(lang, phrase)
+
+    def by_name(self) -> dict[str, str]:
+        """Pupils' ids by the keys of their names. A name on the list beats another's spelling."""
+        spelt = {key(name): pupil.id for pupil in self.pupils for name in pupil.spellings}
+        return spelt | {key(pupil.name): pupil.id for pupil in self.pupils if pupil.name}
+
+    def _settled(self) -> Self:
+        known = self.by_name()
+        works = (
+            work if work.pupil else replace(work, pupil=known.get(key(work.made.name), ""))
+            for work in self.works
+        )
+        return replace(self, works=tuple(works))
+
+    # Pupils
+
+    def with_names(self, more: Iterable[str]) -> Self:
+        pupils = {key(pupil.name) or pupil.id: pupil for pupil in self.pupils}
+        for name in filter(key, more):
+            pupils.setdefault(key(name), Listed(new_id(), name))
+        if len(pupils) > names.MOST_PUPILS:
+            raise names.too_many()
+        return replace(self, pupils=tuple(pupils.values()))._settled()
+
+    def renamed(self, pupil: str, typed: str) -> Self:
+        if not key(name := clean_name(typed)):
+            raise InputError(_("Fill this in."))
+        if any(key(other.name) == key(name) and other.id != pupil for other in self.pupils):
+            raise InputError(_("Another pupil has that name. Add something that tells them apart."))
+        pupils = (replace(each, name=name) if each.id == pupil else each for each in self.pupils)
+        return replace(self, pupils=tuple(pupils))._settled()
+
+    def placed(self, where: Mapping[str, str]) -> Self:
+        """Pupils' ids by works' ids. A spelling is learnt, unless it could be another's."""
+        pupils, works = {pupil.id: pupil for pupil in self.pupils}, {w.id: w for w in self.works}
+        for work in (work for work in self.works if where.get(work.id) in {"", *pupils}):
+            name, to = work.made.name, where[work.id]
+            works[work.id] = replace(work, pupil=to)
+            fits = {pupil.id for pupil in self.pupils if key(name) in key(pupil.name)}
+            for pupil in pupils.values():
+                others = [each for each in pupil.spellings if key(each) != key(name)]
+                learnt = [name] if key(name) and pupil.id == to and fits <= {to} else []
+                pupils[pupil.id] = replace(pupil, spellings=(*others, *learnt))
+        return replace(self, pupils=(*pupils.values(),), works=(*works.values(),))._settled()
+
+    def without_pupil(self, pupil: str) -> Self:
+        kept = tuple(each for each in self.pupils if each.id != pupil)
+        return replace(self, pupils=kept).without([w.id for w in self.works if w.pupil == pupil])
+
+    def without_names(self) -> Self:
+        works = (replace(work, made=replace(work.made, name="")) for work in self.works)
+        return replace(self, pupils=(*(Listed(p.id, "") for p in self.pupils),), works=(*works,))
+
+    # Work
+
+    def with_works(self, more: Iterable[Work], phrases: Phrases) -> Self:
+        """Work that is here already takes the new marks, and keeps its pupil and its name."""
+        works = {work.id: work for work in self.works}
+        for work in (work for work in more if work.id not in self.deleted):
+            old = works.get(work.id, work)
+            made = replace(old.made, tasks=work.made.tasks)
+            works[work.id] = replace(work, made=made, pupil=old.pupil)
+        if len(works) > MOST_WORKS:
+            raise InputError(
+                _("A class holds {n} pieces of work at most. Start a new one.", n=MOST_WORKS)
+            )
+        return replace(self, works=(*works.values(),), phrases=self.phrases | phrases)._settled()
+
+    def without(self, gone: Collection[str]) -> Self:
+        """A room that loses all its work can be copied in afresh."""
+        kept = tuple(work for work in self.works if work.id not in gone)
+        left = {work.room for work in kept}
+        deleted = [*self.deleted, *(work.id for work in self.works if work.id in gone)]
+        return replace(
+            self,
+            works=kept,
+            rooms={room: stamp for room, stamp in self.rooms.items() if room in left},
+            deleted=tuple(each for each in deleted if each.rpartition(":")[0] in left - {""}),
+        )

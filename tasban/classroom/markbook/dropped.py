@@ -1,0 +1,133 @@
+"""Finding the hand-ins in whatever a teacher drops or pastes. Nothing is written to the disk."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tasban.lessons.hand_in import Found, HandIn, find_all
+from tasban.text import InputError, Words, _
+from tasban.text.files import decode, refuse_if_over
+from tasban.text.typed_json import from_plain, to_json
+
+MOST_MEGABYTES, MOST_FILES, MOST_HAND_INS = 20, 2000, 500
+SEVERAL = "*"
+"""In place of a file's name: a line of JSON with names and sizes, and then those files."""
+_MOST_ZIPS_IN_ZIPS = 2
+_UNREADABLE_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_NO_HAND_IN = _("There is no hand-in in it.")
+
+
+class Unread(NamedTuple):
+    file: str
+    label: str
+    reason: Words
+
+
+@dataclass
+class Dropped:
+    hand_ins: list[HandIn] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+
+
+class _Reader:
+    """Past a limit it refuses everything, so that nobody wonders which part was taken."""
+
+    def __init__(self) -> None:
+        self._dropped, self._found = Dropped(), list[tuple[str, Found]]()
+        self._files = self._bytes = 0
+
+    def count(self, *, files: int = 0, size: int = 0) -> None:
+        self._files, self._bytes = self._files + files, self._bytes + size
+        if self._files > MOST_FILES:
+            raise InputError(_("That is more than {n} files at once.", n=MOST_FILES))
+        if self._bytes > MOST_MEGABYTES * 10**6:
+            limit = MOST_MEGABYTES
+            raise InputError(_("Unpacked, the file is larger than the limit of {n} MB.", n=limit))
+
+    def skip(self, name: str, reason: Words, label: str = "") -> None:
+        self._dropped.unread.append(Unread(name, label, reason))
+
+    def text(self, name: str, text: str) -> None:
+        before = len(self._found)
+        for found in find_all(text):
+            self._found.append((name, found))
+            if len(self._found) > MOST_HAND_INS:
+                raise InputError(_("That is more than {n} hand-ins at once.", n=MOST_HAND_INS))
+        if len(self._found) == before:
+            self.skip(name, _NO_HAND_IN)
+
+    def file(self, name: str, content: bytes, depth: int = 0) -> None:
+        if content.startswith(b"PK\x03\x04") and depth < _MOST_ZIPS_IN_ZIPS:
+            for member, unpacked in self._members(name, content):
+                self.file(f"{name}/{member}", unpacked, depth + 1)
+        elif content.startswith((b"Rar!", b"7z\xbc\xaf", b"PK\x03\x04")):
+            self.skip(name, _("Unpack it first, and drop its files here."))
+        else:
+            try:
+                text = decode(content)
+            except InputError:
+                text = ""
+            self.text(name, text)
+
+    def _members(self, name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
+        damaged = _("It is damaged or locked, and cannot be unpacked.")
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+        except _UNREADABLE_ZIP:
+            self.skip(name, damaged)
+            return
+        members = archive.infolist()
+        self.count(files=len(members), size=sum(member.file_size for member in members))
+        for member in members:
+            if member.filename.endswith(("/", ".DS_Store")) or "__MACOSX/" in member.filename:
+                continue
+            try:
+                # Other methods unpack all at once, whatever size the file claims to have.
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise zipfile.BadZipFile
+                with archive.open(member) as file:
+                    unpacked = file.read(member.file_size + 1)
+            except _UNREADABLE_ZIP:
+                self.skip(f"{name}/{member.filename}", damaged)
+            else:
+                yield member.filename, unpacked
+
+    def read(self) -> Dropped:
+        self._bytes = 0
+        for name, found in self._found:
+            try:
+                made = found.read()
+            except InputError as error:
+                self.skip(name, error.words, found.label)
+            else:
+                self.count(size=len(to_json(made)))
+                self._dropped.hand_ins.append(made)
+        return self._dropped
+
+
+def from_text(text: str) -> Dropped:
+    refuse_if_over(text.encode(errors="replace"), MOST_MEGABYTES)
+    reader = _Reader()
+    reader.text("", text)
+    return reader.read()
+
+
+def from_upload(name: str, content: bytes) -> Dropped:
+    refuse_if_over(content, MOST_MEGABYTES)
+    reader, stream, files = _Reader(), io.BytesIO(content), [(name, len(content))]
+    if name == SEVERAL:
+        try:
+            files = from_plain(json.loads(stream.readline()), list[tuple[str, int]])
+        except (ValueError, RecursionError) as error:
+            raise InputError(_("That did not get through. Try again.")) from error
+    reader.count(files=len(files))
+    for file, size in files:
+        if size < 0:
+            reader.skip(file, _("It could not be opened. If it is a folder, drop its files here."))
+        else:
+            reader.file(file, stream.read(min(size, len(content))))
+    return reader.read()

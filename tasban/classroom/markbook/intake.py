@@ -1,0 +1,88 @@
+"""Putting what was dropped into the right classes, and saying what became of it."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from tasban.classroom.markbook.book import Book, Work
+from tasban.classroom.markbook.books import Books
+from tasban.classroom.markbook.dropped import Dropped, Unread
+from tasban.classroom.markbook.marking import Marker
+from tasban.classroom.markbook.names import key
+from tasban.classroom.markbook.sheet import own
+from tasban.notebooks import Shelf
+from tasban.text import Child, Element, _, el, n_
+
+_MOST_NAMED = 50
+
+
+@dataclass
+class Receipt:
+    unread: list[Unread]
+    added: Counter[str] = field(default_factory=Counter)
+    """By the title of the class."""
+    again: int = 0
+    unchecked: int = 0
+
+    def draw(self) -> Child:
+        def named(unread: Unread) -> Element:
+            parts = filter(None, [unread.file[-80:], unread.label])
+            return el("li", ([el("b", own(part)), ": "] for part in parts), unread.reason)
+
+        lines = [
+            n_("{n} hand-in added to {name}.", "{n} hand-ins added to {name}.", n, name=own(title))
+            for title, n in self.added.items()
+        ]
+        if self.again:
+            lines.append(_("Here already, and counted once: {n}.", n=self.again))
+        if self.unchecked:
+            lines.append(_("Could not be marked again in full: {n}.", n=self.unchecked))
+        unread = el(
+            "div.tb-verdict.tb-warn",
+            _("Not read: {n}.", n=len(self.unread)),
+            el("ul", map(named, self.unread[:_MOST_NAMED])),
+        )
+        return [
+            bool(lines) and el("div.tb-verdict", (el("p", line) for line in lines)),
+            bool(self.unread) and unread,
+        ]
+
+
+def _router(classes: dict[str, Book], here: str) -> Callable[[str], str]:
+    """A name that is unknown here, and on one other class's list, belongs to that class.
+
+    That class's spellings do not count: each class may have its own "Reza".
+    """
+    known = classes[here].by_name() if here in classes else {}
+    lists = {name: {key(p.name) for p in book.pupils if p.name} for name, book in classes.items()}
+
+    def home(pupil: str) -> str:
+        others = [name for name, listed in lists.items() if key(pupil) in listed]
+        return others[0] if len(others) == 1 and key(pupil) not in known else here
+
+    return home
+
+
+def take_in(books: Books, shelf: Shelf, here: str, dropped: Dropped) -> Receipt:
+    books.catch_up()
+    marker, receipt, classes = Marker(shelf), Receipt(dropped.unread), books.classes
+    kept = {work.id: (name, work) for name, book in classes.items() for work in book.works}
+    home = _router(classes, here)
+    changes: dict[str, list[Work]] = {}
+    for made in sorted(dropped.hand_ins, key=lambda made: made.time):
+        if known := kept.get(made.digest):
+            receipt.again += 1
+            name, old = known
+            # Its lesson may have come since.
+            if old.unchecked and len((work := marker.mark(made)).unchecked) < len(old.unchecked):
+                changes.setdefault(name, []).append(work)
+            continue
+        name, work = home(made.name), marker.mark(made)
+        kept[work.id] = name, work
+        changes.setdefault(name, []).append(work)
+        receipt.added[classes[name].title if name in classes else ""] += 1
+        receipt.unchecked += bool(work.unchecked)
+    for name, works in changes.items():
+        books.change(name, partial(Book.with_works, more=works, phrases=marker.phrases))
+    return receipt

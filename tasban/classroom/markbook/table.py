@@ -1,0 +1,58 @@
+"""The grid, drawn. Every heading and every score opens what is behind it."""
+
+from itertools import groupby
+
+from tasban.classroom.markbook.grid import WAYS, Column, Row, Score, later
+from tasban.classroom.markbook.sheet import Place, Sheet, own
+from tasban.text import Child, Element, _, el
+
+
+def _cell(sheet: Sheet, row: Row, column: Column) -> Element:
+    if not (works := row.cells.get(column)):
+        return el("td.tb-missing", column.missing) if row.is_listed else el("td")
+    score = Score.of(works[0])
+    label: Child = [
+        el("b", score.words, any(work.unchecked for work in works) and " *"),
+        el("u", el("i", style=f"width:{100 * score.right // (score.total or 1)}%")),
+        [el("small", words) for words in later(works)],
+    ]
+    return el("td", sheet.link(label, Place(row.id, column.id)))
+
+
+def _row(sheet: Sheet, row: Row) -> Element:
+    name = el("th", sheet.link(own(row.name), Place(row.id)), scope="row")
+    cells = (_cell(sheet, row, column) for column in sheet.grid.columns)
+    return el("tr", name, cells, data_key=row.id, data_reveal="center")
+
+
+def _way(sheet: Sheet, column: Column) -> Element:
+    missing = len(sheet.grid.without_work(column))
+    label: Child = [WAYS[column.way], bool(missing) and el("small", _("{n} missing", n=missing))]
+    return el("th", sheet.link(label, Place(column=column.id)), scope="col")
+
+
+def table(sheet: Sheet) -> Child:
+    grid = sheet.grid
+    lessons = (
+        el("th", own(grid.titles[lesson]), colspan=len(list(columns)), scope="col")
+        for lesson, columns in groupby(grid.columns, lambda column: column.lesson)
+    )
+    head = el(
+        "thead",
+        el("tr", el("th.tb-corner", _("Pupil"), rowspan=2, scope="col"), lessons),
+        el("tr", (_way(sheet, column) for column in grid.columns)),
+    )
+    listed = [_row(sheet, row) for row in grid.rows if row.is_listed]
+    others = [_row(sheet, row) for row in grid.rows if not row.is_listed]
+    divider = el("th", _("Not on the list"), scope="rowgroup")
+    gap = bool(grid.columns) and el("td", colspan=len(grid.columns))
+    rest = el("tbody", bool(listed) and el("tr.tb-divider", divider, gap), others)
+    unchecked = any(work.unchecked for work in grid.book.works)
+    return [
+        el(
+            "p.tb-small",
+            _("A score is the questions that were right at the first try."),
+            unchecked and [" ", _("A * means that some of it could not be marked again here.")],
+        ),
+        el("div.tb-term", el("table.tb-marks", head, el("tbody", listed), bool(others) and rest)),
+    ]

@@ -1,0 +1,290 @@
+"""The markbook's page."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import parse_qs, urlencode
+
+from tasban.classroom.confirming import AskFirst
+from tasban.classroom.markbook import dropped, names
+from tasban.classroom.markbook.book import Book
+from tasban.classroom.markbook.books import Books
+from tasban.classroom.markbook.details import FOR_GOOD, details
+from tasban.classroom.markbook.grid import Grid
+from tasban.classroom.markbook.intake import Receipt, take_in
+from tasban.classroom.markbook.placing import unplaced
+from tasban.classroom.markbook.rooms import Held, Rooms
+from tasban.classroom.markbook.sheet import Place, Sheet, line_form, own
+from tasban.classroom.markbook.table import table
+from tasban.classroom.markbook.workbook import workbook
+from tasban.notebooks import Shelf
+from tasban.text import Child, Element, InputError, Words, _, el, n_
+from tasban.text.dates import date_and_time
+from tasban.views.protocol import Download
+from tasban.views.screen import CloseFold, Form, Notice, Reveal, Screen
+from tasban.views.view import Arrival, View
+
+_MOST_IDEAS = 6
+_MILLISECONDS_BETWEEN_LOOKS = 3000
+"""For what another tab has changed."""
+
+
+@dataclass(frozen=True)
+class _Tab:
+    name: str
+    place: Place
+
+
+class MarkbookView(View):
+    def __init__(self, books: Books, shelf: Shelf, lang: str = "en") -> None:
+        super().__init__(lang)
+        self._books, self._shelf, self._ask_first = books, shelf, AskFirst()
+        self._rooms = Rooms(books.folder.with_name("rooms.sqlite"), shelf, books)
+        self._rooms_trouble: Words | None = None
+        self._class, self._place, self._seen = "", Place(), -1
+        self._left: Place | None = None
+        self._receipt: Receipt | None = None
+        self._pastes = {"paste": 0, "names": 0}
+        """How often each box was taken. A box with a new number is empty."""
+
+    def address(self) -> str:
+        return urlencode({"class": self._class}) if self._class else ""
+
+    def tab_state(self) -> _Tab:
+        return _Tab(self._class, self._place)
+
+    def arrive(self, arrival: Arrival) -> None:
+        tab = arrival.tab_state(_Tab)
+        self._class = parse_qs(arrival.query or "").get("class", [""])[0]
+        self._place = tab.place if tab and tab.name == self._class else Place()
+        self._look()
+
+    def refresh(self) -> bool:
+        self._books.catch_up()
+        if self._class not in (classes := self._books.classes):
+            self._open(next(iter(classes), ""))
+        seen, self._seen = self._seen, self._books.version
+        return seen != self._seen
+
+    def act(self, tap_id: str, action: Callable[[], object]) -> object:
+        self._left = None
+        effect = action()
+        self.refresh()
+        return effect
+
+    def wake_in(self) -> int:
+        return _MILLISECONDS_BETWEEN_LOOKS
+
+    def _look(self) -> None:
+        try:
+            self._rooms.look()
+            self._rooms_trouble = None
+        except InputError as error:
+            self._rooms_trouble = error.words
+
+    def _open(self, name: str) -> None:
+        self._class, self._place, self._receipt = name, Place(), None
+        self._left, self._ask_first = None, AskFirst()
+
+    def _go(self, place: Place) -> Reveal:
+        self._left = self._place if place == Place() else None
+        self._place, self._ask_first = place, AskFirst()
+        return Reveal((self._left and self._left.row) or "markbook")
+
+    def draw(self, screen: Screen) -> Child:
+        name, books = self._class, self._books
+        body: Child = [
+            el("p", _("Homework and live lessons come together here, for each of your classes.")),
+            self._new_class(screen),
+        ]
+        if name:
+            grid, change = Grid(books.classes[name], self.lang), partial(books.change, name)
+            sheet = Sheet(screen, grid, change, self._go, self._ask_first, self._left)
+            back = sheet.link(_("Back to the class"), Place(), first=True)
+            opened = details(sheet, self._place)
+            body = [el("div", back), opened] if opened else self._overview(sheet, name)
+        return el(
+            "div.tb-column.tb-markbook",
+            screen.header(_("Markbook")),
+            (el("p.tb-notice", trouble) for trouble in books.troubles),
+            el("div.tb-column", body, data_key=name),
+            data_key="markbook",
+        )
+
+    def _new_class(self, screen: Screen) -> Element:
+        def start(typed: str) -> CloseFold:
+            self._open(self._books.start(typed))
+            return CloseFold("new")
+
+        return line_form(screen, "start", _("Name of the class"), "", _("Add the class"), start)
+
+    def _overview(self, sheet: Sheet, name: str) -> Child:
+        screen, grid = sheet.screen, sheet.grid
+        classes = (
+            screen.button(
+                own(b.title), f"class:{n}", partial(self._open, n), aria_pressed=n == name
+            )
+            for n, b in self._books.classes.items()
+        )
+        stem = re.sub(r"\W+", "-", grid.book.title).strip("-")
+        save = screen.button(
+            _("Save for Excel"), "xlsx", lambda: Download(f"markbook-{stem}.xlsx", workbook(grid))
+        )
+        listing, is_new = partial(self._class_list, sheet, name), not grid.rows
+        return [
+            el("div.tb-row", classes, role="group", aria_label=_("Classes")),
+            el(
+                "div.tb-split",
+                is_new and el("section.tb-card", el("h2", _("Class list")), listing()),
+                self._intake(screen, name),
+                not is_new and self._ideas(sheet),
+            ),
+            unplaced(sheet),
+            not is_new and [table(sheet), el("div", save)],
+            el(
+                "div",
+                not is_new and screen.fold("names", _("Class list"), listing),
+                screen.fold("rooms", _("Live rooms"), partial(self._live_rooms, screen, name)),
+                screen.fold("new", _("Another class"), partial(self._new_class, screen)),
+                screen.fold(
+                    "care", _("Rename, back up or delete"), partial(self._care, sheet, name)
+                ),
+            ),
+            el("p.tb-small", _("Names stay on this computer. Keep this page off the projector.")),
+        ]
+
+    def _paste_form(
+        self, screen: Screen, name: str, label: Words, button: Words, take: Callable[[str], object]
+    ) -> Element:
+        box = name.partition(":")[0]
+
+        def send(form: Form) -> object:
+            effect = take(form["text"])
+            self._pastes[box] += 1
+            return effect
+
+        rows, key = 2 if box == "paste" else 6, self._pastes[box]
+        text = el("textarea", name="text", rows=rows, dir="auto", spellcheck="false", data_key=key)
+        return el(
+            "form.tb-column",
+            el("label.tb-column", label, text),
+            el("div", el("button.tb-primary", button)),
+            **screen.offer_form(name, send),
+        )
+
+    def _intake(self, screen: Screen, name: str) -> Element:
+        def take(read: Callable[[], dropped.Dropped]) -> Reveal:
+            self._receipt = None
+            self._receipt = take_in(self._books, self._shelf, name, read())
+            return Reveal("receipt")
+
+        sends = screen.offer_form(
+            f"drop:{name}",
+            lambda form: take(partial(dropped.from_upload, form["value"], form.upload)),
+            adds_up=True,
+        )
+        limit = dropped.MOST_MEGABYTES
+        picker = el("input", type="file", multiple=True, data_limit=limit * 10**6, **sends)
+        limits = _(
+            "Files or zip files: up to {n} hand-ins and {size} MB at once.",
+            n=dropped.MOST_HAND_INS,
+            size=limit,
+        )
+        return el(
+            "section.tb-card",
+            el(
+                "label.tb-drop",
+                el("b", _("Drop hand-ins here, or choose files")),
+                el("small", limits),
+                picker,
+            ),
+            self._paste_form(
+                screen,
+                f"paste:{name}",
+                _("Or paste any messages that hold them"),
+                _("Read them"),
+                lambda text: take(partial(dropped.from_text, text)),
+            ),
+            el(
+                "div.tb-column",
+                self._receipt.draw() if self._receipt else None,
+                role="status",
+                data_key="receipt",
+                data_reveal="nearest",
+            ),
+            data_key="intake",
+        )
+
+    def _ideas(self, sheet: Sheet) -> Element:
+        found = list(sheet.grid.ideas().items())
+        first, rest = dict(found[:_MOST_IDEAS]), dict(found[_MOST_IDEAS:])
+        told = _("How many pupils showed each. Tap one to see who, and what they wrote.")
+        return el(
+            "section.tb-card",
+            el("h2", _("Misconceptions")),
+            el("p.tb-small", told if found else _("Nothing yet")),
+            sheet.ideas(first),
+            bool(rest) and sheet.screen.fold("ideas", _("The others"), partial(sheet.ideas, rest)),
+        )
+
+    def _class_list(self, sheet: Sheet, name: str) -> Child:
+        def add(text: str) -> Notice | CloseFold:
+            found, seen = names.read_list(text), set[str]()
+            sheet.change(partial(Book.with_names, more=found))
+            for each in found:
+                if names.key(each) in seen:
+                    told = _(
+                        "{name} is there twice, and was added once. If they are two pupils, add "
+                        "the other with something that tells them apart.",
+                        name=own(each),
+                    )
+                    return Notice(told)
+                seen.add(names.key(each))
+            return CloseFold("names")
+
+        label = _("Paste the names, one on each line. You can also do without them.")
+        return self._paste_form(sheet.screen, f"names:{name}", label, _("Add the names"), add)
+
+    def _live_rooms(self, screen: Screen, name: str) -> Child:
+        copies = {key: book.title for book in self._books.classes.values() for key in book.rooms}
+
+        def add(key: str) -> Reveal:
+            self._rooms.look((name, key))
+            return Reveal("place")
+
+        def line(key: str, room: Held) -> Element:
+            when = date_and_time(room.state.created, self.lang)
+            about = el("small", when, " — ", n_("{n} pupil", "{n} pupils", room.pupils))
+            state = (
+                el("span", _("In {name}", name=own(copies[key])))
+                if key in copies
+                else screen.button(_("Add to this class"), f"room:{name}:{key}", partial(add, key))
+            )
+            return el("div.tb-placing", el("span", own(room.title), " ", about), state)
+
+        lines = [line(key, room) for key, room in self._rooms.held.items() if room.stamp]
+        told = _("A room's answers are copied here, and stay even if you delete the room.")
+        return [
+            el("p.tb-notice", self._rooms_trouble) if self._rooms_trouble else el("p", told),
+            lines or el("p.tb-small", _("Nothing yet")),
+            el("div", screen.button(_("Check again"), "rooms", self._look)),
+        ]
+
+    def _care(self, sheet: Sheet, name: str) -> Child:
+        screen, books, title = sheet.screen, self._books, sheet.grid.book.title
+        rename, delete = partial(books.rename, name), partial(books.delete, name)
+        return [
+            line_form(screen, f"title:{name}", _("Name of the class"), title, _("Save"), rename),
+            el("p", _("This class is one file. To back it up, copy it:")),
+            el("p", el("bdi.tb-address", str(books.folder / f"{name}.json"), dir="ltr")),
+            sheet.deleter(
+                _("Delete all names, and keep the marks"),
+                f"names:{name}",
+                FOR_GOOD,
+                Book.without_names,
+            ),
+            self._ask_first(
+                screen, _("Delete this class and all its work"), f"delete:{name}", FOR_GOOD, delete
+            ),
+        ]

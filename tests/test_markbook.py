@@ -1,0 +1,425 @@
+"""The teacher's markbook, through its page."""
+
+import errno
+import io
+import json
+import os
+import shutil
+import zipfile
+from dataclasses import replace
+from functools import cache
+from html import unescape
+from pathlib import Path
+
+import pytest
+from at_home import at_home, do, hand_in, homework, whole_lesson
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from learning import NUMBERS, work
+from notebooks_of_users import LESSON, write_notebook
+from openpyxl import load_workbook
+from teaching import Class
+from widgets import arrive, html, offered, press, tap, text, wake
+
+from tasban.classroom.markbook import dropped
+from tasban.classroom.markbook.books import Books
+from tasban.classroom.markbook.grid import Grid, Score
+from tasban.classroom.markbook.marking import Marker
+from tasban.classroom.markbook.names import key, read_list
+from tasban.classroom.markbook.view import MarkbookView
+from tasban.lessons import loading
+from tasban.lessons.at_home import HomeLessonView
+from tasban.lessons.hand_in import find_all
+from tasban.lessons.steps.marked import Marked
+from tasban.notebooks import Shelf
+from tasban.text import InputError
+from tasban.views.session import Session
+
+FIXTURES = Path(__file__).parent / "fixtures"
+ASK = """
+from fractions import Fraction as F
+from tasban.lessons import Wrong
+slip = Wrong(F(1, 36), "Counts one double", "There are six.")
+lesson.ask("double", "How likely is a double?", {}, solution="Count.", wrong=[slip])
+"""
+homework = cache(homework)
+
+
+def read(sent):
+    return next(find_all(sent)).read()
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+class Markbook:
+    """One tab."""
+
+    def __init__(self, folder, names="Sara Ahmadi\nAli Karimi", own=None, lang="en"):
+        self.books = Books(folder / "markbook")
+        self.session = Session(MarkbookView(self.books, Shelf(own), lang))
+        arrive(self.session)
+        if not self.books.classes:
+            press(self.session, "start", text="9B")
+            if names:
+                self.do("names:", text=names)
+
+    def do(self, *starts, **fields):
+        """Tap the first action whose name starts so."""
+        for start in starts:
+            name = next(name for name in offered(self) if name.startswith(start))
+            reply = press(self.session, name, **fields)
+        return reply
+
+    def paste(self, *sent):
+        return self.do("paste:", text="\n".join(sent))
+
+    @property
+    def grid(self):
+        return Grid(self.books.classes[self.session.view.tab_state().name], "en")
+
+    def scores(self):
+        return {row.name: [Score.of(w).right for w in row.works] for row in self.grid.rows}
+
+    def pupil(self, name):
+        return next(row.id for row in self.grid.rows if row.name == name)
+
+    def place_newest(self, name):
+        if "place" not in offered(self):
+            self.do("fold:place")
+        self.do("place", **{self.grid.book.works[-1].id: self.pupil(name)})
+
+    def on_disk(self):
+        return b"".join(p.read_bytes() for p in self.books.folder.parent.rglob("*") if p.is_file())
+
+
+@pytest.fixture
+def page(tmp_path):
+    return Markbook(tmp_path)
+
+
+# Marking
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_every_kind_of_answer_gets_its_mark_again_whatever_the_hand_in_claims(number):
+    for sent in (homework("", number, slips=(0, 1, 2)), whole_lesson("", number, slips=range(99))):
+        made = read(sent)
+        boast = [
+            replace(
+                task, tries=(*(replace(a, right=True, misconception=None) for a in task.tries),)
+            )
+            for task in made.tasks
+        ]
+        marked = Marker(Shelf()).mark(replace(made, tasks=(*boast,)))
+        assert (marked.made, marked.unchecked) == (made, ())
+        assert marked.corrected == sum(not a.right for task in made.tasks for a in task.tries) > 0
+
+
+def test_work_on_a_missing_or_changed_lesson_opens_whole_and_says_so(tmp_path):
+    write_notebook(path := tmp_path / "own" / "mine.ipynb", LESSON, ASK.format("F(1, 6)"))
+    mine = loading.find(Shelf(path.parent), "mine", "en")
+    sent = hand_in(do(at_home(mine, HomeLessonView), slips=[0]), "Sara Ahmadi")
+    write_notebook(path, LESSON, ASK.format("F(1, 5)"))
+    for own in (None, path.parent):
+        page = Markbook(tmp_path, own=own)
+        page.paste(sent)
+        page.do(f"open:{page.pupil('Sara Ahmadi')}:lesson")
+        assert "could not be marked again" in text(page)
+        assert "How likely is a double? ✗ 1/36 — Counts one double ✓ 1/6" in text(page)
+    write_notebook(path, LESSON, ASK.format("F(1, 6)"))
+    page.do("open:::")
+    page.paste(sent)
+    assert [work.unchecked for work in page.grid.book.works] == [()]
+
+
+def test_the_same_counts_once_and_a_later_one_stands_beside_the_first(page):
+    first = replace(read(homework("Sara Ahmadi", upto=2)), time=1000)
+    later = replace(read(homework("Sara Ahmadi")), time=2000)
+    page.paste(later.code(), later.code())
+    page.paste(first.code(), replace(later, time=3000).code())
+    assert "counted once: 1" in text(page)
+    assert "Sara Ahmadi 2 of 5 Later: 5 of 5 Ali Karimi Not handed in" in text(page)
+    page.do("open::homework")
+    assert "Not handed in: 1 Ali Karimi" in text(page)
+
+
+def test_a_misconception_counts_pupils_in_either_language_and_shows_what_they_wrote(page):
+    sara = homework("Sara Ahmadi", 5, slips=(0, 2))
+    page.paste(sara, homework("Ali Karimi", 5, "fa", seed=2, slips=(0,)))
+    assert "Swaps the condition : 2" in text(page)
+    page.do("open:::Swaps the condition")
+    task = read(sara).tasks[0]
+    assert f"Wrote: {task.tries[0]}" in text(page)
+    assert task.question in unescape(html(page))
+    assert "Ali Karimi" in text(page)
+
+
+# Dropping
+
+
+def test_a_damaged_one_is_named_and_the_rest_are_read(page, tmp_path):
+    sara, ali = homework("Sara Ahmadi"), homework("Ali Karimi", seed=2)
+    inner = zipped({"../../ali.txt": ali.encode("utf-16"), "__MACOSX/._ali.txt": b"\0\5"})
+    files = {
+        "all.zip": zipped({"more.zip": inner, "photo.jpg": b"\xff\xd8\0\0\0\1"}),
+        "chat.txt": (homework("Tom Lee")[:-30] + "\n" + sara).encode(),
+        "cut.zip": inner[:-30],
+        "packed.zip": zipped({"a.txt": sara}, zipfile.ZIP_BZIP2),
+    }
+    sizes = [["folder", -1], *([name, len(content)] for name, content in files.items())]
+    upload = b"".join([json.dumps(sizes).encode(), b"\n", *files.values()])
+    page.do("drop:", value=dropped.SEVERAL, upload=upload)
+    assert page.scores() == {"Sara Ahmadi": [5], "Ali Karimi": [5]}
+    for named in [
+        "Not read: 5",
+        "chat.txt : Tom Lee : It is damaged",
+        "all.zip/photo.jpg",
+        "cut.zip",
+    ]:
+        assert named in text(page)
+    assert [path.suffix for path in tmp_path.rglob("*.*")] == [".json"]
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda: b" " * 20_000_001, "limit of 20 MB"),
+        (lambda: zipped({"bomb": b" " * 20_000_001}), "Unpacked"),
+        (lambda: zipped(dict.fromkeys("abc", zipped({"bomb": b" " * 7_000_000}))), "Unpacked"),
+        (lambda: zipped(dict.fromkeys(map(str, range(2001)), "")), "2,000 files"),
+        (lambda: homework("Sara Ahmadi").encode() * 501, "500 hand-ins"),
+    ],
+)
+def test_past_a_limit_nothing_is_taken(page, make, reason):
+    assert page.do("drop:", value="many", upload=make()).refused
+    assert reason in text(page)
+    assert not page.grid.book.works
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_a_damaged_zip_gives_the_same_work_or_a_reason(data):
+    content = bytearray(zipped({"a.txt": (sent := homework("Sara Ahmadi"))}))
+    near_an_end = st.integers(-90, 45)
+    for place, byte in data.draw(st.lists(st.tuples(near_an_end, st.integers(0, 255)), max_size=3)):
+        content[place] = byte
+    try:
+        found = dropped.from_upload("a.zip", bytes(content))
+    except InputError as error:
+        assert "limit" in str(error)
+    else:
+        assert found.hand_ins == [read(sent)] or (found.unread and not found.hand_ins)
+
+
+# Names
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Sara Ahmadi\r\n\r\n  Ali   Karimi \n",
+        "1. Sara Ahmadi\n۲- Ali Karimi",
+        "1\tSara\tAhmadi\t9B\ts@example.org\n2\tAli\tKarimi\t9B\t",
+        'Year 9\nNo;"Last\nname";First name;Father\n1;Ahmadi;Sara;Hasan\n2;Karimi;Ali;Reza',
+        "ردیف\tنام خانوادگي\tنام\tنام پدر\n۱\tAhmadi\tSara\tحسن\n۲\tKarimi\tAli\tرضا",
+        'Name,Mark\n"Sara Ahmadi,17\nAli Karimi,12',
+    ],
+)
+def test_a_class_list_is_read_as_teachers_have_it(pasted):
+    assert read_list(pasted) == ["Sara Ahmadi", "Ali Karimi"]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "reason"),
+    [("1\n2", "no name"), ("Sara " * 20, "too long"), ("Sara\n" * 201, "200 pupils")],
+)
+def test_a_bad_class_list_is_refused(pasted, reason):
+    with pytest.raises(InputError, match=reason):
+        read_list(pasted)
+
+
+def test_names_on_one_line_and_a_name_twice(page):
+    page.do("fold:names")
+    page.do("names:", text="Tom Lee, sara ahmadi, Omid, TOM LEE")
+    assert list(page.scores()) == ["Sara Ahmadi", "Ali Karimi", "Tom Lee", "Omid"]
+    assert "TOM LEE is there twice" in text(page)
+
+
+@given(
+    st.lists(st.sampled_from(["", " ", "\u200c", "\u200f", "\xa0", "ـ"]), min_size=9), st.booleans()
+)
+def test_case_spaces_and_keyboards_make_no_difference_to_a_name(gaps, is_arabic):
+    for name in ("علیرضا کریمی", "Zoë Baker"):
+        typed = "".join(a + b for a, b in zip(name.upper(), gaps * 2, strict=False))
+        typed = typed.replace("ی", "ي").replace("ک", "ك") if is_arabic else typed
+        assert key(typed) == key(name) != key(name[1:])
+
+
+def test_a_placed_spelling_is_learnt_unless_it_could_be_anothers(tmp_path):
+    page = Markbook(tmp_path, "Sara Ahmadi\nAli Karimi\nAli Moradi")
+    for typed, listed in (("Sara", "Sara Ahmadi"), ("Ali", "Ali Karimi")):
+        page.paste(homework(typed))
+        page.place_newest(listed)
+        page.paste(homework(typed, seed=2, upto=1))
+    assert page.scores() == {"Sara Ahmadi": [5, 1], "Ali Karimi": [5], "Ali Moradi": [], "Ali": [1]}
+
+
+def test_work_may_come_before_the_list_or_with_no_name(tmp_path):
+    page = Markbook(tmp_path, names="")
+    page.paste(homework("sara  AHMADI"), homework("", upto=1), homework("", seed=2, upto=2))
+    assert [row.name for row in page.grid.rows].count("No name") == 2
+    page.do("fold:names")
+    page.do("names:", text="Sara Ahmadi")
+    assert page.scores()["Sara Ahmadi"] == [5]
+
+
+def test_a_hand_in_finds_its_own_class_but_not_by_a_short_name(page):
+    page.paste(homework("Sara"))
+    page.place_newest("Sara Ahmadi")
+    page.do("fold:new")
+    page.do("start", text="9C")
+    page.paste(homework("Ali Karimi"), homework("Sara", seed=2), homework("Sara"))
+    assert "1 hand-in added to 9B" in text(page)
+    assert page.scores() == {"Sara": [5]}
+    page.do("class:")
+    assert page.scores() == {"Sara Ahmadi": [5], "Ali Karimi": [5]}
+
+
+def test_users_text_stays_text_on_the_page_and_in_the_workbook(tmp_path):
+    page = Markbook(tmp_path, "=HYPERLINK(A1)\nAli Karimi")
+    made = read(homework("=hyperlink(a1)", slips=(0,)))
+    odd = replace(made.tasks[0], question="<img src=x>\uffff")
+    page.paste(replace(made, title="<script>", tasks=(odd, *made.tasks[1:])).code())
+    book = load_workbook(io.BytesIO(page.do("xlsx").download.content))
+    assert [*book["Marks"].values][1:] == [
+        ("=HYPERLINK(A1)", 4, 5, "Not marked again"),
+        ("Ali Karimi", None, None, "Not handed in"),
+    ]
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
+    assert len([*book["Answers"].values]) == 1 + 6
+    page.do(f"open:{page.pupil('=HYPERLINK(A1)')}:homework")
+    assert "<img src=x>" in text(page)
+    assert "<img" not in html(page)
+    assert "<script" not in html(page)
+
+
+@pytest.mark.parametrize(
+    ("way", "left"),
+    [
+        (["open:{}::", "delete:", "yes:"], {"Ali Karimi": [5]}),
+        (["fold:care", "delete:names", "yes:"], {"Pupil 1": [5], "Pupil 2": [5]}),
+        (["fold:care", "delete:class", "yes:"], None),
+    ],
+)
+def test_a_deleted_name_is_in_no_file(tmp_path, way, left):
+    page = Markbook(tmp_path, "سارا احمدی\nAli Karimi")
+    page.paste(homework("Ali Karimi"))
+    page.paste(homework("Sari Joon"))
+    page.place_newest("سارا احمدی")
+    (page.books.folder / "crashed.draft").write_bytes(page.on_disk())
+    traces = ["احمدی".encode(), b"Joon"]
+    assert all(trace in page.on_disk() for trace in traces)
+    page.do(*[step.format(page.pupil("سارا احمدی")) for step in way])
+    assert not any(trace in page.on_disk() for trace in traces)
+    assert page.scores() == left if left else not page.on_disk()
+
+
+# Live rooms
+
+
+def test_a_live_room_is_copied_in_follows_the_room_and_learns_no_name(tmp_path):
+    room = Class(tmp_path, 2, "self")
+    pupils = [room.pupil(), room.pupil(), room.pupil()]
+    first, second, *_rest = (s for s in pupils[0].view.steps if isinstance(s, Marked) and s.wrong)
+
+    def answer(pupil, step, right=True):
+        pupil.view.act("go" + step.id, lambda: pupil.view.room.go_to(step.id))
+        pupil.redraw()
+        work(pupil, step, right=right)
+
+    for number, pupil in enumerate(pupils):
+        answer(pupil, first, right=number != 1)
+    page = Markbook(tmp_path)
+    page.do("fold:rooms", "room:")
+    one, _two, three = page.grid.book.works
+    page.do("place", **{one.id: page.pupil("Sara Ahmadi")})
+    page.do(f"open:{three.id}::", "delete:", "yes:")
+    answer(pupils[0], second)
+    arrive(page.session)
+    assert "Sara Ahmadi 2 of 2 Ali Karimi No answers Not on the list Red Comet 0 of 2" in text(page)
+    assert len(page.grid.book.works) == 2
+    assert not any(b"Sara" in path.read_bytes() for path in tmp_path.glob("rooms.sqlite*"))
+    room.store.delete(room.store.open_room().id)
+    arrive(page.session)
+    assert page.scores()["Sara Ahmadi"] == [2]
+
+
+def test_damaged_rooms_leave_the_rest_of_the_markbook_working(tmp_path):
+    (tmp_path / "rooms.sqlite").write_bytes(b"damaged" * 100)
+    page = Markbook(tmp_path)
+    page.do("fold:rooms")
+    assert "rooms.sqlite is damaged" in text(page)
+
+
+# The files
+
+
+def test_format_1_opens(tmp_path):
+    (tmp_path / "markbook").mkdir()
+    shutil.copy(FIXTURES / "markbook-format-1.json", tmp_path / "markbook")
+    page = Markbook(tmp_path, lang="fa")
+    assert page.scores() == {
+        "Sara Ahmadi": [4],
+        "علی کریمی": [0],
+        "Tom Lee": [3],
+        "Omid": [1],
+        "Green Dolphin": [3],
+    }
+    assert page.grid.book.by_name()["sara"] == page.pupil("Sara Ahmadi")
+    assert "جای شرط و پیشامد را عوض می‌کند" in text(page)
+    for name in [name for name in offered(page) if name.startswith("open:")]:
+        page.do(name, "open:::")
+
+
+@pytest.mark.parametrize(("content", "reason"), [('{"format": 2}', "newer"), ("{", "damaged")])
+def test_a_newer_or_damaged_class_is_named_and_left_as_it_is(page, content, reason):
+    (path := page.books.folder / "other.json").write_text(content)
+    page.paste(homework("Sara Ahmadi"))
+    assert "other.json is" in text(page)
+    assert reason in text(page)
+    assert (path.read_text(), page.scores()["Sara Ahmadi"]) == (content, [5])
+
+
+def test_a_full_disk_loses_nothing(page, monkeypatch):
+    def full(_file):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = page.on_disk()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert page.paste(homework("Sara Ahmadi")).refused
+    assert "disk is full" in text(page)
+    assert (page.on_disk(), page.scores()["Sara Ahmadi"]) == (before, [])
+    page.paste(homework("Sara Ahmadi"))
+    assert page.scores()["Sara Ahmadi"] == [5]
+
+
+def test_two_tabs_keep_each_others_work_and_a_late_yes_reaches_no_other_class(page, tmp_path):
+    other = Markbook(tmp_path)
+    page.paste(homework("Sara Ahmadi"))
+    other.paste(homework("Ali Karimi"))
+    wake(page.session)
+    assert page.scores() == {"Sara Ahmadi": [5], "Ali Karimi": [5]}
+    page.do("open::homework", "delete:")
+    yes, gone = offered(page)[-1], page.session.view.tab_state().name
+    other.do("fold:new")
+    other.do("start", text="9C")
+    other.paste(homework("Tom Lee"))
+    other.books.delete(gone)
+    assert tap(page.session, yes).refused
+    assert page.scores() == {"Tom Lee": [5]}
