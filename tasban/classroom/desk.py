@@ -45,7 +45,11 @@ class DeskView(TeachersView):
             "div.tb-column",
             screen.header(_("Teacher's desk")),
             self._running(screen, room) if room else self._starter(screen),
-            el("div", self._link(_("Can phones reach this computer?"), "check")),
+            el(
+                "div.tb-row",
+                self._link(_("Can phones reach this computer?"), "check"),
+                self._link(_("Markbook"), "markbook"),
+            ),
             screen.fold("backup", _("Backup"), partial(self._backup, screen)),
             screen.fold("rooms", _("Earlier rooms"), partial(self._earlier.draw, screen)),
         )

@@ -3,7 +3,6 @@
 import secrets
 from pathlib import Path
 
-from platformdirs import user_data_path
 from tornado.web import RequestHandler
 
 from tasban.classroom import addresses
@@ -32,8 +31,7 @@ class SharedSite(Site):
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self.data = options.data or user_data_path("tasban", appauthor=False)
-        self.data = self.data.resolve()
+        self.data = options.data_folder
         self.data.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.secret = _read_secret(self.data / "teacher-secret")
         self.reached_by: set[str] = set()

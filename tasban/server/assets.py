@@ -24,9 +24,10 @@ def _own() -> dict[str, str]:
     scripts = {
         "page.js": joined(STATIC / "polyfills.js", OURS / "voila.js", OURS / "site.js"),
         "room.js": f"{script()}\n{joined(OURS / 'room.js')}",
+        "markbook.js": f"{script()}\n{joined(OURS / 'room.js', OURS / 'dropping.js')}",
     }
     return {
-        "page.css": style(),
+        "page.css": style() + joined(OURS / "markbook.css"),
         **{
             name: f"if (!window.tasbanTooOld) (() => {{\n{js}\n}})();"
             for name, js in scripts.items()

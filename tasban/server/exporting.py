@@ -68,7 +68,7 @@ def _exported(order: Order, lang: str) -> dict[str, Any]:
 class _ForTheTeacher(Handler):
     def prepare(self) -> None:
         super().prepare()
-        if not self.site.may_print(self, answers=True):
+        if not self.site.is_teacher(self):
             raise HTTPError(403)
 
     async def answer(self, work: Callable[[], dict[str, Any]]) -> None:

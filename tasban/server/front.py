@@ -20,10 +20,7 @@ class FrontHandler(JoinHandler):
         elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
             self._ask("", ROOM_CLOSED if "closed" in self.request.arguments else None)
         else:
-            export = self.site.may_print(self, answers=True) and el(
-                "div", el("a.tb-link.tb-quiet", exporting.TITLE, href=self.link("export"))
-            )
-            home = Home(self.site.shelf, self.lang, self.link, self._has, [self.teaching(), export])
+            home = Home(self.site.shelf, self.lang, self.link, self._has, self.teaching())
             drawn = await apart(lambda: el("div", home.draw()).children)
             self.site.welcome(self)
             self.show(TITLE, drawn)
@@ -35,6 +32,14 @@ class FrontHandler(JoinHandler):
         return kind == "page" or may_print
 
     def teaching(self) -> Child:
+        markbook = el("a.tb-link", _("Markbook"), href=self.link("markbook"))
+        export = el("a.tb-link", exporting.TITLE, href=self.link("export"))
+        return [
+            self._the_class(),
+            self.site.is_teacher(self) and el("div.tb-row", export, markbook),
+        ]
+
+    def _the_class(self) -> Child:
         """How a class is started or reached from here."""
         site = self.site
         if isinstance(site, ClassSite):

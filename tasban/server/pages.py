@@ -96,6 +96,12 @@ class PageHandler(_NotebookHandler):
             raise HTTPError(403)
         self._frame(notebook.name, notebook.title, notebook, in_room=False)
 
+    def _socket(self, name: str) -> str:
+        return self.link(f"api/room/{quote(name)}")
+
+    def _script(self) -> str:
+        return assets.url(self.base, "site/room.js")
+
     def _frame(
         self, name: str, title: Child, notebook: Notebook | None, *, in_room: bool = True
     ) -> None:
@@ -121,12 +127,12 @@ class PageHandler(_NotebookHandler):
             "words": {key: text.text(self.lang) for key, text in words.items()},
             "room": in_room
             and {
-                "socket": self.link(f"api/room/{quote(name)}"),
+                "socket": self._socket(name),
                 "frame": vars(Session(Blank(self.lang)).frame),
                 "dashboard": dashboard,
             },
         }
-        script = assets.url(self.base, "site/room.js") if in_room else dashboard
+        script = self._script() if in_room else dashboard
         head = [
             el("script", as_script(site), type="application/json", id="tasban-site"),
             el("script", Raw(_CHECK_BROWSER)),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
+from platformdirs import user_data_path
 from tornado.web import RequestHandler
 
 from tasban.games import GAMES
@@ -34,6 +35,10 @@ class Options:
     @property
     def base(self) -> str:
         return urlsplit(self.public_url or "").path.rstrip("/") + "/"
+
+    @property
+    def data_folder(self) -> Path:
+        return (self.data or user_data_path("tasban", appauthor=False)).resolve()
 
 
 class Site:
@@ -105,6 +110,12 @@ class Site:
     def may_read(self, handler: RequestHandler, notebook: Notebook) -> bool:
         """Its page, whether or not that takes a kernel."""
         return True
+
+    def is_teacher(self, handler: RequestHandler) -> bool:
+        """With no secret to ask for: whoever sits at this computer, and comes by no proxy."""
+        request = handler.request
+        is_forwarded = self.options.public_url or "X-Forwarded-For" in request.headers
+        return request.remote_ip in ("127.0.0.1", "::1") and not is_forwarded
 
     def may_start_class(self, handler: RequestHandler) -> bool:
         return True

@@ -1,0 +1,77 @@
+"""The markbook behind a real server: who may open it, and a teacher's drag and drop."""
+
+import contextlib
+import json
+
+import pytest
+from at_home import homework
+from browsing import PHONE, serving
+from tornado.httpclient import HTTPClientError, HTTPRequest
+from tornado.websocket import WebSocketClosedError, websocket_connect
+from visiting import Visitor, run_async
+
+DROP = """texts => {
+  const dataTransfer = new DataTransfer();
+  texts.forEach((text, n) => dataTransfer.items.add(new File([text], `${n}.txt`)));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+async def link(visitor, **headers):
+    address = f"ws{visitor.url[4:]}api/markbook"
+    return await websocket_connect(HTTPRequest(address, headers=visitor._headers(headers)))
+
+
+async def is_answered(socket):
+    with contextlib.suppress(WebSocketClosedError):  # The refusal may have come already.
+        await socket.write_message(json.dumps({"kind": "arrive"}))
+    said = await socket.read_message()
+    return said is not None and "Markbook" in said
+
+
+async def gets_in(visitor, **headers):
+    page = await visitor.fetch("markbook", headers=headers)
+    socket = await link(visitor, **headers)
+    assert (page.code == 200) == await is_answered(socket)
+    socket.close()
+    return page.code == 200
+
+
+@run_async
+async def test_only_the_teacher_opens_it_with_or_without_a_class(tmp_path):
+    with serving("--data", tmp_path) as server:
+        teacher, pupil = Visitor(server.url), Visitor(server.url)
+        assert await gets_in(teacher)
+        assert not await gets_in(pupil, **{"X-Forwarded-For": "192.0.2.1"})
+        with pytest.raises(HTTPClientError, match="403"):
+            await link(teacher, Origin="http://elsewhere.test")
+        from_before = await link(pupil)
+        await teacher.fetch("class", {})
+        assert await gets_in(teacher)
+        assert not await is_answered(from_before)
+        await teacher.open("teacher")
+        await teacher.press("start", lesson="lesson-1", mode="paced", lang="en")
+        code = teacher.frame.html.split('tb-code">')[1][:7]
+        await pupil.join(code)
+        assert not await gets_in(pupil)
+        assert b"markbook" not in (await pupil.fetch("")).body
+        assert "Traceback" not in server.output()
+
+
+def test_a_teacher_drops_hand_ins_on_the_page_and_sees_who_needs_help(tab, tmp_path):
+    sent = [homework("سارا احمدي", 5, "fa", slips=[0]), homework("علی کریمی", 5, "fa", seed=2)]
+    with serving("--data", tmp_path) as server:
+        teacher = tab(PHONE)
+        teacher.page.goto(f"{server.url}?lang=fa")
+        teacher.page.get_by_text("دفتر نمره").click()
+        teacher.submit("start", text="نهم ب")
+        listing = teacher.page.locator('[data-do^="names:"]').get_attribute("data-do")
+        teacher.submit(listing, text="سارا احمدی\nعلی کریمی\nرضا مرادی")
+        teacher.page.evaluate(DROP, sent)
+        teacher.sees("۲ تکلیف به «نهم ب» افزوده شد")
+        teacher.sees("تحویل نشده")
+        assert teacher.flaws() == []
+        teacher.click(teacher.page.locator(".tb-ideas button"))
+        teacher.page.reload()
+        teacher.sees("نوشته است")
+        assert "Traceback" not in server.output()
