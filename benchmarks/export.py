@@ -33,7 +33,8 @@ _FIRST_TAP = """async (selector) => {
   await until(() => document.querySelector('.tb[aria-busy]')?.querySelector(selector));
   const root = document.querySelector('.tb[aria-busy]'), before = root.textContent;
   root.querySelector(selector).click();
-  await until(() => root.textContent !== before && document.getElementById('tasban-starting').hidden);
+  const starting = document.getElementById('tasban-starting');
+  await until(() => root.textContent !== before && starting.hidden);
   const [paint] = performance.getEntriesByName('first-contentful-paint');
   return [paint.startTime / 1000, performance.now() / 1000];
 }"""
@@ -70,7 +71,7 @@ def taps(tab, count=21):
         tab.page.wait_for_timeout(BOUNCE_MS)
         taken.append(tab.page.evaluate(TAP, '.tb-best, [data-do^="roll:"], [data-do^="hint"]'))
     return (
-        f"taps: median {statistics.median(taken):.0f} ms, 9 in 10 within {sorted(taken)[-3]:.0f} ms"
+        f"taps: median {statistics.median(taken):.0f} ms, 90% in {sorted(taken)[-3]:.0f} ms"
     )
 
 
