@@ -70,9 +70,7 @@ def taps(tab, count=21):
     for _n in range(count):
         tab.page.wait_for_timeout(BOUNCE_MS)
         taken.append(tab.page.evaluate(TAP, '.tb-best, [data-do^="roll:"], [data-do^="hint"]'))
-    return (
-        f"taps: median {statistics.median(taken):.0f} ms, 90% in {sorted(taken)[-3]:.0f} ms"
-    )
+    return f"taps: median {statistics.median(taken):.0f} ms, 90% in {sorted(taken)[-3]:.0f} ms"
 
 
 def first_visits(browser, plain, folder, name, *, again=False):
