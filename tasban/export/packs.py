@@ -87,10 +87,12 @@ def of_code(runtime: Path) -> dict[str, bytes]:
 
     stdlib = dict(_within(runtime / "python_stdlib.zip", _NOT_IN_THE_STDLIB))
     xml = [(name, stdlib.pop(name)) for name in [*stdlib] if name.startswith("xml/")]
+    engine = dict(libraries("tasban", *LIBRARIES["engine"]))
+    arrays = [(name, engine.pop(name)) for name in [*engine] if name.endswith(".npz")]
     return {
         "stdlib": zipped(stdlib.items()),
-        "numpy": zipped(_within(runtime / NUMPY_WHEEL, _NOT_IN_NUMPY)),
-        "engine": zipped(libraries("tasban", *LIBRARIES["engine"])),
+        "numpy": zipped([*arrays, *_within(runtime / NUMPY_WHEEL, _NOT_IN_NUMPY)]),
+        "engine": zipped(engine.items()),
         "spreadsheets": zipped([*xml, *libraries(*LIBRARIES["spreadsheets"])]),
     }
 

@@ -75,7 +75,8 @@ class Export:
             "homework": homework,
             "parts": page.described(self._parts, as_files=as_files),
             "packs": ["engine", *["numpy"] * made.needs_numpy, "notebooks"],
-            "hasCharts": not homework and (made.lesson is None or made.has_experiments),
+            "hasExperiments": not homework and made.has_experiments,
+            "mayDrawCharts": not homework and (made.needs_numpy or made.has_experiments),
         }
 
     def one_file(self, notebook: Notebook, lang: str, *, homework: bool = False) -> bytes:

@@ -22,11 +22,13 @@ const running = page.notebook && python(page, (share) => (starting.lastChild.val
 const started = running && running.boot(page.packs).then(() => running.ask("call", "start", page.notebook, page.lang, page.homework));
 
 let plotlyUrl;
-async function plotly() {
+const plotly = () => (plotlyUrl ??= fetchPlotly().catch((error) => ((plotlyUrl = null), Promise.reject(error))));
+
+async function fetchPlotly() {
   await running.downloaded; // Python's parts come first on a slow link.
   const bytes = await running.bytesOf("plotly");
   const script = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-  return (plotlyUrl ??= URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+  return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
 }
 
 // What was drawn ahead is the page as a newcomer finds it, and must not mislead anyone else.
@@ -87,8 +89,9 @@ async function workOffline() {
 
 if (running) {
   started.then(async () => {
-    // Charts are to come. With these fetched now, they come at once, and offline too.
-    if (page.hasCharts) await Promise.allSettled([loadPlotly(plotly), running.ask("call", "warm_up")]);
+    // While the pupil reads, so that the first chart comes at once, and offline too.
+    if (page.hasExperiments) await Promise.allSettled([loadPlotly(plotly), running.ask("call", "warm_up")]);
+    else if (page.mayDrawCharts && page.cache && window.caches) await plotly().catch(() => {});
     workOffline().catch(console.warn);
     await running.keepBytecode().catch(console.warn);
     document.documentElement.dataset.settled = true;
