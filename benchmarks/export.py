@@ -91,7 +91,8 @@ def first_visits(browser, plain, folder, name, *, again=False):
     painted, answered, ratio, later, baseline = map(statistics.median, zip(*runs, strict=True))
     print(
         f"{name}: {megabytes:.1f} MB; first screen {painted:.2f} s; first tap {answered:.1f} s,"
-        f" {ratio:.2f}× stock ({baseline:.1f} s); {f'second visit {later:.2f}×' if again else more}",
+        f" {ratio:.2f}× stock ({baseline:.1f} s);"
+        f" {f'second visit {later:.2f}×' if again else more}",
         flush=True,
     )
 

@@ -4,6 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -124,7 +125,8 @@ def save(networks: Mapping[str, Network], path: Path) -> None:
 @cache
 def load(name: str, path: Path) -> Network:
     try:
-        with path.open("rb") as file, np.load(file) as arrays:
+        # NumPy is named first, since on an exported page the file comes with it.
+        with np.load(BytesIO(path.read_bytes())) as arrays:
             count = sum(key.startswith(f"{name}.") for key in arrays)
             parameters = [arrays[f"{name}.{at}"].astype(np.float64) for at in range(count)]
             if (
