@@ -41,6 +41,7 @@ def published(tmp_path_factory):
         "# lab-only\nn, both = 7, w.Label('shared')\nprint('secret')\n"
         "w.VBox([w.Label('secret'), both])",
         "print('n is', n)\nboth",
+        "'secret';",
     )
     with serving(folder) as server:
         yield server

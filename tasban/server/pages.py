@@ -138,7 +138,7 @@ class PageHandler(_NotebookHandler):
             el("script", Raw(_CHECK_BROWSER)),
             el("script", src=script, defer="defer"),
             # An explorer opens with charts, so plotly is parsed while the rest starts.
-            name in GAMES and el("script", src=plotly, async_="async", id="tasban-plotly"),
+            name in GAMES and el("script", src=plotly, async_="async"),
         ]
         is_an_article = notebook is not None and notebook.about.get("navigation")
         body = [

@@ -140,6 +140,8 @@ class Publisher:
             *cells, last = executor.nb.cells
             for index, cell in enumerate(cells):
                 await executor.async_execute_cell(cell, index, store_history=False)
+                if cell.source.rstrip().endswith(";"):  # IPython sees that only in its history.
+                    cell.outputs = [o for o in cell.outputs if o.output_type != "execute_result"]
             outputs = {index: cell.outputs for index, cell in zip(code, cells, strict=True)}
             last.source = f"{_withholding(notebook, outputs)}\n{_HAS_PLOTLY}"
             await executor.async_execute_cell(last, len(cells), store_history=False)
