@@ -17,6 +17,14 @@ def pytest_configure(config):
     config.option.nbval_sanitize_with = config.rootpath / "tests" / "nbval.cfg"
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _own_games_stay_in_their_file():
+    yield
+    from tasban.games import OWN_GAMES
+
+    OWN_GAMES.clear()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -1,10 +1,11 @@
 """Games as users write them."""
 
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from benchmarks.own_games import five_dice, pig_for_two
 from tasban import Pass, Roll, Score, dice_game
+from tasban.games import OWN_GAMES
 
 
 def pig(total):
@@ -72,6 +73,6 @@ RULES = {
 }
 
 
-@cache
 def defined(name):
-    return dice_game(name, *RULES[name])
+    known = OWN_GAMES.get(name.replace(" ", "-"))
+    return known.start if known else dice_game(name, *RULES[name])

@@ -138,7 +138,11 @@ def test_a_class_decides_and_votes_by_tapping_dice(tmp_path, monkeypatch):
     room = Class(tmp_path, "five", own=tmp_path)
     monkeypatch.setattr(games, "_define_more", lambda: loading.define_games(room.shelf))
     press(pupil := room.pupil(), "pick:3", "pick:4", "choose:keep:keep:5,5")
-    press(room.desk, "fold:vote", "vote", position=TWO_FIVES)
+    press(room.desk, "fold:vote", "explorers:1")
+    assert "page/tasban?game=five-alike&amp;lang=en" in html(wake(pupil))
+    arrive(beside := room.pupil(page="tasban"), "game=five-alike&lang=en")
+    press(beside, "play:roll", "pick:0")
+    press(room.desk, "vote", position=TWO_FIVES)
     press(wake(pupil), "pick:0", "vote:1:keep:1")
     press(wake(room.wall), "reveal:vote:1")
     press(room.desk, "vote", position="game=coins")
@@ -152,7 +156,6 @@ def test_a_class_decides_and_votes_by_tapping_dice(tmp_path, monkeypatch):
         page.redraw()
     assert "can no longer be read" in text(pupil)
     assert len(room.answers()) == 3
-    defined.cache_clear()
 
 
 def test_a_board_takes_a_games_own_faces_and_picked_dice():

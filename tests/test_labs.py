@@ -13,7 +13,7 @@ from nbformat.v4 import new_notebook
 from tasban.cli import main
 from tasban.labs import check, plot, todo
 from tasban.labs.checks import NotDone
-from tasban.notebooks import copy_missing
+from tasban.notebooks import OURS, copy_missing
 from tools import labs
 
 each_lab = pytest.mark.parametrize("path", labs.SOLVED, ids=lambda path: path.stem)
@@ -187,3 +187,13 @@ def test_a_plot_takes_a_level_line_but_not_an_empty_one():
     assert first[1] == second[1]
     with pytest.raises(ValueError, match="no point"):
         drawn({1: 0}, log="y")
+
+
+def test_every_link_between_our_notebooks_leads_to_one():
+    links = [
+        path.parent / target
+        for path in OURS.rglob("*.ipynb")
+        for target in re.findall(r"\]\(([^):#]+\.ipynb)", path.read_text(encoding="utf-8"))
+    ]
+    assert len(links) > 9
+    assert [link for link in links if not link.is_file()] == []

@@ -12,12 +12,11 @@ from tasban.classroom.controls import TeachersView, title_of
 from tasban.classroom.earlier import EarlierRooms
 from tasban.classroom.school import School
 from tasban.classroom.state import Pupil, RoomState
-from tasban.games import GAMES
 from tasban.lessons import loading
 from tasban.lessons.steps.step import PARTS, tally
 from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el
 from tasban.text.markup import InLanguage
-from tasban.views.links import read_link
+from tasban.views.links import explorers, read_link
 from tasban.views.protocol import Download
 from tasban.views.screen import Form, Screen
 
@@ -249,7 +248,10 @@ class DeskView(TeachersView):
             ),
             el(
                 "div.tb-row",
-                (self._link(game.title, f"page/{name}") for name, game in GAMES.items()),
+                (
+                    el("a.tb-link", title, data_href=to, target="_blank")
+                    for title, to in explorers(self.lang)
+                ),
             ),
             el(
                 "form.tb-row",

@@ -6,10 +6,10 @@ from tasban.classroom import vote
 from tasban.classroom.aliases import alias, spaced
 from tasban.classroom.state import Changes, Pupil, PupilsWork, RoomState
 from tasban.classroom.store import Store
-from tasban.games import GAMES
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Pace, Progress, Room
 from tasban.text import Child, _, el
+from tasban.views.links import explorers
 from tasban.views.screen import Screen
 
 ROOM_CLOSED = _("The teacher has closed the room. Your work is saved.")
@@ -72,7 +72,7 @@ class LiveRoom(Room):
     def banner(self, screen: Screen) -> Child:
         if not self._state or self._work.pupil.removed:
             return None
-        open_games = GAMES.values() if self._state.explorers else ()
+        open_games = explorers(screen.lang) if self._state.explorers else ()
         return el(
             "div.tb-row.tb-small.tb-who",
             el("span.tb-badge", _("You are {alias}", alias=alias(self.pupil))),
@@ -86,10 +86,7 @@ class LiveRoom(Room):
                 ),
             ),
             el("a.tb-link", _("Another pupil"), data_href=f"join?lang={screen.lang}"),
-            (
-                el("a.tb-link", game.title, data_href=f"page/{game.name}?lang={screen.lang}")
-                for game in open_games
-            ),
+            (el("a.tb-link", title, data_href=to) for title, to in open_games),
         )
 
     def interruption(self, screen: Screen) -> Child:

@@ -1,11 +1,12 @@
 """Reading a position from a page's address."""
 
 import re
+from urllib.parse import quote
 
 from tasban import games
 from tasban.games.notation import split_query
 from tasban.games.protocol import Position
-from tasban.text import Element, _, el
+from tasban.text import Element, Words, _, el
 
 _APPENDED = re.compile(
     r"lang|utm_\w+|\w*clid|igsh(id)?|mc_[ce]id|si|ref|_ga|_gl|token|theme|template"
@@ -20,6 +21,14 @@ def read_link(query: str, home: Position) -> Position:
         return home
     named = any(name == "game" for name, _value in own)
     return games.read_fields(own if named else [("game", home.game.name), *own], home.game)
+
+
+def explorers(lang: str) -> list[tuple[Words, str]]:
+    """Each game's title, and where a class explores it. Any explorer can show a user's game."""
+    own = (f"{games.FIRST.name}?game={quote(name)}&" for name in games.OWN_GAMES)
+    pages = [*(f"{name}?" for name in games.GAMES), *own]
+    every = (games.GAMES | games.OWN_GAMES).values()
+    return [(g.title, f"page/{page}lang={lang}") for g, page in zip(every, pages, strict=True)]
 
 
 def explorer_link(position: Position, lang: str) -> Element:

@@ -35,8 +35,8 @@ async function fetchPlotly() {
 function isAsDrawn(frame) {
   const query = new URLSearchParams(location.search);
   const own = new URLSearchParams(frame.address);
-  const isOwn = (name) => !own.has(name) && /^(utm_|\w*clid$)/.test(name);
-  const differs = [...query].some(([name, value]) => own.get(name) !== value && !isOwn(name));
+  const isAppended = (name) => !own.has(name) && /^(utm_|\w*clid$)/.test(name);
+  const differs = [...query].some(([name, value]) => own.get(name) !== value && !isAppended(name));
   return !differs && !(frame.store_key && readStorage("localStorage", frame.store_key));
 }
 
