@@ -165,3 +165,13 @@ def test_the_running_mean_is_that_of_the_trials_so_far(seed):
     assert xs == sorted(set(xs))
     assert xs[-1] == len(steps)
     assert ys == [sum(scores[result] for result in steps[:x]) / x for x in xs]
+
+
+def test_a_lesson_without_practice_sets_its_own_questions_as_homework():
+    own = Lesson("own", "Own")
+    with pytest.raises(ValueError, match="no practice questions"):
+        paper.homework(own, 2, seed=1)
+    own.ask("sum", "What is 2 + 2?", 4, solution="Count on.")
+    files = paper.homework(own, 2, seed=1)
+    assert all(words in files["sheet-2.html"] for words in ("Name:", "What is 2 + 2?"))
+    assert "Count on." in files["key.html"]

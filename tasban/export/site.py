@@ -143,7 +143,7 @@ class Site:
                 self._files[self._file(path, lang)] = paper.SHEETS[kind][1](
                     rehearsal.lesson
                 ).encode()
-        with suppress(InputError):  # A lesson need not have practice.
+        with suppress(InputError):  # A lesson need not have homework.
             path = f"at-home/{name}"
             self._pages |= {(path, lang): (r, r.homework(lang)) for lang, r in made.items()}
             self._stems[path] = f"{stem}.homework"

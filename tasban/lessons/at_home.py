@@ -63,7 +63,7 @@ class HomeLessonView(LoneLessonView):
 class HomeworkView(HomeLessonView):
     """A pupil's own set of the lesson's practice questions, in any order.
 
-    Raises an InputError if the lesson has no practice.
+    Raises an InputError if the lesson has no questions for it.
     """
 
     kind: Kind = "homework"
@@ -88,5 +88,8 @@ class HomeworkView(HomeLessonView):
         )
 
     def _footer(self, learner: Learner) -> Child:
-        told: Child = [_("These numbers are your own."), " ", NO_EXAM]
+        told: Child = [
+            bool(homework.practice_of(self.lesson)) and [_("These numbers are your own."), " "],
+            NO_EXAM,
+        ]
         return [self.step is self.steps[0] and el("p.tb-small", told), super()._footer(learner)]

@@ -6,11 +6,11 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
-from tasban.lessons.homework import questions
+from tasban.lessons.homework import practice_of, questions
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.ask import Ask
 from tasban.lessons.steps.fill import Fill
-from tasban.lessons.steps.step import PARTS, Step
+from tasban.lessons.steps.step import PARTS, Step, ruled
 from tasban.text import DIRECTION, Child, Element, InputError, Raw, Words, _, el, n_
 from tasban.views.assets import joined
 from tasban.views.assets import style as of_views
@@ -157,8 +157,10 @@ SHEETS: dict[str, tuple[Words, Callable[[Lesson], str]]] = {
 
 
 def _versions(lesson: Lesson, count: int, seed: int) -> list[list[Ask]]:
-    """No two sheets alike."""
+    """No two sheets alike, if the lesson has practice."""
     rng = Random(f"{lesson.name}:{seed}")
+    if not practice_of(lesson):
+        return [[*questions(lesson, rng).values()]] * count
     sheets: dict[frozenset[str], list[Ask]] = {}
     for _attempt in range(20 * count):
         asked = questions(lesson, rng)
@@ -177,7 +179,7 @@ def homework(lesson: Lesson, versions: int, seed: int) -> dict[str, str]:
         name = _("Homework sheet {n}", n=number)
         tasks = el("ol.tb-tasks", (_task(ask, solved=False) for ask in asks))
         files[f"sheet-{number:0{len(str(versions))}}.html"] = _document(
-            lesson, name, [el("p", _("Show your working.")), tasks]
+            lesson, name, [el("p", _("Name:")), ruled(), el("p", _("Show your working.")), tasks]
         )
         worked = (el("li", ask.solved(), el("p.tb-small", ask.solution)) for ask in asks)
         answers.append(el("section", el("h2", name), el("ol", worked)))

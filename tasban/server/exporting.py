@@ -17,7 +17,7 @@ from tasban.export import page, parts
 from tasban.export.order import Order
 from tasban.games import GAMES
 from tasban.lessons import loading
-from tasban.lessons.steps.ask import Practice
+from tasban.lessons.homework import has_homework
 from tasban.server.assets import OURS
 from tasban.server.room.worker import Worker
 from tasban.server.web import Handler, apart
@@ -91,7 +91,7 @@ class ExportHandler(_ForTheTeacher):
             _("Homework"): [
                 (f"homework/{nb.name}", [_("Homework"), ": ", made.title])
                 for nb, made in lessons.items()
-                if any(isinstance(step, Practice) for step in made.steps)
+                if has_homework(made)
             ],
             _("Explore"): [(f"page/{n}", g.title) for n, g in GAMES.items() if n in shelf.pages()],
             _("Your notebooks"): [

@@ -12,6 +12,7 @@ from tasban.games.drawing import die
 from tasban.games.game import Game
 from tasban.lessons import Lesson, loading, paper
 from tasban.lessons.covers import cover
+from tasban.lessons.homework import has_homework
 from tasban.notebooks import Notebook, Shelf
 from tasban.payoff import payoff
 from tasban.text import Child, Words, _, el
@@ -170,7 +171,8 @@ class Home:
     def _lesson(self, notebook: Notebook, lesson: Lesson) -> Child:
         name = quote(notebook.name)
         papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in paper.SHEETS.items()}
-        papers[f"homework/{name}"] = _("Homework")
+        if has_homework(lesson):
+            papers[f"homework/{name}"] = _("Homework")
         links = [
             el("a.tb-link.tb-quiet", words, href=self.link(path))
             for path, words in papers.items()
