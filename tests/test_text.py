@@ -7,7 +7,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 import tasban
-from tasban.text import Number, Percent, Ratio, _, el, n_, whole
+from tasban.text import Number, Percent, Prose, Ratio, _, el, n_, whole
 
 PACKAGE = Path(tasban.__file__).parent
 
@@ -82,3 +82,11 @@ def test_a_typed_whole_number(typed, number):
 def test_a_blank_box_can_stand_for_a_number():
     read = [whole(typed, 0, 9, blank="0") for typed in ("", " \u200f", "7", "x", " " * 5000)]
     assert read == [0, 0, 7, None, None]
+
+
+def test_a_set_in_braces_is_text_and_a_name_in_braces_is_a_number():
+    told = Prose("A = {1, 2} and {H, T} and {} have {n[0]} in {{all}} {", {"n": [3]})
+    assert told.text() == "A = {1, 2} and {H, T} and {} have 3 in {all} {"
+    assert Prose("{5, 6}").text("fa") == "\u2066{۵, ۶}\u2069"
+    with pytest.raises(ValueError, match="no number called typo"):
+        Prose("{typo}").text()

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from string import Formatter
@@ -13,7 +13,21 @@ from tasban.text.messages import InputError, _
 from tasban.text.numbers import Number, Percent, Ratio, localised
 
 _MARKED = re.compile(r"\[\[(.+?)\]\]|\*\*(.+?)\*\*", re.DOTALL)
+_GAP = re.compile(
+    r"(?P<brace>\{\{|\}\})"
+    r"|\{(?P<name>[^\W\d]\w*(?:\.\w+|\[[^\]]+\])*)(?:![rsa])?(?::(?P<style>[^{}]*))?\}"
+    r"|(?P<set>\{[^{}]*\})"
+)
 _FRACTION = re.compile(r"(\d+)/(\d+)")
+
+
+def _gaps(template: str) -> Iterator[tuple[str, str, str]]:
+    """Each piece of text, then a number's name and style, or no name and a set in braces."""
+    at = 0
+    for gap in _GAP.finditer(template):
+        literal, at = template[at : gap.start()] + (gap["brace"] or "")[:1], gap.end()
+        yield literal, gap["name"] or "", gap["style"] or gap["set"] or ""
+    yield template[at:], "", ""
 
 
 def number_words(value: object, style: str = "") -> Child:
@@ -38,16 +52,18 @@ class Prose(Words):
 
     def _filled(self, template: str, lang: str, *, in_formula: bool = False) -> Child:
         parts: list[Child] = []
-        for literal, name, style, _conversion in Formatter().parse(template):
+        for literal, name, style in _gaps(template):
             parts.append(_stacked(literal, lang) if in_formula else literal)
             if name:
                 try:
                     value = Formatter().get_field(name, (), self.values)[0]
-                except (LookupError, AttributeError) as error:
+                except (LookupError, AttributeError, ValueError) as error:
                     raise InputError(
                         _("The lesson has no number called {name}.", name=name)
                     ) from error
-                parts.append(number_words(value, style or ""))
+                parts.append(number_words(value, style))
+            elif style:
+                parts.append(left_to_right(localised(style, lang), lang))
         return parts
 
     def _parts(self, lang: str, *, markup: bool) -> Child:
