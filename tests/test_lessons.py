@@ -175,3 +175,10 @@ def test_a_lesson_without_practice_sets_its_own_questions_as_homework():
     files = paper.homework(own, 2, seed=1)
     assert all(words in files["sheet-2.html"] for words in ("Name:", "What is 2 + 2?"))
     assert "Count on." in files["key.html"]
+
+
+def test_a_slip_in_an_invented_run_can_be_undone():
+    own = Lesson("own", "Own")
+    own.invent("run", "Make one up.", ("Dud", "Pair"))
+    press(page := alone(own), "invent:run:0", "invent:run:1", "invent:run:1", "undo:run")
+    assert page.view.room.progress("run").run == "✕●"

@@ -66,7 +66,9 @@ class Invent(Step):
             for n, (mark, words) in enumerate(zip(MARKS, self.labels, strict=True))
         )
         count = el("span", _("{n} of {total}", n=len(run), total=STRIP), role="status")
-        return [el("div.tb-row", buttons, count), strip(_outcomes(run), self.labels)]
+        shorten = partial(learner.update, self, run=run[:-1]) if run else None
+        undo = learner.screen.button(_("Undo"), f"undo:{self.id}", shorten, adds_up=True)
+        return [el("div.tb-row", buttons, undo, count), strip(_outcomes(run), self.labels)]
 
     def on_wall(self, wall: Wall) -> Child:
         made = firsts(wall.entries(self), InventedRun)
