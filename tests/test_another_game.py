@@ -98,7 +98,7 @@ def test_a_folder_is_all_that_it_takes(tmp_path):
     package = copytree(
         Path(tasban.__file__).parent, tmp_path / "tasban", ignore=ignore_patterns("__pycache__")
     )
-    copytree(OURS, tmp_path / "notebooks")
+    copytree(OURS, tmp_path / "notebooks", ignore=ignore_patterns("pig.*"))
     (folder := package / "games" / "pig").mkdir()
     (folder / "definition.py").write_text(PIG)
     (folder / "style.css").write_text(".tb-pig { color: pink; }")

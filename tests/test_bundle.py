@@ -22,7 +22,7 @@ def shelf(tmp_path, monkeypatch):
         (root / name).touch()
     (root / "docs").mkdir()
     shutil.copy(run.ROOT / "docs" / "help.html", root / "docs")
-    (fetched := tmp_path / "fetched").mkdir()
+    (fetched := root / "fetched").mkdir()
     (fetched / "pyodide.mjs").touch()
     monkeypatch.setattr(bundle.runtime, "folder", lambda _tell: fetched)
     monkeypatch.setattr(run, "ROOT", root)

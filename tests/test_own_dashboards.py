@@ -191,7 +191,6 @@ def test_jupyterlab_opens_on_the_index_and_previews_a_page(lab, tab):
     page.get_by_role("link", name="Play a game").click()
     page.locator(".jp-Notebook:visible", has_text="play_game").wait_for()
     page.locator("[title*=Voilà]:visible").click()
-    page.get_by_role("button", name="Render anyway").click()
     page.frame_locator("iframe").locator(".tb[aria-busy=false]").wait_for()
 
 

@@ -23,7 +23,7 @@ async function fill() {
 async function answer(request) {
   const { pathname } = new URL(request.url);
   const cache = await caches.open(CACHE);
-  const kept = await cache.match(pathname.replace(/\/$/, "/index").replace(/(?<!\.(html|js|css|bin|txt))$/, ".html"));
+  const kept = (await cache.match(pathname)) ?? (await cache.match(`${pathname.replace(/\/$/, "/index")}.html`));
   if (request.mode !== "navigate") return kept ?? fetch(request);
   const fresh = fetch(request.url, { cache: "no-cache", redirect: "manual" });
   const late = new Promise((resolve) => kept && setTimeout(resolve, PATIENCE_MS, kept));
