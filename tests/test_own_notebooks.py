@@ -42,6 +42,8 @@ def published(tmp_path_factory):
         "w.VBox([w.Label('secret'), both])",
         "print('n is', n)\nboth",
         "'secret';",
+        # Each of these would otherwise stall the page about one time in ten.
+        *["with w.Output():\n    pass"] * 40,
     )
     with serving(folder) as server:
         yield server

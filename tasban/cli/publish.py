@@ -97,6 +97,7 @@ def _lab(arguments: argparse.Namespace) -> None:
         # Voilà's preview would fetch MathJax from the internet, though it has its own.
         "--ServerApp.tornado_settings={'mathjax_url': None, 'mathjax_config': None}",
         "--VoilaExporter.markdown_renderer_class=tasban.server.voila.PreviewRenderer",
+        "--AsyncKernelManager.client_factory=tasban.server.kernel_client.Client",
         # JupyterLab would otherwise ask the internet for news, updates and extensions.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

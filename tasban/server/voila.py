@@ -26,6 +26,7 @@ from zmq import ZMQError
 
 from tasban.notebooks import Notebook
 from tasban.server import assets, kernel_filter, system, troubles
+from tasban.server.kernel_client import Client
 from tasban.server.launch import FOLDER
 from tasban.server.notebook_html import WIDGET, has_our_view, is_plain
 from tasban.server.pool import Kernel, Outputs
@@ -92,6 +93,7 @@ class Publisher:
         )
         config = Config()
         config.KernelManager.update(transport="ipc" if ipc else "tcp", autorestart=False)
+        config.AsyncKernelManager.client_factory = Client
         config.MappingKernelManager.buffer_offline_messages = False
         config.ZMQChannelsWebsocketConnection.limit_rate = False
         app = Voila(config=config, base_url=site.options.base, log_level=logging.ERROR)
