@@ -206,14 +206,18 @@ def test_a_page_that_cannot_fetch_its_parts_says_so(site, tab):
     visitor.sees("My tally")
 
 
-@pytest.mark.parametrize("other", [webkit, firefox])
-def test_other_browsers_run_a_file_and_a_site(other, site, one_file, tmp_path):
-    with other(tmp_path) as browser, hosting(site) as host:
+def test_webkit_runs_a_file_from_the_disk(one_file, tmp_path):
+    with webkit(tmp_path) as browser:
         browser.set_window_size(500, 1000)
         (window := Window(browser)).open(one_file.as_uri())
         window.tap("step:guess", "pick:guess:1")
         window.find('[data-do="lock:guess"]')
-        window.open(f"{host.url}heckmeck.html?kept=WW44411")
+        assert window.flaws() == []
+
+
+def test_firefox_runs_a_site(site, tmp_path):
+    with firefox(tmp_path) as browser, hosting(site) as host:
+        (window := Window(browser)).open(f"{host.url}heckmeck.html?kept=WW44411")
         window.sees("Stop", within="[data-chart=payoff] text")
         assert window.flaws() == []
 

@@ -66,16 +66,17 @@ class Parts:
             return gzipped
         return None
 
-    def _part(self, kind: str, content: bytes, *, bytecode: bool) -> Part:
+    def one(self, kind: str, *, bytecode: bool = True) -> Part:
+        path = self.runtime / _OF_PYODIDE[kind] if kind in _OF_PYODIDE else plotly_script()
+        content = self.code.get(kind) or path.read_bytes()
         if bytecode and (made := self._read(self._kept(kind, content, "compiled"))):
             return Part(kind, made)
         path = self._kept(kind, content, "plain")
         return Part(kind, self._read(path) or self._keep(path, content), kind in self.code)
 
     def all(self, *, bytecode: bool = True) -> dict[str, Part]:
-        contents = {kind: (self.runtime / name).read_bytes() for kind, name in _OF_PYODIDE.items()}
-        contents |= {**self.code, "plotly": plotly_script().read_bytes()}
-        return {kind: self._part(kind, own, bytecode=bytecode) for kind, own in contents.items()}
+        kinds = [*_OF_PYODIDE, *self.code, "plotly"]
+        return {kind: self.one(kind, bytecode=bytecode) for kind in kinds}
 
     @property
     def uncompiled(self) -> list[str]:

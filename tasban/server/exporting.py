@@ -21,6 +21,7 @@ from tasban.lessons.homework import has_homework
 from tasban.server.assets import OURS
 from tasban.server.room.worker import Worker
 from tasban.server.web import Handler, apart
+from tasban.slow_work import one_at_a_time
 from tasban.text import LANGUAGES, Child, InputError, Raw, Words, _, el
 from tasban.views.assets import joined
 from tasban.views.assets import script as script_of_views
@@ -44,6 +45,11 @@ def _told(work: Callable[[], dict[str, Any]], lang: str) -> dict[str, Any]:
     except OSError as error:
         told = _("The export could not be written: {reason}", reason=str(error.strerror or error))
         return {"trouble": told.text(lang)}
+
+
+@one_at_a_time(maxsize=1)
+def _parts() -> parts.Parts:
+    return parts.Parts()
 
 
 def _prepared() -> dict[str, Any]:
@@ -200,14 +206,14 @@ class PartHandler(_ForTheTeacher):
         self._body += chunk
 
     async def get(self, file: str) -> None:
-        found = await apart(lambda: parts.Parts().all().get(file.partition("-")[0]))
-        if not found:
+        found = await apart(lambda: _parts().one(file.partition("-")[0]))
+        if found.file != file:
             raise HTTPError(404)
         self.set_header("Content-Type", "application/octet-stream")
         self.finish(found.gzipped)
 
     async def post(self, kind: str) -> None:
         try:
-            await apart(lambda: parts.Parts().take_compiled({kind: bytes(self._body)}))
+            await apart(lambda: _parts().take_compiled({kind: bytes(self._body)}))
         except (ValueError, KeyError, zipfile.BadZipFile):
             raise HTTPError(400) from None
