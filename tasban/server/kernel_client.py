@@ -21,4 +21,4 @@ class _Channel(AsyncZMQSocketChannel):
 
 
 class Client(AsyncKernelClient):
-    shell_channel_class = Type(_Channel)  # type: ignore[assignment]
+    shell_channel_class = Type(_Channel)
