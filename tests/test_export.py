@@ -15,9 +15,11 @@ from file_hosts import hosting
 from notebooks_of_users import LESSON, write_notebook
 from other_browsers import Window, firefox, webkit
 
+from tasban.classroom.markbook.marking import Marker
 from tasban.cli import main
 from tasban.export import runtime, writing
 from tasban.lessons import hand_in
+from tasban.notebooks import Shelf
 from tasban.text import InputError
 from tasban.text.files import as_xlsx
 
@@ -161,7 +163,9 @@ def test_homework_in_an_iframe_is_handed_in(site, tab):
         inner.locator("form input[type=text]").fill("Sara")
         inner.locator("form input[type=text]").press("Enter")
         (found,) = hand_in.find_all(inner.locator("[data-copy]").get_attribute("data-copy"))
-        assert (found.read().name, "1/7" in repr(found.read())) == ("Sara", True)
+        work = Marker(Shelf()).mark(found.read())
+        assert (work.made.name, str(work.made.tasks[0].tries[0])) == ("Sara", "1/7")
+        assert (work.unchecked, work.corrected) == ((), 0)
         assert visitor.errors == []
 
 
@@ -187,6 +191,13 @@ def test_one_file_opens_from_the_disk(one_file, tab):
     visitor.sees("۱۰ آزمایش")
     assert visitor.flaws() == []
     assert all(url.startswith((one_file.as_uri(), "blob:", "data:")) for url in asked)
+
+
+def test_a_page_whose_script_is_gone_says_so(site, tab):
+    with hosting(site) as host:
+        (visitor := tab()).page.route("**/*.js", lambda route: route.abort())
+        visitor.page.goto(f"{host.url}tasban.html")
+        visitor.sees("could not be fetched")
 
 
 @pytest.mark.parametrize("script", [None, "delete window.DecompressionStream"])

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tasban.export import runtime, writing
+from tasban.export.contents import Contents
 from tasban.export.parts import Parts
-from tasban.export.site import Export, Site
+from tasban.export.site import Site
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import InputError, Words, _, quoted, tidy
 
@@ -55,12 +56,12 @@ class Order:
         parts = Parts(tell)
         if self.bytecode:
             parts.compile_with_node()
-        export, left_out = Export(shelf, parts, bytecode=self.bytecode), []
+        contents, left_out = Contents(shelf, parts, bytecode=self.bytecode), []
         if notebook:
             lang = notebook.lang or self.lang
-            writing.write_file(out, export.one_file(notebook, lang, homework=self.homework))
+            writing.write_file(out, contents.one_file(notebook, lang, homework=self.homework))
         else:
-            site = Site(export, self.lang, keys=self.keys)
+            site = Site(contents, self.lang, keys=self.keys)
             (writing.write_zip if is_zip else writing.write_folder)(out, site.files())
             left_out = [error.words for error in site.left_out]
-        return Made(out, left_out, sorted(path.name for path in export.beside))
+        return Made(out, left_out, sorted(path.name for path in contents.beside))

@@ -22,6 +22,10 @@ if (tasbanOther) location.replace(tasbanOther + location.search);
 else if (window.structuredClone && (%s || (window.Worker && window.DecompressionStream &&
 window.WebAssembly && WebAssembly.validate(new Uint8Array([0,97,115,109,1,0,0,0,1,4,1,96,0,0,
 3,2,1,0,10,8,1,6,0,6,64,25,11,11]))))) document.documentElement.className = "tb-able";"""
+# As when a browser has kept the page of an earlier export.
+ON_A_LOST_SCRIPT = """var why = document.getElementById('tasban-why'); if (why) { why.textContent =
+JSON.parse(document.getElementById('tasban-page').textContent).words.download;
+document.documentElement.className = '' }"""
 _FLOOR = _(
     "To use this page, open it in a browser, and not in a preview: Safari 16.4, Chrome 112, "
     "Firefox 114 or later."
