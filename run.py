@@ -163,7 +163,7 @@ def set_up(for_tests):
 
 def test(arguments):
     failed = [check for check in CHECKS if call(PYTHON, *check)]
-    return call(PYTHON, "-m", "pytest", "-n", "3", "--dist", "loadfile", *arguments) or bool(failed)
+    return call(PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments) or bool(failed)
 
 
 def start(arguments, stay):

@@ -73,6 +73,7 @@ def test_behind_nginx_with_tls(tab, tmp_path):
             nginx.wait()
 
 
+@pytest.mark.slow
 def test_two_teachers_on_jupyterhub_stay_apart(tab, tmp_path):
     needs("configurable-http-proxy")
     port = free_port()

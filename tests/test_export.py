@@ -122,6 +122,7 @@ def test_a_link_an_early_tap_and_a_second_visit_offline(site, tab):
         assert visitor.page.url == f"{host.url}index.fa.html?lang=fa"
 
 
+@pytest.mark.slow
 def test_work_outlasts_a_new_export_which_replaces_the_kept_one(site, own, tab, tmp_path):
     """From source, so that the visitor's browser compiles it."""
     shutil.copytree(site, out := tmp_path / "site")
@@ -233,6 +234,7 @@ def test_firefox_runs_a_site(site, tmp_path):
         assert window.flaws() == []
 
 
+@pytest.mark.slow
 def test_without_node_the_teachers_browser_compiles(site, tab, tmp_path):
     shutil.copytree(runtime.cache(), cache := tmp_path / "cache")
     for compiled in cache.glob("parts/spreadsheets-*.compiled"):

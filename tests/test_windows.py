@@ -138,6 +138,7 @@ async def come_back(server, pupil):
     assert "after 30 trials" in text(wall)
 
 
+@pytest.mark.slow
 def test_a_class_from_a_bundle_through_a_power_cut(windows, installed):
     flags = ["--listen", "127.0.0.1", "--port", 0, "--no-browser", "--data", r"C:\کلاس"]
     with windows.serving(installed / "Tasban.bat", "class", *flags) as server:
