@@ -40,13 +40,9 @@ class OnDice(NamedTuple):
 
     screen: Screen
     choose: Callable[[Move], object]
-    name: str = "dice"
 
     def __call__(self, move: Move) -> dict[str, str]:
-        return self.screen.offer(f"{self.name}:{move.id}", partial(self.choose, move))
-
-
-on_dice = OnDice
+        return self.screen.offer(f"dice:{move.id}", partial(self.choose, move))
 
 
 def keep_button(screen: Screen, position: Position, choose: Callable[[Move], object]) -> Element:

@@ -15,7 +15,7 @@ from tasban.payoff import payoff
 from tasban.text import Child, Element, InputError, Ratio, Words, _, el
 from tasban.views import setup, verdict, why
 from tasban.views.board import announcement, chances_to_win, table
-from tasban.views.choices import choices, on_dice
+from tasban.views.choices import OnDice, choices
 from tasban.views.dice_pad import dice_pad
 from tasban.views.grids import decision_map
 from tasban.views.history import History
@@ -185,7 +185,7 @@ class ExplorerView(View):
                 names,
                 shown and chances_to_win(shown, names),
                 on_board=screen.offer("board", partial(Reveal, "setup")),
-                on_dice=on_dice(screen, self._choose),
+                on_dice=OnDice(screen, self._choose),
             ),
             el(
                 "div.tb-question.tb-tools",

@@ -12,7 +12,7 @@ from tasban.text import Child, Element, InputError, Percent, _, el
 from tasban.views import verdict, why
 from tasban.views.board import announcement, table
 from tasban.views.charts import payoff_picture
-from tasban.views.choices import keep_button, on_dice
+from tasban.views.choices import OnDice, keep_button
 from tasban.views.history import History
 from tasban.views.odds import Odds, Study
 from tasban.views.picking import is_picked
@@ -51,7 +51,7 @@ class BoardView(PositionView):
         return [told, " ", self._question()]
 
     def draw(self, screen: Screen) -> Child:
-        position, taps = self.position, on_dice(screen, self.play)
+        position, taps = self.position, OnDice(screen, self.play)
         return el(
             "div.tb-column",
             table(position, self._history.recent, position.game.seat_name, on_dice=taps),

@@ -19,7 +19,7 @@ from tasban.text import Child, Element, InputError, Words, _, el
 from tasban.text.typed_json import NewerFormatError, to_json
 from tasban.views import verdict, why
 from tasban.views.board import RECENT, announcement, chances_to_win, table
-from tasban.views.choices import choices, on_dice
+from tasban.views.choices import OnDice, choices
 from tasban.views.dice_pad import dice_pad
 from tasban.views.new_game import NewGame
 from tasban.views.protocol import Download
@@ -283,7 +283,7 @@ class GameView(View):
                     advice and chances_to_win(advice, match.name),
                     on_dice=None
                     if self._bot(match)
-                    else on_dice(screen, partial(self._choose, match)),
+                    else OnDice(screen, partial(self._choose, match)),
                 ),
                 side,
             ),
