@@ -8,8 +8,9 @@ from tasban.export import runtime, writing
 from tasban.export.contents import Contents
 from tasban.export.parts import Parts
 from tasban.export.site import Site
+from tasban.lessons.loading import notebook_named
 from tasban.notebooks import Notebook, Shelf
-from tasban.text import InputError, Words, _, quoted, tidy
+from tasban.text import InputError, Words, _, quoted
 
 
 class Made(NamedTuple):
@@ -35,7 +36,7 @@ class Order:
             path, own = path.resolve(), self.own and self.own.resolve()
             return Shelf(own if own in path.parents else path.parent), Notebook(path, 0)
         shelf = Shelf(self.own)
-        if found := shelf.find(page, self.lang) or shelf.find(f"lesson-{tidy(page)}", self.lang):
+        if found := notebook_named(shelf, page, self.lang):
             return shelf, found
         known = ", ".join(name.removeprefix("lesson-") for name in shelf.pages())
         raise InputError(

@@ -91,9 +91,13 @@ def translator(lesson: Lesson) -> Translator:
     return Translator(partial(_edition, lesson))
 
 
+def notebook_named(shelf: Shelf, name: str, lang: str) -> Notebook | None:
+    """By its page's name, or by its number in our course."""
+    return shelf.find(name, lang) or shelf.find(f"lesson-{tidy(name)}", lang)
+
+
 def find(shelf: Shelf, name: str, lang: str) -> Lesson:
-    """A lesson by its page's name, or by its number in our course."""
-    notebook = shelf.find(name, lang) or shelf.find(f"lesson-{tidy(name)}", lang)
+    notebook = notebook_named(shelf, name, lang)
     if notebook is None:
         known = ", ".join(
             other.name.removeprefix("lesson-") for other in shelf.all(lang) if is_lesson(other)
