@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Set
 from pathlib import Path
 
+from tasban.lessons.running import in_cell
 from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 
@@ -18,9 +19,7 @@ KERNEL = _("needs a running kernel")
 
 def refusal(notebook: Notebook, index: int, what: str, reason: Words) -> InputError:
     trouble = _("{what} {reason}, so it cannot be exported.", what=what, reason=reason)
-    return InputError(
-        _("{name}, cell {n}: {trouble}", name=notebook.path.name, n=index + 1, trouble=trouble)
-    )
+    return in_cell(notebook, index, trouble)
 
 
 def _imports(tree: ast.AST) -> Iterator[str]:

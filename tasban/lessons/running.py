@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from tasban.notebooks import Notebook
-from tasban.text import InputError, _
+from tasban.text import InputError, Words, _
 
 _SHOW = "__show__"
 _DRAWS_BY_ITSELF = re.compile(r"\b(matplotlib|seaborn)\b|\.(plot|hist|show)\b")
@@ -38,7 +38,10 @@ class Run(NamedTuple):
 
 
 def cell_error(notebook: Notebook, index: int, kind: str, reason: str) -> InputError:
-    trouble = f"{kind}: {reason}".partition("\n")[0][:300]
+    return in_cell(notebook, index, f"{kind}: {reason}".partition("\n")[0][:300])
+
+
+def in_cell(notebook: Notebook, index: int, trouble: Words | str) -> InputError:
     return InputError(
         _("{name}, cell {n}: {trouble}", name=notebook.path.name, n=index + 1, trouble=trouble)
     )
