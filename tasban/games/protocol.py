@@ -243,11 +243,14 @@ class Position(ABC):
         """The position after a move, a move's id, or a throw."""
         return self.step(action).position
 
-    def roll(self, rng: random.Random) -> "Position":
-        """The position after a random throw."""
+    def random_throw(self, rng: random.Random) -> Throw:
         if self.decider is not None:
             raise InputError(_("A player decides here, not the dice: play a move."))
-        return self.follow(self.cup.roll(rng)).step.position
+        return self.cup.roll(rng)
+
+    def roll(self, rng: random.Random) -> "Position":
+        """The position after a random throw."""
+        return self.follow(self.random_throw(rng)).step.position
 
     def but(self, **changes: object) -> Self:
         """A copy with some fields changed: `dataclasses.replace`, at a third of the cost."""

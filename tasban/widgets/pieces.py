@@ -11,7 +11,7 @@ import traitlets
 
 from tasban import games
 from tasban.games.protocol import Move, Position
-from tasban.text import Child, InputError, _
+from tasban.text import Child
 from tasban.views import assets
 from tasban.views.own_chart import OwnChartView
 from tasban.views.pieces import BoardView, OddsView, PayoffView, PositionView
@@ -88,12 +88,7 @@ class Board(_PositionPiece):
 
     def roll(self, rng: Random | None = None) -> None:
         """Throw the dice that are in the air."""
-        position = self._view.position
-        if position.over:
-            raise InputError(_("The game is over."))
-        if position.decider is not None:
-            raise InputError(_("A player decides here, not the dice: play a move."))
-        self._play(position.cup.roll(rng or Random()))
+        self._play(self._view.position.random_throw(rng or Random()))
 
 
 class Odds(_PositionPiece):
