@@ -13,8 +13,6 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from latex2mathml.converter import convert
-
 from tasban.export import needs
 from tasban.export.browser import view_of
 from tasban.lessons import Lesson, running
@@ -40,6 +38,8 @@ class _WithFormulas(Renderer):
     """As MathML, which needs no script and no font."""
 
     def _formula(self, latex: str, display: str) -> str:
+        from latex2mathml.converter import convert  # Every server would load it at its start.
+
         try:
             return f'<span dir="ltr">{convert(latex, display=display)}</span>'
         except Exception:  # It has an error of its own for each slip.
