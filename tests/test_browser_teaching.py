@@ -11,7 +11,7 @@ from browsing import PROJECTOR, SCHOOL_HOST, free_port, serving
 from learning import NUMBERS, lesson, taps
 from openpyxl import load_workbook
 
-from tasban.lessons import paper
+from tasban.lessons import plan
 
 
 def work(visitor, step, *, right=True):
@@ -58,7 +58,7 @@ def test_uploading_and_saving_throws(site, tab):
 def test_every_plan_prints_on_one_page(tab, lang):
     page = tab().page
     for number in NUMBERS:
-        page.set_content(paper.plan(lesson(number, lang)))
+        page.set_content(plan.plan(lesson(number, lang)))
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1, (
             number
         )

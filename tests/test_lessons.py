@@ -15,7 +15,7 @@ from widgets import (
 )
 
 from tasban.cli import main
-from tasban.lessons import Lesson, paper
+from tasban.lessons import Lesson, homework_sheets, paper
 from tasban.lessons.entries import Trials
 from tasban.lessons.experiments import result_charts
 from tasban.lessons.experiments.results import Results
@@ -149,7 +149,7 @@ def test_the_worksheet_holds_no_solution_and_the_key_all(number):
         solved = step.on_paper(solved=True)[1].html()
         assert solved in key
         assert solved not in worksheet
-    assert len(paper.homework(made, 200, seed=1)) == 201
+    assert len(homework_sheets.homework(made, 200, seed=1)) == 201
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -170,9 +170,9 @@ def test_the_running_mean_is_that_of_the_trials_so_far(seed):
 def test_a_lesson_without_practice_sets_its_own_questions_as_homework():
     own = Lesson("own", "Own")
     with pytest.raises(ValueError, match="no practice questions"):
-        paper.homework(own, 2, seed=1)
+        homework_sheets.homework(own, 2, seed=1)
     own.ask("sum", "What is 2 + 2?", 4, solution="Count on.")
-    files = paper.homework(own, 2, seed=1)
+    files = homework_sheets.homework(own, 2, seed=1)
     assert all(words in files["sheet-2.html"] for words in ("Name:", "What is 2 + 2?"))
     assert "Count on." in files["key.html"]
 

@@ -21,7 +21,7 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _homework(arguments: argparse.Namespace) -> None:
-    from tasban.lessons import loading, paper
+    from tasban.lessons import homework_sheets, loading
     from tasban.notebooks import Notebook, Shelf
 
     path, out = Path(arguments.lesson), arguments.out
@@ -33,7 +33,9 @@ def _homework(arguments: argparse.Namespace) -> None:
     )
     files = {
         out / name: html.encode()
-        for name, html in paper.homework(lesson, arguments.versions, arguments.seed).items()
+        for name, html in homework_sheets.homework(
+            lesson, arguments.versions, arguments.seed
+        ).items()
     }
     # Sheets that were handed out must not lose their key.
     for earlier in [*out.glob("sheet-*.html"), *out.glob("key.html")]:

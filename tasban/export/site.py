@@ -12,7 +12,7 @@ from tasban.export.contents import Contents
 from tasban.export.page import Around
 from tasban.export.parts import STATIC, digest
 from tasban.export.rehearsal import Drawn, Rehearsal
-from tasban.lessons import paper
+from tasban.lessons import plan
 from tasban.notebooks import OURS, Notebook
 from tasban.text import LANGUAGES, Child, InputError, _, el
 from tasban.views import assets
@@ -30,7 +30,7 @@ class Site:
         self._endings = {
             other: ".html" if other == lang else f".{other}.html" for other in LANGUAGES
         }
-        self._sheets = list(paper.SHEETS) if keys else ["worksheet"]
+        self._sheets = list(plan.SHEETS) if keys else ["worksheet"]
         self._stems = {"": "index"}
         """Of each path's files."""
         self._pages: dict[tuple[str, str], tuple[Rehearsal, Drawn]] = {}
@@ -55,7 +55,7 @@ class Site:
             return
         for (lang, lesson), kind in product(lessons.items(), self._sheets):
             self._stems[path := f"sheet/{name}/{kind}"] = f"{stem}.{kind}"
-            self._files[self._file(path, lang)] = paper.SHEETS[kind][1](lesson).encode()
+            self._files[self._file(path, lang)] = plan.SHEETS[kind][1](lesson).encode()
         with suppress(InputError):  # A lesson need not have homework.
             path = f"at-home/{name}"
             self._pages |= {(path, lang): (r, r.homework(lang)) for lang, r in made.items()}

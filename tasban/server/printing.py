@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from tornado.web import HTTPError
 
-from tasban.lessons import loading, paper
+from tasban.lessons import homework_sheets, loading, plan
 from tasban.server.web import Handler, apart
 from tasban.text import Element, InputError, Words, _, el, whole
 
@@ -16,7 +16,7 @@ class SheetHandler(Handler):
     async def get(self, name: str, kind: str) -> None:
         if not self.site.may_print(self, answers=kind != "worksheet"):
             raise HTTPError(403)
-        make = paper.SHEETS[kind][1]
+        make = plan.SHEETS[kind][1]
         self.finish(await apart(lambda: make(loading.find(self.site.shelf, name, self.lang))))
 
 
@@ -34,7 +34,10 @@ class HomeworkHandler(Handler):
             self._ask(name, lesson.title)
             return
         numbers = self._number("versions"), self._number("seed")
-        packed, sheets = io.BytesIO(), await apart(partial(paper.homework, lesson, *numbers))
+        packed, sheets = (
+            io.BytesIO(),
+            await apart(partial(homework_sheets.homework, lesson, *numbers)),
+        )
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for file, html in sheets.items():
                 archive.writestr(file, html)

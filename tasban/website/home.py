@@ -10,7 +10,7 @@ from tasban.advice import advise
 from tasban.games import GAMES
 from tasban.games.drawing import die
 from tasban.games.game import Game
-from tasban.lessons import Lesson, loading, paper
+from tasban.lessons import Lesson, loading, paper, plan
 from tasban.lessons.covers import cover
 from tasban.lessons.homework import has_homework
 from tasban.notebooks import Notebook, Shelf
@@ -170,7 +170,7 @@ class Home:
 
     def _lesson(self, notebook: Notebook, lesson: Lesson) -> Child:
         name = quote(notebook.name)
-        papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in paper.SHEETS.items()}
+        papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in plan.SHEETS.items()}
         if has_homework(lesson):
             papers[f"homework/{name}"] = _("Homework")
         links = [

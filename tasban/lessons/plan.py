@@ -1,0 +1,69 @@
+"""The teacher's plan of a lesson, on one page."""
+
+from collections.abc import Callable, Sequence
+
+from tasban.lessons.lesson import Lesson
+from tasban.lessons.paper import ages, document, key, worksheet
+from tasban.lessons.steps.step import PARTS
+from tasban.text import Child, Element, Words, _, el
+
+_DOING = {
+    "rules": _("Show the position. Give only the rules that this lesson needs."),
+    "predict": _("Everyone commits before any talk. Do not say who is right."),
+    "experiment": _("Pupils roll, then pool. Without phones, type in a show of hands."),
+    "talk": _("Pairs first, then the class, with the questions below."),
+    "count": _("Pupils count before the machine does. Then bring back the prediction."),
+    "decide": _("Vote, hear a reason from each side, then reveal."),
+    "exit": _("Alone and in silence. Sort the answers by the misconceptions below."),
+}
+
+
+def plan(lesson: Lesson) -> str:
+    numbered = list(enumerate(lesson.steps, start=1))
+    timings = []
+    for part, doing in _DOING.items():
+        if tasks := [n for n, step in numbered if step.part == part]:
+            span = _("{a} to {b}", a=tasks[0], b=tasks[-1]) if tasks[1:] else tasks[0]
+            timings.append(
+                el(
+                    "tr",
+                    el("th", PARTS[part].title),
+                    el("td", PARTS[part].minutes),
+                    el("td", span),
+                    el("td", doing),
+                )
+            )
+    errors = (
+        el("tr", el("td", n), el("td", answer), el("td", idea))
+        for n, step in numbered
+        if step.part != "extension"
+        for answer, idea in step.likely_errors()
+    )
+
+    def table(heads: Sequence[Words], rows: Child) -> Element:
+        return el("table.tb-list", el("tbody", el("tr", (el("th", head) for head in heads)), rows))
+
+    def fact(name: Words, words: Words) -> Child:
+        return bool(words.text(lesson.lang)) and el("p", el("b", name, ": "), words)
+
+    body = [
+        el("p", lesson.topic, " (", ages(lesson), ")"),
+        fact(_("Goal"), lesson.goal),
+        fact(_("Standards"), lesson.standards),
+        fact(_("You need"), lesson.needs),
+        table([_("Part"), _("Minutes"), _("Steps"), _("What to do")], timings),
+        el("h2", _("What to ask")),
+        el("ul", (el("li", question) for _n, step in numbered for question in step.to_ask())),
+        el("h2", _("Likely wrong answers")),
+        table([_("Step"), _("Answer"), _("Misconception")], list(errors)),
+        fact(_("If time is short"), lesson.cut),
+        el("p.tb-small", _("The default rules apply. No teacher has reviewed this plan yet.")),
+    ]
+    return document(lesson, _("Lesson plan"), body, ".tb-plan")
+
+
+SHEETS: dict[str, tuple[Words, Callable[[Lesson], str]]] = {
+    "plan": (_("Lesson plan"), plan),
+    "worksheet": (_("Worksheet"), worksheet),
+    "key": (_("Worked key"), key),
+}
