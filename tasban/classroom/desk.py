@@ -14,7 +14,7 @@ from tasban.classroom.school import School
 from tasban.classroom.state import Pupil, RoomState
 from tasban.lessons import loading
 from tasban.lessons.steps.step import PARTS, tally
-from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el
+from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el, n_
 from tasban.text.markup import InLanguage
 from tasban.views.links import explorers, read_link
 from tasban.views.protocol import Download
@@ -118,6 +118,8 @@ class DeskView(TeachersView):
                 " — ",
                 _("Step {n} of {total}", n=lesson.steps.index(step) + 1, total=len(lesson.steps)),
             ),
+            step.minutes is not None
+            and el("p.tb-small", n_("{n} minute", "{n} minutes", step.minutes)),
             InLanguage(lesson.lang, step.lead()),
             screen.fold(
                 "key",

@@ -10,7 +10,8 @@ from tasban.classroom.state import RoomState
 from tasban.lessons import format_1
 from tasban.text.typed_json import to_json
 
-FORMAT = 3
+FORMAT = 4
+"""It has the tables of format 3, and more kinds of entry."""
 ENTRIES = 2
 """The format of an entry that is written today."""
 

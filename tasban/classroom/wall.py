@@ -1,5 +1,6 @@
 """The page on the projector. It shows no key, no secret, and nothing that a pupil typed."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -19,6 +20,7 @@ class WallView(TeachersView):
     def __init__(self, school: School, lang: str = "en") -> None:
         super().__init__(school, lang)
         self._pools = Pools(school.store)
+        self._settings: dict[str, Mapping[str, int]] = {}
 
     def draw(self, screen: Screen) -> Child:
         room = self.store.open_room()
@@ -30,7 +32,8 @@ class WallView(TeachersView):
             return [screen.header(_("The wall")), el("p.tb-notice", error.words)]
         entries = partial(self._pools.entries, room.id, loading.translator(lesson))
         own = replace(screen, lang=lesson.lang)
-        wall = Wall(own, room.seed, step.id in room.revealed, entries, self.tournaments)
+        is_out = step.id in room.revealed
+        wall = Wall(own, room.seed, is_out, entries, self.tournaments, self._settings)
         first = step is lesson.steps[0] and not room.vote
         shown = (
             vote.count(self.store, room, self.lang)

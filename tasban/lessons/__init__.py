@@ -9,19 +9,25 @@ from tasban.lessons.comparisons import gains, heat_map
 from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.trials import OneDie, OneThrow
 from tasban.lessons.lesson import Lesson
+from tasban.lessons.pictures.area import Area
+from tasban.lessons.pictures.picture import Slider
+from tasban.lessons.pictures.throws import dice_grid
 from tasban.lessons.tables import Blank, Table
 
 __all__ = [
+    "Area",
     "Blank",
     "Lesson",
     "OneDie",
     "OneThrow",
     "Question",
     "Rerolls",
+    "Slider",
     "Table",
     "Wrong",
     "balance",
     "chance",
+    "dice_grid",
     "gains",
     "heat_map",
     "is_dud",

@@ -62,6 +62,40 @@ class Prediction:
 
 
 @dataclass(frozen=True)
+class Hands:
+    """A whole class's predictions, counted by a teacher at a projector."""
+
+    choices: tuple[str, ...]
+    counts: tuple[int, ...]
+    story: str = ""
+    kind: Literal["hands"] = "hands"
+
+    def __post_init__(self) -> None:
+        if len(self.counts) != len(self.choices):
+            raise ValueError("These hands do not add up.")
+
+    def reworded(self, say: Reword) -> Self:
+        return replace(self, choices=(*map(say, self.choices),), story=say(self.story))
+
+    def __str__(self) -> str:
+        return " | ".join(f"{c}: {n}" for c, n in zip(self.choices, self.counts, strict=True))
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """In the pupil's own words, and so for the teacher's eyes only."""
+
+    text: str
+    kind: Literal["explanation"] = "explanation"
+
+    def reworded(self, say: Reword) -> Self:
+        return self
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class InventedRun:
     marks: str
     """✕ for the first outcome, and ● for the second."""
@@ -147,7 +181,7 @@ class Vote:
         return self.move
 
 
-Value = Answer | Prediction | InventedRun | Trials | RuleOfThumb | Vote
+Value = Answer | Prediction | Hands | Explanation | InventedRun | Trials | RuleOfThumb | Vote
 
 
 @dataclass(frozen=True)

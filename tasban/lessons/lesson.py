@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,40 +14,53 @@ from tasban.exercises.answers import Kind
 from tasban.exercises.practice import MAKERS, Maker
 from tasban.exercises.questions import Question, Wrong
 from tasban.games.protocol import Position
+from tasban.lessons import authoring
 from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.lessons.experiments.trials import Pair, Trial
+from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.steps.ask import Ask, Practice
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.colour import Colour
 from tasban.lessons.steps.contest import Contest
+from tasban.lessons.steps.define import Define
 from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.explain import Explain
 from tasban.lessons.steps.fill import Fill
 from tasban.lessons.steps.invent import Invent
 from tasban.lessons.steps.keep import Keep
 from tasban.lessons.steps.predict import Predict
 from tasban.lessons.steps.step import PARTS, Step
 from tasban.lessons.steps.talk import Result, Talk
+from tasban.lessons.steps.touch import Touch
 from tasban.lessons.tables import Blank, Table, Tree
-from tasban.text import Child, InputError, Prose, Words, _, check_language, el
+from tasban.text import Child, InputError, Prose, Words, _, check_language, el, quoted
 from tasban.views.picking import is_picked
 from tasban.views.verdict import verdict
 
 S = TypeVar("S", bound=Step)
-Picture = str | Position | Words | None
+Shown = str | Position | Words | Picture | None
 """A position or its notation, or something drawn."""
+
+
+_MOST_MINUTES = 120
+
+
+class InexactError(InputError, TypeError):
+    def __init__(self) -> None:
+        told = _("An answer must be exact: a whole number, or a fraction such as Fraction(1, 2).")
+        super().__init__(told)
 
 
 def _one_of(what: str, name: str, known: Mapping[str, object]) -> str:
     if name not in known:
-        raise ValueError(f"{what}: {name!r} is not known; use one of {', '.join(known)}")
+        told = _(
+            "{what}: {name} is not known. Use one of: {known}.",
+            what=what,
+            name=quoted(name),
+            known=", ".join(known),
+        )
+        raise InputError(told)
     return name
-
-
-def _picture(picture: Picture) -> Child:
-    if not isinstance(picture, str | Position):
-        return picture
-    position = games.position(picture)
-    return el("div.tb-table", position.game.board_and_dice(position))
 
 
 class Lesson:
@@ -70,10 +84,13 @@ class Lesson:
         """Its notebook's, where its other editions are."""
         self.practises: list[str] = []
         """The named topics of its practice."""
+        self.notes: dict[str, tuple[Words, Words]] = {}
+        """For the plan, by part."""
         self._numbers: dict[str, object] = {}
         self._steps: dict[str, Step] = {}
         self.title, self.topic, self.goal = map(self._say, (title, topic, goal))
         self.standards, self.needs, self.cut = map(self._say, (standards, needs, cut))
+        authoring.explain_mistakes(self.lang)
 
     @property
     def steps(self) -> list[Step]:
@@ -83,9 +100,34 @@ class Lesson:
     def numbers(self, **values: object) -> None:
         """Name computed numbers, for any of this lesson's text to use as {name}."""
         self._numbers.update(values)
+        authoring.show_numbers(values, self.lang)
+
+    def plan(self, part: str, *, do: str, listen: str = "") -> None:
+        """The plan's words for one part: what the teacher does, and what to listen for."""
+        said = self._say(do), self._say(listen)
+        el("div", said).html(self.lang)
+        self.notes[_one_of("part", part, PARTS)] = said
+
+    def minutes(self, part: str) -> int:
+        steps = [step for step in self._steps.values() if step.part == part]
+        shares = (
+            PARTS[part].minutes / len(steps) if s.minutes is None else s.minutes for s in steps
+        )
+        return round(sum(shares))
 
     def _say(self, text: Words | str) -> Words:
         return Prose(text, self._numbers) if isinstance(text, str) else text
+
+    def _if_any(self, text: str) -> Words | None:
+        return self._say(text) if text else None
+
+    def _picture(self, picture: Shown) -> Child:
+        if isinstance(picture, Picture):
+            return picture.shown(Controls(self._say))
+        if not isinstance(picture, str | Position):
+            return picture
+        position = games.position(picture)
+        return el("div.tb-table", position.game.board_and_dice(position))
 
     def _label(self, outcome: Words | str | Pair) -> Words:
         if isinstance(outcome, tuple):
@@ -108,7 +150,7 @@ class Lesson:
         name: str,
         part: str,
         prompt: Words | str,
-        picture: Picture = None,
+        picture: Shown = None,
         **more: Any,
     ) -> None:
         if "hints" in more:
@@ -119,25 +161,46 @@ class Lesson:
                 part=part,
                 lang=self.lang,
                 prompt=self._say(prompt),
-                picture=_picture(picture),
+                picture=self._picture(picture),
                 **more,
             )
         )
 
     def _keep(self, step: Step) -> None:
         if not re.fullmatch(r"[a-z0-9-]{1,40}", step.id):
-            raise ValueError(f"A step's name is up to 40 of a-z, 0-9 and -; found {step.id!r}")
+            raise InputError(
+                _(
+                    "A step's name is up to 40 small English letters, digits and dashes, with no "
+                    "spaces. This one is {name}.",
+                    name=quoted(step.id),
+                )
+            )
+        if step.minutes not in (None, *range(_MOST_MINUTES + 1)):
+            raise InputError(_("Minutes are a whole number from 0 to {most}.", most=_MOST_MINUTES))
         _one_of("part", step.part, PARTS)
         # A mistyped {number} should fail in its own cell, not in front of a class.
-        el("div", step.lead(), step.on_paper(solved=True), step.likely_errors()).html(self.lang)
+        said = [step.lead(), step.lead_on_paper(), step.on_paper(solved=True), step.unseen()]
+        el("div", said, step.likely_errors()).html(self.lang)
         self._steps[step.id] = step
+        if authoring.is_on():
+            from tasban.widgets.pages import show_step  # It is built on this module.
+
+            show_step(self, step)
 
     def _of_kind(self, *kinds: type[S]) -> list[S]:
         return [step for step in self._steps.values() if isinstance(step, kinds)]
 
-    def tell(self, name: str, text: str, *, picture: Picture = None, part: str = "rules") -> None:
+    def tell(
+        self,
+        name: str,
+        text: str,
+        *,
+        picture: Shown = None,
+        part: str = "rules",
+        minutes: int | None = None,
+    ) -> None:
         """Something to read."""
-        self._add(Step, name, part, text, picture)
+        self._add(Step, name, part, text, picture, minutes=minutes)
 
     def predict(
         self,
@@ -146,16 +209,25 @@ class Lesson:
         choices: Sequence[str],
         *,
         right: int | None = None,
-        picture: Picture = None,
+        picture: Shown = None,
         stories: Sequence[str] = (),
+        minutes: int | None = None,
     ) -> None:
         """A guess that locks, and comes back in `result`. `right` counts from 0."""
+        if right is not None and right not in range(-len(choices), len(choices)):
+            raise InputError(
+                _("The choices are counted from 0, so right is {n} at most.", n=len(choices) - 1)
+            )
         said = {"choices": [*map(self._say, choices)], "stories": [*map(self._say, stories)]}
-        self._add(Predict, name, "predict", question, picture, right=right, **said)
+        self._add(Predict, name, "predict", question, picture, right=right, minutes=minutes, **said)
 
-    def invent(self, name: str, text: str, outcomes: tuple[str, str]) -> None:
+    def invent(
+        self, name: str, text: str, outcomes: tuple[str, str], *, minutes: int | None = None
+    ) -> None:
         """Have pupils make up a run of twenty that looks random."""
-        self._add(Invent, name, "experiment", text, labels=[*map(self._say, outcomes)])
+        self._add(
+            Invent, name, "experiment", text, labels=[*map(self._say, outcomes)], minutes=minutes
+        )
 
     def experiment(
         self,
@@ -166,6 +238,7 @@ class Lesson:
         show: Sequence[str] = ("counts", "running"),
         least: int = 10,
         part: str = "experiment",
+        minutes: int | None = None,
     ) -> None:
         """Trials with virtual or real dice, and charts of their results."""
         charts = [_one_of("show", chart, RESULT_CHARTS) for chart in show]
@@ -180,15 +253,18 @@ class Lesson:
             say=self._say,
             charts=charts,
             least=least,
+            minutes=minutes,
         )
 
-    def contest(self, name: str, text: str, position: str | Position) -> None:
+    def contest(
+        self, name: str, text: str, position: str | Position, *, minutes: int | None = None
+    ) -> None:
         """Pupils build rules of thumb, which then meet in a tournament from a position."""
         if (table := games.position(position)).players < 2:
             raise InputError(_("{game} is a game for one player.", game=table.game.title))
-        self._add(Contest, name, "experiment", text, table=table)
+        self._add(Contest, name, "experiment", text, table=table, minutes=minutes)
 
-    def talk(self, name: str, questions: Mapping[str, str]) -> None:
+    def talk(self, name: str, questions: Mapping[str, str], *, minutes: int | None = None) -> None:
         """Questions about the experiments so far, each with what the teacher should listen for."""
         pairs = [(self._say(asked), self._say(heard)) for asked, heard in questions.items()]
         about = [
@@ -203,6 +279,7 @@ class Lesson:
             _("Talk these over with a partner, or think them through."),
             questions=pairs,
             about=about,
+            minutes=minutes,
         )
 
     def ask(
@@ -215,13 +292,14 @@ class Lesson:
         hints: Sequence[str] = (),
         wrong: Sequence[Wrong] = (),
         kind: Kind | None = None,
-        picture: Picture = None,
+        picture: Shown = None,
         part: str = "count",
         one_number: bool = False,
+        minutes: int | None = None,
     ) -> None:
         """A question answered with a number: a count if it is an int, and otherwise a chance."""
         if not isinstance(answer, int | Fraction):
-            raise TypeError("An answer must be exact: an int or a Fraction.")
+            raise InexactError
         kind = kind or ("count" if isinstance(answer, int) else "chance")
         said = [*map(self._say, hints)]
         made = Question(
@@ -231,10 +309,10 @@ class Lesson:
             said,
             self._wrong(wrong),
             kind,
-            _picture(picture),
+            self._picture(picture),
             one_number=one_number,
         )
-        self._keep(Ask.of(name, part, self.lang, made))
+        self._keep(replace(Ask.of(name, part, self.lang, made), minutes=minutes))
 
     def choose(
         self,
@@ -245,12 +323,15 @@ class Lesson:
         wrong: Sequence[Wrong],
         solution: str,
         hints: Sequence[str] = (),
-        picture: Picture = None,
+        picture: Shown = None,
         part: str = "count",
+        minutes: int | None = None,
     ) -> None:
         """A question answered by picking the right sentence from among the wrong ones."""
         said = {"answer": self._say(answer), "solution": self._say(solution), "shuffle": self.name}
-        self._add(Choose, name, part, question, picture, wrong=wrong, hints=hints, **said)
+        self._add(
+            Choose, name, part, question, picture, wrong=wrong, hints=hints, minutes=minutes, **said
+        )
 
     def colour(
         self,
@@ -261,6 +342,7 @@ class Lesson:
         solution: str,
         hints: Sequence[str] = (),
         part: str = "count",
+        minutes: int | None = None,
     ) -> None:
         """The 36 throws of two dice, on which to colour in an event."""
         self._add(
@@ -272,6 +354,7 @@ class Lesson:
             solution=self._say(solution),
             hints=hints,
             wrong=(),
+            minutes=minutes,
         )
 
     def fill(
@@ -283,6 +366,7 @@ class Lesson:
         solution: str,
         hints: Sequence[str] = (),
         part: str = "count",
+        minutes: int | None = None,
     ) -> None:
         """A table or a tree with blanks in it."""
         wrong = [w for cell in diagram.cells() if isinstance(cell, Blank) for w in cell.wrong]
@@ -296,9 +380,67 @@ class Lesson:
             solution=self._say(solution),
             hints=hints,
             wrong=wrong,
+            minutes=minutes,
         )
 
-    def result(self, name: str, text: str, *, picture: Picture = None, part: str = "count") -> None:
+    def touch(
+        self,
+        name: str,
+        text: str,
+        picture: Picture,
+        *,
+        found: str = "",
+        paper: str = "",
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        """A picture to change. `found` is what to notice, and `paper` the task for a pencil."""
+        if not isinstance(picture, Picture):
+            raise InputError(_("This step needs a picture to touch, such as an Area."))
+        said: dict[str, Any] = {
+            "found": self._if_any(found),
+            "paper": self._if_any(paper),
+            "say": self._say,
+        }
+        self._add(Touch, name, part, text, touched=picture, minutes=minutes, **said)
+
+    def define(
+        self,
+        name: str,
+        term: str,
+        text: str,
+        *formulas: str,
+        example: str = "",
+        picture: Shown = None,
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        """An idea by its name, with its formulas. Paper keeps the `example` for the key."""
+        said = {"formulas": [*map(self._say, formulas)], "example": self._if_any(example)}
+        self._add(Define, name, part, text, picture, term=self._say(term), minutes=minutes, **said)
+
+    def explain(
+        self,
+        name: str,
+        question: str,
+        *,
+        model: str,
+        picture: Shown = None,
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        """An "explain why", which only the teacher reads. `model` is one good answer."""
+        self._add(Explain, name, part, question, picture, model=self._say(model), minutes=minutes)
+
+    def result(
+        self,
+        name: str,
+        text: str,
+        *,
+        picture: Shown = None,
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
         """The exact answer, beside the first prediction and the experiments so far."""
         prediction = next(iter(self._of_kind(Predict)), None)
         self._add(
@@ -309,6 +451,7 @@ class Lesson:
             picture,
             prediction=prediction,
             about=self._of_kind(Experiment),
+            minutes=minutes,
         )
 
     def decide(
@@ -321,20 +464,33 @@ class Lesson:
         idea: str,
         feedback: str,
         part: str = "decide",
+        minutes: int | None = None,
     ) -> None:
         """Choose a move. The engine knows the best; `idea` and `feedback` meet any other."""
         advice = advise(position)
         if len(advice.options) < 2 or about_equal(advice, advice.options[1]):
-            raise ValueError(f"No move is clearly the best at {position}")
+            raise InputError(_("No move is clearly the best at {position}", position=str(position)))
         best, *others = advice.options
         wrong = [Wrong(option.move, idea, feedback) for option in others]
         solution = [verdict(advice, advice.position.game.seat_name), " ", self._say(why)]
         said = {"answer": best.move, "wrong": wrong, "hints": (), "solution": solution}
         if is_picked(here := advice.position):
             board = el("div.tb-table", here.game.board(here, here.game.seat_name))
-            self._add(Keep, name, part, question, board, position=here, shuffle=self.name, **said)
+            self._add(
+                Keep,
+                name,
+                part,
+                question,
+                board,
+                position=here,
+                shuffle=self.name,
+                minutes=minutes,
+                **said,
+            )
         else:
-            self._add(Choose, name, part, question, here, shuffle=self.name, **said)
+            self._add(
+                Choose, name, part, question, here, shuffle=self.name, minutes=minutes, **said
+            )
 
     def practice(self, *makers: str | Maker) -> None:
         """Endless questions, and homework: from a topic's name, or from functions of your own."""

@@ -11,7 +11,8 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.room import Progress, Room
 from tasban.text.typed_json import NewerFormatError, from_plain, to_json, versioned
 
-FORMAT, HOMEWORK_FORMAT = 2, 1
+FORMAT, HOMEWORK_FORMAT = 3, 1
+"""Format 3 is format 2 with more kinds of entry."""
 
 
 @dataclass
@@ -54,8 +55,8 @@ class LoneRoom(Room):
         except NewerFormatError:
             self._stores = False
             raise
-        if found == self._format:
-            self._take(from_plain(data, _Work))
+        if found == self._format or found > 1:
+            self._take(from_plain(data | {"format": self._format}, _Work))
             return
         old, asked = from_plain(data, _Format1), format_1.as_asked(self._lesson)
         entries = [format_1.entry(asked, old.seed, 0, *parts) for parts in old.entries]

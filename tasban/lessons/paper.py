@@ -43,7 +43,7 @@ def document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
 
 
 def task(step: Step, *, solved: bool) -> Element:
-    return el("li", step.lead(), step.on_paper(solved=solved))
+    return el("li", step.lead_on_paper(), step.on_paper(solved=solved))
 
 
 def _tasks(lesson: Lesson, *, solved: bool) -> Child:

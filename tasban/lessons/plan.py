@@ -14,6 +14,7 @@ _DOING = {
     "talk": _("Pairs first, then the class, with the questions below."),
     "count": _("Pupils count before the machine does. Then bring back the prediction."),
     "decide": _("Vote, hear a reason from each side, then reveal."),
+    "elsewhere": _("Pupils take the same idea to another setting, in pairs."),
     "exit": _("Alone and in silence. Sort the answers by the misconceptions below."),
 }
 
@@ -21,24 +22,25 @@ _DOING = {
 def plan(lesson: Lesson) -> str:
     numbered = list(enumerate(lesson.steps, start=1))
     timings = []
-    for part, doing in _DOING.items():
+    for part, usual in _DOING.items():
+        doing, heard = lesson.notes.get(part, (usual, None))
+        listen = heard and heard.text() and el("div", el("b", _("Listen for:")), " ", heard)
         if tasks := [n for n, step in numbered if step.part == part]:
             span = _("{a} to {b}", a=tasks[0], b=tasks[-1]) if tasks[1:] else tasks[0]
             timings.append(
                 el(
                     "tr",
                     el("th", PARTS[part].title),
-                    el("td", PARTS[part].minutes),
+                    el("td", lesson.minutes(part)),
                     el("td", span),
-                    el("td", doing),
+                    el("td", doing, listen or None),
                 )
             )
-    errors = (
-        el("tr", el("td", n), el("td", answer), el("td", idea))
-        for n, step in numbered
-        if step.part != "extension"
-        for answer, idea in step.likely_errors()
-    )
+    errors: dict[str, list[Child]] = {}
+    for n, step in numbered:
+        for answer, idea in step.likely_errors() if step.part != "extension" else ():
+            met = el("span.tb-met", el("b", _("Step {n}:", n=n)), " ", answer)
+            errors.setdefault(el("span", idea).text(lesson.lang), []).append([met, " "])
 
     def table(heads: Sequence[Words], rows: Child) -> Element:
         return el("table.tb-list", el("tbody", el("tr", (el("th", head) for head in heads)), rows))
@@ -55,7 +57,10 @@ def plan(lesson: Lesson) -> str:
         el("h2", _("What to ask")),
         el("ul", (el("li", question) for _n, step in numbered for question in step.to_ask())),
         el("h2", _("Likely wrong answers")),
-        table([_("Step"), _("Answer"), _("Misconception")], list(errors)),
+        table(
+            [_("Misconception"), _("Answer")],
+            [el("tr", el("td", idea), el("td", met)) for idea, met in errors.items()],
+        ),
         fact(_("If time is short"), lesson.cut),
         el("p.tb-small", _("The default rules apply. No teacher has reviewed this plan yet.")),
     ]

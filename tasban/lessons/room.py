@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tasban.dice import OrderedThrow
 from tasban.lessons.entries import Entry
@@ -30,6 +30,8 @@ class Progress:
     """The finished throws of a trial with real dice."""
     entered: OrderedThrow = ()
     """The dice of its next throw so far."""
+    settings: dict[str, int] = field(default_factory=dict)
+    """Of a picture's buttons and sliders."""
 
 
 @dataclass(frozen=True)

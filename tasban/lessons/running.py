@@ -9,12 +9,12 @@ import re
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from tasban.lessons.authoring import running_here
 from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 
@@ -22,9 +22,7 @@ _SHOW = "__show__"
 _DRAWS_BY_ITSELF = re.compile(r"\b(matplotlib|seaborn)\b|\.(plot|hist|show)\b")
 
 
-_running = ContextVar("running", default=False)
-is_running = _running.get
-"""Whether the caller is a notebook's code."""
+is_running = running_here.get
 
 
 class Run(NamedTuple):
@@ -52,12 +50,12 @@ def _quietly_in(folder: Path) -> Iterator[None]:
     """Files beside a notebook can be read and imported. Nothing waits for a key."""
     before, keyboard, main = set(sys.modules), sys.stdin, sys.modules["__main__"]
     sys.path.append(str(folder))
-    sys.stdin, outer = io.StringIO(), _running.set(True)
+    sys.stdin, outer = io.StringIO(), running_here.set(True)
     try:
         with contextlib.chdir(folder):
             yield
     finally:
-        _running.reset(outer)
+        running_here.reset(outer)
         sys.path.remove(str(folder))
         sys.stdin, sys.modules["__main__"] = keyboard, main
         for name in set(sys.modules) - before:  # So that an edit to such a file is seen.

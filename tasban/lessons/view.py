@@ -46,6 +46,7 @@ class RoomView(View):
 
 class LessonView(RoomView):
     has_one_language = True
+    can_project = False
 
     def __init__(self, lesson: Lesson, room: Room, translate: Translate | None = None) -> None:
         super().__init__(lesson.lang)
@@ -79,13 +80,14 @@ class LessonView(RoomView):
             for lang, name in LANGUAGES.items()
             if lang != self.lang
         )
+        links = [self.can_project and screen.projector_button(), *languages]
         body = room.interruption(screen) or [
             el("div.tb-column.tb-step", step.draw(learner), data_key=step.id),
             self._for_the_quick(learner, step) if room.pace.step else self._paging(learner, step),
         ]
         return el(
             "div.tb-column.tb-lesson",
-            screen.header(self._title(step), *languages, languages=False, heading=False),
+            screen.header(self._title(step), *links, languages=False, heading=False),
             room.banner(screen),
             body,
             data_key="step",
@@ -107,14 +109,15 @@ class LessonView(RoomView):
     def _paging(self, learner: Learner, step: Step) -> Child:
         steps, screen, before = self.steps, learner.screen, self._before(learner, step)
         at, open_now = steps.index(step), self._lets_on(learner, step)
+        skips = learner.at_a_projector and not open_now
         back = before is not None and screen.button(
             _("Back"), f"step:{before.id}", partial(self._go, before)
         )
         onward = at + 1 < len(steps) and screen.button(
-            _("Next"),
+            _("Skip") if skips else _("Next"),
             f"step:{steps[at + 1].id}",
-            partial(self._go, steps[at + 1]) if open_now else None,
-            class_="tb-primary",
+            partial(self._go, steps[at + 1]) if open_now or skips else None,
+            class_=None if skips else "tb-primary",
             data_first=open_now,
         )
         place = el("span.tb-small", self._place(step))
@@ -143,7 +146,7 @@ class LessonView(RoomView):
 
     def _for_the_quick(self, learner: Learner, step: Step) -> Child:
         """While the room waits. Solutions and practice wait until the count is revealed."""
-        if step.part not in ("count", "decide", "exit") or not learner.entries(step):
+        if step.part not in ("count", "decide", "elsewhere", "exit") or not learner.entries(step):
             return None
         steps, pace = self.lesson.steps, self.room.pace
         counted = all(pace.shows(s.id) for s in steps if s.part == "count" and s.has_answer)
@@ -163,6 +166,7 @@ class LoneLessonView(LessonView):
 
     room: LoneRoom
     room_kind = LoneRoom
+    can_project = True
 
     def __init__(self, lesson: Lesson, translate: Translate | None = None) -> None:
         super().__init__(lesson, self.room_kind(lesson), translate)

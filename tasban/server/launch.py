@@ -10,6 +10,7 @@ if __name__ == "__main__":
     sys.modules.update(dict.fromkeys(["debugpy", "jedi"]))  # type: ignore[arg-type]
     from ipykernel.kernelapp import launch_new_instance
 
+    os.environ.pop("JPY_SESSION_NAME", None)  # With it, a lesson would show its steps' keys.
     os.chdir(os.environ[FOLDER])
     sys.path.append(os.environ[FOLDER])
     launch_new_instance()

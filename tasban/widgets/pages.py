@@ -8,6 +8,8 @@ from typing import Any
 from tasban import games
 from tasban.games.protocol import Position
 from tasban.lessons import Lesson, loading
+from tasban.lessons.preview import StepPreview
+from tasban.lessons.steps.step import Step
 from tasban.lessons.view import LoneLessonView
 from tasban.play.bots import Strategy
 from tasban.text import Child
@@ -77,3 +79,9 @@ def show_lesson(lesson: Lesson, **options: Any) -> Any:
     if IN_CLASS in os.environ:
         return {PLACE_OF_THE_LESSON: {}}
     return Page(LoneLessonView(lesson, loading.translator(lesson)))._repr_mimebundle_(**options)
+
+
+def show_step(lesson: Lesson, step: Step) -> None:
+    from IPython.display import display  # No export has it.
+
+    display(Page(StepPreview(lesson, step)))

@@ -14,8 +14,10 @@ from tasban.games.drawing import PALETTE, tone_style
 from tasban.games.protocol import Tone
 from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.results import Results
+from tasban.lessons.experiments.trials import Pair
+from tasban.lessons.pictures.dot_plot import dot_plot
 from tasban.lessons.tables import Cell, Table
-from tasban.text import Child, Listing, Number, Percent, Words, _, el, n_
+from tasban.text import Child, Element, Listing, Number, Percent, Words, _, el, n_
 from tasban.views.charts.axes import (
     BAND,
     BLUE,
@@ -35,7 +37,7 @@ from tasban.views.screen import Screen
 
 ResultChart = Callable[[Screen, Results, bool], Child]
 
-_MOST_POINTS, _GROUP, STRIP = 150, 10, 20
+_MOST_POINTS, _GROUP, STRIP, _OTHERS = 150, 10, 20, 40
 
 
 def counts(screen: Screen, results: Results, exact: bool) -> Child:
@@ -56,6 +58,16 @@ def _scores(results: Results) -> list[int]:
     if isinstance(trial, Rerolls):
         return list(map(int, trial.reaching))
     return list(trial.values) or [1] + [0] * (len(results.labels) - 1)
+
+
+def _figure_name(results: Results) -> Words:
+    if results.trial.values:
+        return _("Mean")
+    return _("Goal reached") if isinstance(results.trial, Rerolls) else results.labels[0]
+
+
+def _figure_words(results: Results) -> Callable[[float], Words]:
+    return partial(Number, marked=True) if results.trial.values else Percent
 
 
 def _running(results: Results, scores: Sequence[int]) -> tuple[list[int], list[float]]:
@@ -95,7 +107,7 @@ def running(screen: Screen, results: Results, exact: bool) -> Child:
     chances = list(map(float, results.exact()))
     mean, end = float(np.dot(chances, scores)), max(100, results.total)
     pupils = [results.counts(own) for own in results.by_pupil] if results.pooled else []
-    words: Callable[[float], Words] = partial(Number, marked=True) if is_mean else Percent
+    words = _figure_words(results)
 
     def figure(lang: str) -> Json:
         data = []
@@ -131,16 +143,9 @@ def running(screen: Screen, results: Results, exact: bool) -> Child:
         )
         return plot(data, x, y)
 
-    what = (
-        _("Mean")
-        if is_mean
-        else _("Goal reached")
-        if isinstance(results.trial, Rerolls)
-        else results.labels[0]
-    )
     title = _(
         "{what}: {value} after {n}",
-        what=what,
+        what=_figure_name(results),
         value=words(ys[-1]),
         n=n_("{n} trial", "{n} trials", results.total),
     )
@@ -328,18 +333,48 @@ def _fairness_of(screen: Screen, which: Words, counted: list[int]) -> Child:
     return [screen.chart("faces", faces), screen.chart("straying", Chart(told, told, figure))]
 
 
+def two_way_table(
+    pairs: Sequence[Pair], say: Callable[[str], Words], counted: Sequence[int] | None
+) -> Element:
+    """Without counts, it is for a pupil's tally."""
+    found = Counter(dict(zip(pairs, counted or [0] * len(pairs), strict=True)))
+    rows, columns = (list(dict.fromkeys(names)) for names in zip(*pairs, strict=True))
+    cells = [[found[row, column] for column in columns] for row in rows]
+    cells = [[*own, sum(own)] for own in [*cells, [*map(sum, zip(*cells, strict=True))]]]
+    lines: list[list[Cell]] = [["", *map(say, columns), _("Total")]]
+    for head, own in zip([*map(say, rows), _("Total")], cells, strict=True):
+        lines.append([head, *(own if counted else [""] * len(own))])
+    return Table(lines).draw()
+
+
 def two_way(screen: Screen, results: Results, exact: bool) -> Child:
     if not (pairs := results.trial.pairs):
         return counts(screen, results, exact)
-    counted = Counter(dict(zip(pairs, results.counts(), strict=True)))
-    rows, columns = (list(dict.fromkeys(names)) for names in zip(*pairs, strict=True))
-    cells = [[counted[row, column] for column in columns] for row in rows]
-    lines: list[list[Cell]] = [["", *map(results.say, columns), _("Total")]]
-    lines += [[results.say(row), *own, sum(own)] for row, own in zip(rows, cells, strict=True)]
-    return Table([*lines, [_("Total"), *map(sum, zip(*cells, strict=True)), results.total]]).draw()
+    return two_way_table(pairs, results.say, results.counts())
+
+
+def many(screen: Screen, results: Results, exact: bool) -> Child:
+    """One pupil's figure among those of a made-up class, so that luck is not taken for a law."""
+    if results.pooled:
+        return None
+    scores, trials = _scores(results), results.total
+    chances = np.array(list(map(float, results.exact())))
+    made = np.random.default_rng(results.seed).multinomial(trials, chances, _OTHERS)
+    others = (made @ scores / trials).tolist()
+    own = float(np.dot(results.counts(), scores)) / trials
+    words = _figure_words(results)
+    title = n_(
+        "{what}: yours, and {others} simulated runs of {n} trial",
+        "{what}: yours, and {others} simulated runs of {n} trials",
+        trials,
+        what=_figure_name(results),
+        others=_OTHERS,
+    )
+    drawn = dot_plot(others, own, (min(scores), max(scores)), words, title)
+    return el("figure", el("figcaption", title), drawn)
 
 
 RESULT_CHARTS: dict[str, ResultChart] = {
     chart.__name__.replace("_", "-"): chart
-    for chart in (counts, running, tens, grid, by_dice, runs, tree, fairness, two_way)
+    for chart in (counts, running, tens, grid, by_dice, runs, tree, fairness, two_way, many)
 }

@@ -8,7 +8,7 @@ from random import Random
 from tasban.exercises.questions import Question
 from tasban.lessons.entries import Entry, Trials, Value, thrown
 from tasban.lessons.experiments.export import trial_rows
-from tasban.lessons.experiments.result_charts import RESULT_CHARTS
+from tasban.lessons.experiments.result_charts import RESULT_CHARTS, two_way_table
 from tasban.lessons.experiments.results import Results
 from tasban.lessons.experiments.sources import Sources, virtual
 from tasban.lessons.experiments.trials import Trial
@@ -176,6 +176,8 @@ class Experiment(Step):
     def on_paper(self, *, solved: bool) -> Child:
         if self.trial.weights(0):
             return el("p.tb-small", _("This part needs a screen: the secret die is a virtual one."))
+        if self.trial.pairs and "two-way" in self.charts and not solved:
+            return el("div.tb-wide", two_way_table(self.trial.pairs, self.say, None))
         sizes, rows = self.trial.sizes, list[list[Cell]]()
         if len(sizes) > 1:
             rows.append([_("Dice"), *sizes])

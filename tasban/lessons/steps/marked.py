@@ -99,7 +99,7 @@ class Marked(Step):
     def done(self, learner: Learner) -> bool:
         answers = values(learner.entries(self), Answer)
         return any(answer.right for answer in answers) or (
-            bool(answers) and learner.progress(self).gave_up
+            (bool(answers) or learner.at_a_projector) and learner.progress(self).gave_up
         )
 
     def worked(self) -> Element:
@@ -136,7 +136,7 @@ class Marked(Step):
         return [
             self.controls(learner, last),
             current and told,
-            self._help(learner, tried=bool(last)),
+            self._help(learner, tried=bool(last) or learner.at_a_projector),
         ]
 
     def _help(self, learner: Learner, *, tried: bool) -> Child:
@@ -166,6 +166,9 @@ class Marked(Step):
 
     def on_paper(self, *, solved: bool) -> Child:
         return [self.solved(), el("p", self.solution)] if solved else self.unsolved()
+
+    def unseen(self) -> Child:
+        return [self.hints, [wrong.feedback for wrong in self.wrong]]
 
     def unsolved(self) -> Child:
         return ruled(2)

@@ -7,11 +7,15 @@ from functools import partial
 from random import Random
 
 from tasban.lessons.entries import (
+    Entry,
+    Hands,
     Prediction,
     Value,
 )
 from tasban.lessons.steps.step import Learner, Step, Wall, boxes, firsts, tally, values
 from tasban.text import Child, Words, _, el
+from tasban.views.counting_hands import count_boxes, hand_counts
+from tasban.views.screen import Form
 
 
 @dataclass(eq=False, kw_only=True)
@@ -27,7 +31,7 @@ class Predict(Step):
         return [self.prompt, *self.choices, *self.stories]
 
     def fit(self, value: Value) -> Value | None:
-        return value if isinstance(value, Prediction) else None
+        return value if isinstance(value, Prediction | Hands) else None
 
     def _story(self, learner: Learner) -> str:
         if made := values(learner.entries(self), Prediction):
@@ -35,7 +39,42 @@ class Predict(Step):
         stories = self.texts(self.stories) or ("",)
         return stories[(learner.room.seed + learner.room.pupil) % len(stories)]
 
+    def _hands_form(self, learner: Learner) -> Child:
+        """With stories, each group of the class has its own row of boxes."""
+        stories, texts = self.texts(self.stories) or ("",), self.texts(self.choices)
+
+        def count(form: Form) -> None:
+            typed = [form[f"hands{s}-{n}"] for s in range(len(stories)) for n in range(len(texts))]
+            counts = hand_counts(typed)
+            for at, story in enumerate(stories):
+                own = counts[at * len(texts) : (at + 1) * len(texts)]
+                learner.record(self, Hands(texts, own, story))
+
+        groups = (
+            [
+                bool(story) and el("h3", _("Half {n} of the class", n=at + 1)),
+                count_boxes(f"hands{at}-", self.choices),
+            ]
+            for at, story in enumerate(stories)
+        )
+        return el(
+            "form.tb-column",
+            el("p", _("Ask for a show of hands, and type in the counts.")),
+            bool(self.stories) and el("p.tb-small", _("Tell each half its ending from the key.")),
+            groups,
+            el("div", el("button.tb-primary", _("Lock the predictions"))),
+            data_key=self.id,
+            **learner.screen.offer_form(f"hands:{self.id}", count),
+        )
+
     def work(self, learner: Learner) -> Child:
+        entries = learner.entries(self)
+        if values(entries, Hands):
+            recount = partial(learner.room.withdraw, entries)
+            again = learner.screen.button(_("Count again"), f"recount:{self.id}", recount)
+            return [self._tallies(entries, marked=False), el("div", again)]
+        if learner.at_a_projector and not entries:
+            return self._hands_form(learner)
         story, screen = self._story(learner), learner.screen
         told = bool(story) and el("p.tb-prompt", self.shown(story))
         if made := values(learner.entries(self), Prediction):
@@ -66,20 +105,27 @@ class Predict(Step):
     def done(self, learner: Learner) -> bool:
         return super().done(learner) or self.id in learner.room.pace.revealed
 
-    def hands(self, wall: Wall, *, marked: bool) -> Child:
-        made, texts = firsts(wall.entries(self), Prediction), self.texts(self.choices)
+    def _tallies(self, entries: Sequence[Entry], *, marked: bool) -> Child:
+        made, texts = Counter(firsts(entries, Prediction)), self.texts(self.choices)
+        for hands in values(entries, Hands):
+            for choice, count in zip(hands.choices, hands.counts, strict=True):
+                made[Prediction(choice, hands.story)] += count
         right = texts[self.right] if marked and self.right is not None else None
 
-        def counted(group: Sequence[Prediction]) -> Child:
-            counts = dict.fromkeys(texts, 0) | Counter(each.choice for each in group)
+        def counted(story: str | None = None) -> Child:
+            counts = dict.fromkeys(texts, 0)
+            for each, count in made.items():
+                if story in (None, each.story):
+                    counts[each.choice] = counts.get(each.choice, 0) + count
             return tally(counts, lambda choice: [self.shown(choice), choice == right and " ✓"])
 
         if not (self.stories and marked):
-            return counted(made)
-        return [
-            [el("h3", self.shown(story)), counted([each for each in made if each.story == story])]
-            for story in dict.fromkeys([*self.texts(self.stories), *(each.story for each in made)])
-        ]
+            return counted()
+        stories = dict.fromkeys([*self.texts(self.stories), *(each.story for each in made)])
+        return [[el("h3", self.shown(story)), counted(story)] for story in stories]
+
+    def hands(self, wall: Wall, *, marked: bool) -> Child:
+        return self._tallies(wall.entries(self), marked=marked)
 
     def on_wall(self, wall: Wall) -> Child:
         # Shown early, the others' guesses would sway those who have not made theirs.
@@ -89,6 +135,8 @@ class Predict(Step):
         return self.hands(wall, marked=True)
 
     def recalled(self, learner: Learner) -> Child:
+        if values(entries := learner.entries(self), Hands):
+            return [el("p.tb-small", self.prompt), self._tallies(entries, marked=True)]
         mine = [
             el("p", _("You predicted: {choice}", choice=el("b", self.shown(made.choice))))
             for made in values(learner.entries(self), Prediction)[:1]

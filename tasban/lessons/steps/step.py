@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from random import Random
@@ -12,7 +12,7 @@ from tasban.lessons.entries import Entry, Value
 from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.room import Progress, Room
 from tasban.text import Child, Element, Words, _, el
-from tasban.views.screen import Screen
+from tasban.views.screen import PROJECTOR, Screen
 from tasban.views.tournament import Tournaments
 
 V = TypeVar("V", bound=Value)
@@ -22,6 +22,7 @@ Translate = Callable[["Step", Entry], Entry]
 class Part(NamedTuple):
     title: Words
     minutes: int
+    """Shared among its steps, where they do not give their own."""
 
 
 PARTS = {
@@ -31,6 +32,7 @@ PARTS = {
     "talk": Part(_("Talk"), 8),
     "count": Part(_("Count"), 10),
     "decide": Part(_("Decide"), 5),
+    "elsewhere": Part(_("Away from the game"), 5),
     "exit": Part(_("Exit question"), 5),
     "extension": Part(_("Extension"), 0),
     "practice": Part(_("Practice"), 0),
@@ -54,6 +56,11 @@ class Learner:
     """Files that are being looked at, by step."""
     unpaced: bool = False
     """For work beside the room's, which is marked without waiting for the teacher."""
+
+    @property
+    def at_a_projector(self) -> bool:
+        """Whether this is a teacher, with one screen for the whole class."""
+        return PROJECTOR in self.screen.open_folds
 
     def sees(self, step: "Step") -> bool:
         """Whether a step's answer may be shown to this pupil."""
@@ -84,6 +91,8 @@ class Wall:
     revealed: bool
     entries: Callable[["Step"], Sequence[Entry]]
     tournaments: Tournaments
+    settings: dict[str, Mapping[str, int]] = field(default_factory=dict)
+    """How the teacher has set each step's picture."""
 
 
 @lru_cache(maxsize=256)
@@ -99,6 +108,7 @@ class Step:
     lang: str
     prompt: Words
     picture: Child = None
+    minutes: int | None = None
 
     has_answer = False
     """Whether there is something for the teacher to reveal."""
@@ -133,6 +143,9 @@ class Step:
         """What the class made of it, for the teacher."""
         return self.on_wall(wall)
 
+    def lead_on_paper(self) -> Child:
+        return self.lead()
+
     def on_paper(self, *, solved: bool) -> Child:
         """What stands under the prompt on a worksheet, or on its key."""
         return None
@@ -140,6 +153,10 @@ class Step:
     def likely_errors(self) -> list[tuple[Child, Child]]:
         """Wrong answers and the misconceptions behind them, for the teacher's plan."""
         return []
+
+    def unseen(self) -> Child:
+        """Its words that show only later, such as hints."""
+        return None
 
     def to_ask(self) -> list[Child]:
         return []

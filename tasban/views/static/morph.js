@@ -14,7 +14,7 @@ function morphAttributes(old, fresh) {
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) === value) continue;
     old.setAttribute(name, value);
-    if (name === "value") old.value = value;
+    if (name === "value" && !old.isDragged) old.value = value;
   }
 }
 

@@ -131,7 +131,7 @@ function mount(el, host) {
     // A slider must not jump back while its later moves are on their way.
     for (const { name, fields } of link.waiting) {
       const control = withAction(content, name);
-      if (control?.matches("[type=range], select")) control.value = fields.value;
+      if (control?.matches("[type=range], select") && !control.isDragged) control.value = fields.value;
     }
     content.querySelectorAll("[data-labels]").forEach(followSlider);
     setText(announcer, announce);
@@ -160,7 +160,7 @@ function mount(el, host) {
     if (!bounced && !(tap.once && link.waiting.length) && link.add(tap)) [lastTap, trouble] = [tap, null];
     else if (!bounced || isSlow) trouble = "refused";
     waiting();
-  });
+  }, () => !link.busy);
   root.addEventListener("click", async ({ target }) => {
     // Only the newest browsers close the other menus of a group by themselves.
     for (const menu of content.querySelectorAll("details[name][open]")) menu.open = menu.contains(target);

@@ -35,7 +35,7 @@ function remember(key, value) {
 
 // What is typed into a form is kept until the view has taken it, or has put something else there.
 function drafts(root, scope) {
-  const BOXES = "form[data-do] :is(input, select)[name]";
+  const BOXES = "form[data-do] :is(input, select, textarea)[name]";
   const key = (form, name) => `draft:${scope()}:${form}:${name}`;
   const keyOf = (box) => key(box.form.dataset.do, box.name);
   const drawn = (box) => box.getAttribute("value") ?? "";

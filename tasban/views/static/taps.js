@@ -2,6 +2,7 @@
 
 const BOUNCE_MS = 400;
 const BOUNCE_PX = 24;
+const DRAG_MS = 120;
 
 // A tap has a `name`, a `time`, a `spot` on the screen or the keyboard, and may happen `once`.
 function sameSpot(a, b) {
@@ -14,8 +15,9 @@ function isBounce(tap, last) {
 }
 
 // Calls `onTap` with every click, key, change and form of an element that has an action.
-function listenForTaps(root, onTap) {
-  let spot;
+// A slider that is `data-live` taps while it is dragged too, as often as `isIdle` allows.
+function listenForTaps(root, onTap, isIdle) {
+  let spot, dragTimer;
   function tap(event, element, where, more = {}) {
     const once = !("addsUp" in element.dataset);
     onTap({ name: element.dataset.do, once, spot: where, time: event.timeStamp, fields: {}, ...more });
@@ -32,9 +34,23 @@ function listenForTaps(root, onTap) {
     const typed = [...new FormData(event.target)].filter(([, value]) => typeof value === "string");
     tap(event, event.target, spot, { fields: Object.fromEntries(typed) });
   });
+  root.addEventListener("input", (event) => {
+    const { target } = event;
+    if (!target.dataset.live) return;
+    target.isDragged = true;
+    dragTimer ??= setTimeout(function follow() {
+      dragTimer = target.isDragged && !isIdle() ? setTimeout(follow, DRAG_MS) : null;
+      if (target.isDragged && !dragTimer) tap(event, target, "change", { fields: { value: target.value } });
+    }, DRAG_MS);
+  });
+  // One that is let go where it began makes no change, though the view has followed it.
+  root.addEventListener("pointerup", ({ target }) => {
+    setTimeout(() => target.isDragged && target.dispatchEvent(new Event("change", { bubbles: true })));
+  });
   root.addEventListener("change", async (event) => {
     const { target } = event;
     if (!target.dataset.do) return;
+    target.isDragged = false;
     if (!target.files) return tap(event, target, "change", { fields: { value: target.value } });
     const [file] = target.files;
     if (!file) return;

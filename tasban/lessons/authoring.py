@@ -1,0 +1,106 @@
+"""What only a lesson's author sees, in JupyterLab: its numbers, and mistakes in plain words."""
+
+import linecache
+import os
+import re
+import sys
+from collections.abc import Mapping
+from contextvars import ContextVar
+from fractions import Fraction
+from traceback import walk_tb
+from typing import Any
+
+from tasban.text import Child, InputError, Number, Words, _, el, quoted
+
+running_here = ContextVar("running", default=False)
+"""Whether the caller is a notebook that this process runs by itself, with no kernel."""
+_LONGEST = 300
+
+
+def _shell() -> Any:
+    ipython: Any = sys.modules.get("IPython")  # Only a notebook has loaded it.
+    return ipython and ipython.get_ipython()
+
+
+def is_on() -> bool:
+    """Jupyter names the session of a notebook that is open in an editor. Voilà has none."""
+    return (
+        "JPY_SESSION_NAME" in os.environ and not running_here.get() and hasattr(_shell(), "kernel")
+    )
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, Fraction) and value.denominator > 1:
+        top, bottom = (
+            getattr(value, "ways", value.numerator),
+            getattr(value, "total", value.denominator),
+        )
+        return f"{top}/{bottom} ≈ {Number(float(value), 4).text()}"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}: {_written(own)}" for key, own in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_written, value))
+    return str(value)
+
+
+def show_numbers(values: Mapping[str, object], lang: str) -> None:
+    if is_on():
+        rows: Child = (
+            el(
+                "tr",
+                el("th", el("code", f"{{{name}}}")),
+                el("td", _written(value)[:_LONGEST], style="text-align:left"),
+            )
+            for name, value in values.items()
+        )
+        _shell().display_pub.publish({"text/html": el("table", el("tbody", rows)).html()})
+
+
+def _plainly(error: BaseException) -> Words | str:
+    told = str(error)
+    if isinstance(error, InputError):
+        return error.words
+    if isinstance(error, SyntaxError):
+        return _("Python cannot read this. Look for a missing quotation mark, comma or bracket.")
+    if isinstance(error, NameError) and error.name:
+        return _(
+            "Nothing is called {name} yet. Check its spelling, or run the cells above first. "
+            "Words need quotation marks.",
+            name=error.name,
+        )
+    if isinstance(error, AttributeError) and error.name:
+        return _("There is no {name} here. Check its spelling.", name=quoted(error.name))
+    if isinstance(error, ZeroDivisionError):
+        return _("This divides by zero.")
+    if found := re.search(r"(\w+)\(\) got an unexpected keyword argument '(\w+)'", told):
+        return _("There is no setting called {name}. Check its spelling.", name=found[2])
+    if found := re.search(r"missing \d+ required .*?: (.*)", told):
+        return _("Something is missing here: {names}", names=found[1])
+    return f"{type(error).__name__}: {told}"
+
+
+def in_plain_words(error: BaseException, lang: str, cells: Mapping[str, object]) -> list[str]:
+    """With the line of the author's own where it happened."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_code.co_filename in cells
+    ]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        places.append((error.filename, error.lineno))
+    lines = [
+        f"{_('Line {n}', n=line).text(lang)}: {linecache.getline(file, line).strip()[:100]}"
+        for file, line in places[-1:]
+    ]
+    return [el("p", _plainly(error)).text(lang), *lines]
+
+
+def explain_mistakes(lang: str) -> None:
+    """From here on, in this kernel. A student gets the traceback with %tb."""
+
+    def handle(shell: Any, kind: type, error: BaseException, trace: Any, **_how: object) -> None:
+        sys.last_type, sys.last_value, sys.last_traceback = kind, error, trace
+        shell._showtraceback(kind, error, in_plain_words(error, lang, shell.compile._filename_map))
+
+    if is_on():
+        _shell().set_custom_exc((Exception,), handle)

@@ -1,0 +1,1 @@
+"""Pictures to touch. Each shows one idea, and changing it changes the numbers beside it."""

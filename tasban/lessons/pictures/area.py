@@ -1,0 +1,165 @@
+"""Conditional probability as area: a condition fades the rest, and becomes the new whole."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil, sqrt
+from typing import NamedTuple
+
+from tasban.dice import Counted
+from tasban.games.drawing import INK
+from tasban.games.protocol import Tone
+from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.text import Child, Element, InputError, Percent, Words, _, el, formula
+from tasban.views.grids import chip
+
+Cell = tuple[int, int]
+_CELLS: tuple[Cell, ...] = ((0, 0), (0, 1), (1, 0), (1, 1))
+_TONES: dict[Cell, Tone] = {(0, 0): "gain4", (0, 1): "gain1", (1, 0): "loss", (1, 1): "none"}
+_CONDITIONS: tuple[tuple[Cell, ...], ...] = (
+    _CELLS,
+    *(((row, 0), (row, 1)) for row in (0, 1)),
+    *(((0, column), (1, column)) for column in (0, 1)),
+)
+"""Everything, each row, and each column. The first cell of each is the one asked about."""
+_TOP, _HIGH, _GAP, _BAR_TOP, _BAR_HIGH = 20, 124, 2, 172, 26
+_MOST_DOTS, _FADED = 1000, 0.14
+
+
+class _Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+def _spread(count: int, box: _Box) -> Iterator[Point]:
+    across = min(count, max(1, round(sqrt(count * box.width / box.height))))
+    down = ceil(count / across)
+    for n in range(count):
+        row, place = divmod(n, across)
+        yield box.x + box.width * (place + 0.5) / across, box.y + box.height * (row + 0.5) / down
+
+
+class Area(Picture):
+    """A two-way table of counts, with its rows side by side and each cut by the columns."""
+
+    def __init__(
+        self, rows: Sequence[str], columns: Sequence[str], counts: Sequence[Sequence[int]]
+    ) -> None:
+        if [len(rows), len(columns), *map(len, counts)] != [2] * 4:
+            raise InputError(_("An Area needs two rows, two columns, and two counts in each row."))
+        self._names = [*rows, *columns]
+        self._counts = {(row, column): counts[row][column] for row, column in _CELLS}
+        if not all(isinstance(n, int) and n >= 0 for n in self._counts.values()):
+            raise InputError(_("Counts are whole numbers, from 0 up."))
+        if not all(map(self._size, _CONDITIONS)):
+            raise InputError(_("Each row and each column of an Area needs at least one case."))
+
+    def _size(self, cells: Sequence[Cell]) -> int:
+        return sum(self._counts[cell] for cell in cells)
+
+    def _box(self, cell: Cell) -> _Box:
+        (row, column), total = cell, self._size(_CELLS)
+        own = self._size(_CONDITIONS[1 + row])
+        width = (WIDTH - _GAP) * own / total
+        height = (_HIGH - _GAP) * self._counts[cell] / own
+        return _Box(row * (WIDTH - width), _TOP + column * (_HIGH - height), width, height)
+
+    def _regions(self, controls: Controls, given: int) -> Iterator[Child]:
+        total = self._size(_CELLS)
+        for cell in _CELLS:
+            box, count, (row, column) = self._box(cell), self._counts[cell], cell
+            opacity = 1 if cell in _CONDITIONS[given] else _FADED
+            # A region is in two conditions, and taps on it take turns between them.
+            tap = controls.tap("given", 3 + column if given == 1 + row else 1 + row)
+            yield block(*box, _TONES[cell], opacity, **tap)
+            if count and total <= _MOST_DOTS:
+                size = min(11, 0.42 * sqrt(WIDTH * _HIGH / total))
+                yield dots(_spread(count, box), size, INK if any(cell) else "#fff", opacity * 0.8)
+
+    def _bar(self, cells: Sequence[Cell]) -> Iterator[Child]:
+        """The condition's regions, stretched to the full width. The others wait unseen."""
+        x = 0.0
+        for cell in _CELLS:
+            width = WIDTH * self._counts[cell] / self._size(cells)
+            if cell in cells:
+                yield block(x, _BAR_TOP, width, _BAR_HIGH, _TONES[cell])
+                x += width
+            else:
+                yield block(*self._box(cell), _TONES[cell], 0)
+
+    def _table(self, controls: Controls, names: Sequence[Words], given: int) -> Element:
+        def head(words: Words, condition: int, scope: str) -> Element:
+            pressed = condition == given
+            return el(
+                "th", controls.button(words, "given", condition, aria_pressed=pressed), scope=scope
+            )
+
+        def count(cells: Sequence[Cell]) -> Element:
+            look = "tb-whole" if given and cells == _CONDITIONS[given] else None
+            if not set(cells) <= set(_CONDITIONS[given]):
+                look = "tb-left-out"
+            swatch: Child = len(cells) == 1 and [chip(_TONES[cells[0]]), " "]
+            return el("td", swatch, controls.with_numbers and self._size(cells), class_=look)
+
+        columns = [head(names[2 + n], 3 + n, "col") for n in (0, 1)]
+        corner = el("td", bool(controls.screen) and head(_("All"), 0, "col").children)
+        rows = (
+            el(
+                "tr",
+                head(names[row], 1 + row, "row"),
+                (count([(row, column)]) for column in (0, 1)),
+                count(_CONDITIONS[1 + row]),
+            )
+            for row in (0, 1)
+        )
+        totals = el("tr", el("th", _("Total")), map(count, (*_CONDITIONS[3:], _CELLS)))
+        top = el("tr", corner, columns, el("th", _("Total")))
+        return el("table.tb-ways.tb-two-way", el("tbody", top, rows, totals))
+
+    def _reading(self, names: Sequence[Words], given: int) -> Child:
+        def law(event: Words, condition: Words | None, ways: int, total: int) -> Element:
+            share = Percent(ways / total, 0)
+            told: Child = [el("bdi", event), condition and [" | ", el("bdi", condition)]]
+            sign = "= " if share.text()[0].isdigit() else ""
+            value = formula("= {p} " + sign + "{share}", p=Counted(ways, total), share=share)
+            return el("p.tb-law", el("span", "P(", told, ") "), value, dir="ltr")
+
+        cells = _CONDITIONS[given]
+        if not given:
+            total = self._size(cells)
+            return [law(names[n - 1], None, self._size(_CONDITIONS[n]), total) for n in (1, 3)]
+        event, condition = names[2 if given < 3 else 0], names[given - 1]
+        ways, total = self._counts[cells[0]], self._size(cells)
+        told = _(
+            "“{condition}” leaves {total}. Among them, {ways} are “{event}”.",
+            condition=condition,
+            total=total,
+            ways=ways,
+            event=event,
+        )
+        return [law(event, condition, ways, total), el("p", told)]
+
+    def draw(self, controls: Controls) -> Drawn:
+        names = [*map(controls.say, self._names)]
+        given, is_live = controls.setting("given", len(_CONDITIONS)), bool(controls.screen)
+        whole = (
+            _("The new whole: “{condition}”", condition=names[given - 1])
+            if given
+            else _("The whole: every case")
+        )
+        labels = [
+            label(names[0], 0, 9, "start"),
+            label(names[1], WIDTH, 9, "end"),
+            is_live and label(whole, 0, _BAR_TOP - 12, "start", look="tb-strong"),
+        ]
+        figure = canvas(
+            _BAR_TOP + _BAR_HIGH if is_live else _TOP + _HIGH,
+            _("An area diagram of the table"),
+            [
+                el("g", self._regions(controls, given)),
+                is_live and el("g.tb-inert", self._bar(_CONDITIONS[given])),
+            ],
+            labels,
+        )
+        return Drawn(figure, self._table(controls, names, given), self._reading(names, given))

@@ -1,0 +1,148 @@
+"""What a picture to touch is, and the buttons and sliders that change one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
+from typing import Generic, NamedTuple, TypeVar
+
+from tasban.text import Child, Element, InputError, Prose, Words, _, el, whole
+from tasban.text.markup import Attribute
+from tasban.views.screen import Form, Screen
+
+T = TypeVar("T")
+_MOST_VALUES = 101
+
+
+class Drawn(NamedTuple):
+    figure: Child
+    legend: Child = None
+    """Stands under the figure, on paper too."""
+    reading: Child = None
+    """The numbers that follow from the settings. Paper leaves them to the pupil."""
+
+
+@dataclass
+class Controls:
+    """It lasts for one drawing, and gathers the controls that a picture asks for.
+
+    Without a screen it offers none, and every setting is at its start.
+    """
+
+    say: Callable[[Words | str], Words]
+    screen: Screen | None = None
+    name: str = ""
+    settings: Mapping[str, int] = field(default_factory=dict)
+    change: Callable[[dict[str, int]], object] = dict
+    seed: int = 0
+    with_numbers: bool = True
+    """False on a worksheet, where the figure's own counts may be somebody's answers."""
+    shown: list[Child] = field(default_factory=list)
+
+    def setting(self, key: str, count: int, start: int = 0) -> int:
+        """One of `count` places. What was stored may be for a lesson that has since been edited."""
+        return found if 0 <= (found := self.settings.get(key, start)) < count else start
+
+    def _set(self, key: str, place: int) -> None:
+        self.change({**self.settings, key: place})
+
+    def tap(self, key: str, place: int) -> dict[str, str]:
+        """The attributes that make an element set something."""
+        if self.screen is None:
+            return {}
+        action = partial(self._set, key, place)
+        return self.screen.offer(f"set:{self.name}:{key}:{place}", action, adds_up=True)
+
+    def button(self, label: Child, key: str, place: int, **attributes: Attribute) -> Child:
+        """For a picture to place itself. On paper it is only its label."""
+        if self.screen is None:
+            return label
+        return el("button", label, type="button", **self.tap(key, place), **attributes)
+
+    def pick(self, key: str, labels: Sequence[Words], start: int = 0, title: Child = None) -> int:
+        """A row of buttons, of which one is pressed."""
+        chosen = self.setting(key, len(labels), start)
+        buttons = (self.button(w, key, n, aria_pressed=n == chosen) for n, w in enumerate(labels))
+        if self.screen and len(labels) > 1:
+            self.shown.append(el("div.tb-row.tb-tools", title and el("span", title), buttons))
+        return chosen
+
+    def slide(self, key: str, labels: Sequence[Words], start: int = 0) -> int:
+        chosen = self.setting(key, len(labels), start)
+        if self.screen is None:
+            self.shown.append(el("p", el("b", labels[chosen])))
+            return chosen
+
+        def moved(form: Form) -> None:
+            if (place := whole(form["value"], 0, len(labels) - 1)) is not None:
+                self._set(key, place)
+
+        slider = el(
+            "input",
+            type="range",
+            min=0,
+            max=len(labels) - 1,
+            value=chosen,
+            dir="ltr",
+            data_live=True,
+            aria_valuetext=labels[chosen],
+            **self.screen.offer_form(f"slide:{self.name}:{key}", moved, adds_up=True),
+        )
+        self.shown.append(el("label.tb-slider", el("b", labels[chosen]), slider, data_key=key))
+        return chosen
+
+    def again(self, key: str, label: Words) -> int:
+        """A seed for a simulation, and a button that asks for another."""
+        tries = self.setting(key, 1_000_000)
+        if self.screen:
+            self.shown.append(el("div", self.button(label, key, tries + 1)))
+        return Random(f"{self.seed}:{key}:{tries}").getrandbits(32)
+
+
+class Picture(ABC):
+    @abstractmethod
+    def draw(self, controls: Controls) -> Drawn: ...
+
+    def shown(self, controls: Controls) -> Element:
+        """The reading comes last, so that a slider stays put under the finger."""
+        figure, legend, reading = self.draw(controls)
+        if controls.screen is None:
+            return el("div.tb-still", figure, el("div.tb-column", legend, controls.shown))
+        told = el("div.tb-reading.tb-column", reading, role="status")
+        return el("div.tb-touch", figure, el("div.tb-column", legend, controls.shown, told))
+
+
+class Slider(Picture, Generic[T]):
+    """A slider over any picture: `draw` makes the picture for each of the values."""
+
+    def __init__(
+        self,
+        label: str,
+        values: Sequence[T],
+        draw: Callable[[T], Picture],
+        *,
+        start: T | None = None,
+    ) -> None:
+        if not 2 <= len(values) <= _MOST_VALUES:
+            raise InputError(_("A slider needs 2 to {most} values.", most=_MOST_VALUES))
+        if start is not None and start not in values:
+            raise InputError(_("A slider must start at one of its values."))
+        self._label, self._values = label, list(values)
+        self._start = 0 if start is None else self._values.index(start)
+        self._pictures = [draw(value) for value in values]
+        if not all(isinstance(picture, Picture) for picture in self._pictures):
+            raise InputError(_("A slider's function must give a picture, such as an Area."))
+        inner = self._pictures[0]
+        self._depth: int = inner._depth + 1 if isinstance(inner, Slider) else 0
+
+    def draw(self, controls: Controls) -> Drawn:
+        said = controls.say(self._label)
+        labels = [
+            replace(said, values={**said.values, "value": value})
+            if isinstance(said, Prose)
+            else said
+            for value in self._values
+        ]
+        chosen = controls.slide(f"slider{self._depth}", labels, self._start)
+        return self._pictures[chosen].draw(controls)

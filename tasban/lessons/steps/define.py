@@ -1,0 +1,32 @@
+"""An idea by its name, as a textbook would box it."""
+
+from dataclasses import dataclass, replace
+
+from tasban.lessons.steps.step import Step
+from tasban.text import Child, Words, el
+
+
+@dataclass(eq=False, kw_only=True)
+class Define(Step):
+    term: Words
+    formulas: list[Words]
+    example: Words | None
+
+    def lead(self) -> Child:
+        box = el(
+            "div.tb-definition.tb-column",
+            el("h2", self.term),
+            el("p.tb-prompt", self.prompt),
+            (el("p.tb-law", formula) for formula in self.formulas),
+        )
+        return [box, self.picture and el("div.tb-figure", self.picture), self._example()]
+
+    def _example(self) -> Child:
+        return self.example and el("p.tb-prompt", self.example)
+
+    def lead_on_paper(self) -> Child:
+        """The example is the pupil's own working, and would give it away."""
+        return replace(self, example=None).lead()
+
+    def on_paper(self, *, solved: bool) -> Child:
+        return solved and self._example()

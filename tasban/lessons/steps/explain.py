@@ -1,0 +1,85 @@
+"""An "explain why", in the pupil's own words. Only the teacher reads it."""
+
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from tasban.lessons.entries import Explanation, Value
+from tasban.lessons.steps.step import Learner, Step, Wall, firsts, ruled, values
+from tasban.text import Child, Element, InputError, Words, _, el
+from tasban.views.screen import Form
+
+MOST_CHARACTERS, _MOST_TRIES = 600, 10
+
+
+@dataclass(eq=False, kw_only=True)
+class Explain(Step):
+    model: Words
+    """One good answer."""
+
+    has_answer = takes_answers = True
+
+    def fit(self, value: Value) -> Value | None:
+        return value if isinstance(value, Explanation) else None
+
+    def _send(self, learner: Learner, form: Form) -> None:
+        # A browser counts a line's end once, and may send it as two characters.
+        text = form["text"].replace("\r\n", "\n").strip()
+        if len(text) > MOST_CHARACTERS:
+            raise InputError(_("Keep it to {n} characters.", n=MOST_CHARACTERS))
+        text = "".join(c for c in text if c.isprintable() or c.isspace() or c == "\u200c")
+        if not text.strip():
+            raise InputError(_("Write a sentence or two first."))
+        if values(sent := learner.entries(self), Explanation)[-1:] == [Explanation(text)]:
+            return
+        if len(sent) >= _MOST_TRIES:
+            raise InputError(_("That is as often as one answer can be changed."))
+        learner.record(self, Explanation(text))
+
+    def _model(self) -> Element:
+        return el("div.tb-verdict.tb-column", el("h3", _("One good answer")), el("p", self.model))
+
+    def work(self, learner: Learner) -> Child:
+        last = next(map(str, reversed(values(learner.entries(self), Explanation))), "")
+        is_held = bool(learner.room.pace.step) and not learner.unpaced
+        if learner.at_a_projector:
+            return learner.screen.fold(f"model:{self.id}", _("Solution"), self._model)
+        if learner.sees(self) and (last or is_held):
+            own = bool(last) and el("p.tb-card.tb-own-words", last, dir="auto")
+            return [own, self._model()]
+        box = el(
+            "textarea",
+            last,
+            name="text",
+            value=last,
+            rows=4,
+            dir="auto",
+            maxlength=MOST_CHARACTERS,
+            aria_label=_("Your answer"),
+            data_first=True,
+        )
+        told = _("Your answer is saved. Wait for the teacher.")
+        return [
+            el(
+                "form.tb-column.tb-narrow",
+                box,
+                el("p.tb-small", _("This is not marked, and only your teacher may read it.")),
+                el("div", el("button.tb-primary", _("Send"))),
+                data_key=self.id,
+                **learner.screen.offer_form(f"explain:{self.id}", partial(self._send, learner)),
+            ),
+            bool(last) and el("p.tb-verdict", told, role="status"),
+        ]
+
+    def on_wall(self, wall: Wall) -> Child:
+        return wall.revealed and self._model()
+
+    def in_results(self, wall: Wall) -> Child:
+        latest = firsts(reversed(wall.entries(self)), Explanation)
+        return el("ul", (el("li.tb-own-words", each.text, dir="auto") for each in latest))
+
+    def on_paper(self, *, solved: bool) -> Child:
+        return el("p", self.model) if solved else ruled(3)
+
+    def pretend(self, rng: Random, seed: int) -> Explanation:
+        return Explanation(_("(A pretend pupil's own words.)").text(self.lang))
