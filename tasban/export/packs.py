@@ -39,7 +39,7 @@ _NOT_IN_BABEL = re.compile(
 _BABELS_TABLES = ("parent_exceptions", "likely_subtags")
 LIBRARIES = {
     "engine": {"babel": "babel", "cattrs": "cattrs", "attrs": "attrs", "attr": "attrs"}
-    | {"typing_extensions": "typing_extensions"},
+    | {"typing_extensions": "typing_extensions", "latex2mathml": "latex2mathml"},
     "spreadsheets": {"openpyxl": "openpyxl", "et_xmlfile": "et_xmlfile"},
 }
 """In each pack: the modules, and their distributions."""
@@ -49,6 +49,8 @@ def _trimmed(name: str, content: bytes) -> bytes:
     if name == "babel/global.dat":  # Most of it is about time zones, currencies and countries.
         tables = pickle.loads(content)
         return pickle.dumps({key: tables[key] for key in _BABELS_TABLES}, 4)
+    if name == "latex2mathml/__init__.py":  # It asks for metadata, which no pack holds.
+        return b""
     return b"" if name.startswith("numpy/_core/_add_newdocs") else content
 
 
@@ -72,7 +74,7 @@ def _installed(module: str) -> Iterator[tuple[str, bytes]]:
     root = origin.parent.parent if origin.stem == "__init__" else origin.parent
     for path in origin.parent.rglob("*") if origin.stem == "__init__" else [origin]:
         name = path.relative_to(root).as_posix()
-        is_needless = re.search(r"__pycache__|/\.|\.(pyi|typed)$", name)
+        is_needless = re.search(r"__pycache__|/\.|\.(pyi|typed)$|^latex2mathml/converter", name)
         if path.is_file() and not any(
             [is_needless, _NOT_IN_OURS.fullmatch(name), _NOT_IN_BABEL.fullmatch(name)]
         ):

@@ -7,17 +7,23 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from string import Formatter
 
-from tasban.text.language import Words, left_to_right
+from tasban.text import tex
+from tasban.text.formulas import typeset
+from tasban.text.language import DIRECTION, Words, left_to_right
 from tasban.text.markup import Child, el
 from tasban.text.messages import InputError, _
 from tasban.text.numbers import Number, Percent, Ratio, localised
 
-_MARKED = re.compile(r"\[\[(.+?)\]\]|\*\*(.+?)\*\*", re.DOTALL)
+_MARKS = (
+    r"\[\[(?P<arithmetic>.+?)\]\]|\*\*(?P<bold>.+?)\*\*|\\(?P<dollar>\$)"
+    rf"|(?:{tex.DISPLAYED}|{tex.INLINE}(?P<stop>[.,;:?!،؛؟]?))"
+)
 _GAP = re.compile(
     r"(?P<brace>\{\{|\}\})"
     r"|\{(?P<name>[^\W\d]\w*(?:\.\w+|\[[^\]]+\])*)(?:![rsa])?(?::(?P<style>[^{}]*))?\}"
     r"|(?P<set>\{[^{}]*\})"
 )
+_MEANT_AS_NUMBER = re.compile(r"\{\w+(\.ways|\.total|:r|:%\d?|:\.\d)\}")
 _FRACTION = re.compile(r"(\d+)/(\d+)")
 
 
@@ -49,40 +55,77 @@ def number_words(value: object, style: str = "") -> Child:
 class Prose(Words):
     template: str
     values: Mapping[str, object] = field(default_factory=dict)
+    drawn: Mapping[str, Words] = field(default_factory=dict)
+    """Pictures, each by the mark that stands for it in the template."""
+
+    def _number(self, name: str, style: str) -> Child:
+        try:
+            value = Formatter().get_field(name, (), self.values)[0]
+        except (LookupError, AttributeError, ValueError) as error:
+            raise InputError(_("The lesson has no number called {name}.", name=name)) from error
+        return number_words(value, style)
+
+    def _number_in_tex(self, braced: str) -> Child:
+        """None if the braces are TeX's own."""
+        gap = _GAP.fullmatch(braced)
+        if not (gap and gap["name"]):
+            return None
+        is_ours = re.split(r"[.\[]", gap["name"])[0] in self.values
+        if is_ours or _MEANT_AS_NUMBER.fullmatch(braced):
+            return self._number(gap["name"], gap["style"] or "")
+        return None
 
     def _filled(self, template: str, lang: str, *, in_formula: bool = False) -> Child:
+        tex.refuse_commands(template)
         parts: list[Child] = []
         for literal, name, style in _gaps(template):
             parts.append(_stacked(literal, lang) if in_formula else literal)
             if name:
-                try:
-                    value = Formatter().get_field(name, (), self.values)[0]
-                except (LookupError, AttributeError, ValueError) as error:
-                    raise InputError(
-                        _("The lesson has no number called {name}.", name=name)
-                    ) from error
-                parts.append(number_words(value, style))
+                parts.append(self._number(name, style))
             elif style:
                 parts.append(left_to_right(localised(style, lang), lang))
         return parts
 
-    def _parts(self, lang: str, *, markup: bool) -> Child:
-        pieces = _MARKED.split(self.template)
-        parts: list[Child] = []
-        for at, piece in enumerate(pieces):
-            if piece and at % 3 == 1:
-                shown = el("span.tb-formula", self._filled(piece, lang, in_formula=True), dir="ltr")
-                parts.append(shown if markup else left_to_right(shown.text(lang), lang))
-            elif piece:
-                filled = self._filled(piece, lang)
-                parts.append(el("b", filled) if at % 3 else filled)
-        return parts
+    def _formula(self, mark: re.Match[str], lang: str, *, markup: bool) -> Child:
+        source, stop = mark["inline"] or mark["displayed"], mark["stop"] or ""
+        # Neither way can a full stop be left alone on the next line.
+        inside, outside = (stop, "") if DIRECTION[lang] == "ltr" else ("", stop)
+        made = typeset(source, lang, self._number_in_tex, self.drawn, inside)
+        if not markup:
+            said = left_to_right(made.text, lang)
+            if mark["inline"]:
+                return said + stop
+            return " " * (mark.start() > 0) + said + " " * (mark.end() < len(mark.string))
+        look = f"tb-in-{DIRECTION[lang]}" if mark["inline"] else "tb-displayed"
+        label = made.text + inside
+        shown = el(f"span.tb-math.{look}", made.html, dir="ltr", role="img", aria_label=label)
+        return el("span.tb-with-stop", shown, outside) if outside else shown
+
+    def _marked(self, mark: re.Match[str], lang: str, *, markup: bool) -> Child:
+        if mark["arithmetic"]:
+            filled = self._filled(mark["arithmetic"], lang, in_formula=True)
+            shown = el("span.tb-formula", filled, dir="ltr")
+            return shown if markup else left_to_right(shown.text(lang), lang)
+        if mark["bold"]:
+            return el("b", self._parts(mark["bold"], lang, markup=markup))
+        if mark["inline"] or mark["displayed"]:
+            return self._formula(mark, lang, markup=markup)
+        return mark["dollar"] or self.drawn[mark[0]]
+
+    def _parts(self, template: str, lang: str, *, markup: bool) -> Child:
+        parts, at = list[Child](), 0
+        marks = "|".join([_MARKS, *map(re.escape, self.drawn)])
+        for mark in re.finditer(marks, template, re.DOTALL):
+            parts.append(self._filled(template[at : mark.start()], lang))
+            parts.append(self._marked(mark, lang, markup=markup))
+            at = mark.end()
+        return [parts, self._filled(template[at:], lang)]
 
     def text(self, lang: str = "en") -> str:
-        return el("span", self._parts(lang, markup=False)).text(lang)
+        return el("span", self._parts(self.template, lang, markup=False)).text(lang)
 
     def html(self, lang: str = "en") -> str:
-        return el("span", self._parts(lang, markup=True)).html(lang)
+        return el("span", self._parts(self.template, lang, markup=True)).html(lang)
 
 
 def _raised(literal: str, lang: str) -> Child:

@@ -1,0 +1,89 @@
+"""Reading a formula in TeX, and naming its slips. latex2mathml is loaded only for a formula."""
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from tasban.text.messages import InputError, _, quoted
+
+if TYPE_CHECKING:
+    from latex2mathml.walker import Node
+
+# Without an r before the string, Python reads the start of these commands as one character.
+_LETTERS = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
+_EATEN = (
+    r"[\a\x08\f\v](?=[a-zA-Z])"
+    r"|\t(?=(?:imes|ext[a-z]*|frac|binom|heta|au|o|ilde|herefore)(?![a-zA-Z]))"
+    r"|\n(?=(?:eq?|eg|ot|otin|mid|u)(?![a-zA-Z]))"
+    r"|\r(?=(?:ight|ightarrow|ho|angle|floor|ceil|vert)(?![a-zA-Z]))"
+)
+_WITHIN = r"(?:\\.|[^\\$])+?"
+DISPLAYED = rf"\s*\$\$(?P<displayed>{_WITHIN})\$\$(?!\d)\s*"
+INLINE = rf"(?<!\d)\$(?=\S|{_EATEN})(?P<inline>{_WITHIN})(?<!\s)(?<!\*\*)\$(?![\d{{])"
+"""Pandoc's rule, which leaves prices alone."""
+_STRAY = re.compile(
+    r"(?:(?<![:\\])\\(?=(?:[dt]?frac|binom|sqrt|text|overline|bar|left|times|cdot|div|cap|cup|mid"
+    r"|approx|sum|[lgn]eq?)(?![a-zA-Z]))|[\a\x08\f]|\t(?=imes|ext\{))[a-zA-Z]+"
+)
+
+
+def mended(source: str) -> str:
+    """As it would be with an r before the string."""
+    return re.sub(_EATEN, lambda eaten: "\\" + _LETTERS[eaten[0]], source)
+
+
+def refuse_commands(text: str) -> None:
+    """For text outside any formula."""
+    if stray := _STRAY.search(text):
+        raise InputError(
+            _(
+                "{command} belongs in a formula. Put that between dollar signs, with no space just"
+                " inside them, as in {example}.",
+                command=mended(stray[0]),
+                example=r'r"$\frac{1}{6}$"',
+            )
+        )
+
+
+def unknown(command: str) -> InputError:
+    return InputError(_("{command} is not known here.", command=quoted(command)))
+
+
+def incomplete(command: str) -> InputError:
+    return InputError(_("Something is missing after {command}.", command=command))
+
+
+def _check_braces(source: str) -> None:
+    braces = re.sub(r"\\.|[^{}]", "", source, flags=re.DOTALL)
+    while "{}" in braces:
+        braces = braces.replace("{}", "")
+    if braces:
+        raise InputError(_("A brace has no partner."))
+
+
+@lru_cache(maxsize=1024)
+def parse(source: str) -> "list[Node]":
+    from latex2mathml import exceptions
+    from latex2mathml.walker import walk
+
+    _check_braces(source)
+    if begun := re.search(r"\\(begin|end)(?![a-zA-Z])", source):
+        raise unknown(begun[0])
+    try:
+        return walk(re.sub(r"(\\[dt]?binom)\s*(\d)", r"\1{\2}", source))
+    except exceptions.ExtraLeftOrMissingRightError:
+        trouble = _("Each {left} needs its {right}.", left=r"\left", right=r"\right")
+    except (exceptions.DoubleSubscriptsError, exceptions.DoubleSuperscriptsError):
+        trouble = _("Two powers or two subscripts in a row need braces.")
+    except Exception:  # It has no base class for its errors, and lets others through.
+        trouble = _("A part of it is missing.")
+    raise InputError(trouble)
+
+
+def symbol(command: str) -> str:
+    from latex2mathml.symbols_parser import convert_symbol
+
+    code = command[3:-1] if command.startswith("&#x") else convert_symbol(command)
+    if not code:
+        raise unknown(command)
+    return chr(int(code, 16))
