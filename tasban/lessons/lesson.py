@@ -17,6 +17,7 @@ from tasban.games.protocol import Position
 from tasban.lessons import authoring
 from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.lessons.experiments.trials import Pair, Trial
+from tasban.lessons.illustrations import illustrated
 from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.steps.ask import Ask, Practice
 from tasban.lessons.steps.choose import Choose
@@ -33,7 +34,7 @@ from tasban.lessons.steps.step import PARTS, Step
 from tasban.lessons.steps.talk import Result, Talk
 from tasban.lessons.steps.touch import Touch
 from tasban.lessons.tables import Blank, Table, Tree
-from tasban.text import Child, InputError, Prose, Words, _, check_language, el, quoted
+from tasban.text import Child, InputError, Words, _, check_language, el, quoted
 from tasban.views.picking import is_picked
 from tasban.views.verdict import verdict
 
@@ -116,7 +117,7 @@ class Lesson:
         return round(sum(shares))
 
     def _say(self, text: Words | str) -> Words:
-        return Prose(text, self._numbers) if isinstance(text, str) else text
+        return illustrated(text, self._numbers, self.folder) if isinstance(text, str) else text
 
     def _if_any(self, text: str) -> Words | None:
         return self._say(text) if text else None

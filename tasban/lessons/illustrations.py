@@ -1,0 +1,90 @@
+"""Pictures and rows of dice within a lesson's text."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from tasban.games.drawing import die
+from tasban.games.heckmeck import drawing, pieces, words
+from tasban.text import Element, InputError, Listing, Prose, Words, _, el, quoted, tidy
+
+MOST_KILOBYTES = 100
+"""A picture travels again with every tap on its step."""
+
+_PICTURE = re.compile(r"!\[([^\[\]]*)\]\(((?:[^()]|\([^()]*\))*)\)")
+_DICE = re.compile(r"\[(?:dice|تاس)((?:[\s,،]+(?:[\dWw]+|\w))+)\s*\]")
+_FORMATS = {
+    "png": rb"\x89PNG",
+    "jpeg": rb"\xff\xd8\xff",
+    "gif": rb"GIF8",
+    "svg+xml": rb"(?s)(\xef\xbb\xbf)?\s*(<[?!].*?)?<svg\b",
+}
+
+
+@dataclass(frozen=True)
+class _Drawn(Words):
+    words: Words
+    drawing: Element
+
+    def text(self, lang: str = "en") -> str:
+        return self.words.text(lang)
+
+    def html(self, lang: str = "en") -> str:
+        return self.drawing.html(lang)
+
+
+def _read(name: str, folder: Path) -> bytes:
+    shown, path = quoted(name, 80), PureWindowsPath(name)  # It reads either kind of slash.
+    if ":" in name or path.anchor or ".." in path.parts:
+        raise InputError(
+            _("A picture must be a file in the notebook's folder, and {name} is not.", name=shown)
+        )
+    try:
+        with folder.joinpath(*path.parts).open("rb") as file:
+            content = file.read(1000 * MOST_KILOBYTES + 1)
+    except (OSError, ValueError):
+        raise InputError(_("There is no picture {name} beside the notebook.", name=shown)) from None
+    if len(content) > 1000 * MOST_KILOBYTES:
+        raise InputError(
+            _("The picture {name} is over {n} kB. Save it smaller.", name=shown, n=MOST_KILOBYTES)
+        )
+    return content
+
+
+def _picture(shows: Words, name: str, folder: Path) -> Words:
+    content = _read(name, folder)
+    kind = next((kind for kind, start in _FORMATS.items() if re.match(start, content)), None)
+    if kind is None:
+        raise InputError(_("{name} is no PNG, JPEG, GIF or SVG picture.", name=quoted(name, 80)))
+    if kind == "svg+xml" and not re.search(rb"xmlns\s*=", content):  # A browser would show nothing.
+        content = content.replace(b"<svg", b'<svg xmlns="http://www.w3.org/2000/svg"', 1)
+    source = f"data:image/{kind};base64,{b64encode(content).decode()}"
+    return _Drawn(shows, el("img.tb-illustration", src=source, alt=shows))
+
+
+def _dice(mark: str, written: str) -> Words:
+    faces = tidy(written).replace(",", "")
+    if not re.fullmatch("[1-6w]+", faces):
+        raise InputError(
+            _("In {mark}, a die must show 1 to 6, or W for a worm.", mark=quoted(mark))
+        )
+    names = Listing(words.face_name(pieces.WORM) if f == "w" else int(f) for f in faces)
+    dice = (drawing.die(pieces.WORM) if face == "w" else die(int(face)) for face in faces)
+    return _Drawn(names, el("span.tb-dice-row", dice))
+
+
+def illustrated(text: str, numbers: Mapping[str, object], folder: Path) -> Prose:
+    """Its pictures are read now, from the folder."""
+    drawn = {mark[0]: _dice(mark[0], mark[1]) for mark in _DICE.finditer(text)}
+    for mark in _PICTURE.finditer(text):
+        if not mark[1].strip():
+            raise InputError(
+                _(
+                    "In {mark}, say between the square brackets what the picture shows.",
+                    mark=quoted(mark[0], 80),
+                )
+            )
+        drawn[mark[0]] = _picture(Prose(mark[1], numbers), mark[2].strip(), folder)
+    return Prose(text, numbers, drawn)
