@@ -9,6 +9,7 @@ from tasban.lessons.steps.ask import Ask
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.colour import Colour
 from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.explain import Explain
 from tasban.lessons.steps.fill import Fill
 from tasban.lessons.steps.invent import Invent
 from tasban.lessons.steps.predict import Predict
@@ -41,6 +42,8 @@ def taps(step, *, right=True):
     match step:
         case Predict():
             return [(f"pick:{name}:0", {}), (f"lock:{name}", {})]
+        case Explain():
+            return [(f"explain:{name}", {"text": "…"})]
         case Invent():
             return [(f"invent:{name}:{n % 3 % 2}", {}) for n in range(20)]
         case Experiment():

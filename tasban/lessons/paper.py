@@ -52,10 +52,16 @@ def _tasks(lesson: Lesson, *, solved: bool) -> Child:
         el("div", step.solved()).text(lang) for step in lesson.steps if isinstance(step, Fill)
     }
 
+    first_shown: dict[str, int] = {}
+
     def printed(step: Step) -> Element:
         # A screen repeats a filled-in diagram. On paper it would give the blanks away.
-        repeated = el("div", step.picture).text(lang) in filled
-        return task(replace(step, picture=None) if repeated else step, solved=solved)
+        drawn, own = el("div", step.picture), lesson.steps.index(step) + 1
+        if step.picture and drawn.text(lang) in filled:
+            return task(replace(step, picture=None), solved=solved)
+        if step.picture and (first := first_shown.setdefault(drawn.html(lang), own)) < own:
+            step = replace(step, picture=el("i", _("Use the picture in task {n}.", n=first)))
+        return task(step, solved=solved)
 
     for part, steps in groupby(lesson.steps, lambda step: step.part):
         tasks = list(map(printed, steps))
@@ -66,7 +72,8 @@ def _tasks(lesson: Lesson, *, solved: bool) -> Child:
 
 
 def worksheet(lesson: Lesson) -> str:
-    return document(lesson, _("Worksheet"), _tasks(lesson, solved=False))
+    name = el("p.tb-small", _("Name:"))
+    return document(lesson, _("Worksheet"), [name, _tasks(lesson, solved=False)])
 
 
 def worksheet_within_a_page(lesson: Lesson) -> Words:
