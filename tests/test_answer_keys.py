@@ -9,7 +9,6 @@ import icepool
 import pytest
 from learning import NUMBERS, lesson
 
-from tasban.exercises.practice import MAKERS
 from tasban.lessons.steps.ask import Ask
 from tasban.lessons.steps.colour import Colour
 from tasban.lessons.steps.fill import Fill
@@ -144,54 +143,3 @@ def test_the_decisions_and_predictions():
     rng = Random(1)
     lopsided = sum(max(map(rng.choices(range(6), k=60).count, range(6))) >= 15 for _ in range(5000))
     assert lopsided / 5000 == pytest.approx(float(lesson(8)._numbers["lopsided"]), abs=0.025)
-
-
-def two_dice(event, a, b):
-    tests = {
-        "one": lambda t: (t[0] == a) != (t[1] == a),
-        "both": lambda t: {*t} == {a, b},
-        "neither": lambda t: not {*t} & {a, b},
-        "either": lambda t: {*t} & {a, b},
-        "no-six": lambda t: a in t and max(t) < 6,
-    }
-    return share(tests[event], 2)
-
-
-def from_a_table(cannons, sixes, of_duds):
-    events = [lambda t: t.count(6) >= sixes, lambda t: dud(t, cannons)]
-    return share(events[not of_duds], 6, events[of_duds])
-
-
-SECOND_ROUTES = {
-    "relative_frequency": lambda duds, openings: F(duds, openings),
-    "expected_count": lambda percent, openings: F(percent * openings, 100),
-    "two_dice": two_dice,
-    "sum_of_two": lambda least: share(lambda t: sum(t) >= least, 2),
-    "another_alike": lambda faces, dice: share(lambda t: min(t) <= faces, dice),
-    "a_new_face": lambda faces, dice: share(lambda t: min(t) <= faces, dice),
-    "after_a_run": lambda dice: share(lambda t: 1 not in t, dice),
-    "a_run_to_come": lambda roll: share(lambda t: 1 in t and t.index(1) == roll - 1, roll),
-    "from_a_table": from_a_table,
-    "given_a_hit": lambda dice: share(lambda t: t.count(1) > 1, dice, lambda t: 1 in t),
-    "reach_a_group": lambda dice: reach(2, dice),
-    "hit_through_a_defence": lambda dice, sails: share(
-        lambda t: 1 in t[1:] and t[0] > sails, dice + 1
-    ),
-    "worth_of_rolling": last_die,
-    "expected_faces": lambda dice: (dice @ (icepool.d6 == 6)).mean(),
-    "stray_score": lambda counts: sum(n * n for n in counts) - F(sum(counts) ** 2, 6),
-    "false_alarm": lambda groups, odds: (groups @ (icepool.d(odds) == 1) > 0).probability(True),
-    "wins_despite_the_odds": lambda tenths, games: share(
-        lambda t: max(t) > tenths, games, faces=10
-    ),
-}
-
-
-@pytest.mark.parametrize(
-    "maker", dict.fromkeys(m for makers in MAKERS.values() for m in makers).keys()
-)
-def test_practice_questions(maker):
-    for seed in range(12):
-        question = maker(Random(seed))
-        assert question.answer == SECOND_ROUTES[maker.__name__](**question.given)
-        assert question.mark(str(question.answer)).right

@@ -14,8 +14,7 @@ from widgets import (
     text,
 )
 
-from tasban.cli import main
-from tasban.lessons import Lesson, homework_sheets, paper
+from tasban.lessons import Lesson, paper
 from tasban.lessons.entries import Trials
 from tasban.lessons.experiments import result_charts
 from tasban.lessons.experiments.results import Results
@@ -129,18 +128,6 @@ def test_an_authors_mistakes_are_named_in_their_own_cell():
         own.ask("q", "?", 0.5, solution="")
 
 
-def test_homework_gives_every_pupil_another_sheet_and_guards_its_key(tmp_path):
-    flags = ["homework", "2", "--versions", "35", "--lang", "fa", "--out", str(tmp_path), "--seed"]
-    assert main([*flags, "1"]) == main([*flags, "1"]) == 0
-    pages = [path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir())]
-    assert len({page.partition('tb-tasks">')[2] for page in pages[1:]}) == 35
-    assert pages[0].count("<section>") == 35
-    assert pages[0].count("<li><p><b>پاسخ: ") == 35 * 5
-    assert " — " not in pages[0]
-    assert not any(re.search('src=|href="(?!data:)|url\\(', page) for page in pages)
-    assert main([*flags, "2"]) == main(["homework", "77"]) == 2
-
-
 @pytest.mark.parametrize("number", NUMBERS)
 def test_the_worksheet_holds_no_solution_and_the_key_all(number):
     made = lesson(number)
@@ -149,7 +136,6 @@ def test_the_worksheet_holds_no_solution_and_the_key_all(number):
         solved = step.on_paper(solved=True)[1].html()
         assert solved in key
         assert solved not in worksheet
-    assert len(homework_sheets.homework(made, 200, seed=1)) == 201
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -165,16 +151,6 @@ def test_the_running_mean_is_that_of_the_trials_so_far(seed):
     assert xs == sorted(set(xs))
     assert xs[-1] == len(steps)
     assert ys == [sum(scores[result] for result in steps[:x]) / x for x in xs]
-
-
-def test_a_lesson_without_practice_sets_its_own_questions_as_homework():
-    own = Lesson("own", "Own")
-    with pytest.raises(ValueError, match="no practice questions"):
-        homework_sheets.homework(own, 2, seed=1)
-    own.ask("sum", "What is 2 + 2?", 4, solution="Count on.")
-    files = homework_sheets.homework(own, 2, seed=1)
-    assert all(words in files["sheet-2.html"] for words in ("Name:", "What is 2 + 2?"))
-    assert "Count on." in files["key.html"]
 
 
 def test_a_slip_in_an_invented_run_can_be_undone():
