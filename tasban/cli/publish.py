@@ -1,7 +1,6 @@
 """`tasban serve` and `tasban lab`."""
 
 import argparse
-import os
 import re
 import sys
 from pathlib import Path
@@ -73,42 +72,17 @@ def _serve(arguments: argparse.Namespace) -> None:
     )
 
 
-def _trust(fresh_copies: list[Path]) -> None:
-    """JupyterLab hides the stored pictures of a notebook that it has no signature for."""
-    import nbformat
-    from nbformat.sign import NotebookNotary
-
-    notary = NotebookNotary()
-    for path in fresh_copies:
-        notary.sign(nbformat.read(path, as_version=4))
-    notary.store.close()
-
-
 def _lab(arguments: argparse.Namespace) -> None:
     from jupyterlab.labapp import LabApp
 
+    from tasban.server import lab
+
     folder = (arguments.folder or Path.home() / "Tasban").resolve()
-    _trust(copy_missing(folder))
+    lab.trust(copy_missing(folder))
     print(f"Your notebooks are in {folder}", flush=True)
-    flags = [
-        f"--ServerApp.root_dir={folder}",
-        "--ServerApp.allow_root=True",
-        "--LabApp.default_url=/lab/tree/index.ipynb",
-        # Voilà's preview would fetch MathJax from the internet, though it has its own.
-        "--ServerApp.tornado_settings={'mathjax_url': None, 'mathjax_config': None}",
-        "--VoilaExporter.markdown_renderer_class=tasban.server.voila.PreviewRenderer",
-        "--AsyncKernelManager.client_factory=tasban.server.kernel_client.Client",
-        # JupyterLab would otherwise ask the internet for news, updates and extensions.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
+    flags = [*lab.prepare(folder), "--LabApp.default_url=/lab/tree/index.ipynb"]
     if arguments.port is not None:
         flags.append(f"--port={arguments.port}")
     if arguments.no_browser:
         flags.append("--no-browser")
-    # Its kernel is started as plain "python", which must be this one.
-    os.environ["PATH"] = os.pathsep.join(
-        [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
-    )
     LabApp.launch_instance(flags)
