@@ -1,9 +1,12 @@
 import os
+import tempfile
 
 import pytest
 from hypothesis import settings
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+_NOT_THE_USERS = tempfile.TemporaryDirectory()  # Their own lessons would join every test's course.
+os.environ["TASBAN_FOLDER"] = _NOT_THE_USERS.name
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -19,10 +19,20 @@ OURS = (
     _PACKAGE / "_notebooks" if (_PACKAGE / "_notebooks").is_dir() else _PACKAGE.parent / "notebooks"
 )
 """Inside the package when installed from a wheel, and beside it in a checkout."""
-_COURSE = "lessons/"
+MY_LESSONS = "my-lessons"
+_COURSES = ("lessons/", f"{MY_LESSONS}/")
 _MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
 _LONG_SEARCH = 0.1
 """Seconds of processor time. Folders that take longer are searched a twentieth of the time."""
+
+
+def users_folder() -> Path:
+    return Path(os.environ.get("TASBAN_FOLDER") or Path.home() / "Tasban").resolve()
+
+
+def my_lessons() -> Path:
+    """Published when no folder is named. The rest of the user's may hold an older course."""
+    return users_folder() / MY_LESSONS
 
 
 @dataclass(frozen=True)
@@ -124,13 +134,17 @@ def _edition(editions: dict[str | None, Notebook], lang: str) -> Notebook:
 
 
 def _pages_under(root: Path) -> Pages:
-    """Named by their paths. The course's folder is left out of a name that is free without it."""
+    """Named by their paths. A course's folder is left out of a name that is free without it."""
     pages: Pages = {}
     notebooks = list(_notebooks_under(root))
     taken = {notebook.name for notebook in notebooks}
     for notebook in notebooks:
-        if notebook.prefix == _COURSE and notebook.name.removeprefix(_COURSE) not in taken:
-            notebook = replace(notebook, prefix="")
+        if notebook.prefix in _COURSES and (bare := replace(notebook, prefix="")).name not in taken:
+            # Both courses' folders may hold the name.
+            rivals = pages.get(bare.name, {}).values()
+            notebook = (
+                bare if all(nb.path.parent == bare.path.parent for nb in rivals) else notebook
+            )
         pages.setdefault(notebook.name, {})[notebook.lang] = notebook
     return pages
 
@@ -139,7 +153,7 @@ class Shelf:
     """The notebooks to publish. A user's own take the place of ours of the same name."""
 
     def __init__(self, own: Path | None = None, *, stale_seconds: float = 0) -> None:
-        if own and not own.is_dir():
+        if own and not own.is_dir() and own.resolve() != my_lessons().resolve():  # It comes later.
             raise InputError(_("{name} is not a folder.", name=str(own)))
         self.own, self._stale_seconds = own and own.resolve(), stale_seconds
         self._listed: tuple[float, Pages] = (-math.inf, {})
@@ -169,9 +183,8 @@ class Shelf:
             file = Notebook(Path(name), 0, name[: name.rfind("/") + 1])
             name, lang = file.name, file.lang or lang
         in_folders = (page for page in pages if page.endswith(f"/{name}"))
-        found = next(
-            filter(None, map(pages.get, [name, name.removeprefix(_COURSE), *in_folders])), None
-        )
+        names = [name, *map(name.removeprefix, _COURSES), *in_folders]
+        found = next(filter(None, map(pages.get, names)), None)
         return _edition(found, lang) if found else None
 
     def all(self, lang: str) -> list[Notebook]:

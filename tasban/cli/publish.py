@@ -6,13 +6,18 @@ import sys
 from pathlib import Path
 
 from tasban.cli.common import AddCommand, whole_number
-from tasban.notebooks import copy_missing
+from tasban.notebooks import copy_missing, my_lessons, users_folder
 from tasban.text import InputError, _
 
 
 def add_commands(add: AddCommand) -> None:
     serve = add("serve", help="publish the dashboards")
-    serve.add_argument("folder", nargs="?", type=Path, help="notebooks of your own to publish too")
+    serve.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        help="notebooks of your own to publish too (default: ~/Tasban/my-lessons)",
+    )
     serve.add_argument("--listen", metavar="ADDRESS", help="the address to listen on")
     modes = serve.add_mutually_exclusive_group()
     for mode, told in [("share", "publish to this network"), ("class", "run a live class")]:
@@ -61,11 +66,12 @@ def _serve(arguments: argparse.Namespace) -> None:
     beyond = arguments.listen not in (None, "127.0.0.1", "localhost") or arguments.public_url
     if beyond and arguments.mode == "alone":
         raise InputError(_("To publish beyond this computer, add --share or --class."))
-    named = ("mode", "folder", "port", "listen", "public_url", "hub", "data")
+    named = ("mode", "port", "listen", "public_url", "hub", "data")
     limits = Limits(arguments.max_kernels, arguments.grace)
     serve(
         Options(
             **{name: getattr(arguments, name) for name in named},
+            folder=arguments.folder or my_lessons(),
             browser=not arguments.no_browser,
             limits=limits,
         )
@@ -77,7 +83,7 @@ def _lab(arguments: argparse.Namespace) -> None:
 
     from tasban.server import lab
 
-    folder = (arguments.folder or Path.home() / "Tasban").resolve()
+    folder = (arguments.folder or users_folder()).resolve()
     lab.trust(copy_missing(folder))
     print(f"Your notebooks are in {folder}", flush=True)
     flags = [*lab.prepare(folder), "--LabApp.default_url=/lab/tree/index.ipynb"]
