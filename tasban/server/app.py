@@ -15,6 +15,7 @@ from tornado.web import Application
 
 from tasban.server import (
     assets,
+    editing,
     exporting,
     front,
     joining,
@@ -29,6 +30,7 @@ from tasban.server import (
 )
 from tasban.server.access import SharedSite
 from tasban.server.class_site import ClassSite
+from tasban.server.lab_process import LabProcess
 from tasban.server.pool import Pool
 from tasban.server.room_socket import RoomSocket
 from tasban.server.site import Options, Site
@@ -65,6 +67,8 @@ def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
         (r"page/(.+)", pages.PageHandler),
         (r"sheet/(.+)/(plan|worksheet|key)", printing.SheetHandler),
         (r"homework/(.+)", printing.HomeworkHandler),
+        (r"edit/(.+)", editing.EditHandler),
+        (r"api/edit/(.+)", editing.LabHandler),
         ("export", exporting.ExportHandler),
         ("api/export", exporting.PrepareHandler),
         (r"api/export/([\w.-]+)", exporting.PartHandler),
@@ -104,10 +108,12 @@ class _Server:
         site.port = self._sockets[0].getsockname()[1]
         self.publisher = Publisher(site)
         site.pool = pool = Pool(self.publisher, options.limits, self._has_space_for_a_kernel)
+        self._lab = site.shelf.own and LabProcess(site.shelf.own)
         settings: dict[str, Any] = self.publisher.settings | {
             "site": site,
             "publisher": self.publisher,
             "markbook": markbook.Host(options.data_folder, options.folder),
+            "lab": self._lab,
             "start_class": self._start_class,
             "default_handler_class": NotFound,
             "compress_response": True,
@@ -177,6 +183,8 @@ class _Server:
             await self.listener.close()
             await self.site.stop()
             await self.publisher.close()
+            if self._lab:
+                await self._lab.stop()
 
 
 async def _serve(options: Options) -> None:

@@ -2,12 +2,12 @@
 
 from tasban.classroom import addresses
 from tasban.classroom.live import ROOM_CLOSED
-from tasban.server import exporting
+from tasban.server import editing, exporting
 from tasban.server.access import SharedSite
 from tasban.server.class_site import ClassSite
 from tasban.server.joining import JoinHandler
 from tasban.server.web import apart
-from tasban.text import Child, _, el
+from tasban.text import Child, Raw, _, el
 from tasban.website.home import TITLE, Home
 
 
@@ -20,16 +20,24 @@ class FrontHandler(JoinHandler):
         elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
             self._ask("", ROOM_CLOSED if "closed" in self.request.arguments else None)
         else:
-            home = Home(self.site.shelf, self.lang, self.link, self._has, self.teaching())
+            home = Home(
+                self.site.shelf,
+                self.lang,
+                self.link,
+                self._has,
+                self.teaching(),
+                self.site.is_teacher(self),
+            )
             drawn = await apart(lambda: el("div", home.draw()).children)
             self.site.welcome(self)
-            self.show(TITLE, drawn)
+            script = self.site.may_edit(self) and el("script", Raw(editing.RELOAD_ON_RETURN))
+            self.show(TITLE, drawn, head=script)
 
     def _has(self, path: str) -> bool:
         kind = path.partition("/")[0]
         is_paper = kind in ("sheet", "homework")
         may_print = is_paper and self.site.may_print(self, answers=not path.endswith("/worksheet"))
-        return kind == "page" or may_print
+        return kind == "page" or may_print or (kind == "edit" and self.site.may_edit(self))
 
     def teaching(self) -> Child:
         markbook = el("a.tb-link", _("Markbook"), href=self.link("markbook"))

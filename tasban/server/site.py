@@ -111,11 +111,20 @@ class Site:
         """Its page, whether or not that takes a kernel."""
         return True
 
-    def is_teacher(self, handler: RequestHandler) -> bool:
-        """With no secret to ask for: whoever sits at this computer, and comes by no proxy."""
+    def _is_at_this_computer(self, handler: RequestHandler) -> bool:
         request = handler.request
         is_forwarded = self.options.public_url or "X-Forwarded-For" in request.headers
         return request.remote_ip in ("127.0.0.1", "::1") and not is_forwarded
+
+    def is_teacher(self, handler: RequestHandler) -> bool:
+        """With no secret to ask for: whoever sits at this computer, and comes by no proxy."""
+        return self._is_at_this_computer(handler)
+
+    def may_edit(self, handler: RequestHandler) -> bool:
+        """JupyterLab runs any code, so no name will do that another computer could answer to."""
+        is_by_loopback = handler.request.host_name in ("127.0.0.1", "localhost", "[::1]")
+        is_here = is_by_loopback and self._is_at_this_computer(handler)
+        return bool(self.shelf.own) and is_here and self.is_teacher(handler)
 
     def may_start_class(self, handler: RequestHandler) -> bool:
         return True

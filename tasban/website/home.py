@@ -10,7 +10,7 @@ from tasban.advice import advise
 from tasban.games import GAMES
 from tasban.games.drawing import die
 from tasban.games.game import Game
-from tasban.lessons import Lesson, loading, paper, plan
+from tasban.lessons import Lesson, copies, loading, paper, plan
 from tasban.lessons.covers import cover
 from tasban.lessons.homework import has_homework
 from tasban.notebooks import Notebook, Shelf
@@ -35,6 +35,7 @@ class Home:
     """Whether a path is there, and open to this visitor."""
     teaching: Child = None
     """What this host offers a teacher."""
+    is_teacher: bool = False
 
     def link(self, path: str, query: str = "") -> str:
         return self.address(path, self.lang) + (f"&{query}" if query else "")
@@ -140,7 +141,7 @@ class Home:
     def _course(self) -> Child:
         lessons = sorted(
             loading.course(self.shelf, self.lang).items(),
-            key=lambda item: item[1].ages or (99,),
+            key=lambda item: (item[1].ages or (99,), item[0].name.removeprefix(copies.PREFIX)),
         )
         failures = loading.failures(self.shelf, self.lang).items()
         failed = {nb: error for nb, error in failures if self.has(f"page/{quote(nb.name)}")}
@@ -164,7 +165,7 @@ class Home:
             bool(failed)
             and [
                 el("h3", _("Lessons that need mending")),
-                [el("p.tb-notice", error.words) for error in failed.values()],
+                [[el("p.tb-notice", error.words), self._edit(nb)] for nb, error in failed.items()],
             ],
         ]
 
@@ -178,6 +179,7 @@ class Home:
             for path, words in papers.items()
             if self.has(path)
         ]
+        is_own = self.is_teacher and not notebook.is_ours
         return el(
             "section.tb-card",
             cover(lesson),
@@ -185,6 +187,7 @@ class Home:
                 "div",
                 el("h3", lesson.title),
                 el("p.tb-small", paper.ages(lesson), ": ", lesson.topic),
+                is_own and el("span.tb-badge", _("Your own")),
             ),
             el(
                 "div.tb-row.tb-lesson-links",
@@ -193,8 +196,19 @@ class Home:
                 and el("a.tb-link.tb-quiet", _("Homework"), href=self.link(f"at-home/{name}")),
                 bool(links)
                 and el("details", el("summary", _("To print")), el("div.tb-row.tb-links", links)),
+                self._edit(notebook),
             ),
         )
+
+    def _edit(self, notebook: Notebook) -> Child:
+        if not self.has(path := f"edit/{quote(notebook.name)}"):
+            return None
+        words = _("Edit")
+        if notebook.is_ours:
+            is_copied = copies.PREFIX + notebook.name in self.shelf.pages()
+            words = _("Edit your copy") if is_copied else _("Copy and edit")
+        button = el("button.tb-quiet", words)
+        return el("form", button, method="post", action=self.link(path), target="_blank")
 
     def _own_pages(self) -> Child:
         notebooks = self.shelf.all(self.lang)

@@ -1,0 +1,124 @@
+"""A teacher's own copy of one of our lessons, and which of its words have changed since."""
+
+import ast
+import hashlib
+import json
+import re
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from tasban.notebooks import MY_LESSONS, Notebook
+from tasban.text import DIRECTION, LANGUAGES, InputError, _, el
+
+PREFIX = "my-"
+"""Before the name of a copy's page and files."""
+HEADING = ""
+"""In place of a step's name, for the title and all else that `Lesson(...)` is given."""
+_FORMAT = 1
+_NAME_AND_TITLE = re.compile(r'(\bLesson\(\s*"[^"]+)(",\s*")((?:[^"\\]|\\.)*)')
+
+Cells = Sequence[Mapping[str, Any]]
+
+
+def _statements(cells: Cells) -> Iterator[ast.stmt]:
+    for cell in cells:
+        with suppress(SyntaxError, ValueError):
+            yield from ast.parse(cell["source"]).body if cell["cell_type"] == "code" else ()
+
+
+def _step_made_by(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.Assign(value=ast.Call(ast.Name("Lesson"))):
+            return HEADING
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("lesson")), [ast.Constant(str(name)), *_])):
+            return name
+    return None
+
+
+def _wording(cells: Cells) -> dict[str, str]:
+    """A digest of each step's strings. It is of the source, which no later release can change."""
+    words, waiting = defaultdict[str, list[str]](list), list[str]()
+    for statement in _statements(cells):
+        step = _step_made_by(statement)
+        if step is not None or isinstance(statement, ast.Assign):  # Such as the next step's table.
+            constants = (n.value for n in ast.walk(statement) if isinstance(n, ast.Constant))
+            waiting += [value for value in constants if isinstance(value, str)]
+        if step is not None:
+            words[step] += sorted(waiting)
+            waiting.clear()
+    return {
+        step: hashlib.sha256(json.dumps(own).encode()).hexdigest()[:8]
+        for step, own in words.items()
+    }
+
+
+def is_reworded(notebook: Notebook) -> dict[str, bool]:
+    """For each step that a copy began with and still has. Empty without a record that we read."""
+    with suppress(InputError, TypeError, ValueError):
+        match notebook.about:
+            case {"copy": {"format": version, "wording": dict(then)}} if version == _FORMAT:
+                now = _wording(notebook.cells)
+                return {step: now[step] != then[step] for step in now if step in then}
+    return {}
+
+
+def _how_to_edit(lang: str, others: Iterable[Notebook]) -> dict[str, Any]:
+    steps = [
+        _("Change the words between quotation marks in the grey cells. Keep the marks."),
+        _("To try it here, choose {menu}.", menu="Run ▸ Run All Cells"),
+        _("Choose {menu}, and your course has the change.", menu="File ▸ Save Notebook"),
+    ]
+    links = [
+        el("a", LANGUAGES[other.lang], href=quote(PREFIX + other.path.name))
+        for other in others
+        if other.lang
+    ]
+    note = el(
+        "div",
+        el("b", _("This is your own copy. Pupils do not see this note.")),
+        el("ol", (el("li", step) for step in steps)),
+        [el("p", _("The other edition is a file of its own: {link}", link=a)) for a in links],
+        dir=DIRECTION[lang],
+    )
+    about = {"cell_type": "markdown", "id": "how-to-edit", "metadata": {"tags": ["lab-only"]}}
+    return about | {"source": note.html(lang)}
+
+
+def _copied(notebook: Notebook, others: Iterable[Notebook], mark: str) -> bytes:
+    lang, cells = notebook.lang or "en", [dict(cell) for cell in notebook.cells]
+    code = (cell for cell in cells if cell["cell_type"] == "code")
+    first = next((cell for cell in code if _NAME_AND_TITLE.search(cell["source"])), None)
+    if first is None:
+        raise InputError(_("{name} holds no lesson.", name=notebook.path.name))
+    mine = _("(my version)").text(lang)
+    first["source"] = _NAME_AND_TITLE.sub(rf"\1-{mark}\2\3 {mine}", first["source"], count=1)
+    content = json.loads(notebook.path.read_bytes())
+    content["cells"] = [_how_to_edit(lang, others), *cells]
+    record = {"format": _FORMAT, "of": notebook.name, "wording": _wording(cells)}
+    content["metadata"]["tasban"] = notebook.about | {"copy": record}
+    return json.dumps(content, indent=1, ensure_ascii=False).encode()
+
+
+def make(editions: Sequence[Notebook], own: Path) -> list[Path]:
+    """Copy a lesson into a user's folder, unless a copy is there. Gives the new files."""
+    folder = own if own.name == MY_LESSONS else own / MY_LESSONS
+    paths = {notebook: folder / (PREFIX + notebook.path.name) for notebook in editions}
+    if any(path.exists() for path in paths.values()):
+        return []
+    # Work is stored by a lesson's name, and a pupil may meet several teachers' copies.
+    mark = secrets.token_hex(3)
+    drafts = {path: path.with_name(f".{path.name}.{mark}") for path in paths.values()}
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        for notebook, path in paths.items():  # A full disk must leave no half of a copy.
+            others = [other for other in editions if other != notebook]
+            drafts[path].write_bytes(_copied(notebook, others, mark))
+        return [draft.rename(path) for path, draft in drafts.items()]
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
