@@ -20,3 +20,12 @@ def write_notebook(path, *sources, **metadata):
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), path)
     if path.stat().st_mtime_ns == before:  # The clock of a file system is coarse.
         os.utime(path, ns=(before + 1000, before + 1000))
+
+
+def replace_in(path, old, new):
+    notebook, before = nbformat.read(path, as_version=4), path.stat().st_mtime_ns
+    assert any(old in cell.source for cell in notebook.cells)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace(old, new)
+    nbformat.write(notebook, path)
+    os.utime(path, ns=(later := max(before + 1000, path.stat().st_mtime_ns), later))

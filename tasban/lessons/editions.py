@@ -1,10 +1,19 @@
-"""Reading work that was done in a lesson's other language."""
+"""A lesson in two languages: reading work done in the other, and where the two differ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from numbers import Real
 
+from tasban.games.protocol import Move
 from tasban.lessons.entries import Entry
 from tasban.lessons.lesson import Lesson
+from tasban.lessons.steps.choose import Choose
+from tasban.lessons.steps.marked import Marked
+from tasban.lessons.steps.predict import Predict
 from tasban.lessons.steps.step import Step
+from tasban.lessons.steps.talk import Talk
+from tasban.text import Listing, Words, _, n_
+
+EDITIONS = {"en": _("the English edition"), "fa": _("the Persian edition")}
 
 
 class Translator:
@@ -26,3 +35,70 @@ class Translator:
         if (key := (step.id, step.question, entry.lang)) not in self._known:
             self._known[key] = self._dictionary(step, entry.lang)
         return entry.reworded(lambda words: self._known[key].get(words, words), step.lang)
+
+
+def _have_one_answer(step: Step, twin: Step) -> bool:
+    if isinstance(step, Predict) and isinstance(twin, Predict):
+        return step.right == twin.right
+    if isinstance(step, Choose) and isinstance(twin, Choose) and isinstance(step.answer, Move):
+        return step.answer == twin.answer
+    if isinstance(step, Marked) and isinstance(twin, Marked):
+        words, theirs = step.texts(step.phrases()), twin.texts(twin.phrases())
+        return len(step.key) == len(twin.key) and all(
+            a == b or (a in words and b in theirs) for a, b in zip(step.key, twin.key, strict=True)
+        )
+    return True
+
+
+def _wrong_answers(step: Step) -> list[object]:
+    """None for each that is not a number."""
+    wrong = step.wrong if isinstance(step, Marked) else ()
+    return [each.answer if isinstance(each.answer, Real) else None for each in wrong]
+
+
+def _in_a_step(step: Step, twin: Step) -> Iterator[Words]:
+    name = step.id
+    if type(step) is not type(twin):
+        yield _("Step {name} is another kind of step.", name=name)
+        return
+    if step.part != twin.part:
+        yield _("Step {name} is in another part of the lesson.", name=name)
+    if not _have_one_answer(step, twin):
+        yield _("Step {name} has another right answer.", name=name)
+    if _wrong_answers(step) != _wrong_answers(twin):
+        yield _("Step {name} has other wrong answers.", name=name)
+    elif len(step.phrases()) != len(twin.phrases()):
+        yield _("Step {name} has another number of choices or outcomes.", name=name)
+    if (
+        isinstance(step, Talk)
+        and isinstance(twin, Talk)
+        and len(step.questions) != len(twin.questions)
+    ):
+        yield _("Step {name} has another number of questions.", name=name)
+
+
+def differences(lesson: Lesson, other: Lesson) -> list[Words]:
+    """In all but their words. Without any, a class can mix the two editions."""
+    ours, theirs = ({step.id: step for step in edition.steps} for edition in (lesson, other))
+    found: list[Words] = []
+    for edition, own, rest in ((lesson, ours, theirs), (other, theirs, ours)):
+        if only := [name for name in own if name not in rest]:
+            found.append(
+                n_(
+                    "Step {names} is only in {edition}.",
+                    "Steps {names} are only in {edition}.",
+                    len(only),
+                    names=Listing(only),
+                    edition=EDITIONS[edition.lang],
+                )
+            )
+    shared = [name for name in ours if name in theirs]
+    placed = [name for name in shared if ours[name].part == theirs[name].part]
+    if placed != [name for name in theirs if name in placed]:
+        found.append(_("The steps come in another order."))
+    found += [told for name in shared for told in _in_a_step(ours[name], theirs[name])]
+    for name, value in lesson._numbers.items():
+        twin = other._numbers.get(name, value)
+        if isinstance(value, Real) and isinstance(twin, Real) and value != twin:
+            found.append(_("The number {name} has another value.", name=name))
+    return found

@@ -2,18 +2,24 @@
 
 import contextlib
 import re
+import time
+from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from tasban.lessons.editions import Translator
+from tasban.lessons import copies
+from tasban.lessons.editions import EDITIONS, Translator, differences
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.running import Run, is_running, run
 from tasban.notebooks import Notebook, Shelf, notebooks_in
 from tasban.slow_work import one_at_a_time
-from tasban.text import InputError, _, quoted, tidy
+from tasban.text import InputError, Listing, Words, _, el, quoted, tidy
 
 _NAMES_A_LESSON = re.compile(
     r"\bLesson\(|^from tasban\.lessons import (\([^)]*|.*)\bLesson\b", re.M
 )
+_SECONDS_TO_REMIND = 7 * 24 * 3600
+"""A mended slip needs nothing in the other edition, so a rewording is not told for ever."""
+_MOST_TOLD = 4
 
 
 def is_lesson(notebook: Notebook) -> bool:
@@ -73,15 +79,20 @@ def define_games(shelf: Shelf) -> None:
                 _run(notebook)
 
 
-def _edition(lesson: Lesson, lang: str) -> Lesson | None:
+def _naming(lesson: Lesson, lang: str) -> Iterator[Notebook]:
+    """The notebooks beside a lesson that may be its edition in a language."""
     for notebook in filter(is_lesson, notebooks_in(lesson.folder, "*.ipynb")):
         named = any(
             re.search(f"[\"']{re.escape(lesson.name)}[\"']", c["source"]) for c in notebook.cells
         )
         if named and notebook.lang in (lang, None):
-            found = _loaded(notebook)
-            if isinstance(found, Lesson) and (found.name, found.lang) == (lesson.name, lang):
-                return found
+            yield notebook
+
+
+def _edition(lesson: Lesson, lang: str) -> Lesson | None:
+    for found in map(_loaded, _naming(lesson, lang)):
+        if isinstance(found, Lesson) and (found.name, found.lang) == (lesson.name, lang):
+            return found
     return None
 
 
@@ -89,6 +100,57 @@ def _edition(lesson: Lesson, lang: str) -> Lesson | None:
 def translator(lesson: Lesson) -> Translator:
     """It runs the lesson's other edition, beside it, only if it meets work from there."""
     return Translator(partial(_edition, lesson))
+
+
+def _reworded_alone(lesson: Lesson, notebook: Notebook, other: Notebook) -> Iterator[Words]:
+    if time.time() - notebook.modified / 1e9 > _SECONDS_TO_REMIND:
+        return
+    here, there = copies.is_reworded(notebook), copies.is_reworded(other)
+    names = [copies.HEADING, *(step.id for step in lesson.steps)]
+    if alone := [name for name in names if here.get(name) and there.get(name) is False]:
+        yield _(
+            "Only in {edition} have you changed the words of {names}.",
+            edition=EDITIONS[lesson.lang],
+            names=Listing(name or _("the title or the plan") for name in alone),
+        )
+
+
+def _mismatches(lesson: Lesson, notebook: Notebook, twin: Notebook) -> list[Words]:
+    other = _loaded(twin)
+    if isinstance(other, InputError):
+        return [other.words]
+    if other.name != lesson.name:
+        return [
+            _(
+                "The lesson's name is {one} in one, and {other} in the other.",
+                one=lesson.name,
+                other=other.name,
+            )
+        ]
+    reworded = [*_reworded_alone(lesson, notebook, twin), *_reworded_alone(other, twin, notebook)]
+    return differences(lesson, other) + reworded
+
+
+def mismatch(lesson: Lesson) -> Words | None:
+    """For its author alone: how the edition saved beside a lesson differs. It runs that edition."""
+    if is_running():  # Each edition would run the other.
+        return None
+    files = sorted(_naming(lesson, lesson.lang), key=lambda notebook: notebook.lang is None)
+    found = [
+        told
+        for notebook in files[:1]
+        for twin in filter(is_lesson, notebooks_in(lesson.folder, "*.ipynb"))
+        if twin.name == notebook.name and twin.path != notebook.path
+        for told in _mismatches(lesson, notebook, twin)
+    ]
+    if not found:
+        return None
+    lines: list[Words | str] = [*found[:_MOST_TOLD], *["…"] * (len(found) > _MOST_TOLD)]
+    return el(
+        "span",
+        el("b", _("The two editions no longer match.")),
+        [[" ", el("br"), line] for line in lines],
+    )
 
 
 def notebook_named(shelf: Shelf, name: str, lang: str) -> Notebook | None:

@@ -180,6 +180,7 @@ class Home:
             if self.has(path)
         ]
         is_own = self.is_teacher and not notebook.is_ours
+        mismatch = is_own and loading.mismatch(lesson)
         return el(
             "section.tb-card",
             cover(lesson),
@@ -188,6 +189,7 @@ class Home:
                 el("h3", lesson.title),
                 el("p.tb-small", paper.ages(lesson), ": ", lesson.topic),
                 is_own and el("span.tb-badge", _("Your own")),
+                mismatch and el("p.tb-notice.tb-mismatch", mismatch),
             ),
             el(
                 "div.tb-row.tb-lesson-links",
