@@ -46,24 +46,24 @@ def test_our_editions_have_the_same_steps_and_values(name):
     ("old", "new", "expected"),
     [
         ("Dice", "Other words", None),
-        ('lesson.tell("b", "Dice b")', "", "Step b is only in the Persian edition."),
+        ('lesson.tell("b", "Dice b")', "", 'Step "b" is only in the Persian edition.'),
         (
             'lesson.tell("a", "Dice a")\nlesson.tell("b"',
             'lesson.tell("b", "")\nlesson.tell("a"',
             "The steps come in another order.",
         ),
-        ('"Dice a")', '"Dice a", part="exit")', "Step a is in another part of the lesson."),
+        ('"Dice a")', '"Dice a", part="exit")', 'Step "a" is in another part of the lesson.'),
         (
             'talk("talk", {"Dice?": "Dice."})',
             'tell("talk", "")',
-            "Step talk is another kind of step.",
+            'Step "talk" is another kind of step.',
         ),
-        ('"Dice."}', '"Dice.", "And?": "So."}', "Step talk has another number of questions."),
-        ("right=1", "right=0", "Step guess has another right answer."),
-        ('"Dice 2"', '"Dice 2", "3"', "Step guess has another number of choices or outcomes."),
-        (", 7,", ", 9,", "Step sum has another right answer."),
-        ("Wrong(8", "Wrong(6", "Step sum has other wrong answers."),
-        ('[Wrong("', '[Wrong("a", "b", "c"), Wrong("', "Step why has other wrong answers."),
+        ('"Dice."}', '"Dice.", "And?": "So."}', 'Step "talk" has another number of questions.'),
+        ("right=1", "right=0", 'Step "guess" has another right answer.'),
+        ('"Dice 2"', '"Dice 2", "3"', 'Step "guess" has another number of choices or outcomes.'),
+        (", 7,", ", 9,", 'Step "sum" has another right answer.'),
+        ("Wrong(8", "Wrong(6", 'Step "sum" has other wrong answers.'),
+        ('[Wrong("', '[Wrong("a", "b", "c"), Wrong("', 'Step "why" has other wrong answers.'),
         ("sides=6", "sides=8", "The number sides has another value."),
         ('"mine"', '"new"', "The lesson's name is new in one, and mine in the other."),
     ],
@@ -91,7 +91,7 @@ def test_a_rewording_is_told_until_the_other_edition_follows(copied):
     english, persian = copied
     assert told(english) is None
     replace_in(english, "Dice sum", "Add the dice")
-    expected = "Only in the English edition have you changed the words of sum."
+    expected = 'Only in the English edition have you changed the words of "sum".'
     assert told(english) == told(persian) == expected
     replace_in(persian, "تاس sum", "جمع کنید")
     assert told(english) is None

@@ -80,6 +80,7 @@ def _how_to_edit(lang: str, others: Iterable[Notebook]) -> dict[str, Any]:
     ]
     note = el(
         "div",
+        DIRECTION[lang] == "rtl" and el("br"),  # The cell's buttons cover that corner.
         el("b", _("This is your own copy. Pupils do not see this note.")),
         el("ol", (el("li", step) for step in steps)),
         [el("p", _("The other edition is a file of its own: {link}", link=a)) for a in links],

@@ -11,7 +11,7 @@ from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.predict import Predict
 from tasban.lessons.steps.step import Step
 from tasban.lessons.steps.talk import Talk
-from tasban.text import Listing, Words, _, n_
+from tasban.text import Listing, Words, _, n_, quoted
 
 EDITIONS = {"en": _("the English edition"), "fa": _("the Persian edition")}
 
@@ -57,7 +57,7 @@ def _wrong_answers(step: Step) -> list[object]:
 
 
 def _in_a_step(step: Step, twin: Step) -> Iterator[Words]:
-    name = step.id
+    name = quoted(step.id)
     if type(step) is not type(twin):
         yield _("Step {name} is another kind of step.", name=name)
         return
@@ -88,7 +88,7 @@ def differences(lesson: Lesson, other: Lesson) -> list[Words]:
                     "Step {names} is only in {edition}.",
                     "Steps {names} are only in {edition}.",
                     len(only),
-                    names=Listing(only),
+                    names=Listing(map(quoted, only)),
                     edition=EDITIONS[edition.lang],
                 )
             )

@@ -111,7 +111,7 @@ def _reworded_alone(lesson: Lesson, notebook: Notebook, other: Notebook) -> Iter
         yield _(
             "Only in {edition} have you changed the words of {names}.",
             edition=EDITIONS[lesson.lang],
-            names=Listing(name or _("the title or the plan") for name in alone),
+            names=Listing(quoted(name) if name else _("the title or the plan") for name in alone),
         )
 
 

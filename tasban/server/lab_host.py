@@ -14,6 +14,7 @@ _FLAGS = [
     "--ServerApp.ip=127.0.0.1",
     "--ServerApp.port=8899",  # Or the next free one. A tab left open finds it there again.
     "--ServerApp.log_level=ERROR",  # It would print its token in the server's window.
+    "--LabApp.log_level=ERROR",
 ]
 
 
