@@ -127,7 +127,8 @@ def test_every_link_of_a_lab_works_in_the_users_copy(tmp_path):
 
 def test_jupyterlab_trusts_fresh_copies_and_nothing_else(tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
-    monkeypatch.setenv("PATH", "")  # The command changes it.
+    for changed_by_the_command in ("PATH", "JUPYTER_CONFIG_PATH"):
+        monkeypatch.setenv(changed_by_the_command, "")
     monkeypatch.setattr(LabApp, "launch_instance", lambda flags: None)
     labs.write(new_notebook(), tmp_path / "play.ipynb")
     assert main(["lab", str(tmp_path)]) == 0
