@@ -128,7 +128,10 @@ def _mismatches(lesson: Lesson, notebook: Notebook, twin: Notebook) -> list[Word
             )
         ]
     reworded = [*_reworded_alone(lesson, notebook, twin), *_reworded_alone(other, twin, notebook)]
-    return differences(lesson, other) + reworded
+    try:
+        return differences(lesson, other) + reworded
+    except InputError as error:  # A mistyped {number} must not take the home page with it.
+        return [error.words]
 
 
 def mismatch(lesson: Lesson) -> Words | None:
