@@ -63,6 +63,8 @@ def _in_a_step(step: Step, twin: Step) -> Iterator[Words]:
         return
     if step.part != twin.part:
         yield _("Step {name} is in another part of the lesson.", name=name)
+    if step.minutes != twin.minutes:
+        yield _("Step {name} has other minutes.", name=name)
     if not _have_one_answer(step, twin):
         yield _("Step {name} has another right answer.", name=name)
     if _wrong_answers(step) != _wrong_answers(twin):
