@@ -1,97 +1,250 @@
-"""Every practice question, answered again by another route."""
+"""Every practice question, answered again by listing cases one by one, or by icepool."""
 
+import re
 from fractions import Fraction as F  # noqa: N817
-from functools import cache
-from itertools import product
+from hashlib import sha256
+from itertools import permutations, product
 from random import Random
 
 import icepool
 import pytest
+from icepool import Die, d, d6
 
-from tasban.exercises.practice import MAKERS
+from tasban.advice import advise
+from tasban.exercises.practice import MAKERS, rules
+from tasban.exercises.practice.released import TOPICS
+from tasban.games.heckmeck.rules import HeckmeckPosition
+from tasban.games.protocol import ROLL
+from tasban.text import el
 
-
-def every(dice, faces=6):
-    return list(product(range(1, faces + 1), repeat=dice))
-
-
-def share(event, dice, given=bool, faces=6):
-    cases = list(filter(given, every(dice, faces)))
-    return F(sum(map(bool, map(event, cases))), len(cases))
-
-
-def dud(throw, cannons=(1, 2, 3, 4, 5)):
-    return all(throw.count(face) < 2 for face in cannons)
+KINDS = [maker for makers in MAKERS.values() for maker in makers]
+WORMS = dict(zip(range(21, 37), map(int, "1111222233334444"), strict=True))
 
 
-@cache
-def reach(needed, left):
-    if needed <= 0 or not left:
-        return F(needed <= 0)
-    later = (
-        reach(needed - t.count(5), left - t.count(5) - t.count(6)) for t in every(left) if 5 in t
+def share(event, cases, given=lambda _case: True):
+    cases = [*filter(given, cases)]
+    return F(sum(bool(event(case)) for case in cases), len(cases))
+
+
+def throws(dice, faces=6):
+    return product(range(1, faces + 1), repeat=dice)
+
+
+def coin(p, yes=True, no=False):
+    return Die([yes, no], times=[p.numerator, p.denominator - p.numerator])
+
+
+def chance(event, *dice):
+    return icepool.map(lambda *faces: bool(event(*faces)), *dice, star=False).probability(True)
+
+
+def only(candidates):
+    (found,) = candidates
+    return found
+
+
+def first_given_seen(prior, seen_if_first, seen_otherwise):
+    """One of two causes, by listing who is seen."""
+    cases = icepool.map(
+        lambda first, a, b: first if (a if first else b) else icepool.Reroll,
+        coin(prior),
+        seen_if_first,
+        seen_otherwise,
     )
-    return sum(later) / 6**left
+    return cases.probability(True)
 
 
-def last_die(kept, top=()):
-    def worms(tile):
-        return 1 + (tile >= 25) + (tile >= 29) + (tile >= 33)
-
-    def gain(face):
-        total = sum(min(die, 5) for die in (*kept, face))
-        tiles = [t for t in range(21, 37) if t <= total and t not in top and face not in kept]
-        return worms(max(tiles)) if tiles else -sum(map(worms, top))
-
-    return F(sum(map(gain, range(1, 7))), 6)
+def last_die(kept, top):
+    grill = tuple(tile for tile in WORMS if tile != top)
+    start = HeckmeckPosition(kept=kept[1:], stacks=((top,), ()), grill=grill).keeping(kept[0], 1)
+    return only(option.fraction for option in advise(start).options if option.move == ROLL)
 
 
-def two_dice(event, a, b):
-    tests = {
-        "one": lambda t: (t[0] == a) != (t[1] == a),
-        "both": lambda t: {*t} == {a, b},
-        "neither": lambda t: not {*t} & {a, b},
-        "either": lambda t: {*t} & {a, b},
-        "no-six": lambda t: a in t and max(t) < 6,
-    }
-    return share(tests[event], 2)
+def rolling_on(top, hoped, p):
+    return coin(p, WORMS[hoped], -WORMS[top]).mean()
 
 
-def from_a_table(cannons, sixes, of_duds):
-    events = [lambda t: t.count(6) >= sixes, lambda t: dud(t, cannons)]
-    return share(events[not of_duds], 6, events[of_duds])
+def late_or_not(cells, of_bus):
+    pupils = [kind for kind, n in zip(["bl", "b", "l", ""], cells, strict=True) for _n in range(n)]
+    told, asked = "bl" if of_bus else "lb"
+    return share(lambda pupil: asked in pupil, pupils, lambda pupil: told in pupil)
+
+
+def overlap(guests, tea, cake, neither):
+    teas = set(range(tea))
+    rows = (set(range(start, start + cake)) for start in range(tea + 1))
+    return only(F(len(teas & row), guests) for row in rows if len(teas | row) == guests - neither)
 
 
 SECOND_ROUTES = {
-    "relative_frequency": lambda duds, openings: F(duds, openings),
-    "expected_count": lambda percent, openings: F(percent * openings, 100),
-    "two_dice": two_dice,
-    "sum_of_two": lambda least: share(lambda t: sum(t) >= least, 2),
-    "another_alike": lambda faces, dice: share(lambda t: min(t) <= faces, dice),
-    "a_new_face": lambda faces, dice: share(lambda t: min(t) <= faces, dice),
-    "after_a_run": lambda dice: share(lambda t: 1 not in t, dice),
-    "a_run_to_come": lambda roll: share(lambda t: 1 in t and t.index(1) == roll - 1, roll),
-    "from_a_table": from_a_table,
-    "given_a_hit": lambda dice: share(lambda t: t.count(1) > 1, dice, lambda t: 1 in t),
-    "reach_a_group": lambda dice: reach(2, dice),
-    "hit_through_a_defence": lambda dice, sails: share(
-        lambda t: 1 in t[1:] and t[0] > sails, dice + 1
+    "share_of_duds": lambda duds, openings: share(lambda n: n < duds, range(openings)),
+    "passing_cars": lambda white, black, other: 1 - F(black, white + black + other),
+    "sprouting_seeds": lambda tried, sprouted, sown: sum(n % tried < sprouted for n in range(sown)),
+    "pooled_shots": lambda days: share(bool, [n < hit for hit, of in days for n in range(of)]),
+    "best_estimate": lambda duds, openings, later: sum(n % openings < duds for n in range(later)),
+    "fish_in_a_pond": lambda marked, caught, again: only(
+        n for n in range(1, 999) if F(marked, n) == F(again, caught)
     ),
-    "worth_of_rolling": last_die,
-    "expected_faces": lambda dice: (dice @ (icepool.d6 == 6)).mean(),
-    "stray_score": lambda counts: sum(n * n for n in counts) - F(sum(counts) ** 2, 6),
-    "false_alarm": lambda groups, odds: (groups @ (icepool.d(odds) == 1) > 0).probability(True),
-    "wins_despite_the_odds": lambda tenths, games: share(
-        lambda t: max(t) > tenths, games, faces=10
+    "lunches": lambda choices: len([*product(*map(range, choices))]),
+    "corner_of_the_grid": lambda white, least: share(
+        lambda t: t[0] in white and t[1] >= least, throws(2)
+    ),
+    "sum_in_a_range": lambda sums: chance(lambda total: total in sums, 2 @ d6),
+    "cards_apart": lambda small, large, gap: abs(d(small) - d(large)).probability(gap),
+    "product_of_two": lambda least: (d6 * d6).probability(">=", least),
+    "two_pencils": lambda first, second: chance(
+        lambda a, b: a != b, Die("rb", times=first), Die("rb", times=second)
+    ),
+    "neither_result": lambda win, draw: d(100).probability(">", win + draw),
+    "either_club": lambda pupils, swim, paint, both: F(
+        len({*range(swim), *range(swim - both, swim - both + paint)}), pupils
+    ),
+    "neither_multiple": lambda cards, a, b: chance(lambda n: n % a and n % b, d(cards)),
+    "a_face_not_kept": lambda kept: share(lambda t: {*t} - {*kept}, throws(8 - len(kept))),
+    "find_the_overlap": overlap,
+    "same_carriage": lambda people, carriages: share(
+        lambda t: len({*t}) < people, throws(people, carriages)
+    ),
+    "bead_after_a_run": lambda red, blue: share(
+        lambda t: t[2] > red, throws(3, red + blue), lambda t: max(t[:2]) <= red
+    ),
+    "two_lights": lambda first, second: chance(lambda a, b: a and not b, coin(first), coin(second)),
+    "first_success": lambda least, roll: share(
+        lambda t: max(t[:-1]) < least <= t[-1], throws(roll)
+    ),
+    "count_if_independent": lambda pupils, glasses, cyclists: only(
+        n for n in range(pupils) if F(n, cyclists) == F(glasses - n, pupils - cyclists)
+    ),
+    "sunk_by_duds": lambda dud, crew: (crew @ coin(dud)).probability(crew),
+    "second_archer": lambda first, either: only(
+        p for p in (F(n, 120) for n in range(121)) if first + p - first * p == either
+    ),
+    "late_or_not": late_or_not,
+    "dud_given_sixes": lambda rich, both: share(lambda n: n < both, range(100), lambda n: n < rich),
+    "borrowed_novel": lambda novels, out: chance(min, coin(novels), coin(out)),
+    "face_given_a_sum": lambda sums, face: share(
+        lambda t: face in t, throws(2), lambda t: sum(t) in sums
+    ),
+    "all_given_one": lambda dice, least: share(
+        lambda t: min(t) >= least, throws(dice), lambda t: max(t) >= least
+    ),
+    "flagged_message": lambda junk, caught, slips: first_given_seen(
+        F(junk, 200), d(100) <= caught, d(100) <= slips
+    ),
+    "pass_and_shot": lambda arrives, scores: chance(min, coin(arrives), coin(scores)),
+    "past_the_sails": lambda dice, sails: share(
+        lambda t: 1 in t[1:] and t[0] > sails, throws(dice + 1)
+    ),
+    "two_ovens": lambda old, bad, good: chance(
+        lambda oven, luck: luck <= (bad if oven <= old else good), d(10), d(100)
+    ),
+    "matching_socks": lambda black, white: share(
+        lambda pair: pair[0] == pair[1], permutations("b" * black + "w" * white, 2)
+    ),
+    "one_die_or_two": lambda most, least: share(
+        lambda t: max(t[1:] if t[0] <= most else t[2:]) >= least, throws(3)
+    ),
+    "which_road": lambda coast, slow, quick: first_given_seen(coast, coin(slow), coin(quick)),
+    "goals_in_a_match": lambda tenths: Die(range(4), times=tenths).mean(),
+    "dice_that_fit": lambda dice, most: (dice @ (d6 <= most)).mean(),
+    "guessing_a_quiz": lambda asked, choices, gain, loss: (
+        asked @ coin(F(1, choices), gain, -loss)
+    ).mean(),
+    "roll_against_stop": lambda sure, **rolling: rolling_on(**rolling) - WORMS[sure],
+    "break_even": lambda metro, clear, jammed: only(
+        p for p in (F(n, 300) for n in range(301)) if p * jammed + (1 - p) * clear == metro
+    ),
+    "the_last_die": last_die,
+    "above_the_expected": lambda throws, seen: seen - throws * d6.probability(1),
+    "squared_gaps": lambda counts: sum(n * n for n in counts) - F(sum(counts) ** 2, 6),
+    "failed_scales": lambda good, faulty, slips, caught: (
+        (good + faulty) * Die([d(100) <= slips, d(100) <= caught], times=[good, faulty]).mean()
+    ),
+    "simulated_guessers": lambda scores, right: share(lambda score: score >= right, scores),
+    "any_false_alarm": lambda groups, odds: (groups @ (d(odds) == 1)).probability(">", 0),
+    "a_clever_dog": lambda boxes, tries: (tries @ (d(boxes) == 1)).probability(">=", tries - 1),
+    "cost_of_a_habit": lambda best, own, games: sum(own <= n % 100 < best for n in range(games)),
+    "share_of_the_dice": lambda chances: sum(chances[1::2]) - sum(chances[2::2]),
+    "a_loss_for_the_better": lambda p, games: (games @ coin(p)).probability("<", games),
+    "careful_and_bold": lambda sure, turns, **rolling: (
+        turns * (WORMS[sure] - rolling_on(**rolling))
+    ),
+    "an_upset": lambda p: (3 @ coin(p)).probability(">=", 2),
+    "skilled_or_lucky": lambda skilled, p: first_given_seen(
+        skilled, 2 @ coin(p) == 2, 2 @ d(2) == 4
     ),
 }
 
 
-@pytest.mark.parametrize(
-    "maker", dict.fromkeys(m for makers in MAKERS.values() for m in makers).keys()
-)
-def test_practice_questions(maker):
-    for seed in range(12):
-        question = maker(Random(seed))
+def drawn(maker, count=25):
+    return [maker(Random(seed)) for seed in range(count)]
+
+
+def test_every_topic_has_six_kinds_of_its_own():
+    assert {len(makers) for makers in MAKERS.values()} == {6}
+    assert [maker.__name__ for maker in KINDS] == [*SECOND_ROUTES]
+
+
+@pytest.mark.parametrize("maker", KINDS)
+def test_the_answer_by_another_route(maker):
+    for question in drawn(maker):
         assert question.answer == SECOND_ROUTES[maker.__name__](**question.given)
+        assert question.answer.denominator <= 10_000
+
+
+@pytest.mark.parametrize("maker", KINDS)
+def test_each_wrong_answer_is_told_from_the_right_one_and_from_the_others(maker):
+    for question in drawn(maker, 100):
+        assert question.hints
+        assert question.wrong
         assert question.mark(str(question.answer)).right
+        marks = [question.mark(str(wrong.answer)) for wrong in question.wrong]
+        assert [mark.wrong for mark in marks] == [*range(len(marks))]
+
+
+def value(side):
+    exact = re.sub(r"\d+/\d+|\d+", r"F('\g<0>')", side)
+    return eval(exact.translate(str.maketrans({"×": "*", "÷": "/", "−": "-", "²": "**2"})))
+
+
+@pytest.mark.parametrize("maker", KINDS)
+def test_the_working_has_steps_and_each_is_true(maker):
+    for question in drawn(maker):
+        text = question.solution.text()
+        lines = re.findall(r"[−(]?\d[\d /×÷+−()²]*(?:= [−(]?[\d /×÷+−()²]+)+", text)
+        assert lines
+        for line in lines:
+            assert len({value(side) for side in line.split("=")}) == 1, text
+
+
+@pytest.mark.parametrize("maker", KINDS)
+def test_a_question_brings_the_rules_for_its_words_and_is_all_persian(maker):
+    needs = {"dud": rules.DUD, "crew": rules.SINKING, "tile": rules.WORMS, "bust": rules.BUST}
+    for question in drawn(maker, 5):
+        asked = question.prompt.text()
+        assert all(rule in question.rules for word, rule in needs.items() if word in asked)
+        told = [wrong[1:] for wrong in question.wrong]
+        parts = [question.prompt, question.picture, question.solution, question.hints, told]
+        assert not re.search("[A-Za-z]{2}|[0-9{}]", el("div", parts, question.rules).text("fa"))
+
+
+def test_the_released_makers_draw_what_they_always_did():
+    def digest(makers):
+        made = [
+            (maker.__name__, str(question.answer), [str(wrong.answer) for wrong in question.wrong])
+            for maker in makers
+            for question in drawn(maker, 30)
+        ]
+        return sha256(repr(made).encode()).hexdigest()[:8]
+
+    assert {topic: digest(makers) for topic, makers in TOPICS.items()} == {
+        "frequency": "fe2f76c4",
+        "sample-space": "f091aa1c",
+        "complement": "dd1f0754",
+        "independence": "f25baada",
+        "conditional": "bfb86054",
+        "trees": "671bebf4",
+        "expected-value": "693662ee",
+        "testing": "d72c2d15",
+        "luck": "3f9486a1",
+    }

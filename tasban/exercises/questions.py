@@ -39,6 +39,8 @@ class Question:
     """What a generated question was made from."""
     one_number: bool = False
     """Whether the calculation is the point, so that working alone will not do."""
+    rules: Sequence[Words | str] = ()
+    """What a pupil must know of a game. A sheet prints each once, for all its questions."""
 
     def _mark(self, reading: Reading) -> Mark:
         exact = Fraction(self.answer)

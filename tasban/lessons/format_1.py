@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tasban.exercises.practice import MAKERS, Maker
+from tasban.exercises.practice.released import TOPICS
 from tasban.lessons.entries import (
     Answer,
     Entry,
@@ -69,6 +70,14 @@ class Asked:
         return asked
 
 
+def _as_released(makers: tuple[Maker, ...]) -> tuple[Maker, ...]:
+    """A topic that a teacher's notebook names had other questions then."""
+    for topic, now in MAKERS.items():
+        if makers[: len(now)] == now:
+            return TOPICS.get(topic, ()) + _as_released(makers[len(now) :])
+    return makers and (makers[0], *_as_released(makers[1:]))
+
+
 @dataclass(frozen=True)
 class OldLesson:
     lang: str
@@ -78,7 +87,8 @@ class OldLesson:
     @classmethod
     def of(cls, lesson: Lesson) -> "OldLesson":
         makers = (m for step in lesson.steps if isinstance(step, Practice) for m in step.makers)
-        return cls(lesson.lang, {step.id: Asked.of(step) for step in lesson.steps}, (*makers,))
+        steps = {step.id: Asked.of(step) for step in lesson.steps}
+        return cls(lesson.lang, steps, _as_released((*makers,)))
 
     def asked(self, step: str, seed: int, pupil: int) -> Asked:
         number = step.removeprefix("practice-")
@@ -98,7 +108,7 @@ def _course() -> Any:
 def released(name: str, lang: str) -> OldLesson | None:
     if name not in _course():
         return None
-    makers = {maker.__name__: maker for topic in MAKERS.values() for maker in topic}
+    makers = {maker.__name__: maker for topic in TOPICS.values() for maker in topic}
     steps = from_plain(_course()[name][lang], dict[str, Asked])
     return OldLesson(lang, steps, tuple(makers[maker] for maker in _course()[name]["practice"]))
 

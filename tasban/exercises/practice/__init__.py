@@ -1,21 +1,28 @@
-"""Practice questions from fresh positions. Each maker takes a random generator."""
+"""Practice questions with fresh numbers. Each topic lists its kinds from the easiest up."""
 
-from collections.abc import Callable
-from random import Random
+from tasban.exercises.practice import (
+    complement,
+    conditional,
+    expected_value,
+    frequency,
+    independence,
+    luck,
+    sample_space,
+    testing,
+    trees,
+)
+from tasban.exercises.practice.making import Maker
 
-from tasban.exercises.practice import conditional, counting, expectation, inference
-from tasban.exercises.questions import Question
-
-Maker = Callable[[Random], Question]
+__all__ = ["MAKERS", "Maker"]
 
 MAKERS: dict[str, tuple[Maker, ...]] = {
-    "frequency": (counting.relative_frequency, counting.expected_count),
-    "sample-space": (counting.two_dice, counting.sum_of_two),
-    "complement": (counting.another_alike, counting.a_new_face),
-    "independence": (conditional.after_a_run, conditional.a_run_to_come),
-    "conditional": (conditional.from_a_table, conditional.given_a_hit),
-    "trees": (expectation.reach_a_group, expectation.hit_through_a_defence),
-    "expected-value": (expectation.worth_of_rolling, expectation.expected_faces),
-    "testing": (inference.stray_score, inference.false_alarm),
-    "luck": (inference.wins_despite_the_odds, expectation.worth_of_rolling),
+    "frequency": frequency.KINDS,
+    "sample-space": sample_space.KINDS,
+    "complement": complement.KINDS,
+    "independence": independence.KINDS,
+    "conditional": conditional.KINDS,
+    "trees": trees.KINDS,
+    "expected-value": expected_value.KINDS,
+    "testing": testing.KINDS,
+    "luck": luck.KINDS,
 }

@@ -1,136 +1,218 @@
-"""Questions on independence and conditional probability."""
+"""Questions on conditional probability."""
 
 from fractions import Fraction
+from itertools import product
 from random import Random
 
-from tasban.dice import Counted, chance
-from tasban.exercises.practice.positions import holding, is_dud, some_cannons, tray
+from tasban.dice import FACES, Counted
+from tasban.exercises.practice import mistakes, rules
+from tasban.exercises.practice.making import added, multiplied, some_chance, table, telling, worked
 from tasban.exercises.questions import Question, Wrong
-from tasban.games.tasban.ship import CANNONS
-from tasban.text import Listing, _, formula, n_
+from tasban.text import Percent, Ratio, _
+
+_NEW_WHOLE = _("What you are told is the new whole: divide by its size.")
 
 
-def after_a_run(rng: Random) -> Question:
-    left, run = rng.randint(1, 3), rng.randint(2, 6)
-    position = holding(rng, 3, left)
-    answer = chance(lambda throw: position.face not in throw, left, sort=True)
+@telling
+def late_or_not(rng: Random) -> Question:
+    both, bus_only, late_only, neither = (
+        rng.randint(3, 9),
+        rng.randint(8, 20),
+        rng.randint(2, 7),
+        rng.randint(10, 20),
+    )
+    of_bus = rng.random() < 0.5
+    rest, other = (bus_only, late_only) if of_bus else (late_only, bus_only)
+    answer = Counted(both, both + rest)
     return Question(
-        n_(
-            "Your last {run} rerolls all missed. Now you roll {n} die for another {face}. What is "
-            "the probability of no {face}?",
-            "Your last {run} rerolls all missed. Now you roll {n} dice for another {face}. What "
-            "is the probability of no {face}?",
-            left,
-            run=run,
-            face=position.face,
+        _(
+            "The table counts one morning's pupils. One of those who came by bus is picked at "
+            "random. What is the probability that this pupil was late?"
+        )
+        if of_bus
+        else _(
+            "The table counts one morning's pupils. One of those who were late is picked at "
+            "random. What is the probability that this pupil came by bus?"
         ),
         answer,
         _(
-            "Earlier rolls change nothing: {ways} of the {total} throws miss.",
-            ways=answer.ways,
-            total=answer.total,
+            "The condition leaves {whole} pupils. Of those, {both} came by bus and were late.",
+            whole=worked(added([both, rest]), answer.total),
+            both=both,
         ),
-        [_("Do the dice know what happened before?")],
+        [_NEW_WHOLE],
         [
-            Wrong(
-                answer ** (run + 1),
-                _("Gambler's fallacy"),
-                _("That is the whole run, seen before it starts. Only one roll is still to come."),
-            )
+            mistakes.swaps(Fraction(both, both + other)),
+            mistakes.no_condition(Fraction(both, both + rest + other + neither)),
         ],
-        picture=tray(position),
-        given={"dice": left},
+        picture=table(
+            ["", _("Late"), _("On time")],
+            [_("By bus"), both, bus_only],
+            [_("On foot"), late_only, neither],
+        ),
+        given={"cells": (both, bus_only, late_only, neither), "of_bus": of_bus},
     )
 
 
-def a_run_to_come(rng: Random) -> Question:
-    face, misses = rng.choice(CANNONS), rng.randint(1, 4)
-    answer = Counted(5**misses, 6 ** (misses + 1))
+@telling
+def dud_given_sixes(rng: Random) -> Question:
+    both = rng.randint(5, 10)
+    duds, rich = both + rng.randint(1, 4), rng.randint(22, 32)
+    answer = Counted(both, rich)
     return Question(
         _(
-            "You roll one die again and again. What is the probability that the first {face} "
-            "comes on roll number {n}?",
-            face=face,
-            n=misses + 1,
+            "In a player's record, {duds} of the openings are duds, {rich} have two or more "
+            "sixes, and {both} are both. One of the openings with two or more sixes is picked at "
+            "random. What is the probability that it is a dud?",
+            duds=Percent(duds / 100),
+            rich=Percent(rich / 100),
+            both=Percent(both / 100),
         ),
         answer,
-        formula("5/6 × " * misses + "1/6 = {p}", p=answer),
-        [_("What must all the earlier rolls be?")],
+        _(
+            "Divide the chance of both by the chance of the condition: {p}",
+            p=worked(f"{both}/100 ÷ {rich}/100", answer),
+        ),
+        [_("Imagine exactly 100 openings."), _NEW_WHOLE],
         [
-            Wrong(
-                Fraction(1, 6),
-                _("Forgets the earlier rolls"),
-                _("The earlier rolls must all fail, too."),
-            )
+            mistakes.swaps(Fraction(both, duds)),
+            mistakes.no_condition(Fraction(both, 100)),
+            mistakes.no_condition(Fraction(duds, 100)),
         ],
-        given={"roll": misses + 1},
+        given={"rich": rich, "both": both},
+        rules=[rules.DUD],
     )
 
 
-def from_a_table(rng: Random) -> Question:
-    cannons, sixes, of_duds = some_cannons(rng, range(2, 6)), rng.randint(1, 3), rng.random() < 0.5
-    duds = chance(lambda t: t.count(6) >= sixes, 6, given=lambda t: is_dud(t, cannons), sort=True)
-    rich = chance(lambda t: is_dud(t, cannons), 6, given=lambda t: t.count(6) >= sixes, sort=True)
-    answer, reverse = (duds, rich) if of_duds else (rich, duds)
-    ask = (
-        _("An opening is a dud. What is the probability that it has that many sixes?")
-        if of_duds
-        else _("An opening has that many sixes. What is the probability that it is a dud?")
-    )
+@telling
+def borrowed_novel(rng: Random) -> Question:
+    novels, out = some_chance(rng, (3, 4, 5)), some_chance(rng, (4, 5, 6, 8, 10))
     return Question(
         _(
-            "Your intact cannons are {cannons}. Of all openings, {duds} are duds, {rich} have at "
-            "least {sixes} of the dice showing six, and {both} are both. {ask}",
-            cannons=Listing(cannons),
-            duds=duds.total,
-            rich=rich.total,
-            sixes=sixes,
-            both=duds.ways,
-            ask=ask,
+            "In a library, {novels} of the books are novels. Of the novels, {out} are on loan. "
+            "What is the probability that a book picked at random from its list is a novel on "
+            "loan?",
+            novels=Ratio.of(novels),
+            out=Ratio.of(out),
         ),
-        answer,
-        formula("{p}", p=answer),
-        [_("What you are told is the new whole: divide by its size.")],
+        novels * out,
+        _(
+            "The chance of a novel, times the chance of a loan given a novel: {p}",
+            p=worked(f"{novels} × {out}", novels * out),
+        ),
+        [_("The second fraction is a share of the novels only.")],
         [
             Wrong(
-                reverse,
-                _("Swaps the condition"),
-                _("That is the other way round. Divide by what you are told."),
+                out,
+                _("Takes “given” for “and”"),
+                _("That is the share among the novels. The book may not be a novel at all."),
             ),
-            Wrong(
-                Fraction(duds.ways, 6**6),
-                _("Ignores the condition"),
-                _("Count only among the cases that fit what you are told."),
-            ),
+            mistakes.adds_on_a_path(novels + out),
         ],
-        given={"cannons": cannons, "sixes": sixes, "of_duds": of_duds},
+        given={"novels": novels, "out": out},
     )
 
 
-def given_a_hit(rng: Random) -> Question:
-    position = holding(rng, 2, rng.randint(2, 3))
-    face, left = position.face, position.left
-    answer = chance(lambda t: t.count(face) >= 2, left, given=lambda t: face in t, sort=True)
+@telling
+def face_given_a_sum(rng: Random) -> Question:
+    face, high = rng.choice(FACES), rng.random() < 0.5
+    bound = rng.randint(7, 10) if high else rng.randint(4, 7)
+    sums = range(bound, 13) if high else range(2, bound + 1)
+    ways = [6 - abs(total - 7) for total in sums]
+    fitting = sum(face in throw and sum(throw) in sums for throw in product(FACES, repeat=2))
+    told = _("{n} or more", n=bound) if high else _("{n} or less", n=bound)
     return Question(
         _(
-            "You reroll {n} dice, and a friend sees at least one {face} among them. What is the "
-            "probability that there are two or more?",
-            n=left,
+            "You roll two dice, and learn only that their sum is {told}. What is the probability "
+            "that at least one of them shows {face}?",
+            told=told,
             face=face,
+        ),
+        Counted(fitting, sum(ways)),
+        _(
+            "Squares with a sum of {told}: {whole}. Of these, a {face} shows in {ways}.",
+            told=told,
+            whole=worked(added(ways), sum(ways)),
+            face=face,
+            ways=fitting,
+        ),
+        [_("Draw the 6 × 6 grid, and cross out what cannot have happened."), _NEW_WHOLE],
+        [
+            mistakes.no_condition(Fraction(fitting, 36)),
+            mistakes.swaps(Fraction(fitting, 11)),
+            mistakes.no_condition(Fraction(11, 36)),
+        ],
+        given={"sums": sums, "face": face},
+    )
+
+
+@telling
+def all_given_one(rng: Random) -> Question:
+    dice, faces = rng.randint(2, 4), rng.randint(1, 5)
+    least = 7 - faces
+    answer = Counted(faces**dice, 6**dice - (6 - faces) ** dice)
+    return Question(
+        _(
+            "You roll {n} dice behind a screen, and ask a friend whether any die shows at least "
+            "{least}. The friend looks at all the dice and says yes. What is the probability that "
+            "every die does?",
+            n=dice,
+            least=least,
         ),
         answer,
         _(
-            "{total} throws have at least one, and {ways} of those have two or more.",
-            total=answer.total,
-            ways=answer.ways,
+            "Throws that get a yes: {whole}. Throws in which every die fits: {ways}",
+            whole=worked(f"{6**dice} − " + multiplied([6 - faces] * dice), answer.total),
+            ways=worked(multiplied([faces] * dice), answer.ways),
         ),
-        [_("What you are told is the new whole: divide by its size.")],
+        [_("In how many throws would the friend say no?"), _NEW_WHOLE],
         [
             Wrong(
-                Fraction(answer.ways, 6**left),
-                _("Ignores the condition"),
-                _("Count only among the cases that fit what you are told."),
-            )
+                Fraction(faces, 6) ** (dice - 1),
+                _("Reads at least one as a certain one"),
+                _("You are not told which die it is. Count all the throws that get a yes."),
+            ),
+            mistakes.no_condition(Fraction(faces, 6) ** dice),
         ],
-        given={"dice": left},
+        given={"dice": dice, "least": least},
     )
+
+
+@telling
+def flagged_message(rng: Random) -> Question:
+    junk, caught, slips = (
+        rng.choice([20, 40, 60]),
+        rng.randrange(70, 96, 5),
+        rng.choice([5, 10, 15, 20]),
+    )
+    rightly, wrongly = junk * caught // 100, (200 - junk) * slips // 100
+    return Question(
+        _(
+            "Of 200 messages, {junk} are adverts. A filter flags {caught} of the adverts, and "
+            "also {slips} of the other messages. A message is flagged. What is the probability "
+            "that it is an advert?",
+            junk=junk,
+            caught=Percent(caught / 100),
+            slips=Percent(slips / 100),
+        ),
+        Counted(rightly, rightly + wrongly),
+        _(
+            "Flagged adverts: {rightly}. Other flagged messages: {wrongly}. All flagged: {whole}",
+            rightly=worked(f"{caught}/100 × {junk}", rightly),
+            wrongly=worked(f"{slips}/100 × {200 - junk}", wrongly),
+            whole=worked(added([rightly, wrongly]), rightly + wrongly),
+        ),
+        [_("Make a two-way table of the 200 messages."), _NEW_WHOLE],
+        [mistakes.swaps(Fraction(caught, 100)), mistakes.no_condition(Fraction(rightly, 200))],
+        given={"junk": junk, "caught": caught, "slips": slips},
+    )
+
+
+KINDS = (
+    late_or_not,
+    dud_given_sixes,
+    borrowed_novel,
+    face_given_a_sum,
+    all_given_one,
+    flagged_message,
+)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from random import Random
+from typing import Self
 
 from tasban.exercises.practice import Maker
 from tasban.exercises.questions import Mark, Question, Wrong
-from tasban.lessons.entries import Answer
+from tasban.lessons.entries import Answer, Entry
 from tasban.lessons.steps.marked import Marked, answer_box, mark_or_refusal, typed_in
 from tasban.lessons.steps.step import Learner, Step, own_rng
-from tasban.text import Child, Words, _, el
+from tasban.text import DIRECTION, Child, Element, Words, _, el
 from tasban.views.screen import Form
 
 
@@ -21,7 +22,7 @@ class Ask(Marked):
     asked: Question
 
     @classmethod
-    def of(cls, name: str, part: str, lang: str, question: Question) -> "Ask":
+    def of(cls, name: str, part: str, lang: str, question: Question) -> Self:
         return cls(
             id=name,
             part=part,
@@ -33,6 +34,11 @@ class Ask(Marked):
             wrong=question.wrong,
             asked=question,
         )
+
+    def draw(self, learner: Learner) -> Child:
+        rules = self.asked.rules
+        told = bool(rules) and el("p.tb-small", ([rule, " "] for rule in rules))
+        return [self.lead(), told, self.work(learner)]
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -87,15 +93,42 @@ class Ask(Marked):
         return self._answer(typed, self.asked.mark(typed))
 
 
+def _outdated(learner: Learner, ask: Ask) -> list[Entry]:
+    """Answers to what was drawn in this question's place, before the kinds of question changed."""
+    fitting = {entry.id for entry in learner.entries(ask)}
+    return [entry for entry in learner.room.entries(ask.id) if entry.id not in fitting]
+
+
+def _earlier(learner: Learner, entries: Sequence[Entry]) -> Child:
+    def shown(entry: Entry) -> Element:
+        is_right = isinstance(entry.value, Answer) and entry.value.right
+        answer = el("p", is_right and "✓ ", el("b", el("bdi", str(entry.value))))
+        return el("li", el("p", entry.question), answer, dir=DIRECTION.get(entry.lang))
+
+    return bool(entries) and learner.screen.fold(
+        "earlier-practice",
+        _("Your answers to earlier questions"),
+        lambda: el("ul", map(shown, entries)),
+    )
+
+
+@dataclass(eq=False, kw_only=True)
+class HomeworkAsk(Ask):
+    """A practice question that is a step by itself."""
+
+    def draw(self, learner: Learner) -> Child:
+        return [super().draw(learner), _earlier(learner, _outdated(learner, self))]
+
+
 @dataclass(eq=False, kw_only=True)
 class Practice(Step):
     """Fresh questions without end. Each pupil has their own, so they are marked at once."""
 
     makers: Sequence[Maker]
 
-    def make(self, number: int, rng: Random) -> Ask:
+    def make(self, number: int, rng: Random, kind: type[Ask] = Ask) -> Ask:
         made = self.makers[number % len(self.makers)](rng)
-        return Ask.of(f"{self.id}-{number}", self.part, self.lang, made)
+        return kind.of(f"{self.id}-{number}", self.part, self.lang, made)
 
     def _own(self, number: int, seed: int, pupil: int) -> Ask:
         return self.make(number, own_rng(seed, pupil, self.id, number))
@@ -106,11 +139,14 @@ class Practice(Step):
         return self._own(int(found[1]), seed, pupil) if found else None
 
     def work(self, learner: Learner) -> Child:
-        number = learner.progress(self).question
-        ask = self._own(number, learner.room.seed, learner.room.pupil)
+        room, number = learner.room, learner.progress(self).question
+        ask = self._own(number, room.seed, room.pupil)
+        tried = dict.fromkeys(entry.step for entry in room.entries())
+        met = filter(None, (self.named(name, room.seed, room.pupil) for name in tried))
         another = partial(learner.update, self, question=number + 1)
         return [
             el("h3", _("Question {n}", n=number + 1)),
             ask.draw(replace(learner, unpaced=True)),
             el("div", learner.screen.button(_("Another question"), f"another:{number}", another)),
+            _earlier(learner, [entry for each in met for entry in _outdated(learner, each)]),
         ]
