@@ -80,7 +80,7 @@ def test_each_pupil_has_their_own_numbers_and_keeps_them_in_either_language():
     english, persian = do(at_home(lesson(3), seed=4), upto=2), at_home(lesson(3, "fa"), seed=5)
     arrive(persian, stored=stored(english))
     assert keys(persian) == keys(english)
-    assert [len(task.tries) for task in read(hand_in(persian)).tasks] == [1, 1, 0, 0, 0]
+    assert [len(task.tries) for task in read(hand_in(persian)).tasks] == [1, 1, 0, 0, 0, 0]
 
 
 def test_this_python_draws_the_numbers_that_a_pupils_browser_does():

@@ -1,34 +1,148 @@
+import json
 import re
+from collections import Counter
+from fractions import Fraction
+from itertools import pairwise, product
+from pathlib import Path
 
 import pytest
-from learning import NUMBERS, lesson
+from at_home import at_home, go
+from browsing import chromium
+from learning import NUMBERS, alone, lesson, work
+from widgets import arrive, offered, press, text
 
 from tasban.cli import main
-from tasban.lessons import Lesson, homework_sheets
+from tasban.exercises.practice import MAKERS, rules
+from tasban.lessons import Lesson, Question, format_1
+from tasban.lessons.homework import own_questions, practice_of
+from tasban.lessons.homework_sheets import ClassSet
+
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
-def test_homework_gives_every_pupil_another_sheet_and_guards_its_key(tmp_path):
-    flags = ["homework", "2", "--versions", "35", "--lang", "fa", "--out", str(tmp_path), "--seed"]
-    assert main([*flags, "1"]) == main([*flags, "1"]) == 0
-    pages = [path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir())]
-    assert len({page.partition('tb-tasks">')[2] for page in pages[1:]}) == 35
-    assert pages[0].count("<section>") == 35
-    assert pages[0].count("<li><p><b>پاسخ: ") == 35 * 5
-    assert " — " not in pages[0]
-    assert not any(re.search('src=|href="(?!data:)|url\\(', page) for page in pages)
-    assert main([*flags, "2"]) == main(["homework", "77"]) == 2
+def practising(*makers):
+    own = Lesson("own", "Own")
+    own.practice(*makers)
+    return own
+
+
+def answers(made):
+    """For each place on the sheet, those of the whole class."""
+    return [*zip(*([ask.asked.answer for ask in asks] for asks in made.versions), strict=True)]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("number", NUMBERS)
+def test_answers_differ_between_neighbours_and_across_the_class(number, seed):
+    places = answers(ClassSet.of(lesson(number), 35, seed))
+    assert len(places) == len(practice_of(lesson(number)).makers) >= 5
+    for place in places:
+        assert len(set(place)) >= 10
+        assert max(Counter(place).values()) <= 5
+        assert all(a != b for a, b in pairwise(place))
+
+
+@pytest.mark.parametrize("topic", MAKERS)
+def test_paper_and_screen_have_one_question_of_each_kind_in_order(topic):
+    def labelled(maker):
+        return lambda rng: Question(f"{maker.__name__} {maker(rng).prompt}", 1)
+
+    own = practising(*map(labelled, MAKERS[topic]))
+    for asks in (own_questions(own, 1), *ClassSet.of(own, 2, 1).versions):
+        assert [ask.question.split()[0] for ask in asks] == [m.__name__ for m in MAKERS[topic]]
+
+
+def test_a_larger_set_begins_with_the_smaller_and_both_languages_agree():
+    small, large = ClassSet.of(lesson(6, "fa"), 3, 7), ClassSet.of(lesson(6), 200, 7)
+    assert answers(small) == [place[:3] for place in answers(large)]
+
+
+def test_a_teachers_maker_with_few_answers_still_fills_a_class():
+    def coins(rng):
+        return Question(f"{(n := rng.randint(1, 2))} heads?", Fraction(1, 2**n))
+
+    made = ClassSet.of(practising(coins, lambda _rng: Question("Always?", 1)), 35, 1)
+    assert all(a != b for a, b in pairwise(answers(made)[0]))
+    assert {len({ask.question for ask in asks}) for asks in made.versions} == {3}
+    assert "Different sheets: 1." in made.key()
 
 
 def test_a_lesson_without_practice_sets_its_own_questions_as_homework():
     own = Lesson("own", "Own")
     with pytest.raises(ValueError, match="no practice questions"):
-        homework_sheets.homework(own, 2, seed=1)
+        ClassSet.of(own, 2, seed=1)
     own.ask("sum", "What is 2 + 2?", 4, solution="Count on.")
-    files = homework_sheets.homework(own, 2, seed=1)
+    files = ClassSet.of(own, 2, seed=1).files()
     assert all(words in files["sheet-2.html"] for words in ("Name:", "What is 2 + 2?"))
     assert "Count on." in files["key.html"]
 
 
+@pytest.mark.parametrize("number", [7, 9])
+def test_the_tiles_worms_are_once_on_a_sheet_and_beside_each_question_on_screen(number):
+    assert ClassSet.of(lesson(number), 1, 1).sheet(1).count(rules.WORMS.html()) == 1
+    homework, practice = at_home(lesson(number)), alone(lesson(number), "practice")
+    go(homework, homework.view.steps[3])
+    press(practice, "another:0", "another:1", "another:2")
+    assert all(rules.WORMS.text() in text(page) for page in (homework, practice))
+
+
+def test_the_command_gives_every_pupil_another_sheet_and_guards_its_key(tmp_path):
+    flags = ["homework", "2", "--versions", "35", "--lang", "fa", "--out", str(tmp_path), "--seed"]
+    assert main([*flags, "1"]) == main([*flags, "1"]) == 0
+    pages = [path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir())]
+    assert len({page.partition('tb-tasks">')[2] for page in pages[1:]}) == 35
+    assert pages[0].count("<section>") == 35
+    assert pages[0].count("<li><p><b>پاسخ: ") == 35 * 6
+    assert " — " not in pages[0]
+    assert not any(re.search('src=|href="(?!data:)|url\\(', page) for page in pages)
+    assert main([*flags, "2"]) == main([*flags, "2", "--together"]) == main(["homework", "77"]) == 2
+    assert main([*flags, "1", "--together"]) == 0
+
+
+def test_a_class_set_is_one_file_without_the_key(tmp_path):
+    assert main(["homework", "5", "--versions", "3", "--together", "--out", str(tmp_path)]) == 0
+    key, sheets = (path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir()))
+    assert sheets.count("Name:") == 3
+    for ask in (ask for asks in ClassSet.of(lesson(5), 3, 1).versions for ask in asks):
+        assert ask.prompt.html() in sheets
+        assert ask.solution.html() in key
+        assert ask.solution.html() not in sheets
+
+
+def test_stored_homework_shows_its_answers_to_questions_that_are_no_longer_drawn():
+    page = at_home(lesson(3))
+    arrive(page, stored=(FIXTURES / "homework-format-1.json").read_text())
+    press(page, "fold:earlier-practice")
+    assert "at least one more 4? ✓ 671/1296" in text(page)
+
+
 @pytest.mark.parametrize("number", NUMBERS)
-def test_the_most_sheets_can_be_made(number):
-    assert len(homework_sheets.homework(lesson(number), 200, seed=1)) == 201
+def test_stored_practice_shows_its_answers_to_questions_that_are_no_longer_drawn(number):
+    page = alone(lesson(number), "practice")
+    work(page, practice_of(lesson(number)).named("practice-0", page.view.room.seed))
+    assert "fold:earlier-practice" not in offered(page)
+    course = json.loads((FIXTURES / "course-format-1.json").read_text(encoding="utf-8"))
+    page = alone(lesson(number))
+    arrive(page, stored=course[f"lesson-{number}"])
+    go(page, practice_of(lesson(number)))
+    press(page, "fold:earlier-practice")
+    old = [entry for entry in page.view.room.entries() if entry.step.startswith("practice-")]
+    assert old
+    assert all(" ".join(entry.question.split()) in text(page) for entry in old)
+
+
+def test_format_1_of_a_teachers_lesson_means_the_questions_that_its_topics_had():
+    def mine(_rng):
+        return Question("Mine?", 1)
+
+    makers = format_1.OldLesson.of(practising("trees", mine, "testing")).makers
+    names = "reach_a_group hit_through_a_defence mine stray_score false_alarm"
+    assert [maker.__name__ for maker in makers] == names.split()
+
+
+def test_a_class_set_prints_one_sheet_to_a_page():
+    with chromium() as browser:
+        page = browser.new_page()
+        for number, lang in product(NUMBERS, ["en", "fa"]):
+            page.set_content(ClassSet.of(lesson(number, lang), 3, 1).sheets())
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 3

@@ -63,6 +63,7 @@ async def test_a_pupil_gets_no_key_file_source_kernel_or_teachers_page(room):
         "sheet/lesson-1/key",
         "sheet/lesson-1/plan",
         "homework/lesson-1?versions=1",
+        "homework/lesson-1?versions=1&show=key",
         "check",
     ):
         assert (await pupil.fetch(path)).code == 403
@@ -94,6 +95,13 @@ async def test_the_teacher_gets_keys_and_the_wall_no_secret(room):
     assert b"firewall" in (await teacher.fetch("check")).body
     packed = (await teacher.fetch("homework/lesson-1?versions=3&seed=1")).body
     assert len(zipfile.ZipFile(io.BytesIO(packed)).namelist()) == 4
+    sheets = (await teacher.fetch("homework/lesson-1?versions=3&seed=1&show=sheets")).body
+    key = (await teacher.fetch("homework/lesson-1?versions=3&seed=1&show=key")).body
+    assert (sheets.count(b"Name:"), sheets.count(b"<b>Answer"), key.count(b"<b>Answer")) == (
+        3,
+        0,
+        18,
+    )
     assert "Put to a vote" in text(await teacher.open("heckmeck"))
     assert "Step 1 of" in text(await teacher.open("lesson-2"))
 

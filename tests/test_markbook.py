@@ -143,7 +143,7 @@ def test_the_same_counts_once_and_a_later_one_stands_beside_the_first(page):
     page.paste(later.code(), later.code())
     page.paste(first.code(), replace(later, time=3000).code())
     assert "counted once: 1" in text(page)
-    assert "Sara Ahmadi 2 of 5 Later: 5 of 5 Ali Karimi Not handed in" in text(page)
+    assert "Sara Ahmadi 2 of 6 Later: 6 of 6 Ali Karimi Not handed in" in text(page)
     page.do("open::homework")
     assert "Not handed in: 1 Ali Karimi" in text(page)
 
@@ -174,7 +174,7 @@ def test_a_damaged_one_is_named_and_the_rest_are_read(page, tmp_path):
     sizes = [["folder", -1], *([name, len(content)] for name, content in files.items())]
     upload = b"".join([json.dumps(sizes).encode(), b"\n", *files.values()])
     page.do("drop:", value=dropped.SEVERAL, upload=upload)
-    assert page.scores() == {"Sara Ahmadi": [5], "Ali Karimi": [5]}
+    assert page.scores() == {"Sara Ahmadi": [6], "Ali Karimi": [6]}
     for named in [
         "Not read: 5",
         "chat.txt : Tom Lee : It is damaged",
@@ -266,7 +266,7 @@ def test_a_placed_spelling_is_learnt_unless_it_could_be_anothers(tmp_path):
         page.paste(homework(typed))
         page.place_newest(listed)
         page.paste(homework(typed, seed=2, upto=1))
-    assert page.scores() == {"Sara Ahmadi": [5, 1], "Ali Karimi": [5], "Ali Moradi": [], "Ali": [1]}
+    assert page.scores() == {"Sara Ahmadi": [6, 1], "Ali Karimi": [6], "Ali Moradi": [], "Ali": [1]}
 
 
 def test_work_may_come_before_the_list_or_with_no_name(tmp_path):
@@ -275,7 +275,7 @@ def test_work_may_come_before_the_list_or_with_no_name(tmp_path):
     assert [row.name for row in page.grid.rows].count("No name") == 2
     page.do("fold:names")
     page.do("names:", text="Sara Ahmadi")
-    assert page.scores()["Sara Ahmadi"] == [5]
+    assert page.scores()["Sara Ahmadi"] == [6]
 
 
 def test_a_hand_in_finds_its_own_class_but_not_by_a_short_name(page):
@@ -285,9 +285,9 @@ def test_a_hand_in_finds_its_own_class_but_not_by_a_short_name(page):
     page.do("start", text="9C")
     page.paste(homework("Ali Karimi"), homework("Sara", seed=2), homework("Sara"))
     assert "1 hand-in added to 9B" in text(page)
-    assert page.scores() == {"Sara": [5]}
+    assert page.scores() == {"Sara": [6]}
     page.do("class:")
-    assert page.scores() == {"Sara Ahmadi": [5], "Ali Karimi": [5]}
+    assert page.scores() == {"Sara Ahmadi": [6], "Ali Karimi": [6]}
 
 
 def test_users_text_stays_text_on_the_page_and_in_the_workbook(tmp_path):
@@ -297,11 +297,11 @@ def test_users_text_stays_text_on_the_page_and_in_the_workbook(tmp_path):
     page.paste(replace(made, title="<script>", tasks=(odd, *made.tasks[1:])).code())
     book = load_workbook(io.BytesIO(page.do("xlsx").download.content))
     assert [*book["Marks"].values][1:] == [
-        ("=HYPERLINK(A1)", 4, 5, "Not marked again"),
+        ("=HYPERLINK(A1)", 5, 6, "Not marked again"),
         ("Ali Karimi", None, None, "Not handed in"),
     ]
     assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
-    assert len([*book["Answers"].values]) == 1 + 6
+    assert len([*book["Answers"].values]) == 1 + 7
     page.do(f"open:{page.pupil('=HYPERLINK(A1)')}:homework")
     assert "<img src=x>" in text(page)
     assert "<img" not in html(page)
@@ -311,8 +311,8 @@ def test_users_text_stays_text_on_the_page_and_in_the_workbook(tmp_path):
 @pytest.mark.parametrize(
     ("way", "left"),
     [
-        (["open:{}::", "delete:", "yes:"], {"Ali Karimi": [5]}),
-        (["fold:care", "delete:names", "yes:"], {"Pupil 1": [5], "Pupil 2": [5]}),
+        (["open:{}::", "delete:", "yes:"], {"Ali Karimi": [6]}),
+        (["fold:care", "delete:names", "yes:"], {"Pupil 1": [6], "Pupil 2": [6]}),
         (["fold:care", "delete:class", "yes:"], None),
     ],
 )
@@ -392,7 +392,7 @@ def test_a_newer_or_damaged_class_is_named_and_left_as_it_is(page, content, reas
     page.paste(homework("Sara Ahmadi"))
     assert "other.json is" in text(page)
     assert reason in text(page)
-    assert (path.read_text(), page.scores()["Sara Ahmadi"]) == (content, [5])
+    assert (path.read_text(), page.scores()["Sara Ahmadi"]) == (content, [6])
 
 
 def test_a_full_disk_loses_nothing(page, monkeypatch):
@@ -406,7 +406,7 @@ def test_a_full_disk_loses_nothing(page, monkeypatch):
     assert "disk is full" in text(page)
     assert (page.on_disk(), page.scores()["Sara Ahmadi"]) == (before, [])
     page.paste(homework("Sara Ahmadi"))
-    assert page.scores()["Sara Ahmadi"] == [5]
+    assert page.scores()["Sara Ahmadi"] == [6]
 
 
 def test_two_tabs_keep_each_others_work_and_a_late_yes_reaches_no_other_class(page, tmp_path):
@@ -414,7 +414,7 @@ def test_two_tabs_keep_each_others_work_and_a_late_yes_reaches_no_other_class(pa
     page.paste(homework("Sara Ahmadi"))
     other.paste(homework("Ali Karimi"))
     wake(page.session)
-    assert page.scores() == {"Sara Ahmadi": [5], "Ali Karimi": [5]}
+    assert page.scores() == {"Sara Ahmadi": [6], "Ali Karimi": [6]}
     page.do("open::homework", "delete:")
     yes, gone = offered(page)[-1], page.session.view.tab_state().name
     other.do("fold:new")
@@ -422,4 +422,4 @@ def test_two_tabs_keep_each_others_work_and_a_late_yes_reaches_no_other_class(pa
     other.paste(homework("Tom Lee"))
     other.books.delete(gone)
     assert tap(page.session, yes).refused
-    assert page.scores() == {"Tom Lee": [5]}
+    assert page.scores() == {"Tom Lee": [6]}

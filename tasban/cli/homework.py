@@ -17,6 +17,9 @@ def add_commands(add: AddCommand) -> None:
     homework.add_argument("--seed", type=whole_number(0, 10**18), default=1, metavar="N")
     homework.add_argument("--lang", choices=LANGUAGES, default="en")
     homework.add_argument("--out", type=Path, default=Path("homework"), metavar="FOLDER")
+    homework.add_argument(
+        "--together", action="store_true", help="put all sheets in one file, to print a class set"
+    )
     homework.set_defaults(run=_homework)
 
 
@@ -31,15 +34,11 @@ def _homework(arguments: argparse.Namespace) -> None:
         if own
         else loading.find(Shelf(), arguments.lesson, arguments.lang)
     )
-    files = {
-        out / name: html.encode()
-        for name, html in homework_sheets.homework(
-            lesson, arguments.versions, arguments.seed
-        ).items()
-    }
+    made = homework_sheets.ClassSet.of(lesson, arguments.versions, arguments.seed)
+    apart, together = made.files(), made.files(together=True)
     # Sheets that were handed out must not lose their key.
-    for earlier in [*out.glob("sheet-*.html"), *out.glob("key.html")]:
-        if files.get(earlier) != earlier.read_bytes():
+    for earlier in [*out.glob("sheet-*.html"), *filter(Path.exists, (out / n for n in together))]:
+        if (apart | together).get(earlier.name, "").encode() != earlier.read_bytes():
             raise InputError(
                 _(
                     "{folder} holds other homework. Choose another folder with --out.",
@@ -47,6 +46,7 @@ def _homework(arguments: argparse.Namespace) -> None:
                 )
             )
     out.mkdir(parents=True, exist_ok=True)
-    for file, content in files.items():
-        file.write_bytes(content)
-    print(f"Wrote {arguments.versions} sheets and key.html to {out}")
+    for name, html in (together if arguments.together else apart).items():
+        (out / name).write_bytes(html.encode())
+    sheets = f"{arguments.versions} sheets" + " in sheets.html" * arguments.together
+    print(f"Wrote {sheets} and key.html to {out}")

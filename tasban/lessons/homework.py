@@ -1,13 +1,19 @@
 """A set of a lesson's practice questions, for a sheet of paper or for one pupil's screen."""
 
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import repeat
 from random import Random
 
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.steps.ask import Ask, Practice
+from tasban.lessons.steps.ask import Ask, HomeworkAsk, Practice
 from tasban.lessons.steps.step import own_rng
 from tasban.text import InputError, _, el
 
-_QUESTIONS = 5
+_FEWEST_QUESTIONS = 5
+_DRAWS, _CANDIDATES = 40, 8
+"""For one place on a sheet: how often to draw at most, and how many questions to choose among."""
 
 
 def practice_of(lesson: Lesson) -> Practice | None:
@@ -22,19 +28,62 @@ def has_homework(lesson: Lesson) -> bool:
     return bool(practice_of(lesson) or _written(lesson))
 
 
-def questions(lesson: Lesson, rng: Random) -> dict[str, Ask]:
-    """By their markup, as no question comes twice. Without practice, they are the lesson's own."""
+def markup(ask: Ask) -> str:
+    """The same for two questions only if a pupil could not tell them apart."""
+    return el("div", ask.lead()).html()
+
+
+def _length(practice: Practice) -> int:
+    """One of each kind, and round again if there are few kinds."""
+    return max(_FEWEST_QUESTIONS, len(practice.makers))
+
+
+def _without_practice(lesson: Lesson) -> list[Ask]:
     if not has_homework(lesson):
         raise InputError(_("This lesson has no practice questions to make homework from."))
-    if (practice := practice_of(lesson)) is None:
-        return {el("div", ask.lead()).html(): ask for ask in _written(lesson)}
-    asked: dict[str, Ask] = {}
-    for _try in range(20 * _QUESTIONS):
-        if len(asked) < _QUESTIONS:
-            ask = practice.make(len(asked), rng)
-            asked.setdefault(el("div", ask.lead()).html(), ask)
-    return asked
+    return [*{markup(ask): ask for ask in _written(lesson)}.values()]
 
 
 def own_questions(lesson: Lesson, seed: int) -> list[Ask]:
-    return list(questions(lesson, own_rng(seed, 0, "homework")).values())
+    """No question comes twice. Without practice, they are the lesson's own."""
+    if (practice := practice_of(lesson)) is None:
+        return _without_practice(lesson)
+    rng, asked = own_rng(seed, 0, "homework"), dict[str, Ask]()
+    for _try in range(20 * _length(practice)):
+        if len(asked) < _length(practice):
+            ask = practice.make(len(asked), rng, HomeworkAsk)
+            asked.setdefault(markup(ask), ask)
+    return [*asked.values()]
+
+
+def _least_used(drawn: Iterator[Ask], earlier: list[int | Fraction]) -> Ask | None:
+    """A question whose answer is not a neighbour's, and has been on the fewest sheets."""
+    used, found = Counter(earlier), list[Ask]()
+
+    def staleness(ask: Ask) -> tuple[bool, bool, int]:
+        answer = ask.asked.answer
+        return answer in earlier[-1:], answer in earlier[-3:], used[answer]
+
+    for ask in drawn:
+        found.append(ask)
+        best = min(found, key=staleness)
+        if not any(staleness(best)) or (len(found) >= _CANDIDATES and not staleness(best)[0]):
+            break
+    return min(found, key=staleness, default=None)
+
+
+def class_questions(lesson: Lesson, seed: int) -> Iterator[list[Ask]]:
+    """Sheet after sheet without end, so that a larger set begins with the smaller one."""
+    if (practice := practice_of(lesson)) is None:
+        yield from repeat(_without_practice(lesson))
+        return
+    rng = Random(f"{lesson.name}:{seed}")
+    answers: list[list[int | Fraction]] = [[] for _place in range(_length(practice))]
+    while True:
+        sheet: dict[str, Ask] = {}
+        for place, earlier in enumerate(answers):
+            drawn = (practice.make(place, rng) for _draw in range(_DRAWS))
+            if ask := _least_used((a for a in drawn if markup(a) not in sheet), earlier):
+                sheet[markup(ask)] = ask
+                earlier.append(ask.asked.answer)
+        yield [*sheet.values()]

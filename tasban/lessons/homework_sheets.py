@@ -1,51 +1,95 @@
 """Homework on paper: a sheet for each pupil, and a key."""
 
-from random import Random
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Self
 
-from tasban.lessons.homework import practice_of, questions
+from tasban.lessons.homework import class_questions, markup
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.paper import document, task
+from tasban.lessons.paper import document
 from tasban.lessons.steps.ask import Ask
-from tasban.lessons.steps.step import ruled
-from tasban.text import InputError, _, el, n_
+from tasban.text import Child, Element, InputError, Raw, Words, _, el, n_
+from tasban.text.numbers import localised
+from tasban.views.assets import joined
 
 MOST_VERSIONS = 200
+_STYLE = Path(__file__).with_name("homework.css")
 
 
-def _versions(lesson: Lesson, count: int, seed: int) -> list[list[Ask]]:
-    """No two sheets alike, if the lesson has practice."""
-    rng = Random(f"{lesson.name}:{seed}")
-    if not practice_of(lesson):
-        return [[*questions(lesson, rng).values()]] * count
-    sheets: dict[frozenset[str], list[Ask]] = {}
-    for _attempt in range(20 * count):
-        asked = questions(lesson, rng)
-        sheets.setdefault(frozenset(asked), list(asked.values()))
-        if len(sheets) == count:
-            return list(sheets.values())
-    raise InputError(_("This lesson's questions make only {n} different sheets.", n=len(sheets)))
+def _line(label: Words) -> Element:
+    return el("p.tb-line", label, el("i"))
 
 
-def homework(lesson: Lesson, versions: int, seed: int) -> dict[str, str]:
-    """A sheet for each pupil and one key, by file name."""
-    if not 1 <= versions <= MOST_VERSIONS:
-        raise InputError(_("Ask for 1 to {most} sheets.", most=MOST_VERSIONS))
-    files, answers = {}, []
-    for number, asks in enumerate(_versions(lesson, versions, seed), start=1):
-        name = _("Homework sheet {n}", n=number)
-        tasks = el("ol.tb-tasks", (task(ask, solved=False) for ask in asks))
-        files[f"sheet-{number:0{len(str(versions))}}.html"] = document(
-            lesson, name, [el("p", _("Name:")), ruled(), el("p", _("Show your working.")), tasks]
+@dataclass(frozen=True)
+class ClassSet:
+    lesson: Lesson
+    seed: int
+    versions: list[list[Ask]]
+
+    @classmethod
+    def of(cls, lesson: Lesson, count: int, seed: int) -> Self:
+        if not 1 <= count <= MOST_VERSIONS:
+            raise InputError(_("Ask for 1 to {most} sheets.", most=MOST_VERSIONS))
+        return cls(lesson, seed, [*islice(class_questions(lesson, seed), count)])
+
+    def _document(self, kind: Words, body: Child, look: str) -> str:
+        return document(self.lesson, kind, [el("style", Raw(joined(_STYLE))), body], look)
+
+    def _page(self, number: int) -> Element:
+        asks, lang = self.versions[number - 1], self.lesson.lang
+        rules = {el("p", rule).text(lang): rule for ask in asks for rule in ask.asked.rules}
+        which = _("Homework sheet {n}, seed {seed}", n=number, seed=self._seed)
+        top = el("div", el("p.tb-small", _("Tasban"), ": ", which), el("h1", self.lesson.title))
+        told = el("p.tb-rules", el("b", _("Rules"), ": "), ([rule, " "] for rule in rules.values()))
+        return el(
+            "section.tb-handout",
+            el("header", top, _line(_("Name:"))),
+            bool(rules) and told,
+            el("p.tb-small", _("Show your working.")),
+            el("ol.tb-tasks", (el("li", ask.lead(), _line(_("Answer:"))) for ask in asks)),
         )
-        worked = (el("li", ask.solved(), el("p.tb-small", ask.solution)) for ask in asks)
-        answers.append(el("section", el("h2", name), el("ol", worked)))
-    about = el(
-        "p",
-        n_(
-            "{n} sheet, from seed {seed}.",
-            "{n} sheets, from seed {seed}.",
-            versions,
-            seed=str(seed),
-        ),
-    )
-    return files | {"key.html": document(lesson, _("Homework key"), [about, answers], ".tb-key")}
+
+    @property
+    def _seed(self) -> str:
+        """Without separators, as it is typed."""
+        return localised(str(self.seed), self.lesson.lang)
+
+    def sheet(self, number: int) -> str:
+        return self._document(_("Homework sheet {n}", n=number), self._page(number), ".tb-sheets")
+
+    def sheets(self) -> str:
+        """All in one document, a sheet to a page. It holds no answers."""
+        pages = [self._page(number + 1) for number in range(len(self.versions))]
+        return self._document(_("Homework"), pages, ".tb-sheets")
+
+    def key(self) -> str:
+        count = len(self.versions)
+        different = len({frozenset(map(markup, asks)) for asks in self.versions})
+        about = el(
+            "p",
+            n_(
+                "{n} sheet, from seed {seed}.",
+                "{n} sheets, from seed {seed}.",
+                count,
+                seed=self._seed,
+            ),
+            different < count and [" ", _("Some are alike. Different sheets: {n}.", n=different)],
+        )
+        answers = (
+            el(
+                "section",
+                el("h2", _("Homework sheet {n}", n=number)),
+                el("ol", (el("li", ask.solved(), el("p", ask.solution)) for ask in asks)),
+            )
+            for number, asks in enumerate(self.versions, start=1)
+        )
+        return self._document(_("Homework key"), [about, *answers], ".tb-key.tb-sheets-key")
+
+    def files(self, *, together: bool = False) -> dict[str, str]:
+        """By name. The key is always a file of its own."""
+        if together:
+            return {"sheets.html": self.sheets(), "key.html": self.key()}
+        count = len(self.versions)
+        sheets = {f"sheet-{n:0{len(str(count))}}.html": self.sheet(n) for n in range(1, count + 1)}
+        return sheets | {"key.html": self.key()}

@@ -34,10 +34,17 @@ class HomeworkHandler(Handler):
             self._ask(name, lesson.title)
             return
         numbers = self._number("versions"), self._number("seed")
-        packed, sheets = (
-            io.BytesIO(),
-            await apart(partial(homework_sheets.homework, lesson, *numbers)),
-        )
+        made = await apart(partial(homework_sheets.ClassSet.of, lesson, *numbers))
+        match self.get_query_argument("show", ""):
+            case "sheets":
+                self.finish(await apart(made.sheets))
+            case "key":
+                self.finish(await apart(made.key))
+            case _:
+                self._send_zip(name, await apart(made.files))
+
+    def _send_zip(self, name: str, sheets: dict[str, str]) -> None:
+        packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for file, html in sheets.items():
                 archive.writestr(file, html)
@@ -60,13 +67,25 @@ class HomeworkHandler(Handler):
             el(
                 "p",
                 _(
-                    "You get a zip file with a different sheet for each pupil, and one key. Print "
-                    "the sheets or send them by messenger; they need no server."
+                    "Every pupil gets a different sheet. The sheets print as one document, one to "
+                    "a page. The key is apart, and fits the sheets of the same seed."
                 ),
             ),
             box(_("Number of sheets"), "versions", 35),
             box(_("Seed (another number gives other questions)"), "seed", 1),
             el("input", type="hidden", name="lang", value=self.lang),
-            el("div", el("button.tb-primary", _("Make the homework"))),
+            el(
+                "div.tb-row",
+                el("button.tb-primary", _("Sheets to print"), name="show", value="sheets"),
+                el("button", _("Homework key"), name="show", value="key"),
+                el("button", _("Zip file")),
+            ),
+            el(
+                "p.tb-small",
+                _(
+                    "The zip file has a file for each sheet, to send by messenger. It holds the "
+                    "key too, so do not pass it on whole."
+                ),
+            ),
         )
         self.show(_("Homework"), [self.header(_("Homework"), f"homework/{quote(name)}"), form])
