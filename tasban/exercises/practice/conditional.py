@@ -6,7 +6,15 @@ from random import Random
 
 from tasban.dice import FACES, Counted
 from tasban.exercises.practice import mistakes, rules
-from tasban.exercises.practice.making import added, multiplied, some_chance, table, telling, worked
+from tasban.exercises.practice.making import (
+    added,
+    from_face,
+    multiplied,
+    some_chance,
+    table,
+    telling,
+    worked,
+)
 from tasban.exercises.questions import Question, Wrong
 from tasban.text import Percent, Ratio, _
 
@@ -153,11 +161,11 @@ def all_given_one(rng: Random) -> Question:
     answer = Counted(faces**dice, 6**dice - (6 - faces) ** dice)
     return Question(
         _(
-            "You roll {n} dice behind a screen, and ask a friend whether any die shows at least "
-            "{least}. The friend looks at all the dice and says yes. What is the probability that "
-            "every die does?",
+            "You roll {n} dice behind a screen, and ask a friend whether any die shows {faces}. "
+            "The friend looks at all the dice and says yes. What is the probability that every "
+            "die does?",
             n=dice,
-            least=least,
+            faces=from_face(least),
         ),
         answer,
         _(

@@ -5,7 +5,14 @@ from random import Random
 
 from tasban.dice import Counted
 from tasban.exercises.practice import mistakes, rules
-from tasban.exercises.practice.making import added, multiplied, some_chance, telling, worked
+from tasban.exercises.practice.making import (
+    added,
+    from_face,
+    multiplied,
+    some_chance,
+    telling,
+    worked,
+)
 from tasban.exercises.questions import Question, Wrong
 from tasban.text import Ratio, _
 
@@ -76,9 +83,9 @@ def first_success(rng: Random) -> Question:
     answer = Counted(miss ** (roll - 1) * hit, 6**roll)
     return Question(
         _(
-            "You roll a die until it shows at least {least}. What is the probability that you "
-            "need exactly {n} rolls?",
-            least=least,
+            "You roll a die until it shows {faces}. What is the probability that you need exactly "
+            "{n} rolls?",
+            faces=from_face(least),
             n=roll,
         ),
         answer,

@@ -9,7 +9,7 @@ from random import Random
 
 from tasban.dice import Counted
 from tasban.exercises.questions import Question, Wrong
-from tasban.text import Child, Element, Words, el, formula
+from tasban.text import Child, Element, Words, _, el, formula
 
 Maker = Callable[[Random], Question]
 
@@ -46,6 +46,10 @@ def telling(make: Maker) -> Maker:
 def some_chance(rng: Random, bottoms: Sequence[int] = (3, 4, 5, 6, 8, 10)) -> Fraction:
     bottom = rng.choice(bottoms)
     return Fraction(rng.choice([n for n in range(1, bottom) if gcd(n, bottom) == 1]), bottom)
+
+
+def from_face(least: int) -> Words:
+    return _("a {n}", n=least) if least == 6 else _("{n} or more", n=least)
 
 
 def worked(working: str, result: int | Fraction) -> Words:

@@ -6,7 +6,14 @@ from random import Random
 
 from tasban.dice import Counted
 from tasban.exercises.practice import mistakes
-from tasban.exercises.practice.making import added, multiplied, some_chance, telling, worked
+from tasban.exercises.practice.making import (
+    added,
+    from_face,
+    multiplied,
+    some_chance,
+    telling,
+    worked,
+)
 from tasban.exercises.practice.positions import holding
 from tasban.exercises.questions import Question, Wrong
 from tasban.text import Percent, Ratio, _, n_
@@ -130,10 +137,10 @@ def one_die_or_two(rng: Random) -> Question:
     return Question(
         _(
             "You roll a die. If it shows {most} or less, your second roll is of two dice, and "
-            "otherwise of one. What is the probability that some die of the second roll shows at "
-            "least {least}?",
+            "otherwise of one. What is the probability that at least one die of the second roll "
+            "shows {faces}?",
             most=most,
-            least=least,
+            faces=from_face(least),
         ),
         answer,
         _(
