@@ -71,7 +71,7 @@ def test_a_page_that_opens_on_a_broken_notebook_comes_when_it_is_mended(tab, tmp
         write_notebook(tmp_path / "mine.ipynb", LESSON, "lesson.aks()")
         phone.page.wait_for_timeout(1500)  # The folder is read once a second.
         phone.page.reload()
-        phone.sees("cell 2: AttributeError")
+        phone.sees("cell 2: There is no")
         write_notebook(tmp_path / "mine.ipynb", LESSON, ASK)
         phone.sees("How many faces?")
         assert phone.page.is_hidden("#tasban-status")

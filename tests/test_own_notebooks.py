@@ -123,7 +123,7 @@ def test_a_kernel_runs_what_the_lists_do_and_fails_where_they_do(published):
         assert "sheet/magic/worksheet" in home
         assert "It is 7." in text(await Visitor(published.url).open("magic"))
         page = (await claimed(published, "typo"))[1]["html"]
-        assert all("typo.ipynb, cell 2: AttributeError" in shown for shown in (home, page))
+        assert all("typo.ipynb, cell 2: There is no" in shown for shown in (home, page))
         assert "widget-view" not in page
 
     asyncio.run(visit())

@@ -43,6 +43,10 @@ def _written(value: Any) -> str:
     return str(value)
 
 
+def show(markup: Words, lang: str) -> None:
+    _shell().display_pub.publish({"text/html": markup.html(lang)})
+
+
 def show_numbers(values: Mapping[str, object], lang: str) -> None:
     if is_on():
         rows: Child = (
@@ -53,33 +57,45 @@ def show_numbers(values: Mapping[str, object], lang: str) -> None:
             )
             for name, value in values.items()
         )
-        _shell().display_pub.publish({"text/html": el("table", el("tbody", rows)).html()})
+        show(el("table", el("tbody", rows), dir="ltr"), lang)
 
 
-def _plainly(error: BaseException) -> Words | str:
-    told = str(error)
-    if isinstance(error, InputError):
-        return error.words
-    if isinstance(error, SyntaxError):
-        return _("Python cannot read this. Look for a missing quotation mark, comma or bracket.")
-    if isinstance(error, NameError) and error.name:
-        return _(
+def plainly(kind: str, reason: str) -> Words | str:
+    """An error, by its class's name and its message, for somebody who is no programmer."""
+    reason = reason.partition("\n")[0][:_LONGEST]
+    if kind in ("InputError", "InexactError"):
+        return reason
+    names = re.findall(r"'(\w+)'", reason.partition(". Did you mean")[0])
+    name = quoted(names[-1] if names else "")
+    known = {
+        "SyntaxError": _("Look for a missing quotation mark, comma or bracket."),
+        "IndentationError": _("A line starts with too many spaces, or too few."),
+        "NameError": _(
             "Nothing is called {name} yet. Check its spelling, or run the cells above first. "
             "Words need quotation marks.",
-            name=error.name,
-        )
-    if isinstance(error, AttributeError) and error.name:
-        return _("There is no {name} here. Check its spelling.", name=quoted(error.name))
-    if isinstance(error, ZeroDivisionError):
-        return _("This divides by zero.")
-    if found := re.search(r"(\w+)\(\) got an unexpected keyword argument '(\w+)'", told):
-        return _("There is no setting called {name}. Check its spelling.", name=found[2])
-    if found := re.search(r"missing \d+ required .*?: (.*)", told):
-        return _("Something is missing here: {names}", names=found[1])
-    return f"{type(error).__name__}: {told}"
+            name=name,
+        ),
+        "AttributeError.*has no attribute": _(
+            "There is no {name} here. Check its spelling.", name=name
+        ),
+        "ZeroDivisionError": _("This divides by zero."),
+        "TypeError.*unexpected keyword": _(
+            "There is no setting called {name}. Check its spelling.", name=name
+        ),
+        "TypeError.*missing \\d+ required": _("Something is missing here: {name}", name=name),
+    }
+    technical = f"{kind}: {reason}"
+    told = next((words for sign, words in known.items() if re.match(sign, technical)), None)
+    return el("span", told, " ", el("bdi", f"({technical})")) if told else technical
 
 
-def in_plain_words(error: BaseException, lang: str, cells: Mapping[str, object]) -> list[str]:
+def trouble_with(error: BaseException) -> Words | str:
+    if isinstance(error, InputError):
+        return error.words
+    return plainly(type(error).__name__, str(error))
+
+
+def _in_plain_words(error: BaseException, lang: str, cells: Mapping[str, object]) -> list[str]:
     """With the line of the author's own where it happened."""
     places = [
         (frame.f_code.co_filename, line)
@@ -92,7 +108,7 @@ def in_plain_words(error: BaseException, lang: str, cells: Mapping[str, object])
         f"{_('Line {n}', n=line).text(lang)}: {linecache.getline(file, line).strip()[:100]}"
         for file, line in places[-1:]
     ]
-    return [el("p", _plainly(error)).text(lang), *lines]
+    return [el("p", trouble_with(error)).text(lang), *lines]
 
 
 def explain_mistakes(lang: str) -> None:
@@ -100,7 +116,7 @@ def explain_mistakes(lang: str) -> None:
 
     def handle(shell: Any, kind: type, error: BaseException, trace: Any, **_how: object) -> None:
         sys.last_type, sys.last_value, sys.last_traceback = kind, error, trace
-        shell._showtraceback(kind, error, in_plain_words(error, lang, shell.compile._filename_map))
+        shell._showtraceback(kind, error, _in_plain_words(error, lang, shell.compile._filename_map))
 
     if is_on():
         _shell().set_custom_exc((Exception,), handle)

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tasban.lessons.authoring import running_here
+from tasban.lessons.authoring import running_here, trouble_with
 from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 
@@ -33,10 +33,6 @@ class Run(NamedTuple):
     @property
     def shown(self) -> list[object]:
         return [output for own in self.outputs.values() for output in own]
-
-
-def cell_error(notebook: Notebook, index: int, kind: str, reason: str) -> InputError:
-    return in_cell(notebook, index, f"{kind}: {reason}".partition("\n")[0][:300])
 
 
 def in_cell(notebook: Notebook, index: int, trouble: Words | str) -> InputError:
@@ -116,7 +112,7 @@ def run(notebook: Notebook) -> Run:
                 with contextlib.redirect_stdout(io.StringIO()) as printed:
                     runner.run(cell["source"])
             except (Exception, SystemExit) as error:
-                raise cell_error(notebook, index, type(error).__name__, str(error)) from error
+                raise in_cell(notebook, index, trouble_with(error)) from error
             if not notebook.is_lab_only(index):
                 drawn = _DRAWS_BY_ITSELF.search(cell["source"])
                 outputs = [printed.getvalue() or None, *runner.shown, drawn]

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from tasban.classroom.school import PLACE_OF_THE_LESSON
+from tasban.lessons.authoring import plainly
 from tasban.lessons.loading import is_lesson
-from tasban.lessons.running import cell_error
+from tasban.lessons.running import in_cell
 from tasban.notebooks import Notebook
 from tasban.server import troubles
 from tasban.server.pool import Outputs
@@ -59,7 +60,7 @@ def cells(notebook: Notebook, outputs: Outputs) -> Child:
     errors = [(i, o) for i, own in outputs.items() for o in own if "ename" in o]
     if errors and is_lesson(notebook):  # Its other cells would show a lesson with a hole in it.
         index, error = errors[0]
-        failure = cell_error(notebook, index, error["ename"], error["evalue"])
+        failure = in_cell(notebook, index, plainly(error["ename"], error["evalue"]))
         return el("div.tb", el("p.tb-notice", failure.words))
     return [
         prose(notebook, index)

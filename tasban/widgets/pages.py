@@ -7,12 +7,12 @@ from typing import Any
 
 from tasban import games
 from tasban.games.protocol import Position
-from tasban.lessons import Lesson, loading
+from tasban.lessons import Lesson, authoring, loading
 from tasban.lessons.preview import StepPreview
 from tasban.lessons.steps.step import Step
 from tasban.lessons.view import LoneLessonView
 from tasban.play.bots import Strategy
-from tasban.text import Child
+from tasban.text import DIRECTION, Child, el
 from tasban.views.explorer import ExplorerView
 from tasban.views.guide import GuideView
 from tasban.views.pieces import BoardView
@@ -78,6 +78,11 @@ def show_lesson(lesson: Lesson, **options: Any) -> Any:
 
     if IN_CLASS in os.environ:
         return {PLACE_OF_THE_LESSON: {}}
+    if authoring.is_on() and (mismatch := loading.mismatch(lesson)):
+        notice = el("p.tb-notice", mismatch)
+        authoring.show(
+            el("div.tb", notice, lang=lesson.lang, dir=DIRECTION[lesson.lang]), lesson.lang
+        )
     return Page(LoneLessonView(lesson, loading.translator(lesson)))._repr_mimebundle_(**options)
 
 
