@@ -18,7 +18,11 @@ from tasban.notebooks import Shelf
 from tasban.views.screen import Screen
 from tasban.views.session import Session
 
-NUMBERS = [nb.name.removeprefix("lesson-") for nb in loading.course(Shelf(), "en")]
+NUMBERS = [
+    nb.name.removeprefix("lesson-")
+    for nb, made in loading.course(Shelf(), "en").items()
+    if not made.is_check
+]
 
 
 def lesson(number, lang="en"):

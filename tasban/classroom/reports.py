@@ -14,6 +14,7 @@ from tasban.lessons import loading
 from tasban.lessons.entries import Answer, Entry, Trials
 from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.lesson import Lesson
+from tasban.lessons.steps.check import Summary
 from tasban.lessons.steps.marked import by_idea, idea
 from tasban.lessons.steps.step import PARTS, Step, Wall, values
 from tasban.text import Child, _, el
@@ -68,6 +69,7 @@ def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) ->
 
     own = replace(screen.within(f"results:{room.id}"), lang=lesson.lang)
     wall = Wall(own, room.seed, True, entries, Tournaments(Jobs()))
+    yield from (el("div.tb-card", s.on_wall(wall)) for s in lesson.steps if isinstance(s, Summary))
     for step in (step for step in lesson.steps if step.takes_answers):
         answers = step.in_results(wall) if entries(step) else el("p.tb-small", _("Nothing yet"))
         yield el("div.tb-card", el("h3", PARTS[step.part].title), el("p", step.prompt), answers)

@@ -20,6 +20,7 @@ from tasban.lessons.experiments.trials import Pair, Trial
 from tasban.lessons.illustrations import illustrated
 from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.steps.ask import Ask, Practice
+from tasban.lessons.steps.check import Check, Summary
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.colour import Colour
 from tasban.lessons.steps.contest import Contest
@@ -97,6 +98,10 @@ class Lesson:
     def steps(self) -> list[Step]:
         """In the order of their parts, and then as they were added."""
         return sorted(self._steps.values(), key=lambda step: list(PARTS).index(step.part))
+
+    @property
+    def is_check(self) -> bool:
+        return all(step.part == "check" for step in self._steps.values())
 
     def numbers(self, **values: object) -> None:
         """Name computed numbers, for any of this lesson's text to use as {name}."""
@@ -492,6 +497,26 @@ class Lesson:
             self._add(
                 Choose, name, part, question, here, shuffle=self.name, minutes=minutes, **said
             )
+
+    def check(
+        self,
+        name: str,
+        question: str,
+        answer: str,
+        *,
+        wrong: Sequence[Wrong],
+        solution: str,
+        minutes: int | None = None,
+    ) -> None:
+        """Like `choose`, with one try and no feedback before the `summary`."""
+        said = {"answer": self._say(answer), "solution": self._say(solution), "shuffle": self.name}
+        self._add(
+            Check, name, "check", question, None, wrong=wrong, hints=(), minutes=minutes, **said
+        )
+
+    def summary(self, name: str, text: str, *, minutes: int | None = None) -> None:
+        """The checks so far: each pupil's own, and on the wall the class's by misconception."""
+        self._add(Summary, name, "check", text, checks=self._of_kind(Check), minutes=minutes)
 
     def practice(self, *makers: str | Maker) -> None:
         """Endless questions, and homework: from a topic's name, or from functions of your own."""

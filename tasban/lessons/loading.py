@@ -58,9 +58,10 @@ def load(notebook: Notebook) -> Lesson:
 
 
 def course(shelf: Shelf, lang: str) -> dict[Notebook, Lesson]:
-    """Every lesson on a shelf that loads."""
+    """Every lesson on a shelf that loads, and then the checks."""
     loaded = {notebook: _loaded(notebook) for notebook in filter(is_lesson, shelf.all(lang))}
-    return {notebook: lesson for notebook, lesson in loaded.items() if isinstance(lesson, Lesson)}
+    found = [(notebook, made) for notebook, made in loaded.items() if isinstance(made, Lesson)]
+    return dict(sorted(found, key=lambda pair: pair[1].is_check))
 
 
 def failures(shelf: Shelf, lang: str) -> dict[Notebook, InputError]:

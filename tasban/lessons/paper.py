@@ -64,7 +64,7 @@ def _tasks(lesson: Lesson, *, solved: bool) -> Child:
         return task(step, solved=solved)
 
     for part, steps in groupby(lesson.steps, lambda step: step.part):
-        tasks = list(map(printed, steps))
+        tasks = [each for each in map(printed, steps) if each.text(lang) or part != "check"]
         if part != "practice":
             parts.append([el("h2", PARTS[part].title), el("ol.tb-tasks", tasks, start=number)])
         number += len(tasks)

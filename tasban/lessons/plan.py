@@ -16,6 +16,7 @@ _DOING = {
     "decide": _("Vote, hear a reason from each side, then reveal."),
     "elsewhere": _("Pupils take the same idea to another setting, in pairs."),
     "exit": _("Alone and in silence. Sort the answers by the misconceptions below."),
+    "check": _("Alone and in silence. Give no answers until all have finished."),
 }
 
 
@@ -48,14 +49,14 @@ def plan(lesson: Lesson) -> str:
     def fact(name: Words, words: Words) -> Child:
         return bool(words.text(lesson.lang)) and el("p", el("b", name, ": "), words)
 
-    body = [
+    to_ask = [el("li", question) for step in lesson.steps for question in step.to_ask()]
+    body: Child = [
         el("p", lesson.topic, " (", ages(lesson), ")"),
         fact(_("Goal"), lesson.goal),
         fact(_("Standards"), lesson.standards),
         fact(_("You need"), lesson.needs),
         table([_("Part"), _("Minutes"), _("Steps"), _("What to do")], timings),
-        el("h2", _("What to ask")),
-        el("ul", (el("li", question) for _n, step in numbered for question in step.to_ask())),
+        bool(to_ask) and [el("h2", _("What to ask")), el("ul", to_ask)],
         el("h2", _("Likely wrong answers")),
         table(
             [_("Misconception"), _("Answer")],

@@ -143,6 +143,10 @@ class Home:
             loading.course(self.shelf, self.lang).items(),
             key=lambda item: (item[1].ages or (99,), item[0].name.removeprefix(copies.PREFIX)),
         )
+        cards: dict[bool, list[Child]] = {False: [], True: []}
+        for notebook, lesson in lessons:
+            if self.has(f"page/{quote(notebook.name)}"):
+                cards[lesson.is_check].append(self._lesson(notebook, lesson))
         failures = loading.failures(self.shelf, self.lang).items()
         failed = {nb: error for nb, error in failures if self.has(f"page/{quote(nb.name)}")}
         return [
@@ -154,14 +158,12 @@ class Home:
                     "count, decide."
                 ),
             ),
-            el(
-                "div.tb-cards.tb-course",
-                [
-                    self._lesson(*item)
-                    for item in lessons
-                    if self.has(f"page/{quote(item[0].name)}")
-                ],
-            ),
+            el("div.tb-cards.tb-course", cards[False]),
+            bool(cards[True])
+            and [
+                el("h3", _("Before and after the course")),
+                el("div.tb-cards.tb-course", cards[True]),
+            ],
             bool(failed)
             and [
                 el("h3", _("Lessons that need mending")),
@@ -183,7 +185,7 @@ class Home:
         mismatch = is_own and loading.mismatch(lesson)
         return el(
             "section.tb-card",
-            cover(lesson),
+            el("div") if lesson.is_check else cover(lesson),
             el(
                 "div",
                 el("h3", lesson.title),

@@ -12,7 +12,7 @@ from tasban.lessons.entries import (
     Prediction,
     Value,
 )
-from tasban.lessons.steps.step import Learner, Step, Wall, boxes, firsts, tally, values
+from tasban.lessons.steps.step import Learner, Step, Wall, boxes, firsts, pickers, tally, values
 from tasban.text import Child, Words, _, el
 from tasban.views.counting_hands import count_boxes, hand_counts
 from tasban.views.screen import Form
@@ -85,22 +85,11 @@ class Predict(Step):
             late = _("The predictions have been shown, so it is too late for this one.")
             return [told, el("p.tb-verdict", late, role="status")]
         picked, texts = learner.progress(self).picked, self.texts(self.choices)
-        buttons = (
-            screen.button(
-                words,
-                f"pick:{self.id}:{n}",
-                partial(learner.update, self, picked=texts[n]),
-                adds_up=True,
-                aria_pressed=texts[n] == picked,
-                data_first=n == 0,
-            )
-            for n, words in enumerate(self.choices)
-        )
         lock = partial(learner.record, self, Prediction(picked, story)) if picked in texts else None
         locker = screen.button(
             _("Lock my prediction"), f"lock:{self.id}", lock, class_="tb-primary"
         )
-        return [told, el("div.tb-options", buttons), el("div", locker)]
+        return [told, pickers(learner, self, self.choices, texts), el("div", locker)]
 
     def done(self, learner: Learner) -> bool:
         return super().done(learner) or self.id in learner.room.pace.revealed

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
@@ -34,6 +34,7 @@ PARTS = {
     "decide": Part(_("Decide"), 5),
     "elsewhere": Part(_("Away from the game"), 5),
     "exit": Part(_("Exit question"), 5),
+    "check": Part(_("Where do you stand?"), 0),
     "extension": Part(_("Extension"), 0),
     "practice": Part(_("Practice"), 0),
 }
@@ -233,3 +234,21 @@ def ruled(lines: int = 1) -> Element:
 def boxes(choices: Sequence[Child]) -> Element:
     """Choices to tick."""
     return el("div.tb-boxes", (el("span", el("i"), el("span", choice)) for choice in choices))
+
+
+def pickers(
+    learner: Learner, step: Step, choices: Sequence[Child], texts: Sequence[str]
+) -> Element:
+    """A button for each choice. The text of the one picked waits in the pupil's progress."""
+    buttons = (
+        learner.screen.button(
+            words,
+            f"pick:{step.id}:{n}",
+            partial(learner.update, step, picked=texts[n]),
+            adds_up=True,
+            aria_pressed=texts[n] == learner.progress(step).picked,
+            data_first=n == 0,
+        )
+        for n, words in enumerate(choices)
+    )
+    return el("div.tb-options", buttons)

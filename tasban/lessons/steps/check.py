@@ -1,0 +1,109 @@
+"""A check of misconceptions: questions with no feedback, and then what they showed."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from tasban.lessons.entries import Answer
+from tasban.lessons.steps.choose import Choose
+from tasban.lessons.steps.step import Learner, Step, Wall, pickers, tally, values
+from tasban.lessons.tables import Cell, Table
+from tasban.text import Child, Listing, Words, _, el
+
+
+@dataclass(eq=False, kw_only=True)
+class Check(Choose):
+    """One try. Feedback would teach the next question's answer, so it waits for the summary."""
+
+    has_answer = False
+
+    def done(self, learner: Learner) -> bool:
+        return bool(learner.entries(self))
+
+    def work(self, learner: Learner) -> Child:
+        if made := values(learner.entries(self), Answer):
+            told = _("Your answer is saved: {choice}", choice=el("b", self.shown(str(made[0]))))
+            return el("p.tb-verdict", told, role="status")
+        choices = {str(answer): answer for _words, answer in self.choices()}
+        picked = choices.get(learner.progress(self).picked)
+        send = partial(self.attempt, learner, picked) if picked else None
+        return [
+            pickers(learner, self, [*map(self.shown, choices)], [*choices]),
+            el(
+                "div",
+                learner.screen.button(_("Send"), f"lock:{self.id}", send, class_="tb-primary"),
+            ),
+        ]
+
+    def on_wall(self, wall: Wall) -> Child:
+        return self.unsolved()
+
+    def on_paper(self, *, solved: bool) -> Child:
+        ideas = (el("li", self.wrong_answer(w), ": ", el("i", w.idea)) for w in self.wrong)
+        return [super().on_paper(solved=solved), solved and el("ul.tb-small", ideas)]
+
+
+@dataclass(eq=False, kw_only=True)
+class Summary(Step):
+    checks: Sequence[Check]
+
+    has_answer = True
+
+    def _ideas(self) -> Iterable[str]:
+        return dict.fromkeys(known.idea for c in self.checks for known in c.misconceptions)
+
+    def lead_on_paper(self) -> Child:
+        return None
+
+    def work(self, learner: Learner) -> Child:
+        if not learner.sees(self):
+            return el("p.tb-verdict", _("The result comes next. Wait for the teacher."))
+
+        def card(check: Check) -> Child:
+            own = [
+                el("p", answer.right and "✓ ", el("b", check.shown(str(answer))))
+                for answer in values(learner.entries(check), Answer)[:1]
+            ]
+            missed = (a for a in values(learner.entries(check), Answer)[:1] if not a.right)
+            told = [el("p.tb-verdict.tb-warn", check.feedback(answer)) for answer in missed]
+            return el(
+                "div.tb-card",
+                el("p", check.prompt),
+                own,
+                told,
+                bool(told or not own) and check.worked(),
+            )
+
+        return el("div.tb-cards", map(card, self.checks))
+
+    def on_wall(self, wall: Wall) -> Child:
+        if not wall.revealed:
+            return None
+        held = {
+            (entry.pupil, answer.misconception.idea)
+            for check in self.checks
+            for entry in wall.entries(check)
+            for answer in values([entry], Answer)
+            if answer.misconception
+        }
+        pupils = {entry.pupil for check in self.checks for entry in wall.entries(check)}
+        counts = Counter(dict.fromkeys(self._ideas(), 0))
+        counts.update(idea for _pupil, idea in held)
+        title = _("Of {n} pupils, how many showed each misconception", n=len(pupils))
+        return [el("h3", title), el("div.tb-summary", tally(dict(counts.most_common()), str))]
+
+    def on_paper(self, *, solved: bool) -> Child:
+        """For the teacher to tally on."""
+
+        def tasks(idea: str) -> Words:
+            showing = (
+                n
+                for n, c in enumerate(self.checks, 1)
+                if idea in {k.idea for k in c.misconceptions}
+            )
+            return Listing(showing)
+
+        rows: list[list[Cell]] = [[idea, tasks(idea), ""] for idea in self._ideas()]
+        table = Table([[_("Misconception"), _("Steps"), _("Pupils")], *rows])
+        return solved and el("div.tb-wide", table.draw())
