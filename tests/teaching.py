@@ -26,7 +26,7 @@ class Class:
         self.school = School(self.store, self.shelf, {"http://127.0.0.1:8866/": ""})
         self.desk, self.wall = (self.page(name, lang) for name in TEACHERS_PAGES)
         if number:
-            name = f"lesson-{number}" if own is None else number
+            name = f"lesson-{number}" if own is None and str(number).isdigit() else number
             press(self.desk, "start", lesson=name, mode=mode, lang="en")
 
     def page(self, name, lang="en", pupil=None):

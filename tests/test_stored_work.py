@@ -4,24 +4,33 @@ import json
 import shutil
 import sqlite3
 from fractions import Fraction
+from html import escape
 from pathlib import Path
 
 import pytest
 from learning import NUMBERS, alone, is_done, lesson, work
 from notebooks_of_users import write_notebook
 from teaching import Class
-from widgets import arrive, frame, offered, press, stored, text, wake
+from widgets import arrive, frame, html, offered, press, stored, text, wake
 
 import tasban
-from tasban.lessons import Lesson, OneThrow, Wrong
+from tasban.lessons import Lesson, OneThrow, Wrong, loading, plan
 from tasban.lessons.entries import Answer, Trials
 from tasban.lessons.steps.step import PARTS
-from tasban.notebooks import OURS
+from tasban.notebooks import OURS, Shelf
 
 FIXTURES = Path(__file__).parent / "fixtures"
 COURSE = json.loads((FIXTURES / "course-format-1.json").read_bytes())
 ANSWERS = json.loads((FIXTURES / "course-rooms-answers.json").read_bytes())
 """The spreadsheet of each room in course-rooms-format-1.sqlite, as the release wrote it."""
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """A user's folder, with copies of the released lessons' notebooks."""
+    folder = tmp_path_factory.mktemp("released")
+    shutil.unpack_archive(FIXTURES / "released-lessons.zip", folder)
+    return folder
 
 
 def opened(made, kept):
@@ -39,7 +48,7 @@ def rooms(name, folder, own=None):
 def test_a_learners_work_opens(name):
     page = opened(lesson(2), (FIXTURES / name).read_text(encoding="utf-8"))
     assert page.view.step.id == "result"
-    assert all(is_done(page, step) for step in page.view.lesson.steps[:8])
+    assert all(is_done(page, step) for step in page.view.lesson.steps[:7])
     assert "of 1,011" in text(page)
     assert len(page.view.room.progress("colour").squares) == 10
 
@@ -52,10 +61,26 @@ def test_format_1_of_every_lesson_opens_whole_and_reads_back(number, lang):
     entries = page.view.room.entries()
     assert [entry.id for entry in entries] == [entry[0] for entry in json.loads(kept)["entries"]]
     assert all(entry.question and "#" not in str(entry.value) for entry in entries)
-    assert all(is_done(page, step) for step in page.view.lesson.steps)
-    assert "fold:earlier" not in offered(page)
     assert "Question 3" in text(page) or lang == "fa"
     assert opened(lesson(number, lang), stored(page)).view.room.entries() == entries
+    press(page, *(name for name in offered(page) if name.startswith("fold:earlier")))
+    learner = page.view.learner(None)
+    in_place = {entry.id for step in page.view.steps for entry in learner.entries(step)}
+    for entry in (entry for entry in entries if entry.id not in in_place):
+        assert escape(entry.question) in html(page)
+        assert escape(str(entry.value)) in html(page)
+
+
+@pytest.mark.parametrize("lang", ["en", "fa"])
+@pytest.mark.parametrize("number", NUMBERS)
+def test_a_copy_of_a_released_lesson_runs_and_holds_all_its_work(number, lang, released):
+    made = loading.find(Shelf(released), number, lang)
+    page = opened(made, COURSE[f"lesson-{number}"])
+    assert made.folder == released
+    assert all(is_done(page, step) for step in made.steps)
+    assert "fold:earlier" not in offered(page)
+    assert sum(map(made.minutes, PARTS)) == 45
+    assert all(make(made) for _name, make in plan.SHEETS.values())
 
 
 def test_format_1_means_what_the_released_lesson_said_after_a_rewrite(monkeypatch):
@@ -93,17 +118,25 @@ def test_format_3_keeps_who_is_removed_what_is_struck_and_each_way_back(tmp_path
     assert room.store.pupils(1)[0].code == "950689983"
 
 
-def test_format_1_rooms_of_every_lesson_give_the_releases_spreadsheet(tmp_path):
-    room = rooms("course-rooms-format-1.sqlite", tmp_path)
+@pytest.mark.parametrize("is_a_copy", [False, True])
+def test_format_1_rooms_of_every_lesson_give_the_releases_spreadsheet(
+    is_a_copy, released, tmp_path
+):
+    room = rooms("course-rooms-format-1.sqlite", tmp_path, released if is_a_copy else None)
     assert [entry.question for entry in room.store.entries(9, "vote:1")] == [
         "game=tasban&held=55&left=3"
     ]
     for state in room.store.rooms():
         room.store.set_open(state.id)
-        rows = [row[:7] for row in room.answers() if row[1] in PARTS and row[2][:9] != "practice-"]
+        rows = [row[:7] for row in room.answers() if not row[2].startswith(("practice-", "vote"))]
         for row in rows:
             row[4] = "" if row[2] == "colour" else row[4]  # The release did not list squares.
-        assert rows == ANSWERS[state.lesson]
+        if not is_a_copy:  # Steps have moved, and one that is gone has no part.
+            assert sorted(r[:1] + r[2:] for r in rows) == sorted(
+                r[:1] + r[2:] for r in ANSWERS[state.lesson]
+            )
+        else:
+            assert rows == ANSWERS[state.lesson]
         assert room.pupil(number=1).view.step.id == "practice"
     room.store.set_open(4)
     assert "3 of 20" in text(room.pupil(number=2))
@@ -228,7 +261,7 @@ def test_damaged_work_is_set_aside(kept):
 @pytest.mark.parametrize("page", [lambda: alone(lesson(2)), tasban.play_game])
 def test_newer_work_is_never_written_over(page):
     page = page()
-    assert arrive(page, stored='{"format": 3}').store is None
+    assert arrive(page, stored='{"format": 4}').store is None
     assert "newer" in text(page)
     assert press(page, "step:guess" if "lesson" in frame(page).store_key else "begin").store is None
 
@@ -241,3 +274,14 @@ def test_a_browsers_game_opens(version):
     assert "سارا : Which dice do you hold?" in text(page)
     press(page, "fold:settings")
     assert 'data-do="hints:coach" aria-pressed="true"' in frame(page).html
+
+
+def test_the_newest_formats_hold_hands_explanations_and_pictures(tmp_path):
+    page = opened(lesson(5), (FIXTURES / "lesson-5-format-3.json").read_text(encoding="utf-8"))
+    assert [str(entry.value)[:18] for entry in page.view.room.entries()] == [
+        "About a quarter: 4",
+        "Most are healthy.",
+    ]
+    assert page.view.room.progress("rare").settings == {"given": 3, "slider0": 9}
+    room = rooms("rooms-format-4.sqlite", tmp_path)
+    assert [row[4] for row in room.answers()] == ["Most are healthy."]
