@@ -10,7 +10,9 @@ from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.trials import OneDie, OneThrow
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.pictures.area import Area
+from tasban.lessons.pictures.overlap import Overlap
 from tasban.lessons.pictures.picture import Slider
+from tasban.lessons.pictures.squares import Squares
 from tasban.lessons.pictures.throws import dice_grid
 from tasban.lessons.tables import Blank, Table
 
@@ -20,9 +22,11 @@ __all__ = [
     "Lesson",
     "OneDie",
     "OneThrow",
+    "Overlap",
     "Question",
     "Rerolls",
     "Slider",
+    "Squares",
     "Table",
     "Wrong",
     "balance",

@@ -1,0 +1,154 @@
+"""At least one of a face: the throws that adding sixths counts more than once."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import comb
+
+from tasban.dice import FACES, Counted
+from tasban.games.drawing import INK, PALETTE, die, numeral
+from tasban.games.protocol import Tone
+from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label, line
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.text import Child, InputError, Percent, _, el, formula, n_
+
+_MOST_DICE, _HIGH, _BAR_HIGH = 8, 164, 14
+_ONE = WIDTH * 6 / _MOST_DICE
+"""The length of certainty, which leaves room for eight sixths."""
+_BARS = (_HIGH + 24, _HIGH + 60)
+_TONES: tuple[Tone, ...] = ("none", "gain1", "harm")
+"""Of throws that are counted never, once, and more often."""
+Part = tuple[Child, Child]
+"""Shapes, and their labels."""
+
+
+def _ways(dice: int, times: int) -> int:
+    return comb(dice, times) * int(5 ** (dice - times))
+
+
+def _square(x: float, y: float, side: float, times: int) -> Child:
+    fill = PALETTE[_TONES[min(times, 2)]] if times else "none"
+    place = {"x": f"{x:g}", "y": f"{y:g}", "width": f"{side:g}", "height": f"{side:g}"}
+    size = min(22, side - 2)
+    colour = INK if times == 1 else "#fff"
+    return [
+        el("rect", fill=fill, **place),
+        bool(times)
+        and numeral(times, x + side / 2, round(y + side / 2 + size * 0.35), size, colour),
+    ]
+
+
+def _head(face: int, x: float, y: float, role: str = "thrown") -> Child:
+    return label(die(face, role), x, y, look="tb-face")
+
+
+def _areas(dice: int, with_numbers: bool) -> Part:
+    """Those with the face come first, and so end where the true bar does."""
+    shapes: list[Child] = []
+    labels: list[Child] = []
+    x = 0.0
+    for times in (*range(1, _MOST_DICE + 1), 0):
+        share = _ways(dice, times) / 6**dice if times <= dice else 0
+        width, middle = _ONE * share, x + _ONE * share / 2
+        tone = _TONES[min(times, 2)]
+        shapes.append(block(x, 0, width - min(1, width / 4), _HIGH - 18, tone, 1 if times else 0.5))
+        if width > 10:
+            colour = ("currentColor", INK, "#fff")[min(times, 2)]
+            shapes.append(el("g", numeral(times, round(middle), 80, min(22, width + 2), colour)))
+        else:
+            shapes.append(el("g"))  # Each block keeps its place in the list, and so glides.
+        if with_numbers and width > 36:
+            labels.append(label(Percent(share, 0), middle, _HIGH - 8, look="tb-tick"))
+        x += width
+    told = _("All {n} throws, to scale", n=6**dice)
+    return el("g", shapes), [labels, label(told, _ONE + 6, 72, "start", room=WIDTH - _ONE - 6)]
+
+
+class Overlap(Picture):
+    """Every throw of 1 to `most` dice, marked with how many of them show `face`."""
+
+    def __init__(self, face: int = 5, *, most: int = _MOST_DICE, start: int = 2) -> None:
+        if type(face) is not int or face not in FACES:
+            raise InputError(_("An Overlap needs a face from 1 to 6."))
+        if not (type(most) is type(start) is int and 2 <= most <= _MOST_DICE and 0 < start <= most):
+            told = _(
+                "An Overlap goes up to between 2 and {most} dice, and must start within its range.",
+                most=_MOST_DICE,
+            )
+            raise InputError(told)
+        self._face, self._most, self._start = face, most, start
+
+    def _squares(self, dice: int, with_numbers: bool) -> Part:
+        """A strip for one die, a grid for two, and for three a grid for each face of the third."""
+
+        def place(throw: tuple[int, ...]) -> tuple[float, float, float]:
+            column, row, grid = (face - 1 for face in (*throw, 1, 1)[:3])
+            if dice == 1:
+                return 24 + 48 * column, 70, 48
+            if dice == 2:
+                return 111 + 23 * column, 26 + 23 * row, 23
+            return 27 + 115 * (grid % 3) + 13 * column, 85 * (grid // 3) + 13 * row, 13
+
+        heads: Child
+        if dice == 1:
+            heads = [_head(face, 48 * face, 52) for face in FACES]
+        elif dice == 2:
+            heads = [
+                [_head(face, 99.5 + 23 * face, 12, "held"), _head(face, 97, 14.5 + 23 * face)]
+                for face in FACES
+            ]
+        else:
+            heads = [
+                _head(n + 1, 13 + 115 * (n % 3), 39 + 85 * (n // 3), "aside") for n in range(6)
+            ]
+        squares = (
+            _square(*place(throw), throw.count(self._face) if with_numbers else 0)
+            for throw in product(FACES, repeat=dice)
+        )
+        return el("g.tb-throws", squares), heads
+
+    def _bars(self, dice: int, truth: Counted) -> Part:
+        true, added = _ONE * float(truth), _ONE * dice / 6
+
+        def shapes() -> Iterator[Child]:
+            for top in _BARS:
+                yield block(0, top, _ONE, _BAR_HIGH, "none", 0.25)
+                yield block(0, top, true, _BAR_HIGH, "gain2")
+            yield block(true, _BARS[0], added - true, _BAR_HIGH, "harm")
+            ends = [(_ONE, _BARS[0] - 4), (_ONE, _BARS[1] + _BAR_HIGH)]
+            yield line(ends, width=1.5, stroke_dasharray="4 3")
+
+        adding = _("Adding sixths: {share}", share=Percent(dice / 6, 0))
+        return el("g", shapes()), [
+            label(adding, 0, _BARS[0] - 10, "start", look="tb-strong"),
+            label(
+                _("The truth: {share}", share=Percent(truth, 0)),
+                0,
+                _BARS[1] - 10,
+                "start",
+                look="tb-strong",
+            ),
+            label(_("1: certain"), _ONE + 5, _BARS[1] + _BAR_HIGH / 2, "start"),
+        ]
+
+    def draw(self, controls: Controls) -> Drawn:
+        said = [n_("{n} die", "{n} dice", n) for n in range(1, self._most + 1)]
+        dice = 1 + controls.slide("dice", said, self._start - 1)
+        total, none, numbered = 6**dice, _ways(dice, 0), controls.with_numbers
+        truth = Counted(total - none, total)
+        shapes, labels = (self._squares if dice <= 3 else _areas)(dice, numbered)
+        bars, named = self._bars(dice, truth) if numbered else (None, None)
+        figure = canvas(
+            _BARS[1] + _BAR_HIGH if numbered else _HIGH,
+            _("Every throw, marked with how many dice show {face}", face=self._face),
+            [bars, shapes],
+            [labels, named],
+        )
+        legend = numbered and el(
+            "p.tb-small", _("Adding counts a throw once for each {face} in it.", face=self._face)
+        )
+        extra = dice * total // 6 - truth.ways
+        # Two dice are mended by taking off the overlap. More are easier by the complement.
+        whole, less = (Counted(dice, 6), extra) if dice <= 2 else (1, none)
+        working = formula("{a} − {b} = {p}", a=whole, b=less and Counted(less, total), p=truth)
+        told = _("Extra counts from adding: {n}", n=extra)
+        return Drawn(figure, legend, [el("p.tb-law", working), el("p", told)])

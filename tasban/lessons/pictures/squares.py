@@ -1,0 +1,162 @@
+"""A sample space as a grid, whose equal squares slide into a bar for each result."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+from math import ceil
+from typing import Any
+
+from tasban.dice import FACES, Counted
+from tasban.games.drawing import INK, PALETTE, die, numeral
+from tasban.lessons.pictures.canvas import WIDTH, canvas, label, line
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.text import Child, Element, InputError, Number, Percent, _, el, formula
+from tasban.text.prose import number_words
+
+Faces = Sequence[int | str]
+Place = tuple[float, float, float]
+"""A square's left, top and side."""
+_HEAD, _HIGH, _FLOOR, _LARGEST = 28, 208, 186, 60
+_MOST_FACES, _MOST_WAYS, _MOST_RESULTS, _MOST_BUTTONS = 6, 4, 12, 5
+
+
+def _square(place: Place, result: int | None, is_chosen: bool, tap: dict[str, str]) -> Element:
+    """It is drawn 30 units wide and scaled, so that its number glides with it."""
+    x, y, side = place
+    fill = "none" if result is None else PALETTE["gain4" if is_chosen else "gain1"]
+    edge = "currentColor" if is_chosen or result is None else None
+    return el(
+        "g.tb-glides",
+        el("rect", x=1, y=1, width=28, height=28, rx=4, fill=fill, stroke=edge),
+        result is not None and numeral(result, 15, 21, 16, "#fff" if is_chosen else INK),
+        style=f"transform:translate({x:.1f}px,{y:.1f}px) scale({side / 30:.3f})",
+        **tap,
+    )
+
+
+class Squares(Picture):
+    """`ways` names each thing to count, as a function from a pair of faces to a whole number.
+
+    `faces` are the equally likely faces of the rows and of the columns: two dice, unless given.
+    """
+
+    def __init__(
+        self,
+        ways: Mapping[str, Callable[[tuple[Any, ...]], int]],
+        faces: Sequence[Faces] | None = None,
+    ) -> None:
+        self._are_dice = faces is None
+        self._faces: Sequence[Faces] = (FACES, FACES) if faces is None else faces
+        if len(self._faces) != 2 or not all(
+            isinstance(own, Sequence) and 2 <= len(own) <= _MOST_FACES for own in self._faces
+        ):
+            raise InputError(_("Squares needs two lists of 2 to {most} faces.", most=_MOST_FACES))
+        if not (
+            isinstance(ways, Mapping)
+            and 1 <= len(ways) <= _MOST_WAYS
+            and all(map(callable, ways.values()))
+        ):
+            told = _("Squares needs 1 to {most} names, each with a function.", most=_MOST_WAYS)
+            raise InputError(told)
+        self._names = list(ways)
+        self._results = [[*map(way, product(*self._faces))] for way in ways.values()]
+        for results in self._results:
+            fit = all(type(result) is int and 0 <= result <= 99 for result in results)
+            if not fit or len(set(results)) > _MOST_RESULTS:
+                raise InputError(
+                    _(
+                        "Squares can show {most} different results, each a whole number from 0 "
+                        "to 99.",
+                        most=_MOST_RESULTS,
+                    )
+                )
+
+    def _grid(self, controls: Controls) -> tuple[list[Place], Child]:
+        rows, columns = self._faces
+        side = min(_LARGEST, (_HIGH - _HEAD) / len(rows), (WIDTH - 4 * _HEAD) / len(columns))
+        left = (WIDTH - side * len(columns) + _HEAD) / 2
+        top = (_HIGH - side * len(rows) + _HEAD) / 2
+
+        def face(shown: int | str, role: str) -> Child:
+            if isinstance(shown, str):
+                return controls.say(shown)
+            return die(shown, role) if self._are_dice else number_words(shown)
+
+        look = "tb-strong tb-face"
+        heads = [
+            label(face(shown, "thrown"), left - 4, top + side * (n + 0.5), "end", look=look)
+            for n, shown in enumerate(rows)
+        ] + [
+            label(face(shown, "held"), left + side * (n + 0.5), top - 14, look=look)
+            for n, shown in enumerate(columns)
+        ]
+        cells = product(range(len(rows)), range(len(columns)))
+        return [(left + side * column, top + side * row, side) for row, column in cells], heads
+
+    def _bars(self, results: Sequence[int]) -> tuple[list[Place], Child]:
+        """All bars are equally many squares wide, so that their heights can be compared."""
+        counts = Counter(sorted(results))
+        room, tallest = WIDTH / len(counts), max(counts.values())
+
+        def side_for(across: int) -> float:
+            return min(_LARGEST, (room - 3) / across, (_FLOOR - 20) / ceil(tallest / across))
+
+        across = max(range(1, 5), key=side_for)
+        side = side_for(across)
+        middles = {result: room * (n + 0.5) for n, result in enumerate(counts)}
+        places, placed = [], Counter[int]()
+        for result in results:
+            up, along = divmod(placed[result], across)
+            x = middles[result] + side * (along - min(across, counts[result]) / 2)
+            places.append((x, _FLOOR - side * (up + 1), side))
+            placed[result] += 1
+
+        def labels() -> Iterator[Child]:
+            for result, x in middles.items():
+                top = _FLOOR - side * ceil(counts[result] / across)
+                yield label(counts[result], x, top - 9)
+                yield label(number_words(result), x, _FLOOR + 13, look="tb-strong")
+
+        return places, list(labels())
+
+    def draw(self, controls: Controls) -> Drawn:
+        names, is_live = [*map(controls.say, self._names)], bool(controls.screen)
+        way, in_bars = controls.setting("way", len(names)), controls.setting("bars", 2)
+        results, key = self._results[way], f"result{way}"
+        kinds = sorted(set(results))
+        said = [_("{what}: {n}", what=names[way], n=kind) for kind in kinds]
+        if not is_live:
+            chosen = None
+        elif len(kinds) > _MOST_BUTTONS:
+            chosen = controls.slide(key, said)
+        else:
+            chosen = controls.pick(key, [*map(Number, kinds)], title=names[way])
+        places, labels = self._bars(results) if in_bars else self._grid(controls)
+        squares = (
+            _square(
+                place,
+                result if controls.with_numbers else None,
+                kinds.index(result) == chosen,
+                controls.tap(key, kinds.index(result)),
+            )
+            for place, result in zip(places, results, strict=True)
+        )
+        floor = bool(in_bars) and line([(0, _FLOOR + 1), (WIDTH, _FLOOR + 1)])
+        summary = _("A square for each equally likely outcome")
+        figure = canvas(_HIGH, summary, [el("g", squares), floor], labels)
+        if chosen is None:
+            return Drawn(figure, controls.with_numbers and el("p", el("b", names[way])))
+        tools = el(
+            "div.tb-row.tb-tools",
+            len(names) > 1
+            and [controls.button(w, "way", n, aria_pressed=n == way) for n, w in enumerate(names)],
+            controls.button(
+                _("Back to the grid") if in_bars else _("Slide into bars"), "bars", 1 - in_bars
+            ),
+        )
+        chance = Counted(results.count(kinds[chosen]), len(results))
+        share = Percent(chance, 0)
+        sign = "= " if share.text()[0].isdigit() else ""
+        value = formula("= {p} " + sign + "{share}", p=chance, share=share)
+        law = el("p.tb-law", el("span", "P(", el("bdi", said[chosen]), ") "), value, dir="ltr")
+        return Drawn(figure, tools, law)
