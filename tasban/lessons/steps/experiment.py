@@ -12,6 +12,7 @@ from tasban.lessons.experiments.result_charts import RESULT_CHARTS, two_way_tabl
 from tasban.lessons.experiments.results import Results
 from tasban.lessons.experiments.sources import Sources, virtual
 from tasban.lessons.experiments.trials import Trial
+from tasban.lessons.pictures.sixths import sixths_axes
 from tasban.lessons.steps.step import Learner, Step, Wall, tally, values
 from tasban.lessons.tables import Cell, Table
 from tasban.text import Child, Element, InputError, Percent, Words, _, el, n_
@@ -192,7 +193,11 @@ class Experiment(Step):
         else:
             rows.append(["", _("My tally"), _("Class total"), _("Share")])
             rows += [[words, "", "", ""] for words in self.labels]
-        return el("div.tb-wide", Table(rows).draw())
+        table = el("div.tb-wide", Table(rows).draw())
+        if "by-dice" not in self.charts or len(sizes) == 1:
+            return table
+        shares = [float(self.trial.exact(size, 0)[0]) for size in sizes] if solved else []
+        return [table, el("div.tb-axes", sixths_axes(sizes, shares))]
 
     def pretend(self, rng: Random, seed: int) -> Trials:
         size = rng.choice(self.trial.sizes)
