@@ -6,10 +6,8 @@ from math import comb
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from tasban.dice import Cup
+from tasban.dice import MOST_DICE, MOST_SIDES, MOST_THROWS, Cup
 from tasban.games.own.rules import Roll
-
-MOST_DICE, MOST_SIDES, MOST_THROWS = 100, 1000, 300_000
 
 
 class Throws(NamedTuple):
