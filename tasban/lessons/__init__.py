@@ -7,7 +7,7 @@ from tasban.exercises.questions import Question, Wrong
 from tasban.lessons.beam import balance
 from tasban.lessons.comparisons import gains, heat_map
 from tasban.lessons.experiments.rerolls import Rerolls
-from tasban.lessons.experiments.trials import OneDie, OneThrow
+from tasban.lessons.experiments.trials import Draws, OneDie, OneThrow
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.pictures.area import Area
 from tasban.lessons.pictures.overlap import Overlap
@@ -19,6 +19,7 @@ from tasban.lessons.tables import Blank, Table
 __all__ = [
     "Area",
     "Blank",
+    "Draws",
     "Lesson",
     "OneDie",
     "OneThrow",

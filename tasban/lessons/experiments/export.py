@@ -1,16 +1,24 @@
 """An experiment's trials as the rows of a spreadsheet."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from tasban.lessons.entries import Entry, Trials, thrown
+from tasban.lessons.experiments.pieces import as_named
+
+
+def _cell(written: str) -> object:
+    if re.fullmatch(r"-?\d{1,15}(\.\d+)?", name := as_named(written)):
+        return float(name) if "." in name else int(name)
+    return name
 
 
 def _each(trials: Trials) -> Iterator[tuple[list[object], str, int]]:
     """Dice, outcome and how often. A tally has no dice, and stays a count for each outcome."""
     for throws, result in zip(trials.throws, trials.results, strict=True):
         faces = (face for throw in thrown(throws) for face in throw)
-        yield [int(f) if f.isdecimal() else f for f in faces], trials.outcomes[result], 1
+        yield [*map(_cell, faces)], trials.outcomes[result], 1
     if not trials.results:
         yield from (([], *pair) for pair in zip(trials.outcomes, trials.counts, strict=True))
 

@@ -17,7 +17,6 @@ from tasban.text import Child, Element, InputError, Number, Words, _, el, n_, wh
 from tasban.views.dice_pad import dice_pad
 from tasban.views.screen import Form, Screen
 
-_BATCHES = (1, 10, 1000)
 _MOST_HANDS = 1000
 
 
@@ -48,11 +47,12 @@ class Sources:
     """Changes the progress."""
     add: Callable[[Trials], None]
     roll: Callable[[int], None]
+    least: int
 
     def draw(self) -> Child:
-        sources = {"virtual": (_("Virtual dice"), self._virtual_dice)}
+        sources = {"virtual": (self.trial.wording.virtual, self._virtual_dice)}
         if not self.trial.weights(0):
-            sources["real"] = (_("Real dice"), self._real_dice)
+            sources["real"] = (self.trial.wording.real, self._real_dice)
             sources["tally"] = (_("Type in counts"), self._tally)
             if isinstance(self.trial, OneDie):
                 sources["file"] = (_("From a file"), self._file)
@@ -84,16 +84,17 @@ class Sources:
         ]
 
     def _virtual_dice(self) -> Child:
+        wording, batches = self.trial.wording, (1, 10, *[100] * (self.least >= 100), 1000)
         buttons = (
             self.screen.button(
-                _("Roll {n} times", n=n) if n > 1 else _("Roll once"),
+                wording.times(n) if n > 1 else wording.once,
                 f"roll:{self.name}:{n}",
                 partial(self.roll, n),
                 adds_up=True,
                 class_="tb-primary",
                 data_first=n == 1,
             )
-            for n in _BATCHES
+            for n in batches
         )
         return el("div.tb-row", buttons)
 
@@ -107,14 +108,16 @@ class Sources:
                 self.add(batch(trial, "real", self.size, self.outcomes, [(throws, result)]))
             self.update(throws=throws if result is None else (), entered=())
 
-        return dice_pad(
+        pad = dice_pad(
             self.screen,
-            trial.game,
+            trial.drawing,
             trial.next_cup(so_far, self.size),
             self.progress.entered,
             lambda faces: self.update(entered=faces),
             throw,
+            label=trial.wording.tap,
         )
+        return pad if trial.drawing is trial.game else el("div.tb-own-faces", pad)
 
     def _tally(self) -> Child:
         def add(form: Form) -> None:

@@ -2,17 +2,23 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from random import Random
+from typing import Any
 
 from tasban import dice, games
-from tasban.dice import FACES, Counted, Cup, OrderedThrow
-from tasban.text import Child, InputError, Number, Words, _
+from tasban.dice import FACES, Counted, Cup, OrderedThrow, own_cup, sides_of
+from tasban.lessons.experiments.pieces import WORDINGS, Piece, Pieces
+from tasban.text import Child, InputError, Listing, Number, Words, _, quoted
+from tasban.views.dice_pad import DrawsDice
 
 Pair = tuple[str, str]
 """An outcome's row and column in a two-way table."""
+Tests = Mapping[str | Pair, Callable[[tuple[Any, ...]], object]]
+MOST_PIECES = 20
+"""In one trial with an author's own faces."""
 
 
 def _as_pairs(labels: Sequence[str]) -> list[Pair]:
@@ -38,6 +44,18 @@ class Trial(ABC):
     values: Sequence[int] = ()
     """What each outcome is worth, where a mean is wanted."""
     pairs: Sequence[Pair] = ()
+    wording = WORDINGS["die"]
+
+    @property
+    def drawing(self) -> DrawsDice:
+        return self.game
+
+    def check_charts(self, charts: Sequence[str]) -> None:
+        """Refuse those that could not show its results."""
+        if "running" in charts and self.values and len(self.values) != len(self.outcomes):
+            raise InputError(
+                _("Give one value for each of the {n} outcomes.", n=len(self.outcomes))
+            )
 
     @abstractmethod
     def result(self, throws: Sequence[OrderedThrow]) -> int | None:
@@ -66,7 +84,7 @@ class Trial(ABC):
         return "-".join(
             "".join(map(str, throw))
             if all(face in FACES for face in throw)
-            else "".join(f".{self.game.symbol(face).replace('-', '−')}" for face in throw)
+            else "".join(f".{self.drawing.symbol(face).replace('-', '−')}" for face in throw)
             for throw in throws
         )
 
@@ -84,41 +102,109 @@ class Trial(ABC):
 
 
 class OneThrow(Trial):
-    """One throw. Its outcome is the first whose test it passes, as thrown or with `sort` sorted."""
+    """One throw. Its outcome is the first whose test it passes, as thrown or with `sort` sorted.
+
+    `faces` may be any values, and may repeat. `piece` says what has them, if they do not tell.
+    """
+
+    _replace = True
 
     def __init__(
         self,
         dice: int | Sequence[int],
-        outcomes: Mapping[str | Pair, Callable[[OrderedThrow], object]],
+        outcomes: Tests,
         *,
         values: Sequence[int] = (),
         game: str = games.FIRST.name,
         sort: bool = False,
+        faces: Iterable[Any] = FACES,
+        piece: Piece | None = None,
     ) -> None:
         self.sizes = [dice] if isinstance(dice, int) else list(dice)
         self.outcomes, self._tests = list(outcomes), list(outcomes.values())
         self.values, self.game, self._sort = values, games.GAMES[game], sort
         pairs = [name for name in outcomes if isinstance(name, tuple)]
         self.pairs = pairs if len(pairs) == len(outcomes) else _as_pairs([*map(str, outcomes)])
+        self._own: Pieces | None = None
+        if (sides := sides_of(faces, sort=sort)) != FACES or piece not in (None, "die"):
+            if len(self.sizes) != 1 or not 1 <= self.sizes[0] <= MOST_PIECES:
+                raise InputError(
+                    _("Throw or draw one number of these, from 1 to {most}.", most=MOST_PIECES)
+                )
+            self._own = own = Pieces(sides, piece)
+            self._cup = own_cup(self.sizes[0], own.sides, sort=sort, replace=self._replace)
+            self.wording = WORDINGS[own.piece]
         self._exact = {size: self._count(size) for size in self.sizes}
 
     def _count(self, size: int) -> list[Fraction]:
-        counts = dice.count_throws(self._outcome, size, sort=self._sort)
-        return [Counted(counts[n], 6**size) for n in range(len(self.outcomes))]
+        if self._own:
+            counts = dice.count_in(self._cup, self._outcome)
+        else:
+            counts = dice.count_throws(self._outcome, size, sort=self._sort)
+        return [Counted(counts[n], counts.total()) for n in range(len(self.outcomes))]
 
     def result(self, throws: Sequence[OrderedThrow]) -> int:
-        return self._outcome(tuple(sorted(throws[0])) if self._sort else throws[0])
+        cup = self.next_cup((), len(throws[0]))
+        return self._outcome(cup.arranged(throws[0]) if self._sort else throws[0])
 
     def _outcome(self, throw: OrderedThrow) -> int:
+        shown = self._own.shown(throw) if self._own else throw
         for index, test in enumerate(self._tests):
-            if test(throw):
+            if test(shown):
                 return index
         raise InputError(
-            _("No outcome of this experiment fits the throw {throw}.", throw=str(throw))
+            _("No outcome of this experiment fits the throw {throw}.", throw=str(shown))
         )
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
         return self._exact[size]
+
+    def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
+        return self._cup if self._own else dice.cup(size)
+
+    @property
+    def drawing(self) -> DrawsDice:
+        return self._own or self.game
+
+    def die(self, written: str, role: str) -> Child:
+        return self._own.named(written, role) if self._own else super().die(written, role)
+
+    def check_charts(self, charts: Sequence[str]) -> None:
+        super().check_charts(charts)
+        if not self._own:
+            return
+        fitting = ["counts", "running", "tens", "runs", *["two-way"] * bool(self.pairs)]
+        if self._own.has_pips and len(self._cup.faces) == len(FACES) and self.sizes == [2]:
+            fitting.append("grid")
+        if unfit := [chart for chart in charts if chart not in fitting]:
+            raise InputError(
+                _(
+                    "The chart {chart} cannot show this experiment. Use {others}.",
+                    chart=quoted(unfit[0]),
+                    others=Listing(fitting, either=True),
+                )
+            )
+
+
+class Draws(OneThrow):
+    """So many counters from a bag, none put back. The tests see them as drawn, or sorted."""
+
+    _replace = False
+
+    def __init__(
+        self,
+        draws: int,
+        outcomes: Tests,
+        *,
+        bag: Iterable[Any],
+        values: Sequence[int] = (),
+        sort: bool = False,
+    ) -> None:
+        super().__init__(draws, outcomes, values=values, sort=sort, faces=bag, piece="counter")
+
+    def run(self, size: int, rng: Random, seed: int) -> tuple[list[OrderedThrow], int]:
+        throws = [tuple(rng.sample(self._cup.sides, size))]
+        return throws, self.result(throws)
 
 
 class OneDie(Trial):

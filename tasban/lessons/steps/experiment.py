@@ -33,6 +33,9 @@ class Experiment(Step):
 
     has_answer = takes_answers = True
 
+    def __post_init__(self) -> None:
+        self.trial.check_charts(self.charts)
+
     @cached_property
     def outcomes(self) -> tuple[str, ...]:
         return self.texts(self.labels)
@@ -98,7 +101,7 @@ class Experiment(Step):
 
         update = partial(learner.update, self)
         about = (self.id, self.trial, self.labels, self.outcomes, size, progress, made, spare)
-        return Sources(learner.screen, learner.uploads, *about, update, add, roll)
+        return Sources(learner.screen, learner.uploads, *about, update, add, roll, self.least)
 
     def _last_trial(self, made: Sequence[Trials]) -> Child:
         if not made or not made[-1].throws or made[-1].file:

@@ -1,0 +1,226 @@
+"""Coins, spinners, counters and dice with an author's own faces: their words and their look."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from tasban.dice import FACES, OrderedThrow
+from tasban.games.drawing import GOLD, INK, PAPER, die
+from tasban.games.game import Dice
+from tasban.text import Element, InputError, Raw, Words, _, el, quoted
+from tasban.text.numbers import localised
+from tasban.views.dice_pad import TAP_EACH_DIE
+
+Piece = Literal["die", "coin", "spinner", "counter"]
+MOST_FACES, LONGEST_NAME = 60, 20
+
+
+class Wording(NamedTuple):
+    virtual: Words
+    real: Words
+    once: Words
+    times: Callable[[int], Words]
+    tap: Words
+
+
+WORDINGS: dict[Piece, Wording] = {
+    "die": Wording(
+        _("Virtual dice"),
+        _("Real dice"),
+        _("Roll once"),
+        lambda n: _("Roll {n} times", n=n),
+        TAP_EACH_DIE,
+    ),
+    "coin": Wording(
+        _("Virtual coins"),
+        _("Real coins"),
+        _("Toss once"),
+        lambda n: _("Toss {n} times", n=n),
+        _("Tap each coin that you tossed"),
+    ),
+    "spinner": Wording(
+        _("Virtual spinner"),
+        _("Real spinner"),
+        _("Spin once"),
+        lambda n: _("Spin {n} times", n=n),
+        _("Tap where each spin stopped"),
+    ),
+    "counter": Wording(
+        _("Virtual bag"),
+        _("Real bag"),
+        _("Draw once"),
+        lambda n: _("Draw {n} times", n=n),
+        _("Tap each one that you drew, in order"),
+    ),
+}
+
+_HEADS, _TAILS, _SILVER = _("heads"), _("tails"), "#d5dae0"
+_COINS = [("h", "t"), ("heads", "tails"), ("head", "tail"), ("رو", "پشت"), ("شیر", "خط")]
+_COLOURS = [
+    (_("red"), "#c0301c"),
+    (_("blue"), "#1f73b7"),
+    (_("green"), "#6cc07a"),
+    (_("yellow"), "#ffdd45"),
+    (_("white"), "#ffffff"),
+    (_("black"), "#111111"),
+    (_("orange"), "#f59440"),
+    (_("purple"), "#7546a8"),
+]
+_DARK = ("#c0301c", "#1f73b7", "#111111", "#7546a8")
+_INITIALS = {words.text()[0]: fill for words, fill in _COLOURS[:5]}
+
+# A dot and a dash part the faces of a stored throw, so a name holds their look-alikes.
+_STORED = {".": "\u2024", "-": "−"}
+
+
+def as_named(written: str) -> str:
+    return written.translate(str.maketrans({twin: sign for sign, twin in _STORED.items()}))
+
+
+def _name(value: Any) -> str:
+    return (" ".join(map(str, value)) if isinstance(value, tuple) else str(value)).strip()
+
+
+def _colour(name: str) -> tuple[Words, str] | None:
+    lang = "en" if name.isascii() else "fa"
+    return next((known for known in _COLOURS if known[0].text(lang) == name.lower()), None)
+
+
+@dataclass(frozen=True)
+class _Name(Words):
+    """As the author wrote it, but that a Persian page translates the English names that we know."""
+
+    written: str
+    known: Words | None = None
+
+    def text(self, lang: str = "en") -> str:
+        if self.known and lang != "en" and self.written.isascii():
+            return self.known.text(lang)
+        if not re.fullmatch(r"-?[\d.]+", self.written):
+            return localised(self.written, lang)
+        number = self.written.replace("-", "−").replace(".", "٫" if lang == "fa" else ".")
+        return localised(number, lang)
+
+
+class Pieces:
+    """Elsewhere a face is a number. Those from 1 to 6 stand for themselves."""
+
+    def __init__(self, sides: Sequence[Any], piece: Piece | None) -> None:
+        numbers = {
+            value: value if type(value) is int and value in FACES else 10 + at
+            for at, value in enumerate(dict.fromkeys(sides))
+        }
+        self.sides = tuple(numbers[value] for value in sides)
+        self._values = {number: value for value, number in numbers.items()}
+        self._names = {number: _name(value) for value, number in numbers.items()}
+        self._check(piece)
+        names = {name.lower() for name in self._names.values()}
+        is_coin = any(names == set(coin) for coin in _COINS)
+        self._by_initial = names <= set(_INITIALS)
+        self.piece = piece or (
+            "coin" if is_coin else "spinner" if all(map(_colour, names)) else "die"
+        )
+        self.has_pips = self.piece == "die" and set(self.sides) <= set(FACES)
+
+    def _check(self, piece: Piece | None) -> None:
+        names = list(self._names.values())
+        if piece and piece not in WORDINGS:
+            raise ValueError(f"piece: {piece!r} is not known; use one of {', '.join(WORDINGS)}")
+        if len(names) > MOST_FACES:
+            raise InputError(_("An experiment can have {most} different faces.", most=MOST_FACES))
+        for name in names:
+            if not 1 <= len(name) <= LONGEST_NAME or names.count(name) > 1:
+                raise InputError(
+                    _(
+                        "Each face needs a name of its own, of 1 to {most} characters: {name}.",
+                        most=LONGEST_NAME,
+                        name=quoted(name),
+                    )
+                )
+
+    def shown(self, throw: OrderedThrow) -> tuple[Any, ...]:
+        """As the author's tests see it."""
+        return tuple(map(self._values.__getitem__, throw))
+
+    def symbol(self, face: int, /) -> str:
+        return self._names[face].translate(str.maketrans(_STORED))
+
+    def die(self, face: int, role: str = "thrown", /) -> Element:
+        if face:
+            return self.named(self.symbol(face), role)
+        if self.piece == "die":
+            return el("span.tb-face", die(0))
+        ring = '<circle cx="20" cy="20" r="18" fill="none" stroke="currentColor" stroke-width="1.5"'
+        shape = el("svg.tb-die", Raw(f'{ring} stroke-dasharray="5 4"/>'), viewBox="0 0 40 40")
+        return el("span.tb-face", shape, role="img", aria_label=_("still to come"))
+
+    def tray(self, piles: Sequence[Dice], /) -> Element:
+        drawn = (
+            [
+                el("div.tb-dice", map(self.die, pile.faces), dir="ltr"),
+                el("div.tb-caption", pile.label),
+            ]
+            for pile in piles
+        )
+        return el("div.tb-tray", drawn)
+
+    def _look(self, name: str) -> tuple[Words, str]:
+        """Its words and its colour."""
+        if self.piece == "coin":
+            for heads, tails in _COINS:
+                if name.lower() in (heads, tails):
+                    is_heads = name.lower() == heads
+                    return _Name(
+                        name, _HEADS if is_heads else _TAILS
+                    ), GOLD if is_heads else _SILVER
+            return _Name(name), GOLD if name == self._names[self.sides[0]] else _SILVER
+        known, fill = _colour(name) or (None, PAPER)
+        return _Name(name, known), _INITIALS.get(name.lower(), fill) if self._by_initial else fill
+
+    def named(self, written: str, role: str) -> Element:
+        """By name, since stored work may hold the faces of another edition."""
+        name = as_named(written)
+        if self.has_pips and name in map(str, FACES):
+            return el("span.tb-face", die(int(name), role))
+        words, fill = self._look(name)
+        fits = len(name) <= (5 if self.piece == "coin" else 3) and not _colour(name)
+        ink = "#fff" if fill in _DARK else INK
+        lettering = words if fits else None if _colour(name) else _Name(name[0])
+        shape = el(
+            "svg.tb-die",
+            Raw(_SHAPES[self.piece].format(fill=fill, ink=ink, edge=INK)),
+            lettering and _Lettering(lettering, ink, 24 if self.piece == "spinner" else 20),
+            viewBox="0 0 40 40",
+        )
+        caption = not fits and el("bdi", words)
+        return el("span.tb-face", shape, caption, role="img", aria_label=words)
+
+
+_DISC = '<circle cx="20" cy="20" r="18" fill="{fill}" stroke="{edge}" stroke-width="1.5"/>'
+_SHAPES: dict[Piece, str] = {
+    "die": '<rect x="2" y="2" width="36" height="36" rx="8" fill="{fill}" stroke="{edge}"'
+    ' stroke-width="1.5"/>',
+    "coin": _DISC + '<circle cx="20" cy="20" r="16" fill="none" stroke="{ink}" stroke-width="2.5"'
+    ' stroke-dasharray="1 1.5" opacity=".5"/>',
+    "counter": '<circle cx="20" cy="20" r="19.5" fill="#fff"/>' + _DISC,
+    "spinner": _DISC + '<path d="M20 1l6 11H14z" fill="#fff" stroke="{edge}"/>',
+}
+
+
+@dataclass(frozen=True)
+class _Lettering(Words):
+    """Its size depends on the language."""
+
+    words: Words
+    ink: str
+    middle: int
+
+    def text(self, lang: str = "en") -> str:
+        return self.words.text(lang)
+
+    def html(self, lang: str = "en") -> str:
+        size = min(20, 48 // (len(text := self.text(lang)) + 1))
+        look: dict[str, Any] = {"font_size": size, "font_weight": 700, "fill": self.ink}
+        y = round(self.middle + size * 0.33, 1)
+        return el("text", text, x=20, y=y, text_anchor="middle", direction="ltr", **look).html(lang)
