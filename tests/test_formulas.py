@@ -86,6 +86,12 @@ def test_a_slip_is_named_in_its_cell(text, told):
     assert told in str(refused.value)
 
 
+def test_a_slip_in_a_hint_fails_at_once_though_a_number_may_come_later():
+    lesson = Lesson("slips", r"Is it $\frac{p.ways}{36}$?")
+    with pytest.raises(InputError, match="farc"):
+        lesson.ask("one", "How many?", 1, solution="One.", hints=[r"$\farc12$"])
+
+
 def test_text_in_a_formula_stays_text():
     html = Prose(r'$a <b> \text{<script>"} {s}$', {"s": "<img>"}).html()
     assert not any(tag in html for tag in ("<b>", "<script", "<img"))

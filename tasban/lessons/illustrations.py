@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from tasban.games.drawing import die
 from tasban.games.heckmeck import drawing, pieces, words
 from tasban.text import Element, InputError, Listing, Prose, Words, _, el, quoted, tidy
+from tasban.text.prose import check_formulas
 
 MOST_KILOBYTES = 100
 """A picture travels again with every tap on its step."""
@@ -87,4 +88,5 @@ def illustrated(text: str, numbers: Mapping[str, object], folder: Path) -> Prose
                 )
             )
         drawn[mark[0]] = _picture(Prose(mark[1], numbers), mark[2].strip(), folder)
-    return Prose(text, numbers, drawn)
+    check_formulas(prose := Prose(text, numbers, drawn))
+    return prose

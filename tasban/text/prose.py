@@ -128,6 +128,16 @@ class Prose(Words):
         return el("span", self._parts(self.template, lang, markup=True)).html(lang)
 
 
+class _WithoutNumbers(Prose):
+    def _number(self, name: str, style: str) -> Child:
+        return 0
+
+
+def check_formulas(prose: Prose) -> None:
+    """Its numbers may be named later."""
+    _WithoutNumbers(prose.template, prose.values, prose.drawn).text()
+
+
 def _raised(literal: str, lang: str) -> Child:
     """Persian has no superscript digits of its own."""
     pieces = re.split("([⁰¹²³⁴-⁹]+)", literal) if lang == "fa" else [literal]
