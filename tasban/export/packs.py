@@ -117,6 +117,8 @@ def notices(runtime: Path) -> str:
         "Pyodide: Mozilla Public License 2.0, with its source at https://github.com/pyodide/pyodide."
         "\nIt holds Python: https://docs.python.org/3/license.html. Unused modules are left out."
         "\nplotly.js: MIT licence, copyright Plotly, Inc."
+        "\nlatex2mathml: MIT licence, by Ronie Martinez. Its table of symbols: LaTeX Project Public"
+        " License 1.3 or later, copyright 2011 Günter Milde."
     ]
     with zipfile.ZipFile(runtime / NUMPY_WHEEL) as wheel:
         licences = (n for n in wheel.namelist() if "/licenses/" in n and not n.endswith("/"))
