@@ -10,8 +10,10 @@ from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.trials import Draws, OneDie, OneThrow
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.pictures.area import Area
+from tasban.lessons.pictures.funnel import Funnel
 from tasban.lessons.pictures.overlap import Overlap
 from tasban.lessons.pictures.picture import Slider
+from tasban.lessons.pictures.race import Race
 from tasban.lessons.pictures.squares import Squares
 from tasban.lessons.pictures.throws import dice_grid
 from tasban.lessons.tables import Blank, Table
@@ -20,11 +22,13 @@ __all__ = [
     "Area",
     "Blank",
     "Draws",
+    "Funnel",
     "Lesson",
     "OneDie",
     "OneThrow",
     "Overlap",
     "Question",
+    "Race",
     "Rerolls",
     "Slider",
     "Squares",
