@@ -11,6 +11,7 @@ from tasban.lessons.experiments.trials import Draws, OneDie, OneThrow
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.pictures.area import Area
 from tasban.lessons.pictures.funnel import Funnel
+from tasban.lessons.pictures.long_run import LongRun
 from tasban.lessons.pictures.overlap import Overlap
 from tasban.lessons.pictures.picture import Slider
 from tasban.lessons.pictures.race import Race
@@ -24,6 +25,7 @@ __all__ = [
     "Draws",
     "Funnel",
     "Lesson",
+    "LongRun",
     "OneDie",
     "OneThrow",
     "Overlap",

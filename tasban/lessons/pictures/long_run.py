@@ -1,0 +1,199 @@
+"""Independence in a long run: pick what went before, and see what came next."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+from re import findall
+
+from tasban.dice import Counted
+from tasban.games.drawing import PALETTE
+from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label, line
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.text import Child, InputError, Percent, Raw, Words, _, el, formula
+from tasban.views.grids import chip
+
+Bag = tuple[int, int]
+_LONG, _ACROSS, _ROWS, _ROW_HIGH = 20_000, 20, 6, 20
+_MOST_PICKS, _LONGEST_PICK, _FADED = 5, 4, 0.32
+_BARS_TOP, _BAR_STEP, _BAR_HIGH = _ROWS * _ROW_HIGH + 22, 33, 11
+
+
+@lru_cache(maxsize=128)
+def _run(source: Fraction | Bag, seed: int) -> str:
+    """A 0 or a 1 for each outcome. A space is a refill, so no pattern reaches across one."""
+    rng = Random(seed)
+    if isinstance(source, Fraction):
+        return "".join(rng.choices("01", [float(source), float(1 - source)], k=_LONG))
+    left, drawn = list(source), []
+    for _draw in range(_LONG):
+        outcome = rng.random() * (left[0] + left[1]) >= left[0]
+        left[outcome] -= 1
+        drawn.append("01"[outcome])
+        if not any(left):
+            left = list(source)
+            drawn.append(" ")
+    return "".join(drawn)
+
+
+def _next_after(pattern: str, run: str) -> tuple[int, int]:
+    """How often the first outcome came next, and how often anything did."""
+    came = findall(f"(?<={pattern})[01]", run)
+    return came.count("0"), len(came)
+
+
+def _marks(marks: Sequence[tuple[str, Point]], opacity: float) -> Child:
+    crosses = "".join(f"M{x - 4:.1f} {y - 4:g}l8 8m0-8l-8 8" for m, (x, y) in marks if m == "0")
+    return [
+        Raw(
+            f'<path d="{crosses}" stroke="{PALETTE["harm"]}" stroke-width="2.4"'
+            f' stroke-linecap="round" opacity="{opacity:g}"/>'
+        ),
+        dots((at for mark, at in marks if mark == "1"), 9.5, PALETTE["gain3"], opacity),
+    ]
+
+
+class LongRun(Picture):
+    """Two outcomes: the first has `chance` each time, or they come from a `bag` of counters.
+
+    A bag is drawn without replacement, and refilled when it is empty. `after` names the things
+    that may have gone just before, each a list of outcomes.
+    """
+
+    def __init__(
+        self,
+        outcomes: Sequence[str],
+        chance: Fraction | None = None,
+        *,
+        bag: Bag | None = None,
+        after: Mapping[str, Sequence[str]],
+    ) -> None:
+        if len(outcomes) != 2 or outcomes[0] == outcomes[1] or (chance is None) == (bag is None):
+            raise InputError(_("A LongRun needs two outcomes, and either a chance or a bag."))
+        self._source: Fraction | Bag
+        if bag is None:
+            if not isinstance(chance, Fraction) or not 0 < chance < 1:
+                raise InputError(_("A LongRun's chance is a Fraction between 0 and 1."))
+            self._source = Fraction(chance)
+        else:
+            is_two = isinstance(bag, Sequence) and len(bag) == 2
+            if not (is_two and all(isinstance(n, int) and 0 < n <= _ACROSS // 2 for n in bag)):
+                told = _(
+                    "A bag holds 1 to {most} counters of each of two kinds.", most=_ACROSS // 2
+                )
+                raise InputError(told)
+            self._source = bag[0], bag[1]
+        if not 0 < len(after) <= _MOST_PICKS or not all(
+            0 < len(own) <= _LONGEST_PICK and set(own) <= set(outcomes) for own in after.values()
+        ):
+            raise InputError(
+                _(
+                    "A LongRun looks after 1 to {most} lists, each of 1 to {n} of its outcomes.",
+                    most=_MOST_PICKS,
+                    n=_LONGEST_PICK,
+                )
+            )
+        self._outcomes, self._names = list(outcomes), list(after)
+        self._patterns = [""] + [
+            "".join(str(self._outcomes.index(one)) for one in own) for own in after.values()
+        ]
+        if bag and any(
+            len(own) >= sum(bag) or own.count("0") > bag[0] or own.count("1") > bag[1]
+            for own in self._patterns
+        ):
+            raise InputError(_("The bag is too small for a draw after each of those lists."))
+
+    def _exact(self, pattern: str) -> Fraction:
+        if isinstance(self._source, Fraction):
+            return Counted(self._source.numerator, self._source.denominator)
+        return Counted(self._source[0] - pattern.count("0"), sum(self._source) - len(pattern))
+
+    def _shown(self, run: str) -> tuple[str, list[Point]]:
+        """The start of the run, and a place for each character. No bagful is split by a row."""
+        if isinstance(self._source, Fraction):
+            across = columns = _ACROSS
+        else:
+            size = sum(self._source) + 1
+            across = (_ACROSS + 1) // size * size
+            columns = across - 1
+        places = [
+            (WIDTH * (column + 0.5) / columns, _ROW_HIGH * (row + 0.5))
+            for row in range(_ROWS)
+            for column in range(across)
+        ]
+        return run[: len(places)], places
+
+    def _field(self, pattern: str, shown: str, places: Sequence[Point]) -> Child:
+        lit = {n for n, m in enumerate(shown) if m != " " and shown.endswith(pattern, 0, n)}
+        marks = list(zip(shown, places, strict=True))
+        boxes = "".join(f"M{places[n][0] - 7.5:.1f} {places[n][1] - 8:g}h15v16h-15z" for n in lit)
+        return [
+            _marks([mark for n, mark in enumerate(marks) if n not in lit], _FADED),
+            _marks([marks[n] for n in sorted(lit)], 1),
+            bool(pattern)
+            and Raw(f'<path d="{boxes}" fill="none" stroke="currentColor" stroke-width=".8"/>'),
+        ]
+
+    def _bars(self, pattern: str, counts: Sequence[tuple[int, int]]) -> Iterator[Child]:
+        x = WIDTH * float(self._exact(pattern))
+        for n, (ways, total) in enumerate(counts):
+            y = _BARS_TOP + n * _BAR_STEP
+            yield block(0, y, WIDTH, _BAR_HIGH, "gain1", 1 if total else _FADED)
+            yield block(0, y, WIDTH * ways / (total or 1), _BAR_HIGH, "harm")
+            pin = line([(0, y - 2), (0, y + _BAR_HIGH + 3)], width=2.5)
+            yield el("g.tb-glides", pin, style=f"transform:translate({x:.1f}px,0)")
+
+    def draw(self, controls: Controls) -> Drawn:
+        first, second = map(controls.say, self._outcomes)
+        names = [_("All"), *map(controls.say, self._names)]
+        picked = controls.pick("after", names)
+        run = _run(self._source, controls.again("run", _("A new run")))
+        pattern, (shown, places) = self._patterns[picked], self._shown(run)
+        field, summary = self._field(pattern, shown, places), _("A simulated run, row by row")
+        key = el("p.tb-small", chip("harm", "✕"), " ", first, " ", chip("gain3", "●"), " ", second)
+        if controls.screen is None:
+            solved = controls.with_numbers and [
+                el("p", _share(name, *_next_after(own, shown)))
+                for name, own in zip(names, self._patterns, strict=True)
+            ]
+            still = canvas(_ROWS * _ROW_HIGH, summary, field)
+            return Drawn(still, [el("p.tb-small", summary), key, solved])
+        # The key shares a row with the button, to leave a phone room for the reading.
+        controls.shown.append(el("div.tb-row.tb-tools", controls.shown.pop(), key))
+        counts = [_next_after(pattern, shown), _next_after(pattern, run)]
+        where = [_("Shown here"), _("In a run of {n}", n=_LONG)]
+        told = [_share(words, *count) for words, count in zip(where, counts, strict=True)]
+        figure = canvas(
+            _BARS_TOP + _BAR_STEP + _BAR_HIGH + 3,
+            summary,
+            [field, el("g", self._bars(pattern, counts))],
+            [label(w, 0, _BARS_TOP + n * _BAR_STEP - 9, "start") for n, w in enumerate(where)],
+        )
+        exact = self._exact(pattern)
+        reading = [
+            el("p", el("b", _("{after}: the share of “{what}”", after=names[picked], what=first))),
+            el("p", _("{share} (simulated)", share=told[0])),
+            el("p", _("{share} (simulated)", share=told[1])),
+            el("p", _("Exact chance (the pin): {p}", p=_both_ways(exact))),
+        ]
+        return Drawn(figure, None, reading)
+
+
+def _both_ways(chance: Fraction) -> Words:
+    share = Percent(chance, 0)
+    sign = "= " if share.text()[0].isdigit() else ""
+    return formula("{p} " + sign + "{share}", p=chance, share=share)
+
+
+def _share(where: Words, ways: int, total: int) -> Words:
+    if not total:
+        return _("{where}: no cases", where=where)
+    if total > _ROWS * _ACROSS:
+        return _("{where}: {share}", where=where, share=Percent(ways / total, 0))
+    return _(
+        "{where}: {n} of {total}, {share}",
+        where=where,
+        n=ways,
+        total=total,
+        share=Percent(ways / total, 0),
+    )
