@@ -10,6 +10,7 @@ from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.trials import Draws, OneDie, OneThrow
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.pictures.area import Area
+from tasban.lessons.pictures.flow import Flow
 from tasban.lessons.pictures.funnel import Funnel
 from tasban.lessons.pictures.long_run import LongRun
 from tasban.lessons.pictures.overlap import Overlap
@@ -23,6 +24,7 @@ __all__ = [
     "Area",
     "Blank",
     "Draws",
+    "Flow",
     "Funnel",
     "Lesson",
     "LongRun",

@@ -1,0 +1,196 @@
+"""A crowd flowing down a tree: a ribbon is as thick as its people, and the goal gathers its own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+
+from tasban.games.drawing import PALETTE
+from tasban.games.protocol import Tone
+from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.text import Child, Element, InputError, Number, Percent, _, el, formula
+from tasban.text.prose import number_words
+
+Chance = Fraction | int
+Branches = Mapping[str, "Chance | tuple[Chance, Branches]"]
+_MOST_ENDS, _MOST_GOALS, _MOST_PEOPLE = 8, 4, 9999
+_TOP, _GAP, _BAR, _FADED = 14, 27, 7, 0.16
+_FORKS, _FLATS, _ENDS = (_BAR, 160), (38, 184), (160, 292)
+"""For each stage: where its ribbons part, where they run level, and where they stop."""
+
+
+@dataclass(eq=False)
+class _Branch:
+    name: str
+    chances: tuple[Chance, ...]
+    """Of every branch on the way here, and last its own."""
+    then: list["_Branch"] = field(default_factory=list)
+
+    @property
+    def share(self) -> Fraction:
+        return Fraction(prod(self.chances))
+
+
+def _grown(branches: Branches, before: tuple[Chance, ...] = ()) -> list[_Branch]:
+    if len(before) == len(_FORKS):
+        raise InputError(_("A Flow has one or two stages."))
+    misshapen = _(
+        "A Flow's branches are a dict of names, each with a chance or (chance, branches)."
+    )
+    if not isinstance(branches, Mapping):
+        raise InputError(misshapen)
+    grown = []
+    for name, value in branches.items():
+        if not isinstance(name, str) or (isinstance(value, tuple) and len(value) != 2):
+            raise InputError(misshapen)
+        chance, then = value if isinstance(value, tuple) else (value, None)
+        if not isinstance(chance, int | Fraction) or chance < 0:
+            raise InputError(_("A chance is exact and from 0 to 1, such as Fraction(1, 2)."))
+        chances = (*before, chance)
+        grown.append(_Branch(name, chances, [] if then is None else _grown(then, chances)))
+    if sum(branch.chances[-1] for branch in grown) != 1:
+        raise InputError(_("The chances of the branches from one point must add up to 1."))
+    return grown
+
+
+def _ribbon(
+    xs: tuple[float, float, float], ys: tuple[float, float], thick: float, tone: Tone, lit: bool
+) -> Element:
+    """It bends from the first x to the second, and runs level to the third."""
+    (fork, flat, end), (old, new) = xs, ys
+    bend = (fork + flat) / 2
+    outline = (
+        f"M{fork} {old:.1f}C{bend} {old:.1f} {bend} {new:.1f} {flat} {new:.1f}H{end}v{thick:.1f}"
+        f"H{flat}C{bend} {new + thick:.1f} {bend} {old + thick:.1f} {fork} {old + thick:.1f}z"
+    )
+    return el("path", d=outline, fill=PALETTE[tone], opacity=1 if lit else _FADED)
+
+
+class Flow(Picture):
+    """`branches` gives each name a chance, or (chance, branches). `goal` names the ends to add."""
+
+    def __init__(self, crowd: int, branches: Branches, *, goal: str) -> None:
+        if not isinstance(crowd, int) or not 1 <= crowd <= _MOST_PEOPLE:
+            raise InputError(_("A Flow's crowd is 1 to {most} people.", most=_MOST_PEOPLE))
+        self._crowd, self._goal, self._first = crowd, goal, _grown(branches)
+        self._ends = [end for first in self._first for end in first.then or [first]]
+        self._goals = [end for end in self._ends if end.name == goal]
+        if len(self._ends) > _MOST_ENDS or not 1 <= len(self._goals) <= _MOST_GOALS:
+            told = _(
+                "A Flow has up to {ends} ends, and 1 to {goals} of them bear the goal's name.",
+                ends=_MOST_ENDS,
+                goals=_MOST_GOALS,
+            )
+            raise InputError(told)
+        self._reach = sum((end.share for end in self._goals), Fraction(0))
+        # The height depends on the tree's shape alone, so that a slider under it stays put.
+        self._thick = 96 if len(self._ends) > 4 else 84
+        self._height = _TOP + self._thick + _GAP * len(self._ends) + 8
+
+    def _heads(self, share: Fraction) -> Number:
+        return Number(float(share * self._crowd), 1, marked=True)
+
+    def _width(self, branch: _Branch) -> float:
+        return float(branch.share) * self._thick
+
+    @cached_property
+    def _levels(self) -> dict[_Branch, float]:
+        """The top of each ribbon. One that forks runs midway between its own ends."""
+        levels, y = {}, float(_TOP)
+        for end in self._ends:
+            levels[end] = y + _GAP
+            y += _GAP + self._width(end)
+        for first in self._first:
+            levels.setdefault(first, levels[(first.then or [first])[0]])
+            levels[first] += _GAP * max(0, len(first.then) - 1) / 2
+        return levels
+
+    def _parts(
+        self, controls: Controls, branches: Sequence[_Branch], y: float, chosen: _Branch | None
+    ) -> Iterator[tuple[Child, Child]]:
+        """The shapes and labels of some branches that part at y, and of all beyond them."""
+        levels = self._levels
+        for branch in branches:
+            stage, top, thick = len(branch.chances) - 1, levels[branch], self._width(branch)
+            lit = chosen in (None, branch, *branch.then)
+            is_goal = branch in self._goals
+            flat, end = _FLATS[stage], _ENDS[-1 if is_goal else stage]
+            tone: Tone = "gain3" if is_goal else "gain2" if branch.then else "none"
+            name: Child = [is_goal and "✓ ", controls.say(branch.name)]
+            chance = number_words(branch.chances[-1]) if controls.with_numbers else None
+            heads = self._heads(branch.share) if controls.with_numbers else "……"
+            faint = "" if lit else " tb-faint"
+            yield (
+                _ribbon((_FORKS[stage], flat, end), (y, top), thick, tone, lit),
+                [
+                    label(chance, flat + 8, top + thick / 2, look="tb-on-branch" + faint),
+                    label(
+                        name, flat + 24, top, "start", room=end - flat - 46, look="tb-up" + faint
+                    ),
+                    label(heads, end - 1, top, "end", look="tb-up tb-strong" + faint),
+                ],
+            )
+            yield from self._parts(controls, branch.then, top, chosen)
+            y += thick
+
+    def _gathered(self, chosen: _Branch | None) -> Iterator[Child]:
+        levels, y = self._levels, float(_TOP + _GAP)
+        yield block(WIDTH - _BAR, y, _BAR, float(self._reach) * self._thick, "gain4")
+        for end in self._goals:
+            xs, thick = (_ENDS[-1], WIDTH - _BAR, WIDTH - _BAR), self._width(end)
+            yield _ribbon(xs, (levels[end], y), thick, "gain3", chosen in (None, end))
+            y += thick
+
+    def _reading(self, chosen: _Branch | None) -> Child:
+        paths = [chosen] if chosen else self._goals
+        share = chosen.share if chosen else self._reach
+        chances = {f"p{n}_{k}": p for n, end in enumerate(paths) for k, p in enumerate(end.chances)}
+        products = (
+            " × ".join(f"{{p{n}_{k}}}" for k in range(len(end.chances)))
+            for n, end in enumerate(paths)
+        )
+        percent = Percent(share, 0)
+        sign = "= " if percent.text()[0].isdigit() else ""
+        working = " + ".join(products) + " = {share} " + sign + "{percent}"
+        told = _(
+            "On this path: {n} of {crowd}.",
+            n=self._heads(share),
+            crowd=self._crowd,
+        )
+        if not chosen:
+            heads = {f"n{n}": self._heads(end.share) for n, end in enumerate(paths)}
+            terms = " + ".join(f"{{{key}}}" for key in heads)
+            total = self._heads(share)
+            equals = " {total}" if total.rounded else " = {total}"
+            added = formula(terms + equals * (len(paths) > 1), total=total, **heads)
+            told = _("At the goal: {n} of {crowd}.", n=added, crowd=self._crowd)
+        law = formula(working, share=share, percent=percent, **chances)
+        return [el("p.tb-law", law), el("p", told)]
+
+    def draw(self, controls: Controls) -> Drawn:
+        numbers = [Number(n + 1) for n in range(len(self._goals))]
+        picked = controls.pick("path", [_("All"), *numbers], title=_("Path"))
+        chosen = self._goals[picked - 1] if picked else None
+        start = (self._height + _TOP - self._thick) / 2
+        shapes, labels = zip(*self._parts(controls, self._first, start, chosen), strict=True)
+        reached = self._heads(self._reach) if controls.with_numbers else "……"
+        above = [
+            label(_("People: {n}", n=self._crowd), 0, 7, "start", look="tb-strong"),
+            label(
+                ["✓ ", controls.say(self._goal), ": ", reached], WIDTH, 7, "end", look="tb-strong"
+            ),
+        ]
+        figure = canvas(
+            self._height,
+            _("A tree whose branches are as thick as the number of people who take them"),
+            el(
+                "g.tb-flow",
+                block(0, start, _BAR, self._thick, "gain4"),
+                shapes,
+                self._gathered(chosen),
+            ),
+            [above, labels],
+        )
+        return Drawn(figure, None, self._reading(chosen))
