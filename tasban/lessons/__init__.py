@@ -16,6 +16,7 @@ from tasban.lessons.pictures.long_run import LongRun
 from tasban.lessons.pictures.overlap import Overlap
 from tasban.lessons.pictures.picture import Slider
 from tasban.lessons.pictures.race import Race
+from tasban.lessons.pictures.samples import Samples
 from tasban.lessons.pictures.squares import Squares
 from tasban.lessons.pictures.throws import dice_grid
 from tasban.lessons.tables import Blank, Table
@@ -34,6 +35,7 @@ __all__ = [
     "Question",
     "Race",
     "Rerolls",
+    "Samples",
     "Slider",
     "Squares",
     "Table",
