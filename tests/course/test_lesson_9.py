@@ -7,8 +7,8 @@ from learning import alone, lesson
 from widgets import press, text
 
 from tasban.lessons import Race
-from tasban.lessons.pictures.running_share import usual
 from tasban.lessons.pictures.race import standings
+from tasban.lessons.pictures.running_share import usual
 
 
 def wins(throw):
