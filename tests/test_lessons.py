@@ -66,7 +66,8 @@ class _WithoutWords(ast.NodeTransformer):
 
     def visit_Constant(self, node):
         if isinstance(node.value, str) and next(self.is_words):
-            return ast.Constant(" ".join(sorted(set(re.findall(r"{.*?}|\[\[.*?\]\]", node.value)))))
+            named = re.findall(r"(?<!\\text){.*?}|\[\[.*?\]\]", node.value)
+            return ast.Constant(" ".join(sorted(set(named))))
         return node
 
 

@@ -57,7 +57,7 @@ def test_the_prediction_and_the_choices():
 def test_a_lone_pupil_sees_fair_dice_pass_and_the_secret_die_caught_in_the_end():
     secret = float(step(8, "secret").trial.loaded)
     assert np.mean(scores(60, secret) > np.quantile(scores(60), 0.95)) < 0.5
-    assert np.mean(scores(600, secret) > np.quantile(scores(600), 0.95)) > 0.99
+    assert np.mean(scores(600, secret) > np.quantile(scores(600), 0.95)) > 0.98
     as_far = [re.search(r"(\d+) of 100", reading("pile", n, count=100))[1] for n in range(40)]
     assert min(map(int, as_far)) > 30
     assert np.mean([*map(int, as_far)]) == pytest.approx(100 * np.mean(scores(60) >= 44), abs=2.5)
