@@ -17,6 +17,7 @@ from tasban.lessons.pictures.overlap import Overlap
 from tasban.lessons.pictures.picture import Slider
 from tasban.lessons.pictures.race import Race
 from tasban.lessons.pictures.samples import Samples
+from tasban.lessons.pictures.seesaw import Seesaw
 from tasban.lessons.pictures.squares import Squares
 from tasban.lessons.pictures.throws import dice_grid
 from tasban.lessons.tables import Blank, Table
@@ -36,6 +37,7 @@ __all__ = [
     "Race",
     "Rerolls",
     "Samples",
+    "Seesaw",
     "Slider",
     "Squares",
     "Table",

@@ -1,9 +1,14 @@
 """A mean, drawn as the point where a beam balances."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from math import copysign, tanh
 
-from tasban.games.drawing import PALETTE, numeral
+from tasban.games.drawing import GOLD, INK, PALETTE, numeral
+from tasban.games.protocol import Tone
 from tasban.text import Element, Number, Raw, _, el
+
+_WOOD, _HEAVIEST, _THICK = "#e0ad6e", 56, 17
 
 
 def balance(weights: Mapping[int, int], *, pivot: bool = True) -> Element:
@@ -21,7 +26,7 @@ def balance(weights: Mapping[int, int], *, pivot: bool = True) -> Element:
         for value, count in weights.items()
         for n in range(count)
     )
-    beam = f'<rect y="{top}" width="320" height="22" rx="5" fill="#e0ad6e"/>'
+    beam = f'<rect y="{top}" width="320" height="22" rx="5" fill="{_WOOD}"/>'
     marks = [
         numeral(value, x(value), top + 17, 16)
         for value in range(round(low + 0.6), max(weights) + 1)
@@ -47,4 +52,43 @@ def balance(weights: Mapping[int, int], *, pivot: bool = True) -> Element:
         direction="ltr",
         role="img",
         aria_label=_("A balance, with one block for each equally likely case"),
+    )
+
+
+def tilting(
+    weights: Iterable[tuple[Fraction, Fraction, Tone]],
+    pivot: Fraction,
+    marks: Iterable[int],
+    x: Callable[[Fraction | int], float],
+    y: float,
+    width: float,
+) -> Element:
+    """A beam at height y that rests on `pivot`, and dips on the side of its mean.
+
+    A weight is a value, its chance and its tone. `x` says where a value lies.
+    """
+    blocks, mean, piled = [], Fraction(0), dict[Fraction, float]()
+    for value, chance, tone in weights:
+        mean += value * chance
+        high = _HEAVIEST * float(chance)
+        piled[value] = piled.get(value, 0) + high
+        place = f"transform:translate({x(value) - 12:.1f}px,{y - piled[value]:.1f}px)"
+        size = f'width="24" height="{high:.1f}"'
+        blocks.append(f'<rect class="tb-glides" {size} fill="{PALETTE[tone]}" style="{place}"/>')
+    # Even the least difference must be seen to tip it.
+    lean = x(mean) - x(pivot)
+    angle = copysign(1.5 + 3 * tanh(abs(lean) / 20), lean) if mean != pivot else 0
+    beam = (
+        f'<rect y="{y}" width="{width}" height="{_THICK}" rx="4" fill="{_WOOD}"/>{"".join(blocks)}'
+        f'<path class="tb-glides" d="M0 -7l6 7l-6 7l-6 -7z" fill="{GOLD}" stroke="{INK}"'
+        f' style="transform:translate({x(mean):.1f}px,{y - 3}px)"/>'
+    )
+    at, under = round(x(pivot), 1), y + _THICK
+    turned = f"transform-origin:{at}px {under}px;transform:rotate({angle:.1f}deg)"
+    numerals = (numeral(mark, round(x(mark), 1), y + 14, 12) for mark in marks)
+    return el(
+        "g",
+        Raw(f'<path d="M{at} {under}l11 20h-22z" fill="currentColor"/>'),
+        Raw(f'<path d="M0 {under + 20}h{width}" stroke="currentColor" opacity=".3"/>'),
+        el("g.tb-glides", Raw(beam), numerals, style=turned),
     )

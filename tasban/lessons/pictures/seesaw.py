@@ -1,0 +1,145 @@
+"""A risk against a sure amount: as areas on both sides of a line, and as weights on a beam."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from math import ceil, floor
+from typing import NamedTuple
+
+from tasban.games.protocol import Tone
+from tasban.lessons.beam import tilting
+from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label, line
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.text import Child, InputError, Words, _, el, formula
+
+Exact = Fraction | int
+_MOST_RESULTS, _MOST_MARKS, _LARGEST = 4, 10, 9999
+_TOP, _BLOCKS, _WRITING, _ROOM = 20, 112, 46, WIDTH / _MOST_RESULTS
+_BEAM, _MARGIN, _HEIGHT = 234, 20, 290
+
+
+class _Result(NamedTuple):
+    name: str
+    chance: Exact
+    value: Exact
+
+
+def _apart(middles: Sequence[float]) -> list[float]:
+    """Places for labels, each as near its middle as its neighbours and the edges allow."""
+    places, least = [], _ROOM / 2
+    for n, middle in enumerate(middles):
+        places.append(min(max(middle, least), WIDTH - _ROOM * (len(middles) - n - 0.5)))
+        least = places[-1] + _ROOM
+    return places
+
+
+class Seesaw(Picture):
+    """`results` gives each name (chance, value). `moves` names the sure move, and then the risk.
+
+    `span` is the lowest and highest value that the scale holds. Give it to keep it still.
+    """
+
+    def __init__(
+        self,
+        results: Mapping[str, tuple[Exact, Exact]],
+        *,
+        sure: Exact,
+        moves: tuple[str, str],
+        span: tuple[Exact, Exact] | None = None,
+    ) -> None:
+        pairs = [*results.values(), moves, span or (0, 0)] if isinstance(results, Mapping) else []
+        if not 4 <= len(pairs) <= _MOST_RESULTS + 2 or not all(
+            isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs
+        ):
+            told = _(
+                "A Seesaw needs 2 to {most} results as name: (chance, value). "
+                "Its moves and its span are pairs.",
+                most=_MOST_RESULTS,
+            )
+            raise InputError(told)
+        self._results = [_Result(name, *pair) for name, pair in results.items()]
+        chances = [result.chance for result in self._results]
+        values = [sure, *(result.value for result in self._results)]
+        sized = [*values, *(span or ())]
+        if not all(isinstance(n, Exact) and -_LARGEST <= n <= _LARGEST for n in sized):
+            told = _("Values are whole numbers or fractions, up to {most} in size.", most=_LARGEST)
+            raise InputError(told)
+        if not all(isinstance(p, Exact) and p >= 0 for p in chances) or sum(chances) != 1:
+            raise InputError(_("The results' chances must be exact, and add up to 1."))
+        self._low, self._high = span or (min(values), max(values))
+        if not self._low <= min(values) < max(values) <= self._high:
+            raise InputError(_("A Seesaw's values must not all be equal, and must fit its span."))
+        self._sure, self._moves = sure, moves
+        self._mean = Fraction(sum(result.chance * result.value for result in self._results))
+
+    def _tone(self, result: _Result) -> Tone:
+        return "harm" if result.value < self._sure else "gain3"
+
+    def _x(self, value: Exact) -> float:
+        return _MARGIN + (WIDTH - 2 * _MARGIN) * float(
+            (value - self._low) / (self._high - self._low)
+        )
+
+    def _areas(self, controls: Controls) -> tuple[Child, Child]:
+        """Each label stands across the line from its block, where nothing else can be."""
+        scale = _BLOCKS / float(self._high - self._low)
+        level = _TOP + max(_WRITING, float(self._high - self._sure) * scale)
+        edges = [0.0, *accumulate(WIDTH * float(result.chance) for result in self._results)]
+        shapes, middles = [], {}
+        for result, left, right in zip(self._results, edges, edges[1:], strict=False):
+            high, tone = float(result.value - self._sure) * scale, self._tone(result)
+            wide = max(right - left - 1, min(right - left, 1))
+            shapes.append(block(left, level - max(high, 0), wide, abs(high), tone))
+            middles[result] = (left + right) / 2
+        labels = []
+        for is_loss in (True, False):
+            side = [result for result in self._results if (result.value < self._sure) == is_loss]
+            y = level + (_WRITING / 2 + 1) * (-1 if is_loss else 1)
+            for result, x in zip(side, _apart([middles[result] for result in side]), strict=True):
+                gain = result.value - self._sure
+                sign = "−" if is_loss else "+" if gain else ""
+                area = formula(sign + "{gain} × {p}", gain=abs(gain), p=result.chance)
+                numbers = el("b", area if controls.with_numbers else "…… × ……")
+                labels.append(label([controls.say(result.name), el("br"), numbers], x, y))
+        return [shapes, line([(0, level), (WIDTH, level)], width=2)], labels
+
+    def _marks(self) -> Iterator[int]:
+        whole = range(ceil(self._low), floor(self._high) + 1)
+        yield from whole if len(whole) <= _MOST_MARKS else (whole[0], whole[-1])
+
+    def _reading(self, sure_move: Words, risk: Words) -> Child:
+        numbers: dict[str, object] = {"mean": abs(self._mean)}
+        working = ""
+        for n, result in enumerate(self._results):
+            numbers |= {f"x{n}": abs(result.value), f"p{n}": result.chance}
+            signs = (" + ", " − ") if n else ("", "−")
+            working += f"{signs[result.value < 0]}{{x{n}}} × {{p{n}}}"
+        law = formula(f"E(X) = {working} = {'−' * (self._mean < 0)}{{mean}}", **numbers)
+        told = _("Level: on average, the two are equal.")
+        if lead := self._mean - self._sure:
+            told = _(
+                "“{move}” is better on average, by {lead}.",
+                move=risk if lead > 0 else sure_move,
+                lead=formula("{lead}", lead=abs(lead)),
+            )
+        return [el("p.tb-law", law), el("p", told)]
+
+    def draw(self, controls: Controls) -> Drawn:
+        sure_move, risk = map(controls.say, self._moves)
+        shapes, labels = self._areas(controls)
+        sure = formula("−" * (self._sure < 0) + "{n}", n=abs(self._sure))
+        title = _("“{move}” against “{other}”", move=risk, other=sure_move)
+        labels = [labels, label(title, WIDTH / 2, 8, look="tb-strong")]
+        key = el("p.tb-small", _("Width is chance. Height is gain or loss against the sure move."))
+        if not controls.with_numbers:
+            # The beam's tilt would be the answer.
+            return Drawn(canvas(_TOP + _BLOCKS + _WRITING, title, shapes, labels), key)
+        weights = [(Fraction(r.value), Fraction(r.chance), self._tone(r)) for r in self._results]
+        beam = tilting(weights, Fraction(self._sure), self._marks(), self._x, _BEAM, WIDTH)
+        x = min(max(self._x(self._sure), _ROOM / 2), WIDTH - _ROOM / 2)
+        stand = label([sure_move, ": ", sure], x, _HEIGHT - 8, look="tb-strong")
+        mean = label(
+            formula("◆ E(X)"), _MARGIN + 8 if x > WIDTH / 2 else WIDTH - _MARGIN - 8, _HEIGHT - 8
+        )
+        figure = canvas(_HEIGHT, title, [shapes, beam], [labels, stand, mean])
+        return Drawn(figure, key, self._reading(sure_move, risk))
