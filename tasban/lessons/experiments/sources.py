@@ -13,11 +13,10 @@ from tasban.lessons.experiments.results import batch
 from tasban.lessons.experiments.trials import OneDie, Trial
 from tasban.lessons.experiments.upload import Upload, digest
 from tasban.lessons.room import Progress
-from tasban.text import Child, Element, InputError, Number, Words, _, el, n_, whole
+from tasban.text import Child, Element, Number, Words, _, el, n_
+from tasban.views.counting_hands import count_boxes, hand_counts
 from tasban.views.dice_pad import dice_pad
 from tasban.views.screen import Form, Screen
-
-_MOST_HANDS = 1000
 
 
 def virtual(
@@ -121,29 +120,10 @@ class Sources:
 
     def _tally(self) -> Child:
         def add(form: Form) -> None:
-            typed = (form[f"count{n}"] for n in range(len(self.labels)))
-            counts = [whole(text, 0, _MOST_HANDS, blank="0") for text in typed]
-            if None in counts or not any(counts):
-                raise InputError(
-                    _("Write whole numbers from 0 to {most}, not all 0.", most=_MOST_HANDS)
-                )
-            self.add(Trials("tally", self.size, self.outcomes, tuple(n or 0 for n in counts)))
+            counts = hand_counts(form[f"count{n}"] for n in range(len(self.labels)))
+            self.add(Trials("tally", self.size, self.outcomes, counts))
 
-        boxes = (
-            el(
-                "label.tb-row",
-                el(
-                    "input.tb-answer",
-                    type="text",
-                    inputmode="numeric",
-                    name=f"count{n}",
-                    autocomplete="off",
-                    dir="ltr",
-                ),
-                el("span", words),
-            )
-            for n, words in enumerate(self.labels)
-        )
+        boxes = count_boxes("count", self.labels)
         sent = self.screen.offer_form(f"tally:{self.name}", add)
         button = el("div", el("button.tb-primary", _("Add these counts")))
         return el("form.tb-column", boxes, button, data_key=f"tally{len(self.made)}", **sent)
