@@ -105,7 +105,7 @@ def test_each_chart_draws_or_is_refused_in_its_cell(trial, more):
         press(page, "roll:try:1000")
         assert page.notice is None
         drawn.add(chart)
-    assert drawn == {"counts", "running", "tens", "runs", *more}
+    assert drawn == {"counts", "running", "tens", "runs", "many", *more}
 
 
 def test_a_real_bag_offers_only_what_is_left_in_it():

@@ -272,7 +272,7 @@ def runs(screen: Screen, results: Results, exact: bool) -> Child:
         return el("div.tb-column", longest_runs(screen, "runs", results.sequences), then)
     first = results.sequences[0][:STRIP]
     longest = el(
-        "p", _("The first {n} rolled. Longest run: {run}.", n=len(first), run=longest_run(first))
+        "p", _("The first {n} trials. Longest run: {run}.", n=len(first), run=longest_run(first))
     )
     return el("div.tb-column", bool(first) and [strip(first, results.labels), longest], then)
 

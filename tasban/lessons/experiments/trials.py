@@ -173,7 +173,7 @@ class OneThrow(Trial):
         super().check_charts(charts)
         if not self._own:
             return
-        fitting = ["counts", "running", "tens", "runs", *["two-way"] * bool(self.pairs)]
+        fitting = ["counts", "running", "tens", "runs", "many", *["two-way"] * bool(self.pairs)]
         if self._own.has_pips and len(self._cup.faces) == len(FACES) and self.sizes == [2]:
             fitting.append("grid")
         if unfit := [chart for chart in charts if chart not in fitting]:
