@@ -67,6 +67,16 @@ def test_a_teachers_maker_with_few_answers_still_fills_a_class():
     assert "Different sheets: 1." in made.key()
 
 
+def test_a_teachers_question_may_hold_formulas_and_dice():
+    def halves(rng):
+        return Question(rf"Half of $\frac{{1}}{{{rng.randint(2, 9)}}}$?", 1, "See [dice 1 2].")
+
+    made = ClassSet.of(practising(halves, lambda _rng: Question("Is {x} empty?", 0)), 1, 1)
+    assert "tb-math" in made.sheets()
+    assert "Is {x} empty?" in made.sheets()
+    assert "tb-dice-row" in made.key()
+
+
 def test_a_lesson_without_practice_sets_its_own_questions_as_homework():
     own = Lesson("own", "Own")
     with pytest.raises(ValueError, match="no practice questions"):

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from tasban.games.drawing import die
 from tasban.games.heckmeck import drawing, pieces, words
-from tasban.text import Element, InputError, Listing, Prose, Words, _, el, quoted, tidy
+from tasban.text import Element, InputError, Listing, Prose, Words, _, el, quoted, tex, tidy
 from tasban.text.prose import check_formulas
 
 MOST_KILOBYTES = 100
@@ -74,6 +74,11 @@ def _dice(mark: str, written: str) -> Words:
     names = Listing(words.face_name(pieces.WORM) if f == "w" else int(f) for f in faces)
     dice = (drawing.die(pieces.WORM) if face == "w" else die(int(face)) for face in faces)
     return _Drawn(names, el("span.tb-dice-row", dice))
+
+
+def is_illustrated(text: str) -> bool:
+    """Whether it has a formula, a picture or a row of dice."""
+    return any(re.search(mark, text) for mark in (_PICTURE, _DICE, tex.DISPLAYED, tex.INLINE))
 
 
 def illustrated(text: str, numbers: Mapping[str, object], folder: Path) -> Prose:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache, wraps
 from pathlib import Path
+from random import Random
 from typing import Any, TypeVar
 
 from tasban import games
@@ -17,7 +19,7 @@ from tasban.games.protocol import Position
 from tasban.lessons import authoring
 from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.lessons.experiments.trials import Pair, Trial
-from tasban.lessons.illustrations import illustrated
+from tasban.lessons.illustrations import illustrated, is_illustrated
 from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.steps.ask import Ask, Practice
 from tasban.lessons.steps.check import Check, Summary
@@ -382,7 +384,7 @@ class Lesson:
             part,
             text,
             diagram=diagram,
-            say=self._say,
+            say=cache(self._say),  # A picture in a cell is read from its file once.
             solution=self._say(solution),
             hints=hints,
             wrong=wrong,
@@ -518,15 +520,33 @@ class Lesson:
         """The checks so far: each pupil's own, and on the wall the class's by misconception."""
         self._add(Summary, name, "check", text, checks=self._of_kind(Check), minutes=minutes)
 
+    def _illustrating(self, maker: Maker) -> Maker:
+        def say(text: Words | str) -> Words | str:
+            """Plain text stays as it is: its braces were not written for `numbers`."""
+            return self._say(text) if isinstance(text, str) and is_illustrated(text) else text
+
+        @wraps(maker)
+        def make(rng: Random) -> Question:
+            made = maker(rng)
+            return replace(
+                made,
+                prompt=say(made.prompt),
+                solution=say(made.solution),
+                hints=[*map(say, made.hints)],
+                wrong=[Wrong(answer, idea, say(told)) for answer, idea, told in made.wrong],
+                rules=[*map(say, made.rules)],
+            )
+
+        return make
+
     def practice(self, *makers: str | Maker) -> None:
         """Endless questions, and homework: from a topic's name, or from functions of your own."""
-        found = [
-            m
-            for maker in makers
-            for m in (
-                MAKERS[_one_of("practice", maker, MAKERS)] if isinstance(maker, str) else [maker]
-            )
-        ]
+        found: list[Maker] = []
+        for maker in makers:
+            if isinstance(maker, str):
+                found += MAKERS[_one_of("practice", maker, MAKERS)]
+            else:
+                found.append(self._illustrating(maker))
         self.practises = [maker for maker in makers if isinstance(maker, str)]
         self._add(
             Practice,
