@@ -86,3 +86,9 @@ def test_a_secret_chance_and_a_worksheet_name_no_probability():
 def test_a_funnel_refuses_what_it_cannot_draw(chance, start):
     with pytest.raises(ValueError, match="This picture"):
         Funnel(chance, "Heads", start=start)
+
+
+def test_the_printed_funnels_keep_their_runs_and_axes():
+    for sheet in (paper.worksheet(lesson(1)), paper.key(lesson(1))):
+        assert sheet.count("number of trials<") == 2
+        assert len(re.findall(r'<polyline[^>]* opacity="0.3"', sheet)) == 2 * 19

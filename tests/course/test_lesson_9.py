@@ -6,7 +6,7 @@ from by_hand import answers, share, step
 from learning import alone, lesson
 from widgets import press, text
 
-from tasban.lessons import Race
+from tasban.lessons import Race, paper
 from tasban.lessons.pictures.race import standings
 from tasban.lessons.pictures.running_share import usual
 
@@ -66,3 +66,8 @@ def test_both_sliders_change_the_chances_and_none_is_called_certain():
 def test_a_race_refuses_what_it_cannot_draw(chance, names, start):
     with pytest.raises(ValueError, match=r"This picture|two rivals"):
         Race(chance, names, start=start)
+
+
+def test_the_printed_races_keep_their_names_and_axes():
+    for sheet in (paper.worksheet(lesson(9)), paper.key(lesson(9))):
+        assert sheet.count("number of games<") == sheet.count("Weaker<") == 2

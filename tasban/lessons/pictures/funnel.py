@@ -92,11 +92,11 @@ class Funnel(Picture):
             [
                 self._axes.grid(),
                 el("g", self._known and self._theory(trials)),
-                self._runs(shown, trials),
+                *self._runs(shown, trials),
             ],
             [
                 label(title, 0, 7, "start", look="tb-strong"),
-                self._axes.labels(_("number of trials")),
+                *self._axes.labels(_("number of trials")),
             ],
         )
         reading = list(self._reading([run[trials] for run in shown], trials))

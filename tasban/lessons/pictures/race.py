@@ -84,7 +84,7 @@ class Race(Picture):
             _AXES.bottom + 32,
             _("Each rival's share of the wins, as games are added"),
             list(self._shapes(wins, games)),
-            [self._name_labels(names), _AXES.labels(_("number of games"))],
+            [*self._name_labels(names), *_AXES.labels(_("number of games"))],
         )
         told = _("Lines: shares of the wins, simulated. Bands: where 95 or more in 100 lie.")
         reading = list(self._reading(names[0], wins[games], games))
