@@ -50,10 +50,10 @@ class Funnel(Picture):
         yield dots([axes.at(trials, first[trials] / trials)], 9, PALETTE["harm"])
 
     def _legend(self, controls: Controls) -> Child:
-        exact = _("exact: {chance}", chance=Percent(self._chance))
+        value = controls.with_numbers and [" ", Percent(self._chance)]
         return self._known and el(
             "p.tb-keys",
-            el("span", el("i.tb-dashes"), exact if controls.with_numbers else _("the probability")),
+            el("span", el("i.tb-dashes"), el("span", _("the probability"), value)),
             el("span", chip("gain1"), _("the funnel")),
         )
 
