@@ -156,7 +156,7 @@ class LongRun(Picture):
                 el("p", _share(name, *_next_after(own, shown)))
                 for name, own in zip(names, self._patterns, strict=True)
             ]
-            still = canvas(_ROWS * _ROW_HIGH, summary, field)
+            still = canvas(_ROWS * _ROW_HIGH, summary, el("g.tb-to-ring", field))
             return Drawn(still, [el("p.tb-small", summary), key, solved])
         # The key shares a row with the button, to leave a phone room for the reading.
         controls.shown.append(el("div.tb-row.tb-tools", controls.shown.pop(), key))
@@ -174,7 +174,7 @@ class LongRun(Picture):
             el("p", el("b", _("{after}: the share of “{what}”", after=names[picked], what=first))),
             el("p", _("{share} (simulated)", share=told[0])),
             el("p", _("{share} (simulated)", share=told[1])),
-            el("p", _("Exact chance (the pin): {p}", p=_both_ways(exact))),
+            el("p", _("Exact chance (the upright line): {p}", p=_both_ways(exact))),
         ]
         return Drawn(figure, None, reading)
 

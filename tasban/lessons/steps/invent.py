@@ -76,7 +76,12 @@ class Invent(Step):
         return runs and [el("h3", _("Invented")), runs]
 
     def on_paper(self, *, solved: bool) -> Child:
-        return not solved and el("div.tb-strip", (el("span.tb-gap") for _n in range(STRIP)))
+        """The real run needs its order kept too, which an experiment's tally would lose."""
+        boxes = el("div.tb-strip", (el("span.tb-gap") for _n in range(STRIP)))
+        key = (el("span", mark, " ", words) for mark, words in zip(MARKS, self.labels, strict=True))
+        titles = (_("Invented"), _("Real, for the next task"))
+        strips = (el("div", el("p.tb-small", title), boxes) for title in titles)
+        return not solved and [el("p.tb-keys", key), el("div.tb-still", strips)]
 
     def pretend(self, rng: Random, seed: int) -> InventedRun:
         run = [rng.randrange(2)]
