@@ -86,6 +86,6 @@ class Race(Picture):
             list(self._shapes(wins, games)),
             [*self._name_labels(names), *_AXES.labels(_("number of games"))],
         )
-        told = _("Lines: shares of the wins, simulated. Bands: where 95 or more in 100 lie.")
+        told = _("Lines: shares of the wins, simulated. A band holds 95 or more matches in 100.")
         reading = list(self._reading(names[0], wins[games], games))
         return Drawn(figure, el("p.tb-small", told), reading)
