@@ -38,7 +38,7 @@ def _square(x: float, y: float, side: float, times: int) -> Child:
 
 
 def _head(face: int, x: float, y: float, role: str = "thrown") -> Child:
-    return label(die(face, role), x, y, look="tb-face")
+    return label(die(face, role), x, y, look="tb-edge-face")
 
 
 def _areas(dice: int, with_numbers: bool) -> Part:

@@ -82,7 +82,7 @@ class Squares(Picture):
                 return controls.say(shown)
             return die(shown, role) if self._are_dice else number_words(shown)
 
-        look = "tb-strong tb-face"
+        look = "tb-strong tb-edge-face"
         heads = [
             label(face(shown, "thrown"), left - 4, top + side * (n + 0.5), "end", look=look)
             for n, shown in enumerate(rows)
