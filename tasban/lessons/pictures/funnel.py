@@ -50,7 +50,7 @@ class Funnel(Picture):
         yield dots([axes.at(trials, first[trials] / trials)], 9, PALETTE["harm"])
 
     def _legend(self, controls: Controls) -> Child:
-        value = controls.with_numbers and [" ", Percent(self._chance)]
+        value: Child = controls.with_numbers and [" ", Percent(self._chance)]
         return self._known and el(
             "p.tb-keys",
             el("span", el("i.tb-dashes"), el("span", _("the probability"), value)),
