@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import icepool
@@ -8,7 +9,8 @@ from widgets import press, text
 
 from tasban import advise
 from tasban.lessons import Seesaw, paper
-from tasban.text import InputError
+from tasban.lessons.pictures.picture import Controls
+from tasban.text import InputError, el
 
 HALF = Fraction(1, 2)
 
@@ -67,3 +69,13 @@ def test_the_worksheet_has_the_tiles_and_not_the_tilt():
 def test_a_seesaw_refuses_what_it_cannot_draw(results, more, told):
     with pytest.raises(InputError, match=told):
         Seesaw(results, sure=1, moves=("Stop", "Roll"), **more)
+
+
+@pytest.mark.parametrize("percent", [1, 10, 24])
+def test_the_label_of_a_narrow_block_clears_its_neighbour(percent):
+    results = {"Breaks": (Fraction(percent, 100), -800), "Lasts": (1 - Fraction(percent, 100), 0)}
+    seesaw = Seesaw(results, sure=-120, moves=("Insure", "Do not"))
+    drawn = el("div", seesaw.draw(Controls(step(7, "cover").say)).figure).html("en")
+    top_of_gain = float(re.findall(r"translate\([\d.]+px,([\d.]+)px\) scale", drawn)[1])
+    middle_of_label = 16 * float(re.search(r"top:([\d.]+)em", drawn)[1])
+    assert 40 < middle_of_label < top_of_gain - 20

@@ -81,21 +81,28 @@ class Seesaw(Picture):
         )
 
     def _areas(self, controls: Controls) -> tuple[Child, Child]:
-        """Each label stands across the line from its block, where nothing else can be."""
+        """Each label stands across the line from its block, and clear of a low neighbour."""
         scale = _BLOCKS / float(self._high - self._low)
-        level = _TOP + max(_WRITING, float(self._high - self._sure) * scale)
+        above = float(self._high - self._sure) * scale
+        # Low blocks leave room for a label over them, wherever a slider takes their edges.
+        level = _TOP + (above + _WRITING if above < _WRITING / 2 else max(_WRITING, above))
         edges = [0.0, *accumulate(WIDTH * float(result.chance) for result in self._results)]
-        shapes, middles = [], {}
+        shapes, middles, blocks = [], {}, []
         for result, left, right in zip(self._results, edges, edges[1:], strict=False):
             high, tone = float(result.value - self._sure) * scale, self._tone(result)
             wide = max(right - left - 1, min(right - left, 1))
             shapes.append(block(left, level - max(high, 0), wide, abs(high), tone))
             middles[result] = (left + right) / 2
+            blocks.append((left, right, high))
         labels = []
         for is_loss in (True, False):
             side = [result for result in self._results if (result.value < self._sure) == is_loss]
-            y = level + (_WRITING / 2 + 1) * (-1 if is_loss else 1)
+            up = 1 if is_loss else -1
+            spare = level - _TOP - _WRITING if is_loss else _TOP + _BLOCKS - level
             for result, x in zip(side, _apart([middles[result] for result in side]), strict=True):
+                reach = _ROOM / 2 - 1
+                met = (up * high for left, right, high in blocks if left - reach < x < right + reach)
+                y = level - up * (min(max([0, *met]), spare) + _WRITING / 2 + 1)
                 gain = result.value - self._sure
                 sign = "−" if is_loss else "+" if gain else ""
                 area = formula(sign + "{gain} × {p}", gain=abs(gain), p=result.chance)
