@@ -137,16 +137,15 @@ class Seesaw(Picture):
         sure = formula("−" * (self._sure < 0) + "{n}", n=abs(self._sure))
         title = _("“{move}” against “{other}”", move=risk, other=sure_move)
         labels = [labels, label(title, WIDTH / 2, 8, look="tb-strong")]
-        key = el("p.tb-small", _("Width is chance. Height is gain or loss against the sure move."))
+        told = _("Width is chance. Height is gain or loss against the sure move.")
         if not controls.with_numbers:
             # The beam's tilt would be the answer.
-            return Drawn(canvas(_TOP + _BLOCKS + _WRITING, title, shapes, labels), key)
+            figure = canvas(_TOP + _BLOCKS + _WRITING, title, shapes, labels)
+            return Drawn(figure, el("p.tb-small", told))
         weights = [(Fraction(r.value), Fraction(r.chance), self._tone(r)) for r in self._results]
         beam = tilting(weights, Fraction(self._sure), self._marks(), self._x, _BEAM, WIDTH)
         x = min(max(self._x(self._sure), _ROOM / 2), WIDTH - _ROOM / 2)
         stand = label([sure_move, ": ", sure], x, _HEIGHT - 8, look="tb-strong")
-        mean = label(
-            formula("◆ E(X)"), _MARGIN + 8 if x > WIDTH / 2 else WIDTH - _MARGIN - 8, _HEIGHT - 8
-        )
-        figure = canvas(_HEIGHT, title, [shapes, beam], [labels, stand, mean])
+        figure = canvas(_HEIGHT, title, [shapes, beam], [labels, stand])
+        key = el("p.tb-small", told, " ", _("The diamond marks {mean}.", mean=formula("E(X)")))
         return Drawn(figure, key, self._reading(sure_move, risk))
