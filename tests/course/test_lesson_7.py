@@ -9,8 +9,9 @@ from widgets import press, text
 
 from tasban import advise
 from tasban.lessons import Seesaw, paper
+from tasban.lessons.pictures.dot_plot import dot_plot
 from tasban.lessons.pictures.picture import Controls
-from tasban.text import InputError, el
+from tasban.text import InputError, Number, el
 
 HALF = Fraction(1, 2)
 
@@ -79,3 +80,8 @@ def test_the_label_of_a_narrow_block_clears_its_neighbour(percent):
     top_of_gain = float(re.findall(r"translate\([\d.]+px,([\d.]+)px\) scale", drawn)[1])
     middle_of_label = 16 * float(re.search(r"top:([\d.]+)em", drawn)[1])
     assert 40 < middle_of_label < top_of_gain - 20
+
+
+def test_a_lone_pupil_sees_the_sure_worm_among_the_simulated_means():
+    drawn = dot_plot([0.9, 1.2], 1.35, (0, 3), Number, Number(0))
+    assert re.findall(r'tb-tick">([^<]*)', drawn.html("en")) == ["0", "1", "2", "3"]
