@@ -20,6 +20,8 @@ _MOST_THROWS, _MOST_SIZES, _MOST_LOADS, _MOST_DOTS, _TESTS = 1200, 4, 31, 300, 2
 _ON_PAPER, _PILES, _DOT, _REACH = 40, 40, 7, 4
 """The axis ends at `_REACH` times the throws, which about one fair sample in 5,000 passes."""
 _EDGE, _FLOOR, _PILE, _BARS_LEFT, _BARS_FLOOR, _BAR_STEP = 12, 156, 82, 162, 46, 29
+_WRITING = 14
+"""The top of the pile is kept free for our score."""
 _TO_FIVE_FACES = bytes(n % 5 for n in range(256))
 
 
@@ -87,16 +89,16 @@ def _figure(counts: Sequence[int], fair: Sequence[float], *, with_ours: bool) ->
         return _EDGE + span * min(score / reach, 1)
 
     columns = [min(int(_PILES * score / reach), _PILES - 1) for score in fair]
-    rise = min(_DOT + 0.5, _PILE / max(Counter(columns).values(), default=1))
-    heights: Counter[int] = Counter()
+    rise = min(_DOT + 0.5, (_PILE - _WRITING) / max(Counter(columns).values(), default=1))
+    heights: Counter[float] = Counter()
     near: list[Point] = []
     far: list[Point] = []
     for column, score in zip(columns, fair, strict=True):
         is_far, at = score >= ours, _EDGE + span * (column + 0.5) / _PILES
         if with_ours:  # Our line may cut a column, whose dots then keep to their own sides.
             at = max(at, x(ours) + 2) if is_far else min(at, x(ours) - 2)
-        (far if is_far and with_ours else near).append((at, _FLOOR - 5 - rise * heights[column]))
-        heights[column] += 1
+        (far if is_far and with_ours else near).append((at, _FLOOR - 5 - rise * heights[at]))
+        heights[at] += 1
     top, ticks = _FLOOR - _PILE - 8, [reach * n / _REACH for n in range(_REACH + 1)]
     pin = line([(0, top), (0, _FLOOR)], width=2.5)
     bars, numbers = _bars(counts)
