@@ -108,7 +108,7 @@ class Seesaw(Picture):
                 area = formula(sign + "{gain} × {p}", gain=abs(gain), p=result.chance)
                 numbers = el("b", area if controls.with_numbers else "…… × ……")
                 labels.append(label([controls.say(result.name), el("br"), numbers], x, y))
-        return [shapes, line([(0, level), (WIDTH, level)], width=2)], labels
+        return el("g.tb-seesaw", shapes, line([(0, level), (WIDTH, level)], width=2)), labels
 
     def _marks(self) -> Iterator[int]:
         whole = range(ceil(self._low), floor(self._high) + 1)
