@@ -101,7 +101,9 @@ class Seesaw(Picture):
             spare = level - _TOP - _WRITING if is_loss else _TOP + _BLOCKS - level
             for result, x in zip(side, _apart([middles[result] for result in side]), strict=True):
                 reach = _ROOM / 2 - 1
-                met = (up * high for left, right, high in blocks if left - reach < x < right + reach)
+                met = (
+                    up * high for left, right, high in blocks if left - reach < x < right + reach
+                )
                 y = level - up * (min(max([0, *met]), spare) + _WRITING / 2 + 1)
                 gain = result.value - self._sure
                 sign = "−" if is_loss else "+" if gain else ""
