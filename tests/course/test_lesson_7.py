@@ -31,7 +31,7 @@ def test_the_answers():
         "risky": risky.mean(),
         "phone": repairs.mean(),
         "insurer": 500 * (120 - repairs).mean(),
-        "exit": icepool.d6.map(lambda face: 4 if face > 4 else -1).mean(),
+        "exit": icepool.d6.map(lambda face: 6 if face > 4 else -1).mean(),
         "prize": next(n for n in range(9) if risky.map({3: n}).mean() == 1),
     }
 
