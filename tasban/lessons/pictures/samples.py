@@ -65,7 +65,7 @@ def _caught(throws: int, load: Fraction) -> Words:
     passes = _highest_to_pass(throws)
     caught = sum(_score(own) > passes for own in _samples(throws, load, 1, _TESTS))
     # A simulation cannot show that something always happens.
-    return Percent(min(max(caught, 1), _TESTS - 1) / _TESTS, 0)
+    return Percent(min(max(caught, 1), _TESTS - 1) / _TESTS, 0, marked=False)
 
 
 def _bars(counts: Sequence[int]) -> tuple[Child, Child]:
