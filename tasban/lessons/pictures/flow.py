@@ -87,7 +87,7 @@ class Flow(Picture):
         self._reach = sum((end.share for end in self._goals), Fraction(0))
         # The height depends on the tree's shape alone, so that a slider under it stays put.
         self._thick = 96 if len(self._ends) > 4 else 84
-        self._height = _TOP + self._thick + _GAP * len(self._ends) + 8
+        self._height = _TOP + self._thick + _GAP * len(self._ends) + 14
 
     def _heads(self, share: Fraction) -> Number:
         return Number(float(share * self._crowd), 1, marked=True)
