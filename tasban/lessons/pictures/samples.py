@@ -112,6 +112,8 @@ def _figure(counts: Sequence[int], fair: Sequence[float], *, with_ours: bool) ->
         bars,
     ]
     told, is_left = _("Ours: {score}", score=Number(ours, 0, marked=True)), ours < 0.7 * reach
+    if ours > reach:
+        told = _("{ours} (off the scale)", ours=told)
     beside = x(ours) + (6 if is_left else -6)
     labels: Child = [
         numbers,
