@@ -90,3 +90,8 @@ def test_a_set_in_braces_is_text_and_a_name_in_braces_is_a_number():
     assert Prose("{5, 6}").text("fa") == "\u2066{۵, ۶}\u2069"
     with pytest.raises(ValueError, match="no number called typo"):
         Prose("{typo}").text()
+
+
+def test_an_element_reads_the_same_each_time():
+    made = el("p", ["a", (n for n in (1, 2))])
+    assert made.text() == made.text() == "a12"

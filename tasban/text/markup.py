@@ -51,6 +51,13 @@ class Element(Words):
         return f"<{self.tag}{attributes}>{_render(self.children, lang, markup=True)}</{self.tag}>"
 
 
+def _kept(child: Child) -> Child:
+    """A generator, however deep it lies, could be rendered only once."""
+    if isinstance(child, str | Element) or not isinstance(child, Iterable):
+        return child
+    return [*map(_kept, child)]
+
+
 def el(tag: str, /, *children: Child, **attributes: Attribute) -> Element:
     """An element. `el("p.note", ...)` sets its class, and `aria_label=` becomes `aria-label`."""
     name, *classes = tag.split(".")
@@ -58,9 +65,7 @@ def el(tag: str, /, *children: Child, **attributes: Attribute) -> Element:
         classes.append(str(extra))
     if classes:
         attributes["class"] = " ".join(classes)
-    # A generator could be rendered only once.
-    kept = tuple(c if isinstance(c, str) or not isinstance(c, Iterable) else [*c] for c in children)
-    return Element(name, kept, attributes)
+    return Element(name, tuple(map(_kept, children)), attributes)
 
 
 @dataclass(frozen=True)
