@@ -97,7 +97,7 @@ def first_success(rng: Random) -> Question:
         [
             Wrong(
                 Fraction(hit, 6),
-                _("Forgets the earlier rolls"),
+                _("Counts only the last step"),
                 _("The earlier rolls must all fail, too."),
             )
         ],
