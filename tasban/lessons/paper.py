@@ -60,7 +60,8 @@ def _tasks(lesson: Lesson, *, solved: bool) -> Child:
         if step.picture and drawn.text(lang) in filled:
             return task(replace(step, picture=None), solved=solved)
         if step.picture and (first := first_shown.setdefault(drawn.html(lang), own)) < own:
-            step = replace(step, picture=el("i", _("Use the picture in task {n}.", n=first)))
+            pointer = el("i", _("Use the picture in task {n}.", n=first))
+            step = replace(step, picture=None if solved else pointer)
         return task(step, solved=solved)
 
     for part, steps in groupby(lesson.steps, lambda step: step.part):

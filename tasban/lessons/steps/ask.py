@@ -74,8 +74,9 @@ class Ask(Marked):
 
     def _forms(self) -> Child:
         return [
-            self.asked.kind != "count"
+            self.asked.kind == "chance"
             and [_("A fraction, a decimal or a percentage will do."), " "],
+            self.asked.kind == "number" and [_("A fraction or a decimal will do."), " "],
             _("Work it out, and give one number.")
             if self.asked.one_number
             else _("You may type your working."),

@@ -60,7 +60,8 @@ class Predict(Step):
         return el(
             "form.tb-column",
             el("p", _("Ask for a show of hands, and type in the counts.")),
-            bool(self.stories) and el("p.tb-small", _("Tell each half its ending from the key.")),
+            bool(self.stories)
+            and el("p.tb-small", _("Tell each half its ending from the key, quietly.")),
             groups,
             el("div", el("button.tb-primary", _("Lock the predictions"))),
             data_key=self.id,
