@@ -16,12 +16,14 @@ from tasban.lessons import plan
 
 def work(visitor, step, *, right=True):
     for action, fields in taps(step, right=right):
-        visitor.submit(action, **fields) if action.startswith("answer:") else visitor.tap(action)
+        is_form = action.startswith(("answer:", "explain:"))
+        visitor.submit(action, **fields) if is_form else visitor.tap(action)
 
 
 def test_a_lesson_on_a_phone_in_persian_and_a_reload_in_english(site, tab):
     visitor, steps = tab().open(f"{site.url}page/lesson-2?lang=fa"), lesson(2, "fa").steps
-    for step, following in pairwise(steps[:10]):
+    names = [step.id for step in steps]
+    for step, following in pairwise(steps[: names.index("exit") + 1]):
         if step.id in ("colour", "table", "some"):
             work(visitor, step, right=False)
             assert visitor.flaws() == []
@@ -30,7 +32,8 @@ def test_a_lesson_on_a_phone_in_persian_and_a_reload_in_english(site, tab):
     visitor.page.fill("[name=answer]", "۲/۳۶")
     visitor.open(f"{site.url}page/lesson-2?lang=en").submit("answer:exit")
     visitor.sees("Right!")
-    visitor.tap("step:decide", "step:result")
+    back = reversed(names[names.index("result") : names.index("exit")])
+    visitor.tap(*(f"step:{name}" for name in back))
     visitor.sees("You predicted: No five")
     assert visitor.flaws() == []
 
@@ -57,11 +60,11 @@ def test_uploading_and_saving_throws(site, tab):
 @pytest.mark.parametrize("lang", ["en", "fa"])
 def test_every_plan_prints_on_one_page(tab, lang):
     page = tab().page
-    for number in NUMBERS:
-        page.set_content(plan.plan(lesson(number, lang)))
-        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True))) == 1, (
-            number
-        )
+    pages = {}
+    for name in [*NUMBERS, "check-1", "check-2"]:
+        page.set_content(plan.plan(lesson(name, lang)))
+        pages[name] = len(re.findall(rb"/Type\s*/Page\b", page.pdf(prefer_css_page_size=True)))
+    assert pages == dict.fromkeys(pages, 1)
 
 
 def test_a_class_from_the_teachers_link_through_a_killed_server(tab, tmp_path):

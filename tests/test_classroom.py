@@ -43,8 +43,9 @@ def test_no_answer_reaches_a_phone_or_the_wall_before_the_reveal(tmp_path, numbe
         work(wake(right), step)
         work(wake(wrong), persian, right=False)
         assert not [name for name in offered(right) if name.startswith(("step:", "solution:"))]
+        is_given = (number, step.id) == ("1", "funnel")  # One die's chance, not the dud's.
         for page in (right, wake(room.wall)):
-            assert "exact:" not in str(frame(page))
+            assert ("exact:" in str(frame(page))) == is_given
             assert "Solution" not in text(page)
             assert "In fact" not in text(page)
         if isinstance(step, Marked):
@@ -164,7 +165,10 @@ def test_the_quick_get_an_extension_that_is_marked_once_the_count_is_revealed(tm
     pupil = room.pupil()
     press(pupil, "answer:exit", "fold:three", "answer:three", answer="75/216")
     assert "Right!" not in text(pupil)
-    room.store.change(1, revealed=("colour", "table", "some", "result"))
+    count = ("colour", "table", "some", "nine", "bars", "result")
+    room.store.change(1, revealed=count[:-1])
+    assert "Right!" not in text(wake(pupil))
+    room.store.change(1, revealed=count)
     assert "75/216 : Right!" in text(wake(pupil))
     assert "Wait for the teacher" in text(pupil)
 
