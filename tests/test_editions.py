@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 import pytest
 from notebooks_of_users import replace_in, write_notebook
@@ -103,6 +104,14 @@ def test_a_rewording_is_told_for_a_week(copied):
     assert "the title" in told(english)
     os.utime(english, (long_ago := time.time() - 8 * 24 * 3600, long_ago))
     assert told(english) is None
+
+
+def test_a_record_of_format_1_tells_which_step_was_reworded(tmp_path):
+    fixture = Path(__file__).parent / "fixtures" / "copy-format-1.json"
+    (path := tmp_path / "my-mine.en.ipynb").write_bytes(fixture.read_bytes())
+    replace_in(path, "Dice sum", "Add the dice")
+    untouched = dict.fromkeys([copies.HEADING, "a", "b", "guess", "talk", "why"], False)
+    assert copies.is_reworded(Notebook(path, 0)) == untouched | {"sum": True}
 
 
 def test_a_newer_record_is_not_read(copied):
