@@ -78,7 +78,7 @@ def block(name, kind):
 
 def test_the_guides_lesson_and_record_work():
     names = {}
-    exec(block("lessons.md", "python"), names)
+    exec(block("writing-lessons.md", "python"), names)
     assert "The diagonal" in paper.key(names["lesson"])
     assert records.read(block("games.md", "text").encode()).position.ships[0].cannons == (
         1,

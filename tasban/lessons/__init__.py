@@ -1,4 +1,4 @@
-"""What a lesson's notebook is written with. docs/lessons.md is the guide."""
+"""What a lesson's notebook is written with. docs/writing-lessons.md is the guide."""
 
 from tasban.dice import chance
 from tasban.exercises.fairness import straying

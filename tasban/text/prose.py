@@ -1,4 +1,4 @@
-"""A lesson's own sentences, with computed numbers in them. docs/lessons.md gives the marks."""
+"""A lesson's own sentences, with computed numbers. docs/writing-lessons.md gives the marks."""
 
 import re
 import unicodedata
