@@ -263,7 +263,7 @@ def test_without_node_the_teachers_browser_compiles(site, tab, tmp_path):
         ("import sqlite3", "sqlite3 is a package"),
         ("import beside", "psutil is a package"),
         ("import subprocess", "subprocess does not work in a browser"),
-        ("1 / 0", "ZeroDivisionError"),
+        ("1 / 0", "This divides by zero. (ZeroDivisionError"),
     ],
 )
 def test_a_notebook_that_cannot_run_in_a_browser_is_refused(kept, tmp_path, capsys, cell, reason):
