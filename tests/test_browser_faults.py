@@ -206,10 +206,10 @@ def test_two_tabs_of_a_lesson_keep_each_others_work_and_their_own_steps(site, ta
     older = tab().open(f"{site.url}page/lesson-1")
     older.tap(*TO_OPENINGS)
     newer = older.another_tab().open(older.page.url)
-    newer.tap("roll:openings:10", "step:talk")
+    newer.tap("roll:openings:100", "step:talk")
     older.tap("roll:openings:1")
-    older.sees("after 11 trials")
-    newer.sees("after 11 trials")
+    older.sees("after 101 trials")
+    newer.sees("after 101 trials")
     newer.sees("Talk these over")
 
 

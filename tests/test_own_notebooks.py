@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 import nbformat
 import pytest
@@ -59,8 +60,8 @@ def test_ipythons_syntax_is_accepted(source, tmp_path):
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
-        ("lesson.tel('a', 'b')", "AttributeError"),
-        ("lesson.tell('a', 'b'", "SyntaxError"),
+        ("lesson.tel('a', 'b')", 'There is no "tel" here. Check its spelling. (AttributeError'),
+        ("lesson.tell('a', 'b'", "Look for a missing quotation mark, comma or bracket. (Syntax"),
         ("%nothing", "UsageError"),
         ("input()", "EOFError"),
         ("raise SystemExit", "SystemExit"),
@@ -108,7 +109,7 @@ def test_a_class_needs_a_kernel_only_for_what_is_published_beside_the_lesson(
 
 def test_no_lesson_of_ours_needs_a_kernel():
     ours = [notebook for lang in ("en", "fa") for notebook in loading.course(Shelf(), lang)]
-    assert [nb.has_formulas or loading.shows_more(nb) for nb in ours] == [False] * 18
+    assert [nb.has_formulas or loading.shows_more(nb) for nb in ours] == [False] * 22
 
 
 async def claimed(server, name):
@@ -123,7 +124,8 @@ def test_a_kernel_runs_what_the_lists_do_and_fails_where_they_do(published):
         assert "sheet/magic/worksheet" in home
         assert "It is 7." in text(await Visitor(published.url).open("magic"))
         page = (await claimed(published, "typo"))[1]["html"]
-        assert all("typo.ipynb, cell 2: There is no" in shown for shown in (home, page))
+        for shown in (home, page):
+            assert "typo.ipynb, cell 2: There is no" in re.sub("<[^>]+>", "", shown)
         assert "widget-view" not in page
 
     asyncio.run(visit())
