@@ -17,10 +17,12 @@ Side = Literal["start", "middle", "end"]
 _SHIFTS = {"start": "0", "middle": "-50%", "end": "-100%"}
 
 
-def canvas(height: float, summary: Words, shapes: Child, labels: Child = None) -> Element:
-    """`summary` is what a screen reader says in its place."""
+def canvas(
+    height: float, summary: Words, shapes: Child, labels: Child = None, look: str = ""
+) -> Element:
+    """`summary` is what a screen reader says in its place, and `look` a class of its own."""
     drawn = el("svg", shapes, viewBox=f"0 0 {WIDTH} {height:g}", direction="ltr")
-    return el("div.tb-canvas", drawn, labels, role="img", aria_label=summary)
+    return el("div.tb-canvas", drawn, labels, role="img", aria_label=summary, class_=look)
 
 
 def label(

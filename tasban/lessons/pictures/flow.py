@@ -186,11 +186,12 @@ class Flow(Picture):
             self._height,
             _("A tree whose branches are as thick as the number of people who take them"),
             el(
-                "g.tb-flow",
+                "g",
                 block(0, start, _BAR, self._thick, "gain4"),
                 shapes,
                 self._gathered(chosen),
             ),
             [above, labels],
+            look="tb-flow",
         )
         return Drawn(figure, None, self._reading(chosen))

@@ -98,6 +98,7 @@ class Funnel(Picture):
                 label(title, 0, 7, "start", look="tb-strong"),
                 *self._axes.labels(_("number of trials")),
             ],
+            look="tb-run-grid",
         )
         reading = list(self._reading([run[trials] for run in shown], trials))
         return Drawn(figure, self._legend(controls), reading)

@@ -156,7 +156,7 @@ class LongRun(Picture):
                 el("p", _share(name, *_next_after(own, shown)))
                 for name, own in zip(names, self._patterns, strict=True)
             ]
-            still = canvas(_ROWS * _ROW_HIGH, summary, el("g.tb-to-ring", field))
+            still = canvas(_ROWS * _ROW_HIGH, summary, field, look="tb-to-ring")
             return Drawn(still, [el("p.tb-small", summary), key, solved])
         # The key shares a row with the button, to leave a phone room for the reading.
         controls.shown.append(el("div.tb-row.tb-tools", controls.shown.pop(), key))

@@ -142,6 +142,7 @@ class Overlap(Picture):
             _("Every throw, marked with how many dice show {face}", face=self._face),
             [bars, shapes],
             [labels, named],
+            look="tb-overlap",
         )
         legend = numbered and el(
             "p.tb-small", _("Adding counts a throw once for each {face} in it.", face=self._face)

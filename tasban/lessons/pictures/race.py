@@ -85,6 +85,7 @@ class Race(Picture):
             _("Each rival's share of the wins, as games are added"),
             list(self._shapes(wins, games)),
             [*self._name_labels(names), *_AXES.labels(_("number of games"))],
+            look="tb-run-grid",
         )
         told = _("Lines: shares of the wins, simulated. A band holds 95 or more matches in 100.")
         reading = list(self._reading(names[0], wins[games], games))

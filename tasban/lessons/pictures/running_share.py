@@ -103,7 +103,7 @@ class Axes(NamedTuple):
     def grid(self) -> Element:
         across = (self.level(share, opacity=0.15 if share else 0.6) for share in self._shares())
         up = (line([self.at(n, 0), self.at(n, self.most)], opacity=0.15) for n in self._trials())
-        return el("g.tb-run-grid", across, up)
+        return el("g", across, up)
 
     def labels(self, counted: Words) -> Iterator[Child]:
         for share in self._shares():

@@ -125,7 +125,7 @@ def _figure(counts: Sequence[int], fair: Sequence[float], *, with_ours: bool) ->
         label(_("Stray scores of simulated fair samples"), WIDTH / 2, _FLOOR + 27),
     ]
     summary = _("Our six counts, and a pile of fair samples by their stray score")
-    return canvas(_FLOOR + 35, summary, el("g.tb-samples", shapes), labels)
+    return canvas(_FLOOR + 35, summary, shapes, labels, "tb-samples")
 
 
 def _as_far(counts: Sequence[int], fair: Sequence[float]) -> Element:

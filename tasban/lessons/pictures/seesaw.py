@@ -110,7 +110,7 @@ class Seesaw(Picture):
                 area = formula(sign + "{gain} × {p}", gain=abs(gain), p=result.chance)
                 numbers = el("b", area if controls.with_numbers else "…… × ……")
                 labels.append(label([controls.say(result.name), el("br"), numbers], x, y))
-        return el("g.tb-seesaw", shapes, line([(0, level), (WIDTH, level)], width=2)), labels
+        return el("g", shapes, line([(0, level), (WIDTH, level)], width=2)), labels
 
     def _marks(self) -> Iterator[int]:
         whole = range(ceil(self._low), floor(self._high) + 1)
@@ -142,7 +142,7 @@ class Seesaw(Picture):
         told = _("Width is chance. Height is gain or loss against the sure move.")
         if not controls.with_numbers:
             # The beam's tilt would be the answer.
-            figure = canvas(_TOP + _BLOCKS + _WRITING, title, shapes, labels)
+            figure = canvas(_TOP + _BLOCKS + _WRITING, title, shapes, labels, "tb-seesaw")
             return Drawn(figure, el("p.tb-small", told))
         weights = [(Fraction(r.value), Fraction(r.chance), self._tone(r)) for r in self._results]
         beam = tilting(weights, Fraction(self._sure), self._marks(), self._x, _BEAM, WIDTH)

@@ -144,7 +144,7 @@ class Squares(Picture):
         floor = bool(in_bars) and line([(0, _FLOOR + 1), (WIDTH, _FLOOR + 1)])
         summary = _("A square for each equally likely outcome")
         figure = canvas(
-            _HIGH, summary, [el("g.tb-to-write" if self._are_dice else "g", squares), floor], labels
+            _HIGH, summary, [el("g", squares), floor], labels, "tb-to-write" * self._are_dice
         )
         if chosen is None:
             return Drawn(figure, controls.with_numbers and el("p", el("b", names[way])))
