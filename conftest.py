@@ -28,6 +28,21 @@ def _own_games_stay_in_their_file():
     OWN_GAMES.clear()
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _searches_are_short(request):
+    """A whole one takes half a second, and tests wander over thousands of tables."""
+    from tasban.games.heckmeck import estimate as heckmeck
+    from tasban.games.tasban import estimate as tasban
+
+    with pytest.MonkeyPatch.context() as patch:
+        for game in (heckmeck, tasban):
+            game.deepening.cache_clear()
+            for name, stage in game.STAGES.items():
+                if request.path.name != "test_search.py":
+                    patch.setitem(game.STAGES, name, stage._replace(tables=min(stage.tables, 3)))
+        yield
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

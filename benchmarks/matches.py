@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.games.heckmeck import features
+from tasban.games.heckmeck import estimate, features
 from tasban.games.heckmeck.notation import SWITCHES
-from tasban.games.network import Array, Network
+from tasban.games.heckmeck.pieces import TILES
+from tasban.games.heckmeck.rules import HeckmeckPosition
+from tasban.games.heckmeck.search import HeckmeckTurns
+from tasban.games.lookahead import Lookahead
+from tasban.games.network import Array
 from tasban.games.tasban import search
 from tasban.games.tasban.win_chances import solved
 from tools.training import heckmeck, tasban
@@ -51,10 +55,6 @@ class _Ledger:
         return Match(self.won, earned, stated, self.won[games, seats], came_earned, games)
 
 
-def _fast(network: Network) -> Network:
-    return Network([p.astype(np.float32) for p in network.parameters])
-
-
 def in_parts(play: Callable[[int], Match], games: int) -> Match:
     parts = []
     for done in range(0, games, TABLES_AT_ONCE):
@@ -63,10 +63,23 @@ def in_parts(play: Callable[[int], Match], games: int) -> Match:
     return Match(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def heckmeck_games(players: int, switch: str, alone: bool, rng, games: int) -> Match:
+def _search(tables: features.Tables, row: int, chances: Array, depth: str) -> None:
+    """Put a search's chances in place of the network's. `depth` names a field of a `Stage`."""
+    grill = tuple(np.array(TILES)[tables.owner[row] == features.GRILL].tolist())
+    like = HeckmeckPosition(grill=grill, stacks=((),) * int(tables.players[row]))
+    if (most := getattr(estimate.stage(like), depth)) > 1:
+        turns = HeckmeckTurns(like)
+        turns.start = np.hstack([tables.owner[row], tables.depth[row]])
+        list((search := Lookahead(turns)).grow(most))
+        chances[row, :, : like.players] = search.endings
+
+
+def heckmeck_games(
+    players: int, switch: str, alone: bool, rng, games: int, depth: str = ""
+) -> Match:
     """Seat 0 plays to win. If it is `alone`, the others play `goal=lead`. Seats rotate."""
     network, slots = features.network_for(players)
-    net, ledger = _fast(network), _Ledger(games, players)
+    net, ledger = network.fast, _Ledger(games, players)
     switched = np.tile([s.other == switch for s in SWITCHES], (games, 1))
     tables = heckmeck.new_tables(np.full(games, players), switched)
     game = np.arange(games)[:, None]
@@ -76,6 +89,8 @@ def heckmeck_games(players: int, switch: str, alone: bool, rng, games: int) -> M
             heckmeck.ending_chances(tables, net, slots),
             (seats[:, :1] == 0) | (not alone),
         )
+        for row in np.flatnonzero(to_win) if depth else ():
+            _search(tables, row, chances, depth)
         values = np.where(to_win, chances[..., 0], heckmeck.lead_values(tables))
         searched, reached, tables = heckmeck.play_turn(tables, chances, values, rng)
         games_by_seat = np.broadcast_to(game, seats.shape)
@@ -93,7 +108,7 @@ def heckmeck_games(players: int, switch: str, alone: bool, rng, games: int) -> M
 
 def evaluator_for(sails: bool, switch: str = "") -> search.Evaluator:
     table = solved(sails, frozenset([switch] if switch else []))
-    return search.Evaluator(table, _fast(search.network_for(sails)))
+    return search.Evaluator(table, search.network_for(sails).fast)
 
 
 def tasban_games(

@@ -69,7 +69,7 @@ class Option:
     before: Position = field(repr=False)
     after: Transition = field(repr=False)
     """Where the move leads."""
-    _solver: Solver[Any] = field(repr=False, compare=False)
+    solver: Solver[Any] = field(repr=False, compare=False)
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -79,12 +79,12 @@ class Option:
             ending = ending or after.settled
             sure = ending.event if ending else Event(self.move.id, self.move, "none", 0)
             return (Outcome(sure, 1, 1),)
-        ways = summed((branch.event, branch.ways) for branch in self._solver.branches(after))
+        ways = summed((branch.event, branch.ways) for branch in self.solver.branches(after))
         return tuple(Outcome(event, n, after.cup.total) for event, n in ways.items())
 
     @cached_property
     def chain(self) -> Chain:
-        return Chain(self._solver, self.after, self.before.chooser)
+        return Chain(self.solver, self.after, self.before.chooser)
 
     @cached_property
     def endings(self) -> tuple[Outcome, ...]:
@@ -112,7 +112,7 @@ class Option:
     @property
     def fraction(self) -> Fraction | None:
         """The value as an exact fraction. Where the game can loop, it has none."""
-        return self._solver.fraction(self.after, self.before.chooser, lambda: self.chain.endings)
+        return self.solver.fraction(self.after, self.before.chooser, lambda: self.chain.endings)
 
     @property
     def next_roll(self) -> "Option | None":
@@ -213,13 +213,14 @@ def solver_for(position: Position) -> Solver[Any]:
 
 
 @lru_cache(maxsize=256)
-def _advise(position: Position) -> Advice:
+def advice_from(position: Position, estimate: Solver[Any] | None) -> Advice:
+    """By one of a position's estimates, if it has any."""
     player = position.chooser
     seats = [position.seat_of(index) for index in range(position.players) if position.goal == WIN]
     if position.over:
         final = tuple(final_worth(position, seat) for seat in seats)
         return Advice(position, player, final_worth(position, player), final or None, True, ())
-    solver = solver_for(position)
+    solver = estimate or solver_for(position)
     steps = {ROLL: Transition(position)} if position.dice_to_throw else position.choices()
     values = {move: solver.worth_after(step, player) for move, step in steps.items()}
     options = tuple(
@@ -232,7 +233,15 @@ def _advise(position: Position) -> Advice:
 
 def advise(position: str | Position) -> Advice:
     """Every option at a position (or its notation), best first."""
-    return _advise(games.position(position))
+    here = games.position(position)
+    search = here.game.deepening(here)
+    return advice_from(here, search and search.solver)
+
+
+def quick_advice(position: Position) -> Advice:
+    """Without any search beyond this turn."""
+    search = position.game.deepening(position)
+    return advice_from(position, search and search.quick)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from tasban.advice import Advice, Option, about_equal, advise, distinct, is_chance, solver_for
+from tasban import games
+from tasban.advice import Advice, Option, about_equal, advise, distinct, is_chance, quick_advice
 from tasban.games.game import Variant
 from tasban.games.protocol import WIN, Ending, Names, Position, Tone
 from tasban.games.solver import TIE, Branch
@@ -131,7 +132,7 @@ class Payoff:
             own = (path for path in option.paths if path.ending in block.endings and path.throws)
             yield from (Route(path.throws, path.chance, 1) for path in own)
             return
-        solver = solver_for(position)
+        solver = option.solver
         throwing = solver.play_on(option.after, position.chooser)
         if isinstance(throwing, Ending):
             return
@@ -273,13 +274,17 @@ def turning_point(advice: Advice) -> tuple[Variant, Option] | None:
     near = _NEAR_CHANCE if is_chance(position) else _NEAR_AMOUNT
     if not others or best.value - others[0].value > near:
         return None
+
+    def turns(there: Advice) -> bool:
+        first, *rest = distinct(there)
+        return bool(rest) and not about_equal(there, rest[0]) and first.move == others[0].move
+
     for variant in position.game.neighbours(position):
         try:
-            there = advise(str(variant.position))  # Its notation refuses what cannot happen.
+            there = games.position(str(variant.position))  # It refuses what cannot happen.
+            # Each may be another table, so only a likely one is searched.
+            if best.move in there.moves and turns(quick_advice(there)) and turns(advise(there)):
+                return Variant(variant.words, there), distinct(advise(there))[0]
         except InputError:
             continue
-        first, *rest = distinct(there)
-        is_clear = bool(rest) and not about_equal(there, rest[0])
-        if is_clear and first.move == others[0].move and best.move in there.position.moves:
-            return Variant(variant.words, there.position), first
     return None

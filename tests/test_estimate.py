@@ -14,6 +14,7 @@ from tasban.advice import solver_for
 from tasban.games import GAMES, network
 from tasban.games.heckmeck import estimate
 from tasban.games.heckmeck import features as tiles
+from tasban.games.heckmeck import search as in_arrays
 from tasban.games.heckmeck.pieces import TILES
 from tasban.games.tasban import search
 from tasban.games.tasban.win_chances import solved
@@ -84,7 +85,7 @@ def test_bad_weights_give_a_clear_error_and_spare_the_exact_goals(damage, tmp_pa
     if damage:
         (tmp_path / "weights.npz").write_bytes(damage(tiles.WEIGHTS.read_bytes()))
     monkeypatch.setattr(tiles, "WEIGHTS", tmp_path / "weights.npz")
-    for cached in (advice._advise, estimate.estimated):
+    for cached in (advice.advice_from, estimate.deepening):
         cached.cache_clear()
     with pytest.raises(ValueError, match="missing or damaged"):
         tasban.advise("game=heckmeck&goal=win")
@@ -101,19 +102,16 @@ def test_the_weights_are_small():
 def test_heckmeck_in_arrays_follows_the_rules(seed):
     for table in (position.at_start() for position in estimated("heckmeck", seed)[:8]):
         arrays = tiles.Tables.of([table])
-        for total, can in enumerate(heckmeck.claimable(arrays)[0], start=TILES[0]):
-            assert {TILES[i] for i in can.nonzero()[0]} == {
-                *table.takeable(total),
-                *table.stealable(total),
-            }
-        steps = {heckmeck.BUST: table.bust()}
-        steps |= {
-            i: table.claim(TILES[i], 40)
-            for i in heckmeck.claimable(arrays)[0].any(axis=0).nonzero()[0]
-        }
+        worth = np.random.default_rng(seed).random((1, in_arrays.BUST + 1))
+        steps = {in_arrays.BUST: table.bust()}
+        for total, ending in enumerate(in_arrays.best_endings(arrays, worth)[0]):
+            can = [TILES.index(tile) for tile in (*table.takeable(total), *table.stealable(total))]
+            assert ending == max(can, key=worth[0].__getitem__, default=in_arrays.BUST)
+            steps |= {i: table.claim(TILES[i], total) for i in can}
+        assert set(steps) == set(in_arrays.open_endings(arrays)[1])
         for ending, step in steps.items():
             fast, slow = (
-                heckmeck.ended(arrays, np.array([ending])),
+                in_arrays.ended(arrays, np.array([ending])),
                 tiles.Tables.of([step.position]),
             )
             assert all(map(np.array_equal, fast, slow))
@@ -121,7 +119,7 @@ def test_heckmeck_in_arrays_follows_the_rules(seed):
         for goal, endings in [("win", chances[..., 0]), ("lead", heckmeck.lead_values(arrays))]:
             expected = (heckmeck.ending_odds(arrays, endings) * endings).sum()
             assert expected == pytest.approx(
-                tasban.advise(table.but(goal=table.goal._replace(kind=goal))).value, abs=2e-5
+                advice.quick_advice(table.but(goal=table.goal._replace(kind=goal))).value, abs=2e-5
             )
 
 

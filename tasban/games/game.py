@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from types import MappingProxyType
-from typing import Generic, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple
 
 from tasban.dice import Cup, SortedThrow, Throw
+from tasban.games.deepening import Deepening
 from tasban.games.drawing import TapTo, die
 from tasban.games.notation import Fields, Switch, own_fields, read_plainly, write_plainly
 from tasban.games.protocol import ROLL, WIN, Event, Goal, Move, Names, P, Played, Position
@@ -173,6 +174,16 @@ class Game(Generic[P]):
                 _("The chance to win {game} cannot be worked out yet.", game=self.title)
             )
         return self._by_the_rules
+
+    def deepening(self, position: P) -> Deepening[Any] | None:
+        """Where its solver is an estimate: the search that gives it."""
+        return None
+
+    def habit(self, position: P, chosen: Move, better: Move) -> Words:
+        """The kind of a mistake, under which a review counts those like it."""
+        if chosen.rolls == better.rolls:
+            return _("Another choice was better")
+        return _("Rolled on too long") if chosen.rolls else _("Stopped early")
 
     @cached_property
     def _by_the_rules(self) -> RulesSolver[P]:

@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -73,6 +73,11 @@ class Network:
         """Each layer's weights for the player and for the context, and its biases; the scores'
         weights; and the correction, as terms × numbers of players."""
 
+    @cached_property
+    def fast(self) -> "Network":
+        """In single precision."""
+        return Network([parameter.astype(np.float32) for parameter in self.parameters])
+
     @staticmethod
     def context(layers: Sequence[Array], at: int, features: Features) -> Array:
         return layers[at].reshape(-1, layers[at].shape[-1]) if at else features.common
@@ -124,6 +129,11 @@ def save(networks: Mapping[str, Network], path: Path) -> None:
 
 @cache
 def load(name: str, path: Path) -> Network:
+    return Network(read(name, path))
+
+
+def read(name: str, path: Path) -> list[Array]:
+    """The arrays that are numbered under a name."""
     try:
         # NumPy is named first, since on an exported page the file comes with it.
         with np.load(BytesIO(path.read_bytes())) as arrays:
@@ -151,4 +161,4 @@ def load(name: str, path: Path) -> Network:
                 name=path.name,
             )
         ) from error
-    return Network(parameters)
+    return parameters

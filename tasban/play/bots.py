@@ -14,7 +14,8 @@ Strategy = Callable[[Position], Move | str]
 
 
 def _ranking(position: Position) -> list[Move]:
-    solver = solver_for(position)
+    search = position.game.deepening(position)
+    solver = search.for_a_bot if search else solver_for(position)
     return solver.ranking(position, solver.values(position))
 
 

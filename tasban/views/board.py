@@ -41,7 +41,9 @@ def announcement(recent: Sequence[Played], names: Names) -> Child:
 
 def _last_throw(before: Position, throw: SortedThrow) -> Dice:
     try:
-        events = [b.event for b in solver_for(before).branches(before) if throw in b.throws]
+        search = before.game.deepening(before)
+        solver = search.quick if search else solver_for(before)
+        events = [b.event for b in solver.branches(before) if throw in b.throws]
     except InputError:
         events = []
     return Dice(

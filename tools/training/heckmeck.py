@@ -1,4 +1,4 @@
-"""Whole games of Heckmeck at many tables at once. Tests hold this fast copy to the rules."""
+"""Whole games of Heckmeck at many tables at once, for training and benchmarks."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,69 +8,28 @@ import numpy as np
 from tasban.games.heckmeck import features, rules
 from tasban.games.heckmeck.features import GRILL, TURNED, Tables, worms
 from tasban.games.heckmeck.notation import SWITCHES
-from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES
+from tasban.games.heckmeck.pieces import TILES
+from tasban.games.heckmeck.search import (
+    BUST,
+    HeckmeckTurns,
+    best_endings,
+    by_ending,
+    ended,
+    is_on,
+    is_over,
+    open_endings,
+    rows_of,
+)
 from tasban.games.network import Array, Network, parts
 from tools.training import heckmeck_turns
 from tools.training.learner import Played, draw
 
-BUST = len(TILES)
-"""An ending is the index of the tile claimed, or this."""
 MOST_TURNS = 1000
-
-_INDEXES = np.arange(len(TILES))
-_TOTALS = np.arange(TILES[0], HIGHEST_TOTAL + 1)[:, None]
-_WITHIN, _EXACTLY = _TOTALS >= TILES, _TOTALS == TILES
-
-
-def is_on(tables: Tables, switch: str) -> Array:
-    return tables.switched[:, [s.other for s in SWITCHES].index(switch)]
-
-
-def rows_of(tables: Tables, rows: Array) -> Tables:
-    return Tables(*(part[rows] for part in tables))
 
 
 def new_tables(players: Array, switched: Array) -> Tables:
     owner = np.full((len(players), len(TILES)), GRILL, dtype=np.int8)
     return Tables(owner, np.zeros_like(owner), players.astype(np.int8), switched)
-
-
-def is_over(tables: Tables) -> Array:
-    return ~(tables.owner == GRILL).any(axis=1)
-
-
-def claimable(tables: Tables) -> Array:
-    """Which tiles each total from 21 up can claim: tables × totals × tiles."""
-    reach = (tables.owner == GRILL)[:, None] & _WITHIN
-    only = is_on(tables, rules.TAKE_HIGHEST)
-    reach[only] &= (reach[only] * _INDEXES).max(axis=2, keepdims=True) == _INDEXES
-    tops = (tables.owner > 0) & (tables.depth == 0)
-    lower = is_on(tables, rules.STEAL_LOWER)[:, None, None]
-    return reach | (tops[:, None] & (_EXACTLY | (_WITHIN & lower)))
-
-
-def ended(tables: Tables, ending: Array) -> Tables:
-    """Each table after an ending, with the dice passed on."""
-    owner, depth = tables.owner.copy(), tables.depth.copy()
-    claimed = ending[:, None] == _INDEXES
-    was = np.take_along_axis(owner, np.minimum(ending, BUST - 1)[:, None], axis=1)
-    claiming = (ending < BUST)[:, None]
-    depth += claiming & (owner == 0)
-    depth -= claiming & (owner == was) & (was > 0)
-    owner[claimed], depth[claimed] = 0, 0
-
-    losing = (ending == BUST) & ~is_on(tables, rules.BUST_KEEPS)
-    mine = losing[:, None] & (owner == 0)
-    returned = mine & (depth == 0)
-    depth -= mine & ~returned
-    owner[returned] = GRILL
-    rows, highest = np.arange(len(owner)), BUST - 1 - (owner == GRILL)[:, ::-1].argmax(axis=1)
-    usual = returned.any(axis=1) & ~returned[rows, highest]
-    turning = losing & (usual | is_on(tables, rules.FLIP_ALWAYS))
-    owner[rows[turning], highest[turning]] = TURNED
-
-    passed = np.where(owner == 0, tables.players[:, None] - 1, owner - (owner > 0))
-    return tables._replace(owner=passed.astype(np.int8), depth=depth)
 
 
 def next_slots(tables: Tables, slots: int) -> Array:
@@ -82,9 +41,8 @@ def next_slots(tables: Tables, slots: int) -> Array:
 
 def ending_chances(tables: Tables, network: Network, slots: int) -> Array:
     """Each player's estimated chance after each ending that is open: tables × endings × slots."""
-    claims = (tables.owner == GRILL) | ((tables.owner > 0) & (tables.depth == 0))
-    rows, endings = np.nonzero(np.hstack([claims, np.ones_like(claims[:, :1])]))
-    found = np.zeros((len(claims), BUST + 1, slots), dtype=np.float32)
+    rows, endings = open_endings(tables)
+    found = np.zeros((len(tables.owner), BUST + 1, slots), dtype=np.float32)
     after = ended(rows_of(tables, rows), endings)
     for part in parts(len(rows)):
         found[rows[part], endings[part]] = features.chances(rows_of(after, part), network, slots)
@@ -100,15 +58,16 @@ def lead_values(tables: Tables) -> Array:
 
 def ending_odds(tables: Tables, values: Array) -> Array:
     """How likely each ending is, if the mover plays for the most that their values allow."""
-    can = claimable(tables)
-    offered = np.where(can, values[:, None, :BUST], np.float32(-np.inf))
-    highest_best = BUST - 1 - offered[:, :, ::-1].argmax(axis=2)
-    endings = np.full((len(values), HIGHEST_TOTAL + 1), BUST)
-    endings[:, TILES[0] :] = np.where(can.any(axis=2), highest_best, BUST)
+    endings = best_endings(tables, values)
     stopping = np.take_along_axis(values, endings, axis=1)
     totals = heckmeck_turns.total_odds(stopping, is_on(tables, rules.BUST_KEEPS))
-    cells = endings + (BUST + 1) * np.arange(len(values))[:, None]
-    return np.bincount(cells.ravel(), totals.ravel(), values.size).reshape(values.shape)
+    return by_ending(endings, totals)
+
+
+class EveryTurnSolved(HeckmeckTurns):
+    def totals(self, stopping: Array) -> Array:
+        found = heckmeck_turns.total_odds(stopping, np.full(len(stopping), self.stale_counts))
+        return found / found.sum(axis=1, keepdims=True, dtype=np.float64)
 
 
 class Turn(NamedTuple):

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from tasban.games.deepening import Deepening
 from tasban.games.game import Dial, Game
 from tasban.games.heckmeck import drawing, estimate, guide, notation, solver, teaching, words
 from tasban.games.heckmeck.pieces import TILES
 from tasban.games.heckmeck.rules import LEAD, MOST_PLAYERS, WORMS, HeckmeckPosition, Phase
-from tasban.games.protocol import WIN, Goal
+from tasban.games.protocol import WIN, Goal, Move
 from tasban.text import Words, _
 
 
@@ -49,8 +50,16 @@ class Heckmeck(Game[HeckmeckPosition]):
     guide = guide.guide
 
     def solver(self, position: HeckmeckPosition) -> solver.HeckmeckSolver:
-        table = position.at_start()
-        return estimate.estimated(table) if position.goal == WIN else solver.solved(table)
+        search = self.deepening(position)
+        return search.solver if search else solver.solved(position.at_start())
+
+    def deepening(self, position: HeckmeckPosition) -> Deepening[estimate.HeckmeckEstimate] | None:
+        is_open = position.goal == WIN and not position.over
+        return estimate.deepening(position.at_start()) if is_open else None
+
+    def habit(self, position: HeckmeckPosition, chosen: Move, better: Move) -> Words:
+        own = {Phase.KEEP: _("Kept the wrong dice"), Phase.TAKE: _("Took the wrong tile")}
+        return own.get(position.phase) or super().habit(position, chosen, better)
 
     def new_game(self, position: HeckmeckPosition) -> HeckmeckPosition:
         return position.at_start().but(grill=TILES, stacks=((),) * position.players, seat=1)

@@ -1,13 +1,14 @@
 """The chance to win: the present turn searched exactly, over estimates of the tables after it."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import cast
 
 import numpy as np
 
-from tasban.games.heckmeck import features
+from tasban.games.deepening import Deepening, Stage
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES
 from tasban.games.heckmeck.rules import BUST_KEEPS, STEAL_LOWER, HeckmeckPosition, Phase
+from tasban.games.heckmeck.search import BUST, HeckmeckTurns
 from tasban.games.heckmeck.solver import HeckmeckSolver
 from tasban.games.heckmeck.turn import Floats
 from tasban.games.protocol import Transition
@@ -17,12 +18,11 @@ from tasban.text import _
 class HeckmeckEstimate(HeckmeckSolver):
     exact = False
 
-    def __init__(self, table: HeckmeckPosition) -> None:
+    def __init__(self, table: HeckmeckPosition, chances: Floats) -> None:
         claimable = [*table.grill, *(stack[-1] for stack in table.stacks[1:] if stack)]
         steps = [table.bust(), *(table.claim(tile, tile) for tile in claimable)]
         after = [cast(HeckmeckPosition, step.position) for step in steps]
-        found = features.chances(features.Tables.of(after), *features.network_for(table.players))
-        self._endings_chances = np.roll(found[:, : table.players], 1, axis=1)
+        self._endings_chances = chances[[BUST, *map(TILES.index, claimable)]]
         self._row = {position: row for row, position in enumerate(after)}
         self._tile_row = {tile: row for row, tile in enumerate(claimable, start=1)}
         self._choose_tiles(table)
@@ -62,4 +62,20 @@ class HeckmeckEstimate(HeckmeckSolver):
         return self.look_ahead(position, seat)
 
 
-estimated = lru_cache(maxsize=128)(HeckmeckEstimate)
+STAGES = {
+    "late": Stage(2500, 40, 0.02),
+    "middle": Stage(1200, 1, 0.015),
+    "early": Stage(1, 1, 0.015),
+}
+
+
+def stage(table: HeckmeckPosition) -> Stage:
+    left = len(table.grill)
+    found = STAGES["late" if left <= 4 else "middle" if left <= 8 else "early"]
+    # The networks learnt little of this switch.
+    return found._replace(margin=0.05) if STEAL_LOWER in table.switched else found
+
+
+@lru_cache(maxsize=128)
+def deepening(table: HeckmeckPosition) -> Deepening[HeckmeckEstimate]:
+    return Deepening(partial(HeckmeckTurns, table), stage(table), partial(HeckmeckEstimate, table))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tasban.games.deepening import Deepening
 from tasban.games.game import Dial, Game, Setting, Variant
 from tasban.games.protocol import WIN, Goal, Move
 from tasban.games.solver import Path
@@ -79,9 +80,23 @@ class Tasban(Game[TasbanPosition]):
     def solver(self, position: TasbanPosition) -> solver.TasbanSolver:
         if position.goal != WIN:
             return solver.AlikeSolver()
-        if len(position.rivals) < 2:
-            return solver.DuelSolver()
-        return estimate.estimated(position.at_opening())
+        search = self.deepening(position)
+        return search.solver if search else solver.DuelSolver()
+
+    def deepening(self, position: TasbanPosition) -> Deepening[estimate.TasbanEstimate] | None:
+        is_open = position.goal == WIN and len(position.rivals) > 1
+        return estimate.deepening(position.at_opening()) if is_open else None
+
+    def habit(self, position: TasbanPosition, chosen: Move, better: Move) -> Words:
+        if chosen == words.FIRE and better.rolls:
+            return _("Fired early")
+        own = {
+            Phase.GROUP: _("Made less of an opening roll"),
+            Phase.SKULL: _("Chose a worse target"),
+            Phase.HIT: _("Hit a piece that mattered less"),
+            Phase.DEFEND: _("Misjudged a defence"),
+        }
+        return own.get(position.phase) or super().habit(position, chosen, better)
 
     def results(self, position: TasbanPosition, move: Move) -> Sequence[Path]:
         return damage.results(self.solver(position), position, move)

@@ -1,10 +1,11 @@
 """The chance to win among three or four ships: this turn searched exactly, over estimates."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import cast
 
 import numpy as np
 
+from tasban.games.deepening import Deepening, Stage
 from tasban.games.network import Array
 from tasban.games.protocol import Transition
 from tasban.games.solver import ranked
@@ -12,54 +13,27 @@ from tasban.games.tasban import search
 from tasban.games.tasban.rules import MOST_SHIPS, Phase, TasbanPosition
 from tasban.games.tasban.solver import TasbanSolver
 from tasban.games.tasban.throws import RUNG
-from tasban.games.tasban.win_chances import solved
+from tasban.games.tasban.turns import TasbanTurns
 from tasban.text import _
-
-
-@lru_cache(maxsize=8)
-def _evaluator(sails: bool, switched: frozenset[str]) -> search.Evaluator:
-    return search.Evaluator(solved(sails, switched), search.network_for(sails))
-
-
-class _SearchedTurn:
-    """One Tasban table's turn, with every ship's chance at each point of it."""
-
-    def __init__(self, table: TasbanPosition) -> None:
-        self.evaluator = evaluator = _evaluator(table.ships[0].sails is not None, table.switched)
-        self.ships = np.zeros((1, MOST_SHIPS), dtype=np.intp)
-        self.ships[0, : table.players] = evaluator.fleet.indexes(table.ships)
-        endings = evaluator.endings(self.ships)
-        results = evaluator.ending_chances(endings)
-        self.opening, self.rungs = search.Search(evaluator, self.ships, results).run(self.ships > 0)
-        self._passed: dict[tuple[int, ...], Array] = {
-            tuple(ending[0].tolist()): result[0]
-            for at, (ending, result) in enumerate(zip(endings, results, strict=True))
-            if at != search.DUD
-        }
-        self.dud: Array = results[search.DUD, 0]
-
-    def after_turn(self, position: TasbanPosition, seats: list[int]) -> Array:
-        """The chances at a table that the dice were passed on to, in the order of some seats."""
-        listed = [
-            self.evaluator.fleet.index_of(position.ships[position.index_of(s)]) for s in seats
-        ]
-        key = (*listed, *[0] * (MOST_SHIPS - len(listed)))
-        if key not in self._passed:
-            passed = np.roll(np.array([key], dtype=np.intp), -1, axis=1)
-            self._passed[key] = np.roll(self.evaluator.chances(passed)[0], 1)
-        return self._passed[key]
-
-
-_searched = lru_cache(maxsize=128)(_SearchedTurn)
 
 
 class TasbanEstimate(TasbanSolver):
     exact = False
     caveat = _("They are rough, since much depends on who attacks whom.")
 
-    def __init__(self, table: TasbanPosition) -> None:
-        self.table, self.turn = table, _searched(table)
+    def __init__(self, table: TasbanPosition, chances: Array) -> None:
+        turns = TasbanTurns(table)
+        self.table, self._evaluator, ships = table, turns.evaluator, turns.start[None]
         self.seats = [table.seat_of(index) for index in range(table.players)]
+        self._turn: search.Searched = search.Search(self._evaluator, ships, chances[:, None]).run(
+            ships > 0
+        )
+        self._dud: Array = chances[search.DUD]
+        self._passed: dict[tuple[int, ...], Array] = {
+            tuple(after[0, : table.players].tolist()): chances[kind]
+            for kind, after in enumerate(self._evaluator.endings(ships))
+            if kind != search.DUD and chances[kind].any()
+        }
         self._looked_at: dict[TasbanPosition, Array] = {}
 
     def worth_after(self, step: Transition, seat: int) -> float:
@@ -71,17 +45,28 @@ class TasbanEstimate(TasbanSolver):
     def _chances_after(self, step: Transition) -> Array:
         position = cast(TasbanPosition, step.position)
         if step.ending:
-            return self.turn.after_turn(position, self.seats)
+            return self._after_turn(position)
         if position.phase is Phase.OPENING and position != self.table:
-            return self.turn.dud
+            return self._dud
         return self._chances(position)
+
+    def _after_turn(self, position: TasbanPosition) -> Array:
+        ships = (position.ships[position.index_of(seat)] for seat in self.seats)
+        key = tuple(map(self._evaluator.fleet.index_of, ships))
+        if key not in self._passed:  # It lies beyond a dud.
+            passed = np.roll([[*key, *[0] * (MOST_SHIPS - len(key))]], -1, axis=1)
+            self._passed[key] = np.roll(self._evaluator.chances(passed)[0], 1)
+        return self._passed[key]
+
+    def _turn_at(self, table: TasbanPosition) -> search.Searched:
+        return self._turn if table == self.table else deepening(table).quick._turn
 
     def _chances(self, position: TasbanPosition) -> Array:
         found: Array
         if position.phase is Phase.OPENING:
-            found = _searched(position).opening[0]
+            found = self._turn_at(position).opening[0]
         elif position.phase is Phase.FIRE_OR_ROLL:
-            rungs = _searched(position.at_opening()).rungs[position.target]
+            rungs = self._turn_at(position.at_opening()).rungs[position.target]
             found = rungs[RUNG[position.alike, position.left], 0]
         elif position in self._looked_at:
             found = self._looked_at[position]
@@ -101,4 +86,21 @@ class TasbanEstimate(TasbanSolver):
         return weighted / 6.0**position.dice_to_throw
 
 
-estimated = lru_cache(maxsize=128)(TasbanEstimate)
+STAGES = {
+    "three ships": Stage(1500, 1, 0.07),
+    "four ships, near a sinking": Stage(1000, 1, 0.1),
+    # A search that is quick enough was no help with four whole ships, and sails make it far slower.
+    "any other": Stage(1, 1, 0.1),
+}
+
+
+def stage(table: TasbanPosition) -> Stage:
+    if table.ships[0].sails is None and len(table.rivals) == 2:
+        return STAGES["three ships"]
+    is_near = table.ships[0].sails is None and table.near_a_sinking
+    return STAGES["four ships, near a sinking" if is_near else "any other"]
+
+
+@lru_cache(maxsize=128)
+def deepening(table: TasbanPosition) -> Deepening[TasbanEstimate]:
+    return Deepening(partial(TasbanTurns, table), stage(table), partial(TasbanEstimate, table))

@@ -1,0 +1,94 @@
+"""One table's solver at three depths, and a way for a page not to wait for the deepest."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cached_property
+from threading import Lock
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from tasban.games.lookahead import Lookahead, Turns
+from tasban.games.network import Array
+from tasban.games.solver import Solver
+
+S = TypeVar("S", bound=Solver[Any])
+
+_put_off: ContextVar[dict["Deepening[Any]", None] | None] = ContextVar("put_off", default=None)
+
+
+class Stage(NamedTuple):
+    """How a part of a game is searched. docs/estimates.md has the measurements."""
+
+    tables: int
+    """How many tables' turns are followed. 1 is the present turn alone."""
+    for_a_bot: int
+    margin: float
+    """By how much one move must seem to beat another, for a verdict."""
+
+
+@contextmanager
+def without_waiting() -> Iterator[dict["Deepening[Any]", None]]:
+    """Within it, a quick solver stands in for any search that is not done. It lists those."""
+    token = _put_off.set(searches := dict[Deepening[Any], None]())
+    try:
+        yield searches
+    finally:
+        _put_off.reset(token)
+
+
+class Deepening(Generic[S]):
+    def __init__(
+        self, turns: Callable[[], Turns], stage: Stage, solve: Callable[[Array], S]
+    ) -> None:
+        """`solve` takes each seat's chance after each ending of the turn."""
+        self.turns, self.stage, self.solve = turns, stage, solve
+        self._deep: S | None = None
+        self._growing: Iterator[None] | None = None
+        self._lock = Lock()
+
+    @cached_property
+    def quick(self) -> S:
+        return self.solve(Lookahead(self.turns()).endings)
+
+    @cached_property
+    def for_a_bot(self) -> S:
+        if self.stage.for_a_bot == 1:
+            return self.quick
+        search = Lookahead(self.turns())
+        for _piece in search.grow(self.stage.for_a_bot):
+            pass
+        return self.solve(search.endings)
+
+    @property
+    def is_done(self) -> bool:
+        return self._deep is not None or self.stage.tables == 1
+
+    @property
+    def solver(self) -> S:
+        if self.stage.tables == 1:
+            return self.quick
+        if self._deep is None and (put_off := _put_off.get()) is not None:
+            put_off[self] = None
+            return self.quick
+        while self._deep is None:
+            self._go_on()
+        return self._deep
+
+    def work(self) -> Iterator[None]:
+        """Search a piece at a time, from wherever anybody left off."""
+        while not self.is_done:
+            self._go_on()
+            yield
+
+    def _go_on(self) -> None:
+        with self._lock:
+            if self._deep is None:
+                # A search that is interrupted starts again.
+                growing, self._growing = self._growing or self._grow(), None
+                next(growing, None)
+                self._growing = growing
+
+    def _grow(self) -> Iterator[None]:
+        search = Lookahead(self.turns())
+        yield from search.grow(self.stage.tables)
+        self._deep = self.solve(search.endings)
