@@ -1,6 +1,6 @@
 """What a view draws with. A screen lasts for one drawing, and gathers its actions and charts."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -64,6 +64,8 @@ class Screen:
     actions: dict[str, Callable[[Form], object]] = field(default_factory=dict)
     figures: dict[str, Json] = field(default_factory=dict)
     prefix: str = ""
+    work: list[Iterator[object]] = field(default_factory=list)
+    """What this drawing waits for. The session does it between taps, and then draws again."""
 
     def within(self, name: str) -> "Screen":
         """The same screen, for a part whose charts must not be mixed up with another's."""

@@ -4,8 +4,10 @@ import contextlib
 import logging
 from collections import deque
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
+from tasban.games.deepening import without_waiting
 from tasban.games.notation import split_query
 from tasban.text import DIRECTION, LANGUAGES, InputError, Words, _, el
 from tasban.text.typed_json import UnreadableError, from_plain, to_json, to_plain, versioned
@@ -77,13 +79,20 @@ class Session:
         notice = el("div.tb-alert", self.notice and el("p.tb-notice", self.notice), role="alert")
         tab = _Tab(tuple(sorted(self._open_folds)), to_plain(view.tab_state()))
         size = "tb-projector" if PROJECTOR in self._open_folds else None
+        with without_waiting() as searches:
+            drawn = view.draw(self._screen)
+            announced = el("p", view.announcement()).text(lang)
+        view.jobs.pop("drawing", None)
+        if waiting := [*(search.work() for search in searches), *self._screen.work]:
+            view.jobs["drawing"] = chain(*waiting)
+        quick = bool(searches) and el("p.tb-quick", _("A quick estimate. Searching deeper…"))
         self.frame = Frame(
-            html=el("div", notice, view.draw(self._screen), class_=size).html(lang),
+            html=el("div", notice, drawn, quick, class_=size).html(lang),
             figures=self._screen.figures,
             lang=lang,
             dir=DIRECTION[lang],
             words={name: words.text(lang) for name, words in _WORDS.items()},
-            announce=el("p", view.announcement()).text(lang),
+            announce="" if searches else announced,
             address="&".join(filter(None, [view.address(), f"lang={lang}"])),
             owner=view.owner(),
             store_key=view.store_key,
@@ -114,7 +123,7 @@ class Session:
                     self._tap(request, Form(request.fields, upload), reply)
                 case Wake():
                     self.notice = earlier  # Only the reader's own next tap takes a notice away.
-                    if not self.view.jobs.work() | self.view.wake() | self.view.refresh():
+                    if not (self.view.jobs.work() or self.view.wake()) | self.view.refresh():
                         return reply
                     self._changed_unasked = True
         except InputError as error:
