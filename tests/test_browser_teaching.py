@@ -118,7 +118,7 @@ def test_a_game_against_a_bot_a_reload_and_the_review(site, tab):
     visitor.page.set_input_files(
         "[type=file]", Path(__file__).parent / "fixtures" / "tasban-format-1.txt"
     )
-    visitor.page.locator("[data-chart=swings] svg").first.wait_for()
+    visitor.sees("decisions gave away")
     assert visitor.flaws() == []
     with visitor.context.expect_page() as opening:
         visitor.page.get_by_text("Try it again in the explorer").first.click()

@@ -114,19 +114,12 @@ def test_a_slip_is_graded_by_what_was_known_and_not_by_the_result():
         b"tasban record 1\nstart: game=tasban&ships=8.12345.2,2.12345.2&held=55&left=4\nroll "
         b"5555\nfire\nhit:hull.hull"
     )
-    (slip,) = review(lucky).slips
+    (slip,) = (slip.mistake for slip in review(lucky).slips)
     assert (slip.chosen.move.id, slip.better.move.id, str(slip.grade)) == (
         "roll",
         "fire",
         "Worth a second look",
     )
-
-
-def test_an_estimate_passes_no_verdict_within_its_error():
-    found = review(random_match("game=heckmeck", 1))
-    assert not found.exact
-    assert min(slip.cost for slip in found.slips) > 0.05
-    assert any(-0.05 < s.change[s.seat - 1] < -0.02 for s in found.swings if s.seat)
 
 
 def test_the_review_command(capsys):
@@ -222,9 +215,12 @@ def test_a_game_against_bots_resumes_ends_and_is_reviewed(notation):
     resumed = tasban.play_game()
     arrive(resumed, "", stored(page))
     assert resumed.session.view.match == page.session.view.match
-    press(resumed, "show-review", "reviewed:2")
-    assert len(resumed.figures["chances"].data) == page.session.view.match.start.players
-    assert "<i>x" not in html(resumed) + str(frame(resumed).figures)
+    press(resumed, "show-review")
+    finish_jobs(resumed)
+    press(resumed, "reviewed:2")
+    legend = html(resumed).partition("tb-legend")[2].partition("</p>")[0]
+    assert legend.count("<svg") == page.session.view.match.start.players
+    assert "<i>x" not in html(resumed)
 
 
 def test_the_coach_hints_undo_and_a_defender():

@@ -16,6 +16,7 @@ from tasban.cli.common import (
     say,
     whole_number,
 )
+from tasban.progress import progress_bar
 from tasban.text import _, el, half_up, tidy
 
 _GAMES_A_PROCESS = 100
@@ -46,20 +47,33 @@ def _review(arguments: argparse.Namespace) -> None:
     from tasban.play.review import review
 
     match, lang = records.read(read_at_most(arguments.file, records.MOST_MEGABYTES)), arguments.lang
-    found = review(match)
-    names = [match.name(seat).text(lang) for seat in range(1, match.start.players + 1)]
+    with progress_bar(_("Reviewing").text(lang)) as tell:
+        found = review(match, tell)
+    seats = range(1, match.start.players + 1)
+    names = [match.name(seat).text(lang) for seat in seats]
     slips = [
         {
             "turn": slip.turn,
-            "player": slip.advice.player,
-            "position": str(slip.advice.position),
-            "move": slip.chosen.move.id,
-            "better": slip.better.move.id,
-            "cost": slip.cost,
-            "grade": slip.grade.text(lang),
-            "reason": el("p", slip.reason(match.name)).text(lang).strip(),
+            "player": slip.mistake.advice.player,
+            "position": str(slip.mistake.advice.position),
+            "move": slip.mistake.chosen.move.id,
+            "better": slip.mistake.better.move.id,
+            "cost": slip.mistake.cost,
+            "grade": el("p", slip.mistake.grade).text(lang),
+            "reason": el("p", slip.mistake.reason(match.name)).text(lang).strip(),
         }
         for slip in found.slips
+    ]
+    habits = [
+        {
+            "player": seat,
+            "habit": habit.slips[0].mistake.habit.text(lang),
+            "times": len(habit.slips),
+            "cost": habit.cost,
+            "worst": str(habit.slips[0].mistake.advice.position),
+        }
+        for seat in seats
+        for habit in found.habits(seat)
     ]
     if arguments.json:
         players = [
@@ -73,6 +87,7 @@ def _review(arguments: argparse.Namespace) -> None:
                 "players": players,
                 "swings": swings,
                 "slips": slips,
+                "habits": habits,
             }
         )
         return
@@ -93,14 +108,23 @@ def _review(arguments: argparse.Namespace) -> None:
         for name, a in zip(names, found.accounts, strict=True)
     ]
     print_table([["", *(head.text(lang) for head in heads)], *rows])
+    for seat, name in zip(seats, names, strict=True):
+        say(f"\n{name}: {found.verdict(seat).text(lang)}")
+        for habit in found.habits(seat):
+            say(f"  {habit.told.text(lang)}")
     for slip in found.slips[:10]:
         say("")
         say(
-            el("p", slip.heading, ". ", slip.told(match.name), " ", slip.reason(match.name)).text(
-                lang
-            )
+            el(
+                "p",
+                slip.heading,
+                ". ",
+                slip.mistake.told(match.name),
+                " ",
+                slip.mistake.reason(match.name),
+            ).text(lang)
         )
-        say(str(slip.advice.position))
+        say(str(slip.mistake.advice.position))
 
 
 def _tournament(arguments: argparse.Namespace) -> None:

@@ -3,18 +3,19 @@
 import contextlib
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tasban import games
-from tasban.advice import advise
+from tasban.advice import advise, quick_advice
 from tasban.dice import OrderedThrow
 from tasban.games.protocol import WIN, Move, Position
 from tasban.payoff import payoff
 from tasban.play import records
 from tasban.play.bots import BOTS, bot, decide
 from tasban.play.match import MOST_TURNS, Match
-from tasban.play.review import grade
+from tasban.play.mistakes import mistake
+from tasban.play.review import Reviewer
 from tasban.text import Child, Element, InputError, Words, _, el
 from tasban.text.typed_json import NewerFormatError, to_json
 from tasban.views import verdict, why
@@ -23,7 +24,7 @@ from tasban.views.choices import OnDice, choices
 from tasban.views.dice_pad import dice_pad
 from tasban.views.new_game import NewGame
 from tasban.views.protocol import Download
-from tasban.views.review import draw_review
+from tasban.views.review import ReviewPanel
 from tasban.views.saved_games import SavedGames
 from tasban.views.screen import CloseFold, Form, Reveal, Screen
 from tasban.views.view import Arrival, View
@@ -58,6 +59,17 @@ class _Tab:
     here: _Here
 
 
+def _advised(position: Position) -> Move:
+    """On a page the best bot has time for the whole search, so a review finds no fault in it."""
+    return advise(position).options[0].move
+
+
+def _is_costly(position: Position, move: Move) -> bool:
+    advice = advise(position)
+    found = mistake(advice, next(option for option in advice.options if option.move == move))
+    return bool(found and found.grade)
+
+
 class GameView(View):
     store_key = "tasban:game"
 
@@ -65,7 +77,7 @@ class GameView(View):
         super().__init__(lang)
         start = games.position(position)
         if start.game.name not in games.GAMES:
-            advise(start.but(goal=WIN))  # A game for one is refused at once.
+            quick_advice(start.but(goal=WIN))  # A game for one is refused at once.
             self.store_key = (
                 f"tasban:game:{start.game.name}"  # Other pages cannot read its records.
             )
@@ -73,7 +85,7 @@ class GameView(View):
         self._saved, self._name = SavedGames(), ""
         self._stores = self._in_setup = True
         self.match: Match | None = None
-        self._here, self._reviewed_seat = _Here(), 0
+        self._here, self._reviewed_seat, self._reviewer = _Here(), 0, Reviewer()
 
     def _prefers(self, name: str) -> str:
         chosen, options = self._saved.preferences.get(name, ""), _PREFERENCES[name][1]
@@ -89,7 +101,7 @@ class GameView(View):
         self._here, self._reviewed_seat = _Here(len(match.played)), 0
 
     def _begin(self, match: Match) -> CloseFold:
-        advise(match.start)  # Missing weights are told now, not in the middle of a game.
+        quick_advice(match.start)  # Missing weights are told now, not in the middle of a game.
         self._show(self._saved.add(records.write(match)), match)
         self._moved(match)
         self._new.forget_starting_roll()
@@ -98,6 +110,11 @@ class GameView(View):
     def _load(self, form: Form) -> Reveal:
         self._begin(records.read(form.upload, self._new.table))
         return Reveal("review")
+
+    def _try_again(self, match: Match, actions: int) -> Reveal:
+        """As a game of its own, with the same dice to come."""
+        self._begin(replace(match, played=match.played[:actions]))
+        return Reveal("pad")
 
     def _resume(self, name: str) -> CloseFold:
         try:
@@ -165,16 +182,16 @@ class GameView(View):
         if position.dice_to_throw:
             match.roll()
         else:
-            match.play(decide(bot(name, (match.seed, len(match.played))), position, position.moves))
+            strategy = _advised if name == "best" else bot(name, (match.seed, len(match.played)))
+            match.play(decide(strategy, position, position.moves))
         self._moved(match)
         return True
 
     def _choose(self, match: Match, move: Move) -> Reveal | None:
         position = match.position
         if not position.dice_to_throw:
-            advice = advise(position)
-            costly = any(grade(advice, option) for option in advice.options if option.move == move)
-            if costly and self._prefers("hints") == "coach" and self._here.doubted != move.id:
+            is_coached = self._prefers("hints") == "coach" and self._here.doubted != move.id
+            if is_coached and _is_costly(position, move):
                 self._here.doubted = move.id
                 return None
             match.play(move)
@@ -269,8 +286,9 @@ class GameView(View):
             tools,
         )
         seed = el("p.tb-small", _("The dice's seed is {seed}.", seed=str(match.seed)))
-        pick_seat = partial(setattr, self, "_reviewed_seat")
-        review = partial(draw_review, screen, match, self._reviewed_seat, pick_seat)
+        pick_seat, again = partial(setattr, self, "_reviewed_seat"), partial(self._try_again, match)
+        review = ReviewPanel(screen, match, self._reviewed_seat, pick_seat, again)
+        self._search_ahead(screen, match)
         may_review = position.over or self._prefers("hints") != "off"
         return [
             screen.header(position.game.title),
@@ -289,7 +307,10 @@ class GameView(View):
             ),
             el(
                 "div.tb-folds",
-                may_review and screen.fold("review", _("Review: luck and choice"), review),
+                may_review
+                and screen.fold(
+                    "review", _("Review: luck and choice"), partial(review.draw, self._reviewer)
+                ),
                 screen.fold(
                     "settings",
                     _("Dice, hints and pace"),
@@ -297,6 +318,13 @@ class GameView(View):
                 ),
             ),
         ]
+
+    def _search_ahead(self, screen: Screen, match: Match) -> None:
+        """While a person thinks, or a bot seems to."""
+        position, name = match.position, self._bot(match)
+        is_needed = name == "best" if name else self._prefers("hints") == "coach"
+        if is_needed and (search := position.game.deepening(position)) and not search.is_done:
+            screen.work.append(search.work())
 
     def _real_dice(self, screen: Screen) -> Element:
         is_on = self._prefers("dice") == "real"

@@ -1,85 +1,47 @@
 """A game's review, drawn."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
-from tasban.play import records
 from tasban.play.match import Match
-from tasban.play.review import Review, Slip, review
-from tasban.text import Child, Element, Percent, Signed, Words, _, el, half_up
+from tasban.play.review import Review, Reviewer, Slip
+from tasban.text import Child, Element, Number, Percent, Signed, Words, _, el, half_up
+from tasban.views import why
+from tasban.views.charts import payoff_picture
 from tasban.views.charts.axes import (
-    BLUE,
-    DASHES,
-    LINES,
-    ORANGE,
-    axis,
-    columns,
-    line,
-    percent_axis,
-    plot,
     steps_up_to,
 )
-from tasban.views.charts.figure import Chart, Json, label
+from tasban.views.charts.timeline import Series, timeline
 from tasban.views.links import explorer_link
 from tasban.views.screen import Screen
 
 _MOST_SLIPS = 6
+_STEPS = _("throws and decisions")
 
 
-def _steps_axis(lang: str, found: Review) -> Json:
-    count = max(len(found.swings), 5)
-    return axis(lang, steps_up_to(count, 5), _("throws and decisions"), range=[0, count + 1])
-
-
-def _chances(match: Match, found: Review) -> Chart:
-    def figure(lang: str) -> Json:
-        xs = range(len(found.swings) + 1)
-        data = [
-            line(
-                xs,
-                [account.start, *(s.chances[at] for s in found.swings)],
-                label(match.name(at + 1), lang),
-                LINES[at],
-                DASHES[at],
-            )
-            for at, account in enumerate(found.accounts)
-        ]
-        return plot(data, _steps_axis(lang, found), percent_axis(lang), 220)
-
+def _chances(match: Match, found: Review) -> Element:
+    series = [
+        Series(match.name(at + 1), [account.start, *(s.chances[at] for s in found.swings)])
+        for at, account in enumerate(found.accounts)
+    ]
     title = (
         _("Chance to win")
         if found.exact
         else _("Estimated chances to win, if everyone plays well.")
     )
-    return Chart(title, title, figure)
+    return timeline(title, series, _STEPS, steps_up_to(1, 5), Percent)
 
 
-def _swings(match: Match, found: Review, seat: int) -> Chart:
-    def figure(lang: str) -> Json:
-        xs, data = range(1, len(found.swings) + 1), list[Json]()
-        sums = [0.0]
-        for words, is_luck, colour, dash in [
-            (_("Luck"), True, BLUE, "solid"),
-            (_("Choices"), False, ORANGE, "dash"),
-        ]:
-            ys = [
-                100 * s.change[seat - 1] if (s.seat is None) == is_luck else 0 for s in found.swings
-            ]
-            sums += accumulate(ys)
-            data += [
-                columns(xs, ys, colours=colour),
-                line(xs, [*accumulate(ys)], label(words, lang), colour, dash),
-            ]
-        up = steps_up_to(max(5, *map(abs, sums)), 3)
-        drawn = plot(
-            data, _steps_axis(lang, found), axis(lang, sorted({*up, *(-tick for tick in up)})), 220
-        )
-        drawn["layout"]["barmode"] = "overlay"
-        return drawn
-
+def _swings(match: Match, found: Review, seat: int) -> Element:
+    series = []
+    for words, is_luck in [(_("Luck"), True), (_("Choices"), False)]:
+        bars = [100 * s.change[seat - 1] * ((s.seat is None) == is_luck) for s in found.swings]
+        series.append(Series(words, [*accumulate(bars, initial=0)], bars))
+    up = steps_up_to(max(5, *(abs(y) for own in series for y in (*own.line, *own.bars))), 3)
     title = _("{name}: each swing (bars) and their sums (lines), in points", name=match.name(seat))
-    return Chart(title, title, figure)
+    return timeline(title, series, _STEPS, sorted({*up, *(-tick for tick in up)}), Number)
 
 
 def _accounts(match: Match, found: Review) -> Element:
@@ -107,55 +69,97 @@ def _accounts(match: Match, found: Review) -> Element:
     return el("div.tb-scroll", el("table.tb-list", el("tbody", head, body)), tabindex=0)
 
 
-def _slip(screen: Screen, match: Match, slip: Slip) -> Element:
-    position = slip.advice.position
-    return el(
-        "div.tb-card",
-        el("h3", slip.heading),
-        position.game.tray(position.game.dice(position)),
-        el("p", el("b", slip.told(match.name)), " ", slip.reason(match.name)),
-        explorer_link(position, screen.lang),
-    )
+@dataclass(frozen=True)
+class ReviewPanel:
+    screen: Screen
+    match: Match
+    chosen: int
+    """The seat to speak of; 0 for the first person."""
+    choose: Callable[[int], object]
+    try_again: Callable[[int], object]
 
-
-@lru_cache(maxsize=4)
-def _review_of(record: str) -> Review:
-    return review(records.read(record.encode()))
-
-
-def draw_review(
-    screen: Screen, match: Match, chosen: int, choose: Callable[[int], object]
-) -> Child:
-    """For the chosen seat, or else for the first person."""
-    found = _review_of(records.write(match))
-    people = [seat for seat, player in enumerate(match.players, start=1) if not player.bot]
-    seat = chosen if 0 < chosen <= len(match.players) else next(iter(people), 1)
-    picker = (
-        screen.button(
-            match.name(n),
-            f"reviewed:{n}",
-            partial(choose, n),
-            aria_pressed=n == seat,
-        )
-        for n in range(1, len(match.players) + 1)
-    )
-    own = [slip for slip in found.slips if slip.advice.player == seat]
-    slips = [_slip(screen, match, slip) for slip in own[:_MOST_SLIPS]]
-    return [
-        el(
-            "p",
-            _(
-                "A point is one game in a hundred. Luck is what the throws changed; choices are "
-                "what the decisions did."
+    def _slip(self, slip: Slip, habit: Words | None = None) -> Element:
+        found, names = slip.mistake, self.match.name
+        position, again = found.advice.position, partial(self.try_again, slip.actions)
+        return el(
+            "div.tb-card",
+            [el("h3", habit), el("p", _("The worst was in turn {n}.", n=slip.turn))]
+            if habit
+            else el("h3", slip.heading),
+            position.game.tray(position.game.dice(position)),
+            el("p", el("b", found.told(names))),
+            el(
+                "figure",
+                el("figcaption", payoff_picture.title(found.payoff, names)),
+                payoff_picture.still(found.payoff, names, self.screen.lang, 320),
             ),
-        ),
-        el(
-            "div.tb-split", screen.chart("chances", _chances(match, found)), _accounts(match, found)
-        ),
-        el("div.tb-row", picker),
-        screen.chart("swings", _swings(match, found, seat)),
-        el("h3", _("The costliest decisions")),
-        el("div.tb-cards", slips)
-        if slips
-        else el("p", _("No decision clearly cost two points or more. Well played!")),
-    ]
+            el("p", found.reason(names)),
+            el(
+                "div.tb-row",
+                self.screen.button(_("Play on from here"), f"again:{slip.actions}", again),
+                explorer_link(position, self.screen.lang),
+            ),
+        )
+
+    def _verdicts(self, found: Review, seat: int) -> Child:
+        habits = found.habits(seat)
+        worst = [habit.slips[0].actions for habit in habits]
+        others = [
+            slip
+            for slip in found.slips
+            if slip.mistake.advice.player == seat and slip.actions not in worst
+        ]
+        return [
+            el("p.tb-verdict", found.verdict(seat), role="status"),
+            bool(habits) and el("p.tb-small", why.how_to_read(habits[0].slips[0].mistake.payoff)),
+            el(
+                "div.tb-cards.tb-slips",
+                (self._slip(habit.slips[0], habit.told) for habit in habits),
+            ),
+            bool(others)
+            and self.screen.fold(
+                "slips",
+                _("Other costly decisions"),
+                lambda: el("div.tb-cards.tb-slips", map(self._slip, others[:_MOST_SLIPS])),
+            ),
+        ]
+
+    def draw(self, reviewer: Reviewer) -> Child:
+        screen, match = self.screen, self.match
+        found, share = reviewer.so_far(match)
+        if share < 1:
+            screen.work.append(reviewer.work(match))
+        told = (
+            _("These are quick estimates. Searching deeper…")
+            if found and not found.exact
+            else _("Working it out…")
+        )
+        progress = share < 1 and el("label", told, el("progress", value=f"{share:.2f}"))
+        if found is None:
+            return progress
+        seats = range(1, len(match.players) + 1)
+        people = [seat for seat in seats if not match.players[seat - 1].bot]
+        seat = self.chosen if self.chosen in seats else next(iter(people), 1)
+        picker = (
+            screen.button(
+                match.name(n), f"reviewed:{n}", partial(self.choose, n), aria_pressed=n == seat
+            )
+            for n in seats
+        )
+        return [
+            el(
+                "p",
+                _(
+                    "A point is one game in a hundred. Luck is what the throws changed; choices "
+                    "are what the decisions did."
+                ),
+            ),
+            el(
+                "div.tb-split",
+                _chances(match, found),
+                _accounts(match, found),
+            ),
+            el("div.tb-row", picker),
+            el("div.tb-column", progress or self._verdicts(found, seat), data_key="verdicts"),
+            _swings(match, found, seat),
+        ]

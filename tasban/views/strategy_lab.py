@@ -8,7 +8,7 @@ from tasban.games import GAMES
 from tasban.games.notation import split_query
 from tasban.games.protocol import WIN, Position
 from tasban.play.bots import BOTS, Rule, Strategy
-from tasban.play.review import points
+from tasban.play.mistakes import points
 from tasban.play.scoring import Loss, StrategyScore
 from tasban.text import Child, Element, Percent, Words, _, el
 from tasban.views.links import explorer_link

@@ -7,8 +7,6 @@ from tasban.text import Number, Percent, Words
 from tasban.views.charts.figure import Json, label, layout
 
 BLUE, ORANGE, GREY, BAND = PALETTE["gain3"], PALETTE["harm"], "#7d8792", "rgba(240,176,74,.35)"
-LINES = [BLUE, ORANGE, "#1c9c74", "#b0609a", GREY, "#c99700", "#5cade0"]
-DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid"]
 
 
 def axis(

@@ -1,0 +1,120 @@
+"""What a review and the coach say of a move, of a habit, and of a whole game."""
+
+import pytest
+from widgets import finish_jobs, frame, html, offered, press, text, wake
+
+import tasban
+from tasban.play import records
+from tasban.play.match import Match, Player
+from tasban.play.mistakes import mistake
+from tasban.play.review import Reviewer, review
+
+HEAD = "tasban record 1\nstart: game=heckmeck"
+
+
+def timid(position):
+    """It keeps the first face, and stops at every chance."""
+    return position.moves[0]
+
+
+def advised(position):
+    return tasban.advise(position).options[0].move
+
+
+def game(*strategies, start="game=heckmeck", seed=1, most=2000):
+    match = Match(tasban.position(start), (Player(),) * len(strategies), seed)
+    while not (now := match.position).over and len(match.played) < most:
+        match.play(strategies[now.chooser - 1](now)) if now.moves else match.roll()
+    return match
+
+
+def opened(match):
+    page = tasban.play_game("game=heckmeck")
+    press(page, "load", upload=records.write(match).encode())
+    return page
+
+
+def judged(notation, move):
+    advice = tasban.advise(notation)
+    return mistake(advice, next(option for option in advice.options if option.move.id == move))
+
+
+def test_bad_play_is_told_by_its_habits_and_good_play_is_praised():
+    match = game(timid, advised)
+    found = review(match)
+    stopping, keeping = sorted(found.habits(1), key=lambda h: "Stopped" not in h.told.text())
+    assert stopping.told.text().startswith(f"Stopped early: {len(stopping.slips)} times. Together")
+    assert keeping.told.text().startswith("Kept the wrong dice")
+    assert stopping.cost + keeping.cost > -0.9 * found.accounts[0].own > 0.3
+    assert "Well played" not in found.verdict(1).text()
+    assert not found.habits(2)
+    assert "Well played" in found.verdict(2).text()
+    for a in found.accounts:
+        assert a.start + a.luck + a.own + a.rivals + a.drift == pytest.approx(a.end)
+
+
+@pytest.mark.parametrize(("actions", "told"), [(0, "no decision to review"), (3, "too few")])
+def test_an_empty_game_earns_no_praise(actions, told):
+    assert told in review(game(advised, advised, most=actions)).verdict(1).text()
+
+
+def test_a_certain_bust_is_named_even_where_little_is_left_to_lose():
+    found = judged("game=heckmeck&goal=win&stacks=none,36.35.34.33.32&kept=WW", "stop")
+    assert found.cost < 0.01
+    assert str(found.grade) == "A small slip"
+
+
+def test_the_margin_is_for_the_turns_that_end_differently():
+    table = "game=heckmeck&goal=win"
+    sure = tasban.advise(table + "&kept=WWW441&next=take")
+    assert 0.005 < sure.value - sure.options[-1].value < 0.01
+    assert mistake(sure, sure.options[-1]) is None
+    assert 0.005 < judged(table + "&roll=11233445", "keep:2").cost < 0.01
+
+
+def test_the_coach_asks_before_a_certain_bust_and_then_lets_it_be():
+    page = opened(records.read(f"{HEAD}\nroll 112345WW\nkeep:W".encode()))
+    press(page, "fold:settings", "hints:coach", "play:stop")
+    assert "Coach: there may be a better move" in text(page)
+    assert page.session.view.match.turn == 0
+    press(page, "play:stop")
+    assert page.session.view.match.turn == 1
+
+
+def test_the_page_shows_progress_and_blames_nobody_before_it_is_done():
+    match = game(timid, advised)
+    page = opened(match)
+    while frame(page).wake == 0:
+        assert "<progress" in html(page)
+        assert "was better by" not in text(page)
+        wake(page)
+    assert review(match).verdict(1).text() in text(page)
+    assert html(page).count('class="tb-payoff"') == 2
+    assert html(page).count("tb-timeline") == 2
+
+
+def test_the_worst_slip_can_be_played_again_with_the_same_dice():
+    match = game(timid, advised)
+    page, worst = opened(match), review(match).habits(1)[0].slips[0]
+    finish_jobs(page)
+    press(page, next(name for name in offered(page) if name.startswith("again:")))
+    again = page.session.view.match
+    assert (again.position, again.seed) == (worst.mistake.advice.position, match.seed)
+    assert records.write(match) in page.session.view._saved.games.values()
+
+
+def test_a_review_keeps_up_with_a_game_that_is_undone_and_goes_another_way():
+    reviewer, first = Reviewer(), game(timid, advised, start="game=heckmeck&grill=21-25", most=60)
+    second = game(advised, advised, start="game=heckmeck&grill=21-25", most=40)
+    for match in (first, second):
+        assert reviewer.so_far(match)[1] < 1
+        list(reviewer.work(match))
+        assert reviewer.so_far(match) == (review(match), 1)
+
+
+def test_a_bot_keeps_its_pace_while_the_page_is_busy():
+    page = opened(records.read(f"{HEAD}&grill=21.22\nbot 1: best".encode()))
+    wake(page)
+    assert not page.session.view.match.played
+    finish_jobs(page)
+    assert len(wake(page).session.view.match.played) == 1
