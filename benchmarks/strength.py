@@ -10,14 +10,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 
 from benchmarks.matches import Match, evaluator_for, heckmeck_games, in_parts, tasban_games
-from tasban.advice import advise, solver_for
-from tasban.games import GAMES, position
+from tasban.games import GAMES
 from tasban.games.network import Array
 from tasban.games.tasban.search import Evaluator, Search
 from tasban.games.tasban.win_chances import solved
-from tasban.play.bots import best
-from tasban.play.match import Match as Game
-from tasban.play.match import Player
 from tools.training import recipes, tasban
 
 SEED = 2_000_000
@@ -114,23 +110,17 @@ def two_ships(scale: float, rng) -> None:
         )
 
 
-def revisions(scale: float, rng) -> None:
-    """How far the next turn's search moves an estimate: a measure of one position's error."""
-    three_ships = "game=tasban&ships=" + ",".join(["8.12345.2"] * 3)
-    for notation in ("game=heckmeck", "game=heckmeck&stacks=,,,", three_ships):
-        start, moved = position(notation), []
-        for seed in rng.integers(10**9, size=round(60 * scale)):
-            game = Game(start, (Player(),) * start.players, seed)
-            while not (now := game.position).over:
-                game.play(best(now)) if now.moves else game.roll()
-                if (step := game.played[-1].step).ending:
-                    later = advise(step.position).chances[step.position.index_of(now.seat)]
-                    moved.append(100 * abs(later - solver_for(now).worth_after(step, now.seat)))
-        median, most = np.percentile(moved, [50, 99])
-        print(
-            f"{notation}: revised by {median:.1f} points; 99% within {most:.1f}; at most "
-            f"{max(moved):.0f}"
-        )
+def with_search(scale: float, rng) -> None:
+    for depth, players, games in [
+        ("for_a_bot", 2, 4000),
+        ("for_a_bot", 4, 4000),
+        ("tables", 2, 400),
+        ("tables", 4, 400),
+    ]:
+        play = partial(heckmeck_games, players, "", True, rng, depth=depth)
+        match = in_parts(play, round(games * scale))
+        who = "the bot's search" if depth == "for_a_bot" else "the whole search"
+        print(f"Heckmeck, one of {players} with {who}: {share(match)}", flush=True)
 
 
 PARTS = {
@@ -141,7 +131,7 @@ PARTS = {
         tasban_strength,
         tasban_calibration,
         two_ships,
-        revisions,
+        with_search,
     )
 }
 
