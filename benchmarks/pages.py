@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import json
 import math
+import random
 import statistics
 import tempfile
 import time
@@ -14,7 +15,12 @@ import nbformat
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 import tasban
+from tasban.play import records
+from tasban.play.bots import best
+from tasban.play.match import Match, Player
 from tests.browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
+
+_PATIENCE, _MOST_FAILURES = 40, 5
 
 # From the tap to the first frame after the charts are redrawn.
 TAP = """async (selector) => {
@@ -63,18 +69,19 @@ def visit(tab, url, charts):
 
 
 def first_visits(browser, url, charts):
-    """The median of three first visits, and the bytes of a second one."""
-    runs = []
-    for _ in range(3):
+    """The medians of three first visits and of their second ones; and how many drew nothing."""
+    runs, failed = [], 0
+    while len(runs) < 3 and failed < _MOST_FAILURES:
         time.sleep(7)  # Visitors come to a server at rest.
         tab = Tab(browser, PROJECTOR)
-        tab.context.set_default_timeout(30_000)
+        tab.context.set_default_timeout(_PATIENCE * 1000)
         try:
             runs.append((*visit(tab, url, charts), visit(tab, url, charts)[1]))
         except PlaywrightTimeoutError:
-            print(f"A visit to {url} drew nothing in 30 s, and is left out.", flush=True)
+            failed += 1
         tab.context.close()
-    return map(statistics.median, zip(*runs or [[math.nan] * 3], strict=True))
+    told = f"{failed} of {failed + len(runs)} visitors saw nothing in {_PATIENCE} s"
+    return *map(statistics.median, zip(*runs or [[math.nan] * 3], strict=True)), told
 
 
 def stock_notebook(folder):
@@ -102,25 +109,68 @@ def taps(browser, url, selector, before=()):
     return f"a tap: median {statistics.median(times):.0f} ms, 90% within {times[53]:.0f} ms"
 
 
+def long_game(notation, seed, decisions):
+    """The end of a game, where most is searched, between a best bot and a careless player."""
+    start, rng = tasban.position(notation), random.Random(seed)
+    while True:
+        match, decided = Match(start, (Player(),) * start.players, rng.randrange(10**6)), []
+        while not (now := match.position).over:
+            if len(now.moves) > 1:
+                decided.append(len(match.played))
+            is_careless = now.chooser == 1 and rng.random() < 0.3
+            match.play(
+                rng.choice(now.moves) if is_careless else best(now)
+            ) if now.moves else match.roll()
+        if len(decided) >= decisions:
+            played = match.played[decided[-decisions] :]
+            return records.write(Match(played[0].before, match.players, match.seed, played))
+
+
+def reviews(browser):
+    for notation in ("game=heckmeck", "game=heckmeck&stacks=,,,"):
+        times = []
+        for seed in range(3):
+            file = {"name": "game.txt", "mimeType": "text/plain"}
+            file["buffer"] = long_game(notation, seed, 200).encode()
+            with serving() as server:
+                tab = Tab(browser, PROJECTOR).open(f"{server.url}page/play")
+                time.sleep(5)
+                started = time.perf_counter()
+                tab.page.set_input_files("[type=file]", file)
+                tab.page.wait_for_selector(".tb-timeline .tb-along:text-is('300')")
+                first = time.perf_counter() - started
+                tab.page.wait_for_selector("[data-key=verdicts] .tb-verdict")
+                times.append(f"{first:.1f} s and {time.perf_counter() - started:.1f} s")
+                tab.context.close()
+        print(
+            f"Review of 200 decisions, {notation}: first chart and end in {'; '.join(times)}",
+            flush=True,
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", metavar="FOLDER", help="another checkout to measure as well")
-    checkouts = {"": {}}
-    if other := parser.parse_args().against:
+    parser.add_argument("--reviews", action="store_true", help="time only the reviews")
+    arguments, checkouts = parser.parse_args(), {"": {}}
+    if other := arguments.against:
         checkouts[f" in {other}"] = {"cwd": other, "env": {"PYTHONPATH": other}}
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        reviews(browser)
+        if arguments.reviews:
+            return
         flags = ["--no-browser", f"--port={free_port()}", "--Voila.ip=127.0.0.1"]
         with running("-m", "voila", stock_notebook(folder), *flags) as server:
-            stock, first, _second = first_visits(browser, server.url, 2)
-        print(f"Stock Voilà with FigureWidgets: opens in {stock:.1f} s, {first / 1e6:.1f} MB")
+            stock, first, _second, failures = first_visits(browser, server.url, 2)
+        print(f"Stock Voilà: opens in {stock:.1f} s, {first / 1e6:.1f} MB; {failures}")
         for (page, charts, selector, before), where in product(PAGES, checkouts):
             with serving(**checkouts[where]) as server:
                 url = f"{server.url}page/{page}"
-                taken, first, second = first_visits(browser, url, charts)
+                taken, first, second, failures = first_visits(browser, url, charts)
                 print(
                     f"{page}{where}: opens in {taken:.1f} s ({stock / taken:.1f}×), "
                     f"{first / 1e6:.1f} MB, then {second / 1e3:.0f} kB; "
-                    f"{taps(browser, url, selector, before)}",
+                    f"{taps(browser, url, selector, before)}; {failures}",
                     flush=True,
                 )
 
