@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from tasban import games
-from tasban.advice import about_equal, advise, value_words
+from tasban.advice import Advice, about_equal, advise, quick_advice, value_words
 from tasban.games.drawing import TapTo
 from tasban.games.game import Setting, Variant
 from tasban.games.notation import MAX_LENGTH
@@ -111,28 +111,26 @@ def goal_picker(screen: Screen, position: Position, go: Go) -> Element:
     return el("label.tb-row", el("b", _("Goal")), picker)
 
 
+def _by_goal(own: Advice, ask: Callable[[Position], Advice]) -> list[tuple[Position, Move, Words]]:
+    """Each goal's best move and its worth; none if all would make this goal's."""
+    position, move, rows = own.position, own.options[0].move, []
+    for goal in dict.fromkeys([position.goal, *position.game.goals_to_compare(position)]):
+        try:
+            advice = own if goal == position.goal else ask(position.but(goal=goal))
+        except InputError:
+            continue
+        same = next(option for option in advice.options if option.move == move)
+        shown = same if about_equal(advice, same) else advice.options[0]
+        worth = value_words(shown.value, advice.position, exact=advice.exact)
+        rows.append((advice.position, shown.move, worth))
+    return rows if any(best != move for _there, best, _worth in rows) else []
+
+
 def other_goals(position: Position, tap: TapTo) -> Child:
     """The goals side by side, if any would not make this goal's best move."""
     own = advise(position)
-    rows: list[tuple[Position, Move, Words]] = []
-    disagree = False
-    for goal in dict.fromkeys([position.goal, *position.game.goals_to_compare(position)]):
-        try:
-            advice = advise(position.but(goal=goal))
-        except InputError:
-            continue
-        same = next(option for option in advice.options if option.move == own.options[0].move)
-        agrees = about_equal(advice, same)
-        shown = same if agrees else advice.options[0]
-        disagree |= not agrees
-        rows.append(
-            (
-                advice.position,
-                shown.move,
-                value_words(shown.value, advice.position, exact=advice.exact),
-            )
-        )
-    if not disagree:
+    # No search is begun for a table that would most likely not be shown.
+    if not (rows := _by_goal(own, quick_advice) and _by_goal(own, advise)):
         return None
     head = el("tr", el("th", _("Goal")), el("th", _("Best move")), el("th", _("Worth")))
     body = (
