@@ -194,9 +194,27 @@ def is_chance(position: Position) -> bool:
     return position.game.is_chance(position.goal)
 
 
+def cannot_end_better(option: Option, other: Option) -> bool:
+    """Whether one move makes sure of the very worst that the other risks."""
+    return [*option.worths] == [min(other.worths, key=lambda end: end.worth)]
+
+
+def is_surely_worse(advice: Advice, option: Option) -> bool:
+    """Than the best option: by enough to notice, and by more than an estimate may be off."""
+    position, best, cost = advice.position, advice.options[0], advice.value - option.value
+    if cost < (_CLOSE_CHANCE if is_chance(position) else _CLOSE_AMOUNT):
+        return False
+    search = position.game.deepening(position)
+    if not search or cost > search.stage.margin or cannot_end_better(option, best):
+        return True
+    # Where two moves end in the same way, their errors cancel.
+    alike = sum(min(chance, best.worths.get(end, 0)) for end, chance in option.worths.items())
+    return cost > search.stage.margin * (1 - float(alike))
+
+
 def about_equal(advice: Advice, option: Option) -> bool:
-    close = _CLOSE_CHANCE if is_chance(advice.position) else _CLOSE_AMOUNT
-    return advice.value - option.value < (close if advice.exact else _CLOSE_ESTIMATE)
+    is_near = advice.exact or advice.value - option.value < _CLOSE_ESTIMATE
+    return is_near and not is_surely_worse(advice, option)
 
 
 def value_words(value: float, position: Position, *, exact: bool = True) -> Words:

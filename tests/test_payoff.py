@@ -126,8 +126,8 @@ def test_a_turning_point_is_one_change_away_and_turns_the_decision(game):
 
 
 def test_a_close_estimate_gives_both_weights_and_a_lost_goal_says_so():
-    assert "about 1.7 and losses of 0.7 are too close" in told(
-        "game=heckmeck&roll=112345WW&goal=win"
+    assert "about 1.6 and losses of 0.9 are too close" in told(
+        "game=heckmeck&kept=WW44411&goal=win"
     )
     advice = tasban.advise("game=heckmeck&kept=WW554&goal=exactly:22")
     assert payoff(advice) is None

@@ -4,10 +4,12 @@ import pytest
 from widgets import finish_jobs, frame, html, offered, press, text, wake
 
 import tasban
+from tasban.advice import distinct
 from tasban.play import records
 from tasban.play.match import Match, Player
 from tasban.play.mistakes import mistake
 from tasban.play.review import Reviewer, review
+from tasban.views import verdict
 
 HEAD = "tasban record 1\nstart: game=heckmeck"
 
@@ -118,3 +120,18 @@ def test_a_bot_keeps_its_pace_while_the_page_is_busy():
     assert not page.session.view.match.played
     finish_jobs(page)
     assert len(wake(page).session.view.match.played) == 1
+
+
+def test_the_explorer_is_sure_of_a_move_just_where_a_review_is():
+    told = set()
+    for played in game(advised, timid, advised, start="game=heckmeck&stacks=,,", most=150).played:
+        if len(options := distinct(advice := tasban.advise(played.before))) > 1:
+            said = verdict.headline(advice, str).text()
+            assert ("is best" in said) == bool(mistake(advice, options[1]))
+            told |= {words for words in ("is best", "about equal") if words in said}
+    assert len(told) == 2
+    ships = tasban.explore(
+        "game=tasban&ships=8.12345.2,8.12345.2,8.12345.2&held=555&left=1&target=2"
+    )
+    finish_jobs(ships)
+    assert "but an estimate cannot be sure" in text(ships)

@@ -2,30 +2,18 @@
 
 from dataclasses import dataclass
 
-from tasban.advice import Advice, Option
+from tasban.advice import Advice, Option, cannot_end_better, is_surely_worse
 from tasban.games.protocol import Names
 from tasban.payoff import Payoff, between
 from tasban.text import Child, Number, Words, _
 
 GRADES = {0.08: _("A big chance missed"), 0.04: _("Worth a second look"), 0.01: _("A small slip")}
 """By the least chance to win that a move gives away."""
-LEAST_COST = 0.001
-"""Less would be shown as nothing."""
 
 
 def points(chance: float) -> Words:
     """A difference of chances, in games of a hundred."""
     return _("about {n} points", n=Number(100 * chance, 0 if chance >= 0.1 else 1))
-
-
-def _cannot_end_better(chosen: Option, best: Option) -> bool:
-    """Whether a move makes sure of the very worst that the best one risks."""
-    return [*chosen.worths] == [min(best.worths, key=lambda end: end.worth)]
-
-
-def _share_apart(chosen: Option, best: Option) -> float:
-    """Of the turns after two moves, how many end differently. In the rest, errors cancel."""
-    return 1 - float(sum(min(p, best.worths.get(end, 0)) for end, p in chosen.worths.items()))
 
 
 @dataclass(frozen=True)
@@ -45,7 +33,7 @@ class Mistake:
     def grade(self) -> Words | None:
         """None for one that matters only as part of a habit."""
         graded = next((words for least, words in GRADES.items() if self.cost >= least), None)
-        needless = not graded and _cannot_end_better(self.chosen, self.better)
+        needless = not graded and cannot_end_better(self.chosen, self.better)
         return GRADES[min(GRADES)] if needless else graded
 
     @property
@@ -73,12 +61,4 @@ class Mistake:
 
 def mistake(advice: Advice, chosen: Option) -> Mistake | None:
     """None where an estimate's error could account for the cost."""
-    position, best, cost = advice.position, advice.options[0], advice.value - chosen.value
-    search = position.game.deepening(position)
-    margin = search.stage.margin if search else 0
-    is_sure = cost >= LEAST_COST and (
-        cost > margin
-        or _cannot_end_better(chosen, best)
-        or cost > margin * _share_apart(chosen, best)
-    )
-    return Mistake(advice, chosen) if is_sure else None
+    return Mistake(advice, chosen) if is_surely_worse(advice, chosen) else None

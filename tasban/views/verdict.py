@@ -1,6 +1,14 @@
 """Advice in plain sentences."""
 
-from tasban.advice import Advice, Option, about_equal, distinct, is_chance, value_words
+from tasban.advice import (
+    Advice,
+    Option,
+    about_equal,
+    distinct,
+    is_chance,
+    is_surely_worse,
+    value_words,
+)
 from tasban.games.protocol import WIN, Names, Position
 from tasban.games.solver import TIE
 from tasban.payoff import between, is_out_of_reach
@@ -74,11 +82,11 @@ def _tie(advice: Advice, names: Names) -> Words | None:
     moves = {"best": best.move.told(names), "other": other.move.told(names)}
     if advice.exact and best.value - other.value <= TIE:
         return _("“{best}” and “{other}” are equally good.", **moves)
-    return (
-        _("“{best}” and “{other}” are about equal.", **moves)
-        if about_equal(advice, other)
-        else None
-    )
+    if about_equal(advice, other):
+        return _("“{best}” and “{other}” are about equal.", **moves)
+    if not is_surely_worse(advice, other):
+        return _("“{best}” seems better than “{other}”, but an estimate cannot be sure.", **moves)
+    return None
 
 
 def headline(advice: Advice, names: Names) -> Words:
@@ -103,4 +111,6 @@ def on_guess(advice: Advice, guess: Option) -> Words:
         return _("You chose “{move}”: the best choice.", move=guess.move)
     if about_equal(advice, guess):
         return _("You chose “{move}”: about as good as the best.", move=guess.move)
+    if not is_surely_worse(advice, guess):
+        return _("You chose “{move}”. Another seems better, but that is not sure.", move=guess.move)
     return _("You chose “{move}”. There is a better choice.", move=guess.move)
