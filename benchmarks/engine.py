@@ -12,7 +12,7 @@ from pathlib import Path
 
 import tasban
 from benchmarks.baselines import heckmeck_by_recursion, tasban_by_iteration
-from tasban.games.heckmeck.estimate import HeckmeckEstimate
+from tasban.games.heckmeck.estimate import deepening
 from tasban.games.heckmeck.solver import HeckmeckSolver
 from tasban.play import records
 from tasban.play.match import Match, Player
@@ -85,12 +85,15 @@ def estimates():
     table = tasban.position("game=heckmeck&stacks=25,30&goal=win")
     print(
         "A two-player turn to win: "
-        f"{1000 * seconds(lambda: HeckmeckEstimate(table), 100, 9):.2f} ms"
+        f"{1000 * seconds(lambda: deepening.__wrapped__(table).quick, 100, 9):.2f} ms"
     )
     four_ships = ",".join(["8.12345.2.4"] * 4)
     for notation in (
         "game=heckmeck",
+        "game=heckmeck&stacks=,,,",
         "game=heckmeck&stacks=,,,,,,",
+        "game=tasban&ships=" + ",".join(["8.12345.2"] * 3),
+        "game=tasban&ships=" + ",".join(["8.12345.2"] * 4),
         f"game=tasban&ships={four_ships}",
     ):
         # In a new process, so that the garbage collector does not walk the baselines' objects.

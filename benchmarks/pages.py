@@ -110,17 +110,19 @@ def taps(browser, url, selector, before=()):
 
 
 def long_game(notation, seed, decisions):
-    """The end of a game, where most is searched, between a best bot and a careless player."""
+    """The end of a game, where most is searched, between best bots and one careless player."""
     start, rng = tasban.position(notation), random.Random(seed)
     while True:
         match, decided = Match(start, (Player(),) * start.players, rng.randrange(10**6)), []
         while not (now := match.position).over:
             if len(now.moves) > 1:
                 decided.append(len(match.played))
-            is_careless = now.chooser == 1 and rng.random() < 0.3
-            match.play(
-                rng.choice(now.moves) if is_careless else best(now)
-            ) if now.moves else match.roll()
+            if not now.moves:
+                match.roll()
+            elif now.chooser == 1 and rng.random() < 0.3:
+                match.play(rng.choice(now.moves))
+            else:
+                match.play(best(now))
         if len(decided) >= decisions:
             played = match.played[decided[-decisions] :]
             return records.write(Match(played[0].before, match.players, match.seed, played))
@@ -137,7 +139,7 @@ def reviews(browser):
                 time.sleep(5)
                 started = time.perf_counter()
                 tab.page.set_input_files("[type=file]", file)
-                tab.page.wait_for_selector(".tb-timeline .tb-along:text-is('300')")
+                tab.page.wait_for_selector(".tb-timeline .tb-along:text-is('200')")
                 first = time.perf_counter() - started
                 tab.page.wait_for_selector("[data-key=verdicts] .tb-verdict")
                 times.append(f"{first:.1f} s and {time.perf_counter() - started:.1f} s")

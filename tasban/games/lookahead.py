@@ -143,10 +143,8 @@ class Lookahead:
         return slice(*np.searchsorted(self._from, [first, last]))
 
     def _by_kind(self, first: int, last: int) -> Array:
-        own, found = (
-            self._edges(first, last),
-            np.zeros((last - first, self.turns.kinds, self.turns.seats)),
-        )
+        own = self._edges(first, last)
+        found = np.zeros((last - first, self.turns.kinds, self.turns.seats))
         found[self._from[own] - first, self._kind[own]] = self._chances.take(self._cells[:, own]).T
         return found
 
@@ -155,9 +153,8 @@ class Lookahead:
         last = len(self._followed)
         own, places = self._edges(first, last), self._followed[first:]
         best = self.turns.odds(self._tables[places], self._by_kind(first, last), weightiest)
-        self._odds[own] += share * (
-            best[self._from[own] - first, self._kind[own]] - self._odds[own]
-        )
+        wanted = best[self._from[own] - first, self._kind[own]]
+        self._odds[own] += share * (wanted - self._odds[own])
 
     def _weightiest(self) -> list[int]:
         order = np.argsort(-self._reach[self._followed], kind="stable")
