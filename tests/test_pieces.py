@@ -8,7 +8,7 @@ import ipywidgets as w
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from browsing import PROJECTOR, free_port, running, sizes_of_messages
+from browsing import PROJECTOR, free_port, running, sizes_of_messages, wait_until
 from notebooks_of_users import write_notebook
 from test_another_game import pig  # noqa: F401
 from widgets import arrive, frame, offered, press, text
@@ -174,6 +174,15 @@ def test_a_dashboards_buttons_play_a_whole_turn(game):
     assert 2 in seats
     names["again"].click()
     assert board.position == tasban.position(names["START"])
+
+
+@pytest.mark.parametrize("game", ["tasban", "heckmeck"])
+def test_a_dashboard_in_persian_runs_right_to_left(site, tab, game):
+    visitor = tab(PROJECTOR).open(f"{site.url}page/{game}-dashboard?lang=fa")
+    visitor.sees("از اول")
+    first, second = (visitor.page.locator("button.mod-primary").nth(n) for n in (0, 1))
+    wait_until(lambda: first.bounding_box()["x"] > second.bounding_box()["x"], 10)
+    assert visitor.page.locator(".tb-table").bounding_box()["x"] > PROJECTOR["width"] / 3
 
 
 def test_a_published_dashboard_in_persian_on_a_phone(site, tab):
