@@ -192,6 +192,7 @@ def test_a_published_dashboard_in_persian_on_a_phone(site, tab):
     visitor.page.get_by_role("button", name="توقف", exact=True).wait_for()
     visitor.sees("«دوباره بریز» در مقایسه با «توقف»")
     visitor.sees("احتمال رسیدن به هر جمع")
+    assert visitor.page.title() == "داشبورد هک مک"
     assert visitor.flaws() == []
     assert (visitor.page.url, visitor.page.evaluate("sessionStorage.length")) == (address, 0)
 

@@ -25,6 +25,7 @@ from tasban.views.protocol import Arrive, Frame
 from tasban.views.session import Session
 from tasban.views.view import View
 from tasban.website.prose import Renderer, direction, prose
+from tasban.website.titles import tab_title
 
 _SOLVES = re.compile(
     r"\.decide\(|advise|explore|play_game|strategy_lab|dice_game|Rerolls|numpy|tournament|simulate"
@@ -137,7 +138,7 @@ class Rehearsal:
 
     def page(self, lang: str) -> Drawn:
         notebook = self.notebook
-        drawn = Drawn(self.lesson.title if self.lesson else notebook.title)
+        drawn = Drawn(self.lesson.title if self.lesson else tab_title(notebook))
         for index, cell in enumerate(notebook.cells):
             if cell["cell_type"] == "markdown" and not notebook.is_lab_only(index):
                 drawn.body.append(prose(notebook, index, _WithFormulas))

@@ -19,6 +19,7 @@ from tasban.text import Child, Raw, _, el
 from tasban.views.session import OLD_BROWSER, Session
 from tasban.views.view import Blank
 from tasban.website.frame import as_script
+from tasban.website.titles import tab_title
 
 # In the JavaScript of 2009, so that any browser can run it. These came with Safari 15.4.
 _CHECK_BROWSER = """
@@ -82,7 +83,7 @@ class PageHandler(_NotebookHandler):
         if notebook and notebook.name != name and site.is_teacher(self):
             self._go_to(notebook)
         elif notebook and is_held_in_room(notebook):
-            self._frame(name, notebook.title, notebook)
+            self._frame(name, tab_title(notebook), notebook)
         elif notebook and (site.is_teacher(self) or site.visitor(self, notebook)):
             self._dashboard(notebook)
         elif site.room and site.in_room(self) and name != site.room.lesson:
@@ -94,7 +95,7 @@ class PageHandler(_NotebookHandler):
     def _dashboard(self, notebook: Notebook) -> None:
         if not self.site.may_open(self.site.visitor(self, notebook), notebook):
             raise HTTPError(403)
-        self._frame(notebook.name, notebook.title, notebook, in_room=False)
+        self._frame(notebook.name, tab_title(notebook), notebook, in_room=False)
 
     def _socket(self, name: str) -> str:
         return self.link(f"api/room/{quote(name)}")

@@ -20,6 +20,7 @@ from tasban.views import why
 from tasban.views.charts import payoff_picture
 from tasban.views.choices import card
 from tasban.website.frame import Link, header
+from tasban.website.titles import TITLES
 
 TITLE = _("Tasban: probability through dice games")
 
@@ -96,28 +97,22 @@ class Home:
         heading = el("h2.tb-row", el("span", die(face, "held"), aria_hidden=True), title)
         return el("section.tb-card", heading, el("p", words), links)
 
+    def _ours(self, name: str, look: str = ".tb-quiet") -> Child:
+        return self._page(TITLES[name], name, look)
+
     def _explore(self) -> Child:
         explorers = (
             el("a.tb-link.tb-primary", game.title, href=self._explorer(game), title=game.blurb)
             for game in GAMES.values()
         )
-        rules = (
-            self._page(_("How to play {game}", game=game.title), f"{game.name}-rules", ".tb-quiet")
-            for game in GAMES.values()
-        )
-        dashboards = (
-            self._page(
-                _("{game} dashboard", game=game.title), f"{game.name}-dashboard", ".tb-quiet"
-            )
-            for game in GAMES.values()
-        )
-        best_play = self._page(_("What best play looks like"), "best-play", ".tb-quiet")
+        rules = (self._ours(f"{name}-rules") for name in GAMES)
+        dashboards = (self._ours(f"{name}-dashboard") for name in GAMES)
         return self._door(
             1,
             _("Explore"),
             _("Should I roll again? Play a turn, and see the probability behind every choice."),
             el("div.tb-options", explorers),
-            el("div.tb-row.tb-links", rules, best_play, dashboards),
+            el("div.tb-row.tb-links", rules, self._ours("best-play"), dashboards),
         )
 
     def _teach(self) -> Child:
@@ -130,12 +125,8 @@ class Home:
             3,
             _("Play"),
             _("Play a whole game with friends or bots, and then see what was luck."),
-            el("div.tb-options", self._page(_("Play a game"), "play", ".tb-primary")),
-            el(
-                "div.tb-row.tb-links",
-                self._page(_("Strategy lab"), "strategy-lab", ".tb-quiet"),
-                self._page(_("Pig, a game in ten lines"), "pig", ".tb-quiet"),
-            ),
+            el("div.tb-options", self._ours("play", ".tb-primary")),
+            el("div.tb-row.tb-links", self._ours("strategy-lab"), self._ours("pig")),
         )
 
     def _course(self) -> Child:

@@ -1,0 +1,19 @@
+"""What our own pages are called, on the home page and on the browser's tab."""
+
+from tasban.games import GAMES
+from tasban.notebooks import Notebook
+from tasban.text import Child, Words, _
+
+TITLES: dict[str, Words] = {
+    "best-play": _("What best play looks like"),
+    "play": _("Play a game"),
+    "strategy-lab": _("Strategy lab"),
+    "pig": _("Pig, a game in ten lines"),
+    **{f"{name}-rules": _("How to play {game}", game=g.title) for name, g in GAMES.items()},
+    **{f"{name}-dashboard": _("{game} dashboard", game=g.title) for name, g in GAMES.items()},
+}
+
+
+def tab_title(notebook: Notebook) -> Child:
+    """One notebook of ours may serve both languages, but its heading is in English."""
+    return TITLES.get(notebook.name, notebook.title) if notebook.is_ours else notebook.title
