@@ -50,7 +50,7 @@ def test_bad_play_is_told_by_its_habits_and_good_play_is_praised():
     assert stopping.cost + keeping.cost > -0.9 * found.accounts[0].own > 0.3
     assert "Well played" not in found.verdict(1).text()
     assert not found.habits(2)
-    assert "Well played" in found.verdict(2).text()
+    assert found.verdict(2).text().endswith("decisions gave nothing away. Well played!")
     for a in found.accounts:
         assert a.start + a.luck + a.own + a.rivals + a.drift == pytest.approx(a.end)
 

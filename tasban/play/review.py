@@ -14,6 +14,7 @@ from tasban.play.mistakes import Mistake, mistake, points
 from tasban.text import Words, _, el, n_
 
 _PRAISED_BELOW, _FEWEST_DECISIONS, _LEAST_HABIT = 0.02, 5, 0.01
+_SHOWN_AS_NOTHING = 0.0005
 
 
 class Slip(NamedTuple):
@@ -99,11 +100,15 @@ class Review:
         decisions, cost = sum(s.seat == seat for s in self.swings), -self.accounts[seat - 1].own
         if not decisions:
             return _("There is no decision to review yet.")
-        told = n_(
-            "{n} decision gave away {cost}.",
-            "{n} decisions gave away {cost} in all.",
-            decisions,
-            cost=points(max(cost, 0)),
+        told = (
+            n_("{n} decision gave nothing away.", "{n} decisions gave nothing away.", decisions)
+            if cost < _SHOWN_AS_NOTHING
+            else n_(
+                "{n} decision gave away {cost}.",
+                "{n} decisions gave away {cost} in all.",
+                decisions,
+                cost=points(cost),
+            )
         )
         if self.habits(seat):
             return told
