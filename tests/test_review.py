@@ -60,6 +60,14 @@ def test_an_empty_game_earns_no_praise(actions, told):
     assert told in review(game(advised, advised, most=actions)).verdict(1).text()
 
 
+def test_a_single_slip_is_not_called_the_worst():
+    match = game(timid, advised, start="game=heckmeck&kept=WW", most=1)
+    page = opened(match)
+    finish_jobs(page)
+    assert "It was in turn 1." in text(page)
+    assert "The worst" not in text(page)
+
+
 def test_a_certain_bust_is_named_even_where_little_is_left_to_lose():
     found = judged("game=heckmeck&goal=win&stacks=none,36.35.34.33.32&kept=WW", "stop")
     assert found.cost < 0.01

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import accumulate
 
 from tasban.play.match import Match
-from tasban.play.review import Review, Reviewer, Slip
+from tasban.play.review import Habit, Review, Reviewer, Slip
 from tasban.text import Child, Element, Number, Percent, Signed, Words, _, el, half_up
 from tasban.views import why
 from tasban.views.charts import payoff_picture
@@ -78,14 +78,20 @@ class ReviewPanel:
     choose: Callable[[int], object]
     try_again: Callable[[int], object]
 
-    def _slip(self, slip: Slip, habit: Words | None = None) -> Element:
+    def _slip(self, slip: Slip, habit: Habit | None = None) -> Element:
         found, names = slip.mistake, self.match.name
         position, again = found.advice.position, partial(self.try_again, slip.actions)
+        heading: Child = el("h3", slip.heading)
+        if habit:
+            when = (
+                _("The worst was in turn {n}.", n=slip.turn)
+                if len(habit.slips) > 1
+                else _("It was in turn {n}.", n=slip.turn)
+            )
+            heading = [el("h3", habit.told), el("p", when)]
         return el(
             "div.tb-card",
-            [el("h3", habit), el("p", _("The worst was in turn {n}.", n=slip.turn))]
-            if habit
-            else el("h3", slip.heading),
+            heading,
             position.game.tray(position.game.dice(position)),
             el("p", el("b", found.told(names))),
             el(
@@ -114,7 +120,7 @@ class ReviewPanel:
             bool(habits) and el("p.tb-small", why.how_to_read(habits[0].slips[0].mistake.payoff)),
             el(
                 "div.tb-cards.tb-slips",
-                (self._slip(habit.slips[0], habit.told) for habit in habits),
+                (self._slip(habit.slips[0], habit) for habit in habits),
             ),
             bool(others)
             and self.screen.fold(
