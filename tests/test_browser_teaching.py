@@ -10,6 +10,7 @@ import pytest
 from browsing import PROJECTOR, SCHOOL_HOST, free_port, serving
 from learning import NUMBERS, lesson, taps
 from openpyxl import load_workbook
+from playwright.sync_api import expect
 
 from tasban.lessons import plan
 
@@ -123,6 +124,9 @@ def test_a_game_against_a_bot_a_reload_and_the_review(site, tab):
     with visitor.context.expect_page() as opening:
         visitor.page.get_by_text("Try it again in the explorer").first.click()
     opening.value.get_by_text("Fire, or roll again?").first.wait_for()
+    visitor.click(visitor.page.get_by_text("Play on from here").first)
+    expect(visitor.page.locator(".tb-table")).to_be_in_viewport(ratio=0.9)
+    expect(visitor.page.locator("[data-key=verdicts]")).to_have_count(0)
 
 
 def test_the_strategy_lab(site, tab):

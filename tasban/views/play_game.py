@@ -114,7 +114,7 @@ class GameView(View):
     def _try_again(self, match: Match, actions: int) -> Reveal:
         """As a game of its own, with the same dice to come."""
         self._begin(replace(match, played=match.played[:actions]))
-        return Reveal("pad")
+        return Reveal("game", closing="review")
 
     def _resume(self, name: str) -> CloseFold:
         try:
@@ -304,6 +304,7 @@ class GameView(View):
                     else OnDice(screen, partial(self._choose, match)),
                 ),
                 side,
+                data_key="game",
             ),
             el(
                 "div.tb-folds",

@@ -30,6 +30,8 @@ class Reveal(NamedTuple):
     """Open the fold of this name, if there is one, and scroll to the element with this key."""
 
     key: str
+    closing: str = ""
+    """A fold that makes way for it."""
 
 
 class ToggleFold(NamedTuple):

@@ -167,7 +167,8 @@ class Session:
         is_aside = isinstance(effect, ToggleFold | SwitchLanguage)
         self._picked = effect if isinstance(effect, Pick) else self._picked if is_aside else None
         match effect:
-            case Reveal(key):
+            case Reveal(key, closing):
+                self._open_folds.discard(closing)
                 self._open_folds.add(key)
                 reply.reveal = key
             case ToggleFold(name):
