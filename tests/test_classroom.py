@@ -100,6 +100,15 @@ def test_a_vote(tmp_path):
     press(room.wall, "reveal:vote:1")
     assert "Fire 1 Roll again 0" in text(room.wall)
     assert "you win about 51 games" in text(wake(pupil))
+    assert "Estimated" not in text(pupil)
+
+
+def test_a_vote_says_when_its_chances_are_estimates(tmp_path):
+    room = Class(tmp_path, 1)
+    pupil = room.pupil()
+    press(room.desk, "fold:vote", "vote", position="game=heckmeck&goal=win&kept=WW4431")
+    press(wake(room.wall), "reveal:vote:1")
+    assert all("Estimated chances" in text(page) for page in (room.wall, wake(pupil)))
 
 
 def test_a_self_paced_room_shows_progress(tmp_path):

@@ -61,8 +61,11 @@ def _shown(state: RoomState, answers: Child, lang: str, taps: OnDice | None = No
         advice = advise(position)
         drawn = still(picture, game.seat_name, lang) if (picture := payoff(advice)) else None
         told = el("p.tb-verdict", verdict(advice, game.seat_name))
+        estimated = not advice.exact and el(
+            "p.tb-small", _("Estimated chances to win, if everyone plays well.")
+        )
         # The picture comes first in its column, so that a projector shows all of it.
-        columns = [[asked, answers, board], [drawn, told]]
+        columns = [[asked, answers, board], [drawn, told, estimated]]
     return el("div.tb-split", (el("div.tb-column", c) for c in columns), data_key=state.vote_step)
 
 
