@@ -97,6 +97,7 @@ def test_a_vote(tmp_path):
     press(room.desk, "vote", position="http://x/page/tasban?game=tasban&held=55&left=3&lang=fa")
     press(wake(pupil), "vote:1:fire")
     assert "you win" not in text(pupil) + text(wake(room.wall))
+    assert "Fire Roll again" in text(room.wall)
     press(room.wall, "reveal:vote:1")
     assert "Fire 1 Roll again 0" in text(room.wall)
     assert "you win about 51 games" in text(wake(pupil))

@@ -21,6 +21,8 @@ from tasban.views.picking import is_picked
 from tasban.views.screen import Notice, Screen
 from tasban.views.verdict import verdict
 
+_MOST_LISTED = 6
+
 
 def begin(store: Store, position: Position) -> Notice:
     room = store.open_room()
@@ -92,8 +94,13 @@ def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
 
 def _hands(position: Position, entries: Sequence[Entry]) -> Child:
     moves, votes = position.moves, Counter(vote.move for vote in values(entries, Vote))
-    shown = {move: votes[move.id] for move in moves if votes[move.id] or len(moves) < 7}
+    shown = {move: votes[move.id] for move in moves if votes[move.id] or len(moves) <= _MOST_LISTED}
     return tally(shown, lambda move: move)
+
+
+def _on_offer(position: Position) -> Child:
+    moves = position.moves
+    return len(moves) <= _MOST_LISTED and el("ul", (el("li", move) for move in moves))
 
 
 def count(store: Store, state: RoomState, lang: str) -> Child:
@@ -101,7 +108,8 @@ def count(store: Store, state: RoomState, lang: str) -> Child:
         return trouble
     entries = store.entries(state.id, state.vote_step)
     is_out = state.vote_step in state.revealed
-    return _shown(state, is_out and _hands(games.position(state.vote), entries), lang)
+    position = games.position(state.vote)
+    return _shown(state, _hands(position, entries) if is_out else _on_offer(position), lang)
 
 
 def results(store: Store, state: RoomState, lang: str) -> Iterator[Child]:
