@@ -68,3 +68,8 @@ def test_a_missing_browser_gets_a_helpful_line():
     code = "import webbrowser, tasban.cli; webbrowser.open = lambda url: False; tasban.cli.main()"
     with running("-c", code, "serve", "--port", 0) as server:
         assert server.url in server.printed("Open one yourself.*\n")
+
+
+def test_a_missing_file_is_named_without_an_error_number(capsys):
+    assert main(["review", "no-such-game.txt"]) == 2
+    assert capsys.readouterr().err == "tasban: no-such-game.txt: No such file or directory\n"
