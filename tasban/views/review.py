@@ -92,7 +92,11 @@ class ReviewPanel:
         return el(
             "div.tb-card",
             heading,
-            position.game.tray(position.game.dice(position)),
+            el(
+                "div.tb-table",
+                position.game.board(position, names),
+                position.game.tray(position.game.dice(position)),
+            ),
             el("p", el("b", found.told(names))),
             el(
                 "figure",
