@@ -204,12 +204,12 @@ def is_surely_worse(advice: Advice, option: Option) -> bool:
     position, best, cost = advice.position, advice.options[0], advice.value - option.value
     if cost < (_CLOSE_CHANCE if is_chance(position) else _CLOSE_AMOUNT):
         return False
-    search = position.game.deepening(position)
-    if not search or cost > search.stage.margin or cannot_end_better(option, best):
+    margin: float = position.game.margin(position)
+    if cost > margin or cannot_end_better(option, best):
         return True
     # Where two moves end in the same way, their errors cancel.
     alike = sum(min(chance, best.worths.get(end, 0)) for end, chance in option.worths.items())
-    return cost > search.stage.margin * (1 - float(alike))
+    return cost > margin * (1 - float(alike))
 
 
 def about_equal(advice: Advice, option: Option) -> bool:

@@ -143,3 +143,11 @@ def test_the_explorer_is_sure_of_a_move_just_where_a_review_is():
     )
     finish_jobs(ships)
     assert "but an estimate cannot be sure" in text(ships)
+
+
+def test_among_three_ships_the_choice_of_a_piece_has_a_smaller_margin():
+    table = "game=tasban&ships=8.12345.2,6.12345.2,8.12345.2&target=2&left=0"
+    advice = tasban.advise(tasban.position(table + "&held=55555").play("fire"))
+    margin = advice.position.game.margin
+    assert margin(advice.position) == 0.03 < margin(tasban.position(table + "&held=55"))
+    assert mistake(advice, advice.options[-1])

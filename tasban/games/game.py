@@ -179,6 +179,11 @@ class Game(Generic[P]):
         """Where its solver is an estimate: the search that gives it."""
         return None
 
+    def margin(self, position: P) -> float:
+        """By how much one move must seem to beat another, for a verdict."""
+        search = self.deepening(position)
+        return search.stage.margin if search else 0
+
     def habit(self, position: P, chosen: Move, better: Move) -> Words:
         """The kind of a mistake, under which a review counts those like it."""
         if chosen.rolls == better.rolls:

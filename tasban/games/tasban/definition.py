@@ -87,6 +87,11 @@ class Tasban(Game[TasbanPosition]):
         is_open = position.goal == WIN and len(position.rivals) > 1
         return estimate.deepening(position.at_opening()) if is_open else None
 
+    def margin(self, position: TasbanPosition) -> float:
+        usual = super().margin(position)
+        is_plain = position.phase is Phase.HIT and position.ships[0].sails is None
+        return min(usual, estimate.MARGIN_FOR_A_PIECE) if is_plain else usual
+
     def habit(self, position: TasbanPosition, chosen: Move, better: Move) -> Words:
         if chosen == words.FIRE and better.rolls:
             return _("Fired early")

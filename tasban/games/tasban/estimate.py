@@ -92,6 +92,8 @@ STAGES = {
     # A search that is quick enough was no help with four whole ships, and sails make it far slower.
     "any other": Stage(1, 1, 0.1),
 }
+MARGIN_FOR_A_PIECE = 0.03
+"""Which piece of a ship to hit hardly turns on who will attack whom."""
 
 
 def stage(table: TasbanPosition) -> Stage:
