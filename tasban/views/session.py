@@ -11,6 +11,7 @@ from tasban.games.deepening import without_waiting
 from tasban.games.notation import split_query
 from tasban.text import DIRECTION, LANGUAGES, InputError, Words, _, el
 from tasban.text.typed_json import UnreadableError, from_plain, to_json, to_plain, versioned
+from tasban.views.jobs import Jobs
 from tasban.views.protocol import Arrive, Download, Frame, Reply, Request, Tap, Wake
 from tasban.views.screen import (
     PROJECTOR,
@@ -72,6 +73,10 @@ class Session:
         self._counted: deque[str] = deque(maxlen=_MOST_TAPS_REMEMBERED)
         self.redraw()
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self._awaited or self.view.jobs)
+
     def redraw(self) -> Frame:
         view, lang = self.view, self.view.lang
         self._screen.actions.clear()  # They refer back to it, and would wait for the collector.
@@ -82,9 +87,8 @@ class Session:
         with without_waiting() as searches:
             drawn = view.draw(self._screen)
             announced = el("p", view.announcement()).text(lang)
-        view.jobs.pop("drawing", None)
-        if waiting := [*(search.work() for search in searches), *self._screen.work]:
-            view.jobs["drawing"] = chain(*waiting)
+        waiting = [*(search.work() for search in searches), *self._screen.work]
+        self._awaited = Jobs({"drawing": chain(*waiting)} if waiting else {})
         quick = bool(searches) and el("p.tb-quick", _("A quick estimate. Searching deeper…"))
         self.frame = Frame(
             html=el("div", notice, drawn, quick, class_=size).html(lang),
@@ -97,7 +101,7 @@ class Session:
             owner=view.owner(),
             store_key=view.store_key,
             tab=to_json(tab),
-            wake=0 if view.jobs else view.wake_in(),
+            wake=0 if self.has_work else view.wake_in(),
         )
         return self.frame
 
@@ -123,7 +127,8 @@ class Session:
                     self._tap(request, Form(request.fields, upload), reply)
                 case Wake():
                     self.notice = earlier  # Only the reader's own next tap takes a notice away.
-                    if not (self.view.jobs.work() or self.view.wake()) | self.view.refresh():
+                    worked = self._awaited.work() or self.view.jobs.work()
+                    if not (worked or self.view.wake()) | self.view.refresh():
                         return reply
                     self._changed_unasked = True
         except InputError as error:

@@ -63,7 +63,7 @@ class _Seat:
 
     @property
     def lane(self) -> str:
-        if self.session and self.session.view.jobs:
+        if self.session and self.session.has_work:
             return "jobs"
         return self.sit.page if self.sit.page in TEACHERS_PAGES else "pupils"
 
