@@ -132,7 +132,7 @@ def test_a_picture_is_read_when_its_cell_runs(lesson, tmp_path):
         ("![a](https://example.test/a.png)", "notebook's folder"),
         ("![a](../a.png)", "notebook's folder"),
         ("![](tree (1).png)", "what the picture shows"),
-        ("[dice 1 7]", "1 to 6"),
+        ("[dice 1 7]", "5, 6 or W"),
     ],
 )
 def test_a_bad_picture_is_refused(lesson, text, told):

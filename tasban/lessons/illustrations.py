@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from tasban.games.drawing import die
-from tasban.games.heckmeck import drawing, pieces, words
+from tasban.games import GAMES
 from tasban.text import Element, InputError, Listing, Prose, Words, _, el, quoted, tex, tidy
 from tasban.text.prose import check_formulas
 
@@ -66,14 +65,16 @@ def _picture(shows: Words, name: str, folder: Path) -> Words:
 
 
 def _dice(mark: str, written: str) -> Words:
-    faces = tidy(written).replace(",", "")
-    if not re.fullmatch("[1-6w]+", faces):
-        raise InputError(
-            _("In {mark}, a die must show 1 to 6, or W for a worm.", mark=quoted(mark))
-        )
-    names = Listing(words.face_name(pieces.WORM) if f == "w" else int(f) for f in faces)
-    dice = (drawing.die(pieces.WORM) if face == "w" else die(int(face)) for face in faces)
-    return _Drawn(names, el("span.tb-dice-row", dice))
+    names, dice = [], []
+    for symbol in tidy(written).replace(",", ""):
+        if not (game := next((game for game in GAMES.values() if game.face_of(symbol)), None)):
+            known = Listing(dict.fromkeys("".join(g.symbols for g in GAMES.values())), either=True)
+            raise InputError(
+                _("In {mark}, a die must show {known}.", mark=quoted(mark), known=known)
+            )
+        names.append(game.face_name(game.face_of(symbol)))
+        dice.append(game.die(game.face_of(symbol)))
+    return _Drawn(Listing(names), el("span.tb-dice-row", dice))
 
 
 def is_illustrated(text: str) -> bool:
