@@ -88,9 +88,10 @@ class Tasban(Game[TasbanPosition]):
         return estimate.deepening(position.at_opening()) if is_open else None
 
     def margin(self, position: TasbanPosition) -> float:
-        usual = super().margin(position)
-        is_plain = position.phase is Phase.HIT and position.ships[0].sails is None
-        return min(usual, estimate.MARGIN_FOR_A_PIECE) if is_plain else usual
+        is_plain = len(position.rivals) == 2 and position.ships[0].sails is None
+        if is_plain and position.phase is Phase.HIT and position.goal == WIN:
+            return estimate.MARGIN_FOR_A_PIECE
+        return super().margin(position)
 
     def habit(self, position: TasbanPosition, chosen: Move, better: Move) -> Words:
         if chosen == words.FIRE and better.rolls:

@@ -93,7 +93,7 @@ STAGES = {
     "any other": Stage(1, 1, 0.13),
 }
 MARGIN_FOR_A_PIECE = 0.03
-"""Which piece of a ship to hit hardly turns on who will attack whom."""
+"""Among three ships, which piece to hit hardly turns on who will attack whom."""
 
 
 def stage(table: TasbanPosition) -> Stage:
