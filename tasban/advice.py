@@ -204,12 +204,10 @@ def is_surely_worse(advice: Advice, option: Option) -> bool:
     position, best, cost = advice.position, advice.options[0], advice.value - option.value
     if cost < (_CLOSE_CHANCE if is_chance(position) else _CLOSE_AMOUNT):
         return False
-    margin: float = position.game.margin(position)
-    if cost > margin or cannot_end_better(option, best):
+    if cost > position.game.margin(position) or cannot_end_better(option, best):
         return True
-    # Where two moves end in the same way, their errors cancel.
     alike = sum(min(chance, best.worths.get(end, 0)) for end, chance in option.worths.items())
-    return cost > margin * (1 - float(alike))
+    return bool(cost > position.game.margin(position, 1 - float(alike)))
 
 
 def about_equal(advice: Advice, option: Option) -> bool:

@@ -23,7 +23,7 @@ class Stage(NamedTuple):
     """How many tables' turns are followed. 1 is the present turn alone."""
     for_a_bot: int
     margin: float
-    """By how much one move must seem to beat another, for a verdict."""
+    """About the largest error in the difference between two moves: see `Game.margin`."""
 
 
 @contextmanager

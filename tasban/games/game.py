@@ -179,10 +179,13 @@ class Game(Generic[P]):
         """Where its solver is an estimate: the search that gives it."""
         return None
 
-    def margin(self, position: P) -> float:
-        """By how much one move must seem to beat another, for a verdict."""
+    def margin(self, position: P, apart: float = 1) -> float:
+        """By how much one move must seem to beat another, for a verdict.
+
+        `apart` is the share of turns that they end differently. In the rest, errors cancel.
+        """
         search = self.deepening(position)
-        return search.stage.margin if search else 0
+        return apart * search.stage.margin if search else 0
 
     def habit(self, position: P, chosen: Move, better: Move) -> Words:
         """The kind of a mistake, under which a review counts those like it."""

@@ -87,7 +87,8 @@ class Tasban(Game[TasbanPosition]):
         is_open = position.goal == WIN and len(position.rivals) > 1
         return estimate.deepening(position.at_opening()) if is_open else None
 
-    def margin(self, position: TasbanPosition) -> float:
+    def margin(self, position: TasbanPosition, apart: float = 1) -> float:
+        """Errors here are too uneven for a margin to shrink with `apart`."""
         is_plain = len(position.rivals) == 2 and position.ships[0].sails is None
         if is_plain and position.phase is Phase.HIT and position.goal == WIN:
             return estimate.MARGIN_FOR_A_PIECE
