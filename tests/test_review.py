@@ -151,3 +151,11 @@ def test_among_three_ships_the_choice_of_a_piece_has_a_smaller_margin():
     margin = advice.position.game.margin
     assert margin(advice.position) == 0.03 < margin(tasban.position(table + "&held=55"))
     assert mistake(advice, advice.options[-1])
+
+
+def test_a_review_says_where_its_estimates_are_rough():
+    ships = "game=tasban&ships=2.12.1,2.12.1,2.12.1"
+    for start, is_rough in [(ships, True), ("game=heckmeck&stacks=,,", False)]:
+        page = opened(game(timid, timid, timid, start=start, most=9))
+        finish_jobs(page)
+        assert ("Some mistakes may go unnamed" in text(page)) == is_rough

@@ -77,6 +77,7 @@ class Review:
     accounts: list[Account]
     mistakes: list[Slip]
     """The costliest first."""
+    caveat: Words | None
 
     @property
     def slips(self) -> list[Slip]:
@@ -170,7 +171,9 @@ def _summed(steps: Sequence[_Weighed]) -> Review:
         rivals = sum(s.change[at] for s in swings if s.seat not in (None, at + 1))
         drift = 0.0 if exact else end - start - luck - own - rivals
         accounts.append(Account(start, luck, own, rivals, drift, end))
-    return Review(exact, swings, accounts, sorted(slips, key=lambda slip: -slip.mistake.cost))
+    slips.sort(key=lambda slip: -slip.mistake.cost)
+    search = steps[0].position.game.deepening(steps[0].position)
+    return Review(exact, swings, accounts, slips, search.quick.caveat if search else None)
 
 
 @dataclass

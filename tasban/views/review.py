@@ -10,9 +10,7 @@ from tasban.play.review import Habit, Review, Reviewer, Slip
 from tasban.text import Child, Element, Number, Percent, Signed, Words, _, el, half_up
 from tasban.views import why
 from tasban.views.charts import payoff_picture
-from tasban.views.charts.axes import (
-    steps_up_to,
-)
+from tasban.views.charts.axes import steps_up_to
 from tasban.views.charts.timeline import Series, timeline
 from tasban.views.links import explorer_link
 from tasban.views.screen import Screen
@@ -112,7 +110,7 @@ class ReviewPanel:
         )
 
     def _verdicts(self, found: Review, seat: int) -> Child:
-        habits = found.habits(seat)
+        habits, rough = found.habits(seat), found.caveat
         worst = [habit.slips[0].actions for habit in habits]
         others = [
             slip
@@ -121,11 +119,15 @@ class ReviewPanel:
         ]
         return [
             el("p.tb-verdict", found.verdict(seat), role="status"),
-            bool(habits) and el("p.tb-small", why.how_to_read(habits[0].slips[0].mistake.payoff)),
-            el(
-                "div.tb-cards.tb-slips",
-                (self._slip(habit.slips[0], habit) for habit in habits),
+            rough
+            and el(
+                "p.tb-small",
+                _("Some mistakes may go unnamed, as the chances are estimates."),
+                " ",
+                rough,
             ),
+            bool(habits) and el("p.tb-small", why.how_to_read(habits[0].slips[0].mistake.payoff)),
+            el("div.tb-cards.tb-slips", (self._slip(habit.slips[0], habit) for habit in habits)),
             bool(others)
             and self.screen.fold(
                 "slips",
@@ -164,11 +166,7 @@ class ReviewPanel:
                     "are what the decisions did."
                 ),
             ),
-            el(
-                "div.tb-split",
-                _chances(match, found),
-                _accounts(match, found),
-            ),
+            el("div.tb-split", _chances(match, found), _accounts(match, found)),
             el("div.tb-row", picker),
             el("div.tb-column", progress or self._verdicts(found, seat), data_key="verdicts"),
             _swings(match, found, seat),
