@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 from playing import switches, tables, values, wander
-from widgets import text
+from widgets import frame, text
 
 import tasban
 from benchmarks import matches
@@ -91,6 +91,15 @@ def test_bad_weights_give_a_clear_error_and_spare_the_exact_goals(damage, tmp_pa
         tasban.advise("game=heckmeck&goal=win")
     assert "missing or damaged" in text(tasban.explore("game=heckmeck&goal=win"))
     assert "1.64" in text(tasban.explore("game=heckmeck"))
+
+
+def test_missing_ways_are_told_at_once_and_leave_no_search_waiting(tmp_path, monkeypatch):
+    monkeypatch.setattr(in_arrays, "WAYS", tmp_path / "ways.npz")
+    for cached in (in_arrays.ways_to_play, estimate.deepening):
+        cached.cache_clear()
+    page = tasban.explore("game=heckmeck&goal=win&grill=21.22")
+    assert "ways.npz is missing or damaged" in text(page)
+    assert frame(page).wake is None
 
 
 def test_the_weights_are_small():

@@ -68,8 +68,9 @@ class Deepening(Generic[S]):
         if self.stage.tables == 1:
             return self.quick
         if self._deep is None and (put_off := _put_off.get()) is not None:
+            quick = self.quick  # If that fails, so would the search.
             put_off[self] = None
-            return self.quick
+            return quick
         while self._deep is None:
             self._go_on()
         return self._deep

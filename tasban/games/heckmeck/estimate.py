@@ -8,7 +8,7 @@ import numpy as np
 from tasban.games.deepening import Deepening, Stage
 from tasban.games.heckmeck.pieces import HIGHEST_TOTAL, TILES
 from tasban.games.heckmeck.rules import BUST_KEEPS, STEAL_LOWER, HeckmeckPosition, Phase
-from tasban.games.heckmeck.search import BUST, HeckmeckTurns
+from tasban.games.heckmeck.search import BUST, HeckmeckTurns, ways_to_play
 from tasban.games.heckmeck.solver import HeckmeckSolver
 from tasban.games.heckmeck.turn import Floats
 from tasban.games.protocol import Transition
@@ -19,6 +19,7 @@ class HeckmeckEstimate(HeckmeckSolver):
     exact = False
 
     def __init__(self, table: HeckmeckPosition, chances: Floats) -> None:
+        ways_to_play(BUST_KEEPS in table.switched)  # A damaged file is told now, not in a search.
         claimable = [*table.grill, *(stack[-1] for stack in table.stacks[1:] if stack)]
         steps = [table.bust(), *(table.claim(tile, tile) for tile in claimable)]
         after = [cast(HeckmeckPosition, step.position) for step in steps]

@@ -97,7 +97,7 @@ def ways_name(stale_counts: bool) -> str:
 
 
 @cache
-def _ways(stale_counts: bool) -> tuple[Array, Array]:
+def ways_to_play(stale_counts: bool) -> tuple[Array, Array]:
     """Ways × totals; and the same for the totals that can claim a tile, turned for a product."""
     (counts,) = read(ways_name(stale_counts), WAYS)
     ways = np.zeros((len(counts), HIGHEST_TOTAL + 1))
@@ -151,7 +151,7 @@ class HeckmeckTurns:
 
     def totals(self, stopping: Array) -> Array:
         """How likely good play is to stop on each total, given the worth of each."""
-        ways, claiming = _ways(self.stale_counts)
+        ways, claiming = ways_to_play(self.stale_counts)
         gains = (stopping[:, TILES[0] :] - stopping[:, :1]).astype(np.float32)
         pieces = (gains[at : at + _AT_ONCE] for at in range(0, len(gains), _AT_ONCE))
         found: Array = ways[np.concatenate([(part @ claiming).argmax(axis=1) for part in pieces])]

@@ -25,9 +25,8 @@ class TasbanEstimate(TasbanSolver):
         turns = TasbanTurns(table)
         self.table, self._evaluator, ships = table, turns.evaluator, turns.start[None]
         self.seats = [table.seat_of(index) for index in range(table.players)]
-        self._turn: search.Searched = search.Search(self._evaluator, ships, chances[:, None]).run(
-            ships > 0
-        )
+        turn = search.Search(self._evaluator, ships, chances[:, None])
+        self._turn: search.Searched = turn.run(ships > 0)
         self._dud: Array = chances[search.DUD]
         self._passed: dict[tuple[int, ...], Array] = {
             tuple(after[0, : table.players].tolist()): chances[kind]
