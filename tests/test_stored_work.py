@@ -218,6 +218,28 @@ def test_a_teachers_edit_during_a_class_relabels_nobody(tmp_path):
         assert room.answers()[0][4:] == ["Neither", "0", "Neither!", "Which?"]
 
 
+@pytest.mark.parametrize(
+    ("now", "counts"),
+    [("یک تاس سالم را یک بار بریزید.", 1), ("سکه بیندازید.", 0)],
+    ids=["slip", "anew"],
+)
+def test_a_mended_slip_keeps_an_answer_in_the_other_language(now, counts, tmp_path):
+    def publish(lang, question, choices):
+        write_notebook(
+            tmp_path / f"mine.{lang}.ipynb",
+            f"from tasban.lessons import Lesson\nlesson = Lesson('mine', 'Mine', lang={lang!r})",
+            f"lesson.predict('guess', {question!r}, {choices})",
+        )
+
+    publish("en", "Throw one fair die once.", ["Odd", "Even"])
+    publish("fa", "یک تاس سالم را یک بار برزید.", ["فرد", "زوج"])
+    room = Class(tmp_path, "mine", own=tmp_path)
+    press(room.pupil("fa"), "pick:guess:1", "lock:guess")
+    publish("fa", now, ["فرد", "زوج"])
+    found = Class(tmp_path, own=tmp_path).pupil("en", number=1).view
+    assert len(found.learner(None).entries(found.step)) == counts
+
+
 @pytest.mark.parametrize("number", NUMBERS)
 def test_work_in_persian_counts_on_an_english_wall(number, tmp_path):
     room = Class(tmp_path, number, "self")

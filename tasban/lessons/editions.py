@@ -1,6 +1,7 @@
 """A lesson in two languages: reading work done in the other, and where the two differ."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from numbers import Real
 
 from tasban.games.protocol import Move
@@ -9,7 +10,7 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.predict import Predict
-from tasban.lessons.steps.step import Step
+from tasban.lessons.steps.step import Step, is_reworded
 from tasban.lessons.steps.talk import Talk
 from tasban.text import Listing, Words, _, n_, quoted
 
@@ -34,7 +35,10 @@ class Translator:
             return entry
         if (key := (step.id, step.question, entry.lang)) not in self._known:
             self._known[key] = self._dictionary(step, entry.lang)
-        return entry.reworded(lambda words: self._known[key].get(words, words), step.lang)
+        known = self._known[key]
+        if is_reworded(entry.question, asked := next(iter(known))):  # The prompt comes first.
+            entry = replace(entry, question=asked)
+        return entry.reworded(lambda words: known.get(words, words), step.lang)
 
 
 def _have_one_answer(step: Step, twin: Step) -> bool:

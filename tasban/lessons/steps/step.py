@@ -97,7 +97,7 @@ class Wall:
 
 
 @lru_cache(maxsize=256)
-def _is_reworded(before: str, now: str) -> bool:
+def is_reworded(before: str, now: str) -> bool:
     """Whether a question is the same but for a slip that was mended."""
     return before == now or SequenceMatcher(None, before.split(), now.split()).ratio() >= 0.75
 
@@ -195,7 +195,7 @@ class Step:
         found = []
         for stored in entries:
             entry = translate(self, stored)
-            if _is_reworded(entry.question, self.question) and (value := self.fit(entry.value)):
+            if is_reworded(entry.question, self.question) and (value := self.fit(entry.value)):
                 found.append(entry if value is entry.value else replace(entry, value=value))
         return found
 
