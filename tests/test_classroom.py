@@ -43,9 +43,8 @@ def test_no_answer_reaches_a_phone_or_the_wall_before_the_reveal(tmp_path, numbe
         work(wake(right), step)
         work(wake(wrong), persian, right=False)
         assert not [name for name in offered(right) if name.startswith(("step:", "solution:"))]
-        is_given = (number, step.id) == ("1", "funnel")  # One die's chance, not the dud's.
         for page in (right, wake(room.wall)):
-            assert ("exact:" in str(frame(page))) == is_given
+            assert "exact:" not in str(frame(page))
             assert "Solution" not in text(page)
             assert "In fact" not in text(page)
         if isinstance(step, Marked):
