@@ -97,7 +97,7 @@ def test_a_site_holds_every_page_and_no_key_and_its_links_lead_somewhere(site):
 def test_the_engine_gives_the_same_numbers_with_integers_of_32_bits(site, tab):
     with hosting(site) as host:
         said = tab().open(f"{host.url}checks.html").page.inner_text(".tb-prompt")
-    assert said.startswith("32 bits, 27 notebooks: 0.53792 0.54751")
+    assert said.startswith("32 bits, 27 notebooks, 49% by a search: 0.53792 0.54751")
     assert said.partition(": ")[2] == under_pyodide.values()
 
 

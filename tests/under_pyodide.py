@@ -24,6 +24,7 @@ NOTATIONS = [
     "game=heckmeck&goal=at-least:21",
     "game=heckmeck&stacks=25,29,30.21&kept=WW44&goal=win",
 ]
+ENDGAME = "game=heckmeck&goal=win&grill=21.26&stacks=25,23.24.22&kept=WW4431&next=take"
 
 
 def coin_pig(state):
@@ -62,4 +63,6 @@ def pages_tapped():
 
 def report():
     tapped = pages_tapped() if sys.platform == "emscripten" else 0
-    return f"{8 * np.dtype(np.intp).itemsize} bits, {tapped} notebooks: {values()}"
+    bits, searched = 8 * np.dtype(np.intp).itemsize, advise(ENDGAME).options
+    steal = next(option.value for option in searched if option.move.id == "steal:22")
+    return f"{bits} bits, {tapped} notebooks, {steal:.0%} by a search: {values()}"
