@@ -63,11 +63,11 @@ def in_parts(play: Callable[[int], Match], games: int) -> Match:
     return Match(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _search(tables: features.Tables, row: int, chances: Array, depth: str) -> None:
-    """Put a search's chances in place of the network's. `depth` names a field of a `Stage`."""
+def _search(tables: features.Tables, row: int, chances: Array) -> None:
+    """Put a search's chances in place of the network's."""
     grill = tuple(np.array(TILES)[tables.owner[row] == features.GRILL].tolist())
     like = HeckmeckPosition(grill=grill, stacks=((),) * int(tables.players[row]))
-    if (most := getattr(estimate.stage(like), depth)) > 1:
+    if (most := estimate.stage(like).tables) > 1:
         turns = HeckmeckTurns(like)
         turns.start = np.hstack([tables.owner[row], tables.depth[row]])
         list((search := Lookahead(turns)).grow(most))
@@ -75,7 +75,7 @@ def _search(tables: features.Tables, row: int, chances: Array, depth: str) -> No
 
 
 def heckmeck_games(
-    players: int, switch: str, alone: bool, rng, games: int, depth: str = ""
+    players: int, switch: str, alone: bool, rng, games: int, searches: bool = False
 ) -> Match:
     """Seat 0 plays to win. If it is `alone`, the others play `goal=lead`. Seats rotate."""
     network, slots = features.network_for(players)
@@ -89,8 +89,8 @@ def heckmeck_games(
             heckmeck.ending_chances(tables, net, slots),
             (seats[:, :1] == 0) | (not alone),
         )
-        for row in np.flatnonzero(to_win) if depth else ():
-            _search(tables, row, chances, depth)
+        for row in np.flatnonzero(to_win) if searches else ():
+            _search(tables, row, chances)
         values = np.where(to_win, chances[..., 0], heckmeck.lead_values(tables))
         searched, reached, tables = heckmeck.play_turn(tables, chances, values, rng)
         games_by_seat = np.broadcast_to(game, seats.shape)

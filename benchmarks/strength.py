@@ -111,16 +111,10 @@ def two_ships(scale: float, rng) -> None:
 
 
 def with_search(scale: float, rng) -> None:
-    for depth, players, games in [
-        ("for_a_bot", 2, 4000),
-        ("for_a_bot", 4, 4000),
-        ("tables", 2, 400),
-        ("tables", 4, 400),
-    ]:
-        play = partial(heckmeck_games, players, "", True, rng, depth=depth)
+    for players, games in [(2, 4000), (4, 2000)]:
+        play = partial(heckmeck_games, players, "", True, rng, searches=True)
         match = in_parts(play, round(games * scale))
-        who = "the bot's search" if depth == "for_a_bot" else "the whole search"
-        print(f"Heckmeck, one of {players} with {who}: {share(match)}", flush=True)
+        print(f"Heckmeck, one of {players} with the search: {share(match)}", flush=True)
 
 
 PARTS = {

@@ -1,4 +1,4 @@
-"""One table's solver at three depths, and a way for a page not to wait for the deepest."""
+"""One table's solver at two depths, and a way for a page not to wait for the deeper."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,7 +21,6 @@ class Stage(NamedTuple):
 
     tables: int
     """How many tables' turns are followed. 1 is the present turn alone."""
-    for_a_bot: int
     margin: float
     """About the largest error in the difference between two moves: see `Game.margin`."""
 
@@ -49,15 +48,6 @@ class Deepening(Generic[S]):
     @cached_property
     def quick(self) -> S:
         return self.solve(Lookahead(self.turns()).endings)
-
-    @cached_property
-    def for_a_bot(self) -> S:
-        if self.stage.for_a_bot == 1:
-            return self.quick
-        search = Lookahead(self.turns())
-        for _piece in search.grow(self.stage.for_a_bot):
-            pass
-        return self.solve(search.endings)
 
     @property
     def is_done(self) -> bool:

@@ -14,8 +14,9 @@ Strategy = Callable[[Position], Move | str]
 
 
 def _ranking(position: Position) -> list[Move]:
+    # Even a short search triples a tournament's time, and wins hardly more.
     search = position.game.deepening(position)
-    solver = search.for_a_bot if search else solver_for(position)
+    solver = search.quick if search else solver_for(position)
     return solver.ranking(position, solver.values(position))
 
 

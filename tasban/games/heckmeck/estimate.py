@@ -64,9 +64,9 @@ class HeckmeckEstimate(HeckmeckSolver):
 
 
 STAGES = {
-    "late": Stage(2500, 40, 0.02),
-    "middle": Stage(1200, 1, 0.015),
-    "early": Stage(1, 1, 0.015),
+    "late": Stage(2500, 0.02),
+    "middle": Stage(1200, 0.015),
+    "early": Stage(1, 0.015),
 }
 
 

@@ -86,10 +86,10 @@ class TasbanEstimate(TasbanSolver):
 
 
 STAGES = {
-    "three ships": Stage(1500, 1, 0.07),
-    "four ships, near a sinking": Stage(1000, 1, 0.13),
+    "three ships": Stage(1500, 0.07),
+    "four ships, near a sinking": Stage(1000, 0.13),
     # A search that is quick enough was no help with four whole ships, and sails make it far slower.
-    "any other": Stage(1, 1, 0.13),
+    "any other": Stage(1, 0.13),
 }
 MARGIN_FOR_A_PIECE = 0.03
 """Among three ships, which piece to hit hardly turns on who will attack whom."""
