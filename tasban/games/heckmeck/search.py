@@ -102,7 +102,8 @@ def ways_to_play(stale_counts: bool) -> tuple[Array, Array]:
     (counts,) = read(ways_name(stale_counts), WAYS)
     ways = np.zeros((len(counts), HIGHEST_TOTAL + 1))
     ways[:, [0, *range(TILES[0], HIGHEST_TOTAL + 1)]] = counts / counts.sum(axis=1, keepdims=True)
-    return ways, np.ascontiguousarray(ways[:, TILES[0] :].T, dtype=np.float32)
+    # A browser's NumPy multiplies three times faster when each way's totals lie together.
+    return ways, np.ascontiguousarray(ways[:, TILES[0] :], dtype=np.float32).T
 
 
 class HeckmeckTurns:
