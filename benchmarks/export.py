@@ -5,7 +5,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from benchmarks.pages import TAP
+from benchmarks.pages import TAP, review
 from tasban.export import runtime
 from tasban.export.order import Order
 from tests.browsing import BOUNCE_MS, PHONE, Tab, chromium
@@ -117,6 +117,8 @@ def main(folder):
             pause = tab.page.evaluate(_LONGEST_PAUSE)
             print(f"During a tournament the page stands still for {pause:.0f} ms at most")
             tab.context.close()
+            tab = Tab(browser).open(f"{host.url}play.html")
+            print(f"A review's first chart and end: {review(tab, 'game=heckmeck', 0)}")
         print("From source:")
         for name in ("tasban.html", "lesson-2.html"):
             first_visits(browser, plain, source, name, again=True)

@@ -128,22 +128,28 @@ def long_game(notation, seed, decisions):
             return records.write(Match(played[0].before, match.players, match.seed, played))
 
 
+def review(tab, notation, seed):
+    """Seconds from opening a game of 200 decisions to the first chart, and to the verdicts."""
+    file = {"name": "game.txt", "mimeType": "text/plain"}
+    file["buffer"] = long_game(notation, seed, 200).encode()
+    time.sleep(5)
+    started = time.perf_counter()
+    tab.page.set_input_files("[type=file]", file)
+    tab.page.wait_for_selector(".tb-timeline .tb-along:text-is('200')")
+    first = time.perf_counter() - started
+    tab.page.wait_for_selector("[data-key=verdicts] .tb-verdict", timeout=300_000)
+    taken = time.perf_counter() - started
+    tab.context.close()
+    return f"{first:.1f} s and {taken:.1f} s"
+
+
 def reviews(browser):
     for notation in ("game=heckmeck", "game=heckmeck&stacks=,,,"):
         times = []
         for seed in range(3):
-            file = {"name": "game.txt", "mimeType": "text/plain"}
-            file["buffer"] = long_game(notation, seed, 200).encode()
             with serving() as server:
                 tab = Tab(browser, PROJECTOR).open(f"{server.url}page/play")
-                time.sleep(5)
-                started = time.perf_counter()
-                tab.page.set_input_files("[type=file]", file)
-                tab.page.wait_for_selector(".tb-timeline .tb-along:text-is('200')")
-                first = time.perf_counter() - started
-                tab.page.wait_for_selector("[data-key=verdicts] .tb-verdict")
-                times.append(f"{first:.1f} s and {time.perf_counter() - started:.1f} s")
-                tab.context.close()
+                times.append(review(tab, notation, seed))
         print(
             f"Review of 200 decisions, {notation}: first chart and end in {'; '.join(times)}",
             flush=True,
