@@ -111,9 +111,9 @@ def two_ships(scale: float, rng) -> None:
 
 
 def with_search(scale: float, rng) -> None:
-    for (players, games), own in zip([(2, 1200), (4, 800)], rng.spawn(2), strict=True):
-        play = partial(heckmeck_games, players, "", True, own, searches=True)
-        match = in_parts(play, round(games * scale))
+    for players in (2, 4):
+        play = partial(heckmeck_games, players, "", True, rng, searches=True)
+        match = in_parts(play, round(400 * scale))
         print(f"Heckmeck, one of {players} with the search: {share(match)}", flush=True)
 
 
