@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from tasban.views.session import Session
     from tasban.views.view import View
 
-_LATER = {"numpy": "numpy"} | dict.fromkeys(("openpyxl", "xlsxwriter", "xml"), "spreadsheets")
+_LATER = {"numpy": "numpy"} | dict.fromkeys(
+    ("charset_normalizer", "openpyxl", "xlsxwriter", "xml"), "spreadsheets"
+)
 """The modules that a page may start without, and their packs."""
 _sessions: list["Session"] = []
 

@@ -41,6 +41,7 @@ LIBRARIES = {
     "engine": {"babel": "babel", "cattrs": "cattrs", "attrs": "attrs", "attr": "attrs"}
     | {"typing_extensions": "typing_extensions", "latex2mathml": "latex2mathml"},
     "spreadsheets": {
+        "charset_normalizer": "charset-normalizer",
         "openpyxl": "openpyxl",
         "et_xmlfile": "et_xmlfile",
         "xlsxwriter": "xlsxwriter",
@@ -78,7 +79,9 @@ def _installed(module: str) -> Iterator[tuple[str, bytes]]:
     root = origin.parent.parent if origin.stem == "__init__" else origin.parent
     for path in origin.parent.rglob("*") if origin.stem == "__init__" else [origin]:
         name = path.relative_to(root).as_posix()
-        is_needless = re.search(r"__pycache__|/\.|\.(pyi|typed)$|^latex2mathml/converter", name)
+        is_needless = re.search(
+            r"__pycache__|/\.|\.(pyi|typed|so|pyd)$|^latex2mathml/converter", name
+        )
         if path.is_file() and not any(
             [is_needless, _NOT_IN_OURS.fullmatch(name), _NOT_IN_BABEL.fullmatch(name)]
         ):

@@ -1,6 +1,5 @@
 """Text as people's programs save it, and as spreadsheets can safely open it."""
 
-import codecs
 import csv
 import io
 import re
@@ -11,12 +10,9 @@ from tasban.text.messages import InputError, _
 Rows = Iterable[Sequence[object]]
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_LIKELIHOOD = {"utf_8": 2, "utf_16": 2, "utf_32": 2, "cp1252": 1, "cp1256": 1}
+_LIKELIHOOD |= {"utf_16_le": 0, "utf_16_be": 0}
+"""Hardly anything is valid UTF-8 by chance, and nearly anything is UTF-16 without its mark."""
 
 
 def refuse_if_over(content: bytes, megabytes: int) -> None:
@@ -24,22 +20,18 @@ def refuse_if_over(content: bytes, megabytes: int) -> None:
         raise InputError(_("The file is larger than the limit of {n} MB.", n=megabytes))
 
 
-def _encoding(content: bytes) -> str:
-    marked = next((name for mark, name in _MARKS if content.startswith(mark)), None)
-    start = content[:400].rstrip(b"\x00")  # Padding is no sign of UTF-16.
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    return marked or ("utf-8" if even + odd < 3 else "utf-16-le" if odd > even else "utf-16-be")
-
-
 def decode(content: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1256, with "\\n" for every kind of line end."""
-    try:
-        text = content.decode(_encoding(content))
-    except UnicodeDecodeError:
-        text = content.removeprefix(codecs.BOM_UTF8).decode("cp1256")
-    text = text.replace("\ufeff", "").rstrip("\x1a\x00")
-    if "\x00" in text:
+    """Read Unicode, Western or Persian Windows text, with "\\n" for every kind of line end."""
+    from charset_normalizer import from_bytes  # An export fetches it late.
+
+    # The library ranks by how much like prose the text is, and a table of names and digits is
+    # not. So it may reject nothing, and its ranking only settles ties.
+    matches = from_bytes(content, cp_isolation=list(_LIKELIHOOD), threshold=100)
+    texts = [match for match in matches if "\x00" not in str(match).rstrip("\x00")]
+    if not texts:
         raise InputError(_("This is not a text file."))
+    best = max(texts, key=lambda match: _LIKELIHOOD.get(match.encoding, 0))
+    text = str(best).replace("\ufeff", "").rstrip("\x1a\x00")
     return re.sub("\r\n|[\r\v\x85\u2028\u2029]", "\n", text)
 
 
