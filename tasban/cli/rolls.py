@@ -2,8 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 from tasban.cli.common import (
@@ -14,135 +13,192 @@ from tasban.cli.common import (
     read_at_most,
     say,
 )
-from tasban.exercises import limits, reading_notes, spreadsheet
-from tasban.exercises.layouts import as_tally, readings
-from tasban.exercises.rolls import Layout, Rolls, letter, read_rolls
-from tasban.exercises.spreadsheet import Sheet
-from tasban.text import InputError, Listing, Percent, _, quoted, tidy
+from tasban.exercises.rolls import notes
+from tasban.exercises.rolls.blocks import Block, Dice, Form, tally_in
+from tasban.exercises.rolls.candidates import Candidate
+from tasban.exercises.rolls.choice import Choice, NamedDice
+from tasban.exercises.rolls.text import read_file
+from tasban.spreadsheets import Spreadsheet, letter, limits
+from tasban.text import InputError, Listing, Number, Percent, Words, _, quoted, tidy
+from tasban.text.messages import Lines
 
-_LETTERS = {letter(column).lower(): column for column in range(limits.MOST_COLUMNS)}
+
+def _numbers(typed: str) -> list[range]:
+    """Read a list such as 2-9,12."""
+    parts = [part.split("-") for part in tidy(typed).split(",")]
+    if any(len(ends) > 2 or not re.fullmatch("[0-9]{1,7}", end) for ends in parts for end in ends):
+        raise argparse.ArgumentTypeError("use a list such as 2-9,12")
+    return [range(int(ends[0]), int(ends[-1]) + 1) for ends in parts]
 
 
-def _spans(typed: str, names: Mapping[str, int] | None = None) -> list[range]:
-    """Columns such as B-D,F by their names, or else rows such as 2-9,12."""
-    found = []
-    for part in tidy(typed).split(","):
-        ends = [
-            names.get(end) if names else int(end) if re.fullmatch("[0-9]{1,7}", end) else None
-            for end in part.split("-")
-        ]
-        if len(ends) > 2 or ends[0] is None or ends[-1] is None:
-            raise argparse.ArgumentTypeError(f"use a list such as {'B-G,I' if names else '2-9,12'}")
-        found.append(range(ends[0], ends[-1] + 1))
-    return found
+def _column(typed: str) -> int:
+    if not re.fullmatch("[a-z]{1,3}", letters := tidy(typed)):
+        raise argparse.ArgumentTypeError("name columns by their letters, as in B-G,I")
+    return sum((ord(c) - ord("a") + 1) * 26**place for place, c in enumerate(letters[::-1])) - 1
+
+
+def _columns(typed: str) -> list[range]:
+    parts = [part.split("-", 1) for part in tidy(typed).split(",")]
+    return [range(_column(ends[0]), _column(ends[-1]) + 1) for ends in parts]
 
 
 def add_commands(add: AddCommand) -> None:
     parser = add("rolls", help="count the faces in a file of real dice, and test them for fairness")
-    parser.add_argument("file", type=Path, help="CSV, TSV, xlsx or text, with throws or a tally")
-    parser.add_argument("--reading", type=int, metavar="N", help="where a file has two, which one")
-    parser.add_argument("--sheet", metavar="NAME", help="read only this sheet of a workbook")
-    parser.add_argument(
-        "--columns", type=lambda typed: _spans(typed, _LETTERS), metavar="B-G", help="those to read"
+    flag = parser.add_argument
+    flag("file", type=Path, help="CSV, TSV, xlsx or text, with throws or a tally")
+    flag(
+        "--reading",
+        type=_numbers,
+        action="extend",
+        metavar="1,3",
+        help="which of the listed parts are dice; each gets a verdict",
     )
-    parser.add_argument("--rows", type=_spans, metavar="2-31", help="those to read")
-    parser.add_argument("--tally", action="store_true", help="the cells are faces and their counts")
+    flag("--together", action="store_true", help="add the parts up, for one verdict")
+    flag("--by", type=_column, metavar="A", help="the column that says which die each row is")
+    flag("--sheet", metavar="NAME", help="read only this sheet of a workbook")
+    flag("--columns", type=_columns, metavar="B-G", help="read these columns, as one part")
+    flag("--rows", type=_numbers, metavar="2-31", help="read these rows")
+    flag("--tally", action="store_true", help="the cells are faces and their counts")
     add_output_flags(parser)
     parser.set_defaults(run=_rolls)
 
 
-def _as_told(sheet: Sheet, layout: Layout, arguments: argparse.Namespace) -> Layout:
-    width = len(next(iter(sheet.values())))
-    if arguments.tally and not layout.is_tally:
-        layout = as_tally(sheet, layout)
-    if arguments.columns:
-        columns = (c for c in range(width) if any(c in span for span in arguments.columns))
-        layout = replace(layout, columns=frozenset(columns), is_tally=arguments.tally, even=False)
-    if arguments.rows:
-        rows = (r for r in sheet if any(r in span for span in arguments.rows))
-        layout = replace(layout, rows=frozenset(rows))
-    return layout
+def _within(number: int, spans: Sequence[range]) -> bool:
+    return any(number in span for span in spans)
 
 
-def _chosen(sheets: Mapping[str, Sheet], arguments: argparse.Namespace) -> dict[str, Layout]:
-    found = readings(sheets)
-    if arguments.tally:
-        found = [own for own in found if any(each.is_tally for each in own.values())] or found
-    if arguments.reading is not None and not 1 <= arguments.reading <= len(found):
-        raise InputError(_("--reading: use a number from 1 to {n}.", n=len(found)))
-    if found[1:] and not (arguments.reading or arguments.columns):
-        ways = (
-            _("{what} (add {flag})", what=what, flag=f"--reading {n}")
-            for n, what in enumerate(reading_notes.choices(sheets, found), start=1)
-        )
-        raise InputError(
-            _(
-                "This file can be read in more than one way: {ways}.",
-                ways=Listing(ways, either=True),
-            )
-        )
-    layouts = found[(arguments.reading or 1) - 1]
-    return {name: _as_told(sheets[name], layout, arguments) for name, layout in layouts.items()}
+def _only_what_is_named(file: Spreadsheet, arguments: argparse.Namespace) -> Spreadsheet:
+    if arguments.sheet is None:
+        return file
+    if arguments.sheet not in file.sheets:
+        names = Listing(map(quoted, file.sheets or [""]))
+        raise InputError(_("--sheet: this file's sheets are {names}.", names=names))
+    return Spreadsheet({arguments.sheet: file.sheets[arguments.sheet]}, file.notes)
 
 
-def _verdicts(rolls: Rolls, lang: str) -> list[dict[str, object]]:
-    """Real dice first. They are never pooled with virtual ones."""
+def _marked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
+    """Choose the cells that --columns names. Without --rows, they reach as far as their dice do."""
+    candidates = [] if arguments.rows else Choice.surveyed(file).candidates
+    choice = Choice(file, [])
+    for name, sheet in file.sheets.items():
+        width = len(next(iter(sheet.values())))
+        columns = tuple(c for c in range(width) if _within(c, arguments.columns))
+        blocks = [c.block for c in candidates if c.block.sheet == name]
+        blocks = [block for block in blocks if {*block.columns} & {*columns}]
+        blocks = [block for block in blocks if block.is_tally == arguments.tally] or blocks
+        reached = {row for block in blocks for row in block.rows}
+        rows = tuple(r for r in sheet if r in reached or _within(r, arguments.rows or []))
+        if rows and columns:
+            block = Block(name, rows, columns, Form.THROWS)
+            choice.add(tally_in(sheet, block) if arguments.tally else block)
+    return choice
+
+
+def _question(choice: Choice, indices: Sequence[int]) -> Words:
+    def option(index: int, candidate: Candidate) -> Words:
+        place = notes.place(choice.file, candidate.block)
+        if candidate.heading:
+            place = _("{heading}, {place}", heading=quoted(candidate.heading, 80), place=place)
+        flag, contents = f"--reading {index + 1}", notes.contents(candidate)
+        return _("  {flag}: {place}. {contents}", flag=flag, place=place, contents=contents)
+
+    lines: list[Words] = [_("Which of these are dice? Add the flag of each that is.")]
+    lines += (option(index, choice.candidates[index]) for index in indices)
+    if len(indices) > 1:
+        lines.append(_("Each gets its own verdict, unless you add {flag}.", flag="--together"))
+    return Lines([*lines, *choice.file.notes])
+
+
+def _picked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
+    choice = Choice.surveyed(file)
+    offered = range(len(choice.candidates))
+    tallies = [index for index in offered if choice.candidates[index].block.is_tally]
+    if arguments.reading:
+        if any(not span or span[0] < 1 or span[-1] > len(offered) for span in arguments.reading):
+            raise InputError(_("--reading: use a number from 1 to {n}.", n=len(offered)))
+        choice.ticked = {index for index in offered if _within(index + 1, arguments.reading)}
+        if any(map(choice.rivals, choice.ticked)):
+            raise InputError(_("--reading: two of those read the same cells in different ways."))
+    elif arguments.tally and not tallies:
+        raise InputError(_("No tally was found. Name its cells with --columns and --rows."))
+    elif arguments.tally and len(tallies) == 1:
+        choice.ticked = set(tallies)
+    elif not choice.ticked:
+        raise InputError(_question(choice, tallies if arguments.tally else offered))
+    for index in choice.ticked if arguments.rows else ():
+        block = choice.candidates[index].block
+        rows = (row for row in file.sheets[block.sheet] if _within(row, arguments.rows))
+        choice.mark(index, rows, block.columns)
+    return choice
+
+
+def _split(choice: Choice, column: int) -> None:
+    if column not in choice.label_columns():
+        raise InputError(_("--by: that column does not put one part's throws into a few groups."))
+    choice.split(column)
+
+
+def _verdict(named: NamedDice, lang: str) -> dict[str, object]:
     from tasban.exercises import fairness  # NumPy is slow to import.
 
-    found: list[dict[str, object]] = []
-    for virtual, which in [(False, fairness.REAL_DICE), (True, fairness.VIRTUAL_DIE)]:
-        if any(counts := rolls.counts(virtual=virtual)):
-            strayed = fairness.straying(counts)
-            as_far = {"share": strayed.share, "samples": fairness.SAMPLES, "exact": False}
-            told = strayed.verdict(which, sum(counts)).text(lang)
-            dice = "virtual" if virtual else "real"
-            found.append(
-                {
-                    "dice": dice,
-                    "counts": _by_face(counts),
-                    "score": strayed.score,
-                    "as_far": as_far,
-                    "text": told,
-                }
-            )
-    return found
+    counts = named.dice.counts
+    strayed = fairness.straying(counts)
+    which = fairness.name_of_dice(named.name, is_virtual=named.is_virtual)
+    return {
+        "dice": "virtual" if named.is_virtual else "real",
+        "name": named.name,
+        "counts": _by_face(counts),
+        "score": strayed.score,
+        "as_far": {"share": strayed.share, "samples": fairness.SAMPLES, "exact": False},
+        "text": strayed.verdict(which, sum(counts)).text(lang),
+    }
 
 
-def _by_face(counts: list[int]) -> dict[str, int]:
+def _by_face(counts: Sequence[int]) -> dict[str, int]:
     return {str(face): count for face, count in enumerate(counts, start=1)}
+
+
+def _print_counts(parts: Sequence[NamedDice], total: Sequence[int], lang: str) -> None:
+    named = [part for part in parts if part.name]
+    headings = [_("face").text(lang), *(quoted(part.name, 16) for part in named)]
+    rows = [[*headings, _("Total").text(lang), _("Share").text(lang)]]
+    for index, count in enumerate(total):
+        numbers = [index + 1, *(part.dice.counts[index] for part in named), count]
+        cells = [*map(Number, numbers), Percent(count / sum(total))]
+        rows.append([cell.text(lang) for cell in cells])
+    print_table(rows)
 
 
 @limits.time_limit()
 def _rolls(arguments: argparse.Namespace) -> None:
-    sheets = spreadsheet.sheets(read_at_most(arguments.file, limits.MOST_MEGABYTES))
-    if arguments.sheet is not None:
-        if arguments.sheet not in sheets:
-            known = Listing(map(quoted, sheets or [""]))
-            raise InputError(_("--sheet: this file's sheets are {names}.", names=known))
-        sheets = {arguments.sheet: sheets[arguments.sheet]}
-    layouts, lang = _chosen(sheets, arguments), arguments.lang
-    rolls = read_rolls(sheets, layouts)
-    counts, verdicts = rolls.counts(), _verdicts(rolls, lang)
-    read = _("Read: {what}.", what=reading_notes.described(sheets, layouts)).text(lang)
-    notes = [note.text(lang) for note in reading_notes.skipped(sheets, layouts)]
+    file = read_file(read_at_most(arguments.file, limits.MOST_MEGABYTES))
+    file, lang = _only_what_is_named(file, arguments), arguments.lang
+    choice = (_marked if arguments.columns else _picked)(file, arguments)
+    if arguments.by is not None:
+        _split(choice, arguments.by)
+    is_one_part = bool(arguments.columns) and arguments.by is None
+    parts = choice.dice(together=arguments.together or is_one_part)
+    dice = Dice.together([part.dice for part in parts])
+    verdicts = [_verdict(part, lang) for part in parts]
+
+    blocks = [candidate.block for candidate in choice.chosen]
+    read = _("Read: {what}.", what=Listing(notes.place(file, block) for block in blocks))
+    remarks = list(notes.not_read(file, blocks))
+    for column in choice.label_columns():
+        flag = f"--by {letter(column)}"
+        remarks.append(_("If column {at} names dice, add {flag}.", at=letter(column), flag=flag))
     if arguments.json:
-        first = {key: verdicts[0][key] for key in ("score", "as_far")}
-        throws = [throw for throw, _virtual in rolls.throws]
         print_json(
             {
-                "read": read,
-                "throws": throws,
-                "counts": _by_face(counts),
-                **first,
+                "read": read.text(lang),
+                "throws": [list(map(int, throw)) for throw in dice.throws],
+                "counts": _by_face(dice.counts),
+                **{key: verdicts[0][key] for key in ("score", "as_far")},
                 "verdicts": verdicts,
-                "notes": notes,
+                "notes": [remark.text(lang) for remark in remarks],
             }
         )
         return
-    say("\n".join([read, *notes]))
-    heads = [head.text(lang) for head in (_("face"), _("Total"), _("Share"))]
-    rows = [
-        [face, str(n), Percent(n / sum(counts)).text(lang)] for face, n in _by_face(counts).items()
-    ]
-    print_table([heads, *rows])
+    say(Lines([read, *remarks]).text(lang))
+    _print_counts(parts, dice.counts, lang)
     say("\n".join(str(verdict["text"]) for verdict in verdicts))

@@ -6,11 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tasban.text import Percent, Words, _
+from tasban.text import Percent, Words, _, quoted
 
 SAMPLES = 20_000
 _UNUSUAL = 0.05
-REAL_DICE, VIRTUAL_DIE = _("The real dice"), _("The virtual die")
+
+
+def name_of_dice(name: str, *, is_virtual: bool) -> Words:
+    """Return what a verdict calls some dice. `name` is from a user's file, and may be empty."""
+    if name:
+        return _("The dice of {name}", name=quoted(name))
+    return _("The virtual die") if is_virtual else _("The real dice")
 
 
 class Straying(NamedTuple):

@@ -138,7 +138,9 @@ class Trials:
     If a throw has other faces than 1 to 6, each has a dot before it: ".h.t-.12".
     """
     file: str = ""
-    """For an upload: a digest of what was read, and after a colon a name of its own."""
+    """For an upload, a text that only the entries of that upload have."""
+    name: str = ""
+    """What an uploaded file calls these dice, if they are to have a verdict of their own."""
     kind: Literal["trials"] = "trials"
 
     def __post_init__(self) -> None:

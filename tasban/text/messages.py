@@ -80,6 +80,16 @@ class Listing(Words):
         return join._template(lang).format(most=comma.join(most), last=last)
 
 
+class Lines(Words):
+    """Several sentences, each on a line of its own."""
+
+    def __init__(self, lines: Iterable[Words]) -> None:
+        self.lines = tuple(lines)
+
+    def text(self, lang: str = "en") -> str:
+        return "\n".join(line.text(lang) for line in self.lines)
+
+
 def quoted(typed: object, limit: int = 40) -> str:
     """A user's text, made safe and short enough to stand in a one-line message."""
     text = "".join(c if c.isprintable() else "?" for c in str(typed)[: limit + 1])

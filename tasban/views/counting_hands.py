@@ -16,8 +16,8 @@ def count_boxes(name: str, labels: Sequence[Words]) -> list[Element]:
     ]
 
 
-def hand_counts(typed: Iterable[str]) -> tuple[int, ...]:
-    counts = [whole(text, 0, _MOST_HANDS, blank="0") for text in typed]
+def hand_counts(typed: Iterable[str], most: int = _MOST_HANDS) -> tuple[int, ...]:
+    counts = [whole(text, 0, most, blank="0") for text in typed]
     if None in counts or not any(counts):
-        raise InputError(_("Write whole numbers from 0 to {most}, not all 0.", most=_MOST_HANDS))
+        raise InputError(_("Write whole numbers from 0 to {most}, not all 0.", most=most))
     return tuple(n or 0 for n in counts)

@@ -6,19 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tasban.lessons.entries import Entry, Trials, thrown
 from tasban.lessons.experiments.pieces import as_named
+from tasban.text import tidy
 
 
-def _cell(written: str) -> object:
-    if re.fullmatch(r"-?\d{1,15}(\.\d+)?", name := as_named(written)):
-        return float(name) if "." in name else int(name)
-    return name
+def _number_or_text(text: str) -> object:
+    """Return a number in any digits as a number, so that a spreadsheet can work with it."""
+    if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", number := tidy(text)) and " " not in text:
+        return float(number) if "." in number else int(number)
+    return text
 
 
 def _each(trials: Trials) -> Iterator[tuple[list[object], str, int]]:
     """Dice, outcome and how often. A tally has no dice, and stays a count for each outcome."""
     for throws, result in zip(trials.throws, trials.results, strict=True):
         faces = (face for throw in thrown(throws) for face in throw)
-        yield [*map(_cell, faces)], trials.outcomes[result], 1
+        yield [_number_or_text(as_named(face)) for face in faces], trials.outcomes[result], 1
     if not trials.results:
         yield from (([], *pair) for pair in zip(trials.outcomes, trials.counts, strict=True))
 
@@ -34,9 +36,14 @@ def trial_rows(
     ]
     width, numbers = max((len(row[2]) for row in made), default=0), itertools.count(1)
     heads = ["source", "size", *(f"die {n + 1}" for n in range(width)), "result", "count"]
+    has_names = any(trials.name for _pupil, trials, *_trial in made)
+    if has_names:
+        heads.append("name")
     rows: list[list[object]] = [["trial", "pupil", *heads] if alias else ["trial", *heads]]
     for pupil, trials, dice, outcome, count in made:
         first = [next(numbers) if dice else "", *([alias(pupil)] if alias else [])]
         faces = [*dice, *[""] * (width - len(dice))]
-        rows.append([*first, trials.source, trials.size, *faces, outcome, count])
+        rows.append([*first, trials.source, trials.size, *faces, _number_or_text(outcome), count])
+        if has_names:
+            rows[-1].append(trials.name)
     return rows

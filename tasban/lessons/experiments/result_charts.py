@@ -9,9 +9,10 @@ from math import log10, sqrt
 import numpy as np
 
 from tasban.dice import FACES
-from tasban.exercises.fairness import REAL_DICE, VIRTUAL_DIE, straying
+from tasban.exercises.fairness import name_of_dice, straying
 from tasban.games.drawing import PALETTE, tone_style
 from tasban.games.protocol import Tone
+from tasban.lessons.entries import Trials
 from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.results import Results
 from tasban.lessons.experiments.trials import Pair
@@ -287,12 +288,24 @@ def tree(screen: Screen, results: Results, exact: bool) -> Child:
 
 
 def _kinds_of_dice(screen: Screen, results: Results) -> list[tuple[Screen, Words, list[int]]]:
-    """Return the name and counts of the real dice and of the virtual one, if they were thrown."""
-    real = results.counts(trials for trials in results.batches if trials.source != "virtual")
-    virtual = results.counts(trials for trials in results.batches if trials.source == "virtual")
-    name = _("The secret virtual die") if results.trial.weights(0) else VIRTUAL_DIE
-    kinds = [(screen, REAL_DICE, real), (screen.within("virtual"), name, virtual)]
-    return [(own, which, counted) for own, which, counted in kinds if any(counted)]
+    """Return the name and counts of the real dice, of each that a file named, and of virtual ones.
+
+    The wall pools a class's real dice, and shows no name from a pupil's file.
+    """
+    batches: dict[tuple[bool, str], list[Trials]] = {}
+    for trials in results.batches:
+        name = "" if results.pooled else trials.name
+        batches.setdefault((trials.source == "virtual", name), []).append(trials)
+    kinds = []
+    for number, (is_virtual, name) in enumerate(sorted(batches)):
+        words, part = name_of_dice(name, is_virtual=is_virtual), screen
+        if is_virtual:
+            part = screen.within("virtual")
+            words = _("The secret virtual die") if results.trial.weights(0) else words
+        elif name:
+            part = screen.within(f"named-{number}")
+        kinds.append((part, words, results.counts(batches[is_virtual, name])))
+    return [(part, words, counts) for part, words, counts in kinds if any(counts)]
 
 
 def fairness(screen: Screen, results: Results, exact: bool) -> Child:

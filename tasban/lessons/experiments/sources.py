@@ -1,19 +1,19 @@
 """The ways in which a pupil makes trials: virtual dice, real dice, a show of hands, or a file."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
-from tasban.dice import FACES, OrderedThrow
-from tasban.exercises.limits import MOST_MEGABYTES
-from tasban.exercises.rolls import Rolls
-from tasban.lessons.entries import Source, Trials
+from tasban.dice import OrderedThrow
+from tasban.exercises.rolls.cells import MOST_COUNTED
+from tasban.exercises.rolls.choice import NamedDice
+from tasban.lessons.entries import Source, Trials, fingerprint
 from tasban.lessons.experiments.results import batch
 from tasban.lessons.experiments.trials import OneDie, Trial
-from tasban.lessons.experiments.upload import Upload, digest
+from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.room import Progress
+from tasban.spreadsheets.limits import MOST_MEGABYTES
 from tasban.text import Child, Element, Number, Words, _, el, n_
 from tasban.views.counting_hands import count_boxes, hand_counts
 from tasban.views.dice_pad import dice_pad
@@ -121,7 +121,7 @@ class Sources:
 
     def _tally(self) -> Child:
         def add(form: Form) -> None:
-            counts = hand_counts(form[f"count{n}"] for n in range(len(self.labels)))
+            counts = hand_counts((form[f"count{n}"] for n in range(len(self.labels))), MOST_COUNTED)
             self.add(Trials("tally", self.size, self.outcomes, counts))
 
         boxes = count_boxes("count", self.labels)
@@ -129,31 +129,26 @@ class Sources:
         button = el("div", el("button.tb-primary", _("Add these counts")))
         return el("form.tb-column", boxes, button, data_key=f"tally{len(self.made)}", **sent)
 
-    def _from_file(self, rolls: Rolls) -> list[Trials]:
+    def _from_file(self, parts: Sequence[NamedDice]) -> list[Trials]:
         """Each die is one trial. Past the experiment's limit, only their counts can be kept."""
-        found, tallied = [], [rolls.tallied[face] for face in FACES]
-        for virtual in (True, False):
-            source: Source = "virtual" if virtual else "file"
-            faces = (
-                f for throw, is_virtual in rolls.throws if is_virtual == virtual for f in throw
-            )
-            if rolls.dice_in_order <= self.spare:
-                made = [([(face,)], face - 1) for face in faces]
-                found.append(batch(self.trial, source, 1, self.outcomes, made))
-            else:
-                counts = Counter(faces)
-                found.append(Trials(source, 1, self.outcomes, tuple(counts[f] for f in FACES)))
-        found.append(Trials("file", 1, self.outcomes, tuple(tallied)))
-        name = f"{digest(rolls)}:{len(self.made)}"
-        return [replace(trials, file=name) for trials in found if any(trials.counts)]
+        keeps_order = sum(len(part.dice.in_order) for part in parts) <= self.spare
+        file = fingerprint(len(self.made), *(part.dice.counts for part in parts))
+        batches: list[Trials] = []
+        for name, is_virtual, dice in parts:
+            source: Source = "virtual" if is_virtual else "file"
+            faces = map(int, dice.in_order if keeps_order else "")
+            in_order = batch(self.trial, source, 1, self.outcomes, [([(f,)], f - 1) for f in faces])
+            counted = Trials(source, 1, self.outcomes, dice.tallied if keeps_order else dice.counts)
+            batches += (replace(each, file=file, name=name) for each in (in_order, counted))
+        return [trials for trials in batches if any(trials.counts)]
 
     def _file(self) -> Child:
         def look(form: Form) -> None:
             self.uploads.pop(self.name, None)
             self.uploads[self.name] = Upload(form.upload)
 
-        def confirm(rolls: Rolls) -> None:
-            for trials in self._from_file(rolls):
+        def confirm(parts: Sequence[NamedDice]) -> None:
+            for trials in self._from_file(parts):
                 self.add(trials)
             del self.uploads[self.name]
 
@@ -161,9 +156,8 @@ class Sources:
         picker = self.screen.upload(words, f"file:{self.name}", MOST_MEGABYTES * 1_000_000, look)
         files = [trials for trials in self.made if trials.file]
         if upload := self.uploads.get(self.name):
-            known = {trials.file.partition(":")[0] for trials in files}
             cancel = partial(self.uploads.pop, self.name)
-            return [picker, upload.draw(self.screen, known, self.spare, confirm, cancel)]
+            return [picker, upload.draw(self.screen, self.made, self.spare, confirm, cancel)]
         added = sum(sum(trials.counts) for trials in files)
         told = n_(
             "{n} die from files is in the results.",

@@ -2,16 +2,17 @@
 
 import io
 import zipfile
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
+from itertools import chain
 from xml.parsers import expat
 
-from tasban.exercises import limits
+from tasban.spreadsheets import limits
 from tasban.text import _
 
 Tag = tuple[str, dict[str, str]]
-"""An element's name, without its prefix, and its attributes."""
-Element = tuple[Tag, Tag, str]
-"""An element's own tag, its parent's tag, and the start of its text."""
+"""The start of an element: its name, without any prefix, and its attributes."""
+Event = Tag | str
+"""A start tag, or some of the text that follows one."""
 
 _PIECE_BYTES = 32_768
 _START_OF_ENTRY = b"PK\x01\x02"
@@ -20,33 +21,6 @@ _MOST_FILES = 10_000
 _DEEPEST = 64
 _LONGEST_TAG = 1_000_000
 _MOST_LETTERS_IN_NAMES = 50_000
-
-
-class _Gatherer:
-    """Handles a parser's events. It keeps the elements of some names, and builds no tree."""
-
-    def __init__(self, wanted: Set[str]) -> None:
-        self.found: list[Element] = []
-        self.open_tags: list[Tag] = [("", {})]
-        self._wanted = wanted
-        self._text = ""
-
-    def start(self, name: str, attributes: dict[str, str]) -> None:
-        if ":" in name:
-            name = name.partition(":")[2]
-        self.open_tags.append((name, attributes))
-        if name in self._wanted:
-            self._text = ""
-
-    def text(self, text: str) -> None:
-        # A cell's text is in <v> or <t>. Within <rPh>, it only tells how to pronounce the cell.
-        if self.open_tags[-1][0] in ("v", "t") and self.open_tags[-2][0] != "rPh":
-            self._text = (self._text + text).lstrip()[: limits.LONGEST_CELL]
-
-    def end(self, _name: str) -> None:
-        tag = self.open_tags.pop()
-        if tag[0] in self._wanted:
-            self.found.append((tag, self.open_tags[-1], self._text))
 
 
 def _refuse_doctype(*_declaration: object) -> None:
@@ -82,27 +56,44 @@ class ZippedXml:
                 _refuse_if_unpacked_over(self._unpacked)
                 yield piece
 
-    def elements(self, path: str, *wanted: str) -> Iterator[Element]:
-        """Yield a file's elements that have one of the wanted names, each as it ends."""
+    def events(self, path: str) -> Iterator[Event]:
+        """Yield a file's start tags and texts in order. No tree is built."""
+        return chain.from_iterable(self._events_by_piece(path))
+
+    def tags(self, path: str) -> Iterator[Tag]:
+        return (event for event in self.events(path) if not isinstance(event, str))
+
+    def _events_by_piece(self, path: str) -> Iterator[list[Event]]:
         names: dict[str, str] = {}
-        gatherer, parser = _Gatherer(set(wanted)), expat.ParserCreate(intern=names)
+        events: list[Event] = []
+        ends: list[str] = []
+        depth = 0
+
+        def start(name: str, attributes: dict[str, str]) -> None:
+            nonlocal depth
+            depth += 1
+            events.append((name.partition(":")[2] if ":" in name else name, attributes))
+
+        parser = expat.ParserCreate(intern=names)
         parser.buffer_text = True
         parser.StartDoctypeDeclHandler = _refuse_doctype
-        parser.StartElementHandler = gatherer.start
-        parser.CharacterDataHandler = gatherer.text
-        parser.EndElementHandler = gatherer.end
+        parser.StartElementHandler = start
+        # A sheet has millions of events, and a list's own method costs far less than one of ours.
+        parser.CharacterDataHandler, parser.EndElementHandler = events.append, ends.append
         fed = parsed = 0
         for piece in limits.in_time(self._pieces(path)):
             parser.Parse(piece)
             fed += len(piece)
             parsed = max(parsed, parser.CurrentByteIndex)  # It is -1 while expat puts a tag off.
+            depth -= len(ends)
             if (
-                len(gatherer.open_tags) > _DEEPEST
+                depth > _DEEPEST
                 or fed - parsed > _LONGEST_TAG
                 or sum(map(len, names)) > _MOST_LETTERS_IN_NAMES
             ):
                 raise ValueError("No spreadsheet program writes such XML.")
-            yield from gatherer.found
-            gatherer.found.clear()
+            yield events
+            events.clear()
+            ends.clear()
         parser.Parse(b"", True)
-        yield from gatherer.found
+        yield events

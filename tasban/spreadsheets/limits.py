@@ -22,9 +22,8 @@ MOST_UNPACKED_MEGABYTES = 50
 MOST_KEPT_MEGABYTES = 60
 MOST_SECONDS = 20
 MOST_SHEETS = 100
-MOST_COLUMNS = 100
-MOST_THROWS = 100_000
-MOST_DICE = 2_500_000
+MOST_COLUMNS = 16_384
+MOST_ROWS = 100_100
 LONGEST_CELL = 80
 
 # The thread's own time, so that a busy room does not count against a file. Pyodide has no such
@@ -35,15 +34,11 @@ _BYTES_OF_A_DICT_ENTRY = 50
 
 
 class LimitError(InputError):
-    """The file costs too much to read. This says nothing about whether a layout fits it."""
-
-
-def too_many_throws() -> LimitError:
-    return LimitError(_("The file has more than the limit of {n} throws.", n=MOST_THROWS))
+    """The file costs too much to read."""
 
 
 def too_much_to_keep() -> LimitError:
-    return LimitError(_("The file holds too much to read. Copy only the dice into a new file."))
+    return LimitError(_("The file holds too much to read. Copy what is needed into a new file."))
 
 
 @contextmanager
@@ -65,26 +60,39 @@ def in_time(items: Iterable[T]) -> Iterator[T]:
             next_look = now + 0.01
             if _clock() > deadline:
                 raise LimitError(
-                    _("The file takes too long to read. Copy only the dice into a new file.")
+                    _("The file takes too long to read. Copy what is needed into a new file.")
                 )
         yield item
 
 
-class Memory:
-    """Adds up the bytes that are kept of one file, and refuses more than MOST_KEPT_MEGABYTES."""
+class Memory(dict[str, str]):
+    """Adds up the bytes that are kept of one file, and refuses more than MOST_KEPT_MEGABYTES.
+
+    `memory[text]` is the one trimmed copy of a text, so that a repeated one costs nothing more.
+    """
 
     def __init__(self) -> None:
-        self._bytes = 0
-        self._texts: dict[str, str] = {}
+        super().__init__()
+        self._bytes = self._rows = 0
 
     def spend(self, size: int) -> None:
         self._bytes += size
         if self._bytes > MOST_KEPT_MEGABYTES * 10**6:
             raise too_much_to_keep()
 
-    def keep(self, text: str) -> str:
-        """Return the one copy of this text, so that a repeated one costs nothing more."""
-        if text not in self._texts:
-            self.spend(sys.getsizeof(text) + _BYTES_OF_A_DICT_ENTRY)
-            self._texts[text] = text
-        return self._texts[text]
+    def add_row(self, size: int) -> None:
+        self._rows += 1
+        if self._rows > MOST_ROWS:
+            raise LimitError(_("The file has more than the limit of {n} rows.", n=MOST_ROWS))
+        self.spend(size)
+
+    def keep_row(self, cells: Iterable[str]) -> list[str]:
+        return list(map(self.__getitem__, cells))
+
+    def __missing__(self, text: str) -> str:
+        trimmed = text.strip()[:LONGEST_CELL].rstrip()
+        if trimmed != text:
+            return self[trimmed]
+        self.spend(sys.getsizeof(text) + _BYTES_OF_A_DICT_ENTRY)
+        self[text] = text
+        return text

@@ -1,0 +1,104 @@
+"""What one cell holds: dice, a count, the name of a face, or something else."""
+
+import re
+import unicodedata
+from enum import StrEnum
+from functools import lru_cache
+
+from tasban.spreadsheets import UNSAVED
+from tasban.text import tidy, whole
+
+WORM = "worms?|[کك]ِ?رم"
+MOST_COUNTED = 1_000_000
+
+_FACE_NAMES = ("one|یک", "two|دو", "three|سه", "four|چهار", "five|پنج", f"six|شش|w|{WORM}")
+_cached = lru_cache(maxsize=4096)
+
+
+class Kind(StrEnum):
+    """Each is one letter, so that a row or a column can be searched as a string."""
+
+    BLANK = "_"
+    DIE = "d"
+    THROW = "m"
+    """Three to eight dice, such as 556123."""
+    NUMBER = "n"
+    """Any other number, or a mistyped throw such as 55x123."""
+    FACE = "f"
+    """Words for a face, such as "5s" or "fives"."""
+    NUMBERED = "h"
+    """Words with a number, such as "Die 5"."""
+    TEXT = "t"
+
+
+DICE = Kind.DIE + Kind.THROW
+NUMERIC = DICE + Kind.NUMBER
+WORDS = Kind.FACE + Kind.NUMBERED + Kind.TEXT
+
+
+def count_kinds(kinds: str, wanted: str) -> int:
+    return sum(map(kinds.count, wanted))
+
+
+@_cached
+def _symbols(cell: str) -> str:
+    """Return a cell's digits and worms run together, or nothing if it is not made of those."""
+    words = [tidy(word) for word in unicodedata.normalize("NFKC", cell).split()]
+    text = re.sub(WORM, "w", " ".join(words)).strip("'\"=[]() ")
+    if re.fullmatch(r"\d([.,]\d+)?e\+?0?\d", text, re.ASCII):
+        text = str(float(text.replace(",", ".")))
+    text = re.sub(r"^\+|(?<=\d)[.,/]0{1,2}$|(?<=\d)\.0+$", "", text)
+    if len(set(map(len, text.split()))) == 1:  # "556 123" is a throw, and "12 556123" is not.
+        text = text.replace(" ", "")
+    if re.fullmatch(r"[\dw]( ?[,;/.-] ?[\dw]){2,}[,;.]?|\d{1,3}([,.'٬]\d{3})+", text, re.ASCII):
+        text = re.sub(r"\W", "", text)
+    return text if re.fullmatch(r"[\dw]+", text, re.ASCII) else ""
+
+
+@_cached
+def dice_in(cell: str) -> str:
+    """Return the faces of the one to eight dice in a cell, as digits, or else an empty string."""
+    faces = _symbols(cell).replace("w", "6")
+    return faces if re.fullmatch("[1-6]{1,8}", faces) else ""
+
+
+@_cached
+def count_in(cell: str) -> int | None:
+    """Return the count in a cell of a tally, where a blank is 0, or None if it is no count."""
+    return whole(_symbols(cell) or cell, 0, MOST_COUNTED, blank="0")
+
+
+@_cached
+def face_named(cell: str) -> int:
+    """Return the face that a heading could name, as "5", "5s", "fives" and "Side 5" do, or 0."""
+    text = tidy(cell)
+    numbers = re.findall(r"\d+", _symbols(cell) or text)
+    if len(numbers) == 1:
+        return whole(numbers[0], 1, 6) or 0
+    for face, name in enumerate(_FACE_NAMES, start=1):
+        if re.fullmatch(f"({name})(e?s|ها)?", text):
+            return face
+    return 0
+
+
+@_cached
+def kind_of(cell: str) -> Kind:
+    if not cell:
+        return Kind.BLANK
+    if (faces := dice_in(cell)) and len(faces) != 2:  # 12 and 33 are far likelier numbers.
+        return Kind.DIE if len(faces) == 1 else Kind.THROW
+    text = tidy(cell)
+    is_decimal = re.fullmatch(r"[-+]?\d*[.,]?\d+%?", text)
+    is_garbled = text.isalnum() and 4 <= len(re.findall(r"\d", text)) == len(text) - 1
+    if _symbols(cell) or is_decimal or is_garbled or cell == UNSAVED:
+        return Kind.NUMBER
+    has_digit = bool(re.search(r"\d", text))
+    if face_named(cell) and (not has_digit or re.search(r"\d(['’]?s\b|ها)|^(face|وجه)\d", text)):
+        return Kind.FACE
+    return Kind.NUMBERED if has_digit else Kind.TEXT
+
+
+@_cached
+def stem(heading: str) -> str:
+    """Return a heading without its number or letter: "Die 1" and "Die B" have the same stem."""
+    return tidy(re.sub(r"\d+|\b[A-Za-z]\b", "#", heading))

@@ -1,0 +1,46 @@
+"""Whether the dice in a file are in an experiment already."""
+
+from collections.abc import Sequence
+from operator import le
+
+from tasban.dice import FACES
+from tasban.exercises.rolls.blocks import Dice
+from tasban.exercises.rolls.choice import NamedDice
+from tasban.lessons.entries import Trials
+
+
+def _as_dice(batches: Sequence[Trials]) -> Dice:
+    """Return trials of one die as the dice that a file of them would give."""
+    tallies = [trials.counts for trials in batches if not trials.results]
+    faces = ["".join(str(FACES[result]) for result in trials.results) for trials in batches]
+    return Dice.together([Dice(faces), *(Dice(tallied=counts) for counts in tallies)])
+
+
+def _are_the_same(dice: Dice, other: Dice) -> bool:
+    """The counts decide, unless both know their order."""
+    is_order_unknown = not (dice.in_order and other.in_order)
+    return dice.counts == other.counts and (is_order_unknown or dice.in_order == other.in_order)
+
+
+def was_uploaded(parts: Sequence[NamedDice], made: Sequence[Trials]) -> bool:
+    """Return whether some parts, or one of them, came in an earlier file of whatever form."""
+    uploads: dict[tuple[str, str | None], list[Trials]] = {}
+    for trials in made:
+        if trials.file:
+            uploads.setdefault((trials.file, None), []).append(trials)
+            uploads.setdefault((trials.file, trials.name), []).append(trials)
+    earlier = list(map(_as_dice, uploads.values()))
+    new = [part.dice for part in parts]
+    return any(_are_the_same(a, b) for a in [Dice.together(new), *new] for b in earlier)
+
+
+def was_exported(parts: Sequence[NamedDice], made: Sequence[Trials]) -> bool:
+    """Return whether an export was saved from this experiment, which may since have grown."""
+
+    def is_in_the_experiment(part: NamedDice) -> bool:
+        kind = part.is_virtual, part.name
+        dice = _as_dice([t for t in made if (t.source == "virtual", t.name) == kind])
+        is_in_the_tallies = all(map(le, part.dice.tallied, dice.tallied))
+        return is_in_the_tallies and part.dice.in_order in dice.in_order
+
+    return all(map(is_in_the_experiment, parts))
