@@ -29,15 +29,20 @@ from widgets import offered, press, text
 
 from tasban.classroom.markbook.dropped import from_upload
 from tasban.cli import main
-from tasban.exercises import layouts, limits
-from tasban.exercises.reading_notes import choices
-from tasban.exercises.spreadsheet import sheets
+from tasban.exercises.rolls import blocks
+from tasban.exercises.rolls.choice import Choice
+from tasban.exercises.rolls.text import read_file
 from tasban.lessons.experiments.upload import Upload
+from tasban.spreadsheets import UNSAVED, limits
 from tasban.text import InputError
 
 
+def sheets(content):
+    return read_file(content).sheets
+
+
 def outcome_and_megabytes(read, content):
-    sheets(xlsx())  # Imports are not the file's doing.
+    sheets(xlsx()), sheets(b"5")  # Imports are not the file's doing.
     tracemalloc.start()
     try:
         try:
@@ -75,8 +80,8 @@ def test_what_fills_no_cell_takes_neither_memory_nor_steps(make, rows, ticks):
 
 
 def test_a_far_row_takes_no_steps_to_guess(ticks):
-    (reading,) = layouts.readings(sheets(xlsx(f'<row r="1048576">{THROW}</row>')))
-    assert reading["S0"].rows == {1048576}
+    choice = Choice.surveyed(read_file(xlsx(f'<row r="1048576">{THROW}</row>')))
+    assert choice.chosen[0].block.rows == (1048576,)
 
 
 @pytest.mark.parametrize(
@@ -89,11 +94,11 @@ def test_a_far_row_takes_no_steps_to_guess(ticks):
         (lambda: xlsx("<a>" * 500_000 + "</a>" * 500_000), "cannot be read"),
         (lambda: xlsx("".join(f"<a{n}/>" for n in range(200_000))), "cannot be read"),
         (lambda: xlsx(f'<row r="{10**12}">{THROW}</row>'), "cannot be read"),
-        (lambda: xlsx('<row><c r="XFD1"><v>5</v></c></row>'), "Row 1 has too many cells"),
+        (lambda: xlsx('<row><c r="XFE1"><v>5</v></c></row>'), "cannot be read"),
         (lambda: zipped(parts() | dict.fromkeys(map(str, range(20_000)), "")), "too much"),
         (COSTLY["entities"], "cannot be read"),
         (COSTLY["20,000 sheets"], "100 sheets"),
-        (lambda: b"5-" * 500_000, "Row 1 has too many cells"),
+        (lambda: b"5-" * 500_000, "Row 1 is too long"),
     ],
 )
 def test_a_file_is_refused_before_it_takes_the_memory(make, message):
@@ -120,15 +125,15 @@ def test_what_is_kept_counts_against_the_memory(make, monkeypatch):
 
 
 def test_too_many_dice_are_no_reason_to_try_another_reading(monkeypatch):
-    monkeypatch.setattr(limits, "MOST_DICE", 10)
-    throws = b"a,b,c,d,e,f\n" + b"5,5,6,1,2,3\n" * 9
+    monkeypatch.setattr(blocks, "MOST_DICE", 10)
+    throws = b"d1,d2,d3,d4,d5,d6\n" + b"5,5,6,1,2,3\n" * 9
     tally = b"\nFace,Count\n1,30\n2,20\n3,10\n4,10\n5,20\n6,30"
-    with pytest.raises(InputError, match="too much"):
-        layouts.readings(sheets(throws + tally))
+    with pytest.raises(InputError, match="limit of 10 dice"):
+        Choice.surveyed(read_file(throws + tally))
 
 
 @pytest.mark.parametrize(
-    "make", [lambda: many_tallies(100), lambda: many_headings(500), lambda: b"ab\n" * 50_000]
+    "make", [lambda: many_tallies(5000), lambda: many_headings(9000), lambda: b"ab\n" * 50_000]
 )
 def test_the_page_and_the_command_stop_at_the_time_limit(make, ticks, tmp_path, capsys):
     page = alone(lesson(8), "ours")
@@ -148,13 +153,10 @@ def test_a_workbook_stops_at_the_time_limit(ticks, monkeypatch):
         sheets(xlsx(" " * 10_000_000))
 
 
-def test_choices_among_many_sheets_name_only_what_differs():
-    found = sheets(COSTLY["100 sheets in doubt"]())
-    first, *others = map(str, choices(found, layouts.readings(found)))
-    assert first.count("Sheet") == len(set(others)) == 100
-    assert (
-        others[-1] == 'like reading 1, except for Sheet "S99": a tally in columns A-F of rows 1-2'
-    )
+def test_a_value_that_two_pieces_of_the_file_share_is_read_whole():
+    for padding in range(32_500, 32_700, 3):
+        content = xlsx(" " * padding + row_of("5.56123E+05"))
+        assert sheets(content) == {"S0": {1: ["556123"]}}
 
 
 def test_a_closed_page_frees_its_file_without_the_collector():
@@ -242,7 +244,7 @@ def by_openpyxl():
 def test_a_workbook_reads_as_openpyxl_reads_it(make):
     content = make()
     expected = {
-        (sheet.title, cell.row, cell.column - 1): str(cell.value).strip()
+        (sheet.title, cell.row, cell.column - 1): str(cell.value).strip().removesuffix(".0")
         for sheet in openpyxl.load_workbook(io.BytesIO(content), data_only=True).worksheets
         for row in sheet.iter_rows()
         for cell in row
@@ -254,7 +256,7 @@ def test_a_workbook_reads_as_openpyxl_reads_it(make):
         for name, sheet in sheets(content).items()
         for number, row in sheet.items()
         for column, cell in enumerate(row)
-        if cell
+        if cell not in ("", UNSAVED)
     }
 
 

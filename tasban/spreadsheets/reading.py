@@ -60,7 +60,7 @@ def _read_workbook(content: bytes) -> Spreadsheet:
             notes.append((name, _("Hidden rows are left out: {rows}.", rows=rows)))
         if columns := spans(worksheet.hidden_columns, letter):
             notes.append((name, _("Hidden columns are left out: {columns}.", columns=columns)))
-        if worksheet.has_unsaved_formulas:
+        if memory.get(UNSAVED) and any(UNSAVED in cells for cells in sheet.values()):
             notes.append((name, _unsaved_formulas(sheet)))
     file.notes = [file.on_sheet(name, note) for name, note in notes]
     if workbook.hidden_sheets:

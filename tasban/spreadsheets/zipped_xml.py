@@ -2,8 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator
 from xml.parsers import expat
 
 from tasban.spreadsheets import limits
@@ -11,14 +10,12 @@ from tasban.text import _
 
 Tag = tuple[str, dict[str, str]]
 """The start of an element: its name, without any prefix, and its attributes."""
-Event = Tag | str
-"""A start tag, or some of the text that follows one."""
 
 _PIECE_BYTES = 32_768
 _START_OF_ENTRY = b"PK\x01\x02"
 # No spreadsheet program comes near these. Past them, it is the parsers' own memory that grows.
 _MOST_FILES = 10_000
-_DEEPEST = 64
+_DEEPEST = 10_000
 _LONGEST_TAG = 1_000_000
 _MOST_LETTERS_IN_NAMES = 50_000
 
@@ -56,44 +53,48 @@ class ZippedXml:
                 _refuse_if_unpacked_over(self._unpacked)
                 yield piece
 
-    def events(self, path: str) -> Iterator[Event]:
-        """Yield a file's start tags and texts in order. No tree is built."""
-        return chain.from_iterable(self._events_by_piece(path))
-
-    def tags(self, path: str) -> Iterator[Tag]:
-        return (event for event in self.events(path) if not isinstance(event, str))
-
-    def _events_by_piece(self, path: str) -> Iterator[list[Event]]:
+    def parse(
+        self,
+        path: str,
+        on_start: Callable[[str, dict[str, str]], object],
+        on_text: Callable[[str], object],
+    ) -> Iterator[None]:
+        """Hand a file's start tags and texts to two functions, pausing after each piece."""
         names: dict[str, str] = {}
-        events: list[Event] = []
         ends: list[str] = []
-        depth = 0
-
-        def start(name: str, attributes: dict[str, str]) -> None:
-            nonlocal depth
-            depth += 1
-            events.append((name.partition(":")[2] if ":" in name else name, attributes))
-
         parser = expat.ParserCreate(intern=names)
         parser.buffer_text = True
         parser.StartDoctypeDeclHandler = _refuse_doctype
-        parser.StartElementHandler = start
-        # A sheet has millions of events, and a list's own method costs far less than one of ours.
-        parser.CharacterDataHandler, parser.EndElementHandler = events.append, ends.append
-        fed = parsed = 0
+        parser.StartElementHandler, parser.CharacterDataHandler = on_start, on_text
+        # A sheet has millions of tags, so they are counted without a call to Python for each.
+        parser.EndElementHandler = ends.append
+        fed = parsed = depth = 0
         for piece in limits.in_time(self._pieces(path)):
             parser.Parse(piece)
             fed += len(piece)
             parsed = max(parsed, parser.CurrentByteIndex)  # It is -1 while expat puts a tag off.
-            depth -= len(ends)
+            depth += piece.count(b"<") - piece.count(b"</") - piece.count(b"<!") - len(ends)
+            ends.clear()
             if (
                 depth > _DEEPEST
                 or fed - parsed > _LONGEST_TAG
                 or sum(map(len, names)) > _MOST_LETTERS_IN_NAMES
             ):
                 raise ValueError("No spreadsheet program writes such XML.")
-            yield events
-            events.clear()
-            ends.clear()
+            yield
         parser.Parse(b"", True)
-        yield events
+        yield
+
+    def events(self, path: str) -> Iterator[Tag | str]:
+        """Yield a file's start tags and texts in order."""
+        events: list[Tag | str] = []
+
+        def on_start(name: str, attributes: dict[str, str]) -> None:
+            events.append((name.rpartition(":")[2], attributes))
+
+        for _pause in self.parse(path, on_start, events.append):
+            yield from events
+            events.clear()
+
+    def tags(self, path: str) -> Iterator[Tag]:
+        return (event for event in self.events(path) if not isinstance(event, str))
