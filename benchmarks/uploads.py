@@ -43,7 +43,7 @@ def read(content, patience):
     signal.setitimer(signal.ITIMER_PROF, patience)
     before, started = peak_megabytes(), time.process_time()
     try:
-        Upload(content).draw(Screen("en"), set(), 0, print, print).html("en")
+        Upload(content).draw(Screen("en"), [], 0, print, print).html("en")
         outcome = "shown"
     except InputError as error:
         outcome = str(error)

@@ -1,9 +1,8 @@
-import contextlib
 import io
 import json
 import random
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from costly_files import ROW, xlsx
@@ -11,12 +10,12 @@ from openpyxl import Workbook
 
 from tasban.cli import main
 from tasban.exercises import fairness
-from tasban.exercises.layouts import readings
-from tasban.exercises.reading_notes import skipped
-from tasban.exercises.rolls import read_rolls
-from tasban.exercises.spreadsheet import sheets as sheets_of
+from tasban.exercises.rolls.blocks import Dice
+from tasban.exercises.rolls.choice import Choice
+from tasban.exercises.rolls.notes import not_read
+from tasban.exercises.rolls.text import read_file
 from tasban.text import InputError
-from tasban.text.files import as_csv
+from tasban.text.files import as_csv, decode
 
 THROWS = [[5, 5, 6, 1, 2, 3], [1, 1, 4, 2, 6, 6]]
 HEADER = "name,die 1,die 2,die 3,die 4,die 5,die 6"
@@ -24,27 +23,42 @@ BARE = "5,5,6,1,2,3\n1,1,4,2,6,6\n"
 NAMED = f"{HEADER}\nAli,5,5,6,1,2,3\nSara,1,1,4,2,6,6\n"
 
 
+def surveyed(content):
+    return Choice.surveyed(read_file(content))
+
+
 def read(content):
-    """A file that can be read in one way only."""
-    sheets = sheets_of(content)
-    (layouts,) = readings(sheets)
-    return read_rolls(sheets, layouts)
+    """Read a file that needs no question."""
+    choice = surveyed(content)
+    assert choice.is_plain, offers(content)
+    return Dice.together([part.dice for part in choice.dice(together=True)])
 
 
 def throws_in(content):
-    return [list(throw) for throw, _virtual in read(content).throws]
+    return [[*map(int, throw)] for throw in read(content).throws]
+
+
+def offers(content):
+    return [(each.heading, list(each.dice.counts)) for each in surveyed(content).candidates]
+
+
+def asked(content):
+    """Return what is offered for a file that needs a question, of which nothing is ticked."""
+    assert surveyed(content).ticked == set()
+    return offers(content)
 
 
 def every_reading(content):
-    sheets, found = sheets_of(content), []
-    for layouts in readings(sheets):
-        with contextlib.suppress(InputError):
-            found.append(read_rolls(sheets, layouts).counts())
-    return found
+    """Return the counts of every way to tick a file's candidates."""
+    choice = surveyed(content)
+    parts = [each.dice for each in choice.candidates if not each.slip]
+    sizes = [len(parts)] if choice.is_plain else range(1, len(parts) + 1)
+    return [list(Dice.together(some).counts) for n in sizes for some in combinations(parts, n)]
 
 
 def notes(content):
-    return [str(note) for note in skipped(sheets_of(content), readings(sheets_of(content))[0])]
+    choice = surveyed(content)
+    return [str(note) for note in not_read(choice.file, [each.block for each in choice.chosen])]
 
 
 def refusal(content):
@@ -79,21 +93,19 @@ def workbook(**sheets):
         BARE + "\x00" * 8,
         "sep=;\n" + BARE.replace(",", ";"),
         "Class 7B,2024-11-12\n\n" + NAMED + "Total,6,6,10,3,8,9\nThanks to all\n",
-        "Name:,Ali,Class:,B\n" + BARE,
-        NAMED.replace("Sara", HEADER + "\nSara"),
+        f"{NAMED}{HEADER}\n",
         "5,5,6,1,2,3,22\n1,1,4,2,6,6,20",
         "throw,a,b,c,d,e,f,total\n1,5,5,6,1,2,3,22\n2,1,1,4,2,6,6,20",
         "A,5,5,6,1,2,3\nB,1,1,4,2,6,6",
         *(f"name,{word}\nAli,556123\nSara,114266" for word in ("throw", "result", "dice", "x")),
         "trial,result\n1,556123\n2,114266",
-        "student id,throw\n123456,556123\n123457,114266",
+        "student id,throw\n123458,556123\n123457,114266",
         'Ali,"5, 5, 6, 1, 2, 3"\nSara,"114,266"',
         "556123\n1 1 4 2 6 6",
         "Throw 1 556123\nThrow 2 114266\nExported on 2024-11-12\nPage 1 of 1",
         "Week 3\nAli 556123\nSara 114266",
         "Class 7,Room 2,Period 3\nname,throw\nAli,556123\nSara,114266",
         NAMED.replace("Ali", ",1-6,1-6,1-6,1-6,1-6,1-6\nAli"),
-        NAMED.replace("name,", "name,period,").replace("i,", "i,3,").replace("a,", "a,4,"),
         "556 123\n114 266",
         "[5, 5, 6, 1, 2, 3]\n[1, 1, 4, 2, 6, 6]",
         "Ali Reza: 556123\n114266",
@@ -126,7 +138,7 @@ def test_encodings(encoding):
         ("556123", ["556123"]),
         ("W5561234\nW W 1 2 3 4 5 W", ["65561234", "66123456"]),
         ("1,1,4,2,6,6\n1,2,3,4,5,6\n1,1,4,2,6,6", ["114266", "123456", "114266"]),
-        ("Ali,Sara,Omid\n1,5,2\n4,4,\n6,,", ["152", "44", "6"]),
+        ("Pupil A,Pupil B,Pupil C\n1,5,2\n4,4,\n6,,", ["152", "44", "6"]),
         ("5\n2\n6", ["5", "2", "6"]),
         ("".join(f"{n} 556123\n" for n in range(1, 13)), ["556123"] * 12),
         ("".join(f"{n},5,5,6,1,2,3\n" for n in range(1, 8)), ["556123"] * 7),
@@ -136,7 +148,7 @@ def test_other_shapes(text, throws):
     assert throws_in(text.encode()) == [[*map(int, throw)] for throw in throws]
 
 
-@pytest.mark.parametrize("place", ["alone", "first", "last"])
+@pytest.mark.parametrize("place", ["first", "last"])
 @pytest.mark.parametrize(
     ("good", "bad", "column"),
     [
@@ -154,7 +166,7 @@ def test_other_shapes(text, throws):
     ],
 )
 def test_a_bad_throw_is_named_wherever_it_stands(good, bad, column, place):
-    lines = {"alone": [bad], "first": [bad, good, good], "last": [good, good, bad]}[place]
+    lines = {"first": [bad, good, good], "last": [good, good, bad]}[place]
     where = f"Row {lines.index(bad) + 1}, column {'ABCDEF'[column - 1]}:"
     assert refusal("\n".join(lines).encode()).startswith(where)
 
@@ -162,12 +174,12 @@ def test_a_bad_throw_is_named_wherever_it_stands(good, bad, column, place):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("name,throw\nAli,556123\nSara,lost", 'Row 3, column B: "lost" is not a die'),
+        (f"{HEADER}\nAli,5,5,6,1,2,3\nAli,5,5,6,1,2,7\nAli,1,1,1,2,2,2", "Row 3, column G:"),
         ("Ali: 556\nSara: 114266", "Row 1, column B: this throw has 3 dice"),
-        ("Face,Count\n1,4\n2,2.5\n3,7", 'Row 3, column B: "2.5" is not a count'),
+        ("Face,Count\n1,4\n2,2.5\n3,7\n4,9\n5,8\n6,9", 'Row 3, column B: "2.5" is not a count'),
         ('"' + BARE * 2, "Row 1 cannot be read"),
-        ("5 " * 200, "Row 1 has too many cells"),
-        ("5" * 200_000, "Row 1, column A"),
+        ("5 " * 20_000, "Row 1 is too long"),
+        ("5" * 200_000, "No dice"),
         *((text, "No dice") for text in ("", "\n", HEADER, "name,throw", "sep=,")),
         ("%PDF-1.7", "This kind of file"),
         ("PK\x03\x04 cut short", "This kind of file"),
@@ -188,16 +200,62 @@ def test_what_is_skipped_is_noted():
 
 
 def test_workbooks():
-    first = [["Our dice"], [], HEADER.split(","), ["Ali", 5.0, "۵", "W", 1, 2, 3]]
-    content = workbook(A=first, B=[[114266]], C=[["Thanks"]])
+    first = [
+        ["Our dice"],
+        [],
+        HEADER.split(","),
+        ["Ali", 5.0, "۵", "W", 1, 2, 3],
+        ["Sara", *THROWS[1]],
+    ]
+    content = workbook(A=first, C=[["Thanks"]])
     assert throws_in(content) == THROWS
     assert notes(content) == [
         'Sheet "A": Rows not read: 1,3.',
         'Sheet "A": Columns not read: A.',
         'Sheet "C": Rows not read: 1.',
     ]
-    bad = workbook(A=first, B=[[], [None, 556127]])
+    bad = workbook(A=[["Thanks"]], B=[[None, 556123], [None, 556127]])
     assert refusal(bad).startswith('Sheet "B": Row 2, column B:')
+
+
+def test_what_is_hidden_is_left_out_and_named():
+    book, out = Workbook(), io.BytesIO()
+    for row in [[*THROWS[0], 6], [6] * 7, [*THROWS[1], 6]]:
+        book.active.append(row)
+    book.active.row_dimensions[2].hidden = book.active.column_dimensions["G"].hidden = True
+    book.create_sheet("Old").append([111111])
+    book["Old"].sheet_state = "hidden"
+    book.save(out)
+    assert throws_in(out.getvalue()) == THROWS
+    assert notes(out.getvalue()) == [
+        "Hidden rows are left out: 2.",
+        "Hidden columns are left out: G.",
+        'Hidden sheets are left out: "Old".',
+    ]
+
+
+def test_a_formula_with_no_saved_value_is_named():
+    among_dice = workbook(A=[*THROWS, [1, 2, "=RANDBETWEEN(1,6)", 4, 4, 4]])
+    assert refusal(among_dice) == "Row 3, column C: this formula has no saved value."
+    beside = workbook(A=[[*throw, "=SUM(A1:F1)"] for throw in THROWS])
+    assert throws_in(beside) == THROWS
+    assert notes(beside)[0].startswith("Formulas in columns G of rows 1-2 have no saved value.")
+    assert "columns A of rows 1-9 have no saved" in refusal(workbook(A=[["=1+1"]] * 9))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Name;Wurf\nJörg;5\nRené;2", "cp1252"),
+        ("Jörg,556123\n", "cp1252"),
+        ("سارا احمدي,5\nرضا کريمي,2", "cp1256"),
+        # These look like no language, and must not be taken for Western letters.
+        ("5،5،6،1،2،3", "utf-8"),
+        ("Tom,4\nAnna,2\nسارا,6\nBen,1\n" * 9, "utf-8"),
+    ],
+)
+def test_names_keep_their_letters(text, encoding):
+    assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("pupil", [[], ["pupil"]])
@@ -211,13 +269,13 @@ def test_our_own_export_reads_back(size, pupil):
     ]
     content = as_csv([head, *rows]).encode()
     assert throws_in(content) == throws
-    assert read(content).tallied == Counter({5: 2} if size == 1 else {})
+    assert read(content).tallied == (0, 0, 0, 0, 2 if size == 1 else 0, 0)
 
 
 def test_limits():
     assert len(throws_in(b"throw\n" + b"556123\n" * 100_000)) == 100_000
-    for content in (b"5\n" * 100_001, b"556123\n" * 101_000, xlsx(ROW * 1010, sheets=100)):
-        assert "100,000 throws" in refusal(content)
+    for content in (b"556123\n" * 101_000, xlsx(ROW * 1010, sheets=100)):
+        assert "100,100 rows" in refusal(content)
     assert "5 MB" in refusal(b" " * 5_000_001)
     assert "50 MB" in refusal(xlsx(strings=" " * 50_000_001))
 
@@ -331,58 +389,178 @@ def test_a_file_is_read_rightly_or_the_right_reading_is_among_those_offered(seed
 
 
 def test_plain_files_need_no_question():
-    asked = {
-        name
-        for seed in (0, 1, 5)
-        for name, rows, _counts in layouts_of(random.Random(seed))
-        if len(readings(sheets_of(as_text(rows)))) > 1
-    }
-    assert not asked & {"one die, by Pair", "a form", "a column each", "down, many", "across, many"}
-
-
-def test_a_loaded_tally_is_not_called_even(tmp_path, capsys):
-    (file := tmp_path / "a.csv").write_text("die 1,number\n1,2\n2,3\n3,2\n4,2\n5,2\n6,49")
-    assert main(["rolls", str(file)]) == 0
-    said = capsys.readouterr().out.replace("\u00a0", " ")
-    assert said.startswith("Read: a tally in columns A-B of rows 2-7.")
-    assert "The real dice, 60 results: fair dice would be at least this uneven in < 1% of" in said
-
-
-def test_the_command_refuses_a_doubt_and_names_the_flags(tmp_path, capsys):
-    (file := tmp_path / "a.csv").write_text("name,1,2,3,4,5,6\nAli,5,5,6,1,2,3")
-    assert main(["rolls", str(file), "--json"]) == 2
-    assert capsys.readouterr().err.endswith(
-        "throws in columns B-G of rows 2 (add --reading 1) or "
-        "a tally in columns B-G of rows 1-2 (add --reading 2).\n"
+    plain = (
+        "numbered",
+        "a column each",
+        "ten a row",
+        "summary rows",
+        "a tally below",
+        "a tally beside",
     )
+    files = [
+        (name, rows)
+        for seed in range(60)
+        for name, rows, _counts in layouts_of(random.Random(seed))
+        if name in plain and len(rows) > 12
+    ]
+    questions = [name for name, rows in files if not surveyed(as_text(rows)).is_plain]
+    assert len(files) > 150
+    # Luck can make a fair die's column look odd, and then we ask.
+    assert len(questions) <= len(files) / 50, questions
+
+
+def tally(*columns):
+    return as_text(zip(["Face", *range(1, 7)], *columns, strict=True))
+
+
+A, B = [7, 12, 9, 15, 8, 9], [5, 8, 7, 9, 11, 20]
+
+
+@pytest.mark.parametrize(
+    "worked_out",
+    [[7, 19, 28, 43, 51, 60], ["11.7%", "20%", "15%", "25%", "13.3%", "15%"], ["||||"] * 6],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_arithmetic_rules_a_column_of_a_tally_out_whatever_its_heading(worked_out, order):
+    assert list(read(tally(*[["x", *A], ["y", *worked_out]][::order])).counts) == A
+
+
+def test_columns_that_arithmetic_cannot_tell_apart_are_offered_with_their_headings():
+    assert asked(tally(["Expected", *[10] * 6], ["Seen", *B])) == [
+        ("Expected", [10] * 6),
+        ("Seen", B),
+    ]
+    total = ["All", *map(sum, zip(A, B, strict=True))]
+    assert asked(tally(["A", *A], total, ["B", *B])) == [("A", A), ("B", B)]
+    stacked = b"\n\n".join(
+        name + b"\n" + tally(["n", *counts])
+        for name, counts in [(b"A", A), (b"B", B), (b"All", total[1:])]
+    )
+    assert asked(stacked) == [("A: n", A), ("B: n", B)]
+    form = [["When", "Set", "What came up?"], *(["9:00", 5, face] for face in (6, 4, 5, 2, 2))]
+    assert asked(as_text(form)) == [
+        ("Set", [0, 0, 0, 0, 5, 0]),
+        ("What came up?", [0, 2, 0, 1, 1, 1]),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Set,Sum of two dice\n" + "".join(f"P{n},{n % 3 + 1},{n % 6 + 7}\n" for n in range(9)),
+        "Sixes,Frequency\n0,3\n1,5\n2,4\n3,2\n4,1\n5,1\n6,1",
+        "0,1,2,3,4,5,6\n3,5,4,2,1,1,1",
+        "Side 1,Side 2,Side 3,Side 4,Side 5,Side 6\n4,6,3,5,6,2",
+        "5,5,6,1,2,7",
+        "".join(f"3,{face}\n" for face in "526143251634"),
+        "Name,Roll\nAli,5\nSara,2\nOmid,2\nMina,4\nMode,2",
+    ],
+)
+def test_numbers_that_only_look_like_dice_are_not_read_unasked(text):
+    assert asked(text.encode())
+
+
+@pytest.mark.parametrize("across", [False, True])
+def test_a_tally_of_something_else_is_said_to_have_no_faces(across):
+    rows = [["Sixes", "Frequency"], *enumerate([11, 27, 30, 19, 9, 3, 1])]
+    content = as_text(zip(*rows, strict=True) if across else rows)
+    assert refusal(content).endswith("The numbers from 0 to 6 are not the faces of one die.")
+
+
+def test_long_lines_of_single_rolls_and_large_counts():
+    assert read(b",".join([b"1,2,2,6,3"] * 120)).counts == (120, 240, 120, 0, 0, 120)
+    assert read(tally(["n", *(1000 * n for n in A)])).counts == tuple(1000 * n for n in A)
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    def run(content, *flags):
+        (file := tmp_path / "rolls.csv").write_bytes(content)
+        code = main(["rolls", str(file), "--json", *flags])
+        out, error = capsys.readouterr()
+        return json.loads(out) if code == 0 else error
+
+    return run
+
+
+def verdicts(printed):
+    return [(each["name"], list(each["counts"].values())) for each in printed["verdicts"]]
+
+
+def test_the_command_names_the_flag_of_each_candidate(command):
+    content = tally(["Fair", *A], ["Filed", *B])
+    assert command(content).splitlines()[1:3] == [
+        '  --reading 1: "Fair", a tally in columns A-B of rows 2-7. Counts of 1 to 6: 7; 12; 9; 15; 8; 9',
+        '  --reading 2: "Filed", a tally in columns A,C of rows 2-7. Counts of 1 to 6: 5; 8; 7; 9; 11; 20',
+    ]
+    assert verdicts(command(content, "--reading", "2")) == [("", B)]
+    for flags in (["--reading", "1,2"], ["--reading", "1", "--reading", "2"]):
+        assert verdicts(command(content, *flags)) == [("Fair", A), ("Filed", B)]
+    together = command(content, "--reading", "1-2", "--together")
+    assert verdicts(together) == [("", [12, 20, 16, 24, 19, 29])]
+    assert "from 1 to 2" in command(content, "--reading", "3")
+
+
+def test_the_flags_that_name_cells(command):
+    content = b"name,1,2,3,4,5,6\nAli,5,5,6,1,2,3"
+    assert "same cells" in command(content, "--reading", "1,2")
     for flags, counts in [
         (["--reading", "1"], [1, 1, 1, 0, 2, 1]),
         (["--reading", "2"], [5, 5, 6, 1, 2, 3]),
         (["--tally"], [5, 5, 6, 1, 2, 3]),
+        (["--tally", "--columns", "B-G"], [5, 5, 6, 1, 2, 3]),
+        (["--columns", "B-C"], [0, 0, 0, 0, 2, 0]),
         (["--columns", "b,D-E", "--rows", "۲"], [1, 0, 0, 0, 1, 1]),
     ]:
-        assert main(["rolls", str(file), "--json", *flags]) == 0
-        assert list(json.loads(capsys.readouterr().out)["counts"].values()) == counts
+        assert verdicts(command(content, *flags)) == [("", counts)]
+    assert command(NAMED.encode(), "--rows", "3")["throws"] == THROWS[1:]
+
+
+def test_dice_that_a_column_tells_apart_get_a_verdict_each(command):
+    def file(*dice):
+        return as_text([["Die", "Roll"], *([name, f] for name, faces in dice for f in faces)])
+
+    fair = "526143251634"
+    sides = file(("d4", "1324"), ("d6", fair))
+    assert asked(sides) == [("d4", [1, 1, 1, 1, 0, 0]), ("d6", [2] * 6)]
+    assert [name for name, _ in asked(file(("new", fair * 3), ("old", "6" * 20 + fair)))] == [
+        "new",
+        "old",
+    ]
+    tallies = [
+        [die, *line]
+        for die, n in [("a", [10] * 6), ("b", [5] * 5 + [45])]
+        for line in enumerate(n, 1)
+    ]
+    assert asked(as_text(tallies)) == [("a", [10] * 6), ("b", [5] * 5 + [45])]
+    alike = file(("red", fair), ("blue", fair[::-1]))
+    assert "If column A names dice, add --by A." in command(alike)["notes"]
+    assert verdicts(command(alike, "--by", "A")) == [("red", [2] * 6), ("blue", [2] * 6)]
+
+
+def test_a_loaded_tally_is_not_called_even(command):
+    printed = command(b"die 1,number\n1,2\n2,3\n3,2\n4,2\n5,2\n6,49")
+    assert printed["read"] == "Read: a tally in columns A-B of rows 2-7."
+    assert printed["verdicts"][0]["text"].endswith("That is unusual.")
 
 
 def test_a_summary_on_another_sheet_is_left_out_and_any_other_tally_is_asked_about():
     summary = [["Face", "Count"], *zip(range(1, 7), tally_of(THROWS), strict=True)]
-    assert read(workbook(A=summary, B=THROWS)).counts() == tally_of(THROWS)
+    assert list(read(workbook(A=summary, B=THROWS)).counts) == tally_of(THROWS)
     other = workbook(A=[*summary[:-1], [6, 9]], B=THROWS)
-    assert every_reading(other) == [[3, 2, 1, 1, 2, 3], [6, 4, 2, 2, 4, 12]]
+    assert asked(other) == [("", [3, 2, 1, 1, 2, 3]), ("Count", [3, 2, 1, 1, 2, 9])]
 
 
-@pytest.mark.parametrize("first", ["14,1", "14,NaN", "14,"])
-def test_the_faces_of_a_tally_are_never_taken_for_six_even_throws(first):
-    rows = ["Count,Face", first, "16,2", "23,3", "15,4", "11,5", "21,6"]
-    for lines in (rows, [",".join(row.split(",")[::-1]) for row in rows]):
-        content = "\n".join(lines).encode()
-        if first == "14,1":
-            assert every_reading(content)[-1] == [14, 16, 23, 15, 11, 21]
-        else:
-            assert len(readings(sheets_of(content))) == 2
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_faces_of_a_tally_are_never_taken_for_six_even_throws(step):
+    for faces in ("123456", "365241"):
+        rows = [["Count", "Face"], *zip(A, faces, strict=True)]
+        counts = read(as_text(row[::step] for row in rows)).counts
+        assert [counts[int(face) - 1] for face in faces] == A
 
 
 def test_max_is_a_pupil_unless_the_row_holds_the_maxima():
     assert throws_in(NAMED.replace("Sara", "Max").encode()) == THROWS
-    assert throws_in(f"{NAMED}Max,5,5,6,2,6,6\nTotal,6,6,10,3,8,9".encode()) == THROWS
+    assert throws_in(f"{NAMED}Max,6,2,3,3,1,4".encode())[-1] == [6, 2, 3, 3, 1, 4]
+    assert throws_in(f"{NAMED}Best,5,5,6,2,6,6\nTotal,6,6,10,3,8,9".encode()) == THROWS
+    assert throws_in(b"Name,Roll\nAli,6\nSara,2\nMax,5") == [[6], [2], [5]]

@@ -37,24 +37,68 @@ def saved(page, name="xlsx:ours"):
 
 
 def test_nothing_is_added_until_the_marked_sheet_is_confirmed(page):
-    upload(page, "Pair,Roll,Name\n1,5,<b>x\n1,6,y\n2,6,z")
-    assert marked(page) == "566"
-    assert "Total 0 0 0 0 1 2" in text(page)
+    upload(page, "Name,d1,d2\n<b>x,5,1\ny,6,1\nz,6,2")
+    assert marked(page) == "516162"
+    assert "Total 2 1 0 0 1 2" in text(page)
     assert "<b>x" not in html(page)
     assert "No trials yet" in text(page)
-    press(page, "sheet:3", "sheet:A")
-    assert marked(page) == "1526"
-    press(page, "sheet:A", "upload:add")
+    press(page, "sheet:3", "sheet:C")
+    assert marked(page) == "56"
+    press(page, "upload:add")
     assert counted(page) == [0, 0, 0, 0, 1, 1]
 
 
-def test_a_doubt_must_be_settled_first_and_a_tally_is_one_tap(page):
-    upload(page, "x,y\n1,4\n2,3\n3,5\n4,4\n5,2\n6,6")
+def test_nothing_is_ticked_on_a_guess_and_two_readings_of_a_cell_exclude_each_other(page):
+    upload(page, "<i>x,<i>y\n1,4\n2,3\n3,5\n4,4\n5,2\n6,6")
     assert "upload:add" not in offered(page)
+    assert 'aria-checked="true"' not in html(page)
+    assert "<i>" not in html(page)
     press(page, "reading:1")
     assert "Total 0 1 1 2 1 1" in text(page)
-    press(page, "sheet:tally", "upload:add")
+    press(page, "reading:2", "upload:add")
     assert counted(page) == [4, 3, 5, 4, 2, 6]
+
+
+TWO_DICE = "Face,Normal,=Filed\n1,10,5\n2,10,5\n3,10,5\n4,10,5\n5,10,5\n6,10,35"
+
+
+def test_ticked_tallies_are_added_together(page):
+    upload(page, TWO_DICE)
+    press(page, "reading:1", "reading:2", "upload:add")
+    assert counted(page) == [15, 15, 15, 15, 15, 45]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "csv"])
+def test_or_get_a_verdict_each_which_an_export_keeps(page, kind):
+    upload(page, TWO_DICE)
+    press(page, "reading:1", "reading:2", "upload:apart")
+    again = alone(lesson(8), "ours")
+    press(again, "source:ours:file")
+    upload(again, press(page, f"{kind}:ours").download.content)
+    press(again, "upload:add")
+    for each in (page, again):
+        assert re.search(r'"Normal", 60 results: [^.]*\. That is nothing unusual', text(each))
+        assert re.search(r'"=Filed", 60 results: [^.]*\. That is unusual', text(each))
+
+
+def test_a_column_can_be_said_to_tell_dice_apart(page):
+    upload(page, "Die,Roll\nred,1\nblue,5\nred,4\nblue,2")
+    press(page, "split:A", "upload:apart")
+    assert 'The dice of "blue", 2 results' in text(page)
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "csv"])
+def test_an_export_of_this_experiment_is_noticed_as_a_repeat(page, kind):
+    press(page, "source:ours:virtual", "roll:ours:10", "source:ours:tally")
+    press(page, "tally:ours", count0="2500", count5="2")
+    content = press(page, f"{kind}:ours").download.content
+    press(page, "source:ours:virtual", "roll:ours:1", "source:ours:file")
+    upload(page, content)
+    assert "have been added already" in text(page)
+    other = alone(lesson(8), "ours")
+    press(other, "source:ours:file")
+    upload(other, content)
+    assert "Add these 2,512 dice" in text(other)
 
 
 def test_a_bad_cell_is_shown_and_its_row_can_be_left_out(page):
@@ -80,7 +124,7 @@ def test_the_same_dice_twice_are_noticed_and_a_message_goes_with_its_upload(page
 
 def test_real_and_virtual_dice_get_a_verdict_each(page):
     upload(page, "Face,Count\n1,1\n6,59")
-    press(page, "upload:add", "source:ours:virtual", "roll:ours:1000")
+    press(page, "reading:1", "upload:add", "source:ours:virtual", "roll:ours:1000")
     assert (sum(counted(page)), sum(counted(page, "ours:virtual:faces"))) == (60, 1000)
     assert re.search(
         r"The real dice, 60 results: [^.]* in < 1% [^.]*\. That is unusual", text(page)
@@ -97,6 +141,7 @@ def test_an_export_keeps_order_and_counts_and_reads_back_whole(kind, lang, tmp_p
     press(page, "upload:add", "source:ours:tally", "tally:ours", count0="7", count5="2")
     rows = list(saved(page).values)
     assert [(row[0], row[3]) for row in rows[11:15]] == [(11, 6), (12, 1), (13, 6), (14, 2)]
+    assert [row[4] for row in rows[11:]] == [6, 1, 6, 2, 1, 2, 3, 4, 5, 6]
     assert [(row[0], row[5]) for row in rows[15:]] == [(None, n) for n in (7, 0, 0, 0, 0, 2)]
     content = press(page, f"{kind}:ours").download.content
     again = alone(lesson(8, lang), "ours")

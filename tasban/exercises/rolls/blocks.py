@@ -138,7 +138,7 @@ def _throws(sheet: Sheet, block: Block) -> list[str]:
         cells = list(map(itemgetter(column), rows))
         faces = {cell: dice_in(cell) for cell in set(cells)}
         if len(block.columns) > 1:  # Beside other dice, 33 is a slip of the hand, not two threes.
-            faces = {cell: "" if len(cell) == 2 else dice for cell, dice in faces.items()}
+            faces = {cell: "" if len(dice) == 2 else dice for cell, dice in faces.items()}
         if bad := {cell for cell in faces if cell and not faces[cell]}:
             row = next(row for row, cell in zip(block.rows, cells, strict=True) if cell in bad)
             slips.append((row, column))

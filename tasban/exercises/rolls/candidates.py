@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
+from tasban.dice import FACES
 from tasban.exercises.rolls import arithmetic
 from tasban.exercises.rolls.blocks import (
     MOST_DICE,
     Block,
     CellError,
     Dice,
+    Form,
     read_block,
     too_many_dice,
 )
@@ -24,7 +26,7 @@ from tasban.spreadsheets.limits import LimitError, in_time
 from tasban.text import InputError, _, tidy
 
 MOST_CANDIDATES = 200
-_MOST_LABELS = 40
+MOST_VERDICTS = 12
 _DICE_NOTATION = re.compile("d(4|6|8|10|12|20)")
 
 
@@ -111,11 +113,13 @@ def _without_totals(tallies: list[Candidate], throws: list[Candidate]) -> list[C
 def label_columns(file: Spreadsheet, block: Block) -> Iterator[int]:
     """Yield the columns that could say which die a row is: they have a few values, repeated."""
     sheet = file.sheets[block.sheet]
-    rows = [] if block.is_tally else [sheet[row] for row in block.rows]
-    for column in in_time(range(len(rows[0]) if len(rows) > 3 else 0)):
+    rows = [] if block.form is Form.TALLY_ACROSS else [sheet[row] for row in block.rows]
+    for column in in_time(
+        range(len(rows[0]) if len(rows) > (len(FACES) if block.is_tally else 3) else 0)
+    ):
         if column not in block.columns:
             labels = set(map(itemgetter(column), rows))
-            if "" not in labels and 2 <= len(labels) <= min(_MOST_LABELS, len(block.rows) // 2):
+            if "" not in labels and 2 <= len(labels) <= min(MOST_VERDICTS, len(block.rows) // 2):
                 yield column
 
 

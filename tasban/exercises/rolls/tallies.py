@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, groupby, pairwise, takewhile
+from itertools import accumulate, chain, groupby, islice, pairwise, takewhile
 
 from tasban.dice import FACES
 from tasban.exercises.rolls.blocks import Block, Form
@@ -14,6 +14,7 @@ from tasban.exercises.rolls.cells import (
     Kind,
     count_in,
     count_kinds,
+    dice_in,
     face_named,
     stem,
 )
@@ -22,6 +23,8 @@ from tasban.spreadsheets.limits import in_time
 
 _RUN_OF_FACES = re.compile(r"(?<![dmn])d{2,}+(?![mn])|f{2,}+|(?<!h)h{6}(?!h)")
 """A run that goes on to 7, or starts at 0, is no run of faces."""
+_MOST_LINES = 1000
+"""More lines than this, under 1 to 6, are throws."""
 _MOST_LINES_APART = 40
 """More lines of counts than this are offered as one block."""
 
@@ -77,10 +80,13 @@ class _Table:
         faces = self.texts(self.faces_line)
         lines = takewhile(lambda line: any(self.texts(line)), in_time(lines))
         lines = takewhile(lambda line: self.texts(line) != faces, lines)
-        return [line for line in lines if self._holds_counts(line)]
+        near = list(islice(lines, _MOST_LINES + 1))
+        return list(filter(self._holds_counts, near)) if len(near) <= _MOST_LINES else []
 
     def _holds_counts(self, line: int) -> bool:
         filled = list(filter(None, self.texts(line)))
+        if all(len(dice_in(cell)) > 4 for cell in filled):
+            return False  # These are numbered throws, such as 556123.
         return 2 * sum(count_in(cell) is not None for cell in filled) > len(filled)
 
 
@@ -164,10 +170,12 @@ def _tally(table: _Table, lines: list[int]) -> Tally | None:
 
 def _is_short_list(table: _Table, kinds: list[str]) -> bool:
     """Return whether a few different faces head a list, and are not one column among many dice."""
-    first_row = table.grid.kinds[table.places[0]]
-    other_numbers = count_kinds(first_row, NUMERIC) - 1 - len(kinds)
+    first_counts = "".join(line[0] for line in kinds)
+    other_dice = (
+        table.grid.kinds[table.places[0]].count(Kind.DIE) - first_counts.count(Kind.DIE) - 1
+    )
     has_few_dice = 2 * count_kinds("".join(kinds), DICE) < len("".join(kinds))
-    return other_numbers <= 1 and (len(kinds) == 1 or has_few_dice)
+    return not other_dice and (len(kinds) == 1 or has_few_dice)
 
 
 def _not_worked_out(table: _Table, lines: list[int]) -> list[int]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 
 from tasban.dice import FACES
 from tasban.exercises.rolls import arithmetic
@@ -76,7 +76,9 @@ def _tables(grid: Grid) -> list[_Table]:
 def _is_heading(grid: Grid, row: int, numeric: list[int], previous: _Table) -> bool:
     """Return whether a row of words heads some columns, as "Omid,absent" does not."""
     cells = grid.sheet[row]
-    if 2 * sum(grid.kinds[row][column] in WORDS for column in numeric) <= len(numeric):
+    headed = [column for column in numeric if grid.kinds[row][column] in WORDS]
+    # A title stands in the first column, and a column of labels may lack a heading.
+    if 2 * len(headed) <= len(numeric) and (not headed or headed != numeric[1:]):
         return False
     labels = (c for c, cell in enumerate(cells) if cell and c not in numeric)
     return not previous.headings or all(cells[c] == previous.heading(c) for c in labels)
@@ -136,7 +138,7 @@ def _finds(grid: Grid, table: _Table) -> Iterator[Find]:
 
 def _is_mostly_dice(grid: Grid, row: int) -> bool:
     kinds = grid.kinds[row]
-    return count_kinds(kinds, DICE) > kinds.count(Kind.NUMBER) or Kind.THROW in kinds
+    return count_kinds(kinds, DICE) >= kinds.count(Kind.NUMBER) or Kind.THROW in kinds
 
 
 def _numbering(grid: Grid, table: _Table, sample: list[int], columns: list[int]) -> int | None:
@@ -192,7 +194,8 @@ def _odd_columns(group: list[int], cells: dict[int, list[str]]) -> list[int]:
 
 def _rows(grid: Grid, table: _Table, group: list[int]) -> tuple[list[int], list[int]]:
     """Return the rows that hold a group's throws, and apart from them those that may not."""
-    has_whole_throws = any(Kind.THROW in grid.kinds[row] for row in table.rows[:_ROWS_SAMPLED])
+    nearby = islice(table.rows if table.headings else grid.kinds, _ROWS_SAMPLED)
+    has_whole_throws = any(Kind.THROW in grid.kinds[row] for row in nearby)
 
     @cache
     def is_throw(kinds: str) -> bool:
@@ -201,7 +204,7 @@ def _rows(grid: Grid, table: _Table, group: list[int]) -> tuple[list[int], list[
         dice, filled = count_kinds(within, DICE), len(within) - within.count(Kind.BLANK)
         if count_kinds(within, WORDS) and 2 * dice < len(group):
             return False
-        if has_whole_throws and not table.headings and set(within) & {*NUMERIC} == {Kind.DIE}:
+        if has_whole_throws and set(within) & {*NUMERIC} == {Kind.DIE}:
             return dice > 2 or not count_kinds(kinds, WORDS)  # Not "Week 3" or "Page 1 of 1".
         return 0 < filled < 3 or 0 < filled <= 2 * dice
 

@@ -6,6 +6,7 @@ from functools import partial
 from tasban.dice import FACES
 from tasban.exercises.rolls import notes
 from tasban.exercises.rolls.blocks import Block, Dice
+from tasban.exercises.rolls.candidates import MOST_VERDICTS
 from tasban.exercises.rolls.choice import Choice, NamedDice
 from tasban.exercises.rolls.text import read_file
 from tasban.lessons.entries import Trials
@@ -17,8 +18,6 @@ from tasban.spreadsheets.limits import time_limit
 from tasban.text import Child, Element, InputError, Words, _, el, n_
 from tasban.views.picker import Part, picker
 from tasban.views.screen import Screen
-
-_MOST_VERDICTS = 12
 
 
 class Upload:
@@ -130,7 +129,7 @@ class Upload:
         else:
             together = _("Add all {n}, for one verdict", n=total)
             buttons = [button(together, "add", choice.dice(together=True))]
-            if len(parts) <= _MOST_VERDICTS:
+            if len(parts) <= MOST_VERDICTS:
                 buttons.append(button(_("Add them, with a verdict for each"), "apart", parts))
         return self._summary(parts, spare, is_repeat=is_repeat), buttons
 
