@@ -1,20 +1,24 @@
+import math
 import re
+from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from learning import alone
+from learning import alone, lesson
 from widgets import html, press, text
 
+from tasban.exercises.answers import readings
 from tasban.exercises.arithmetic import value_of
 from tasban.exercises.questions import Question, Wrong
 from tasban.lessons import Blank, Lesson, Table
-from tasban.text import InputError, half_up
+from tasban.text import InputError, el, half_up
 
 ONE_FIVE = Question("", Fraction(10, 36), wrong=[Wrong(Fraction(1, 3), "thirds", "")])
 MEAN = Question("", Fraction(7, 6), kind="number")
 COUNT = Question("", 3331, kind="count")
+SIX_SIXES = Question("", Fraction(1, 46656))
 
 
 @pytest.mark.parametrize(
@@ -95,6 +99,9 @@ def test_a_known_wrong_answer_is_recognised_in_any_form(typed):
         (MEAN, "1 1/6"),
         (MEAN, "۷/۶"),
         (MEAN, "1.2"),
+        (Question("", Fraction(701, 100), kind="number"), "3.5 × 2"),
+        (Question("", 46656, kind="number"), "4.7 × 10000"),
+        (Question("", Fraction(1, 6)), "50% × 1/3 = 0.2"),
         (MEAN, "1,17"),
         (COUNT, "3,331"),
         (COUNT, "۳٬۳۳۱"),
@@ -111,7 +118,30 @@ def test_other_kinds_of_answer(question, typed):
     [
         (ONE_FIVE, "28", "Do you mean 28%"),
         (ONE_FIVE, "9**999", "too large"),
-        (ONE_FIVE, "1e999999999", "Write a fraction"),
+        (ONE_FIVE, "1e999999999", "Powers go up to 100"),
+        (ONE_FIVE, "1 + 1e-999999999", "Powers go up to 100"),
+        (ONE_FIVE, "1×10^-101", "Powers go up to 100"),
+        *(
+            (COUNT, typed, "too large")
+            for typed in (
+                "301!",
+                "9" * 100 + "!",
+                "((9!)!)!",
+                "9999C5000",
+                "P(9999,9999)",
+                "(9!)C2",
+            )
+        ),
+        *((COUNT, typed, "need whole numbers") for typed in ("2.5!", "(-1)!", "8C2.5", "(1/2)P1")),
+        *((COUNT, typed, "cannot choose 8 out of 2") for typed in ("2C8", "C(2,8)", "2P8")),
+        *((COUNT, typed, "Add brackets") for typed in ("8!/2!6!", "8!/2!(8-2)!", "8! ÷ 2!6!")),
+        *(
+            (COUNT, typed, "Write a")
+            for typed in ("3!!", "8C2C1", "2^8C2", "8C", "C2", "C(8)", "2e", "33$31", "$", "50¢")
+        ),
+        (COUNT, "8C2 = 27", "not equal"),
+        (COUNT, "5^3 = 130", "not equal"),
+        (Question("", 28, kind="count", one_number=True), "C(8,2)", "give one number"),
         (ONE_FIVE, "5/0", "divides by zero"),
         (ONE_FIVE, "", "Write a fraction"),
         (ONE_FIVE, "9^9^9", "Write a fraction"),
@@ -124,7 +154,20 @@ def test_other_kinds_of_answer(question, typed):
         (MEAN, "7/6 = 1", "not equal"),
         (ONE_FIVE, "4/25 = 0.28", "not equal"),
         (ONE_FIVE, "5/18 = 0.277", "round the last"),
-        *((COUNT, typed, "space between") for typed in ("3 331", "33 31", "۳ ۳۳۱", "3\u00a0331")),
+        *(
+            (COUNT, typed, "space between")
+            for typed in (
+                "2 3",
+                "33 31",
+                "۳۳ ۳۱",
+                "1234 567",
+                "0 125",
+                "3 3310",
+                "1 2 345",
+                "5^6 100",
+            )
+        ),
+        (ONE_FIVE, "0.278 28%", "space between"),
         (ONE_FIVE, "0.2 8", "space between"),
         (ONE_FIVE, "5/1 8", "space between"),
         *((COUNT, f"3331 {word}", "Write a") for word in ("k", "thousand", "or so", "هزار")),
@@ -138,11 +181,154 @@ def test_what_cannot_be_marked_is_asked_again(question, typed, asked):
         question.mark(typed)
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("0.0000214", "0.000 021 4", "0.00214%", "1/46 656", "2.14/100000", "0.0214 ÷ 1000"),
+        *("2.14×10^-5", "2.1433 x 10^(-5)", "2,14·10⁻⁵", "21.4*10**-6", "214×10^-7"),
+        *("2.14e-5", "2.14E−05", "2.14e-3%", "۲٫۱۴×۱۰^-۵", "۲/۱۴×۱۰^-۵", "1/6^6 = 2.14e-5"),
+    ],
+)
+def test_a_small_chance_may_be_rounded_in_any_notation(typed):
+    assert SIX_SIXES.mark(typed) == (True, None, False)
+
+
+@pytest.mark.parametrize(
+    "typed", ["2e-5", "2.10×10^-5", "2.15e-5", "2.14e-4", "2.14e5", "-2.14e-5"]
+)
+def test_a_power_of_ten_excuses_no_wrong_figure(typed):
+    assert not SIX_SIXES.mark(typed).right
+
+
+@given(
+    st.fractions(1, Fraction(97, 10), max_denominator=9999),
+    st.integers(-30, 30),
+    st.integers(2, 8),
+    st.sampled_from(["f", "e"]),
+    st.sampled_from(["e", "×10^"]),
+    st.sampled_from([1, -1]),
+)
+def test_rounding_is_judged_by_figures_at_any_size(mantissa, power, figures, style, times, sign):
+    exact = sign * mantissa * Fraction(10) ** power
+    context = Context(prec=figures, rounding=ROUND_HALF_UP)
+    rounded = context.divide(Decimal(exact.numerator), Decimal(exact.denominator))
+    too_far = context.add(rounded, sign * Decimal(2).scaleb(rounded.adjusted() - figures + 1))
+
+    def is_right(number, style):
+        typed = format(number, style).replace("e", times)
+        return Question("", exact, kind="number").mark(typed).right
+
+    assert is_right(rounded, style)
+    assert not is_right(too_far, "e")  # Written out, its last zeros might only fill it up.
+
+
+@pytest.mark.parametrize(
+    ("exact", "typed", "right"),
+    [
+        *((46656, typed, True) for typed in ("47000", "46,700", "4.7e4", "6^6 ≈ 47 000")),
+        *((46656, typed, False) for typed in ("50000", "5e4", "46000", "47000.0")),
+        (96, "100", False),
+        (109, "100", False),
+    ],
+)
+def test_the_zeros_that_end_a_whole_number_may_only_fill_it_up(exact, typed, right):
+    assert Question("", exact, kind="number").mark(typed).right == right
+    assert not Question("", exact, kind="count").mark(typed.split("≈")[-1]).right
+
+
+def test_a_known_wrong_answer_is_not_taken_for_a_rounding():
+    fence = Question("", 101, kind="number", wrong=[Wrong(100, "Counts the gaps", "")])
+    assert fence.mark("100") == (False, 0, False)
+
+
+@pytest.mark.parametrize(
+    ("value", "spellings"),
+    [
+        (720, ["6!", "۶!", "(3!)!", "6! ways", "6! = 720", "3! x 5!", "3!5!", "7.2e2"]),
+        (28, ["8C2", "8 c 2", "C(8,2)", "C(8, 2)", "C(۸،۲)", "C(8;2)", "⁸C₂", "(6+2)C2"]),
+        (28, ["8 nCr 2", "nCr(8,2)", "8 choose 2", "8!/(2!6!)", "8!/(2!(8-2)!)", "C(8,2) = 28"]),
+        (56, ["8P2", "P(8,2)", "8 nPr 2", "8!/6!", "2C(8,2)", "2 x C(8,2)", "C(8,2)C(2,1)"]),
+        (1, ["0!", "C(100,100)", "8P0"]),
+        (64, ["2^3!", "8C1^2"]),
+        (Fraction(1, 221), ["4C2/52C2", "C(4,2) ÷ C(52,2)"]),
+        (1 - Fraction(math.perm(365, 23), 365**23), ["1 - 365P23/365^23"]),
+        (Fraction(5, 2), ["$2.50", "£ 2.5", "2,50 €", "2.5€", "۲٫۵ ﷼", "۲/۵ تومان", "2.5 dollars"]),
+        (-2, ["-$2", "$-2", "−2 €", "$3 - $5", "1/2 × (-$4)", "E = -$2", "3€ - 5€"]),
+        (46656, ["46 656", "46\u00a0656", "46\u202f656", "۴۶ ۶۵۶", "$46 656", "46 656 throws"]),
+        (Fraction(15625, 1679616), ["15 625/1 679 616", "15 625 / 1 679 616"]),
+        (Fraction(3, 2), ["1 1/2", "1 500/1 000"]),
+    ],
+)
+def test_counting_money_and_thousands(value, spellings):
+    for typed in spellings:
+        assert Question("", value, kind="number").mark(typed) == (True, None, False), typed
+
+
+def test_a_space_that_has_two_readings_is_right_under_either():
+    def values(typed, kind):
+        return [reading.value for reading in readings(typed, kind, "en")]
+
+    assert values("1 125/216", "number") == [1 + Fraction(125, 216), Fraction(1125, 216)]
+    assert values("15 625/46 656", "chance") == [Fraction(15625, 46656)]
+    assert values("1 100/200/3", "number") == [Fraction(1, 2)]
+    assert values("1 1/2", "number") == [Fraction(3, 2)]
+
+
+def test_a_name_that_looks_like_a_permutation_is_still_a_name():
+    assert Question("", Fraction(1, 36)).mark("P(6,6) = 1/36").right
+
+
+@pytest.mark.parametrize("lang", ["en", "fa"])
+@pytest.mark.parametrize("typed", ["8C2 × 5^6 / 6^8", "8C2(1/6)^2(5/6)^6", "437 500/1 679 616"])
+def test_lesson_3_takes_its_natural_working(typed, lang):
+    page = alone(lesson(3, lang), "worms")
+    press(page, "answer:worms", answer=typed)
+    assert "✓" in text(page)
+
+
+@pytest.mark.parametrize(
+    ("typed", "lang", "offered"),
+    [("۲۷٫۵", "fa", "۲۷٫۵٪"), ("27.5", "fa", "۲۷٫۵٪"), ("۲۸", "en", "۲۸٪"), ("28", "en", "28%")],
+)
+def test_a_reply_is_in_the_digits_of_the_pupil_or_the_page(typed, lang, offered):
+    with pytest.raises(InputError) as refusal:
+        ONE_FIVE.mark(typed, lang)
+    assert offered in refusal.value.words.text(lang)
+
+
+@pytest.mark.parametrize(
+    ("exact", "kind", "written"),
+    [
+        (Fraction(5, 1296), "chance", "5/1296 ≈ 0.39%"),
+        (Fraction(1, 46656), "chance", "1/46656 ≈ 0.0021%"),
+        (Fraction(1, 200), "chance", "1/200 = 0.5%"),
+        (Fraction(1, 6**12), "chance", "≈ 4.6 × 10⁻¹⁰"),
+        (Fraction(1, 36), "number", "1/36 ≈ 0.028"),
+        (Fraction(-1, 10**6), "number", "−1/1000000 = −1.0 × 10⁻⁶"),
+    ],
+)
+def test_a_key_rounds_as_a_pupil_must(exact, kind, written):
+    question = Question("", exact, kind=kind)
+    shown = el("p", question.written()).text()
+    assert shown.replace("\u00a0", " ") == written
+    assert question.mark(re.split("[=≈]", shown)[-1]) == (True, None, False)
+
+
+PIECES = [
+    *"0123456789۵/.,;%- _²e*^()=+×÷½…وx٬٫⁻𝟗९!CP$€₂",
+    *("000", " 125", "99", "9999", "×10^", "e-", "C(", "P(", "0/", " choose ", " dice"),
+]
+
+
 @settings(max_examples=3000)
-@given(st.text("0123456789۵/.,%- _²e*^()=+×÷½…وx٬٫⁻𝟗९", max_size=20), st.sampled_from(["en", "fa"]))
-def test_nothing_typed_can_crash(typed, lang):
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=14).map("".join),
+    st.sampled_from([ONE_FIVE, MEAN, COUNT]),
+    st.sampled_from(["en", "fa"]),
+)
+def test_nothing_typed_can_crash(typed, question, lang):
     try:
-        assert ONE_FIVE.mark(typed, lang).right in (True, False)
+        assert question.mark(typed, lang).right in (True, False)
     except InputError as error:
         assert error.words.text(lang)
 
@@ -153,7 +339,7 @@ def test_any_correct_rounding_is_right(exact, places):
 
 
 @given(
-    st.from_regex(r"[0-9]{0,2}[./,]?[0-9]{1,3}%?", fullmatch=True),
+    st.from_regex(r"[0-9]{0,2}[./, CP]?[0-9]{1,3}(%|!|e-?[0-9])?", fullmatch=True),
     st.fractions(Fraction(1, 100), 1, max_denominator=100),
     st.sampled_from(["chance", "number"]),
     st.sampled_from(["en", "fa"]),
@@ -194,8 +380,16 @@ _OPERATIONS = {
     "×": Fraction.__mul__,
     "÷": Fraction.__truediv__,
 }
+_COUNTINGS = st.integers(0, 12).flatmap(
+    lambda n: st.sampled_from(
+        [(f"{n}!", Fraction(math.factorial(n)))]
+        + [(f"{n}c{r}", Fraction(math.comb(n, r))) for r in range(n + 1)]
+        + [(f"p({n},{r})", Fraction(math.perm(n, r))) for r in range(n + 1)]
+    )
+)
 _WORKINGS = st.recursive(
-    st.fractions(Fraction(1, 36), 9, max_denominator=36).map(lambda value: (str(value), value)),
+    st.fractions(Fraction(1, 36), 9, max_denominator=36).map(lambda value: (str(value), value))
+    | _COUNTINGS,
     lambda inner: st.builds(
         lambda a, sign, b: (f"({a[0]}){sign}({b[0]})", _OPERATIONS[sign](a[1], b[1])),
         inner,

@@ -1,31 +1,32 @@
 """Reading a typed answer: a number or some working, perhaps with a name, a unit and an = sign."""
 
 import re
-import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from typing import Literal
 
-from tasban.exercises.arithmetic import THOUSANDS, not_a_number, value_of
+from tasban.exercises.arithmetic import THOUSANDS, not_a_number, power_of_ten, value_of
+from tasban.exercises.rounding import LEAST_FIGURES, Kind, Reading
+from tasban.exercises.spelling import SIGNS, spacings, with_plain_signs
 from tasban.text import InputError, _, tidy
+from tasban.text.numbers import has_persian_digits
 
-Kind = Literal["chance", "count", "number"]
+__all__ = ["MOST_CHARACTERS", "NUMBER_WORDS", "Kind", "readings"]
 
 MOST_CHARACTERS, _MOST_SIDES = 120, 6
-_LEAST_FIGURES = 2
 
 _WHOLE = rf"(?:{THOUSANDS}|\d+)"
 _FRACTION = re.compile(rf"(?:(\d+)_)?({_WHOLE})(/|÷|outof|of|in|از)({_WHOLE})", re.ASCII)
 _DECIMAL = re.compile(r"(\d*)(?:[.,/](\d+))?(\.\.\.)?", re.ASCII)
 _PERCENT = re.compile(r"^%|%$")
-_PERSIAN_DIGIT = re.compile("[۰-۹٠-٩]")
+_SCIENTIFIC = re.compile(r"(.+?)(?:e|×10\^)(\([+-]?\d+\)|[+-]?\d+)", re.ASCII)
+_DECIMAL_IN_WORKING = re.compile(r"[.%e]|(?<!\d)0[/,]")
 _NAME = re.compile(
     r"\s*[^\W\d_][^\W\d]*(?:[\s\u200c]+[^\W\d]+)*\s*(?:\([^()]*\)|\[[^\]]*\])?\s*[=≈:]"
 )
-_SIGNS = str.maketrans("*·⋅∙✕⨯⁄∕[]{}ىيك", "××××××//()()ییک")
 _UNITS = """die dice worm square way time throw roll trial turn game point dud opening tile pupil
-outcome case bead تاس کرم خانه حالت بار پرتاب آزمایش نوبت بازی امتیاز پوچ کاشی نفر مهره تا"""
+outcome case bead dollar euro pound toman rial
+تاس کرم خانه حالت بار پرتاب آزمایش نوبت بازی امتیاز پوچ کاشی نفر مهره تا تومان ریال دلار یورو"""
 NUMBER_WORDS = re.compile(
     r"(one|two|three|four|five|six|seven|eight|nine|ten|half|halve|third|fourth|quarter|fifth"
     r"|\w+(th|ty|teen|illion)|eleven|twelve|dozen|hundred|thousand|squared|cubed|twice|double|pair"
@@ -34,114 +35,128 @@ NUMBER_WORDS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Reading:
-    """One meaning of what was typed."""
-
-    value: Fraction
-    plain: str
-    """A way to write it that has no other meaning."""
-    unit: Fraction | None = None
-    """The value of a decimal's last place."""
-    figures: int = 0
-    goes_on: bool = False
-    """Whether it ends in dots."""
-    is_working: bool = False
-    """Whether it is still to be worked out."""
-
-    def rounds(self, exact: Fraction) -> bool:
-        if self.unit is None or self.value * exact < 0:
-            return False
-        over = abs(exact) - abs(self.value)
-        return -self.unit / 2 <= over < (self.unit if self.goes_on else self.unit / 2)
-
-    def cuts_off(self, exact: Fraction) -> bool:
-        return self.figures >= _LEAST_FIGURES and replace(self, goes_on=True).rounds(exact)
-
-    def means(self, exact: Fraction, kind: Kind) -> bool:
-        """Equal, or correctly rounded to enough figures. A count is never rounded."""
-        enough = kind != "count" and self.figures >= _LEAST_FIGURES
-        return self.value == exact or (enough and self.rounds(exact))
-
-
 def _words(text: str) -> set[str]:
-    plain = text.lower().translate(_SIGNS).replace("\u0650", "")  # The vowel in کِرم.
+    plain = text.lower().translate(SIGNS).replace("\u0650", "")  # The vowel in کِرم.
     return {word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", plain)}
 
 
 def _without_unit(side: str, question: str) -> str:
     """Only a known noun is dropped: "2 thirds" and "2k" are not 2."""
-    found = re.fullmatch(r"(.*[\d%).])((?:\s*[^\W\d_][^\s\d]+)?(?:\s+[^\s\d]{2,})?)\s*", side)
+    found = re.fullmatch(r"(.*[\d%).!])((?:\s*[^\W\d_][^\s\d]+)?(?:\s+[^\s\d]{2,})?)\s*", side)
     unit = _words(found[2]) if found else set()
     known = unit <= _words(f"{_UNITS} {question}") and not any(map(NUMBER_WORDS.fullmatch, unit))
     return found[1] if found and unit and known else side
 
 
-def _spelled_out(typed: str) -> str:
-    """With one spelling for each sign, and _ within a mixed number."""
-    text = "".join(c for c in typed if unicodedata.category(c) != "Cf")
-    text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", text)
-    text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)
-    text = unicodedata.normalize("NFKC", text).lower().replace("**", "^").translate(_SIGNS)
-    text = re.sub(r"per\s*cent|درصد|٪", "%", text)
-    text = re.sub(r"(?<=[\d)%])\s*x(?=\s*[\d(.])", "×", text)
-    return re.sub(r"(?<![\d/.,٫^])(\d+)(?:\s+|\s*(?:and|و)\s*)(?=\d+\s*/)", r"\1_", text)
-
-
-def _decimal(text: str, sign: int, *, percent: bool) -> list[Reading]:
-    found = _DECIMAL.fullmatch(text)
-    if not found or not (found[1] or found[2]):
+def _decimal(text: str, *, slash_is_point: bool) -> list[Reading]:
+    """Read digits with at most one decimal mark, or with commas between the thousands."""
+    spellings = [text]
+    if re.fullmatch(THOUSANDS, text, re.ASCII):
+        spellings.insert(0, re.sub("[,٬]", "", text))
+    # A slash is also the Persian decimal mark, and nobody writes a fraction as 0/28.
+    if "/" in text and not (slash_is_point or text.startswith("0/")):
         return []
-    whole, places = found[1], found[2] or ""
-    unit = Fraction(1, 10 ** len(places) * (100 if percent else 1))
-    plain = f"{'-' if sign < 0 else ''}{whole or 0}{places and '.'}{places}{'%' if percent else ''}"
-    figures = len((whole + places).lstrip("0"))
-    return [Reading(sign * int(whole + places) * unit, plain, unit, figures, bool(found[3]))]
+    decimals = []
+    for found in map(_DECIMAL.fullmatch, spellings):
+        if found and (found[1] or found[2]):
+            whole, places = found[1] or "0", found[2] or ""
+            written = f"{whole}.{places}" if places else whole
+            unit = Fraction(1, 10 ** len(places))
+            decimals.append(Reading(Fraction(written), unit, written, goes_on=bool(found[3])))
+    return decimals
+
+
+def _fraction(text: str) -> list[Reading]:
+    parts = _FRACTION.fullmatch(text)
+    return [Reading(int(parts[1] or 0) + value_of(f"{parts[2]}÷{parts[4]}"))] if parts else []
+
+
+def _scaled(reading: Reading, factor: Fraction) -> Reading:
+    """Multiply by a sign or a power of ten, which leaves the significant figures as they are."""
+    unit = reading.unit and reading.unit * abs(factor)
+    return Reading(reading.value * factor, unit, goes_on=reading.goes_on)
+
+
+def _unsigned(text: str, *, slash_is_point: bool) -> list[Reading]:
+    """Read a fraction, a decimal, or a decimal times a power of ten."""
+    if scientific := _SCIENTIFIC.fullmatch(text):
+        mantissas = _decimal(scientific[1], slash_is_point=slash_is_point)
+        exponent = scientific[2].strip("()")
+        found = [_scaled(mantissa, power_of_ten(exponent)) for mantissa in mantissas]
+        if found and re.fullmatch(r"[1-9]\d*/\d*[1-9]\d*", scientific[1]):
+            found.append(_working(text))  # The slash may divide after all, as in 1/4 × 10^2.
+        return found
+    decimals = _decimal(text, slash_is_point=slash_is_point)
+    return decimals + _fraction(text) if text.startswith("0/") else _fraction(text) + decimals
+
+
+def _percentage(text: str) -> list[Reading]:
+    """Read what stood beside a % sign. There a slash is a decimal mark, but in a mixed number."""
+    if "_" in text:
+        numbers = _fraction(text)
+    elif _SCIENTIFIC.fullmatch(text):
+        numbers = [each for each in _unsigned(text, slash_is_point=True) if not each.is_working]
+    else:
+        numbers = _decimal(text, slash_is_point=True)[-1:]  # Nobody means 27,778% as thousands.
+    return [_scaled(number, Fraction(1, 100)) for number in numbers]
 
 
 def _one_number(text: str, *, slash_is_point: bool) -> list[Reading]:
-    sign, text = (-1, text[1:]) if text.startswith("-") else (1, text.removeprefix("+"))
-    text, percent = _PERCENT.subn("", text, count=1)
-    found: list[Reading] = []
-    if (parts := _FRACTION.fullmatch(text)) and (parts[1] or not percent):
-        value = sign * (int(parts[1] or 0) + value_of(f"{parts[2]}÷{parts[4]}"))
-        value /= 100 if percent else 1
-        found.append(Reading(value, f"{value.numerator}÷{value.denominator}"))
-    if re.fullmatch(THOUSANDS, text, re.ASCII) and not percent:
-        found += _decimal(re.sub("[,٬]", "", text), sign, percent=False)
-    # A slash is also the Persian decimal mark, and nobody writes a fraction as 0/28.
-    if "/" not in text or percent or slash_is_point or text.startswith("0/"):
-        decimal = _decimal(text, sign, percent=bool(percent))
-        found = decimal + found if text.startswith("0/") else found + decimal
-    return found
+    """Return the meanings of a single number, or none if the text is anything else."""
+    if text.startswith("-"):
+        positive = [] if text[1:2] in "+-" else _one_number(text[1:], slash_is_point=slash_is_point)
+        return [_scaled(reading, Fraction(-1)) for reading in positive]
+    text, is_percentage = _PERCENT.subn("", text.removeprefix("+"), count=1)
+    return _percentage(text) if is_percentage else _unsigned(text, slash_is_point=slash_is_point)
+
+
+def _last_place(value: Fraction) -> Fraction | None:
+    """Return the value of the last place of a number as a decimal, or None if that never ends."""
+    if value.denominator == 1 and abs(value) < 10:
+        return Fraction(1, 10)  # 3.5 × 2 is 7.0, and has its two figures.
+    scales = (10**places for places in range(value.denominator.bit_length()))
+    return next((Fraction(1, scale) for scale in scales if scale % value.denominator == 0), None)
 
 
 def _working(text: str) -> Reading:
+    """Work out a sum. If it has decimals in it, its result is judged as a decimal would be."""
     value = value_of(text)
-    places = next((n for n in range(1, 7) if (value * 10**n).denominator == 1), 0)
-    if places and re.search(r"[.%]|(?<!\d)0[/,]", text):  # As rough as the decimals in it.
-        figures = len(str(abs(value * 10**places)))
-        return Reading(value, text, Fraction(1, 10**places), figures, is_working=True)
-    return Reading(value, text, is_working=True)
+    unit = _last_place(value) if _DECIMAL_IN_WORKING.search(text) else None
+    return Reading(value, unit, is_working=True, has_a_point="." in text)
 
 
 def _side(side: str, question: str, *, slash_is_point: bool) -> list[Reading]:
-    if re.search(r"\d\s+\d", side):
+    """Return the meanings of what stands on one side of an = sign."""
+    side = _without_unit(re.sub(r"(?<!\.)\.$", "", side.strip()), question)
+    texts = [tidy(text) for text in spacings(side)]
+    if not texts:
         raise InputError(_("There is a space between two digits. Is that one number, or two?"))
-    text = tidy(_without_unit(re.sub(r"(?<!\.)\.$", "", side.strip()), question))
-    return _one_number(text, slash_is_point=slash_is_point) or [_working(text)]
+    found: list[Reading] = []
+    refusals: list[InputError] = []
+    for text in texts:
+        try:
+            found += _one_number(text, slash_is_point=slash_is_point) or [_working(text)]
+        except InputError as refusal:  # The other way to read its spaces may make sense.
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
 
 
-def _joined(sides: tuple[Reading, ...]) -> Reading | None:
-    """What all the sides of an equation say, if they agree."""
+def _joined(sides: tuple[Reading, ...], kind: Kind) -> Reading | None:
+    """Return the most exact side of an equation, if all the others agree with it."""
 
     def roughness(side: Reading) -> tuple[bool, Fraction]:
-        return side.is_working and "." in side.plain, side.unit or Fraction(0)
+        return side.has_a_point, side.unit or Fraction(0)
 
     def agrees(side: Reading) -> bool:
-        rounded = side.unit != 1 or side.figures >= _LEAST_FIGURES  # 7/6 is not 1.
-        rough = side.is_working and best.rounds(side.value)
-        return side.value == best.value or (rounded and side.rounds(best.value)) or rough
+        if side.value == best.value or (side.is_working and best.rounds(side.value)):
+            return True
+        if kind == "number" and side.rounds_before_its_zeros(best.value):
+            return True
+        has_places = side.unit is not None and side.unit < 1
+        is_fine_enough = has_places or side.figures >= LEAST_FIGURES  # 7/6 is not 1.
+        return is_fine_enough and side.rounds(best.value)
 
     best = min(sides, key=roughness)
     if all(map(agrees, sides)):
@@ -156,13 +171,13 @@ def readings(typed: str, kind: Kind, lang: str, question: str = "") -> list[Read
             _("That is too long for an answer: {most} characters at most.", most=MOST_CHARACTERS)
         )
     named = _NAME.match(typed)
-    text = _spelled_out(typed[named.end() :] if named else typed)
+    text = with_plain_signs(typed[named.end() :] if named else typed)
     written = [side for side in re.split("[=≈~]", text) if side.strip()]
     if not 0 < len(written) <= _MOST_SIDES:
         raise not_a_number()
-    is_persian = lang == "fa" or bool(_PERSIAN_DIGIT.search(typed))
+    is_persian = lang == "fa" or has_persian_digits(typed)
     sides = [_side(side, question, slash_is_point=is_persian) for side in written]
-    found = list(filter(None, map(_joined, product(*sides))))
+    found = [joined for each in product(*sides) if (joined := _joined(each, kind))]
     if not found:
         firsts = [side[0] for side in sides]
         if any(all(s.value == t.value or s.cuts_off(t.value) for s in firsts) for t in firsts):

@@ -1,20 +1,34 @@
 """The value of a pupil's working, such as 1 - (5/6)^3, in exact fractions. Nothing is evaluated.
 
-sum      = product, then any more after + or -
-product  = fraction, then any more after ×, ÷ or an opening bracket
-fraction = power, and at most one more after /
-power    = atom, and at most one more after ^, with any sign before it
-atom     = a number or a sum in brackets, with any % after it
+sum       = product, then any more after + or -
+product   = fraction, then any more after × or ÷, before a bracket, or after a factorial
+fraction  = power, and at most one more after /
+power     = selection, and at most one factorial after ^; either may have a sign
+selection = factorial, or two atoms with c or p between them
+factorial = atom, with any ! after it
+atom      = a number, c(n,r), p(n,r) or a sum in brackets, with any % after it
 """
 
+import math
 import re
 from fractions import Fraction
 
 from tasban.text import InputError, _
 
-MOST_POWER, _MOST_BITS, _MOST_BRACKETS = 100, 2000, 20
+MOST_POWER = 100
+_MOST_BITS = 2000
+_MOST_BRACKETS = 20
+_MOST_THINGS = 10_000
+"""The largest n in n!, nCr and nPr. It bounds the work; the result must fit in _MOST_BITS too."""
+
 THOUSANDS = r"[1-9]\d{0,2}(?:[,٬]\d{3})+(?!\d)"
-_TOKEN = re.compile(rf"\d+_\d+/\d+|0/\d+|{THOUSANDS}|\d*[.,]\d+|\d+|.", re.ASCII | re.DOTALL)
+_SELECTIONS = {"c": math.comb, "p": math.perm}
+# This is one token, since its comma would otherwise be read as a decimal mark.
+_SELECTION_CALL = re.compile(r"([cp])\((\d+)[,;](\d+)\)", re.ASCII)
+_TOKEN = re.compile(
+    rf"{_SELECTION_CALL.pattern}|\d+_\d+/\d+|(?:0/\d+|{THOUSANDS}|\d*[.,]\d+|\d+)(?:e[+-]?\d+)?|.",
+    re.ASCII | re.DOTALL,
+)
 
 
 def not_a_number() -> InputError:
@@ -22,7 +36,11 @@ def not_a_number() -> InputError:
 
 
 def _too_large() -> InputError:
-    return InputError(_("That is too large to work out. Powers go up to {most}.", most=MOST_POWER))
+    return InputError(_("That is too large to work out."))
+
+
+def _needs_brackets() -> InputError:
+    return InputError(_("Add brackets, to show what is divided by what."))
 
 
 def _checked(value: Fraction) -> Fraction:
@@ -31,30 +49,84 @@ def _checked(value: Fraction) -> Fraction:
     return value
 
 
+def _raised(base: Fraction, exponent: Fraction) -> Fraction:
+    if exponent.denominator != 1:
+        raise not_a_number()
+    if abs(exponent) > MOST_POWER:
+        raise InputError(
+            _("That is too large to work out. Powers go up to {most}.", most=MOST_POWER)
+        )
+    return _checked(base**exponent.numerator)
+
+
+def power_of_ten(exponent: str) -> Fraction:
+    """Return ten to a typed whole power, within the limit on powers."""
+    return _raised(Fraction(10), Fraction(exponent))
+
+
+def _number_of_things(value: Fraction) -> int:
+    if value.denominator != 1 or value < 0:
+        raise InputError(_("Factorials, combinations and permutations need whole numbers."))
+    if value > _MOST_THINGS:
+        raise _too_large()
+    return value.numerator
+
+
+def _selections(letter: str, available: Fraction, chosen: Fraction) -> Fraction:
+    """Count the combinations (c) or the permutations (p)."""
+    n, r = _number_of_things(available), _number_of_things(chosen)
+    if r > n:  # Its value is 0, but far more often the two numbers are the wrong way round.
+        raise InputError(_("You cannot choose {r} out of {n}. Put the total first.", r=r, n=n))
+    return _checked(Fraction(_SELECTIONS[letter](n, r)))
+
+
 def _number(token: str) -> Fraction:
     if not re.search("[0-9]", token):
         raise not_a_number()
+    if call := _SELECTION_CALL.fullmatch(token):
+        return _selections(call[1], Fraction(call[2]), Fraction(call[3]))
+    mantissa, has_exponent, exponent = token.partition("e")
+    if has_exponent:
+        return _number(mantissa) * power_of_ten(exponent)
     if re.fullmatch(THOUSANDS, token):
         return Fraction(re.sub("[,٬]", "", token))
-    whole, joined, fraction = token.partition("_")
-    if joined:
+    whole, is_mixed, fraction = token.partition("_")
+    if is_mixed:
         return Fraction(whole) + Fraction(fraction)
     return Fraction(re.sub("[,/]", ".", token))  # 0/28 is how Persian writes 0.28.
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self._tokens = _TOKEN.findall(text)[::-1]
+    """A recursive descent, with a method for each line of the grammar."""
 
-    def _next_is(self, *signs: str) -> bool:
-        return bool(self._tokens) and self._tokens[-1] in signs
+    def __init__(self, text: str) -> None:
+        self._tokens = [found[0] for found in _TOKEN.finditer(text)]
+        self._at = 0
+
+    @property
+    def _next(self) -> str:
+        return self._tokens[self._at] if self._at < len(self._tokens) else ""
 
     def _take(self, *signs: str) -> str:
-        return self._tokens.pop() if self._next_is(*signs) else ""
+        """Move past the next token and return it, if it is one of these signs."""
+        token = self._next
+        if token not in signs:
+            return ""
+        self._at += 1
+        return token
+
+    def _is_after_a_factorial(self) -> bool:
+        return self._tokens[self._at - 1] == "!"
+
+    def _multiplies_without_a_sign(self) -> bool:
+        """Return whether another factor follows at once, as in 2(1/6), 2c(8,2) and 2!6!."""
+        if self._next == "(" or _SELECTION_CALL.fullmatch(self._next):
+            return True
+        return self._is_after_a_factorial() and self._next.isdecimal()
 
     def whole(self) -> Fraction:
         value = self._sum()
-        if self._tokens:
+        if self._next:
             raise not_a_number()
         return value
 
@@ -67,28 +139,50 @@ class _Parser:
     def _product(self) -> Fraction:
         # A slash binds closer than ÷, so that 1/36 ÷ 1/6 is one fraction over another.
         value = self._fraction()
-        while (sign := self._take("×", "÷")) or self._next_is("("):
-            value = _checked(value / self._fraction() if sign == "÷" else value * self._fraction())
+        while (sign := self._take("×", "÷")) or self._multiplies_without_a_sign():
+            if sign == "÷":
+                value = _checked(value / self._fraction())
+                self._check_that_the_divisor_has_ended()
+            else:
+                value = _checked(value * self._fraction())
         return value
+
+    def _check_that_the_divisor_has_ended(self) -> None:
+        """Refuse 8!/2!6!, whose 6! a calculator multiplies by and a pupil means to divide by."""
+        if self._is_after_a_factorial() and self._multiplies_without_a_sign():
+            raise _needs_brackets()
 
     def _fraction(self) -> Fraction:
         value = self._power()
-        value = _checked(value / self._power()) if self._take("/") else value
-        if self._next_is("/"):
-            raise InputError(_("Add brackets, to show what is divided by what."))
+        if self._take("/"):
+            value = _checked(value / self._power())
+            self._check_that_the_divisor_has_ended()
+        if self._next == "/":
+            raise _needs_brackets()
         return value
 
+    def _sign(self) -> int:
+        return -1 if self._take("+", "-") == "-" else 1
+
     def _power(self) -> Fraction:
-        sign = -1 if self._take("+", "-") == "-" else 1
-        base = self._atom()
+        sign = self._sign()
+        base = self._selection()
         if not self._take("^"):
             return sign * base
-        exponent = -self._atom() if self._take("-") else self._atom()
-        if exponent.denominator != 1:
-            raise not_a_number()
-        if abs(exponent) > MOST_POWER:
-            raise _too_large()
-        return _checked(sign * base**exponent.numerator)
+        exponent_sign = self._sign()
+        return sign * _raised(base, exponent_sign * self._factorial())
+
+    def _selection(self) -> Fraction:
+        value = self._factorial()
+        if not self._is_after_a_factorial() and (letter := self._take(*_SELECTIONS)):
+            return _selections(letter, value, self._atom())
+        return value
+
+    def _factorial(self) -> Fraction:
+        value = self._atom()
+        if self._take("!"):
+            return _checked(Fraction(math.factorial(_number_of_things(value))))
+        return value
 
     def _atom(self) -> Fraction:
         if self._take("("):
@@ -96,12 +190,16 @@ class _Parser:
             if not self._take(")"):
                 raise InputError(_("A bracket is not closed."))
         else:
-            value = _number(self._tokens.pop() if self._tokens else "")
+            value = _number(self._next)
+            self._at += 1
         return value / 100 if self._take("%") else value
 
 
 def value_of(text: str) -> Fraction:
-    """For ASCII digits and the signs + - × ÷ / ^ % and brackets. 1_1/6 is a mixed number."""
+    """Work out text that has no spaces, and only ASCII digits and the grammar's own signs.
+
+    `1_1/6` is a mixed number. Raises an InputError for anything else, and past any limit.
+    """
     if text.count("(") > _MOST_BRACKETS:
         raise _too_large()
     try:

@@ -5,8 +5,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from tasban.exercises.answers import Kind, Reading, readings
+from tasban.exercises.answers import readings
+from tasban.exercises.rounding import LEAST_FIGURES, Kind, Reading, leading_place, to_figures
 from tasban.text import Child, InputError, Number, Percent, Words, _, el, formula
+from tasban.text.numbers import Numeral, has_persian_digits
+
+_MOST_PLACES = 6
+"""An answer that would need more decimal places is written with a power of ten."""
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Wrong(NamedTuple):
@@ -24,6 +30,16 @@ class Mark(NamedTuple):
     """Which known wrong answer it is."""
     close: bool = False
     """Nearly equal; or, if it is right, cut off where it should be rounded."""
+
+
+def _with_a_power_of_ten(value: Fraction) -> Words:
+    rounded = to_figures(value, LEAST_FIGURES)
+    exponent = leading_place(rounded)
+    mantissa = Numeral(f"{float(abs(rounded) / Fraction(10) ** exponent):.{LEAST_FIGURES - 1}f}")
+    about = "" if rounded == value else "≈\u00a0"
+    sign = "−" if value < 0 else ""
+    power = str(exponent).translate(_SUPERSCRIPTS)
+    return formula(f"{about}{sign}{{mantissa}} × 10{power}", mantissa=mantissa)
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,9 @@ class Question:
                 return Mark(right=False, wrong=index)
         if self.kind == "count":
             return Mark(right=False)
+        # This comes after the known wrong answers: 100 may well be a mistake for 101.
+        if reading.rounds_before_its_zeros(exact):
+            return Mark(right=True)
         if reading.cuts_off(exact):
             return Mark(right=True, close=True)
         is_too_short = reading.figures == 1 and reading.rounds(exact)
@@ -59,8 +78,7 @@ class Question:
         )
 
     def _lacks_its_percent_sign(self, reading: Reading) -> bool:
-        is_bare_decimal = reading.unit and "%" not in reading.plain and not reading.is_working
-        return self.kind == "chance" and bool(is_bare_decimal) and 1 < reading.value <= 100
+        return self.kind == "chance" and bool(reading.bare_decimal) and 1 < reading.value <= 100
 
     def mark(self, typed: str, lang: str = "en") -> Mark:
         """Mark what a pupil typed on a page in the given language.
@@ -72,21 +90,37 @@ class Question:
         if self.one_number and first.is_working:
             raise InputError(_("Work it out, and give one number."))
         if self._lacks_its_percent_sign(first):
+            percent: Words | str = Numeral(f"{first.bare_decimal}%")
+            if lang != "fa" and has_persian_digits(typed):  # Reply in the pupil's own digits.
+                percent = Numeral(f"{first.bare_decimal}%").text("fa")
             raise InputError(
-                _("A probability is at most 1. Do you mean {percent}?", percent=f"{first.plain}%")
+                _("A probability is at most 1. Do you mean {percent}?", percent=percent)
             )
         mark = self._mark(first)
         if mark.right or mark.wrong is not None:
             return mark
-        # A slash is also the Persian decimal mark, so some answers can be read in a second way.
+        # Some answers can be read in a second way: a slash is also the Persian decimal mark, and a
+        # space may part thousands or the two halves of a mixed number.
         return next((other for other in map(self._mark, others) if other.right), mark)
+
+    def _as_decimal(self, value: Fraction) -> Words:
+        """Round a value for a key, to no fewer figures than a pupil must give."""
+        shown = value * 100 if self.kind == "chance" else value
+        places = LEAST_FIGURES - 1 - leading_place(shown)
+        if places > _MOST_PLACES:
+            return _with_a_power_of_ten(value)
+        while places > 0 and (shown * 10 ** (places - 1)).denominator == 1:
+            places -= 1  # An exact 0.05 needs no second figure.
+        if self.kind == "chance":
+            return Percent(value, max(places, 1))
+        return Number(float(value), max(places, 2), marked=True)
 
     def written(self, value: int | Fraction | None = None) -> Child:
         """The answer, or another value, as a textbook would give it."""
         value = self.answer if value is None else value
         if value.denominator == 1:
             return int(value)
-        decimal = Percent(value) if self.kind == "chance" else Number(float(value), marked=True)
+        decimal = self._as_decimal(Fraction(value))
         if value.denominator > 6**8:
             return decimal
         sign = "= " if decimal.text()[0] in "−0123456789" else ""

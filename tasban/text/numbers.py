@@ -16,10 +16,20 @@ _TO_ASCII = str.maketrans(_PERSIAN_DIGITS + _ARABIC_DIGITS + "٫،٪−–", "01
 _LONGEST_NUMBER = 100
 
 
+def has_persian_digits(typed: str) -> bool:
+    """Return whether somebody typed with a Persian or an Arabic keyboard's digits."""
+    return any(c in _PERSIAN_DIGITS + _ARABIC_DIGITS for c in typed)
+
+
+def ascii_digits(typed: str) -> str:
+    """Return the text with ASCII digits, and ASCII for the signs that go with digits."""
+    return typed.translate(_TO_ASCII)
+
+
 def tidy(typed: str) -> str:
     """What somebody typed, in ASCII digits and lower case, without spaces or invisible marks."""
     visible = (c for c in typed if not c.isspace() and unicodedata.category(c) != "Cf")
-    return "".join(visible).translate(_TO_ASCII).lower()
+    return ascii_digits("".join(visible)).lower()
 
 
 def whole(typed: str, low: int, high: int, *, blank: str = "") -> int | None:
@@ -56,6 +66,24 @@ def digits(number: float, lang: str, places: int = 0) -> str:
 
 def _is_round(number: float, places: int) -> bool:
     return abs(number - round(number, places)) < 1e-13
+
+
+@dataclass(frozen=True)
+class Numeral(Words):
+    """A number that is written out already, such as "-27.50%" or a seed.
+
+    Only its digits and signs follow the language. It is not rounded, and gets no separators, so a
+    reader can type it back.
+    """
+
+    written: str
+
+    def text(self, lang: str = "en") -> str:
+        if lang != "fa":
+            return self.written
+        shown = localised(self.written, lang).replace(".", "٫").replace("-", "−")
+        has_a_sign = "−" in shown or "٪" in shown
+        return left_to_right(shown, lang) if has_a_sign else shown
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,62 @@
+"""The many ways to type a sign or to space a number, brought to the one that the parser reads."""
+
+import re
+import unicodedata
+
+from tasban.text.numbers import ascii_digits
+
+SIGNS = str.maketrans("*·⋅∙✕⨯⁄∕[]{}؛ىيك", "××××××//()();ییک")
+
+_SUPERSCRIPT = "[⁻⁰¹²³⁴-⁹]+"
+_NOT_WITHIN_A_NUMBER = r"(?<![\d.,^_])"
+_MIXED_NUMBER = re.compile(rf"{_NOT_WITHIN_A_NUMBER}(?<!/)(\d+)(?:\s+|\s*(?:and|و)\s*)(?=\d+\s*/)")
+_GROUPED_WHOLE = re.compile(rf"{_NOT_WITHIN_A_NUMBER}[1-9]\d{{0,2}}(?: \d{{3}})+(?!\d)")
+# Digits before % or / are more likely a second answer, as in "0.278 28%".
+_GROUPED_PLACES = re.compile(r"[.,](?:\d{3} )+\d{1,3}(?!\s*[\d.,%/])")
+
+
+def _without_currency(text: str) -> str:
+    """Drop a currency sign from before or after a number. Cents stay, since 50¢ is not 50."""
+    text = "".join("$" if unicodedata.category(c) == "Sc" and c != "¢" else c for c in text)
+    text = re.sub(r"(?<=[\d)])\s*\$(?!\s*[\d.,]*\d)", "", text)
+    return re.sub(r"(^|[-+×÷/(=≈~x])\s*\$\s*(?=[-(.\d])", r"\1", text)
+
+
+def with_plain_signs(typed: str) -> str:
+    """Return the text in lower case, with ASCII digits and one spelling for each sign."""
+    text = "".join(c for c in typed if unicodedata.category(c) != "Cf")
+    text = re.sub(rf"{_SUPERSCRIPT}[CcPp][₀-₉]+", lambda found: f"({_flat(found[0])})", text)
+    text = re.sub(_SUPERSCRIPT, r"^\g<0>", text)
+    text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)
+    text = ascii_digits(_flat(text)).lower().replace("**", "^").translate(SIGNS)
+    text = re.sub(r"per\s*cent|درصد", "%", text)
+    text = re.sub(r"n([cp])r", r"\1", text).replace("choose", "c")  # As a calculator's keys say.
+    text = _without_currency(text)
+    return re.sub(r"(?<=[\d)%!])\s*x(?=\s*(?:[\d(.]|[cp]\())", "×", text)
+
+
+def _flat(text: str) -> str:
+    """Return the text with ordinary characters for raised, lowered and wide ones."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def _with_mixed_numbers_joined(text: str) -> str:
+    return _MIXED_NUMBER.sub(r"\1_", text)
+
+
+def _with_groups_joined(text: str) -> str:
+    for grouped in (_GROUPED_PLACES, _GROUPED_WHOLE):
+        text = grouped.sub(lambda found: found[0].replace(" ", ""), text)
+    return text
+
+
+def spacings(text: str) -> list[str]:
+    """Return each way to read the spaces between digits, or no way if one of them makes no sense.
+
+    `1 1/2` is the mixed number `1_1/2`, and `46 656` is `46656`. `1 125/216` can be either, and
+    `2 3` is neither.
+    """
+    mixed_first = _with_groups_joined(_with_mixed_numbers_joined(text))
+    groups_first = _with_mixed_numbers_joined(_with_groups_joined(text))
+    ways = dict.fromkeys([mixed_first, groups_first])
+    return [way for way in ways if not re.search(r"\d\s+\d", way)]
