@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import tasban
 from tasban.cli.common import AddCommand, add_output_flags, print_json, print_table, say
-from tasban.text import Percent, _, half_up
+from tasban.text import Percent, Ratio, _, half_up
+from tasban.text.numbers import Numeral
 
 if TYPE_CHECKING:
     from tasban.advice import Advice
@@ -47,7 +48,8 @@ def _advise(arguments: argparse.Namespace) -> None:
         return
 
     def number(value: float) -> str:
-        return f"{half_up(value, 6):.6f}" if advice.exact else f"{half_up(value, 3):.3f}"
+        places = 6 if advice.exact else 3
+        return Numeral(f"{half_up(value, places):.{places}f}").text(lang)
 
     position = advice.position
     goal = position.game.goal_words(position.goal).text(lang)
@@ -56,7 +58,8 @@ def _advise(arguments: argparse.Namespace) -> None:
     name = position.game.seat_name(advice.player).text(lang)
     say(f"{name}. {goal}: {number(advice.value)} ({kind.text(lang)})")
     if advice.chances:
-        say(f"{_('Chance to win').text(lang)}: {', '.join(map(number, advice.chances))}")
+        comma = "، " if lang == "fa" else ", "
+        say(f"{_('Chance to win').text(lang)}: {comma.join(map(number, advice.chances))}")
     if not advice.options:
         say(_("The game is over.").text(lang))
         return
@@ -71,7 +74,8 @@ def _advise(arguments: argparse.Namespace) -> None:
     for option in advice.options:
         start = [option.move.id, option.move.text(lang), number(option.value)]
         for o in option.outcomes:
-            rows.append([*start, o.text(lang), f"{o.ways}/{o.total}", Percent(o.chance).text(lang)])
+            cells = (o, Ratio(o.ways, o.total), Percent(o.chance))
+            rows.append([*start, *(cell.text(lang) for cell in cells)])
             start = [""] * len(start)
     say("")
     print_table(rows)

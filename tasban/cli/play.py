@@ -18,6 +18,7 @@ from tasban.cli.common import (
 )
 from tasban.progress import progress_bar
 from tasban.text import _, el, half_up, tidy
+from tasban.text.numbers import Numeral
 
 _GAMES_A_PROCESS = 100
 """Fewer would not pay for starting one."""
@@ -47,7 +48,7 @@ def _review(arguments: argparse.Namespace) -> None:
     from tasban.play.review import review
 
     match, lang = records.read(read_at_most(arguments.file, records.MOST_MEGABYTES)), arguments.lang
-    with progress_bar(_("Reviewing").text(lang)) as tell:
+    with progress_bar(_("Reviewing").text(lang), lang) as tell:
         found = review(match, tell)
     seats = range(1, match.start.players + 1)
     names = [match.name(seat).text(lang) for seat in seats]
@@ -99,12 +100,10 @@ def _review(arguments: argparse.Namespace) -> None:
         _("Estimate's drift"),
         _("At the end"),
     ]
-    say(
-        f"{_('Chance to win').text(lang)}, % "
-        f"({(_('exact') if found.exact else _('an estimate')).text(lang)})"
-    )
+    kind = _("exact") if found.exact else _("an estimate")
+    say(_("Chance to win, % ({kind})", kind=kind).text(lang))
     rows = [
-        [name, *(f"{half_up(100 * part, 1):.1f}" for part in a)]
+        [name, *(Numeral(f"{half_up(100 * part, 1):.1f}").text(lang) for part in a)]
         for name, a in zip(names, found.accounts, strict=True)
     ]
     print_table([["", *(head.text(lang) for head in heads)], *rows])
