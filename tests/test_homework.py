@@ -7,15 +7,19 @@ from pathlib import Path
 
 import pytest
 from at_home import at_home, go
-from browsing import chromium
+from browsing import chromium, serving
 from learning import NUMBERS, alone, lesson, work
+from notebooks_of_users import LESSON, write_notebook
+from visiting import Visitor, run_async
 from widgets import arrive, offered, press, text
 
 from tasban.cli import main
 from tasban.exercises.practice import MAKERS, rules
-from tasban.lessons import Lesson, Question, format_1
+from tasban.lessons import Lesson, Question, copies, format_1, loading
 from tasban.lessons.homework import own_questions, practice_of
 from tasban.lessons.homework_sheets import ClassSet
+from tasban.lessons.plan import plan
+from tasban.notebooks import Shelf
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -64,7 +68,7 @@ def test_a_teachers_maker_with_few_answers_still_fills_a_class():
     made = ClassSet.of(practising(coins, lambda _rng: Question("Always?", 1)), 35, 1)
     assert all(a != b for a, b in pairwise(answers(made)[0]))
     assert {len({ask.question for ask in asks}) for asks in made.versions} == {3}
-    assert "Different sheets: 1." in made.key()
+    assert "Every sheet has the same questions." in made.key()
 
 
 def test_a_teachers_question_may_hold_formulas_and_dice():
@@ -148,6 +152,63 @@ def test_format_1_of_a_teachers_lesson_means_the_questions_that_its_topics_had()
     makers = format_1.OldLesson.of(practising("trees", mine, "testing")).makers
     names = "reach_a_group hit_through_a_defence mine stray_score false_alarm"
     assert [maker.__name__ for maker in makers] == names.split()
+
+
+def practice_with(variants):
+    question = f"Question(f'Twice {{(n := rng.randrange({variants}))}}?', 2 * n)"
+    return f"from tasban.lessons import Question\nlesson.practice(lambda rng: {question})"
+
+
+@run_async
+async def test_the_form_says_that_sheets_differ_only_if_they_do(tmp_path):
+    cases = {
+        "many": (practice_with(1000), "Every pupil gets a different sheet."),
+        "few": (practice_with(6), "Some are alike."),
+        "one": (practice_with(1), "Every sheet has the same questions."),
+        "none": ("lesson.ask('q', '2 + 2?', 4, solution='Four.')", "has no practice questions, so"),
+    }
+    for name, (code, _told) in cases.items():
+        write_notebook(tmp_path / f"{name}.ipynb", LESSON, code, "lesson")
+    with serving(tmp_path) as server:
+        teacher = Visitor(server.url)
+        for name, (_code, told) in cases.items():
+            form = (await teacher.fetch(f"homework/{name}")).body.decode()
+            assert [each for _code, each in cases.values() if each in form] == [told]
+            assert ("gives other questions" in form) == (name != "none")
+
+
+@run_async
+async def test_the_persian_form_has_persian_digits_and_keeps_what_was_typed(site):
+    async def boxes(query):
+        form = (await Visitor(site.url).fetch(f"homework/lesson-1?lang=fa&{query}")).body.decode()
+        return re.findall(r'name="(?:versions|seed)" value="(.*?)"', form)
+
+    assert await boxes("") == ["۳۵", "۱"]
+    assert await boxes("versions=999&seed=%DB%B7") == ["999", "۷"]
+
+
+def test_the_command_says_when_sheets_are_alike(tmp_path, capsys):
+    write_notebook(tmp_path / "few.ipynb", LESSON, practice_with(6), "lesson")
+    assert main(["homework", str(tmp_path / "few.ipynb"), "--out", str(tmp_path / "few")]) == 0
+    assert "Some are alike." in capsys.readouterr().out
+    assert main(["homework", "2", "--out", str(tmp_path / "ours")]) == 0
+    assert "alike" not in capsys.readouterr().out.replace(str(tmp_path), "")
+
+
+def test_a_pupil_is_told_that_the_numbers_are_their_own_only_if_they_are():
+    fixed = practising(lambda _rng: Question("Always?", 1))
+    assert "These numbers are your own." not in text(at_home(fixed))
+    assert "These numbers are your own." in text(at_home(lesson(2)))
+
+
+def test_only_our_own_plans_say_that_no_teacher_has_reviewed_them(tmp_path):
+    copies.make([Shelf().find("lesson-2", "en")], tmp_path)
+    write_notebook(tmp_path / "mine.ipynb", LESSON, practice_with(6), "lesson")
+    said = {
+        name: "No teacher has reviewed" in plan(loading.find(Shelf(tmp_path), name, "en"))
+        for name in ("lesson-2", "my-lesson-2", "mine")
+    }
+    assert said == {"lesson-2": True, "my-lesson-2": False, "mine": False}
 
 
 def test_a_class_set_prints_one_sheet_to_a_page():

@@ -11,7 +11,7 @@ from tasban.text import LANGUAGES, InputError, _
 
 
 def add_commands(add: AddCommand) -> None:
-    homework = add("homework", help="write a different sheet for each pupil, and one key")
+    homework = add("homework", help="write a sheet for each pupil, and one key")
     homework.add_argument("lesson", help="a lesson's number, or a notebook of your own")
     homework.add_argument("--versions", type=whole_number(1, 200), default=35, metavar="N")
     homework.add_argument("--seed", type=whole_number(0, 10**18), default=1, metavar="N")
@@ -50,3 +50,5 @@ def _homework(arguments: argparse.Namespace) -> None:
         (out / name).write_bytes(html.encode())
     sheets = f"{arguments.versions} sheets" + " in sheets.html" * arguments.together
     print(f"Wrote {sheets} and key.html to {out}")
+    if alike := made.alike:
+        print(alike)

@@ -1,7 +1,7 @@
 """A set of a lesson's practice questions, for a sheet of paper or for one pupil's screen."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import repeat
 from random import Random
@@ -12,6 +12,7 @@ from tasban.lessons.steps.step import own_rng
 from tasban.text import InputError, _, el
 
 _FEWEST_QUESTIONS = 5
+_PUPILS_TO_COMPARE = 5
 _DRAWS, _CANDIDATES = 40, 8
 """For one place on a sheet: how often to draw at most, and how many questions to choose among."""
 
@@ -54,6 +55,22 @@ def own_questions(lesson: Lesson, seed: int) -> list[Ask]:
             ask = practice.make(len(asked), rng, HomeworkAsk)
             asked.setdefault(markup(ask), ask)
     return [*asked.values()]
+
+
+def _contents(asks: list[Ask]) -> frozenset[str]:
+    return frozenset(map(markup, asks))
+
+
+def count_different(sheets: Iterable[list[Ask]]) -> int:
+    """Count the different sheets. The same questions in another order are the same sheet."""
+    return len(set(map(_contents, sheets)))
+
+
+def differs_between_pupils(lesson: Lesson) -> bool:
+    """Return whether a few pupils' screens would not all show the same questions."""
+    first = _contents(own_questions(lesson, 0))
+    others = (own_questions(lesson, seed) for seed in range(1, _PUPILS_TO_COMPARE))
+    return any(_contents(other) != first for other in others)
 
 
 def _least_used(drawn: Iterator[Ask], earlier: list[int | Fraction]) -> Ask | None:

@@ -5,12 +5,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from tasban.lessons.homework import class_questions, markup
+from tasban.lessons.homework import class_questions, count_different
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.paper import document
 from tasban.lessons.steps.ask import Ask
 from tasban.text import Child, Element, InputError, Raw, Words, _, el, n_
-from tasban.text.numbers import localised
+from tasban.text.numbers import Numeral
 from tasban.views.assets import joined
 
 MOST_VERSIONS = 200
@@ -51,9 +51,18 @@ class ClassSet:
         )
 
     @property
-    def _seed(self) -> str:
-        """Without separators, as it is typed."""
-        return localised(str(self.seed), self.lesson.lang)
+    def _seed(self) -> Words:
+        return Numeral(str(self.seed))
+
+    @property
+    def alike(self) -> Words | None:
+        """What to tell the teacher if some sheets have the same questions."""
+        different = count_different(self.versions)
+        if different == len(self.versions):
+            return None
+        if different == 1:
+            return _("Every sheet has the same questions.")
+        return _("Some are alike. Different sheets: {n}.", n=different)
 
     def sheet(self, number: int) -> str:
         return self._document(_("Homework sheet {n}", n=number), self._page(number), ".tb-sheets")
@@ -64,8 +73,7 @@ class ClassSet:
         return self._document(_("Homework"), pages, ".tb-sheets")
 
     def key(self) -> str:
-        count = len(self.versions)
-        different = len({frozenset(map(markup, asks)) for asks in self.versions})
+        count, alike = len(self.versions), self.alike
         about = el(
             "p",
             n_(
@@ -74,7 +82,7 @@ class ClassSet:
                 count,
                 seed=self._seed,
             ),
-            different < count and [" ", _("Some are alike. Different sheets: {n}.", n=different)],
+            alike and [" ", alike],
         )
         answers = (
             el(

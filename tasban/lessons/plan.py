@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.paper import ages, document, key, worksheet
 from tasban.lessons.steps.step import PARTS
+from tasban.notebooks import OURS
 from tasban.text import Child, Element, Words, _, el
 
 _DOING = {
@@ -63,7 +64,9 @@ def plan(lesson: Lesson) -> str:
             [el("tr", el("td", idea), el("td", met)) for idea, met in errors.items()],
         ),
         fact(_("If time is short"), lesson.cut),
-        el("p.tb-small", _("The default rules apply. No teacher has reviewed this plan yet.")),
+        # We can say neither of a plan that a teacher wrote, or copied to change.
+        lesson.folder.is_relative_to(OURS)
+        and el("p.tb-small", _("The default rules apply. No teacher has reviewed this plan yet.")),
     ]
     return document(lesson, _("Lesson plan"), body, ".tb-plan")
 

@@ -8,8 +8,25 @@ from urllib.parse import quote
 from tornado.web import HTTPError
 
 from tasban.lessons import Lesson, homework_sheets, loading, plan
+from tasban.lessons.homework import practice_of
 from tasban.server.web import Handler, apart
 from tasban.text import Element, InputError, Words, _, el, whole
+from tasban.text.numbers import localised
+
+_USUAL_COUNT, _USUAL_SEED = 35, 1
+
+
+def _variety(lesson: Lesson) -> Words:
+    """Say whether the sheets that the form begins with differ, having drawn them."""
+    alike = homework_sheets.ClassSet.of(lesson, _USUAL_COUNT, _USUAL_SEED).alike
+    if practice_of(lesson) is None:
+        return _("This lesson has no practice questions, so every sheet has the same questions.")
+    return _(
+        "{n} sheets, from seed {seed}: {variety}",
+        n=_USUAL_COUNT,
+        seed=_USUAL_SEED,
+        variety=alike or _("Every pupil gets a different sheet."),
+    )
 
 
 class _PaperHandler(Handler):
@@ -32,7 +49,7 @@ class HomeworkHandler(_PaperHandler):
     def _numbers(self) -> tuple[int, int]:
         """Read the number of sheets and the seed from the form."""
         count = whole(self.get_query_argument("versions"), 1, homework_sheets.MOST_VERSIONS)
-        seed = whole(self.get_query_argument("seed", "1"), 0, 10**18)
+        seed = whole(self.get_query_argument("seed", str(_USUAL_SEED)), 0, 10**18)
         if count is None:
             raise InputError(_("Ask for 1 to {most} sheets.", most=homework_sheets.MOST_VERSIONS))
         if seed is None:
@@ -44,13 +61,13 @@ class HomeworkHandler(_PaperHandler):
             raise HTTPError(403)
         lesson = await self.lesson(name)
         if "versions" not in self.request.arguments:
-            self._ask(name, lesson.title)
+            await self._ask(name, lesson)
             return
         try:
             numbers = self._numbers()
         except InputError as error:
             self.set_status(400)
-            self._ask(name, lesson.title, error.words)
+            await self._ask(name, lesson, error.words)
             return
         made = await apart(partial(homework_sheets.ClassSet.of, lesson, *numbers))
         match self.get_query_argument("show", ""):
@@ -71,8 +88,9 @@ class HomeworkHandler(_PaperHandler):
         self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{file}")
         self.finish(packed.getvalue())
 
-    def _ask(self, name: str, title: Words, trouble: Words | None = None) -> None:
-        def box(label: Words, field: str, value: int) -> Element:
+    async def _ask(self, name: str, lesson: Lesson, trouble: Words | None = None) -> None:
+        def box(label: Words, field: str, usual: int) -> Element:
+            value = self.get_query_argument(field, localised(str(usual), self.lang))
             return el(
                 "label.tb-row",
                 el("span", label),
@@ -81,17 +99,19 @@ class HomeworkHandler(_PaperHandler):
 
         form = el(
             "form.tb-card",
-            el("h2", title),
+            el("h2", lesson.title),
             trouble and el("p.tb-notice", trouble),
+            el("p", await apart(partial(_variety, lesson))),
             el(
                 "p",
                 _(
-                    "Every pupil gets a different sheet. The sheets print as one document, one to "
-                    "a page. The key is apart, and fits the sheets of the same seed."
+                    "The sheets print as one document, one to a page. The key is apart, fits the "
+                    "sheets of the same seed, and says if any are alike."
                 ),
             ),
-            box(_("Number of sheets"), "versions", 35),
-            box(_("Seed (another number gives other questions)"), "seed", 1),
+            box(_("Number of sheets"), "versions", _USUAL_COUNT),
+            practice_of(lesson) is not None
+            and box(_("Seed (another number gives other questions)"), "seed", _USUAL_SEED),
             el("input", type="hidden", name="lang", value=self.lang),
             el(
                 "div.tb-row",
