@@ -90,6 +90,7 @@ def test_a_known_wrong_answer_is_recognised_in_any_form(typed):
         (Question("", Fraction(2, 3)), "0.666..."),
         (Question("", Fraction(1, 8)), "13%"),
         (Question("", 200, kind="count"), "200 dice"),
+        (Question("", 200, kind="count"), "200 dice!"),
         (Question("", 200, kind="count"), "۲۰۰ تا تاس"),
         (Question("How many marbles?", 200, kind="count"), "200 marbles."),
         (Question("", 6, kind="count", one_number=True), "54 - 48 = 6 points"),
@@ -124,7 +125,7 @@ def test_other_kinds_of_answer(question, typed):
         *(
             (COUNT, typed, "too large")
             for typed in (
-                "301!",
+                "295!",
                 "9" * 100 + "!",
                 "((9!)!)!",
                 "9999C5000",
@@ -248,7 +249,7 @@ def test_a_known_wrong_answer_is_not_taken_for_a_rounding():
         (28, ["8C2", "8 c 2", "C(8,2)", "C(8, 2)", "C(۸،۲)", "C(8;2)", "⁸C₂", "(6+2)C2"]),
         (28, ["8 nCr 2", "nCr(8,2)", "8 choose 2", "8!/(2!6!)", "8!/(2!(8-2)!)", "C(8,2) = 28"]),
         (56, ["8P2", "P(8,2)", "8 nPr 2", "8!/6!", "2C(8,2)", "2 x C(8,2)", "C(8,2)C(2,1)"]),
-        (1, ["0!", "C(100,100)", "8P0"]),
+        (1, ["0!", "294!/294!", "C(100,100)", "8P0"]),
         (64, ["2^3!", "8C1^2"]),
         (Fraction(1, 221), ["4C2/52C2", "C(4,2) ÷ C(52,2)"]),
         (1 - Fraction(math.perm(365, 23), 365**23), ["1 - 365P23/365^23"]),

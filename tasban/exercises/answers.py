@@ -42,7 +42,7 @@ def _words(text: str) -> set[str]:
 
 def _without_unit(side: str, question: str) -> str:
     """Only a known noun is dropped: "2 thirds" and "2k" are not 2."""
-    found = re.fullmatch(r"(.*[\d%).!])((?:\s*[^\W\d_][^\s\d]+)?(?:\s+[^\s\d]{2,})?)\s*", side)
+    found = re.fullmatch(r"(.*[\d%).]!?)((?:\s*[^\W\d_][^\s\d]+)?(?:\s+[^\s\d]{2,})?)\s*", side)
     unit = _words(found[2]) if found else set()
     known = unit <= _words(f"{_UNITS} {question}") and not any(map(NUMBER_WORDS.fullmatch, unit))
     return found[1] if found and unit and known else side
