@@ -7,12 +7,13 @@ from time import monotonic
 from typing import Any
 
 from tasban.text import el
+from tasban.text.numbers import localised
 
 _WIDTH, _SECONDS_APART = 30, 0.3
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+def progress_bar(title: str, lang: str = "en") -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share done. The bar shows from the first call on."""
     ipython: Any = sys.modules.get("IPython")  # Only a notebook has loaded it.
     in_notebook = hasattr(ipython and ipython.get_ipython(), "kernel")
@@ -34,7 +35,7 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
         if monotonic() > due and (in_notebook or (sys.stderr and sys.stderr.isatty())):
             due, bar = monotonic() + _SECONDS_APART, "#" * round(most * _WIDTH)
             markup = el("label", title, " ", el("progress", value=f"{most:.2f}")).html()
-            show(markup, f"{title} [{bar:{_WIDTH}}] {most:.0%}")
+            show(markup, f"{title} [{bar:{_WIDTH}}] {localised(f'{most:.0%}', lang)}")
 
     try:
         yield tell

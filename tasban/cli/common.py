@@ -10,8 +10,12 @@ from tasban.text import LANGUAGES, whole
 
 AddCommand = Callable[..., argparse.ArgumentParser]
 
+_ISOLATES = "\u2066\u2067\u2069"
 _PLAIN = str.maketrans(
     {"≈": "~", "−": "-", "×": "x", "“": '"', "”": '"', "…": "...", "\u00a0": " "}
+    # Not even Windows' Persian code page has Persian digits, or the marks that isolate a number.
+    | dict(zip("۰۱۲۳۴۵۶۷۸۹٫٬٪", "0123456789.,%", strict=True))
+    | dict.fromkeys(_ISOLATES, "")
 )
 
 
@@ -39,10 +43,15 @@ def print_json(value: object) -> None:
     print(json.dumps(value))
 
 
+def _width(cell: str) -> int:
+    return sum(c not in _ISOLATES for c in cell)
+
+
 def print_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        cells = zip(row, widths, strict=True)
+        say("  ".join(cell + " " * (width - _width(cell)) for cell, width in cells).rstrip())
 
 
 def read_at_most(path: Path, megabytes: int) -> bytes:

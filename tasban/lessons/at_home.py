@@ -1,7 +1,7 @@
 """A lesson or its homework, done alone and away from any server. Each ends by handing in."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from tasban.lessons import homework
 from tasban.lessons.hand_in import Kind
@@ -89,9 +89,13 @@ class HomeworkView(HomeLessonView):
             "Question {n} of {total}", n=work.index(step) + 1, total=len(work)
         )
 
+    @cached_property
+    def _has_own_numbers(self) -> bool:
+        return homework.differs_between_pupils(self.lesson)
+
     def _footer(self, learner: Learner) -> Child:
         told: Child = [
-            bool(homework.practice_of(self.lesson)) and [_("These numbers are your own."), " "],
+            self._has_own_numbers and [_("These numbers are your own."), " "],
             NO_EXAM,
         ]
         return [self.step is self.steps[0] and el("p.tb-small", told), super()._footer(learner)]

@@ -17,6 +17,7 @@ from tasban.play.match import MOST_TURNS, Match
 from tasban.play.mistakes import mistake
 from tasban.play.review import Reviewer
 from tasban.text import Child, Element, InputError, Words, _, el
+from tasban.text.numbers import Numeral
 from tasban.text.typed_json import NewerFormatError, to_json
 from tasban.views import verdict, why
 from tasban.views.board import RECENT, announcement, chances_to_win, table
@@ -285,7 +286,7 @@ class GameView(View):
             ],
             tools,
         )
-        seed = el("p.tb-small", _("The dice's seed is {seed}.", seed=str(match.seed)))
+        seed = el("p.tb-small", _("The dice's seed is {seed}.", seed=Numeral(str(match.seed))))
         pick_seat, again = partial(setattr, self, "_reviewed_seat"), partial(self._try_again, match)
         review = ReviewPanel(screen, match, self._reviewed_seat, pick_seat, again)
         self._search_ahead(screen, match)

@@ -245,7 +245,10 @@ def answer_box(name: str, label: Words, typed: str, *, refused: bool) -> Element
         name=name,
         value=typed,
         dir="ltr",
+        # No inputmode: a phone's number pads lack / ^ ! and C. Its keyboard must not mend "8c2".
         autocomplete="off",
+        autocorrect="off",
+        spellcheck="false",
         maxlength=MOST_CHARACTERS + 1,
         aria_label=label,
         aria_invalid=refused or None,
