@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from browsing import PROJECTOR, SCHOOL_HOST, free_port, serving
+from browsing import PHONE, PROJECTOR, SCHOOL_HOST, free_port, serving
 from learning import NUMBERS, lesson, taps
 from openpyxl import load_workbook
 from playwright.sync_api import expect
@@ -56,6 +56,22 @@ def test_uploading_and_saving_throws(site, tab):
         visitor.tap("xlsx:ours")
     saved = load_workbook(io.BytesIO(Path(saving.value.path()).read_bytes())).active
     assert "".join(str(cell.value) for cell in saved["D"][1:]) == "556123111166"
+
+
+@pytest.mark.parametrize(("size", "lang"), [(PHONE, "fa"), (PROJECTOR, "en")])
+def test_ticking_the_columns_of_a_file(site, tab, size, lang):
+    visitor = tab(size).open(f"{site.url}page/lesson-8?lang={lang}")
+    visitor.tap("step:guess", "pick:guess:1", "lock:guess", "step:ours", "source:ours:file")
+    tally = "Face,Normal,تاس ساییده\n1,9,5\n2,11,5\n3,10,5\n4,8,5\n5,12,5\n6,10,35"
+    file = {"name": "a.csv", "mimeType": "text/csv", "buffer": tally.encode()}
+    visitor.page.set_input_files("[type=file]", file)
+    visitor.page.dblclick("[data-do='reading:1']")
+    visitor.tap("reading:2")
+    visitor.page.wait_for_selector("[data-do='upload:apart']")
+    assert visitor.flaws() == []
+    visitor.tap("upload:apart")
+    visitor.page.wait_for_selector("[data-chart='ours:named-1:straying'] svg")
+    assert visitor.flaws() == []
 
 
 @pytest.mark.parametrize("lang", ["en", "fa"])

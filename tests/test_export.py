@@ -172,6 +172,11 @@ def test_a_spreadsheet_is_read_once_its_library_can_be_fetched(site, tab):
         visitor.sees("Waiting for a reply")
         host.is_down = False
         visitor.sees("37")
+        for name, encoding in [("Jörg", "cp1252"), ("سارا احمدي", "cp1256")]:
+            rolls = f"Name,Roll\n{name},5".encode(encoding)
+            file = {"name": "b", "mimeType": "", "buffer": rolls}
+            visitor.page.set_input_files("[type=file]", file)
+            visitor.sees(name)
 
 
 def test_one_file_opens_from_the_disk(one_file, tab):

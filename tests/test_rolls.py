@@ -490,8 +490,10 @@ def verdicts(printed):
 def test_the_command_names_the_flag_of_each_candidate(command):
     content = tally(["Fair", *A], ["Filed", *B])
     assert command(content).splitlines()[1:3] == [
-        '  --reading 1: "Fair", a tally in columns A-B of rows 2-7. Counts of 1 to 6: 7; 12; 9; 15; 8; 9',
-        '  --reading 2: "Filed", a tally in columns A,C of rows 2-7. Counts of 1 to 6: 5; 8; 7; 9; 11; 20',
+        '  --reading 1: "Fair", a tally in columns A-B of rows 2-7. '
+        "Counts of 1 to 6: 7; 12; 9; 15; 8; 9",
+        '  --reading 2: "Filed", a tally in columns A,C of rows 2-7. '
+        "Counts of 1 to 6: 5; 8; 7; 9; 11; 20",
     ]
     assert verdicts(command(content, "--reading", "2")) == [("", B)]
     for flags in (["--reading", "1,2"], ["--reading", "1", "--reading", "2"]):
