@@ -107,6 +107,9 @@ def workbook(**sheets):
         "Class 7,Room 2,Period 3\nname,throw\nAli,556123\nSara,114266",
         NAMED.replace("Ali", ",1-6,1-6,1-6,1-6,1-6,1-6\nAli"),
         "556 123\n114 266",
+        "⚄ ⚄ ⚅ ⚀ ⚁ ⚂\n⚀ ⚀ ⚃ ⚁ ⚅ ⚅",
+        "Group 2\n5 5 6 1 2 3\n1 1 4 2 6 6",
+        "1st,2nd,3rd,4th,5th,6th\n" + BARE,
         "[5, 5, 6, 1, 2, 3]\n[1, 1, 4, 2, 6, 6]",
         "Ali Reza: 556123\n114266",
         "Ali: 5,5,6,1,2,3\nSara: 1,1,4,2,6,6",
@@ -454,6 +457,11 @@ def test_columns_that_arithmetic_cannot_tell_apart_are_offered_with_their_headin
         "5,5,6,1,2,7",
         "".join(f"3,{face}\n" for face in "526143251634"),
         "Name,Roll\nAli,5\nSara,2\nOmid,2\nMina,4\nMode,2",
+        "Week 3\n1 2\n4 5\n6 6\n2 1\n5 4\n1 6",
+        "Week 3\n1\n4\n6\n2\n5\n1\n3",
+        "Name,1,2\n" + "Ali,3,4\nSara,6,6\nTom,5,3\nMia,1,2\n" * 2,
+        "Zahl,Anzahl\nEins,3\nZwei,5\nDrei,2\nVier,4\nFünf,1\nSechs,5",
+        "Name,Roll 1,Roll 2\nAli,2,6\nSara,6,1\nTom,6,3\nMia,1,4\n\nNumber of sixes,2,1",
     ],
 )
 def test_numbers_that_only_look_like_dice_are_not_read_unasked(text):
@@ -515,6 +523,8 @@ def test_the_flags_that_name_cells(command):
         (["--columns", "b,D-E", "--rows", "۲"], [1, 0, 0, 0, 1, 1]),
     ]:
         assert verdicts(command(content, *flags)) == [("", counts)]
+    stacked = tally(["n", *A]) + b"\n\n" + tally(["n", *B])
+    assert verdicts(command(stacked, "--tally", "--rows", "10-15")) == [("", B)]
     assert command(NAMED.encode(), "--rows", "3")["throws"] == THROWS[1:]
 
 
@@ -559,6 +569,21 @@ def test_the_faces_of_a_tally_are_never_taken_for_six_even_throws(step):
         rows = [["Count", "Face"], *zip(A, faces, strict=True)]
         counts = read(as_text(row[::step] for row in rows)).counts
         assert [counts[int(face) - 1] for face in faces] == A
+        assert read(as_text(list(zip(*rows, strict=True))[::-1])).counts == counts
+
+
+def test_a_tally_with_a_blank_row_a_dash_or_a_row_of_sixes_alone():
+    assert read(b"Face,n\n1,8\n2,12\n3,-\n\n4,11\n5,7\n6,13").counts == (8, 12, 0, 11, 7, 13)
+    rows = [["Name", *range(1, 7)], ["Ali", *A], ["Sara", *[""] * 5, 2]]
+    assert [counts for _heading, counts in asked(as_text(rows))][-2:] == [A, [0, 0, 0, 0, 0, 2]]
+
+
+@pytest.mark.parametrize("worked_out", [sum, lambda throw: "yes" if 6 in throw else "no"])
+def test_a_column_that_follows_from_the_dice_does_not_tell_dice_apart(worked_out):
+    rng = random.Random(1)
+    throws = [rng.choices(range(1, 7), k=2) for _ in range(100)]
+    rows = [["Die 1", "Die 2", "So"], *([*throw, worked_out(throw)] for throw in throws)]
+    assert throws_in(as_text(rows)) == throws
 
 
 def test_max_is_a_pupil_unless_the_row_holds_the_maxima():

@@ -112,19 +112,27 @@ def _question(choice: Choice, indices: Sequence[int]) -> Words:
 def _picked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
     choice = Choice.surveyed(file)
     offered = range(len(choice.candidates))
-    tallies = [index for index in offered if choice.candidates[index].block.is_tally]
+    blocks = [candidate.block for candidate in choice.candidates]
+    fitting = [
+        index
+        for index, block in enumerate(blocks)
+        if block.is_tally or not arguments.tally
+        if not arguments.rows or any(_within(row, arguments.rows) for row in block.rows)
+    ]
     if arguments.reading:
         if any(not span or span[0] < 1 or span[-1] > len(offered) for span in arguments.reading):
             raise InputError(_("--reading: use a number from 1 to {n}.", n=len(offered)))
         choice.ticked = {index for index in offered if _within(index + 1, arguments.reading)}
         if any(map(choice.rivals, choice.ticked)):
             raise InputError(_("--reading: two of those read the same cells in different ways."))
-    elif arguments.tally and not tallies:
-        raise InputError(_("No tally was found. Name its cells with --columns and --rows."))
-    elif arguments.tally and len(tallies) == 1:
-        choice.ticked = set(tallies)
+    elif not fitting:
+        raise InputError(
+            _("Nothing there could be dice. Name the cells with --columns and --rows.")
+        )
+    elif len(fitting) == 1 and (arguments.tally or arguments.rows):
+        choice.ticked = set(fitting)
     elif not choice.ticked:
-        raise InputError(_question(choice, tallies if arguments.tally else offered))
+        raise InputError(_question(choice, fitting))
     for index in choice.ticked if arguments.rows else ():
         block = choice.candidates[index].block
         rows = (row for row in file.sheets[block.sheet] if _within(row, arguments.rows))

@@ -38,8 +38,9 @@ class Block:
         return self.form in (Form.TALLY_DOWN, Form.TALLY_ACROSS)
 
     def overlaps(self, other: "Block") -> bool:
-        """Return whether the two would read some cell both as a die and as part of a tally."""
-        if self.sheet != other.sheet or self.is_tally == other.is_tally:
+        """Return whether the two would read some cell in different ways."""
+        are_throws = not (self.is_tally or other.is_tally)
+        if self.sheet != other.sheet or self.form is other.form or are_throws:
             return False
         return bool({*self.columns} & {*other.columns} and {*self.rows} & {*other.rows})
 

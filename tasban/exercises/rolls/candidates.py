@@ -16,6 +16,7 @@ from tasban.exercises.rolls.blocks import (
     read_block,
     too_many_dice,
 )
+from tasban.exercises.rolls.cells import NUMERIC, kind_of
 from tasban.exercises.rolls.grid import Find, Grid
 from tasban.exercises.rolls.no_dice import why_no_dice
 from tasban.exercises.rolls.our_export import exported_dice, is_our_export
@@ -84,6 +85,10 @@ def _read_all(file: Spreadsheet, finds: Sequence[Find]) -> list[Candidate]:
 
 
 def _throws_and_tallies(file: Spreadsheet, grids: list[Grid]) -> list[Candidate]:
+    """Look for throws outside the tallies first, to rule out the tallies that only count those.
+
+    The cells of a tally that is left may be throws instead, so the search is then made again.
+    """
     tallies = [tally for grid in grids for tally in find_tallies(grid)]
 
     def throws_outside(areas: list[Block]) -> list[Candidate]:
@@ -133,9 +138,21 @@ def split_by(file: Spreadsheet, candidate: Candidate, column: int) -> list[Candi
     return _read_all(file, finds)
 
 
+def _follows_from_the_dice(file: Spreadsheet, block: Block, column: int) -> bool:
+    """Return whether equal throws always have one label, as they do under "Sum" or "Six?"."""
+    rows = [file.sheets[block.sheet][row] for row in block.rows]
+    throws = list(map(itemgetter(*block.columns), rows))
+    labelled = set(zip(throws, map(itemgetter(column), rows), strict=True))
+    are_numbers = all(kind_of(label) in NUMERIC for _throw, label in labelled)
+    has_repeats = len(set(throws)) < len(throws)
+    return len(labelled) == len(set(throws)) and (are_numbers or has_repeats) and not block.is_tally
+
+
 def _different_dice(file: Spreadsheet, candidate: Candidate) -> list[Candidate]:
     """Split a candidate by a column of labels, if its rows are not all of one kind of die."""
     for column in label_columns(file, candidate.block):
+        if _follows_from_the_dice(file, candidate.block, column):
+            continue
         parts = split_by(file, candidate, column)
         if any(_DICE_NOTATION.fullmatch(tidy(part.heading)) for part in parts):
             return parts

@@ -12,6 +12,7 @@ WORM = "worms?|[کك]ِ?رم"
 MOST_COUNTED = 1_000_000
 
 _FACE_NAMES = ("one|یک", "two|دو", "three|سه", "four|چهار", "five|پنج", f"six|شش|w|{WORM}")
+_PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 _cached = lru_cache(maxsize=4096)
 
 
@@ -43,7 +44,7 @@ def count_kinds(kinds: str, wanted: str) -> int:
 @_cached
 def _symbols(cell: str) -> str:
     """Return a cell's digits and worms run together, or nothing if it is not made of those."""
-    words = [tidy(word) for word in unicodedata.normalize("NFKC", cell).split()]
+    words = [tidy(word) for word in unicodedata.normalize("NFKC", cell.translate(_PIPS)).split()]
     text = re.sub(WORM, "w", " ".join(words)).strip("'\"=[]() ")
     if re.fullmatch(r"\d([.,]\d+)?e\+?0?\d", text, re.ASCII):
         text = str(float(text.replace(",", ".")))
@@ -64,8 +65,10 @@ def dice_in(cell: str) -> str:
 
 @_cached
 def count_in(cell: str) -> int | None:
-    """Return the count in a cell of a tally, where a blank is 0, or None if it is no count."""
-    return whole(_symbols(cell) or cell, 0, MOST_COUNTED, blank="0")
+    """Return a tally's count, or None if it is no count. A blank or a dash is 0."""
+    if not cell.strip("-–—"):
+        return 0
+    return whole(_symbols(cell) or cell, 0, MOST_COUNTED)
 
 
 @_cached
@@ -101,4 +104,4 @@ def kind_of(cell: str) -> Kind:
 @_cached
 def stem(heading: str) -> str:
     """Return a heading without its number or letter: "Die 1" and "Die B" have the same stem."""
-    return tidy(re.sub(r"\d+|\b[A-Za-z]\b", "#", heading))
+    return tidy(re.sub(r"\d+(st|nd|rd|th)?|\b[A-Za-z]\b", "#", heading))

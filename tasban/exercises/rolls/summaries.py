@@ -47,6 +47,8 @@ def split_off_summaries(
         named = {row for row in foot if _STATISTIC.fullmatch(label(row)) or labels[""] >= end}
         # Several named rows may be summaries that were not brought up to date.
         possible = named if len(named) > 1 else named & matching.keys()
+        if foot[0] > body[-1] + 1 and body[-1] - body[0] < end and len(foot) < len(body):
+            possible = set(foot)  # The table's only blank row sets them apart.
         if sure | possible == set(foot):
             return body, sorted(possible - sure)
     return rows, []

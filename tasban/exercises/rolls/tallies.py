@@ -21,8 +21,11 @@ from tasban.exercises.rolls.cells import (
 from tasban.exercises.rolls.grid import Find, Grid
 from tasban.spreadsheets.limits import in_time
 
-_RUN_OF_FACES = re.compile(r"(?<![dmn])d{2,}+(?![mn])|f{2,}+|(?<!h)h{6}(?!h)")
-"""A run that goes on to 7, or starts at 0, is no run of faces."""
+_RUN_OF_FACES = re.compile(
+    f"(?<![{NUMERIC}]){Kind.DIE}{{2,}}+(?![{NUMERIC}])"  # Digits, with no 0 before or 7 after.
+    f"|{Kind.FACE}{{2,}}+"
+    f"|(?<!{Kind.NUMBERED}){Kind.NUMBERED}{{6}}(?!{Kind.NUMBERED})"
+)
 _MOST_LINES = 1000
 """More lines than this, under 1 to 6, are throws."""
 _MOST_LINES_APART = 40
@@ -111,7 +114,10 @@ def _tables_across(grid: Grid) -> Iterator[tuple[_Table, list[int]]]:
             continue  # Under a row of dice, six different faces are just six more dice.
         for run in _RUN_OF_FACES.finditer(grid.kinds[row]):
             cells = grid.sheet[row][run.start() : run.end()]
-            if list(map(face_named, cells)) == [*FACES] or run[0][0] == Kind.FACE:
+            next_row = "".join(grid.kinds[later] for later in numbers[index + 1 : index + 2])
+            is_over_counts = Kind.NUMBER in next_row[run.start() : run.end()]
+            are_all_faces = sorted(map(face_named, cells)) == [*FACES]
+            if run[0][0] == Kind.FACE or (are_all_faces and (_in_order(cells) or is_over_counts)):
                 table = _Table(grid, Form.TALLY_ACROSS, row, tuple(range(*run.span())))
                 below = (numbers[later] for later in range(index + 1, len(numbers)))
                 yield table, table.lines_of_counts(r for r in below if any(table.texts(r)))
@@ -128,9 +134,11 @@ def _tables_down(grid: Grid) -> Iterator[tuple[_Table, list[int]]]:
 
 
 def _runs_of_faces(grid: Grid, rows: list[int], column: int) -> list[list[int]]:
-    """Return the rows as one run of faces, or else as several with blank rows between, or none."""
-    if len(rows) > len(FACES) and not _could_be_faces(grid.cells(rows[: len(FACES)], column)):
+    """Return the rows as one run of faces, or as several with blank rows between, or as none."""
+    if not _could_be_faces(grid.cells(rows[: len(FACES)], column)):
         return []
+    if len(rows) <= len(FACES):
+        return [rows]
     by_gap = groupby(enumerate(rows), lambda pair: pair[1] - pair[0])
     for runs in ([[row for _index, row in run] for _gap, run in by_gap], [rows]):
         if all(len(run) > 1 and _could_be_faces(grid.cells(run, column)) for run in runs):
@@ -138,50 +146,63 @@ def _runs_of_faces(grid: Grid, rows: list[int], column: int) -> list[list[int]]:
     return []
 
 
+def _in_order(faces: Sequence[str]) -> bool:
+    return list(map(face_named, faces[: len(FACES)])) in ([*FACES], [*reversed(FACES)])
+
+
 def _tally(table: _Table, lines: list[int]) -> Tally | None:
+    """Return the tally that some lines of counts make with a line of faces, if they may be one."""
     counted = _not_worked_out(table, lines)
-    if not counted:
+    if not counted or not _may_be_a_tally(table, counted):
         return None
-    faces, faces_kind = table.texts(table.faces_line), table.kinds(table.faces_line)[0]
-    kinds = [table.kinds(line) for line in in_time(counted)]
-    lines_of_dice = sum(count_kinds(line, WORDS + Kind.NUMBER) == 0 for line in kinds)
-    # One 7 among many faces is likelier a slip than a count.
-    is_mostly_dice = 7 * "".join(kinds).count(Kind.NUMBER) <= count_kinds("".join(kinds), NUMERIC)
-    is_in_order = list(map(face_named, faces[: len(FACES)])) == [*FACES]
+    faces_kind = table.kinds(table.faces_line)[0]
+    counts_kinds = "".join(map(table.kinds, in_time(counted)))
+    # One 7 among many small numbers is likelier a slip among dice than a count.
+    looks_like_dice = 7 * counts_kinds.count(Kind.NUMBER) <= count_kinds(counts_kinds, NUMERIC)
+    has_a_line_of_dice = any(_holds_only_dice(table, line) for line in counted)
+    could_be_throws = faces_kind != Kind.FACE and (looks_like_dice or has_a_line_of_dice)
 
-    if faces_kind == Kind.NUMBERED:
-        # "Side 1" to "Side 6" may head a tally, but "Die 1" to "Die 6" head throws.
-        totals = {sum(count_in(cell) or 0 for cell in table.texts(line)) for line in counted}
-        if len({*map(stem, faces)}) > 1 or (2 * lines_of_dice > len(kinds) and len(totals) > 1):
-            return None
-    elif faces_kind == Kind.DIE and not is_in_order and not _is_short_list(table, kinds):
-        return None
-
-    could_be_throws = faces_kind != Kind.FACE and (is_mostly_dice or lines_of_dice > 0)
-    is_doubtful = faces_kind == Kind.NUMBERED or len(faces) < len(FACES)
-    if len(counted) > (len(FACES) if is_mostly_dice else _MOST_LINES_APART):
+    if len(counted) > (len(FACES) if looks_like_dice else _MOST_LINES_APART):
         finds = [Find(table.block(counted), "", is_doubtful=True)]
     else:
+        is_doubtful = faces_kind == Kind.NUMBERED or len(table.places) < len(FACES)
         finds = [Find(table.block([n]), table.heading(n), is_doubtful) for n in counted]
     span = range(min(*lines, table.faces_line), max(*lines, table.faces_line) + 1)
     in_sheet = (n for n in span if table.form is Form.TALLY_DOWN or n in table.grid.sheet)
     return Tally(finds, table.block(in_sheet), could_be_throws)
 
 
-def _is_short_list(table: _Table, kinds: list[str]) -> bool:
-    """Return whether a few different faces head a list, and are not one column among many dice."""
-    first_counts = "".join(line[0] for line in kinds)
-    other_dice = (
-        table.grid.kinds[table.places[0]].count(Kind.DIE) - first_counts.count(Kind.DIE) - 1
+def _holds_only_dice(table: _Table, line: int) -> bool:
+    return count_kinds(table.kinds(line), WORDS + Kind.NUMBER) == 0
+
+
+def _may_be_a_tally(table: _Table, lines: list[int]) -> bool:
+    """Return False where the would-be faces are surely headings of dice, or dice themselves."""
+    faces, faces_kind = table.texts(table.faces_line), table.kinds(table.faces_line)[0]
+    is_mostly_dice = 2 * sum(_holds_only_dice(table, line) for line in in_time(lines)) > len(lines)
+    if faces_kind == Kind.NUMBERED:
+        # "Die 1" to "Die 6" head throws. "Side 1" to "Side 6" may head a tally, whose groups then
+        # have large counts, or the same total.
+        totals = {sum(count_in(cell) or 0 for cell in table.texts(line)) for line in lines}
+        return len({*map(stem, faces)}) == 1 and (len(totals) == 1 or not is_mostly_dice)
+    if faces_kind == Kind.FACE or _in_order(faces):
+        return True
+    if table.form is Form.TALLY_ACROSS:
+        return not is_mostly_dice
+    # A few different digits down a column are faces only if their row holds no other dice.
+    first_row = table.grid.kinds[table.places[0]]
+    has_other_dice = any(
+        kind == Kind.DIE and column not in (table.faces_line, *lines)
+        for column, kind in enumerate(first_row)
     )
-    has_few_dice = 2 * count_kinds("".join(kinds), DICE) < len("".join(kinds))
-    return not other_dice and (len(kinds) == 1 or has_few_dice)
+    kinds = "".join(map(table.kinds, lines))
+    return not has_other_dice and (len(lines) == 1 or 2 * count_kinds(kinds, DICE) < len(kinds))
 
 
 def _not_worked_out(table: _Table, lines: list[int]) -> list[int]:
     """Leave out a line that is the running total of another, or the sum of all the others."""
     counts = {line: tuple(count_in(c) or 0 for c in table.texts(line)) for line in in_time(lines)}
-    running = {tuple(accumulate(line)) for line in counts.values() if any(line[1:])}
+    running = {tuple(accumulate(line)) for line in counts.values() if line.count(0) < 3}
     counts = {line: values for line, values in counts.items() if values not in running}
     totals = tuple(map(sum, zip(*counts.values(), strict=True)))
     sums = [line for line, values in counts.items() if tuple(2 * n for n in values) == totals]

@@ -110,12 +110,20 @@ def _dice_columns(grid: Grid, rows: list[int], headings: list[str] | None = None
     return sorted(dice_columns)
 
 
+def _sample(grid: Grid, table: _Table) -> list[int]:
+    """Return a table's first rows, without the few that are titles or totals.
+
+    In a short table, those would outvote the throws on what a column holds.
+    """
+    first_rows = table.rows[:_ROWS_SAMPLED]
+    with_dice = [row for row in first_rows if _is_mostly_dice(grid, row)]
+    others = len(first_rows) - len(with_dice)
+    are_few = others <= len(with_dice) / 2 or (with_dice and len(first_rows) < 5)
+    return with_dice if are_few else first_rows
+
+
 def _finds(grid: Grid, table: _Table) -> Iterator[Find]:
-    # Titles and totals have few dice, and must not outvote a short table's own rows.
-    sample = table.rows[:_ROWS_SAMPLED]
-    rows_with_dice = [row for row in sample if _is_mostly_dice(grid, row)]
-    if 3 * len(rows_with_dice) >= 2 * len(sample) or 0 < len(rows_with_dice) <= len(sample) < 5:
-        sample = rows_with_dice
+    sample = _sample(grid, table)
     columns = _dice_columns(grid, sample + table.rows[_ROWS_SAMPLED:], table.headings)
     numbering = _numbering(grid, table, sample, columns)
     groups = _groups(grid, table, sample, [c for c in columns if c != numbering])
@@ -209,14 +217,32 @@ def _rows(grid: Grid, table: _Table, group: list[int]) -> tuple[list[int], list[
         return 0 < filled < 3 or 0 < filled <= 2 * dice
 
     rows = [row for row in in_time(table.rows) if is_throw(grid.kinds[row])]
-    apart = []
-    top = [grid.sheet[rows[0]][column] for column in group] if len(rows) > 1 else []
-    if not table.headings and len(top) > 2 and arithmetic.counts_up_from(top) == 1:
-        # This row may number the columns, and surely does if it goes on to 6.
-        first = rows.pop(0)
-        apart = [first] if len(top) < len(FACES) else []
+    apart: list[int] = []
+    if not table.headings and len(rows) > 1:
+        rows, apart = _split_off_headings(grid, rows, group)
     rows, summaries = split_off_summaries(grid, rows, group)
     return rows, apart + summaries
+
+
+def _split_off_headings(
+    grid: Grid, rows: list[int], group: list[int]
+) -> tuple[list[int], list[int]]:
+    """Take out the rows that could be headings. Return the rest, and those in doubt."""
+    top = [grid.sheet[rows[0]][column] for column in group]
+    if arithmetic.counts_up_from(top) == 1:  # As in "Name,1,2,3".
+        return rows[1:], rows[:1] if len(top) < 5 else []
+
+    @cache
+    def is_like_a_title(kinds: str) -> bool:  # As "Week 3" is.
+        return (
+            count_kinds(kinds, WORDS) > 0
+            and count_kinds(kinds, NUMERIC) == kinds.count(Kind.DIE) == 1
+        )
+
+    titles = [row for row in in_time(rows) if is_like_a_title(grid.kinds[row])]
+    if not titles or 2 * len(titles) > len(rows) or (len(group) == 1 and titles != rows[:1]):
+        return rows, []
+    return sorted({*rows} - {*titles}), titles if len(group) < 5 else []
 
 
 def _is_doubtful(
@@ -236,7 +262,8 @@ def _is_doubtful(
         has_other_numbers = any(2 * count_kinds(line, NUMERIC) > len(line) for line in others)
         has_labels = any(line.strip(Kind.BLANK) for line in others)
         is_odd = arithmetic.is_unlike_a_die(grid.cells(sample, group[0]))
-        return has_other_numbers or (has_labels and is_odd)
+        # Six labels may be the six faces, in words that we do not know.
+        return has_other_numbers or (has_labels and (is_odd or len(sample) == len(FACES)))
     # Without headings, a few rows cannot show that a column is a group's number or a total.
     is_odd_size = len(group) not in GAME_SIZES and len(group) < 10
     return not table.headings and is_odd_size and len(sample) < _FEW_ROWS

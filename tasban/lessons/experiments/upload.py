@@ -80,7 +80,7 @@ class Upload:
             where = bool(candidate.heading) and [el("br"), el("small", place)]
             parts.append(Part(title, [notes.contents(candidate), where], index in choice.ticked))
         question = _("Which of these are the dice? Tick each that is.")
-        are_alike = len({candidate.block.is_tally for candidate in choice.candidates}) == 1
+        are_alike = len({candidate.block.form for candidate in choice.candidates}) == 1
         tick_all = screen.button(_("Tick all"), "reading:all", self._tick_all)
         return [
             picker(screen, "reading", question, parts, self._toggle),
