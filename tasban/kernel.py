@@ -1,7 +1,45 @@
-"""Keep a Jupyter kernel answering, whatever a widget's handler raises."""
+"""What we ask of a Jupyter kernel: which cell it runs, and to outlive a widget's error."""
 
+import os
 import sys
+from collections.abc import Callable
 from typing import Any
+
+ONE_PASS = "TASBAN_ONE_PASS"
+"""This is in the environment of a kernel that runs each cell of its notebook only once."""
+
+
+def ipython_shell() -> Any:
+    """Return the running IPython shell or None, without loading IPython."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def running_cell() -> str | None:
+    """Return the id of the cell that is running, which stays the same when it runs again.
+
+    Return None outside a kernel, in a widget's handler, and for a client that names no cells.
+    """
+    kernel: Any = getattr(ipython_shell(), "kernel", None)
+    request = kernel.get_parent() if hasattr(kernel, "get_parent") else {}
+    header = request.get("header", {})
+    if header.get("msg_type") != "execute_request":
+        return None
+    cell: str | None = request.get("metadata", {}).get("cellId")
+    # Voilà names no cells, but there each request is another cell.
+    is_one_pass = ONE_PASS in os.environ or os.getenv("SERVER_SOFTWARE", "").startswith("voila")
+    return cell or (header["msg_id"] if is_one_pass else None)
+
+
+def when_a_cell_is_outdated(forget: Callable[[str], object]) -> None:
+    """Before each cell runs, call `forget` with its id, and with those of newly deleted cells."""
+    shell = ipython_shell()
+
+    def before_a_cell(_info: object) -> None:
+        about = shell.kernel.get_parent().get("metadata", {})
+        for cell in [about.get("cellId"), *about.get("deletedCells", ())]:
+            forget(cell)
+
+    shell.events.register("pre_run_cell", before_a_cell)
 
 
 def guard_widget_handlers() -> None:
@@ -11,7 +49,7 @@ def guard_widget_handlers() -> None:
     exercise that is not done, leaves the kernel busy for good or ends it. This does nothing
     outside a kernel, or when it is called again.
     """
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = ipython_shell()
     handlers = getattr(getattr(shell, "kernel", None), "shell_handlers", {})
     handle = handlers.get("comm_msg")
     if shell is None or handle is None or handle.__module__ == __name__:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from traceback import walk_tb
 from typing import Any
 
+from tasban.kernel import ipython_shell
 from tasban.text import Child, InputError, Number, Words, _, el, quoted
 
 running_here = ContextVar("running", default=False)
@@ -17,15 +18,12 @@ running_here = ContextVar("running", default=False)
 _LONGEST = 300
 
 
-def _shell() -> Any:
-    ipython: Any = sys.modules.get("IPython")  # Only a notebook has loaded it.
-    return ipython and ipython.get_ipython()
-
-
 def is_on() -> bool:
     """Jupyter names the session of a notebook that is open in an editor. Voilà has none."""
     return (
-        "JPY_SESSION_NAME" in os.environ and not running_here.get() and hasattr(_shell(), "kernel")
+        "JPY_SESSION_NAME" in os.environ
+        and not running_here.get()
+        and hasattr(ipython_shell(), "kernel")
     )
 
 
@@ -44,7 +42,7 @@ def _written(value: Any) -> str:
 
 
 def show(markup: Words, lang: str) -> None:
-    _shell().display_pub.publish({"text/html": markup.html(lang)})
+    ipython_shell().display_pub.publish({"text/html": markup.html(lang)})
 
 
 def show_numbers(values: Mapping[str, object], lang: str) -> None:
@@ -119,4 +117,4 @@ def explain_mistakes(lang: str) -> None:
         shell._showtraceback(kind, error, _in_plain_words(error, lang, shell.compile._filename_map))
 
     if is_on():
-        _shell().set_custom_exc((Exception,), handle)
+        ipython_shell().set_custom_exc((Exception,), handle)

@@ -16,11 +16,12 @@ from tasban.exercises.answers import Kind
 from tasban.exercises.practice import MAKERS, Maker
 from tasban.exercises.questions import Question, Wrong
 from tasban.games.protocol import Position
-from tasban.lessons import authoring
+from tasban.lessons import authoring, step_names
+from tasban.lessons.arguments import kind_of, listed, wrong_answers
 from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.lessons.experiments.trials import Pair, Trial
 from tasban.lessons.illustrations import illustrated, is_illustrated
-from tasban.lessons.pictures.picture import Controls, Picture
+from tasban.lessons.pictures.picture import Picture
 from tasban.lessons.steps.ask import Ask, Practice
 from tasban.lessons.steps.check import Check, Summary
 from tasban.lessons.steps.choose import Choose
@@ -36,15 +37,16 @@ from tasban.lessons.steps.predict import Predict
 from tasban.lessons.steps.step import PARTS, Step
 from tasban.lessons.steps.talk import Result, Talk
 from tasban.lessons.steps.touch import Touch
+from tasban.lessons.still_pictures import Shown, drawn, still_picture
 from tasban.lessons.tables import Blank, Table, Tree
-from tasban.text import Child, InputError, Words, _, check_language, el, quoted
+from tasban.text import InputError, Words, _, check_language, el, quoted
+from tasban.text.prose import number_words
 from tasban.views.picking import is_picked
 from tasban.views.verdict import verdict
 
 S = TypeVar("S", bound=Step)
-Shown = str | Position | Words | Picture | None
-"""A position or its notation, or something drawn."""
-
+Texts = str | Sequence[str]
+Wrongs = Wrong | Sequence[Wrong]
 
 _MOST_MINUTES = 120
 
@@ -67,8 +69,36 @@ def _one_of(what: str, name: str, known: Mapping[str, object]) -> str:
     return name
 
 
+def _youngest_and_oldest(ages: object) -> tuple[int, int] | None:
+    given = listed(ages)
+    if not all(isinstance(age, int) for age in given):
+        raise InputError(_("The ages are one number, or the youngest and the oldest: (11, 14)."))
+    return (min(given), max(given)) if given else None
+
+
+def _name_is_taken(step: Step) -> InputError:
+    if isinstance(step, Practice):
+        return InputError(
+            _(
+                "This lesson already has its practice. Give all the topics in one call. If you "
+                "have only moved it, run all cells again."
+            )
+        )
+    return InputError(
+        _(
+            "Another step is already called {name}. Give this one a name of its own. If you have "
+            "only moved it, run all cells again.",
+            name=quoted(step.id),
+        )
+    )
+
+
 class Lesson:
-    """Each method adds one step. Adding a name again replaces its step, so cells can be rerun."""
+    """A lesson, to which each method adds one step.
+
+    Each step needs a name of its own, but a cell that runs again replaces its steps. Wherever a
+    list is expected, a single value stands for a list of that value.
+    """
 
     def __init__(
         self,
@@ -77,13 +107,13 @@ class Lesson:
         *,
         lang: str = "en",
         topic: str = "",
-        ages: tuple[int, int] | None = None,
+        ages: int | tuple[int, int] | None = None,
         goal: str = "",
         standards: str = "",
         needs: str = "",
         cut: str = "",
     ) -> None:
-        self.name, self.lang, self.ages = name, check_language(lang), ages
+        self.name, self.lang, self.ages = name, check_language(lang), _youngest_and_oldest(ages)
         self.folder = Path.cwd().resolve()
         """Its notebook's, where its other editions are."""
         self.practises: list[str] = []
@@ -123,33 +153,38 @@ class Lesson:
         )
         return round(sum(shares))
 
-    def _say(self, text: Words | str) -> Words:
-        return illustrated(text, self._numbers, self.folder) if isinstance(text, str) else text
+    def _say(self, text: object) -> Words:
+        """Return an author's text or number as words, with the lesson's numbers filled in."""
+        if isinstance(text, str):
+            return illustrated(text, self._numbers, self.folder)
+        if isinstance(text, Words):
+            return text
+        if isinstance(text, int | float | Fraction):
+            return el("span", number_words(text))
+        if text is None or type(text) in (list, tuple):
+            parts = self._say_each(text)
+            return el("span", parts[:1], [[" ", part] for part in parts[1:]])
+        raise InputError(_("A text is needed here, and not {kind}.", kind=kind_of(text)))
+
+    def _say_each(self, texts: object) -> list[Words]:
+        return [self._say(text) for text in listed(texts)]
 
     def _if_any(self, text: str) -> Words | None:
         return self._say(text) if text else None
-
-    def _picture(self, picture: Shown) -> Child:
-        if isinstance(picture, Picture):
-            return picture.shown(Controls(self._say))
-        if not isinstance(picture, str | Position):
-            return picture
-        position = games.position(picture)
-        return el("div.tb-table", position.game.board_and_dice(position))
 
     def _label(self, outcome: Words | str | Pair) -> Words:
         if isinstance(outcome, tuple):
             return _("{row}, {column}", row=self._say(outcome[0]), column=self._say(outcome[1]))
         return self._say(outcome)
 
-    def _wrong(self, wrong: Sequence[Wrong]) -> list[Wrong]:
+    def _wrong(self, wrong: Wrongs) -> list[Wrong]:
         return [
             Wrong(
                 self._say(answer) if isinstance(answer, str) else answer,
                 self._say(idea),
                 self._say(feedback),
             )
-            for answer, idea, feedback in wrong
+            for answer, idea, feedback in wrong_answers(wrong)
         ]
 
     def _add(
@@ -162,14 +197,14 @@ class Lesson:
         **more: Any,
     ) -> None:
         if "hints" in more:
-            more |= {"hints": [*map(self._say, more["hints"])], "wrong": self._wrong(more["wrong"])}
+            more |= {"hints": self._say_each(more["hints"]), "wrong": self._wrong(more["wrong"])}
         self._keep(
             kind(
                 id=name,
                 part=part,
                 lang=self.lang,
                 prompt=self._say(prompt),
-                picture=self._picture(picture),
+                picture=still_picture(picture, self._say),
                 **more,
             )
         )
@@ -189,6 +224,8 @@ class Lesson:
         # A mistyped {number} should fail in its own cell, not in front of a class.
         said = [step.lead(), step.lead_on_paper(), step.on_paper(solved=True), step.unseen()]
         el("div", said, step.likely_errors()).html(self.lang)
+        if not step_names.claim(step, self._steps.get(step.id)):
+            raise _name_is_taken(step)
         self._steps[step.id] = step
         step.names_in_lesson = self._steps
         if authoring.is_on():
@@ -215,28 +252,29 @@ class Lesson:
         self,
         name: str,
         question: str,
-        choices: Sequence[str],
+        choices: Texts,
         *,
         right: int | None = None,
         picture: Shown = None,
-        stories: Sequence[str] = (),
+        stories: Texts = (),
         minutes: int | None = None,
     ) -> None:
         """A guess that locks, and comes back in `result`. `right` counts from 0."""
+        choices = listed(choices)
         if right is not None and right not in range(-len(choices), len(choices)):
             raise InputError(
                 _("The choices are counted from 0, so right is {n} at most.", n=len(choices) - 1)
             )
-        said = {"choices": [*map(self._say, choices)], "stories": [*map(self._say, stories)]}
+        said = {"choices": self._say_each(choices), "stories": self._say_each(stories)}
         self._add(Predict, name, "predict", question, picture, right=right, minutes=minutes, **said)
 
     def invent(
         self, name: str, text: str, outcomes: tuple[str, str], *, minutes: int | None = None
     ) -> None:
         """Have pupils make up a run of twenty that looks random."""
-        self._add(
-            Invent, name, "experiment", text, labels=[*map(self._say, outcomes)], minutes=minutes
-        )
+        if len(labels := self._say_each(outcomes)) != 2:
+            raise InputError(_("An invented run needs a list of two outcomes."))
+        self._add(Invent, name, "experiment", text, labels=labels, minutes=minutes)
 
     def experiment(
         self,
@@ -244,13 +282,13 @@ class Lesson:
         text: str,
         trial: Trial,
         *,
-        show: Sequence[str] = ("counts", "running"),
+        show: Texts = ("counts", "running"),
         least: int = 10,
         part: str = "experiment",
         minutes: int | None = None,
     ) -> None:
         """Trials with virtual or real dice, and charts of their results."""
-        charts = [_one_of("show", chart, RESULT_CHARTS) for chart in show]
+        charts = [_one_of("show", chart, RESULT_CHARTS) for chart in listed(show)]
         labels = [*map(self._label, trial.outcomes)]
         self._add(
             Experiment,
@@ -273,8 +311,12 @@ class Lesson:
             raise InputError(_("{game} is a game for one player.", game=table.game.title))
         self._add(Contest, name, "experiment", text, table=table, minutes=minutes)
 
-    def talk(self, name: str, questions: Mapping[str, str], *, minutes: int | None = None) -> None:
+    def talk(
+        self, name: str, questions: Mapping[str, str] | Texts, *, minutes: int | None = None
+    ) -> None:
         """Questions about the experiments so far, each with what the teacher should listen for."""
+        if not isinstance(questions, Mapping):
+            questions = dict.fromkeys(listed(questions), "")
         pairs = [(self._say(asked), self._say(heard)) for asked, heard in questions.items()]
         about = [
             step
@@ -298,8 +340,8 @@ class Lesson:
         answer: int | Fraction,
         *,
         solution: str,
-        hints: Sequence[str] = (),
-        wrong: Sequence[Wrong] = (),
+        hints: Texts = (),
+        wrong: Wrongs = (),
         kind: Kind | None = None,
         picture: Shown = None,
         part: str = "count",
@@ -310,15 +352,14 @@ class Lesson:
         if not isinstance(answer, int | Fraction):
             raise InexactError
         kind = kind or ("count" if isinstance(answer, int) else "chance")
-        said = [*map(self._say, hints)]
         made = Question(
             self._say(question),
             answer,
             self._say(solution),
-            said,
+            self._say_each(hints),
             self._wrong(wrong),
             kind,
-            self._picture(picture),
+            still_picture(picture, self._say),
             one_number=one_number,
         )
         self._keep(replace(Ask.of(name, part, self.lang, made), minutes=minutes))
@@ -329,9 +370,9 @@ class Lesson:
         question: str,
         answer: str,
         *,
-        wrong: Sequence[Wrong],
+        wrong: Wrongs,
         solution: str,
-        hints: Sequence[str] = (),
+        hints: Texts = (),
         picture: Shown = None,
         part: str = "count",
         minutes: int | None = None,
@@ -349,7 +390,7 @@ class Lesson:
         event: Callable[[OrderedThrow], object],
         *,
         solution: str,
-        hints: Sequence[str] = (),
+        hints: Texts = (),
         part: str = "count",
         minutes: int | None = None,
     ) -> None:
@@ -373,11 +414,13 @@ class Lesson:
         diagram: Table | Tree,
         *,
         solution: str,
-        hints: Sequence[str] = (),
+        hints: Texts = (),
         part: str = "count",
         minutes: int | None = None,
     ) -> None:
         """A table or a tree with blanks in it."""
+        if not isinstance(diagram, Table | Tree):
+            diagram = Table(diagram)
         wrong = [w for cell in diagram.cells() if isinstance(cell, Blank) for w in cell.wrong]
         self._add(
             Fill,
@@ -418,14 +461,15 @@ class Lesson:
         name: str,
         term: str,
         text: str,
-        *formulas: str,
+        *formulas: Texts,
         example: str = "",
         picture: Shown = None,
         part: str = "count",
         minutes: int | None = None,
     ) -> None:
         """An idea by its name, with its formulas. Paper keeps the `example` for the key."""
-        said = {"formulas": [*map(self._say, formulas)], "example": self._if_any(example)}
+        lines = [line for each in formulas for line in self._say_each(each)]
+        said = {"formulas": lines, "example": self._if_any(example)}
         self._add(Define, name, part, text, picture, term=self._say(term), minutes=minutes, **said)
 
     def explain(
@@ -507,7 +551,7 @@ class Lesson:
         question: str,
         answer: str,
         *,
-        wrong: Sequence[Wrong],
+        wrong: Wrongs,
         solution: str,
         minutes: int | None = None,
     ) -> None:
@@ -533,22 +577,26 @@ class Lesson:
                 made,
                 prompt=say(made.prompt),
                 solution=say(made.solution),
-                hints=[*map(say, made.hints)],
-                wrong=[Wrong(answer, idea, say(told)) for answer, idea, told in made.wrong],
-                rules=[*map(say, made.rules)],
+                hints=[*map(say, listed(made.hints))],
+                wrong=[
+                    Wrong(answer, idea, say(told))
+                    for answer, idea, told in wrong_answers(made.wrong)
+                ],
+                rules=[*map(say, listed(made.rules))],
+                picture=drawn(made.picture, self._say),
             )
 
         return make
 
-    def practice(self, *makers: str | Maker) -> None:
+    def practice(self, *makers: str | Maker | Sequence[str | Maker]) -> None:
         """Endless questions, and homework: from a topic's name, or from functions of your own."""
         found: list[Maker] = []
-        for maker in makers:
+        given = [maker for each in makers for maker in listed(each)]
+        for maker in given:
             if isinstance(maker, str):
                 found += MAKERS[_one_of("practice", maker, MAKERS)]
             else:
                 found.append(self._illustrating(maker))
-        self.practises = [maker for maker in makers if isinstance(maker, str)]
         self._add(
             Practice,
             "practice",
@@ -556,6 +604,7 @@ class Lesson:
             _("Every question is new, and they never run out."),
             makers=found,
         )
+        self.practises = [maker for maker in given if isinstance(maker, str)]
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         from tasban.widgets.pages import show_lesson  # It is built on this module.

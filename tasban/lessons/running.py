@@ -9,12 +9,14 @@ import re
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from tasban.lessons.authoring import running_here, trouble_with
+from tasban.lessons.step_names import one_pass
 from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 
@@ -97,13 +99,13 @@ class Runner:
             code = compiled(self.shell.transform_cell(source))
         if inspect.iscoroutine(waiting := eval(code, self.names)):
             with ThreadPoolExecutor(1) as apart:  # This thread may have an event loop running.
-                apart.submit(asyncio.run, waiting).result()
+                apart.submit(copy_context().run, asyncio.run, waiting).result()
 
 
 def run(notebook: Notebook, runner: Runner | None = None) -> Run:
     """An error names its cell."""
     runner, shown = runner or Runner(), dict[int, list[object]]()
-    with _quietly_in(notebook.path.parent):
+    with _quietly_in(notebook.path.parent), one_pass():
         for index, cell in enumerate(notebook.cells):
             if cell["cell_type"] != "code":
                 continue

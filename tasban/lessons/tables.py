@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tasban.exercises.answers import Kind
 from tasban.exercises.questions import Wrong
-from tasban.text import Child, Element, Words, _, el
+from tasban.lessons.arguments import listed, wrong_answers
+from tasban.text import Child, Element, InputError, Words, _, el
 from tasban.text.prose import number_words
 
 
@@ -21,6 +22,9 @@ class Blank:
     """By default a count if it is an int, and otherwise a chance."""
     one_number: bool = False
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "wrong", wrong_answers(self.wrong))
+
 
 Cell = Blank | Words | str | int | Fraction
 Show = Callable[[Cell, Words], Child]
@@ -31,10 +35,16 @@ def plain(cell: Cell, _name: Words) -> Child:
     return number_words(cell.answer if isinstance(cell, Blank) else cell)
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True)
+class Table:
     """Rows of cells. The first row and the first column are headings."""
 
     rows: Sequence[Sequence[Cell]]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rows", [listed(row) for row in listed(self.rows)])
+        if len({len(row) for row in self.rows}) != 1 or not self.rows[0]:
+            raise InputError(_("A Table is a list of rows, each with as many cells as the first."))
 
     def cells(self) -> Iterator[Cell]:
         return (cell for row in self.rows for cell in row)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tasban.dice import Counted
 from tasban.games.drawing import INK
 from tasban.games.protocol import Tone
+from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import Child, Element, InputError, Percent, Words, _, el, formula
@@ -46,6 +47,8 @@ class Area(Picture):
     def __init__(
         self, rows: Sequence[str], columns: Sequence[str], counts: Sequence[Sequence[int]]
     ) -> None:
+        rows, columns = listed(rows), listed(columns)
+        counts = [listed(row) for row in listed(counts)]
         if [len(rows), len(columns), *map(len, counts)] != [2] * 4:
             raise InputError(_("An Area needs two rows, two columns, and two counts in each row."))
         self._names = [*rows, *columns]

@@ -8,6 +8,7 @@ from re import findall
 
 from tasban.dice import Counted
 from tasban.games.drawing import PALETTE
+from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import Child, InputError, Percent, Raw, Words, _, el, formula
@@ -68,6 +69,7 @@ class LongRun(Picture):
         bag: Bag | None = None,
         after: Mapping[str, Sequence[str]],
     ) -> None:
+        outcomes = listed(outcomes)
         if len(outcomes) != 2 or outcomes[0] == outcomes[1] or (chance is None) == (bag is None):
             raise InputError(_("A LongRun needs two outcomes, and either a chance or a bag."))
         self._source: Fraction | Bag
@@ -83,6 +85,9 @@ class LongRun(Picture):
                 )
                 raise InputError(told)
             self._source = bag[0], bag[1]
+        if not isinstance(after, Mapping):
+            raise InputError(_("In a LongRun, after is a dict of names, each with its outcomes."))
+        after = {name: listed(before) for name, before in after.items()}
         if not 0 < len(after) <= _MOST_PICKS or not all(
             0 < len(own) <= _LONGEST_PICK and set(own) <= set(outcomes) for own in after.values()
         ):
@@ -93,7 +98,7 @@ class LongRun(Picture):
                     n=_LONGEST_PICK,
                 )
             )
-        self._outcomes, self._names = list(outcomes), list(after)
+        self._outcomes, self._names = outcomes, list(after)
         self._patterns = [""] + [
             "".join(str(self._outcomes.index(one)) for one in own) for own in after.values()
         ]

@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
+from tasban.lessons.arguments import listed
 from tasban.text import Child, Element, InputError, Prose, Words, _, el, whole
 from tasban.text.markup import Attribute
 from tasban.views.screen import Form, Screen
@@ -124,11 +125,12 @@ class Slider(Picture, Generic[T]):
         *,
         start: T | None = None,
     ) -> None:
+        values = listed(values)
         if not 2 <= len(values) <= _MOST_VALUES:
             raise InputError(_("A slider needs 2 to {most} values.", most=_MOST_VALUES))
         if start is not None and start not in values:
             raise InputError(_("A slider must start at one of its values."))
-        self._label, self._values = label, list(values)
+        self._label, self._values = label, values
         self._start = 0 if start is None else self._values.index(start)
         self._pictures = [draw(value) for value in values]
         if not all(isinstance(picture, Picture) for picture in self._pictures):

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from tasban.games.drawing import PALETTE
 from tasban.games.protocol import Tone
+from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.lessons.pictures.running_share import MOST, STOPS, Axes, binomial, checked, place, runs
@@ -28,7 +29,8 @@ class Race(Picture):
     """Two rivals play each other, with no draws. The first wins each game with `chance`."""
 
     def __init__(self, chance: float | Fraction, names: Sequence[str], *, start: int = 1) -> None:
-        if isinstance(names, str) or len(names) != 2:
+        names = listed(names)
+        if len(names) != 2:
             raise InputError(_("A Race needs the names of two rivals."))
         self._chance, self._names, self._start = checked(chance), names, place(start, STOPS)
 

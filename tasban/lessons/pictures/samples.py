@@ -10,6 +10,7 @@ from math import exp, lgamma, log
 from random import Random
 
 from tasban.games.drawing import PALETTE
+from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.lessons.tables import Cell, Table
@@ -167,12 +168,14 @@ class Samples(Picture):
         self,
         counts: Sequence[int] | None = None,
         *,
-        loads: Sequence[Fraction] = (),
-        throws: Sequence[int] = (),
+        loads: Fraction | Sequence[Fraction] = (),
+        throws: int | Sequence[int] = (),
     ) -> None:
+        loads, throws = listed(loads), listed(throws)
         if (counts is None) != bool(loads) or bool(loads) != bool(throws):
             raise InputError(_("Samples needs either six counts, or loads and throws."))
         if counts is not None:
+            counts = listed(counts)
             if len(counts) != 6 or not all(isinstance(n, int) and n >= 0 for n in counts):
                 raise InputError(_("Samples needs six counts: whole numbers, from 0 up."))
             throws = [sum(counts)]

@@ -8,6 +8,7 @@ from typing import Any
 
 from tasban.dice import FACES, Counted
 from tasban.games.drawing import INK, PALETTE, die, numeral
+from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import Child, Element, InputError, Number, Percent, _, el, formula
@@ -46,7 +47,7 @@ class Squares(Picture):
         faces: Sequence[Faces] | None = None,
     ) -> None:
         self._are_dice = faces is None
-        self._faces: Sequence[Faces] = (FACES, FACES) if faces is None else faces
+        self._faces: Sequence[Faces] = (FACES, FACES) if faces is None else listed(faces)
         if len(self._faces) != 2 or not all(
             isinstance(own, Sequence) and 2 <= len(own) <= _MOST_FACES for own in self._faces
         ):

@@ -11,7 +11,14 @@ from typing import Self
 from tasban.exercises.practice import Maker
 from tasban.exercises.questions import Mark, Question, Wrong
 from tasban.lessons.entries import Answer, Entry
-from tasban.lessons.steps.marked import Marked, answer_box, mark_of_a_try, mark_or_refusal, typed_in
+from tasban.lessons.steps.marked import (
+    Marked,
+    answer_box,
+    as_stored,
+    mark_of_a_try,
+    mark_or_refusal,
+    typed_in,
+)
 from tasban.lessons.steps.step import Learner, Step, own_rng
 from tasban.text import DIRECTION, Child, Element, Words, _, el
 from tasban.views.screen import Form
@@ -44,7 +51,7 @@ class Ask(Marked):
 
     @property
     def key(self) -> tuple[str, ...]:
-        return (str(self.asked.answer),)
+        return (as_stored(self.asked.answer),)
 
     def _answer(self, typed: str, mark: Mark) -> Answer:
         known = None if mark.wrong is None else self.misconception(self.wrong[mark.wrong])

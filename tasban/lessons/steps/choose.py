@@ -6,7 +6,7 @@ from random import Random
 
 from tasban.exercises.questions import Wrong
 from tasban.lessons.entries import Answer, Entry
-from tasban.lessons.steps.marked import Marked
+from tasban.lessons.steps.marked import Marked, as_stored
 from tasban.lessons.steps.step import Learner, boxes
 from tasban.lessons.wording import is_respelt
 from tasban.text import Child, Words, el
@@ -54,7 +54,7 @@ class Choose(Marked):
         return is_still_offered and super().is_as_asked(entry)
 
     def wrong_answer(self, wrong: Wrong) -> Child:
-        return wrong.answer if isinstance(wrong.answer, Words | str) else str(wrong.answer)
+        return wrong.answer if isinstance(wrong.answer, Words | str) else as_stored(wrong.answer)
 
     def marked_again(self, answer: Answer) -> Answer | None:
         if answer.form != "chosen":

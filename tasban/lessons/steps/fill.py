@@ -7,7 +7,14 @@ from random import Random
 
 from tasban.exercises.questions import Mark, Question, Wrong
 from tasban.lessons.entries import Answer
-from tasban.lessons.steps.marked import Marked, answer_box, mark_of_a_try, mark_or_refusal, typed_in
+from tasban.lessons.steps.marked import (
+    Marked,
+    answer_box,
+    as_stored,
+    mark_of_a_try,
+    mark_or_refusal,
+    typed_in,
+)
 from tasban.lessons.steps.step import Learner, values
 from tasban.lessons.tables import Blank, Cell, Table, Tree, plain
 from tasban.text import Child, Element, Words, _, el
@@ -34,7 +41,7 @@ class Fill(Marked):
 
     @property
     def key(self) -> tuple[str, ...]:
-        return tuple(str(blank.answer) for blank in self.blanks)
+        return tuple(as_stored(blank.answer) for blank in self.blanks)
 
     def givens(self) -> list[str]:
         return [el("div", self.unsolved()).html()]

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property, partial
 
 from tasban.exercises.answers import MOST_CHARACTERS
@@ -16,6 +17,11 @@ from tasban.text import Child, Element, InputError, Words, _, el
 from tasban.views.screen import Form
 
 MOST_ATTEMPTS = 30
+
+
+def as_stored(answer: int | Fraction | str) -> str:
+    """Return an answer as entries hold it: a fraction in lowest terms, however it was counted."""
+    return str(Fraction(answer) if isinstance(answer, Fraction) else answer)
 
 
 def idea(answer: Answer) -> Words | str:
@@ -65,7 +71,7 @@ class Marked(Step):
 
     def misconception(self, wrong: Wrong) -> Misconception:
         answer = wrong.answer.text(self.lang) if isinstance(wrong.answer, Words) else wrong.answer
-        return Misconception(str(answer), el("span", wrong.idea).text(self.lang))
+        return Misconception(as_stored(answer), el("span", wrong.idea).text(self.lang))
 
     @property
     def misconceptions(self) -> tuple[Misconception, ...]:

@@ -1,0 +1,59 @@
+"""What may stand beside a step's words, as its `picture=`."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tasban import games
+from tasban.games.protocol import Position
+from tasban.lessons.arguments import kind_of
+from tasban.lessons.pictures.picture import Controls, Picture
+from tasban.lessons.tables import Blank, Cell, Table, Tree, plain
+from tasban.text import Child, InputError, Words, _, el
+
+Shown = str | Position | Words | Picture | Table | Tree | None
+"""A position or its notation, or something drawn."""
+Say = Callable[[Words | str], Words]
+
+_FILE_OF_A_PICTURE = re.compile(r"\.(png|jpe?g|gif|svg)\)?\s*$", re.IGNORECASE)
+_MARK = el("bdi", "![…](chart.png)", dir="ltr")
+
+
+def still_picture(picture: Shown, say: Say) -> Child:
+    """Draw a step's picture, or raise an InputError if it is none. A text is a position."""
+    if not isinstance(picture, str):
+        return drawn(picture, say)
+    if _FILE_OF_A_PICTURE.search(picture):
+        raise InputError(_("A picture from a file goes in the step's text, as {mark}.", mark=_MARK))
+    return drawn(games.position(picture), say)
+
+
+def drawn(picture: Any, say: Say) -> Child:
+    """Draw a picture or a list of them, in which a text stays a text."""
+    if picture is None or isinstance(picture, Words | str | bool):
+        return picture
+    if isinstance(picture, Picture):
+        return picture.shown(Controls(say))
+    if isinstance(picture, Position):
+        return el("div.tb-table", picture.game.board_and_dice(picture))
+    if isinstance(picture, Table | Tree):
+        return _diagram(picture, say)
+    if type(picture) in (list, tuple) or isinstance(picture, Iterator):
+        return [part if isinstance(part, int) else drawn(part, say) for part in picture]
+    raise InputError(
+        _(
+            "{kind} cannot be a picture here. Give a position, a Table, or a picture such as "
+            "Area(…). Save any other chart as a file, and put {mark} in the step's text.",
+            kind=kind_of(picture),
+            mark=_MARK,
+        )
+    )
+
+
+def _diagram(diagram: Table | Tree, say: Say) -> Child:
+    def show(cell: Cell, name: Words) -> Child:
+        if isinstance(cell, Blank):
+            raise InputError(_("A picture would give its blanks away. Use fill for blanks."))
+        return say(cell) if isinstance(cell, str) else plain(cell, name)
+
+    return el("div.tb-scroll", diagram.draw(show))
