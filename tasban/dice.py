@@ -1,16 +1,21 @@
-"""Throws of dice, draws from a bag, and exact counts of them."""
+"""Dice, coins and bags: how they are described, how they fall, and exact counts of their throws.
+
+A `Die` is some faces with their weights, and a `Cup` is the dice of one throw. `Roll`, `chance`
+and `OneThrow` all turn their arguments into a `Cup` with `cup_of`.
+"""
 
 import random
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import combinations_with_replacement, islice, product
-from math import comb, factorial, perm, prod
-from operator import itemgetter
-from typing import Any, TypeVar
+from itertools import accumulate, combinations_with_replacement, islice, product
+from math import comb, factorial, inf, isclose, lcm, perm, prod
+from numbers import Integral, Rational, Real
+from typing import Any, Self, TypeVar
 
 FACES = (1, 2, 3, 4, 5, 6)
 
@@ -20,143 +25,231 @@ OrderedThrow = tuple[int, ...]
 """The faces that some dice show, as thrown: the first die's comes first."""
 Throw = tuple[int, ...]
 """Either, as its `Cup` has it."""
+Faces = Iterable[Any]
+"""One die as a user writes it: its faces, which may repeat, or a mapping from face to weight."""
 
+MOST_DICE, MOST_FACES, MOST_THROWS = 100, 1000, 300_000
 MOST_IN_ORDER = 8
-"""Listing every order of more dice than this takes too long."""
-_SHUFFLES = 6
-MOST_DICE, MOST_SIDES, MOST_THROWS = 100, 1000, 300_000
-"""Of dice with a user's own faces."""
+"""Going through every order of more ordinary dice than this takes too long."""
+_FINEST_WEIGHT = 1_000_000
+"""A float among the weights stands for a fraction with a denominator up to this."""
+_MOST_COUNTERS = 10**9
+"""In a browser, Python cannot draw from a range that is much longer."""
+_MOST_CASES = 10**300
+"""Pages and simulations turn a count of cases into a float."""
+SORT_ADVICE = "pass sort=True, which sorts the dice lowest first, so that their order is lost"
 
 Kind = TypeVar("Kind", bound=Hashable)
 
 
 def ways(throw: SortedThrow) -> int:
-    """In how many orders the dice can fall to show this throw."""
+    """Return in how many orders the dice can fall to show this throw."""
     return factorial(len(throw)) // prod(map(factorial, Counter(throw).values()))
 
 
 @dataclass(frozen=True)
-class Cup:
-    """Some dice that are about to be thrown. Faces are numbered from 1."""
+class Die:
+    """A die, a coin, a spinner or the contents of a bag."""
 
-    dice: int
-    sides: tuple[int, ...] = FACES
-    """A die's equally likely sides. A face may be on several."""
-    in_order: bool = False
-    """Whether it matters which die shows what."""
+    faces: tuple[Any, ...]
+    """Each is listed once."""
+    weights: tuple[int, ...]
+    """On how many equally likely sides, or counters, each face is."""
 
     @cached_property
-    def faces(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(self.sides))
+    def weight_of(self) -> dict[Any, int]:
+        return dict(zip(self.faces, self.weights, strict=True))
 
-    @property
+    @cached_property
+    def sides(self) -> int:
+        return sum(self.weights)
+
+    @cached_property
+    def _bounds(self) -> list[int]:
+        return list(accumulate(self.weights))
+
+    def face_on(self, side: int) -> Any:
+        """Return the face on a side. The sides are counted from 0."""
+        return self.faces[bisect_right(self._bounds, side)]
+
+
+ORDINARY_DIE = Die(FACES, (1,) * len(FACES))
+
+
+@dataclass(frozen=True)
+class Cup:
+    """The dice of one throw, or some draws from a bag."""
+
+    contents: tuple[Die, ...]
+    """The die at each place of the throw. A bag stands here once for each draw."""
+    faces: tuple[Any, ...] = FACES
+    """All that any of them can show, in the order that a sorted throw has."""
+    in_order: bool = False
+    """Whether it matters which die shows what."""
+    replace: bool = True
+    """False for a bag whose counters are not put back."""
+
+    @cached_property
+    def dice(self) -> int:
+        return len(self.contents)
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        return len(set(self.contents)) > 1
+
+    @cached_property
+    def is_ordinary(self) -> bool:
+        return self.replace and all(die == ORDINARY_DIE for die in self.contents)
+
+    @cached_property
     def total(self) -> int:
-        return int(len(self.sides) ** self.dice)
+        """The number of equally likely cases."""
+        if self.replace:
+            return prod(die.sides for die in self.contents)
+        return perm(self.contents[0].sides, self.dice)
+
+    def numbered(self, number_of: Callable[[Any], int]) -> "Cup":
+        """Return the same cup with a number for each face, as positions and pages need."""
+        numbers = {face: number_of(face) for face in self.faces}
+        dice = {
+            die: Die(tuple(numbers[face] for face in die.faces), die.weights)
+            for die in set(self.contents)
+        }
+        contents = tuple(dice[die] for die in self.contents)
+        return Cup(contents, tuple(numbers.values()), self.in_order, self.replace)
+
+    # Throwing
+
+    def arranged(self, faces: Iterable[int]) -> Throw:
+        """Return the throw that some dice make, given as they fell."""
+        return tuple(faces if self.in_order else sorted(faces, key=self.faces.index))
+
+    def fall(self, rng: random.Random) -> OrderedThrow:
+        """Throw the dice, and return their faces as they fell."""
+        if not self.replace:
+            bag = self.contents[0]
+            return tuple(map(bag.face_on, rng.sample(range(bag.sides), self.dice)))
+        if self.is_ordinary:
+            return tuple(rng.choices(FACES, k=self.dice))
+        return tuple([die.face_on(int(rng.random() * die.sides)) for die in self.contents])
+
+    def roll(self, rng: random.Random) -> Throw:
+        return self.arranged(self.fall(rng))
+
+    def can_show(self, faces: OrderedThrow) -> bool:
+        """Return whether the first few dice can fall with these faces."""
+        if not self.replace:
+            return Counter(faces) <= Counter(self.contents[0].weight_of)
+        return all(face in die.weight_of for face, die in zip(faces, self.contents, strict=False))
+
+    # Counting
 
     @cached_property
     def throws(self) -> tuple[tuple[Throw, int], ...]:
         """Every throw with its ways, which add up to the total."""
-        often = Counter(self.sides).__getitem__
-        if self.in_order:
-            return tuple((t, prod(map(often, t))) for t in product(self.faces, repeat=self.dice))
+        if not self.replace:
+            return tuple(self._draws())
+        if self.in_order or not self.contents:
+            every_order = product(*(die.faces for die in self.contents))
+            weights = product(*(die.weights for die in self.contents))
+            return tuple(zip(every_order, map(prod, weights), strict=True))
+        if self.is_mixed:
+            return tuple(self._mixed_sorted_throws())
+        weight_of = self.contents[0].weight_of.__getitem__
         every = combinations_with_replacement(self.faces, self.dice)
-        return tuple((throw, ways(throw) * prod(map(often, throw))) for throw in every)
+        return tuple((throw, ways(throw) * prod(map(weight_of, throw))) for throw in every)
 
     @cached_property
     def places(self) -> dict[Throw, int]:
+        """Where each throw stands among `throws`."""
         return {throw: place for place, (throw, _ways) in enumerate(self.throws)}
 
-    def arranged(self, faces: Iterable[int]) -> Throw:
-        """The throw that some dice make, given as they fell."""
-        return tuple(faces if self.in_order else sorted(faces, key=self.faces.index))
+    def _draws(self) -> list[tuple[Throw, int]]:
+        def may_follow(so_far: Throw) -> Sequence[int]:
+            is_sorted = so_far and not self.in_order
+            return self.faces[self.faces.index(so_far[-1]) :] if is_sorted else self.faces
 
-    def roll(self, rng: random.Random) -> Throw:
-        return self.arranged(rng.choices(self.sides, k=self.dice))
-
-    def can_show(self, faces: Throw) -> bool:
-        """Whether some of its dice can show these faces together."""
-        return set(faces) <= set(self.faces)
-
-
-class Bag(Cup):
-    """Its `sides` are counters, of which `dice` are drawn and not put back."""
-
-    @property
-    def total(self) -> int:
-        return perm(len(self.sides), self.dice)
-
-    @cached_property
-    def throws(self) -> tuple[tuple[Throw, int], ...]:
-        held, drawn = Counter(self.sides), list[tuple[Throw, int]]([((), 1)])
+        held = self.contents[0].weight_of
+        drawn: list[tuple[Throw, int]] = [((), 1)]
         for _draw in range(self.dice):
             drawn = [
                 ((*so_far, face), count * left)
                 for so_far, count in drawn
-                for face in self.faces[self._first_after(so_far) :]
+                for face in may_follow(so_far)
                 if (left := held[face] - so_far.count(face))
             ]
-        return tuple((draw, n if self.in_order else n * ways(draw)) for draw, n in drawn)
+        return drawn if self.in_order else [(draw, count * ways(draw)) for draw, count in drawn]
 
-    def _first_after(self, so_far: Throw) -> int:
-        return self.faces.index(so_far[-1]) if so_far and not self.in_order else 0
-
-    def roll(self, rng: random.Random) -> Throw:
-        return self.arranged(rng.sample(self.sides, self.dice))
-
-    def can_show(self, faces: Throw) -> bool:
-        return Counter(faces) <= Counter(self.sides)
-
-
-def sides_of(faces: Iterable[Any], *, sort: bool = False) -> tuple[Any, ...]:
-    """A user's faces, each as often as it occurs. A mapping says how often."""
-    if isinstance(faces, Mapping):
-        if not all(isinstance(n, int) and n >= 0 for n in faces.values()):
-            raise ValueError("Say how many there are of each face, as in {'red': 3, 'blue': 2}.")
-        faces = Counter(faces).elements()
-    if not isinstance(faces, Iterable):
-        raise ValueError(f"List the faces, as in 'HT' or range(1, 9); found {faces!r}.")
-    sides = tuple(
-        islice(sorted(faces, key=str) if isinstance(faces, Set) else faces, MOST_SIDES + 1)
-    )
-    if not 1 <= len(sides) <= MOST_SIDES:
-        raise ValueError(f"A die has 1 to {MOST_SIDES:,} faces, and a bag as many counters.")
-    if not all(isinstance(side, Hashable) for side in sides):
-        raise ValueError("A face is a number, a text or a tuple, and not a list.")
-    with suppress(TypeError):  # Faces that cannot be compared stay in their own order.
-        return tuple(sorted(sides)) if sort else sides
-    return sides
-
-
-def _has_too_many_throws(cup: Cup) -> bool:
-    """Found without listing them. `found[n]` counts those of n dice, as faces are added."""
-    found = [1] + [0] * cup.dice
-    for often in Counter(cup.sides).values():
-        most = often if isinstance(cup, Bag) else cup.dice
-        found = [
-            sum(found[n - k] * (comb(n, k) if cup.in_order else 1) for k in range(min(n, most) + 1))
-            for n in range(cup.dice + 1)
+    def _mixed_sorted_throws(self) -> list[tuple[Throw, int]]:
+        """Add one die at a time. Until the end, a face goes by its rank, which can be sorted."""
+        counts = Counter[tuple[int, ...]]({(): 1})
+        for die in self.contents:
+            ranks = [(self.faces.index(face), weight) for face, weight in die.weight_of.items()]
+            before, counts = counts, Counter()
+            for (so_far, count), (rank, weight) in product(before.items(), ranks):
+                counts[tuple(sorted((*so_far, rank)))] += count * weight
+        return [
+            (tuple(self.faces[rank] for rank in throw), count)
+            for throw, count in sorted(counts.items())
         ]
-        if max(found) > MOST_THROWS:
-            return True
-    return False
 
+    def count(self, kind_of: Callable[[Throw], Kind]) -> Counter[Kind]:
+        """Return how many of the equally likely cases are of each kind.
 
-def own_cup(dice: int, sides: tuple[Any, ...], *, sort: bool, replace: bool) -> Cup:
-    """Dice with any sides, or without `replace` a bag. It is refused if it cannot be counted."""
-    if not isinstance(dice, int) or not 1 <= dice <= MOST_DICE:
-        raise ValueError(f"Throw or draw 1 to {MOST_DICE} at a time, not {dice!r}.")
-    if not replace and dice > len(sides):
-        raise ValueError(f"{dice} cannot be drawn from a bag of {len(sides)}.")
-    if _has_too_many_throws(made := (Cup if replace else Bag)(dice, sides, not sort)):
-        advice = "Take fewer." if sort else "If their order does not matter, pass sort=True."
-        raise ValueError(f"There are over {MOST_THROWS:,} cases to count. {advice}")
-    return made
+        Raises a ValueError if that would take too long.
+        """
+        if not self.is_ordinary:
+            self.check_size()
+        elif self.in_order:
+            if self.dice > MOST_IN_ORDER:
+                raise ValueError(
+                    f"The order of more than {MOST_IN_ORDER} dice cannot be counted."
+                    f" If it does not matter, {SORT_ADVICE}."
+                )
+            # Each order is one case, so they need not be kept in a list.
+            return Counter(map(kind_of, product(FACES, repeat=self.dice)))
+        counts = Counter[Kind]()
+        for throw, count in self.throws:
+            counts[kind_of(throw)] += count
+        return counts
+
+    def check_size(self) -> None:
+        """Raise a ValueError if there are too many `throws` to list."""
+        if self._most_throws() > MOST_THROWS:
+            advice = f"If order does not matter, {SORT_ADVICE}" if self.in_order else "Take fewer"
+            raise ValueError(f"There are over {MOST_THROWS:,} cases to count. {advice}.")
+        if self.total > _MOST_CASES:
+            raise ValueError("These weights are too large to count with. Use smaller ones.")
+
+    def _most_throws(self) -> int:
+        """Return a number that the throws do not exceed, without listing them."""
+        if not self.replace:
+            return self._most_draws()
+        if self.in_order:
+            return prod(len(die.faces) for die in self.contents)
+        alike = Counter(self.contents).items()
+        kind_by_kind = prod(comb(len(die.faces) + count - 1, count) for die, count in alike)
+        return min(kind_by_kind, comb(len(self.faces) + self.dice - 1, self.dice))
+
+    def _most_draws(self) -> int:
+        draws = [1] + [0] * self.dice  # Those of 0, 1, 2… counters, from the faces so far.
+        for held in self.contents[0].weights:
+            draws = [
+                sum(
+                    draws[size - taken] * (comb(size, taken) if self.in_order else 1)
+                    for taken in range(min(size, held) + 1)
+                )
+                for size in range(self.dice + 1)
+            ]
+            if max(draws) > MOST_THROWS:
+                break
+        return max(draws)
 
 
 @cache
-def cup(dice: int) -> Cup:
-    """So many ordinary dice, whose order does not matter."""
-    return Cup(dice)
+def cup(dice: int, in_order: bool = False) -> Cup:
+    """Return a cup of ordinary dice. It is shared, so that its throws are listed only once."""
+    return Cup((ORDINARY_DIE,) * dice, FACES, in_order)
 
 
 def throws(dice: int) -> tuple[tuple[SortedThrow, int], ...]:
@@ -166,83 +259,195 @@ def throws(dice: int) -> tuple[tuple[SortedThrow, int], ...]:
 def sort_throws(
     dice: int, kind_of: Callable[[SortedThrow], Kind]
 ) -> dict[Kind, dict[SortedThrow, int]]:
-    """Every throw of so many dice with its ways, in one pile for each kind."""
+    """Return every throw of so many dice with its ways, in one pile for each kind."""
     piles: dict[Kind, dict[SortedThrow, int]] = {}
     for throw, count in throws(dice):
         piles.setdefault(kind_of(throw), {})[throw] = count
     return piles
 
 
+# Reading what a user wrote
+
+_EACH_ITS_OWN = "give a list of dice in place of their number, as in ['HT', range(1, 7)]"
+
+
+def cup_of(
+    dice: int | Sequence[Faces], faces: Faces = FACES, *, sort: bool = False, replace: bool = True
+) -> Cup:
+    """Return the cup that the arguments of `Roll`, `chance` or `OneThrow` describe.
+
+    `chance` explains them. Raises a ValueError that says what to write instead, if they describe
+    no dice.
+
+    >>> cup_of(["HT", {"red": 0.75, "blue": 0.25}]).throws
+    ((('H', 'red'), 3), (('H', 'blue'), 1), (('T', 'red'), 3), (('T', 'blue'), 1))
+    """
+    count = len(dice) if isinstance(dice, list | tuple) else dice
+    if not isinstance(count, int | Integral) or not 0 <= count <= MOST_DICE:
+        raise ValueError(f"Throw 0 to {MOST_DICE} dice, or {_EACH_ITS_OWN}; found {count!r}.")
+    die = ORDINARY_DIE if faces is FACES else _die_of(faces, sort=sort, is_bag=not replace)
+    if isinstance(dice, list | tuple):
+        if die != ORDINARY_DIE or not replace:
+            raise ValueError(
+                "In a list of dice each has its own faces, so leave out faces= and replace=."
+            )
+        described = _mixed_cup(dice, sort=sort)
+    elif not replace and count > die.sides:
+        raise ValueError(f"{count} cannot be drawn from a bag of {die.sides}.")
+    elif replace and die is ORDINARY_DIE:
+        return cup(int(count), not sort)
+    else:
+        described = Cup((die,) * int(count), die.faces, not sort, replace or not count)
+    return cup(described.dice, not sort) if described.is_ordinary and count else described
+
+
+def _mixed_cup(dice: Sequence[Faces], *, sort: bool) -> Cup:
+    for faces in dice:
+        if isinstance(faces, str) and len(faces) == 1:
+            raise ValueError(
+                f"{faces!r} is one face, and not a die. For dice that are alike, give their"
+                " number and faces=, as in 2 and faces='HT'."
+            )
+    contents = tuple(_die_of(faces, sort=sort, is_bag=False) for faces in dice)
+    every_face = dict.fromkeys(face for die in contents for face in die.faces) or FACES
+    return Cup(contents, _lowest_first(every_face) if sort else tuple(every_face), not sort)
+
+
+def _die_of(faces: Faces, *, sort: bool, is_bag: bool) -> Die:
+    if not isinstance(faces, Iterable):
+        raise ValueError(f"List the faces, as in 'HT' or range(1, 9); found {faces!r}.")
+    if isinstance(faces, Set):  # Its own order may differ from one run to the next.
+        faces = _lowest_first(sorted(faces, key=str))
+    written = list(islice(faces, MOST_FACES + 1))
+    if not 1 <= len(written) <= MOST_FACES:
+        raise ValueError(f"A die or a bag lists 1 to {MOST_FACES:,} faces.")
+    for face in written:
+        if isinstance(face, range) or not isinstance(face, Hashable):
+            raise ValueError(
+                f"A face is a number, a text or a tuple, and not {face!r}."
+                f" For dice that differ, {_EACH_ITS_OWN}."
+            )
+    weights = _whole_weights(faces, is_bag) if isinstance(faces, Mapping) else Counter(written)
+    listed = _lowest_first(weights) if sort else tuple(weights)
+    return Die(listed, tuple(weights[face] for face in listed))
+
+
+def _lowest_first(faces: Iterable[Any]) -> tuple[Any, ...]:
+    """Sort some faces. Those that cannot be compared stay in their own order."""
+    with suppress(TypeError):
+        return tuple(sorted(faces))
+    return tuple(faces)
+
+
+def _whole_weights(weights: Mapping[Any, Any], is_bag: bool) -> dict[Any, int]:
+    """Scale weights to whole numbers, and drop those of 0. Counts stay as they were counted."""
+    exact = {face: _exact_weight(face, weight) for face, weight in weights.items()}
+    scale = lcm(*(weight.denominator for weight in exact.values()))
+    if is_bag and scale > 1:
+        raise ValueError("Say how many of each the bag holds, as in {'red': 3, 'blue': 2}.")
+    if is_bag and sum(exact.values()) > _MOST_COUNTERS:
+        raise ValueError(f"A bag holds up to {_MOST_COUNTERS:,} counters.")
+    if not any(exact.values()):
+        raise ValueError("At least one face needs a count or a weight above 0.")
+    return {face: int(weight * scale) for face, weight in exact.items() if weight}
+
+
+def _exact_weight(face: Any, weight: Any) -> Fraction:
+    is_number = isinstance(weight, Real)
+    if not (is_number and 0 <= weight < inf):
+        raise ValueError(
+            "Give each face a count or a weight from 0 up, as in {'red': 3, 'blue': 2};"
+            f" {face!r} has {weight!r}."
+        )
+    if isinstance(weight, Rational):
+        return Fraction(int(weight.numerator), int(weight.denominator))
+    # 1/3 and 1 - 0.9 are a little off as floats, but plainly mean a third and a tenth.
+    nearest = Fraction(float(weight)).limit_denominator(_FINEST_WEIGHT)
+    if not isclose(nearest, weight, rel_tol=1e-14, abs_tol=1e-15) or (weight and not nearest):
+        raise ValueError(
+            f"The weight of {face!r} is no plain fraction: {weight!r}. Round it to six"
+            " decimals, or give a Fraction."
+        )
+    return nearest
+
+
+# Chances
+
+
 class Counted(Fraction):
-    """A chance that remembers its count: 10 of 36, as well as 5/18."""
+    """A chance that remembers its count: 10 of 36, as well as 5/18.
+
+    >>> double = Counted(6, 36)
+    >>> print(double, double == Fraction(1, 6), double.ways, double.total)
+    6/36 True 6 36
+    """
 
     ways: int
     total: int
 
-    def __new__(cls, ways: int, total: int) -> "Counted":
+    def __new__(cls, ways: int, total: int) -> Self:
         counted = super().__new__(cls, ways, total)
         counted.ways, counted.total = ways, total
         return counted
 
+    # Fraction's own versions of the methods below all use its lowest terms.
 
-def _refuse_if_order_matters(kind_of: Callable[[OrderedThrow], Hashable], dice: int) -> None:
-    rng = random.Random(0)
-    shuffles = [itemgetter(*rng.sample(range(dice), dice)) for _n in range(200)]
-    for throw, _ways in throws(dice):
-        kind = kind_of(throw)
-        for other in (
-            throw[::-1],
-            *(shuffle(throw) for shuffle in rng.choices(shuffles, k=_SHUFFLES)),
-        ):
-            if kind_of(other) != kind:
-                raise ValueError(
-                    f"This condition depends on the order of the dice: it differs for {throw} and"
-                    f" {other}. Order can be counted for {MOST_IN_ORDER} dice at most. If it is"
-                    " meant for dice sorted lowest first, pass sort=True."
-                )
+    def __repr__(self) -> str:
+        return f"Counted({self.ways}, {self.total})"
 
+    def __str__(self) -> str:
+        return f"{self.ways}/{self.total}"
 
-def count_throws(
-    kind_of: Callable[[OrderedThrow], Kind], dice: int, *, sort: bool = False
-) -> Counter[Kind]:
-    """How many of the 6 ** dice equally likely throws are of each kind."""
-    if not sort and dice <= MOST_IN_ORDER:
-        return Counter(map(kind_of, product(FACES, repeat=dice)))
-    if not sort:
-        _refuse_if_order_matters(kind_of, dice)
-    piles = sort_throws(dice, kind_of)
-    return Counter({kind: sum(pile.values()) for kind, pile in piles.items()})
+    def __format__(self, spec: str) -> str:
+        return super().__format__(spec) if spec else str(self)
 
+    def __reduce__(self) -> tuple[type[Self], tuple[int, int]]:
+        return type(self), (self.ways, self.total)
 
-def count_in(cup: Cup, kind_of: Callable[[Throw], Kind]) -> Counter[Kind]:
-    counts = Counter[Kind]()
-    for throw, count in cup.throws:
-        counts[kind_of(throw)] += count
-    return counts
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self
 
 
 def chance(
     event: Callable[[tuple[Any, ...]], object],
-    dice: int,
+    dice: int | Sequence[Faces],
     given: Callable[[tuple[Any, ...]], object] = bool,
     *,
     sort: bool = False,
-    faces: Iterable[Any] = FACES,
+    faces: Faces = FACES,
     replace: bool = True,
 ) -> Counted:
-    """The share of the throws of some dice that are in an event, among those that are `given`.
+    """Return the exact chance of an event, by counting every way for some dice to fall.
 
-    Both see the dice as thrown. With `sort` they see them lowest first, which is far faster.
-    With `replace=False` the faces are counters in a bag, which are drawn and not put back.
+    Args:
+        event: A function that says whether a throw, a tuple of faces, is in the event.
+        dice: How many dice there are; or a list of dice, each with its own faces.
+        given: A function like `event`. Only the throws that it accepts are counted.
+        sort: Whether both functions get the dice lowest first. That is far faster, but their
+            order is lost. More than eight ordinary dice need it.
+        faces: The faces of every die. They may repeat, and a mapping gives each face's count
+            or weight.
+        replace: If False, the faces are counters in a bag, which are drawn and not put back.
+
+    Raises:
+        ValueError: If the arguments describe no dice, if there are too many throws to count, or
+            if no throw is `given`.
+
+    >>> chance(lambda dice: dice[0] == dice[1], 2)
+    Counted(6, 36)
+    >>> chance(lambda dice: dice == ("H", 6), ["HT", range(1, 7)])
+    Counted(1, 12)
+    >>> chance(lambda drawn: "blue" in drawn, 2, faces={"red": 3, "blue": 2}, replace=False)
+    Counted(14, 20)
     """
 
     def kind_of(throw: Throw) -> bool | None:
         return bool(event(throw)) if given(throw) else None
 
-    if (sides := sides_of(faces, sort=sort)) == FACES and replace:
-        counts = count_throws(kind_of, dice, sort=sort)
-    else:
-        counts = count_in(own_cup(dice, sides, sort=sort, replace=replace), kind_of)
+    counts = cup_of(dice, faces, sort=sort, replace=replace).count(kind_of)
     if not counts[True] + counts[False]:
         raise ValueError("No throw meets the `given` condition, so there is nothing to divide by.")
     return Counted(counts[True], counts[True] + counts[False])

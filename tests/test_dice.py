@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 from collections import Counter
 from fractions import Fraction
@@ -41,15 +43,19 @@ def test_so_does_what_is_given():
         chance(bool, dice=2, given=lambda d: sum(d) > 12)
 
 
-def test_many_dice_are_counted_sorted_unless_order_matters():
-    assert chance(lambda d: sum(d) >= 50, dice=12) == (12 @ icepool.d6).probability(">=", 50)
-    for event in (lambda d: d[0] == 6, lambda d: d[3] == d[7], lambda d: d[:3] == (1, 2, 3)):
-        with pytest.raises(ValueError, match="depends on the order"):
-            chance(event, dice=12)
-        with pytest.raises(ValueError, match="depends on the order"):
-            chance(bool, dice=12, given=event)
-        with pytest.raises(ValueError, match="depends on the order"):
-            OneThrow(12, {"Yes": event, "No": bool})
+def test_many_dice_are_counted_only_sorted():
+    high = chance(lambda d: sum(d) >= 50, dice=12, sort=True)
+    assert high == (12 @ icepool.d6).probability(">=", 50)
+    with pytest.raises(ValueError, match=r"sort=True.*order is lost"):
+        chance(lambda d: d == (3, 1, 4, 1, 5, 2, 6, 5, 3), dice=9)
+    assert chance(lambda coins: "".join(coins) == "HTTHTHHHT", 9, faces="HT") == Fraction(1, 512)
+
+
+def test_a_counted_chance_keeps_its_count():
+    double = dice.Counted(6, 36)
+    assert (str(double), f"{double}", repr(double)) == ("6/36", "6/36", "Counted(6, 36)")
+    for twin in copy.copy(double), copy.deepcopy(double), pickle.loads(pickle.dumps(double)):
+        assert (twin.ways, twin.total, twin) == (6, 36, Fraction(1, 6))
 
 
 @pytest.mark.parametrize(("sort", "exact"), [(False, Fraction(1, 6)), (True, Fraction(1, 36))])

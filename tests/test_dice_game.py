@@ -255,7 +255,7 @@ def after_a_six(then):
         (lambda n: Score("high"), "a Score is a number, not 'high'"),
         (lambda n: Score(np.nan), "a Score is a number, not nan"),
         (lambda n: {"x": Score(7), "y": Pass(0)}, "1 for a win, 0 for a loss or ½, and not 7"),
-        (lambda n: Roll(12, sum), "2,176,782,336 throws.*pass sort=True"),
+        (lambda n: Roll(12, sum), "over 300,000 cases.*pass sort=True.*order is lost"),
         (lambda n: Roll(-1, sum), "0 to 100 dice"),
         (lambda n: Roll(1, sum, ""), "1 to 1,000 faces"),
         (lambda n: {"wait": n}, "the game never ends"),

@@ -103,7 +103,9 @@ def test_the_strategy_lab_scores_a_function(name):
     assert "Where it loses most" in text(page)
 
 
-@pytest.mark.parametrize("name", ["pig", "coin pig", "five alike", "until six", "race"])
+@pytest.mark.parametrize(
+    "name", ["pig", "coin pig", "five alike", "until six", "race", "three colours"]
+)
 def test_a_lesson_rolls_on_from_a_position(name):
     lesson, trial = Lesson("own", "Own"), Rerolls(defined(name))
     lesson.tell("see", "Look.", picture=defined(name))

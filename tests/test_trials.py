@@ -75,7 +75,7 @@ def test_large_cases_match_their_formulas():
         (lambda: OneThrow(2, ALIKE, faces=range(61)), "60 different"),
         (lambda: OneThrow(2, ALIKE, faces=8), "List the faces"),
         (lambda: OneThrow(2, ALIKE, faces=[1, "1"]), "name of its own"),
-        (lambda: OneThrow(2, ALIKE, faces={"red": 0.5}), "how many"),
+        (lambda: Draws(2, ALIKE, bag={"red": 0.5}), "how many"),
         (lambda: OneThrow(2, ALIKE, faces="HT", piece="card"), "not known"),
         (lambda: OneThrow(1, {"H": lambda c: c == ("H",)}, faces="HT"), "'T'"),
         (lambda: experiment(Draws(2, ALIKE, bag=BAG, values=[1])), "one value for each"),

@@ -1,12 +1,11 @@
 """The faces of a user's dice. They may be any values; the rest of the package knows numbers."""
 
-from collections.abc import Hashable, Iterable
-from contextlib import suppress
-from math import comb
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import islice
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from tasban.dice import MOST_DICE, MOST_SIDES, MOST_THROWS, Cup
+from tasban.dice import MOST_FACES, Cup, cup, cup_of
 from tasban.games.own.rules import Roll
 
 
@@ -19,7 +18,9 @@ class Throws(NamedTuple):
     chances: list[float]
 
 
-NO_DICE = Throws(Cup(0), [()], [1.0])
+NO_DICE = Throws(cup(0), [()], [1.0])
+_OWN_KEYS = {range, str, tuple}
+"""Faces of these types can be looked up as they are."""
 
 
 class Faces:
@@ -32,8 +33,8 @@ class Faces:
         """A small whole number stands for itself."""
         if value not in self.numbers:
             is_plain = isinstance(value, Integral) and not isinstance(value, bool)
-            is_plain = is_plain and 1 <= value <= MOST_SIDES
-            number = int(value) if is_plain else MOST_SIDES + 1 + len(self.numbers)
+            is_plain = is_plain and 1 <= value <= MOST_FACES
+            number = int(value) if is_plain else MOST_FACES + 1 + len(self.numbers)
             self.numbers[value], self.values[number] = number, value
         return self.numbers[value]
 
@@ -42,26 +43,42 @@ class Faces:
         return tuple(self.numbers.get(v, 0) if isinstance(v, Hashable) else 0 for v in values)
 
     def throws(self, roll: Roll) -> Throws:
-        sides = roll.faces if type(roll.faces) is range else tuple(roll.faces)
-        key = roll.n, sides, roll.sort
-        if (known := self._throws.get(key)) is None:
-            known = self._throws[key] = self._listed(*key)
+        """Return what a roll can bring. A game's many rolls of the same dice share one list."""
+        key = dice_key(roll)
+        try:
+            known = self._throws.get(key)
+        except TypeError:  # Something in it is no face, and listing says what to write instead.
+            return self._listed(roll)
+        if known is None:
+            known = self._throws[key] = self._listed(roll)
         return known
 
-    def _listed(self, dice: int, sides: Any, sort: bool) -> Throws:
-        if not isinstance(dice, Integral) or not 0 <= dice <= MOST_DICE:
-            raise ValueError(f"a Roll has 0 to {MOST_DICE} dice, not {dice!r}")
-        if not 1 <= len(sides) <= MOST_SIDES:
-            raise ValueError(f"a die has 1 to {MOST_SIDES:,} faces, not {len(sides):,}")
-        with suppress(TypeError):  # Faces that cannot be compared stay in their own order.
-            sides = sorted(sides) if sort else sides
-        cup = Cup(int(dice), tuple(map(self._number, sides)), not sort)
-        faces = len(cup.faces)
-        count = comb(faces + cup.dice - 1, cup.dice) if sort else faces**cup.dice
-        if count > MOST_THROWS:
-            advice = "" if sort else "; if their order does not matter, pass sort=True"
-            raise ValueError(
-                f"{dice} dice have {count:,} throws, and the limit is {MOST_THROWS:,}{advice}"
-            )
-        shown = [tuple(map(self.values.__getitem__, throw)) for throw, _ways in cup.throws]
-        return Throws(cup, shown, [ways / cup.total for _throw, ways in cup.throws])
+    def _listed(self, roll: Roll) -> Throws:
+        described = cup_of(roll.n, roll.faces, sort=roll.sort, replace=roll.replace)
+        described.check_size()
+        numbered = described.numbered(self._number)
+        shown = [tuple(map(self.values.__getitem__, throw)) for throw, _ways in numbered.throws]
+        return Throws(numbered, shown, [ways / numbered.total for _throw, ways in numbered.throws])
+
+
+def dice_key(roll: Roll) -> tuple[Any, ...]:
+    """Return a value that is equal only for rolls of the same dice.
+
+    Every roll of a game comes here, so this must cost far less than making its cup.
+    """
+    dice, faces = roll.n, roll.faces
+    if type(faces) not in _OWN_KEYS:
+        if type(faces) not in (list, dict) and isinstance(faces, Iterator):
+            roll.faces = tuple(islice(faces, MOST_FACES + 1))  # It could be read only once.
+        faces = _faces_key(roll.faces)
+    if type(dice) is not int and isinstance(dice, list | tuple):
+        dice = tuple(map(_faces_key, dice))
+    return dice, faces, roll.sort, roll.replace
+
+
+def _faces_key(faces: Any) -> Any:
+    if type(faces) is list:
+        return tuple(faces)
+    if type(faces) in _OWN_KEYS or isinstance(faces, Iterator) or not isinstance(faces, Iterable):
+        return faces
+    return (Mapping, *faces.items()) if isinstance(faces, Mapping) else tuple(faces)

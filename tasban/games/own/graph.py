@@ -9,7 +9,8 @@ from numbers import Rational, Real
 from types import FunctionType
 from typing import Any, cast
 
-from tasban.games.own.faces import NO_DICE, Faces
+from tasban.dice import SORT_ADVICE
+from tasban.games.own.faces import NO_DICE, Faces, dice_key
 from tasban.games.own.rules import Pass, Roll, Rules, Score
 
 SCORE, CHOICE, ROLL, PASS = range(4)
@@ -134,7 +135,7 @@ class Graph:
         try:
             throws = self.faces.throws(roll)
         except (TypeError, ValueError) as error:
-            raise GameError(f"this Roll cannot be thrown: {error}") from None
+            raise GameError(f"this Roll cannot be thrown. {str(error).rstrip('.')}") from None
         self._add(ROLL, throws, map(roll.then, throws.shown), throws.chances)
 
     def _refuse_if_endless(self, node: int, depth: int) -> None:
@@ -192,8 +193,7 @@ def _alike(roll: Roll) -> Any:
         if type(then) is FunctionType:
             held = [cell.cell_contents for cell in then.__closure__ or ()]
             then = (then.__code__, then.__defaults__, *held, *(then.__kwdefaults__ or {}).items())
-        faces = tuple(roll.faces) if isinstance(roll.faces, list) else roll.faces
-        hash(key := (roll.n, then, faces, roll.sort))
+        hash(key := (then, dice_key(roll)))
     except (TypeError, ValueError):
         return object()
     return key
@@ -234,6 +234,6 @@ def _unhashable(outcome: Any) -> str:
 
 def _too_large(limit: str) -> str:
     return (
-        f"the game has more than {limit}, or has no end. Keep less in a state, pass sort=True to"
-        " a Roll, or raise most_states"
+        f"the game has more than {limit}, or has no end. Keep less in a state, or raise"
+        f" most_states. Where a Roll's order does not matter, {SORT_ADVICE}"
     )

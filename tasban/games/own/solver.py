@@ -118,7 +118,7 @@ class OwnSolver(Solver[OwnPosition]):
             event = event or Event(
                 name, words, GAINS[4 * ranks.index(worths[later]) // len(ranks)], worths[later]
             )
-            branches.append(Branch(event, words, pile, sides=len(cup.sides)))
+            branches.append(Branch(event, words, pile, cases=cup.total))
         return in_chart_order(branches)
 
     def _bands(self, worths: Mapping[int, float]) -> dict[int, Event]:

@@ -1,11 +1,11 @@
 """Coins, spinners, counters and dice with an author's own faces: their words and their look."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from tasban.dice import FACES, OrderedThrow
+from tasban.dice import FACES, Cup, OrderedThrow
 from tasban.games.drawing import GOLD, INK, PAPER, die
 from tasban.games.game import Dice
 from tasban.text import Element, InputError, Raw, Words, _, el, quoted
@@ -103,25 +103,45 @@ class _Name(Words):
         return localised(number, lang)
 
 
-class Pieces:
-    """Elsewhere a face is a number. Those from 1 to 6 stand for themselves."""
+def _piece_with(names: Set[str]) -> Piece:
+    """Return what has faces of these names, as far as they tell."""
+    if any(names == set(coin) for coin in _COINS):
+        return "coin"
+    return "spinner" if all(map(_colour, names)) else "die"
 
-    def __init__(self, sides: Sequence[Any], piece: Piece | None) -> None:
+
+class Pieces:
+    """The pieces of one experiment, with a number for each face, as the rest of the package needs.
+
+    The numbers from 1 to 6 stand for themselves. `piece` says what all the pieces are; without it,
+    each one's faces tell.
+    """
+
+    def __init__(self, cup: Cup, piece: Piece | None) -> None:
         numbers = {
             value: value if type(value) is int and value in FACES else 10 + at
-            for at, value in enumerate(dict.fromkeys(sides))
+            for at, value in enumerate(cup.faces)
         }
-        self.sides = tuple(numbers[value] for value in sides)
+        self.cup = cup.numbered(numbers.__getitem__)
         self._values = {number: value for value, number in numbers.items()}
         self._names = {number: _name(value) for value, number in numbers.items()}
         self._check(piece)
-        names = {name.lower() for name in self._names.values()}
-        is_coin = any(names == set(coin) for coin in _COINS)
-        self._by_initial = names <= set(_INITIALS)
-        self.piece = piece or (
-            "coin" if is_coin else "spinner" if all(map(_colour, names)) else "die"
-        )
-        self.has_pips = self.piece == "die" and set(self.sides) <= set(FACES)
+        self._piece_of: dict[str, Piece] = {}
+        self._initials: set[str] = set()
+        for own in self.cup.contents:
+            names = {self._names[face].lower() for face in own.faces}
+            self._piece_of = dict.fromkeys(names, piece or _piece_with(names)) | self._piece_of
+            if names <= set(_INITIALS):
+                self._initials |= names
+        kinds = set(self._piece_of.values())
+        self.piece: Piece = kinds.pop() if len(kinds) == 1 else "die"
+        self.wording = WORDINGS[self.piece]
+        if cup.is_mixed:
+            self.wording = self.wording._replace(tap=_("Tap what each one showed, in order"))
+        numbers_on_dice = {
+            face for face, name in self._names.items() if self._piece_of[name.lower()] == "die"
+        }
+        self.has_pips = bool(numbers_on_dice) and numbers_on_dice <= set(FACES)
 
     def _check(self, piece: Piece | None) -> None:
         names = list(self._names.values())
@@ -165,32 +185,35 @@ class Pieces:
         )
         return el("div.tb-tray", drawn)
 
-    def _look(self, name: str) -> tuple[Words, str]:
-        """Its words and its colour."""
-        if self.piece == "coin":
+    def _look(self, name: str, piece: Piece) -> tuple[Words, str]:
+        """Return a face's words and its colour."""
+        if piece == "coin":
             for heads, tails in _COINS:
                 if name.lower() in (heads, tails):
                     is_heads = name.lower() == heads
                     return _Name(
                         name, _HEADS if is_heads else _TAILS
                     ), GOLD if is_heads else _SILVER
-            return _Name(name), GOLD if name == self._names[self.sides[0]] else _SILVER
+            return _Name(name), GOLD if name == self._names[self.cup.faces[0]] else _SILVER
         known, fill = _colour(name) or (None, PAPER)
-        return _Name(name, known), _INITIALS.get(name.lower(), fill) if self._by_initial else fill
+        if name.lower() in self._initials:
+            fill = _INITIALS[name.lower()]
+        return _Name(name, known), fill
 
     def named(self, written: str, role: str) -> Element:
         """By name, since stored work may hold the faces of another edition."""
         name = as_named(written)
         if self.has_pips and name in map(str, FACES):
             return el("span.tb-face", die(int(name), role))
-        words, fill = self._look(name)
-        fits = len(name) <= (5 if self.piece == "coin" else 3) and not _colour(name)
+        piece = self._piece_of.get(name.lower(), self.piece)
+        words, fill = self._look(name, piece)
+        fits = len(name) <= (5 if piece == "coin" else 3) and not _colour(name)
         ink = "#fff" if fill in _DARK else INK
         lettering = words if fits else None if _colour(name) else _Name(name[0])
         shape = el(
             "svg.tb-die",
-            Raw(_SHAPES[self.piece].format(fill=fill, ink=ink, edge=INK)),
-            lettering and _Lettering(lettering, ink, 24 if self.piece == "spinner" else 20),
+            Raw(_SHAPES[piece].format(fill=fill, ink=ink, edge=INK)),
+            lettering and _Lettering(lettering, ink, 24 if piece == "spinner" else 20),
             viewBox="0 0 40 40",
         )
         caption = not fits and el("bdi", words)

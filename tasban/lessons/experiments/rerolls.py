@@ -8,7 +8,7 @@ from typing import Any
 
 from tasban import games
 from tasban.advice import advise, is_chance, solver_for
-from tasban.dice import Counted, Cup, OrderedThrow, Throw
+from tasban.dice import Counted, Cup, OrderedThrow, Throw, cup
 from tasban.games.protocol import Ending, Event, Position
 from tasban.lessons.experiments.trials import Trial
 from tasban.lessons.tables import Blank, Cell, Tree, TreeNode
@@ -16,6 +16,7 @@ from tasban.text import Words, _, el
 
 _MOST_BRANCHES, _MOST_THROWS = 300, 12
 """Of a tree that is worth drawing."""
+_NO_DICE = cup(0)
 
 
 @dataclass(eq=False)
@@ -26,7 +27,7 @@ class _Node:
     chance: Any = Fraction(1)
     """Of the branch that leads here."""
     throws: dict[Throw, int] = field(default_factory=dict)
-    cup: Cup = field(default_factory=lambda: Cup(0))
+    cup: Cup = _NO_DICE
     children: list["_Node"] = field(default_factory=list)
     reaches: bool = False
 
@@ -131,7 +132,7 @@ class Rerolls(Trial):
         return found if isinstance(found := self._follow(throws), int) else None
 
     def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
-        return found if isinstance(found := self._follow(throws), Cup) else Cup(0)
+        return found if isinstance(found := self._follow(throws), Cup) else _NO_DICE
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
         def chances(node: _Node, chance: Fraction) -> list[Fraction]:

@@ -2,14 +2,16 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice, product
+from numbers import Integral
 from random import Random
 from typing import Any
 
 from tasban import dice, games
-from tasban.dice import FACES, Counted, Cup, OrderedThrow, own_cup, sides_of
+from tasban.dice import FACES, Counted, Cup, Faces, OrderedThrow, cup_of
+from tasban.lessons.arguments import listed
 from tasban.lessons.entries import fingerprint
 from tasban.lessons.experiments.pieces import WORDINGS, Piece, Pieces
 from tasban.text import Child, InputError, Listing, Number, Words, _, quoted
@@ -36,6 +38,12 @@ def _as_pairs(labels: Sequence[str]) -> list[Pair]:
         if (a[0], c[0], a[1], b[1]) == (b[0], d[0], c[1], d[1])
     ]
     return agreeing[0] if len(agreeing) == 1 else []
+
+
+def _choices_of(dice: Any) -> list[Any]:
+    """Return the throws that pupils choose among. Only a list of numbers gives more than one."""
+    given = listed(dice)
+    return given if given and all(isinstance(each, Integral) for each in given) else [dice]
 
 
 class Trial(ABC):
@@ -82,13 +90,14 @@ class Trial(ABC):
         return dice.cup(size)
 
     def weights(self, seed: int) -> Sequence[float] | None:
+        """Return the chance of each face, if the trial throws one die with a secret load."""
         return None
 
     def is_begun_by(self, throws: Sequence[OrderedThrow], size: int) -> bool:
         """Whether some throws are the start of one trial, and not yet all of it."""
         return all(
             len(throw) == (cup := self.next_cup(throws[:at], size)).dice
-            and set(throw) <= set(cup.faces)
+            and cup.can_show(throw)
             and self.result(throws[: at + 1]) is None
             for at, throw in enumerate(throws)
         )
@@ -111,59 +120,75 @@ class Trial(ABC):
         weights = self.weights(seed)
         while not throws or (outcome := self.result(throws)) is None:
             cup = self.next_cup(throws, size)
-            throws.append(tuple(rng.choices(cup.sides, weights, k=cup.dice)))
+            throws.append(tuple(rng.choices(FACES, weights)) if weights else cup.fall(rng))
         return throws, outcome
 
 
 class OneThrow(Trial):
-    """One throw. Its outcome is the first whose test it passes, as thrown or with `sort` sorted.
+    """One throw, whose outcome is the first one whose test it passes.
 
-    `faces` may be any values, and may repeat. `piece` says what has them, if they do not tell.
+    Args:
+        dice: How many dice there are; or several such numbers, for pupils to choose among; or a
+            list of dice, each with its own faces.
+        outcomes: Each outcome's name, with a function that says whether a throw has it.
+        values: What each outcome is worth, where a mean is wanted.
+        game: The game whose dice are drawn.
+        sort: Whether the tests get the dice lowest first. That is far faster, but their order is
+            lost. More than eight ordinary dice need it.
+        faces: The faces of every die. They may repeat, and a mapping gives each face's count
+            or weight.
+        replace: If False, the faces are counters in a bag, which are drawn and not put back.
+        piece: What has the faces, if they do not tell: "die", "coin", "spinner" or "counter".
+
+    >>> tests = {"Heads and six": lambda both: both == ("H", 6), "Other": lambda both: True}
+    >>> OneThrow(["HT", range(1, 7)], tests).exact(size=2, seed=0)
+    [Counted(1, 12), Counted(11, 12)]
     """
-
-    _replace = True
 
     def __init__(
         self,
-        dice: int | Sequence[int],
+        dice: int | Sequence[int] | Sequence[Faces],
         outcomes: Tests,
         *,
-        values: Sequence[int] = (),
+        values: int | Sequence[int] = (),
         game: str = games.FIRST.name,
         sort: bool = False,
-        faces: Iterable[Any] = FACES,
+        faces: Faces = FACES,
+        replace: bool = True,
         piece: Piece | None = None,
     ) -> None:
-        self.sizes = [dice] if isinstance(dice, int) else list(dice)
+        if not isinstance(outcomes, Mapping):
+            raise InputError(_("The outcomes are a dict of names, each with a function."))
         self.outcomes, self._tests = list(outcomes), list(outcomes.values())
-        self.values, self.game, self._sort = values, games.GAMES[game], sort
+        self.values, self.game, self._sort = listed(values), games.GAMES[game], sort
         pairs = [name for name in outcomes if isinstance(name, tuple)]
         self.pairs = pairs if len(pairs) == len(outcomes) else _as_pairs([*map(str, outcomes)])
+
+        cups = [cup_of(each, faces, sort=sort, replace=replace) for each in _choices_of(dice)]
+        self.sizes = [cup.dice for cup in cups]
         self._own: Pieces | None = None
-        if (sides := sides_of(faces, sort=sort)) != FACES or piece not in (None, "die"):
-            if len(self.sizes) != 1 or not 1 <= self.sizes[0] <= MOST_PIECES:
+        if not all(cup.is_ordinary and cup.dice for cup in cups) or piece not in (None, "die"):
+            if len(cups) != 1 or not 1 <= cups[0].dice <= MOST_PIECES:
                 raise InputError(
                     _("Throw or draw one number of these, from 1 to {most}.", most=MOST_PIECES)
                 )
-            self._own = own = Pieces(sides, piece)
-            self._cup = own_cup(self.sizes[0], own.sides, sort=sort, replace=self._replace)
-            self.wording = WORDINGS[own.piece]
-        self._exact = {size: self._count(size) for size in self.sizes}
+            self._own = Pieces(cups[0], piece or (None if replace else "counter"))
+            self.wording = self._own.wording
+        self._exact = {cup.dice: self._count(cup) for cup in cups}
         self._meanings: dict[int, list[str]] = {}
 
-    def _count(self, size: int) -> list[Fraction]:
-        if self._own:
-            counts = dice.count_in(self._cup, self._outcome)
-        else:
-            counts = dice.count_throws(self._outcome, size, sort=self._sort)
-        return [Counted(counts[n], counts.total()) for n in range(len(self.outcomes))]
+    def _count(self, cup: Cup) -> list[Fraction]:
+        counts = cup.count(self._first_test_passed)
+        return [Counted(counts[n], cup.total) for n in range(len(self.outcomes))]
 
     def result(self, throws: Sequence[OrderedThrow]) -> int:
         cup = self.next_cup((), len(throws[0]))
         return self._outcome(cup.arranged(throws[0]) if self._sort else throws[0])
 
     def _outcome(self, throw: OrderedThrow) -> int:
-        shown = self._own.shown(throw) if self._own else throw
+        return self._first_test_passed(self._own.shown(throw) if self._own else throw)
+
+    def _first_test_passed(self, shown: tuple[Any, ...]) -> int:
         for index, test in enumerate(self._tests):
             if test(shown):
                 return index
@@ -191,7 +216,7 @@ class OneThrow(Trial):
         return tuple(self.result([tuple(map(int, throw))]) for throw in written)
 
     def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
-        return self._cup if self._own else dice.cup(size)
+        return self._own.cup if self._own else dice.cup(size)
 
     @property
     def drawing(self) -> DrawsDice:
@@ -205,7 +230,9 @@ class OneThrow(Trial):
         if not self._own:
             return
         fitting = ["counts", "running", "tens", "runs", "many", *["two-way"] * bool(self.pairs)]
-        if self._own.has_pips and len(self._cup.faces) == len(FACES) and self.sizes == [2]:
+        cup = self._own.cup
+        has_every_pair = cup.dice == 2 and all(map(cup.can_show, product(FACES, repeat=2)))
+        if self._own.has_pips and has_every_pair:
             fitting.append("grid")
         if unfit := [chart for chart in charts if chart not in fitting]:
             raise InputError(
@@ -220,22 +247,16 @@ class OneThrow(Trial):
 class Draws(OneThrow):
     """So many counters from a bag, none put back. The tests see them as drawn, or sorted."""
 
-    _replace = False
-
     def __init__(
         self,
         draws: int,
         outcomes: Tests,
         *,
-        bag: Iterable[Any],
-        values: Sequence[int] = (),
+        bag: Faces,
+        values: int | Sequence[int] = (),
         sort: bool = False,
     ) -> None:
-        super().__init__(draws, outcomes, values=values, sort=sort, faces=bag, piece="counter")
-
-    def run(self, size: int, rng: Random, seed: int) -> tuple[list[OrderedThrow], int]:
-        throws = [tuple(rng.sample(self._cup.sides, size))]
-        return throws, self.result(throws)
+        super().__init__(draws, outcomes, values=values, sort=sort, faces=bag, replace=False)
 
 
 class OneDie(Trial):
