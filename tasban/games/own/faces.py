@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from tasban.dice import MOST_FACES, Cup, cup, cup_of
-from tasban.games.own.rules import Roll
+from tasban.games.own.rules import USUAL_FACES, Roll
 
 
 class Throws(NamedTuple):
@@ -19,8 +19,7 @@ class Throws(NamedTuple):
 
 
 NO_DICE = Throws(cup(0), [()], [1.0])
-_OWN_KEYS = {range, str, tuple}
-"""Faces of these types can be looked up as they are."""
+_PLAIN_LISTS = {list, str, tuple}
 
 
 class Faces:
@@ -67,18 +66,21 @@ def dice_key(roll: Roll) -> tuple[Any, ...]:
     Every roll of a game comes here, so this must cost far less than making its cup.
     """
     dice, faces = roll.n, roll.faces
-    if type(faces) not in _OWN_KEYS:
-        if type(faces) not in (list, dict) and isinstance(faces, Iterator):
-            roll.faces = tuple(islice(faces, MOST_FACES + 1))  # It could be read only once.
-        faces = _faces_key(roll.faces)
-    if type(dice) is not int and isinstance(dice, list | tuple):
+    if type(dice) is int:
+        if faces is USUAL_FACES:
+            return dice, roll.sort, roll.replace
+        if type(faces) is range:
+            return dice, faces, roll.sort, roll.replace
+        if type(faces) in _PLAIN_LISTS:
+            return dice, tuple(faces), roll.sort, roll.replace
+    elif isinstance(dice, list | tuple):
         dice = tuple(map(_faces_key, dice))
-    return dice, faces, roll.sort, roll.replace
+    if isinstance(faces, Iterator):
+        roll.faces = tuple(islice(faces, MOST_FACES + 1))  # It could be read only once.
+    return dice, _faces_key(roll.faces), roll.sort, roll.replace
 
 
 def _faces_key(faces: Any) -> Any:
-    if type(faces) is list:
-        return tuple(faces)
-    if type(faces) in _OWN_KEYS or isinstance(faces, Iterator) or not isinstance(faces, Iterable):
+    if isinstance(faces, range | Iterator) or not isinstance(faces, Iterable):
         return faces
     return (Mapping, *faces.items()) if isinstance(faces, Mapping) else tuple(faces)

@@ -9,6 +9,7 @@ from tasban.dice import Faces
 
 Rules = Callable[[Any], Any]
 """From a state to a dict of named moves, a `Roll` or a `Score`."""
+USUAL_FACES = range(1, 7)
 
 
 @dataclass(slots=True)
@@ -32,7 +33,7 @@ class Roll:
 
     n: int | Sequence[Faces]
     then: Callable[[tuple[Any, ...]], Any]
-    faces: Faces = range(1, 7)
+    faces: Faces = USUAL_FACES
     sort: bool = False
     replace: bool = True
 
