@@ -87,7 +87,7 @@ def test_each_pupil_and_the_wall_keep_their_own_picture(tmp_path):
 
 def test_a_setting_from_a_longer_slider_falls_back_to_the_start():
     def sliding(values):
-        own, table = Lesson("own", "Own"), lambda n: Area("ab", "cd", [[n, 1], [1, 1]])
+        own, table = Lesson("own", "Own"), lambda n: Area([*"ab"], [*"cd"], [[n, 1], [1, 1]])
         own.touch("area", "Drag.", Slider("Now {value}", values, table))
         return own
 
