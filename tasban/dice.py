@@ -208,10 +208,11 @@ class Cup:
                 )
             # Each order is one case, so they need not be kept in a list.
             return Counter(map(kind_of, product(FACES, repeat=self.dice)))
-        counts = Counter[Kind]()
+        counts: dict[Kind, int] = {}  # A plain dict is faster to add to than a Counter.
         for throw, count in self.throws:
-            counts[kind_of(throw)] += count
-        return counts
+            kind = kind_of(throw)
+            counts[kind] = counts.get(kind, 0) + count
+        return Counter(counts)
 
     def check_size(self) -> None:
         """Raise a ValueError if there are too many `throws` to list."""
