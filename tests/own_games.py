@@ -61,7 +61,30 @@ def race(at):
     }
 
 
+COLOURED = {
+    "green": {"coin": 3, "blank": 2, "skull": 1},
+    "red": {"coin": 1, "blank": 2, "skull": 3},
+    "yellow": {"coin": 1, "blank": 1, "skull": 1},
+}
+
+
+def three_colours(coins):
+    """Two dice are drawn from a cup, and then thrown."""
+
+    def thrown(faces):
+        return Score(0) if "skull" in faces else (coins or 0) + faces.count("coin")
+
+    def drawn(colours):
+        return Roll([COLOURED[colour] for colour in colours], thrown, sort=True)
+
+    draw = Roll(2, drawn, {"green": 3, "red": 1, "yellow": 2}, sort=True, replace=False)
+    if coins is None:
+        return draw
+    return Score(coins) if coins >= 4 else {"stop": Score(coins), "roll": draw}
+
+
 RULES = {
+    "three colours": (three_colours, None),
     "pig": (pig, 0),
     "short pig": (partial(pig_for_two, target=12), (0, 0, 0)),
     "coin pig": (coin_pig, (0, 0, 0)),

@@ -52,3 +52,26 @@ def test_run_all_on_a_blank_lab_leaves_the_kernel_answering(lab, tab):
     notice = visitor.page.locator(".tb .tb-notice", has_text="waits for exercise 5.1")
     notice.wait_for(state="attached")
     visitor.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+
+
+def test_a_duplicated_cell_is_refused_until_its_original_is_deleted(lab, folder, tab):
+    question = "lesson.ask('a', 'How many?', 12, solution='A dozen.')"
+    write_notebook(folder / "copied.ipynb", LESSON, question, question, kernelspec=KERNEL)
+    visitor = tab(SCREEN)
+    page = visitor.page
+    run_all(visitor, lab, "copied.ipynb")
+    cells = page.locator(".jp-CodeCell")
+    cells.nth(2).get_by_text("Another step is already called").wait_for()
+
+    def press(cell, *keys):
+        cells.nth(cell).locator(".jp-InputPrompt").click()
+        for key in keys:
+            page.keyboard.press(key)
+
+    press(1, "Control+Enter")
+    cells.nth(1).get_by_text("[4]:").first.wait_for()
+    cells.nth(1).locator(".tb-answer").wait_for()
+    press(1, "d", "d")
+    cells.nth(2).wait_for(state="detached")
+    press(1, "Control+Enter")
+    cells.nth(1).locator(".tb-answer").wait_for()

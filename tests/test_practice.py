@@ -15,6 +15,7 @@ from tasban.exercises.practice import MAKERS, rules
 from tasban.exercises.practice.released import TOPICS
 from tasban.games.heckmeck.rules import HeckmeckPosition
 from tasban.games.protocol import ROLL
+from tasban.lessons.steps.marked import as_stored
 from tasban.text import el
 
 KINDS = [maker for makers in MAKERS.values() for maker in makers]
@@ -231,7 +232,11 @@ def test_a_question_brings_the_rules_for_its_words_and_is_all_persian(maker):
 def test_the_released_makers_draw_what_they_always_did():
     def digest(makers):
         made = [
-            (maker.__name__, str(question.answer), [str(wrong.answer) for wrong in question.wrong])
+            (
+                maker.__name__,
+                as_stored(question.answer),
+                [as_stored(w.answer) for w in question.wrong],
+            )
             for maker in makers
             for question in drawn(maker, 30)
         ]

@@ -11,6 +11,7 @@ import numpy as np
 import tasban
 from tasban import Pass, Roll, Score, advise, dice_game
 from tasban.export.browser import view_of
+from tasban.lessons import OneThrow
 from tasban.lessons.running import run
 from tasban.notebooks import Notebook
 from tasban.views.protocol import Tap, Wake
@@ -33,10 +34,21 @@ def coin_pig(state):
     return Score(1) if mine + turn >= 2 else {"toss": toss, "hold": Pass((yours, mine + turn, 0))}
 
 
+def described_dice():
+    def drawn(colours):
+        return Roll(["HT", {1: 0.25, 6: 0.75}], lambda both: Score(both[1] * colours.count("red")))
+
+    roll = Roll(2, drawn, {"red": 3, "blue": 2000}, replace=False)
+    start = dice_game("Described", lambda _state: roll, 0)
+    trial = OneThrow(["HT", range(1, 7)], {"Both": lambda both: both == ("H", 6), "Other": bool})
+    rng = random.Random(1)
+    return [advise(start).options[0].fraction, start.roll(rng), trial.run(2, rng, 0)]
+
+
 def values():
     found = [f"{advise(notation).value:.5f}" for notation in NOTATIONS]
     found += [f"{advise(dice_game('Coin', coin_pig, (0, 0, 0))).value:.10f}"]
-    found += [advise("game=heckmeck").options[0].fraction]
+    found += [advise("game=heckmeck").options[0].fraction, *described_dice()]
     found += [sorted(tasban.simulate("game=heckmeck", 2000, seed=1).counts.items())]
     return " ".join(
         map(str, [*found, tasban.tournament("game=tasban", ["best", "greedy"], 4).wins])

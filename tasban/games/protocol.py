@@ -213,7 +213,11 @@ class Position(ABC):
     def _checked_throw(self, action: object) -> Throw:
         cup, faces = self.cup, list(action) if isinstance(action, Iterable) else []
         if len(faces) == cup.dice and all(face in cup.faces for face in faces):
-            return cup.arranged(map(int, faces))
+            throw = cup.arranged(map(int, faces))
+            if cup.is_ordinary or throw in cup.places:
+                return throw
+            shown = Listing(map(self.game.face_name, throw))
+            raise InputError(_("This throw cannot show {faces}.", faces=shown))
         if cup.faces == dice.FACES:
             raise InputError(
                 n_(

@@ -27,11 +27,12 @@ class Branch:
     throws: Mapping[SortedThrow, int]
     face: int = 0
     """The face that counts in all of them, if one does."""
-    sides: int = len(FACES)
+    cases: int | None = None
+    """How many equally likely cases the whole roll has, unless its dice are ordinary."""
 
     @property
     def total(self) -> int:
-        return int(self.sides ** len(self.example))
+        return self.cases or int(len(FACES) ** len(self.example))
 
     @cached_property
     def ways(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tasban.games.drawing import INK, PALETTE
+from tasban.lessons.arguments import listed
 from tasban.text import Child, Element, Signed, Words, check_language, el
 from tasban.text.markup import InLanguage
 
@@ -54,6 +55,7 @@ def heat_map(
     lang: str = "en",
 ) -> Words:
     """A table of gains in blue and losses in amber. Each side is its name and its numbers."""
+    rows, columns = (rows[0], listed(rows[1])), (columns[0], listed(columns[1]))
     cells = {(row, column): value(row, column) for row in rows[1] for column in columns[1]}
     most = max(map(abs, cells.values())) or 1
     plain = "padding:.35em 0;text-align:center;font-size:.85em"

@@ -90,6 +90,8 @@ def ages(lesson: Lesson) -> Words:
     if lesson.ages is None:
         return _("Any age")
     youngest, oldest = lesson.ages
+    if youngest == oldest:
+        return _("Age {n}", n=youngest)
     return (
         _("Ages {n} and up", n=youngest)
         if oldest >= 18

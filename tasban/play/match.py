@@ -16,10 +16,13 @@ MOST_TURNS = 1000
 def keyed_throw(seed: object, turn: int, roll: int, cup: Cup) -> Throw:
     """The same for a seed, a turn and a roll, whatever was thrown or chosen before."""
     number = int.from_bytes(blake2b(f"{seed}:{turn}:{roll}".encode(), digest_size=16).digest())
-    if cup.total > 2**96:  # The digest is too short to be fair.
+    if cup.total > 2**96 or not cup.replace:  # Digits would be unfair, or draw a counter twice.
         return cup.roll(Random(number))
-    sides = len(cup.sides)
-    return cup.arranged([cup.sides[number // sides**die % sides] for die in range(cup.dice)])
+    faces = []
+    for die in cup.contents:
+        number, side = divmod(number, die.sides)
+        faces.append(die.face_on(side))
+    return cup.arranged(faces)
 
 
 class Player(NamedTuple):

@@ -24,6 +24,7 @@ from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 from voila.utils import get_page_config
 from zmq import ZMQError
 
+from tasban.kernel import ONE_PASS
 from tasban.notebooks import Notebook
 from tasban.server import assets, kernel_filter, system, troubles
 from tasban.server.kernel_client import Client
@@ -125,6 +126,7 @@ class Publisher:
             **os.environ,
             **self.site.environment(notebook),
             FOLDER: str(notebook.path.parent),
+            ONE_PASS: "1",
         }
         environment |= system.ONE_THREAD
         # A kernel must not write to the terminal itself: see console.py.

@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby, product
+from itertools import accumulate, groupby, permutations, product
 from math import sqrt
 from random import Random
 from typing import Any
 
-from tasban.dice import FACES, Cup
+from tasban.dice import FACES, Cup, Die, Throw
 from tasban.games.drawing import PALETTE
 from tasban.games.game import Game
 from tasban.games.protocol import Event
@@ -29,12 +29,22 @@ def trials(total: int, seed: int, count: int) -> Sequence[int]:
 
 
 def _fits(cup: Cup) -> bool:
-    return len(cup.sides) <= _MOST_SIDES.get(cup.dice, 0)
+    return all(die.sides <= _MOST_SIDES.get(cup.dice, 0) for die in cup.contents)
+
+
+@lru_cache(maxsize=8)
+def _cases(cup: Cup) -> list[tuple[Throw, tuple[int, int]]]:
+    """Return each equally likely case's throw and spot. A bag has no case with a counter twice."""
+    sides = [range(die.sides) for die in cup.contents]
+    cases = product(*sides) if cup.replace else permutations(sides[0], cup.dice)
+    return [
+        (cup.arranged(map(Die.face_on, cup.contents, case)), _spot(cup, case)) for case in cases
+    ]
 
 
 def _events_in_order(cup: Cup, piles: Sequence[Branch]) -> list[Event]:
     by_throw = {throw: pile.event for pile in piles for throw in pile.throws}
-    return [by_throw[cup.arranged(fallen)] for fallen in product(cup.sides, repeat=cup.dice)]
+    return [by_throw[throw] for throw, _at in _cases(cup)]
 
 
 def tally(cup: Cup, piles: Sequence[Branch], made: Sequence[int]) -> Counter[str]:
@@ -45,17 +55,20 @@ def tally(cup: Cup, piles: Sequence[Branch], made: Sequence[int]) -> Counter[str
     return Counter(piles[bisect_right(bounds, place)].event.id for place in made)
 
 
-def _spot(cup: Cup, place: int) -> tuple[int, int]:
-    """The last two dice pick a dot within a panel, and the others the panel."""
-    sides, has_three = len(cup.sides), cup.dice == 3
-    panel, (row, column) = place // sides**2, divmod(place % sides**2, sides)
-    down, across = divmod(panel, 3 if has_three else sides)
-    return (sides + 1) * across + column, (sides + 1 + 2 * has_three) * down + row
+def _spot(cup: Cup, case: Sequence[int]) -> tuple[int, int]:
+    """The sides of the last two dice pick a dot within a panel, and the others the panel."""
+    if cup.dice <= 2:
+        return case[-1], case[0] if cup.dice == 2 else 0
+    down, across = divmod(case[0], 3) if cup.dice == 3 else case[:2]
+    rows, columns = (die.sides for die in cup.contents[-2:])
+    gap = 3 if cup.dice == 3 else 1
+    return (columns + 1) * across + case[-1], (rows + gap) * down + case[-2]
 
 
 def _dots(cup: Cup, places: Sequence[int]) -> str:
     """A run along a row is one stroke, which the dashes break into dots."""
-    spots = [_spot(cup, place) for place in places]
+    cases = _cases(cup)
+    spots = [cases[place][1] for place in places]
     runs = (
         list(run) for _key, run in groupby(enumerate(spots), lambda n: (n[1][0] - n[0], n[1][1]))
     )
@@ -72,19 +85,25 @@ def _headings(game: Game[Any], cup: Cup) -> Iterator[Element]:
         place = f"translate({x - size / 2} {y - size / 2}) scale({size / 40})"
         return el("g", game.die(face, role).children, transform=place)
 
-    sides = len(cup.sides)
-    middle, large = (sides - 1) / 2, min(3.4, sides)
-    for n, face in enumerate(cup.sides):
-        if cup.dice <= 2:
-            yield die(face, n, -1.05, 0.9)
-        if cup.dice == 2:
-            yield die(face, -1.05, n, 0.9, "held")
-        if cup.dice == 3:
-            x, y = _spot(cup, sides**2 * n)
-            yield die(face, x + middle, y - 1.5, 1.8, "held")
-        if cup.dice == 4:
-            yield die(face, (sides + 1) * n + middle, -2.6, large)
-            yield die(face, -2.6, (sides + 1) * n + middle, large, "held")
+    def faces_of(place: int) -> Iterator[tuple[int, int]]:
+        own = cup.contents[place]
+        return enumerate(map(own.face_on, range(own.sides)))
+
+    if cup.dice <= 2:
+        yield from (die(face, n, -1.05, 0.9) for n, face in faces_of(-1))
+        yield from (die(face, -1.05, n, 0.9, "held") for n, face in faces_of(0) if cup.dice == 2)
+        return
+    rows, columns = (own.sides for own in cup.contents[-2:])
+    if cup.dice == 3:
+        for n, face in faces_of(0):
+            x, y = _spot(cup, (n, 0, 0))
+            yield die(face, x + (columns - 1) / 2, y - 1.5, 1.8, "held")
+        return
+    large = min(3.4, rows, columns)
+    for n, face in faces_of(1):
+        yield die(face, (columns + 1) * n + (columns - 1) / 2, -2.6, large)
+    for n, face in faces_of(0):
+        yield die(face, -2.6, (rows + 1) * n + (rows - 1) / 2, large, "held")
 
 
 def _hits(cup: Cup, made: Sequence[int]) -> Raw:
@@ -102,7 +121,7 @@ def _hits(cup: Cup, made: Sequence[int]) -> Raw:
 def _box(cup: Cup) -> str:
     """Around the dots and their headings. Few dots are no larger than six would be."""
     left, top = {1: (-0.6, -1.6), 2: (-1.6, -1.6), 3: (-0.6, -2.6), 4: (-4.5, -4.5)}[cup.dice]
-    right, bottom = map(max, zip(*(_spot(cup, n) for n in range(cup.total)), strict=True))
+    right, bottom = map(max, zip(*(spot for _throw, spot in _cases(cup)), strict=True))
     return f"{left} {top} {max(right, 5) + 0.6 - left:.1f} {bottom + 0.6 - top:.1f}"
 
 
@@ -135,7 +154,7 @@ def draw(game: Game[Any], cup: Cup, piles: Sequence[Branch], made: Sequence[int]
         viewBox=_box(cup),
         role="img",
         aria_label=title,
-        data_dice=len(cup.sides) <= len(FACES) and cup.dice,
+        data_dice=all(die.sides <= len(FACES) for die in cup.contents) and cup.dice,
     )
     named: dict[Event, Words] = {event: event for event in places}
     if len(named) > _MOST_IN_KEY:

@@ -81,7 +81,7 @@ def test_the_key_counts_the_marks_that_the_worksheet_draws():
 )
 def test_a_long_run_refuses_what_it_cannot_draw(wrong):
     with pytest.raises(InputError, match=r"LongRun|bag"):
-        LongRun("ab", **{"after": {"Two": "aa"}} | wrong)
+        LongRun(["a", "b"], **{"after": {"Two": ["a", "a"]}} | wrong)
 
 
 def test_the_worksheet_has_boxes_for_both_runs_and_says_what_to_write():

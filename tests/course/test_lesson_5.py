@@ -56,4 +56,4 @@ def test_a_condition_changes_the_fraction_and_the_slider_its_value():
 )
 def test_an_area_refuses_what_it_cannot_draw(counts):
     with pytest.raises(ValueError, match=r"Area|whole numbers"):
-        Area("ab", "cd", counts)
+        Area(["a", "b"], ["c", "d"], counts)

@@ -7,7 +7,6 @@ from functools import wraps
 from math import gcd
 from random import Random
 
-from tasban.dice import Counted
 from tasban.exercises.questions import Question, Wrong
 from tasban.text import Child, Element, Words, _, el, formula
 
@@ -54,9 +53,7 @@ def from_face(least: int) -> Words:
 
 def worked(working: str, result: int | Fraction) -> Words:
     """A line of arithmetic, and what it comes to."""
-    shown = str(result)
-    if isinstance(result, Counted) and result.denominator > 1:
-        shown = f"{result.ways}/{result.total}"
+    shown = result if result.denominator > 1 else int(result)
     return formula(f"{working} = {shown}".replace("-", "−"))
 
 
