@@ -430,7 +430,7 @@ def test_format_1_opens(tmp_path):
     }
     released = json.loads((FIXTURES / "markbook-format-1.json").read_bytes())["works"]
     assert not any(work["id"].encode() in page.on_disk() for work in released if not work["room"])
-    assert page.grid.book.by_name()["sara"] == page.pupil("Sara Ahmadi")
+    assert page.grid.book.roster().owner("sara") == page.pupil("Sara Ahmadi")
     assert "جای شرط و پیشامد را عوض می‌کند" in text(page)
     for name in [name for name in offered(page) if name.startswith("open:")]:
         page.do(name, "open:::")

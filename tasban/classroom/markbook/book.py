@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tasban.classroom.markbook import names
-from tasban.classroom.markbook.names import key
+from tasban.classroom.markbook.names import Roster, key, orders
 from tasban.lessons.hand_in import HandIn, clean_name
 from tasban.text import InputError, _
 
@@ -34,6 +34,11 @@ class Listed:
     name: str
     spellings: tuple[str, ...] = ()
     """Other names that the teacher has placed here."""
+
+
+def _could_be(name: str, pupil: Listed) -> bool:
+    """Return whether a name is part of a pupil's, or all of it in another order."""
+    return key(name) in key(pupil.name) or not orders(name).isdisjoint(orders(pupil.name))
 
 
 @dataclass(frozen=True)
@@ -76,15 +81,34 @@ class Book:
     def say(self, phrase: str, lang: str) -> str:
         return self.phrases.get(phrase, {}).get(lang, phrase)
 
-    def by_name(self) -> dict[str, str]:
-        """Pupils' ids by the keys of their names. A name on the list beats another's spelling."""
-        spelt = {key(name): pupil.id for pupil in self.pupils for name in pupil.spellings}
-        return spelt | {key(pupil.name): pupil.id for pupil in self.pupils if pupil.name}
+    def roster(self) -> Roster:
+        """Return the pupils' ids by name. A name on the list beats another pupil's spelling."""
+        roster = Roster()
+        for pupil in self.pupils:
+            for spelling in pupil.spellings:
+                roster.add(spelling, pupil.id)
+        for pupil in self.pupils:
+            roster.add(pupil.name, pupil.id)
+        return roster
+
+    def unlisted_names(self) -> dict[str, str]:
+        """Return a name for each unplaced work that has one, by the work's id.
+
+        Works that are signed alike, in either order, all get the name as the first one has it.
+        """
+        roster, first_spellings = self.roster(), dict[str, str]()
+        unlisted = {}
+        for work in self.works:
+            if not work.pupil and key(name := work.made.name):
+                owner = roster.owner(name) or work.id
+                roster.add(name, owner)
+                unlisted[work.id] = first_spellings.setdefault(owner, name)
+        return unlisted
 
     def _settled(self) -> Self:
-        known = self.by_name()
+        roster = self.roster()
         works = (
-            work if work.pupil else replace(work, pupil=known.get(key(work.made.name), ""))
+            work if work.pupil else replace(work, pupil=roster.owner(work.made.name))
             for work in self.works
         )
         return replace(self, works=tuple(works))
@@ -97,7 +121,19 @@ class Book:
             pupils.setdefault(key(name), Listed(new_id(), name))
         if len(pupils) > names.MOST_PUPILS:
             raise names.too_many()
-        return replace(self, pupils=tuple(pupils.values()))._settled()
+        return self._with_pupils(pupils.values())
+
+    def _with_pupils(self, pupils: Iterable[Listed]) -> Self:
+        """Change the list. Work that was matched in another order may now be somebody else's."""
+        changed = replace(self, pupils=tuple(pupils))
+        before, after = self.roster(), changed.roster()
+        works = []
+        for work in self.works:
+            name = work.made.name
+            was_matched = work.pupil == before.owner(name) and not before.has_as_written(name)
+            is_in_doubt = was_matched and after.candidates(name) - {work.pupil}
+            works.append(replace(work, pupil="") if is_in_doubt else work)
+        return replace(changed, works=tuple(works))._settled()
 
     def renamed(self, pupil: str, typed: str) -> Self:
         if not key(name := clean_name(typed)):
@@ -105,7 +141,7 @@ class Book:
         if any(key(other.name) == key(name) and other.id != pupil for other in self.pupils):
             raise InputError(_("Another pupil has that name. Add something that tells them apart."))
         pupils = (replace(each, name=name) if each.id == pupil else each for each in self.pupils)
-        return replace(self, pupils=tuple(pupils))._settled()
+        return self._with_pupils(pupils)
 
     def placed(self, where: Mapping[str, str]) -> Self:
         """Pupils' ids by works' ids. A spelling is learnt, unless it could be another's."""
@@ -113,7 +149,7 @@ class Book:
         for work in (work for work in self.works if where.get(work.id) in {"", *pupils}):
             name, to = work.made.name, where[work.id]
             works[work.id] = replace(work, pupil=to)
-            fits = {pupil.id for pupil in self.pupils if key(name) in key(pupil.name)}
+            fits = {pupil.id for pupil in self.pupils if _could_be(name, pupil)}
             for pupil in pupils.values():
                 others = [each for each in pupil.spellings if key(each) != key(name)]
                 learnt = [name] if key(name) and pupil.id == to and fits <= {to} else []
@@ -128,17 +164,17 @@ class Book:
 
     def without_names(self) -> Self:
         """A name that is not on the list becomes a pupil, since only it keeps their work apart."""
-        unlisted = {key(work.made.name): new_id() for work in self.works if not work.pupil}
-        unlisted.pop("", None)
+        unlisted = self.unlisted_names()
+        new_ids = {name: new_id() for name in unlisted.values()}
         works = (
             replace(
                 work,
                 made=replace(work.made, name=""),
-                pupil=work.pupil or unlisted.get(key(work.made.name), ""),
+                pupil=work.pupil or new_ids.get(unlisted.get(work.id, ""), ""),
             )
             for work in self.works
         )
-        pupils = [*(pupil.id for pupil in self.pupils), *unlisted.values()]
+        pupils = [*(pupil.id for pupil in self.pupils), *new_ids.values()]
         return replace(self, pupils=tuple(Listed(each, "") for each in pupils), works=tuple(works))
 
     # Work

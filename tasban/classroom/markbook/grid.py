@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tasban.classroom.aliases import alias
 from tasban.classroom.markbook.book import Book, Work
-from tasban.classroom.markbook.names import key
 from tasban.lessons.entries import Answer
 from tasban.lessons.hand_in import Task
 from tasban.text import Words, _
@@ -74,9 +73,10 @@ class Grid:
         }
         self.titles = {work.made.lesson: book.say(work.made.title, lang) for work in book.works}
         """By lesson, in the order in which they first came in."""
+        unlisted = book.unlisted_names()
         for work in sorted(book.works, key=lambda work: work.made.time):
             unnamed = work.id if work.room else work.made.seed  # One seed is one pupil's work.
-            name = work.pupil or f"?{key(work.made.name) or unnamed}"
+            name = work.pupil or f"?{unlisted.get(work.id, unnamed)}"
             row = rows.setdefault(name, Row(work.id, who(work, lang), False))
             row.cells.setdefault(Column.of(work), []).append(work)
         self.rows, used = list(rows.values()), set(map(Column.of, book.works))

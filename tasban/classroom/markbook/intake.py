@@ -1,7 +1,6 @@
 """Putting what was dropped into the right classes, and saying what became of it."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -9,7 +8,7 @@ from tasban.classroom.markbook.book import Book, Work
 from tasban.classroom.markbook.books import Books
 from tasban.classroom.markbook.dropped import Dropped, Unread
 from tasban.classroom.markbook.marker import Marker
-from tasban.classroom.markbook.names import key
+from tasban.classroom.markbook.names import Roster, key, orders
 from tasban.classroom.markbook.sheet import own
 from tasban.notebooks import Shelf
 from tasban.text import Child, Element, _, el, n_
@@ -49,24 +48,40 @@ class Receipt:
         ]
 
 
-def _router(classes: dict[str, Book], here: str) -> Callable[[str], str]:
-    """A name that is unknown here, and on one other class's list, belongs to that class.
+class _Router:
+    """Says which class a hand-in belongs to. `here` is the class that is open."""
 
-    That class's spellings do not count: each class may have its own "Reza".
-    """
-    known = classes[here].by_name() if here in classes else {}
-    lists = {name: {key(p.name) for p in book.pupils if p.name} for name, book in classes.items()}
+    def __init__(self, classes: dict[str, Book], here: str) -> None:
+        self._here = here
+        self._rosters = {name: book.roster() for name, book in classes.items()}
+        self._rosters.setdefault(here, Roster())  # Another tab may have deleted it.
+        # Another class's spellings do not count: each class may have its own "Reza".
+        self._lists = {name: Roster() for name in classes}
+        for name, book in classes.items():
+            for pupil in book.pupils:
+                self._lists[name].add(pupil.name, pupil.id)
 
-    def home(pupil: str) -> str:
-        others = [name for name, listed in lists.items() if key(pupil) in listed]
-        return others[0] if len(others) == 1 and key(pupil) not in known else here
+    def home(self, signed: str) -> str:
+        """A name that is unknown here, and on one other class's list, belongs to that class."""
+        if self._rosters[self._here].candidates(signed):
+            return self._here
+        as_written = [name for name, each in self._lists.items() if each.has_as_written(signed)]
+        homes = as_written or [
+            name for name, each in self._lists.items() if each.candidates(signed)
+        ]
+        return homes[0] if len(homes) == 1 else self._here
 
-    return home
+    def _pupils(self, signed: str) -> set[str]:
+        return self._rosters[self.home(signed)].candidates(signed)
 
-
-def _is_the_same_pupil(work: Work, name: str) -> bool:
-    has_lost_its_name = bool(work.pupil) and not work.made.name
-    return has_lost_its_name or key(work.made.name) == key(name)
+    def is_by(self, work: Work, signed: str) -> bool:
+        """Return whether some work is by the pupil who signs so."""
+        earlier = work.made.name
+        has_lost_its_name = bool(work.pupil) and not earlier
+        if has_lost_its_name or key(earlier) == key(signed):
+            return True
+        is_reordered = not orders(earlier).isdisjoint(orders(signed))
+        return is_reordered and len(self._pupils(earlier) | self._pupils(signed)) <= 1
 
 
 def take_in(books: Books, shelf: Shelf, here: str, dropped: Dropped) -> Receipt:
@@ -78,14 +93,14 @@ def take_in(books: Books, shelf: Shelf, here: str, dropped: Dropped) -> Receipt:
     kept: dict[object, list[Work]] = {}
     for work in here_already:
         kept.setdefault(work.made.work_done, []).append(work)
-    home = _router(classes, here)
+    router = _Router(classes, here)
     changes: dict[str, list[Work]] = {}
     for made in sorted(dropped.hand_ins, key=lambda made: made.time):
         twins = kept.setdefault(made.work_done, [])
-        if any(_is_the_same_pupil(twin, made.name) for twin in twins):
+        if any(router.is_by(twin, made.name) for twin in twins):
             receipt.again += 1
             continue
-        name, work = home(made.name), marker.mark(made)
+        name, work = router.home(made.name), marker.mark(made)
         twins.append(work)
         changes.setdefault(name, []).append(work)
         receipt.added[classes[name].title if name in classes else ""] += 1

@@ -45,7 +45,7 @@ def move_form(sheet: Sheet, work: Work) -> Child:
 def unplaced(sheet: Sheet) -> Child:
     grid, screen = sheet.grid, sheet.screen
     works = sorted((w for w in grid.book.works if not w.pupil), key=lambda work: work.alias > 0)
-    names = [work.made.name for work in works if work.made.name]
+    names = list(grid.book.unlisted_names().values())
 
     def place(form: Form) -> None:
         # An untouched box must not undo what another tab has placed.
