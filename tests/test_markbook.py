@@ -34,6 +34,7 @@ from tasban.lessons.hand_in import find_all
 from tasban.lessons.steps.marked import Marked
 from tasban.notebooks import Shelf
 from tasban.text import InputError
+from tasban.text.files import as_xlsx
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ASK = """
@@ -199,6 +200,29 @@ def test_a_damaged_one_is_named_and_the_rest_are_read(page, tmp_path):
     ]:
         assert named in text(page)
     assert [path.suffix for path in tmp_path.rglob("*.*")] == [".json"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("marks.xlsx", as_xlsx([["Sara Ahmadi", 17]])),
+        ("essay.docx", zipped({"word/document.xml": "<w/>", "[Content_Types].xml": "<Types/>"})),
+        ("marks.ods", zipped({"mimetype": "application/ods", "content.xml": "<office/>"})),
+        ("marks.numbers", zipped({"Index/Document.iwa": b"\0", "preview.jpg": b"\xff\0"})),
+    ],
+    ids=["xlsx", "docx", "ods", "numbers"],
+)
+def test_a_document_among_hand_ins_is_named_once(name, content):
+    found = dropped.from_upload("all.zip", zipped({name: content, "a.txt": homework("Sara")}))
+    assert [unread.file for unread in found.unread] == [f"all.zip/{name}"]
+    assert len(found.hand_ins) == 1
+
+
+def test_hand_ins_in_a_document_are_read_and_a_damaged_one_is_named_by_the_document():
+    sent = homework("Sara Ahmadi")
+    found = dropped.from_upload("all.xlsx", as_xlsx([[sent], [homework("Tom Lee")[:-30]]]))
+    assert found.hand_ins == [read(sent)]
+    assert [unread.file for unread in found.unread] == ["all.xlsx"]
 
 
 @pytest.mark.parametrize(

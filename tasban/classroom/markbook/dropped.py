@@ -17,6 +17,8 @@ MOST_MEGABYTES, MOST_FILES, MOST_HAND_INS = 20, 2000, 500
 SEVERAL = "*"
 """In place of a file's name: a line of JSON with names and sizes, and then those files."""
 _MOST_ZIPS_IN_ZIPS = 2
+_MARKS_OF_A_DOCUMENT = ("[Content_Types].xml", "mimetype", "Index/Document.iwa")
+"""The files of Microsoft Office, OpenDocument and Apple's iWork are zips that hold one of these."""
 _UNREADABLE_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _NO_HAND_IN = _("There is no hand-in in it.")
 
@@ -62,8 +64,7 @@ class _Reader:
 
     def file(self, name: str, content: bytes, depth: int = 0) -> None:
         if content.startswith(b"PK\x03\x04") and depth < _MOST_ZIPS_IN_ZIPS:
-            for member, unpacked in self._members(name, content):
-                self.file(f"{name}/{member}", unpacked, depth + 1)
+            self._zip(name, content, depth)
         elif content.startswith((b"Rar!", b"7z\xbc\xaf", b"PK\x03\x04")):
             self.skip(name, _("Unpack it first, and drop its files here."))
         else:
@@ -72,6 +73,25 @@ class _Reader:
             except InputError:
                 text = ""
             self.text(name, text)
+
+    def _zip(self, name: str, content: bytes, depth: int) -> None:
+        found, unread = self._found, self._dropped.unread
+        found_before, unread_before, is_document = len(found), len(unread), False
+        for member, unpacked in self._members(name, content):
+            is_document |= member in _MARKS_OF_A_DOCUMENT
+            self.file(f"{name}/{member}", unpacked, depth + 1)
+        if not is_document:
+            return
+        # A pupil may paste a hand-in into a document. To the teacher, that is one file.
+        found[found_before:] = [(name, hand_in) for _member, hand_in in found[found_before:]]
+        troubles = [
+            each.reason for each in unread[unread_before:] if each.reason is not _NO_HAND_IN
+        ]
+        del unread[unread_before:]
+        if troubles:
+            self.skip(name, troubles[0])
+        elif len(found) == found_before:
+            self.skip(name, _NO_HAND_IN)
 
     def _members(self, name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
         damaged = _("It is damaged or locked, and cannot be unpacked.")
