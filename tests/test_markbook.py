@@ -27,7 +27,7 @@ from widgets import arrive, html, offered, press, tap, text, wake
 
 from tasban.classroom.markbook import dropped
 from tasban.classroom.markbook.marker import Marker
-from tasban.classroom.markbook.names import key, read_list
+from tasban.classroom.markbook.names import key
 from tasban.lessons import loading
 from tasban.lessons.at_home import HomeLessonView
 from tasban.lessons.hand_in import find_all
@@ -259,37 +259,6 @@ def test_a_damaged_zip_gives_the_same_work_or_a_reason(data):
 # Names
 
 
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        "Sara Ahmadi\r\n\r\n  Ali   Karimi \n",
-        "1. Sara Ahmadi\n۲- Ali Karimi",
-        "1\tSara\tAhmadi\t9B\ts@example.org\n2\tAli\tKarimi\t9B\t",
-        'Year 9\nNo;"Last\nname";First name;Father\n1;Ahmadi;Sara;Hasan\n2;Karimi;Ali;Reza',
-        "ردیف\tنام خانوادگي\tنام\tنام پدر\n۱\tAhmadi\tSara\tحسن\n۲\tKarimi\tAli\tرضا",
-        'Name,Mark\n"Sara Ahmadi,17\nAli Karimi,12',
-    ],
-)
-def test_a_class_list_is_read_as_teachers_have_it(pasted):
-    assert read_list(pasted) == ["Sara Ahmadi", "Ali Karimi"]
-
-
-@pytest.mark.parametrize(
-    ("pasted", "reason"),
-    [("1\n2", "no name"), ("Sara " * 20, "too long"), ("Sara\n" * 201, "200 pupils")],
-)
-def test_a_bad_class_list_is_refused(pasted, reason):
-    with pytest.raises(InputError, match=reason):
-        read_list(pasted)
-
-
-def test_names_on_one_line_and_a_name_twice(page):
-    page.do("fold:names")
-    page.do("names:", text="Tom Lee, sara ahmadi, Omid, TOM LEE")
-    assert list(page.scores()) == ["Sara Ahmadi", "Ali Karimi", "Tom Lee", "Omid"]
-    assert "TOM LEE is there twice" in text(page)
-
-
 @given(
     st.lists(st.sampled_from(["", " ", "\u200c", "\u200f", "\xa0", "ـ"]), min_size=9), st.booleans()
 )
@@ -313,8 +282,7 @@ def test_work_may_come_before_the_list_or_with_no_name(tmp_path):
     page = Markbook(tmp_path, names="")
     page.paste(homework("sara  AHMADI"), homework("", upto=1), homework("", seed=2, upto=2))
     assert [row.name for row in page.grid.rows].count("No name") == 2
-    page.do("fold:names")
-    page.do("names:", text="Sara Ahmadi")
+    page.add_names("Sara Ahmadi")
     assert page.scores()["Sara Ahmadi"] == [6]
 
 

@@ -5,10 +5,13 @@ import json
 
 import pytest
 from at_home import homework
-from browsing import PHONE, serving
+from browsing import PHONE, PROJECTOR, serving
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import WebSocketClosedError, websocket_connect
 from visiting import Visitor, run_async
+
+from tasban.classroom.markbook.books import Books
+from tasban.text.files import as_xlsx
 
 DROP = """texts => {
   const dataTransfer = new DataTransfer();
@@ -65,6 +68,7 @@ def test_a_teacher_drops_hand_ins_on_the_page_and_sees_who_needs_help(tab, tmp_p
         teacher.submit("start", text="نهم ب")
         listing = teacher.page.locator('[data-do^="names:"]').get_attribute("data-do")
         teacher.submit(listing, text="سارا احمدی\nعلی کریمی\nرضا مرادی")
+        teacher.tap("preview:add")
         teacher.page.evaluate(DROP, sent)
         teacher.sees("۲ تکلیف به «نهم ب» افزوده شد")
         teacher.sees("تحویل نشده")
@@ -72,4 +76,34 @@ def test_a_teacher_drops_hand_ins_on_the_page_and_sees_who_needs_help(tab, tmp_p
         teacher.click(teacher.page.locator(".tb-ideas button"))
         teacher.page.reload()
         teacher.sees("نوشته است")
+        assert "Traceback" not in server.output()
+
+
+def drag_in(tab, target, path):
+    """Drop a file from the disk through the browser's own input, as a mouse does."""
+    target.scroll_into_view_if_needed()
+    box, browser = target.bounding_box(), tab.context.new_cdp_session(tab.page)
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        event = {"type": kind, "x": box["x"] + 20, "y": box["y"] + 20, "data": data}
+        browser.send("Input.dispatchDragEvent", event)
+
+
+@pytest.mark.parametrize(("size", "lang"), [(PHONE, "fa"), (PROJECTOR, "en")])
+def test_a_teacher_drops_a_class_list_and_confirms_it(tab, tmp_path, size, lang):
+    rows = [["Family", "Given", "Father"], ["Rad", "Mina", "Ali"], ["راد", "امید", "علی"]]
+    (path := tmp_path / "9B.xlsx").write_bytes(as_xlsx(rows))
+    books = Books(tmp_path / "data" / "markbook")
+    name = books.start("9B")
+    with serving("--data", tmp_path / "data") as server:
+        teacher = tab(size).open(f"{server.url}markbook?lang={lang}")
+        drag_in(teacher, teacher.page.locator("[data-takes-drops] textarea"), path)
+        teacher.tap("column:2", "column:1")
+        assert teacher.flaws() == []
+        teacher.tap("first:2")
+        assert teacher.flaws() == []
+        teacher.page.locator('[data-do="preview:add"]').dblclick()
+        teacher.page.locator(".tb-marks").wait_for()
+        books.catch_up()
+        assert [pupil.name for pupil in books.classes[name].pupils] == ["Mina Rad", "امید راد"]
         assert "Traceback" not in server.output()

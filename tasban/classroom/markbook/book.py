@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from tasban.classroom.markbook import names
-from tasban.classroom.markbook.names import Roster, key, orders
+from tasban.classroom.markbook.names import MOST_PUPILS, Roster, key, orders
 from tasban.lessons.hand_in import HandIn, clean_name
 from tasban.text import InputError, _
 
@@ -81,12 +80,13 @@ class Book:
     def say(self, phrase: str, lang: str) -> str:
         return self.phrases.get(phrase, {}).get(lang, phrase)
 
-    def roster(self) -> Roster:
+    def roster(self, *, spellings: bool = True) -> Roster:
         """Return the pupils' ids by name. A name on the list beats another pupil's spelling."""
         roster = Roster()
-        for pupil in self.pupils:
-            for spelling in pupil.spellings:
-                roster.add(spelling, pupil.id)
+        if spellings:
+            for pupil in self.pupils:
+                for spelling in pupil.spellings:
+                    roster.add(spelling, pupil.id)
         for pupil in self.pupils:
             roster.add(pupil.name, pupil.id)
         return roster
@@ -119,8 +119,8 @@ class Book:
         pupils = {key(pupil.name) or pupil.id: pupil for pupil in self.pupils}
         for name in filter(key, more):
             pupils.setdefault(key(name), Listed(new_id(), name))
-        if len(pupils) > names.MOST_PUPILS:
-            raise names.too_many()
+        if len(pupils) > MOST_PUPILS:
+            raise InputError(_("A class holds {n} pupils at most.", n=MOST_PUPILS))
         return self._with_pupils(pupils.values())
 
     def _with_pupils(self, pupils: Iterable[Listed]) -> Self:

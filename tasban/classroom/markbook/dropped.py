@@ -33,6 +33,8 @@ class Unread(NamedTuple):
 class Dropped:
     hand_ins: list[HandIn] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
+    lone_file: bytes | None = None
+    """The only file that came, if there is no trace of a hand-in in it. It may be a class list."""
 
 
 class _Reader:
@@ -41,6 +43,11 @@ class _Reader:
     def __init__(self) -> None:
         self._dropped, self._found = Dropped(), list[tuple[str, Found]]()
         self._files = self._bytes = 0
+
+    @property
+    def has_found_any(self) -> bool:
+        """Return whether it has met a hand-in, even a damaged one."""
+        return bool(self._found)
 
     def count(self, *, files: int = 0, size: int = 0) -> None:
         self._files, self._bytes = self._files + files, self._bytes + size
@@ -148,9 +155,13 @@ def from_upload(name: str, content: bytes) -> Dropped:
         except (ValueError, RecursionError) as error:
             raise InputError(_("That did not get through. Try again.")) from error
     reader.count(files=len(files))
+    last_file = None
     for file, size in files:
         if size < 0:
             reader.skip(file, _("It could not be opened. If it is a folder, drop its files here."))
         else:
-            reader.file(file, stream.read(min(size, len(content))))
-    return reader.read()
+            reader.file(file, last_file := stream.read(min(size, len(content))))
+    found = reader.read()
+    if len(files) == 1 and not reader.has_found_any:
+        found.lone_file = last_file
+    return found

@@ -56,10 +56,7 @@ class _Router:
         self._rosters = {name: book.roster() for name, book in classes.items()}
         self._rosters.setdefault(here, Roster())  # Another tab may have deleted it.
         # Another class's spellings do not count: each class may have its own "Reza".
-        self._lists = {name: Roster() for name in classes}
-        for name, book in classes.items():
-            for pupil in book.pupils:
-                self._lists[name].add(pupil.name, pupil.id)
+        self._lists = {name: book.roster(spellings=False) for name, book in classes.items()}
 
     def home(self, signed: str) -> str:
         """A name that is unknown here, and on one other class's list, belongs to that class."""

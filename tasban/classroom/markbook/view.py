@@ -1,18 +1,19 @@
 """The markbook's page."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from urllib.parse import parse_qs, urlencode
 
 from tasban.classroom.confirming import AskFirst
-from tasban.classroom.markbook import dropped, names
+from tasban.classroom.markbook import dropped
 from tasban.classroom.markbook.book import Book
 from tasban.classroom.markbook.books import Books
 from tasban.classroom.markbook.details import FOR_GOOD, details, warning
 from tasban.classroom.markbook.grid import Grid
 from tasban.classroom.markbook.intake import Receipt, take_in
+from tasban.classroom.markbook.list_preview import PREVIEW, ListPreview
 from tasban.classroom.markbook.marker import Marker
 from tasban.classroom.markbook.placing import unplaced
 from tasban.classroom.markbook.rooms import Held, Rooms
@@ -20,10 +21,11 @@ from tasban.classroom.markbook.sheet import Place, Sheet, line_form, own
 from tasban.classroom.markbook.table import table
 from tasban.classroom.markbook.workbook import workbook
 from tasban.notebooks import Shelf
+from tasban.spreadsheets.limits import MOST_MEGABYTES
 from tasban.text import Child, Element, InputError, Words, _, el, n_
 from tasban.text.dates import date_and_time
 from tasban.views.protocol import Download
-from tasban.views.screen import CloseFold, Form, Notice, Reveal, Screen
+from tasban.views.screen import CloseFold, Form, Reveal, Screen
 from tasban.views.view import Arrival, View
 
 _MOST_IDEAS = 6
@@ -37,6 +39,15 @@ class _Tab:
     place: Place
 
 
+def _drop_box(
+    title: Words, small_print: Words, sends: dict[str, str], *, multiple: bool = False
+) -> Element:
+    """Draw a place to drop or choose files. `dropping.js` sends them as one upload."""
+    limit = dropped.MOST_MEGABYTES * 10**6
+    picker = el("input", type="file", multiple=multiple, data_limit=limit, **sends)
+    return el("label.tb-drop", el("b", title), el("small", small_print), picker)
+
+
 class MarkbookView(View):
     def __init__(self, books: Books, shelf: Shelf, lang: str = "en") -> None:
         super().__init__(lang)
@@ -46,6 +57,9 @@ class MarkbookView(View):
         self._class, self._place, self._seen = "", Place(), -1
         self._left: Place | None = None
         self._receipt: Receipt | None = None
+        self._preview: ListPreview | None = None
+        self._lone_file: bytes | None = None
+        """A file that came as a hand-in and was none."""
         self._pastes = {"paste": 0, "names": 0}
         """How often each box was taken. A box with a new number is empty."""
 
@@ -102,6 +116,7 @@ class MarkbookView(View):
     def _open(self, name: str) -> None:
         self._class, self._place, self._receipt = name, Place(), None
         self._left, self._ask_first = None, AskFirst()
+        self._preview = self._lone_file = None
 
     def _go(self, place: Place) -> Reveal:
         self._left = self._place if place == Place() else None
@@ -145,17 +160,19 @@ class MarkbookView(View):
             for n, b in self._books.classes.items()
         )
         save = screen.button(_("Save for Excel"), "xlsx", partial(self._workbook, name))
-        listing, is_new = partial(self._class_list, sheet, name), not grid.rows
+        listing, is_new = partial(self._class_list, screen, name), not grid.rows
         return [
             el("div.tb-row", classes, role="group", aria_label=_("Classes")),
             el(
                 "div.tb-split",
-                is_new and el("section.tb-card", el("h2", _("Class list")), listing()),
+                is_new
+                and el("section.tb-card", el("h2", _("Class list")), listing(), data_key="names"),
                 self._intake(screen, name),
                 not is_new and self._ideas(sheet),
             ),
+            self._list_preview(sheet),
             unplaced(sheet),
-            not is_new and [table(sheet), el("div", save)],
+            not is_new and el("div.tb-column", table(sheet), el("div", save), data_key="grid"),
             el(
                 "div",
                 not is_new and screen.fold("names", _("Class list"), listing),
@@ -172,58 +189,59 @@ class MarkbookView(View):
         self, screen: Screen, name: str, label: Words, button: Words, take: Callable[[str], object]
     ) -> Element:
         box = name.partition(":")[0]
-
-        def send(form: Form) -> object:
-            effect = take(form["text"])
-            self._pastes[box] += 1
-            return effect
-
         rows, key = 2 if box == "paste" else 6, self._pastes[box]
         text = el("textarea", name="text", rows=rows, dir="auto", spellcheck="false", data_key=key)
         return el(
             "form.tb-column",
             el("label.tb-column", label, text),
             el("div", el("button.tb-primary", button)),
-            **screen.offer_form(name, send),
+            **screen.offer_form(name, lambda form: take(form["text"])),
         )
+
+    def _take_in(self, name: str, found: dropped.Dropped) -> Reveal:
+        self._look()  # All of a class is marked by one version of each lesson.
+        self._receipt = take_in(self._books, self._shelf, name, found)
+        self._lone_file = found.lone_file
+        return Reveal("receipt")
 
     def _intake(self, screen: Screen, name: str) -> Element:
         def take(read: Callable[[], dropped.Dropped]) -> Reveal:
-            self._receipt, found = None, read()
-            self._look()  # All of a class is marked by one version of each lesson.
-            self._receipt = take_in(self._books, self._shelf, name, found)
-            return Reveal("receipt")
+            self._receipt = self._lone_file = None
+            return self._take_in(name, read())
 
+        def paste(text: str) -> Reveal:
+            effect = take(partial(dropped.from_text, text))
+            self._pastes["paste"] += 1
+            return effect
+
+        limits = _(
+            "Files or zip files: up to {n} hand-ins and {size} MB at once.",
+            n=dropped.MOST_HAND_INS,
+            size=dropped.MOST_MEGABYTES,
+        )
         sends = screen.offer_form(
             f"drop:{name}",
             lambda form: take(partial(dropped.from_upload, form["value"], form.upload)),
             adds_up=True,
         )
-        limit = dropped.MOST_MEGABYTES
-        picker = el("input", type="file", multiple=True, data_limit=limit * 10**6, **sends)
-        limits = _(
-            "Files or zip files: up to {n} hand-ins and {size} MB at once.",
-            n=dropped.MOST_HAND_INS,
-            size=limit,
-        )
+        as_list = None
+        if self._lone_file:
+            read = partial(self._preview_list, self._lone_file)
+            as_list = el("div", screen.button(_("Read it as a class list"), "as-list", read))
         return el(
             "section.tb-card",
-            el(
-                "label.tb-drop",
-                el("b", _("Drop hand-ins here, or choose files")),
-                el("small", limits),
-                picker,
-            ),
+            _drop_box(_("Drop hand-ins here, or choose files"), limits, sends, multiple=True),
             self._paste_form(
                 screen,
                 f"paste:{name}",
                 _("Or paste any messages that hold them"),
                 _("Read them"),
-                lambda text: take(partial(dropped.from_text, text)),
+                paste,
             ),
             el(
                 "div.tb-column",
                 self._receipt.draw() if self._receipt else None,
+                as_list,
                 role="status",
                 data_key="receipt",
                 data_reveal="nearest",
@@ -243,23 +261,47 @@ class MarkbookView(View):
             bool(rest) and sheet.screen.fold("ideas", _("The others"), partial(sheet.ideas, rest)),
         )
 
-    def _class_list(self, sheet: Sheet, name: str) -> Child:
-        def add(text: str) -> Notice | CloseFold:
-            found, seen = names.read_list(text), set[str]()
-            sheet.change(partial(Book.with_names, more=found))
-            for each in found:
-                if names.key(each) in seen:
-                    told = _(
-                        "{name} is there twice, and was added once. If they are two pupils, add "
-                        "the other with something that tells them apart.",
-                        name=own(each),
-                    )
-                    return Notice(told)
-                seen.add(names.key(each))
-            return CloseFold("names")
+    def _preview_list(self, content: bytes) -> Reveal:
+        self._preview = None  # If this list is refused, the last one must not pass for it.
+        self._preview = ListPreview(content)
+        if self._lone_file:
+            self._receipt = self._lone_file = None
+        return Reveal(PREVIEW)
+
+    def _class_list(self, screen: Screen, name: str) -> Element:
+        def paste(text: str) -> Reveal:
+            return self._preview_list(text.encode(errors="replace"))
+
+        def drop(form: Form) -> Reveal:
+            found = dropped.from_upload(form["value"], form.upload)
+            if found.lone_file is None:  # Hand-ins may be dropped anywhere on the page.
+                return self._take_in(name, found)
+            return self._preview_list(found.lone_file)
 
         label = _("Paste the names, one on each line. You can also do without them.")
-        return self._paste_form(sheet.screen, f"names:{name}", label, _("Add the names"), add)
+        kinds = _("One xlsx, CSV or text file, up to {size} MB.", size=MOST_MEGABYTES)
+        sends = screen.offer_form(f"list-file:{name}", drop, adds_up=True)
+        return el(
+            "div.tb-column",
+            self._paste_form(screen, f"names:{name}", label, _("Check the names"), paste),
+            _drop_box(_("Or drop a class list here, or choose its file"), kinds, sends),
+            data_takes_drops=True,
+        )
+
+    def _list_preview(self, sheet: Sheet) -> Child:
+        def confirm(names: Sequence[str]) -> Reveal:
+            sheet.change(partial(Book.with_names, more=names))
+            self._preview = None
+            self._pastes["names"] += 1
+            return Reveal("grid", closing="names")
+
+        def cancel() -> Reveal:
+            self._preview = None
+            return Reveal("names")
+
+        if self._preview is None:
+            return None
+        return self._preview.draw(sheet.screen, sheet.grid.book, confirm, cancel)
 
     def _live_rooms(self, screen: Screen, name: str) -> Child:
         copies = {key: book.title for book in self._books.classes.values() for key in book.rooms}

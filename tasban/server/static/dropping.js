@@ -1,16 +1,21 @@
 // Many files as one upload, chosen or dropped anywhere on the page. markbook/dropped.py reads it.
 
 const SEVERAL = "*";
-const picker = () => document.querySelector("input[type=file][multiple]");
+const PICKER = ".tb-drop input";
 
-async function sendFiles(files) {
+// The class list takes what is dropped on it. All else goes to the picker of hand-ins.
+function pickerFor(target) {
+  const own = target.closest?.("[data-takes-drops]")?.querySelector(PICKER);
+  return own ?? document.querySelector(`${PICKER}[multiple]`);
+}
+
+async function sendFiles(input, files) {
   // A folder looks like a file until it is read.
   const opens = (file) => file.slice(0, 1).arrayBuffer().then(() => true, () => false);
   const readable = await Promise.all(files.map(opens));
   const sizes = files.map((file, n) => [file.name, readable[n] ? file.size : -1]);
   const all = new DataTransfer();
   all.items.add(new File([JSON.stringify(sizes), "\n", ...files.filter((_, n) => readable[n])], SEVERAL));
-  const input = picker();
   if (!input || !files.length) return;
   input.files = all.files;
   input.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: SEVERAL }));
@@ -23,9 +28,9 @@ function showDrop(isOver) {
 addEventListener(
   "change",
   (event) => {
-    if (event.target !== picker() || event.detail === SEVERAL) return;
+    if (!event.target.matches(PICKER) || event.detail === SEVERAL) return;
     event.stopPropagation();
-    sendFiles([...event.target.files]);
+    sendFiles(event.target, [...event.target.files]);
   },
   { capture: true },
 );
@@ -33,7 +38,7 @@ addEventListener(
 addEventListener("dragover", (event) => {
   if (event.target.matches?.("textarea, [type=text]") && !event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
-  event.dataTransfer.dropEffect = picker() ? "copy" : "none";
+  event.dataTransfer.dropEffect = pickerFor(event.target) ? "copy" : "none";
   showDrop(true);
 });
 addEventListener("dragleave", () => showDrop(false));
@@ -42,5 +47,5 @@ addEventListener("drop", (event) => {
   showDrop(false);
   if (!files.length && event.target.matches?.("textarea, [type=text]")) return;
   event.preventDefault();
-  sendFiles(files.length ? [...files] : [new File([event.dataTransfer.getData("text/plain")], "")]);
+  sendFiles(pickerFor(event.target), files.length ? [...files] : [new File([event.dataTransfer.getData("text/plain")], "")]);
 });
