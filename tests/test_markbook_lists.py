@@ -72,7 +72,7 @@ def test_a_plain_list_takes_one_tap(page, pasted):
         ("Whole,Given\nMina Rad,Mina\nOmid Rad,Omid\nZoë Lee,Zoë", "column:1 first:2"),
         ("ردیف؛پدر؛نام\n۱؛Ali؛Mina Rad\n۲؛Ali؛Omid Rad\n۳؛Tom؛Zoë Lee", "column:2 first:2"),
         ("Who,Test\nOut of,20\nMina Rad,7\nOmid Rad,8\nZoë Lee,9\nMean,8", "first:3 pupil:6"),
-        ("sep=;\nWho;Mark\nMina Rad;1,5\nOmid Rad;2,5\nWho;Mark\nZoë Lee;3,5", "column:1 first:2"),
+        ("sep=;\nWho;Mark\nMina Rad;1,5\nOmid Rad;2,5\nWho;Mark\nZoë Lee;3,5", "first:2"),
         (
             'Name,"Home\naddress"\nMina Rad,"12 Elm Road\n0912 345 678"\nOmid Rad,\nZoë Lee,',
             "column:1 first:2",
@@ -99,9 +99,9 @@ def test_a_name_with_a_comma_stays_whole(page, pasted):
 def test_a_brother_and_sister_are_not_merged_in_silence(page):
     paste(page, "Rad, Mina\nRad, Omid\nLee, Zoë")
     press(page.session, "column:1", "first:1")
-    assert "counted as one pupil: Rad ." in text(page)
+    assert "tells them apart. Rad Add 2 pupils" in text(page)
     press(page.session, "column:2")
-    assert "counted as one pupil" not in text(page)
+    assert "more than once" not in text(page)
     press(page.session, "preview:add")
     assert pupils(page) == ["Rad Mina", "Rad Omid", "Lee Zoë"]
 
@@ -111,7 +111,15 @@ def test_a_row_with_a_blank_cell_is_named_and_another_column_brings_it_back(page
     assert "login Mina Rad Omid Rad Zoë Lee Column A shown Omid Rad Column B" in text(page)
     press(page.session, "column:2", "first:2")
     assert "add nobody: Row 2 Mina Rad Row 4 Zoë Lee" in text(page)
-    press(page.session, "column:2", "column:1", "preview:add")
+    press(page.session, "column:2", "column:1", "first:2", "preview:add")
+    assert pupils(page) == CLASS
+
+
+def test_a_heading_that_a_later_column_brings_up_is_asked_about(page):
+    paste(page, "Name\nRad, Mina\nRad, Omid\nLee, Zoë")
+    press(page.session, "column:2", "first:1", "column:1")
+    assert "preview:add" not in offered(page)
+    press(page.session, "first:2", "preview:add")
     assert pupils(page) == CLASS
 
 

@@ -3,6 +3,7 @@
 No heading is understood: "Name" could be a pupil, and "Father's name" is not the pupil's.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -69,7 +70,10 @@ class ListChoice:
         """The ticked columns, in the order in which they were ticked."""
         self.is_a_pupil_a_cell = False
         self._ticks: dict[Spot, bool] = {}
-        self._knows_first_pupil = len(sheet) == 1 or (not sheet_name and self._is_plain())
+        starts_with_a_pupil = len(sheet) == 1 or (not sheet_name and self._is_plain())
+        self._first_row = min(sheet) if starts_with_a_pupil else math.inf
+        self._headings: set[int] = set()
+        """The rows that the teacher saw above the first pupil, and passed over."""
 
     def _is_mostly_words(self, column: int) -> bool:
         filled = [row for row, cells in self.sheet.items() if cells[column]]
@@ -93,16 +97,17 @@ class ListChoice:
         self.is_a_pupil_a_cell = not self.is_a_pupil_a_cell
         self.columns = self.columns or [*self.likely]
 
+    def _named_rows_above_first(self) -> set[int]:
+        return {spot.row for spot in self._names() if spot.row < self._first_row}
+
     @property
     def asks_for_first_pupil(self) -> bool:
-        return not self._knows_first_pupil and bool(self._names())
+        """It asks again if another column brings up a new name above the first pupil's."""
+        return not self._named_rows_above_first() <= self._headings
 
     def start_at(self, first: Entry) -> None:
-        """Leave out the rows that have a name above the first pupil's."""
-        for row in {spot.row for spot in self._names() if spot.row < first.spot.row}:
-            for column in (None, *self.candidates):
-                self._ticks[Spot(row, column)] = False
-        self._knows_first_pupil = True
+        self._first_row = first.spot.row
+        self._headings = self._named_rows_above_first()
 
     def toggle_entry(self, entry: Entry) -> None:
         self._ticks[entry.spot] = not entry.is_ticked
@@ -141,5 +146,6 @@ class ListChoice:
     def _compared(self, entry: Entry, listed: Roster, accounted_for: set[str]) -> Entry:
         namesake = min(listed.candidates(entry.name) - accounted_for, default="")
         entry = replace(entry, namesake=namesake, is_in_class=listed.has_as_written(entry.name))
-        is_ticked = entry.can_be_added and self._ticks.get(entry.spot, not namesake)
+        seems_new = not namesake and entry.spot.row not in self._headings
+        is_ticked = entry.can_be_added and self._ticks.get(entry.spot, seems_new)
         return replace(entry, is_ticked=is_ticked)

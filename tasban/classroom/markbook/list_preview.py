@@ -10,7 +10,7 @@ from tasban.classroom.markbook.list_file import TOO_LARGE, read_list
 from tasban.classroom.markbook.sheet import own
 from tasban.lessons.hand_in import LONGEST_NAME
 from tasban.spreadsheets import letter
-from tasban.text import Child, Element, Listing, Words, _, el, n_
+from tasban.text import Child, Element, Words, _, el, n_
 from tasban.views.picker import Part, picker
 from tasban.views.screen import Screen
 
@@ -22,6 +22,10 @@ _COLUMNS_AT_ONCE, _CELLS_SHOWN = 12, 4
 def _first_few(cells: Iterable[str]) -> Element:
     shown = list(islice(filter(None, cells), _CELLS_SHOWN + 1))
     return el("span.tb-cells", map(own, shown[:_CELLS_SHOWN]), bool(shown[_CELLS_SHOWN:]) and "…")
+
+
+def _names(entries: Iterable[Entry]) -> Element:
+    return el("ul.tb-names", (el("li", own(entry.name)) for entry in entries))
 
 
 def _warning(*content: Child) -> Element:
@@ -127,22 +131,21 @@ class ListPreview:
                 ),
             ),
         )
-        repeated = [own(e.name) for e in entries if e.times > 1 and (e.is_ticked or e.is_in_class)]
+        repeated = [e for e in entries if e.times > 1 and (e.is_ticked or e.is_in_class)]
         repeats = _(
-            "More than once in the list, and counted as one pupil: {names}. If they are different "
-            "pupils, tick another column or add something that tells them apart.",
-            names=Listing(repeated),
+            "Each of these is in the list more than once, and counts as one pupil. If they are "
+            "different pupils, tick another column or add something that tells them apart."
         )
-        overlong = [own(entry.name) for entry in entries if len(entry.name) > LONGEST_NAME]
+        overlong = [entry for entry in entries if len(entry.name) > LONGEST_NAME]
         too_long = _(
             "These are too long for a name, which has {n} letters at most:", n=LONGEST_NAME
         )
-        known = [own(entry.name) for entry in entries if entry.is_in_class]
+        known = [entry for entry in entries if entry.is_in_class]
         return [
             bool(blank_rows) and blank,
-            bool(repeated) and _warning(repeats),
-            bool(overlong) and _warning(too_long, el("ul", (el("li", name) for name in overlong))),
-            bool(known) and el("p", _("In the class already: {names}.", names=Listing(known))),
+            bool(repeated) and _warning(repeats, _names(repeated)),
+            bool(overlong) and _warning(too_long, _names(overlong)),
+            bool(known) and el("div", _("In the class already:"), _names(known)),
         ]
 
     def _outcome(self, screen: Screen, book: Book) -> tuple[Child, list[str]]:
