@@ -23,7 +23,7 @@ class Markbook:
         if not self.books.classes:
             press(self.session, "start", text="9B")
             if names:
-                self.do("names:", text=names)
+                self.add_names(names)
 
     def do(self, *starts, **fields):
         """Tap the first action whose name starts so."""
@@ -31,6 +31,15 @@ class Markbook:
             name = next(name for name in offered(self) if name.startswith(start))
             reply = press(self.session, name, **fields)
         return reply
+
+    def add_names(self, names):
+        """Paste a plain list of names, and confirm it."""
+        if not any(name.startswith("names:") for name in offered(self)):
+            self.do("fold:names")
+        self.do("names:", text=names)
+        if "first:1" in offered(self):
+            self.do("first:1")
+        self.do("preview:add")
 
     def paste(self, *sent):
         return self.do("paste:", text="\n".join(sent))

@@ -468,8 +468,7 @@ def test_hand_ins_of_one_export_are_scored_alike_whatever_has_become_of_the_note
 
 def test_a_pupil_who_is_put_back_is_still_placed(tmp_path):
     room, book = live(tmp_path, "1/3")
-    book.do("fold:names")
-    book.do("names:", text="Sara")
+    book.add_names("Sara")
     book.place_newest("Sara")
     for removed, score in ((True, (0, 0)), (False, (1, 1))):
         room.store.remove(room.store.pupils(1, removed_too=True)[0], removed=removed)
