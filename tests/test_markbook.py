@@ -27,13 +27,14 @@ from widgets import arrive, html, offered, press, tap, text, wake
 
 from tasban.classroom.markbook import dropped
 from tasban.classroom.markbook.marker import Marker
-from tasban.classroom.markbook.names import key, read_list
+from tasban.classroom.markbook.names import key
 from tasban.lessons import loading
 from tasban.lessons.at_home import HomeLessonView
 from tasban.lessons.hand_in import find_all
 from tasban.lessons.steps.marked import Marked
 from tasban.notebooks import Shelf
 from tasban.text import InputError
+from tasban.text.files import as_xlsx
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ASK = """
@@ -202,6 +203,29 @@ def test_a_damaged_one_is_named_and_the_rest_are_read(page, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("marks.xlsx", as_xlsx([["Sara Ahmadi", 17]])),
+        ("essay.docx", zipped({"word/document.xml": "<w/>", "[Content_Types].xml": "<Types/>"})),
+        ("marks.ods", zipped({"mimetype": "application/ods", "content.xml": "<office/>"})),
+        ("marks.numbers", zipped({"Index/Document.iwa": b"\0", "preview.jpg": b"\xff\0"})),
+    ],
+    ids=["xlsx", "docx", "ods", "numbers"],
+)
+def test_a_document_among_hand_ins_is_named_once(name, content):
+    found = dropped.from_upload("all.zip", zipped({name: content, "a.txt": homework("Sara")}))
+    assert [unread.file for unread in found.unread] == [f"all.zip/{name}"]
+    assert len(found.hand_ins) == 1
+
+
+def test_hand_ins_in_a_document_are_read_and_a_damaged_one_is_named_by_the_document():
+    sent = homework("Sara Ahmadi")
+    found = dropped.from_upload("all.xlsx", as_xlsx([[sent], [homework("Tom Lee")[:-30]]]))
+    assert found.hand_ins == [read(sent)]
+    assert [unread.file for unread in found.unread] == ["all.xlsx"]
+
+
+@pytest.mark.parametrize(
     ("make", "reason"),
     [
         (lambda: b" " * 20_000_001, "limit of 20 MB"),
@@ -235,37 +259,6 @@ def test_a_damaged_zip_gives_the_same_work_or_a_reason(data):
 # Names
 
 
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        "Sara Ahmadi\r\n\r\n  Ali   Karimi \n",
-        "1. Sara Ahmadi\n۲- Ali Karimi",
-        "1\tSara\tAhmadi\t9B\ts@example.org\n2\tAli\tKarimi\t9B\t",
-        'Year 9\nNo;"Last\nname";First name;Father\n1;Ahmadi;Sara;Hasan\n2;Karimi;Ali;Reza',
-        "ردیف\tنام خانوادگي\tنام\tنام پدر\n۱\tAhmadi\tSara\tحسن\n۲\tKarimi\tAli\tرضا",
-        'Name,Mark\n"Sara Ahmadi,17\nAli Karimi,12',
-    ],
-)
-def test_a_class_list_is_read_as_teachers_have_it(pasted):
-    assert read_list(pasted) == ["Sara Ahmadi", "Ali Karimi"]
-
-
-@pytest.mark.parametrize(
-    ("pasted", "reason"),
-    [("1\n2", "no name"), ("Sara " * 20, "too long"), ("Sara\n" * 201, "200 pupils")],
-)
-def test_a_bad_class_list_is_refused(pasted, reason):
-    with pytest.raises(InputError, match=reason):
-        read_list(pasted)
-
-
-def test_names_on_one_line_and_a_name_twice(page):
-    page.do("fold:names")
-    page.do("names:", text="Tom Lee, sara ahmadi, Omid, TOM LEE")
-    assert list(page.scores()) == ["Sara Ahmadi", "Ali Karimi", "Tom Lee", "Omid"]
-    assert "TOM LEE is there twice" in text(page)
-
-
 @given(
     st.lists(st.sampled_from(["", " ", "\u200c", "\u200f", "\xa0", "ـ"]), min_size=9), st.booleans()
 )
@@ -289,8 +282,7 @@ def test_work_may_come_before_the_list_or_with_no_name(tmp_path):
     page = Markbook(tmp_path, names="")
     page.paste(homework("sara  AHMADI"), homework("", upto=1), homework("", seed=2, upto=2))
     assert [row.name for row in page.grid.rows].count("No name") == 2
-    page.do("fold:names")
-    page.do("names:", text="Sara Ahmadi")
+    page.add_names("Sara Ahmadi")
     assert page.scores()["Sara Ahmadi"] == [6]
 
 
@@ -430,7 +422,7 @@ def test_format_1_opens(tmp_path):
     }
     released = json.loads((FIXTURES / "markbook-format-1.json").read_bytes())["works"]
     assert not any(work["id"].encode() in page.on_disk() for work in released if not work["room"])
-    assert page.grid.book.by_name()["sara"] == page.pupil("Sara Ahmadi")
+    assert page.grid.book.roster().owner("sara") == page.pupil("Sara Ahmadi")
     assert "جای شرط و پیشامد را عوض می‌کند" in text(page)
     for name in [name for name in offered(page) if name.startswith("open:")]:
         page.do(name, "open:::")
