@@ -23,7 +23,7 @@ def pytest_configure(config):
 @pytest.fixture(scope="module", autouse=True)
 def _own_games_stay_in_their_file():
     yield
-    from tasban.games import OWN_GAMES
+    from tasban.engine.games import OWN_GAMES
 
     OWN_GAMES.clear()
 
@@ -31,8 +31,8 @@ def _own_games_stay_in_their_file():
 @pytest.fixture(scope="module", autouse=True)
 def _searches_are_short(request):
     """A whole one takes half a second, and tests wander over thousands of tables."""
-    from tasban.games.heckmeck import estimate as heckmeck
-    from tasban.games.tasban import estimate as tasban
+    from tasban.engine.heckmeck import estimate as heckmeck
+    from tasban.engine.tasban import estimate as tasban
 
     with pytest.MonkeyPatch.context() as patch:
         for game in (heckmeck, tasban):

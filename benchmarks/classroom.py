@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.pages import counting_bytes
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tests.browsing import PROJECTOR, Tab, chromium, serving
 from tests.visiting import Visitor
 from tests.widgets import text

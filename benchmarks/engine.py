@@ -12,10 +12,10 @@ from pathlib import Path
 
 import tasban
 from benchmarks.baselines import heckmeck_by_recursion, tasban_by_iteration
-from tasban.games.heckmeck.estimate import deepening
-from tasban.games.heckmeck.solver import HeckmeckSolver
-from tasban.play import records
-from tasban.play.match import Match, Player
+from tasban.engine.heckmeck.estimate import deepening
+from tasban.engine.heckmeck.solver import HeckmeckSolver
+from tasban.engine.play import records
+from tasban.engine.play.match import Match, Player
 
 _FIRST_ADVICE = """
 import re, sys, time

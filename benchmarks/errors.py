@@ -15,10 +15,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 
 from benchmarks.play_outs import Truth, truth
-from tasban.advice import advice_from, advise, quick_advice
-from tasban.games import position
-from tasban.games.protocol import Position
-from tasban.play.mistakes import mistake
+from tasban.engine.advice import advice_from, advise, quick_advice
+from tasban.engine.games import position
+from tasban.engine.play.mistakes import mistake
+from tasban.engine.position import Position
 
 TURNS_A_TABLE, MOST_TURNS, CARELESS = 6, 150, 0.3
 """A careless player makes that share of moves at random."""

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.games.heckmeck import estimate, features
-from tasban.games.heckmeck.notation import SWITCHES
-from tasban.games.heckmeck.pieces import TILES
-from tasban.games.heckmeck.rules import HeckmeckPosition
-from tasban.games.heckmeck.search import HeckmeckTurns
-from tasban.games.lookahead import Lookahead
-from tasban.games.network import Array
-from tasban.games.tasban import search
-from tasban.games.tasban.win_chances import solved
+from tasban.engine.estimates.lookahead import Lookahead
+from tasban.engine.estimates.network import Array
+from tasban.engine.heckmeck import estimate, features
+from tasban.engine.heckmeck.notation import SWITCHES
+from tasban.engine.heckmeck.pieces import TILES
+from tasban.engine.heckmeck.rules import HeckmeckPosition
+from tasban.engine.heckmeck.search import HeckmeckTurns
+from tasban.engine.tasban import search
+from tasban.engine.tasban.win_chances import solved
 from tools.training import heckmeck, tasban
 
 TABLES_AT_ONCE = 2000

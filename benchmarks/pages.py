@@ -15,9 +15,9 @@ import nbformat
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 import tasban
-from tasban.play import records
-from tasban.play.bots import best
-from tasban.play.match import Match, Player
+from tasban.engine.play import records
+from tasban.engine.play.bots import best
+from tasban.engine.play.match import Match, Player
 from tests.browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
 
 _PATIENCE, _MOST_FAILURES = 40, 5

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.games.heckmeck.search import HeckmeckTurns
-from tasban.games.lookahead import Lookahead, Turns
-from tasban.games.network import Array
-from tasban.games.protocol import Position
+from tasban.engine.estimates.lookahead import Lookahead, Turns
+from tasban.engine.estimates.network import Array
+from tasban.engine.heckmeck.search import HeckmeckTurns
+from tasban.engine.position import Position
 from tools.training.heckmeck import EveryTurnSolved
 from tools.training.learner import draw
 

@@ -10,10 +10,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 
 from benchmarks.matches import Match, evaluator_for, heckmeck_games, in_parts, tasban_games
-from tasban.games import GAMES
-from tasban.games.network import Array
-from tasban.games.tasban.search import Evaluator, Search
-from tasban.games.tasban.win_chances import solved
+from tasban.engine.estimates.network import Array
+from tasban.engine.games import GAMES
+from tasban.engine.tasban.search import Evaluator, Search
+from tasban.engine.tasban.win_chances import solved
 from tools.training import recipes, tasban
 
 SEED = 2_000_000

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tasban.advice import advise, simulate
-    from tasban.games import position
-    from tasban.games.own.define import dice_game
-    from tasban.games.own.rules import Pass, Roll, Score
-    from tasban.play.tournament import tournament
+    from tasban.engine.advice import advise, simulate
+    from tasban.engine.custom.define import dice_game
+    from tasban.engine.custom.rules import Pass, Roll, Score
+    from tasban.engine.games import position
+    from tasban.engine.play.tournament import tournament
     from tasban.widgets.pages import explore, play_game, rules, strategy_lab
 
 __all__ = [
@@ -27,18 +27,18 @@ __all__ = [
 ]
 
 _HOMES = {
-    "advise": "advice",
-    "simulate": "advice",
-    "position": "games",
-    "dice_game": "games.own.define",
-    "Pass": "games.own.rules",
-    "Roll": "games.own.rules",
-    "Score": "games.own.rules",
+    "advise": "engine.advice",
+    "simulate": "engine.advice",
+    "position": "engine.games",
+    "dice_game": "engine.custom.define",
+    "Pass": "engine.custom.rules",
+    "Roll": "engine.custom.rules",
+    "Score": "engine.custom.rules",
     "explore": "widgets.pages",
     "rules": "widgets.pages",
     "play_game": "widgets.pages",
     "strategy_lab": "widgets.pages",
-    "tournament": "play.tournament",
+    "tournament": "engine.play.tournament",
 }
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from benchmarks.own_games import five_dice, pig_for_two
 from tasban import Pass, Roll, Score, dice_game
-from tasban.games import OWN_GAMES
+from tasban.engine.games import OWN_GAMES
 
 
 def pig(total):

@@ -4,7 +4,7 @@ import random
 from itertools import combinations
 
 import tasban
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 
 
 def tables(game):

@@ -12,14 +12,14 @@ from browsing import serving
 from widgets import offered, press, text
 
 import tasban
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tasban.notebooks import OURS
 
 PIG = """
 from dataclasses import dataclass
 
-from tasban.games.game import Game
-from tasban.games.protocol import ROLL_AGAIN, Ending, Event, Goal, Move, Position, Transition
+from tasban.engine.game import Game
+from tasban.engine.position import ROLL_AGAIN, Ending, Event, Goal, Move, Position, Transition
 from tasban.text import Prose
 
 

@@ -9,7 +9,7 @@ from notebooks_of_users import LESSON, write_notebook
 from teaching import teaching
 from walls import COURSE, FULL_CLASS, Projector, faults, open_class, walls_of_a_vote, walls_of_steps
 
-from tasban import games
+from tasban.engine import games
 
 FULLEST = {
     ("lesson-1", "en"): ["rules", "openings", "talk", "funnel", "result"],

@@ -9,7 +9,7 @@ from playing import switches
 from widgets import html, press, text
 
 import tasban
-from tasban.games.protocol import Played
+from tasban.engine.position import Played
 
 DEFENDED = "game=tasban&ships=8.12345.2.4,8.12345.1.2&held=5555&left=1"
 

@@ -17,9 +17,9 @@ from widgets import html, offered, press, text
 import tasban
 from tasban import Pass, Roll, Score, advise, dice_game
 from tasban.dice import cup_of
+from tasban.engine.play.match import keyed_throw
 from tasban.lessons import Lesson, OneThrow, chance
 from tasban.lessons.experiments.export import trial_rows
-from tasban.play.match import keyed_throw
 
 COIN_AND_DIE = ["HT", range(1, 7)]
 HEADS_AND_SIX = {"Both": lambda both: both == ("H", 6), "Other": lambda both: True}

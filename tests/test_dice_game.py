@@ -18,7 +18,7 @@ import tasban
 from benchmarks.baselines import game_by_iteration
 from benchmarks.own_games import pig_for_two
 from tasban import Pass, Roll, Score, advise, dice_game
-from tasban.games.own import define
+from tasban.engine.custom import define
 
 
 def best(position):

@@ -12,11 +12,12 @@ from teaching import Class
 from widgets import arrive, finish_jobs, frame, html, offered, press, stored, text, wake
 
 import tasban
-from tasban import dice_game, games
+from tasban import dice_game
+from tasban.engine import games
+from tasban.engine.play import records
+from tasban.engine.play.match import Match, Player
 from tasban.lessons import Lesson, Rerolls, loading, paper
 from tasban.lessons.experiments.export import trial_rows
-from tasban.play import records
-from tasban.play.match import Match, Player
 from tasban.widgets import Board
 
 TWO_FIVES = "game=five-alike&play=12355"

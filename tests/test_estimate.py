@@ -9,15 +9,16 @@ from widgets import frame, text
 
 import tasban
 from benchmarks import matches
-from tasban import advice
-from tasban.advice import solver_for
-from tasban.games import GAMES, network
-from tasban.games.heckmeck import estimate
-from tasban.games.heckmeck import features as tiles
-from tasban.games.heckmeck import search as in_arrays
-from tasban.games.heckmeck.pieces import TILES
-from tasban.games.tasban import search
-from tasban.games.tasban.win_chances import solved
+from tasban.engine import advice
+from tasban.engine.advice import solver_for
+from tasban.engine.estimates import network
+from tasban.engine.games import GAMES
+from tasban.engine.heckmeck import estimate
+from tasban.engine.heckmeck import features as tiles
+from tasban.engine.heckmeck import search as in_arrays
+from tasban.engine.heckmeck.pieces import TILES
+from tasban.engine.tasban import search
+from tasban.engine.tasban.win_chances import solved
 from tools.training import heckmeck, heckmeck_turns, learner, recipes
 from tools.training import tasban as tasban_play
 

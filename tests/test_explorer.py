@@ -16,7 +16,7 @@ from widgets import (
 )
 
 import tasban
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 
 START = "game=tasban&ships=8.12345.2,3.24.1&held=55&left=3"
 

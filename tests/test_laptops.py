@@ -12,7 +12,7 @@ from visiting import run_async
 
 import tasban
 from tasban.classroom import addresses
-from tasban.games.tasban.win_chances import WinChances
+from tasban.engine.tasban.win_chances import WinChances
 from tasban.server import guessing, listener, system
 from tasban.server.guessing import Guesses, TooManyTriesError
 from tasban.server.room.worker import Worker

@@ -10,11 +10,11 @@ from playing import tables, wander
 from widgets import frame, html, offered, press, text
 
 import tasban
-from tasban.advice import solver_for
-from tasban.games import GAMES
-from tasban.games.drawing import PALETTE
-from tasban.payoff import payoff
-from tasban.play.match import Player
+from tasban.engine.advice import solver_for
+from tasban.engine.games import GAMES
+from tasban.engine.payoff import payoff
+from tasban.engine.play.match import Player
+from tasban.ui.games.drawing import PALETTE
 from tasban.views import working
 from tasban.views.charts import payoff_picture
 

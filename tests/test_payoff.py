@@ -7,9 +7,9 @@ import pytest
 from playing import switches, tables, wander
 
 import tasban
-from tasban.advice import distinct, solver_for
-from tasban.games import GAMES
-from tasban.payoff import Payoff, payoff, turning_point
+from tasban.engine.advice import distinct, solver_for
+from tasban.engine.games import GAMES
+from tasban.engine.payoff import Payoff, payoff, turning_point
 from tasban.text import el
 from tasban.views.verdict import headline
 

@@ -14,7 +14,7 @@ from test_another_game import pig  # noqa: F401
 from widgets import arrive, frame, offered, press, text
 
 import tasban
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tasban.notebooks import OURS, Notebook
 from tasban.widgets import Board, Chart, Odds, Payoff
 from tasban.widgets.withhold import withhold

@@ -19,12 +19,12 @@ from widgets import (
 import tasban
 from tasban.cli import main
 from tasban.dice import cup
-from tasban.games import GAMES
-from tasban.play import records
-from tasban.play.bots import Rule, best
-from tasban.play.match import Match, Player, keyed_throw
-from tasban.play.review import review
-from tasban.play.scoring import StrategyScore
+from tasban.engine.games import GAMES
+from tasban.engine.play import records
+from tasban.engine.play.bots import Rule, best
+from tasban.engine.play.match import Match, Player, keyed_throw
+from tasban.engine.play.review import review
+from tasban.engine.play.scoring import StrategyScore
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SHORT = "game=tasban&ships=3.15.1,2.234.2"

@@ -9,7 +9,7 @@ import pytest
 from playing import every_switch_set, switches, tables, wander
 
 import tasban
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 
 TABLES = [(game, table) for game in GAMES for table in tables(game)]
 

@@ -10,11 +10,11 @@ import icepool
 import pytest
 from icepool import Die, d, d6
 
-from tasban.advice import advise
+from tasban.engine.advice import advise
+from tasban.engine.heckmeck.rules import HeckmeckPosition
+from tasban.engine.position import ROLL
 from tasban.exercises.practice import MAKERS, rules
 from tasban.exercises.practice.released import TOPICS
-from tasban.games.heckmeck.rules import HeckmeckPosition
-from tasban.games.protocol import ROLL
 from tasban.lessons.steps.marked import as_stored
 from tasban.text import el
 

@@ -4,11 +4,11 @@ import pytest
 from widgets import finish_jobs, frame, html, offered, press, text, wake
 
 import tasban
-from tasban.advice import distinct
-from tasban.play import records
-from tasban.play.match import Match, Player
-from tasban.play.mistakes import mistake
-from tasban.play.review import Reviewer, review
+from tasban.engine.advice import distinct
+from tasban.engine.play import records
+from tasban.engine.play.match import Match, Player
+from tasban.engine.play.mistakes import mistake
+from tasban.engine.play.review import Reviewer, review
 from tasban.views import verdict
 
 HEAD = "tasban record 1\nstart: game=heckmeck"

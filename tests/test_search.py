@@ -10,12 +10,12 @@ from widgets import finish_jobs, frame, press, text, wake
 
 import tasban
 from benchmarks import errors, play_outs
-from tasban.games.heckmeck import estimate
-from tasban.games.heckmeck.search import HeckmeckTurns
-from tasban.games.heckmeck.turn import Turn
-from tasban.games.lookahead import Lookahead
-from tasban.play import records
-from tasban.play.review import review
+from tasban.engine.estimates.lookahead import Lookahead
+from tasban.engine.heckmeck import estimate
+from tasban.engine.heckmeck.search import HeckmeckTurns
+from tasban.engine.heckmeck.turn import Turn
+from tasban.engine.play import records
+from tasban.engine.play.review import review
 from tools.training import heckmeck_turns, ways
 from tools.training.heckmeck import EveryTurnSolved
 

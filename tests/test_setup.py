@@ -14,8 +14,8 @@ import pytest
 from browsing import running
 from hatchling.builders.wheel import WheelBuilder
 
+from tasban.engine.play import records
 from tasban.lessons import paper
-from tasban.play import records
 
 ROOT = Path(__file__).parent.parent
 

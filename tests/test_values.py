@@ -9,7 +9,7 @@ from playing import every_switch_set, values
 
 import tasban
 from benchmarks.baselines import heckmeck_by_recursion, tasban_by_iteration
-from tasban.games.tasban.win_chances import WinChances
+from tasban.engine.tasban.win_chances import WinChances
 
 
 @pytest.mark.parametrize(

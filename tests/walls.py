@@ -8,9 +8,9 @@ from learning import NUMBERS
 from teaching import Class
 from widgets import frame, offered, press, wake
 
-from tasban import games
 from tasban.classroom import vote
 from tasban.classroom.state import Changes, RoomState
+from tasban.engine import games
 from tasban.lessons import loading
 from tasban.lessons.entries import Trials
 from tasban.server.assets import OURS

@@ -4,13 +4,13 @@ import contextlib
 from functools import partial
 from random import Random
 
-from tasban import games
 from tasban.classroom import addresses, vote
 from tasban.classroom.aliases import spaced
 from tasban.classroom.edits import follow_edits
 from tasban.classroom.entry_list import EntryList
 from tasban.classroom.school import School
 from tasban.classroom.state import Changes, RoomState, Stored
+from tasban.engine import games
 from tasban.lessons import loading
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.experiment import Experiment

@@ -4,13 +4,13 @@ from collections import Counter
 from functools import partial
 from urllib.parse import quote
 
-from tasban import games
 from tasban.classroom import addresses, reports, vote
 from tasban.classroom.aliases import alias, spaced
 from tasban.classroom.controls import TeachersView, title_of
 from tasban.classroom.earlier import EarlierRooms
 from tasban.classroom.school import School
 from tasban.classroom.state import Pupil, RoomState
+from tasban.engine import games
 from tasban.lessons import loading
 from tasban.lessons.steps.step import PARTS, tally
 from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el, n_

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tasban import games
-from tasban.advice import advise
 from tasban.classroom.state import RoomState
 from tasban.classroom.store import Store
-from tasban.games.protocol import Move, Position
+from tasban.engine import games
+from tasban.engine.advice import advise
+from tasban.engine.payoff import payoff
+from tasban.engine.position import Move, Position
 from tasban.lessons.entries import Entry, Vote
 from tasban.lessons.room import Room
 from tasban.lessons.steps.step import tally, values
-from tasban.payoff import payoff
 from tasban.text import Child, InputError, _, el
 from tasban.views.board import table
 from tasban.views.charts.payoff_picture import still

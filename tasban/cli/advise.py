@@ -9,7 +9,7 @@ from tasban.text import Percent, Ratio, _, half_up
 from tasban.text.numbers import Numeral
 
 if TYPE_CHECKING:
-    from tasban.advice import Advice
+    from tasban.engine.advice import Advice
 
 
 def add_commands(add: AddCommand) -> None:

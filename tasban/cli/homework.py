@@ -3,10 +3,7 @@
 import argparse
 from pathlib import Path
 
-from tasban.cli.common import (
-    AddCommand,
-    whole_number,
-)
+from tasban.cli.common import AddCommand, whole_number
 from tasban.text import LANGUAGES, InputError, _
 
 

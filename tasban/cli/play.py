@@ -16,7 +16,7 @@ from tasban.cli.common import (
     say,
     whole_number,
 )
-from tasban.progress import progress_bar
+from tasban.engine.progress import progress_bar
 from tasban.text import _, el, half_up, tidy
 from tasban.text.numbers import Numeral
 
@@ -44,8 +44,8 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _review(arguments: argparse.Namespace) -> None:
-    from tasban.play import records
-    from tasban.play.review import review
+    from tasban.engine.play import records
+    from tasban.engine.play.review import review
 
     match, lang = records.read(read_at_most(arguments.file, records.MOST_MEGABYTES)), arguments.lang
     with progress_bar(_("Reviewing").text(lang), lang) as tell:
@@ -127,8 +127,8 @@ def _review(arguments: argparse.Namespace) -> None:
 
 
 def _tournament(arguments: argparse.Namespace) -> None:
-    from tasban.play.bots import bot
-    from tasban.play.tournament import Standings, play_part, table_for
+    from tasban.engine.play.bots import bot
+    from tasban.engine.play.tournament import Standings, play_part, table_for
 
     bots, games, lang = tidy(arguments.bots).split(","), arguments.games, arguments.lang
     for name in bots:

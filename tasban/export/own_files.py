@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
+from tasban.engine.games import OWN_GAMES
 from tasban.export import source
-from tasban.games import OWN_GAMES
 from tasban.lessons.authoring import trouble_with
 from tasban.text import InputError, Words, _
 

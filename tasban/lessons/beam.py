@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from math import copysign, tanh
 
-from tasban.games.drawing import GOLD, INK, PALETTE, numeral
-from tasban.games.protocol import Tone
+from tasban.engine.position import Tone
 from tasban.text import Element, Number, Raw, _, el
+from tasban.ui.games.drawing import GOLD, INK, PALETTE, numeral
 
 _WOOD, _HEAVIEST, _THICK = "#e0ad6e", 56, 17
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from tasban.games.drawing import INK, PALETTE
 from tasban.lessons.arguments import listed
 from tasban.text import Child, Element, Signed, Words, check_language, el
 from tasban.text.markup import InLanguage
+from tasban.ui.games.drawing import INK, PALETTE
 
 _GAIN, _LOSS = PALETTE["gain2"], PALETTE["loss"]
 

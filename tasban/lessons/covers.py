@@ -6,9 +6,9 @@ from math import comb
 from random import Random
 
 from tasban.dice import FACES
-from tasban.games.drawing import INK, PALETTE, die
 from tasban.lessons.lesson import Lesson
 from tasban.text import Child, Element, Raw, el
+from tasban.ui.games.drawing import INK, PALETTE, die
 
 _BLUE, _LIGHT, _AMBER, _RED = (PALETTE[tone] for tone in ("gain3", "gain1", "loss", "harm"))
 

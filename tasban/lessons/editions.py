@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from numbers import Real
 
-from tasban.games.protocol import Move
+from tasban.engine.position import Move
 from tasban.lessons.entries import Answer, Entry
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.choose import Choose

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tasban.text import Element, InputError, Listing, Prose, Words, _, el, quoted, tex, tidy
 from tasban.text.prose import check_formulas
 

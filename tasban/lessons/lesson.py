@@ -9,13 +9,13 @@ from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
-from tasban import games
-from tasban.advice import about_equal, advise
 from tasban.dice import OrderedThrow
+from tasban.engine import games
+from tasban.engine.advice import about_equal, advise
+from tasban.engine.position import Position
 from tasban.exercises.answers import Kind
 from tasban.exercises.practice import MAKERS, Maker
 from tasban.exercises.questions import Question, Wrong
-from tasban.games.protocol import Position
 from tasban.lessons import authoring, step_names
 from tasban.lessons.arguments import kind_of, listed, wrong_answers
 from tasban.lessons.experiments.result_charts import RESULT_CHARTS

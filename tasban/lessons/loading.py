@@ -6,12 +6,12 @@ import time
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
+from tasban.engine.slow_work import one_at_a_time
 from tasban.lessons import copies
 from tasban.lessons.editions import EDITIONS, Translator, differences
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.running import Run, is_running, run
 from tasban.notebooks import OURS, Notebook, Shelf, notebooks_in
-from tasban.slow_work import one_at_a_time
 from tasban.text import InputError, Listing, Words, _, el, quoted, tidy
 
 _NAMES_A_LESSON = re.compile(

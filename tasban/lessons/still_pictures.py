@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from tasban import games
-from tasban.games.protocol import Position
+from tasban.engine import games
+from tasban.engine.position import Position
 from tasban.lessons.arguments import kind_of
 from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.tables import Blank, Cell, Table, Tree, plain

@@ -11,7 +11,7 @@ from tornado.web import RequestHandler
 
 from tasban.classroom.school import IN_CLASS
 from tasban.classroom.state import Pupil, RoomState
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook
 from tasban.server.access import SharedSite
 from tasban.server.guessing import Guesses

@@ -14,15 +14,15 @@ from typing import Any
 from tornado.http1connection import HTTP1Connection
 from tornado.web import HTTPError, stream_request_body
 
+from tasban.engine.games import GAMES
+from tasban.engine.slow_work import one_at_a_time
 from tasban.export import page, parts
 from tasban.export.order import NotAcceptedError, Order
-from tasban.games import GAMES
 from tasban.lessons import loading
 from tasban.lessons.homework import has_homework
 from tasban.server.assets import OURS
 from tasban.server.room.worker import Worker
 from tasban.server.web import TeacherHandler, apart
-from tasban.slow_work import one_at_a_time
 from tasban.text import LANGUAGES, Child, InputError, Raw, Words, _, el
 from tasban.views.assets import joined
 from tasban.views.assets import script as script_of_views

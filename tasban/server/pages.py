@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from tornado.web import HTTPError
 
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook
 from tasban.server import assets, kernel_filter, left_open, pictures, troubles
 from tasban.server.class_site import ClassSite

@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 from tornado.web import RequestHandler
 
 from tasban.classroom.state import RoomState
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook, Shelf
 from tasban.server import left_open
 from tasban.server.pool import Kernel, Limits, Pool

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from tasban.games import STYLES
+from tasban.engine.games import STYLES
 
 STATIC = Path(__file__).with_name("static")
 _SCRIPTS = ("polyfills", "morph", "charts", "motion", "storage", "taps", "link", "page")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from tasban.advice import Advice, solver_for, value_words
 from tasban.dice import SortedThrow
-from tasban.games.game import Dice
-from tasban.games.protocol import Move, Names, Played, Position
+from tasban.engine.advice import Advice, solver_for, value_words
+from tasban.engine.game import Dice
+from tasban.engine.position import Move, Names, Played, Position
 from tasban.text import Child, Element, InputError, Listing, Words, _, el
 from tasban.text.markup import Attribute
 from tasban.views.choices import OnDice

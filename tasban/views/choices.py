@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tasban.advice import Advice, Option, distinct, value_words
-from tasban.games.protocol import ROLL, WIN, Move, Names, Position
-from tasban.games.solver import TIE
+from tasban.engine.advice import Advice, Option, distinct, value_words
+from tasban.engine.position import ROLL, WIN, Move, Names, Position
+from tasban.engine.solver import TIE
 from tasban.text import Child, Element, _, el
 from tasban.views.picking import is_picked, picked_move
 from tasban.views.screen import Screen

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Protocol
 
 from tasban.dice import Cup, OrderedThrow
-from tasban.games.game import Dice
+from tasban.engine.game import Dice
 from tasban.text import Element, Words, _, el
 from tasban.views.screen import Screen
 

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from tasban import games
-from tasban.advice import Advice, advise, solver_for
 from tasban.dice import OrderedThrow
-from tasban.games.drawing import TapTo
-from tasban.games.protocol import Move, Position
-from tasban.payoff import payoff
+from tasban.engine import games
+from tasban.engine.advice import Advice, advise, solver_for
+from tasban.engine.payoff import payoff
+from tasban.engine.position import Move, Position
 from tasban.text import Child, Element, InputError, Ratio, Words, _, el
+from tasban.ui.games.drawing import TapTo
 from tasban.views import setup, verdict, why
 from tasban.views.board import announcement, chances_to_win, table
 from tasban.views.choices import OnDice, choices

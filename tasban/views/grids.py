@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from tasban.advice import about_equal, advise
 from tasban.dice import FACES
-from tasban.games.drawing import TapTo, tone_style
-from tasban.games.game import DecisionMap, Game
-from tasban.games.protocol import ROLL, Position, Tone
+from tasban.engine.advice import about_equal, advise
+from tasban.engine.game import DecisionMap, Game
+from tasban.engine.position import ROLL, Position, Tone
 from tasban.text import Child, Element, Words, _, el
+from tasban.ui.games.drawing import TapTo, tone_style
 
 
 def chip(tone: Tone, mark: Child = "\u00a0") -> Element:

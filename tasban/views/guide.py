@@ -1,6 +1,6 @@
 """A game's rules in three minutes."""
 
-from tasban import games
+from tasban.engine import games
 from tasban.text import Child, _, el
 from tasban.views.screen import Screen
 from tasban.views.view import View

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tasban import games
 from tasban.dice import OrderedThrow
-from tasban.games.protocol import Move, Played, Position
+from tasban.engine import games
+from tasban.engine.position import Move, Played, Position
 from tasban.views.board import RECENT
 
 _MOST_VISITS = 1000

@@ -3,9 +3,9 @@
 import re
 from urllib.parse import quote
 
-from tasban import games
-from tasban.games.notation import split_query
-from tasban.games.protocol import Position
+from tasban.engine import games
+from tasban.engine.notation import split_query
+from tasban.engine.position import Position
 from tasban.text import Element, Words, _, el
 
 _APPENDED = re.compile(

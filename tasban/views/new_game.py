@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from tasban import games
-from tasban.games import GAMES
-from tasban.games.protocol import WIN, Position
-from tasban.play import records
-from tasban.play.bots import BOTS
-from tasban.play.match import Match, Player
+from tasban.engine import games
+from tasban.engine.games import GAMES
+from tasban.engine.play import records
+from tasban.engine.play.bots import BOTS
+from tasban.engine.play.match import Match, Player
+from tasban.engine.position import WIN, Position
 from tasban.text import Child, Element, Listing, Words, _, el
 from tasban.views import setup
 from tasban.views.screen import Form, Screen

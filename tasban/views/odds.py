@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 
-from tasban.advice import Advice, Outcome, summed
-from tasban.games.drawing import TapTo
-from tasban.payoff import payoff
+from tasban.engine.advice import Advice, Outcome, summed
+from tasban.engine.payoff import payoff
 from tasban.text import Child, Element, Words, _, el, n_
+from tasban.ui.games.drawing import TapTo
 from tasban.views import sample_space, why
 from tasban.views.charts.chance_bars import bars
 from tasban.views.screen import Reveal, Screen

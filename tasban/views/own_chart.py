@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tasban.games.drawing import INK, PALETTE, PAPER
 from tasban.text import Child, Element, Words, _, el
+from tasban.ui.games.drawing import INK, PALETTE, PAPER
 from tasban.views.charts.figure import Chart, Json
 from tasban.views.screen import Screen
 from tasban.views.view import View

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tasban.dice import Throw
-from tasban.games.protocol import Move, Position
+from tasban.engine.position import Move, Position
 from tasban.text import Element, _, el
 from tasban.views.screen import Pick, Screen
 

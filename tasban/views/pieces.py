@@ -4,10 +4,10 @@ from abc import abstractmethod
 from functools import partial
 from random import Random
 
-from tasban.advice import Advice, advise, distinct, value_words
 from tasban.dice import OrderedThrow
-from tasban.games.protocol import Move, Position
-from tasban.payoff import payoff
+from tasban.engine.advice import Advice, advise, distinct, value_words
+from tasban.engine.payoff import payoff
+from tasban.engine.position import Move, Position
 from tasban.text import Child, Element, InputError, Percent, _, el
 from tasban.views import verdict, why
 from tasban.views.board import announcement, table

@@ -6,16 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tasban import games
-from tasban.advice import advise, quick_advice
 from tasban.dice import OrderedThrow
-from tasban.games.protocol import WIN, Move, Position
-from tasban.payoff import payoff
-from tasban.play import records
-from tasban.play.bots import BOTS, bot, decide
-from tasban.play.match import MOST_TURNS, Match
-from tasban.play.mistakes import mistake
-from tasban.play.review import Reviewer
+from tasban.engine import games
+from tasban.engine.advice import advise, quick_advice
+from tasban.engine.payoff import payoff
+from tasban.engine.play import records
+from tasban.engine.play.bots import BOTS, bot, decide
+from tasban.engine.play.match import MOST_TURNS, Match
+from tasban.engine.play.mistakes import mistake
+from tasban.engine.play.review import Reviewer
+from tasban.engine.position import WIN, Move, Position
 from tasban.text import Child, Element, InputError, Words, _, el
 from tasban.text.numbers import Numeral
 from tasban.text.typed_json import NewerFormatError, to_json

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 
-from tasban.play.match import Match
-from tasban.play.review import Habit, Review, Reviewer, Slip
+from tasban.engine.play.match import Match
+from tasban.engine.play.review import Habit, Review, Reviewer, Slip
 from tasban.text import Child, Element, Number, Percent, Signed, Words, _, el, half_up
 from tasban.views import why
 from tasban.views.charts import payoff_picture

@@ -10,11 +10,11 @@ from random import Random
 from typing import Any
 
 from tasban.dice import FACES, Cup, Die, Throw
-from tasban.games.drawing import PALETTE
-from tasban.games.game import Game
-from tasban.games.protocol import Event
-from tasban.games.solver import Branch
+from tasban.engine.game import Game
+from tasban.engine.position import Event
+from tasban.engine.solver import Branch
 from tasban.text import Child, Element, Raw, Words, _, el
+from tasban.ui.games.drawing import PALETTE
 
 _MOST_SIDES = {1: 20, 2: 20, 3: 10, 4: 6}
 """For so many dice, if their dots are to be seen."""

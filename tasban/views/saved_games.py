@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
-from tasban.play import records
+from tasban.engine.play import records
 from tasban.text import Child, InputError, Listing, Words, _, el
 from tasban.text.typed_json import from_plain, versioned
 from tasban.views.screen import Screen

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from tasban.games.deepening import without_waiting
-from tasban.games.notation import split_query
+from tasban.engine.estimates.deepening import without_waiting
+from tasban.engine.notation import split_query
 from tasban.text import DIRECTION, LANGUAGES, InputError, Words, _, el
 from tasban.text.typed_json import UnreadableError, from_plain, to_json, to_plain, versioned
 from tasban.views.jobs import Jobs

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from tasban import games
-from tasban.advice import Advice, about_equal, advise, quick_advice, value_words
-from tasban.games.drawing import TapTo
-from tasban.games.game import Setting, Variant
-from tasban.games.notation import MAX_LENGTH
-from tasban.games.protocol import Goal, Move, Position
+from tasban.engine import games
+from tasban.engine.advice import Advice, about_equal, advise, quick_advice, value_words
+from tasban.engine.game import Setting, Variant
+from tasban.engine.notation import MAX_LENGTH
+from tasban.engine.position import Goal, Move, Position
 from tasban.text import Child, Element, InputError, Words, _, el
+from tasban.ui.games.drawing import TapTo
 from tasban.views.screen import Form, Screen
 
 Go = Callable[[Position], object]

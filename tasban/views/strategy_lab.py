@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from tasban import games
-from tasban.advice import solver_for, value_words
-from tasban.games import GAMES
-from tasban.games.notation import split_query
-from tasban.games.protocol import WIN, Position
-from tasban.play.bots import BOTS, Rule, Strategy
-from tasban.play.mistakes import points
-from tasban.play.scoring import Loss, StrategyScore
+from tasban.engine import games
+from tasban.engine.advice import solver_for, value_words
+from tasban.engine.games import GAMES
+from tasban.engine.notation import split_query
+from tasban.engine.play.bots import BOTS, Rule, Strategy
+from tasban.engine.play.mistakes import points
+from tasban.engine.play.scoring import Loss, StrategyScore
+from tasban.engine.position import WIN, Position
 from tasban.text import Child, Element, Percent, Words, _, el
 from tasban.views.links import explorer_link
 from tasban.views.screen import Screen

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from tasban.games.game import Game
-from tasban.games.protocol import Position
-from tasban.play.bots import Rule, Strategy
-from tasban.play.tournament import Standings, play_part
-from tasban.slow_work import apart
+from tasban.engine.game import Game
+from tasban.engine.play.bots import Rule, Strategy
+from tasban.engine.play.tournament import Standings, play_part
+from tasban.engine.position import Position
+from tasban.engine.slow_work import apart
 from tasban.text import Child, Element, Words, _, el, n_
 from tasban.views.jobs import Jobs
 from tasban.views.screen import Form, Screen

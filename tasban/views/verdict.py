@@ -1,6 +1,6 @@
 """Advice in plain sentences."""
 
-from tasban.advice import (
+from tasban.engine.advice import (
     Advice,
     Option,
     about_equal,
@@ -9,9 +9,9 @@ from tasban.advice import (
     is_surely_worse,
     value_words,
 )
-from tasban.games.protocol import WIN, Names, Position
-from tasban.games.solver import TIE
-from tasban.payoff import between, is_out_of_reach
+from tasban.engine.payoff import between, is_out_of_reach
+from tasban.engine.position import WIN, Names, Position
+from tasban.engine.solver import TIE
 from tasban.text import Child, Words, _, el, half_up
 
 

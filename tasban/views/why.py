@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from tasban.advice import distinct, is_chance
-from tasban.games.drawing import TapTo
-from tasban.games.game import Game
-from tasban.games.protocol import WIN, Names
-from tasban.games.solver import Branch
-from tasban.payoff import Block, Payoff, Route, turning_point
+from tasban.engine.advice import distinct, is_chance
+from tasban.engine.game import Game
+from tasban.engine.payoff import Block, Payoff, Route, turning_point
+from tasban.engine.position import WIN, Names
+from tasban.engine.solver import Branch
 from tasban.text import Child, Element, Percent, Words, _, el, n_
+from tasban.ui.games.drawing import TapTo
 from tasban.views import verdict
 from tasban.views.charts import payoff_picture
 from tasban.views.screen import Screen

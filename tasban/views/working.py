@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-from tasban.advice import Option, is_chance, solver_for, value_words
-from tasban.games.drawing import PALETTE
-from tasban.games.protocol import ROLL_AGAIN, Ending, Event, Names, Position
-from tasban.games.solver import Branch
+from tasban.engine.advice import Option, is_chance, solver_for, value_words
+from tasban.engine.position import ROLL_AGAIN, Ending, Event, Names, Position
+from tasban.engine.solver import Branch
 from tasban.text import Child, Element, Number, Percent, Ratio, Words, _, el
+from tasban.ui.games.drawing import PALETTE
 from tasban.views.screen import Screen
 
 _MOST_LIMBS = 8

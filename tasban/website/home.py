@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from tasban import games
-from tasban.advice import advise
-from tasban.games import GAMES
-from tasban.games.drawing import die
-from tasban.games.game import Game
+from tasban.engine import games
+from tasban.engine.advice import advise
+from tasban.engine.game import Game
+from tasban.engine.games import GAMES
+from tasban.engine.payoff import payoff
 from tasban.lessons import Lesson, copies, loading, paper, plan
 from tasban.lessons.covers import cover
 from tasban.lessons.homework import has_homework
 from tasban.notebooks import Notebook, Shelf
-from tasban.payoff import payoff
 from tasban.text import Child, InputError, Words, _, el
+from tasban.ui.games.drawing import die
 from tasban.views import why
 from tasban.views.charts import payoff_picture
 from tasban.views.choices import card

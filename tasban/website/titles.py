@@ -1,6 +1,6 @@
 """What our own pages are called, on the home page and on the browser's tab."""
 
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook
 from tasban.text import Child, Words, _
 

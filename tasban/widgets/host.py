@@ -9,8 +9,8 @@ from uuid import uuid4
 import anywidget
 import traitlets
 
-from tasban import games
-from tasban.games.protocol import Position
+from tasban.engine import games
+from tasban.engine.position import Position
 from tasban.kernel import guard_widget_handlers
 from tasban.labs.checks import NotDone
 from tasban.text import DIRECTION, Child, InputError, check_language, el

@@ -5,13 +5,13 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from tasban import games
-from tasban.games.protocol import Position
+from tasban.engine import games
+from tasban.engine.play.bots import Strategy
+from tasban.engine.position import Position
 from tasban.lessons import Lesson, authoring, loading
 from tasban.lessons.preview import StepPreview
 from tasban.lessons.steps.step import Step
 from tasban.lessons.view import LoneLessonView
-from tasban.play.bots import Strategy
 from tasban.text import DIRECTION, Child, el
 from tasban.views.explorer import ExplorerView
 from tasban.views.guide import GuideView

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import ipywidgets
 import traitlets
 
-from tasban import games
-from tasban.games.protocol import Move, Position
+from tasban.engine import games
+from tasban.engine.position import Move, Position
 from tasban.text import Child
 from tasban.views import assets
 from tasban.views.own_chart import OwnChartView

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tasban import games
-from tasban.games.protocol import Position
+from tasban.engine import games
+from tasban.engine.position import Position
 from tasban.views.session import Session
 from tasban.views.view import View
 

@@ -10,8 +10,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # One core a network; set before NumPy
 
 import numpy as np
 
-from tasban import games
-from tasban.games import network
+from tasban.engine import games
+from tasban.engine.estimates import network
 from tools.training.recipes import RECIPES
 
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.games.heckmeck import features, rules
-from tasban.games.heckmeck.features import GRILL, TURNED, Tables, worms
-from tasban.games.heckmeck.notation import SWITCHES
-from tasban.games.heckmeck.pieces import TILES
-from tasban.games.heckmeck.search import (
+from tasban.engine.estimates.network import Array, Network, parts
+from tasban.engine.heckmeck import features, rules
+from tasban.engine.heckmeck.features import GRILL, TURNED, Tables, worms
+from tasban.engine.heckmeck.notation import SWITCHES
+from tasban.engine.heckmeck.pieces import TILES
+from tasban.engine.heckmeck.search import (
     BUST,
     HeckmeckTurns,
     best_endings,
@@ -20,7 +21,6 @@ from tasban.games.heckmeck.search import (
     open_endings,
     rows_of,
 )
-from tasban.games.network import Array, Network, parts
 from tools.training import heckmeck_turns
 from tools.training.learner import Played, draw
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tasban.games.heckmeck.turn import links
-from tasban.games.network import Array
+from tasban.engine.estimates.network import Array
+from tasban.engine.heckmeck.turn import links
 
 LANES = 32
 """Tables solved side by side, by vector instructions. More would overflow the cache."""

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tasban.games.network import Array, Features, Network, applied, flat, terms
+from tasban.engine.estimates.network import Array, Features, Network, applied, flat, terms
 from tools.training.optimiser import Optimiser
 
 LAMBDA = 0.7

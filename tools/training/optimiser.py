@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tasban.games.network import Array
+from tasban.engine.estimates.network import Array
 
 MATRIX_RATE, DECAY = 0.6, 0.03
 """Both as multiples of the learning rate."""

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.games.network import Network
-from tasban.games.tasban.notation import SWITCHES
-from tasban.games.tasban.rules import MOST_SHIPS
-from tasban.games.tasban.search import Evaluator
-from tasban.games.tasban.win_chances import solved
+from tasban.engine.estimates.network import Network
+from tasban.engine.tasban.notation import SWITCHES
+from tasban.engine.tasban.rules import MOST_SHIPS
+from tasban.engine.tasban.search import Evaluator
+from tasban.engine.tasban.win_chances import solved
 from tools.training.heckmeck import HeckmeckPlay
 from tools.training.learner import TURNS_A_ROUND, calibrate, new_network, train
 from tools.training.tasban import ByRule, TasbanPlay

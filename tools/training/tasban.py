@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.games.network import Array, Features
-from tasban.games.tasban.search import DUD, Evaluator, Search
+from tasban.engine.estimates.network import Array, Features
+from tasban.engine.tasban.search import DUD, Evaluator, Search
 from tools.training.learner import Played, draw
 
 ByRule = Mapping[int, Sequence[float]]

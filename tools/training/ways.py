@@ -8,11 +8,11 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Set before NumPy loads.
 import numpy as np
 
 from tasban import position
-from tasban.games.heckmeck.features import GRILL
-from tasban.games.heckmeck.pieces import TILES
-from tasban.games.heckmeck.search import WAYS, ways_name
-from tasban.games.lookahead import Lookahead
-from tasban.games.network import FORMAT, Array
+from tasban.engine.estimates.lookahead import Lookahead
+from tasban.engine.estimates.network import FORMAT, Array
+from tasban.engine.heckmeck.features import GRILL
+from tasban.engine.heckmeck.pieces import TILES
+from tasban.engine.heckmeck.search import WAYS, ways_name
 from tools.training import heckmeck_turns
 from tools.training.heckmeck import EveryTurnSolved
 from tools.training.learner import draw

@@ -8,14 +8,7 @@ from itertools import islice
 
 from tasban.classroom.markbook.names import MOST_PUPILS, key
 from tasban.lessons.hand_in import LONGEST_NAME
-from tasban.spreadsheets import (
-    Rows,
-    Sheet,
-    Spreadsheet,
-    delimited_rows,
-    lines_of,
-    read_spreadsheet,
-)
+from tasban.spreadsheets import Rows, Sheet, Spreadsheet, delimited_rows, lines_of, read_spreadsheet
 from tasban.text import InputError, Words, _
 from tasban.text.messages import Lines
 

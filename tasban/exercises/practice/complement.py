@@ -5,12 +5,12 @@ from math import lcm, perm
 from random import Random
 
 from tasban.dice import FACES, Counted
+from tasban.engine.heckmeck.pieces import DICE
+from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.exercises.practice import mistakes, rules
 from tasban.exercises.practice.making import multiplied, telling, worked
 from tasban.exercises.practice.positions import tray
 from tasban.exercises.questions import Question, Wrong
-from tasban.games.heckmeck.pieces import DICE
-from tasban.games.heckmeck.rules import HeckmeckPosition
 from tasban.text import Percent, _
 
 _CIRCLES = _("Draw two circles that overlap, and put a number in each part.")

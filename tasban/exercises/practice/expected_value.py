@@ -4,11 +4,11 @@ from fractions import Fraction
 from random import Random
 
 from tasban.dice import FACES, Counted
+from tasban.engine.heckmeck.pieces import TILES, worms_on
 from tasban.exercises.practice import mistakes, rules
 from tasban.exercises.practice.making import added, some_chance, table, telling, worked
 from tasban.exercises.practice.positions import some_kept, tray
 from tasban.exercises.questions import Question, Wrong
-from tasban.games.heckmeck.pieces import TILES, worms_on
 from tasban.text import Listing, Percent, Ratio, _, el
 
 _WEIGH = _("Multiply each value by its chance, and add.")

@@ -3,10 +3,10 @@
 from fractions import Fraction
 from random import Random
 
+from tasban.engine.heckmeck.pieces import worms_on
 from tasban.exercises.practice import mistakes, rules
 from tasban.exercises.practice.making import multiplied, some_chance, telling, worked
 from tasban.exercises.questions import Question, Wrong
-from tasban.games.heckmeck.pieces import worms_on
 from tasban.text import Percent, Ratio, _
 
 

@@ -3,12 +3,12 @@
 from random import Random
 
 from tasban.dice import FACES, OrderedThrow
-from tasban.games.game import Dice
-from tasban.games.heckmeck.pieces import DICE, WORM
-from tasban.games.heckmeck.rules import HeckmeckPosition
-from tasban.games.protocol import Position
-from tasban.games.tasban.rules import Phase, TasbanPosition, groups
-from tasban.games.tasban.ship import CANNONS
+from tasban.engine.game import Dice
+from tasban.engine.heckmeck.pieces import DICE, WORM
+from tasban.engine.heckmeck.rules import HeckmeckPosition
+from tasban.engine.position import Position
+from tasban.engine.tasban.rules import Phase, TasbanPosition, groups
+from tasban.engine.tasban.ship import CANNONS
 from tasban.text import Child
 
 

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 
-from tasban.advice import advise
 from tasban.dice import FACES, OrderedThrow, chance
+from tasban.engine.advice import advise
+from tasban.engine.heckmeck.pieces import TILES
+from tasban.engine.position import ROLL, Goal, Position
+from tasban.engine.tasban.ship import CANNONS
 from tasban.exercises.practice.positions import holding, is_dud, some_cannons, some_kept
 from tasban.exercises.questions import Question, Wrong
-from tasban.games.heckmeck.pieces import TILES
-from tasban.games.protocol import ROLL, Goal, Position
-from tasban.games.tasban.ship import CANNONS
 from tasban.text import Listing, Percent, Ratio, Words, _, half_up, n_
 
 

@@ -13,14 +13,7 @@ import numpy as np
 from tasban.export import own_files, source
 from tasban.export.browser import session_of
 from tasban.export.pruning import lesson_parts, names
-from tasban.export.pruning.reach import (
-    GENERATORS,
-    Place,
-    Reach,
-    contents,
-    submodule,
-    variable,
-)
+from tasban.export.pruning.reach import GENERATORS, Place, Reach, contents, submodule, variable
 from tasban.lessons import Lesson
 from tasban.lessons.running import Runner
 from tasban.notebooks import Notebook

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from tasban.dice import FACES, Cup, OrderedThrow
-from tasban.games.drawing import GOLD, INK, PAPER, die
-from tasban.games.game import Dice
+from tasban.engine.game import Dice
 from tasban.text import Element, InputError, Raw, Words, _, el, quoted
 from tasban.text.numbers import localised
+from tasban.ui.games.drawing import GOLD, INK, PAPER, die
 from tasban.views.dice_pad import TAP_EACH_DIE
 
 Piece = Literal["die", "coin", "spinner", "counter"]

@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from tasban import games
-from tasban.advice import advise, is_chance, solver_for
 from tasban.dice import Counted, Cup, OrderedThrow, Throw, cup
-from tasban.games.protocol import Ending, Event, Position
+from tasban.engine import games
+from tasban.engine.advice import advise, is_chance, solver_for
+from tasban.engine.position import Ending, Event, Position
 from tasban.lessons.experiments.trials import Trial
 from tasban.lessons.tables import Blank, Cell, Tree, TreeNode
 from tasban.text import Words, _, el

@@ -9,9 +9,8 @@ from math import log10, sqrt
 import numpy as np
 
 from tasban.dice import FACES
+from tasban.engine.position import Tone
 from tasban.exercises.fairness import name_of_dice, straying
-from tasban.games.drawing import PALETTE, tone_style
-from tasban.games.protocol import Tone
 from tasban.lessons.entries import Trials
 from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.results import Results
@@ -19,6 +18,7 @@ from tasban.lessons.experiments.trials import Pair
 from tasban.lessons.pictures.dot_plot import dot_plot
 from tasban.lessons.tables import Cell, Table
 from tasban.text import Child, Element, Listing, Number, Percent, Words, _, el, n_
+from tasban.ui.games.drawing import PALETTE, tone_style
 from tasban.views.charts.axes import (
     BAND,
     BLUE,

@@ -9,8 +9,9 @@ from numbers import Integral
 from random import Random
 from typing import Any
 
-from tasban import dice, games
+from tasban import dice
 from tasban.dice import FACES, Counted, Cup, Faces, OrderedThrow, cup_of
+from tasban.engine import games
 from tasban.lessons.arguments import listed
 from tasban.lessons.entries import fingerprint
 from tasban.lessons.experiments.pieces import WORDINGS, Piece, Pieces

@@ -5,12 +5,12 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 from tasban.dice import Counted
-from tasban.games.drawing import INK
-from tasban.games.protocol import Tone
+from tasban.engine.position import Tone
 from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import Child, Element, InputError, Percent, Words, _, el, formula
+from tasban.ui.games.drawing import INK
 from tasban.views.grids import chip
 
 Cell = tuple[int, int]

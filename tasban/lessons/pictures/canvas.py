@@ -6,9 +6,9 @@ A canvas is `WIDTH` units across, and a unit is a pixel on a phone. It grows wit
 from collections.abc import Iterable
 from typing import Literal
 
-from tasban.games.drawing import PALETTE
-from tasban.games.protocol import Tone
+from tasban.engine.position import Tone
 from tasban.text import Child, Element, Raw, Words, el
+from tasban.ui.games.drawing import PALETTE
 
 WIDTH = 336
 _TO_THE_EM = 16

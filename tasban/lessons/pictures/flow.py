@@ -6,12 +6,12 @@ from fractions import Fraction
 from functools import cached_property
 from math import prod
 
-from tasban.games.drawing import PALETTE
-from tasban.games.protocol import Tone
+from tasban.engine.position import Tone
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import Child, Element, InputError, Number, Percent, _, el, formula
 from tasban.text.prose import number_words
+from tasban.ui.games.drawing import PALETTE
 
 Chance = Fraction | int
 Branches = Mapping[str, "Chance | tuple[Chance, Branches]"]

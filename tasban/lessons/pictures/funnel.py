@@ -5,11 +5,11 @@ from fractions import Fraction
 from math import ceil
 
 from tasban.dice import Counted
-from tasban.games.drawing import PALETTE
 from tasban.lessons.pictures.canvas import block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.lessons.pictures.running_share import MOST, STOPS, Axes, checked, place, runs, usual
 from tasban.text import Child, Percent, Words, _, el, formula, n_
+from tasban.ui.games.drawing import PALETTE
 from tasban.views.grids import chip
 
 _FIRST, _MANY, _TOP, _BOTTOM = 10, 20, 24, 204

@@ -7,11 +7,11 @@ from random import Random
 from re import findall
 
 from tasban.dice import Counted
-from tasban.games.drawing import PALETTE
 from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import Child, InputError, Percent, Raw, Words, _, el, formula
+from tasban.ui.games.drawing import PALETTE
 from tasban.views.grids import chip
 
 Bag = tuple[int, int]

@@ -5,11 +5,11 @@ from itertools import product
 from math import comb
 
 from tasban.dice import FACES, Counted
-from tasban.games.drawing import INK, PALETTE, die, numeral
-from tasban.games.protocol import Tone
+from tasban.engine.position import Tone
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import Child, InputError, Percent, _, el, formula, n_
+from tasban.ui.games.drawing import INK, PALETTE, die, numeral
 
 _MOST_DICE, _HIGH, _BAR_HIGH = 8, 164, 14
 _ONE = WIDTH * 6 / _MOST_DICE

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from tasban.games.drawing import PALETTE
-from tasban.games.protocol import Tone
+from tasban.engine.position import Tone
 from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.lessons.pictures.running_share import MOST, STOPS, Axes, binomial, checked, place, runs
 from tasban.text import Child, InputError, Percent, Words, _, el, n_
+from tasban.ui.games.drawing import PALETTE
 from tasban.views.grids import chip
 
 _AXES = Axes(1, 1, 8, 184)

@@ -10,10 +10,10 @@ from math import exp, lgamma, log
 from random import Random
 from typing import NamedTuple
 
-from tasban.games.drawing import PALETTE
-from tasban.games.protocol import Tone
+from tasban.engine.position import Tone
 from tasban.lessons.pictures.canvas import WIDTH, Point, label, line
 from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el
+from tasban.ui.games.drawing import PALETTE
 
 MOST = 1000
 _TENS = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import ceil, floor
 from typing import NamedTuple
 
-from tasban.games.protocol import Tone
+from tasban.engine.position import Tone
 from tasban.lessons.beam import tilting
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture

@@ -7,12 +7,12 @@ from math import ceil
 from typing import Any
 
 from tasban.dice import FACES, Counted
-from tasban.games.drawing import INK, PALETTE, die, numeral
 from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import Child, Element, InputError, Number, Percent, _, el, formula
 from tasban.text.prose import number_words
+from tasban.ui.games.drawing import INK, PALETTE, die, numeral
 
 Faces = Sequence[int | str]
 Place = tuple[float, float, float]

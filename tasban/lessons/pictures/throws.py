@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from tasban import games
 from tasban.dice import OrderedThrow
+from tasban.engine import games
 from tasban.text import Element, el
 from tasban.text.prose import number_words
 from tasban.views.grids import grid

@@ -7,13 +7,13 @@ from functools import cached_property, partial
 from itertools import product
 from random import Random
 
-from tasban import games
 from tasban.dice import FACES, OrderedThrow
-from tasban.games.drawing import tone_style
+from tasban.engine import games
 from tasban.lessons.entries import Answer, Misconception
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Learner, Wall
 from tasban.text import Child, Element, Words, _, el, n_
+from tasban.ui.games.drawing import tone_style
 from tasban.views.grids import grid
 
 IGNORES_ORDER = _("Ignores order")

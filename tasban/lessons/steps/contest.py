@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from tasban import games
-from tasban.games.protocol import Position
+from tasban.engine import games
+from tasban.engine.play.bots import BOTS, Rule, described
+from tasban.engine.position import Position
 from tasban.lessons.entries import Entry, RuleOfThumb, Value
 from tasban.lessons.steps.step import Learner, Step, Wall, firsts, ruled, tally, values
-from tasban.play.bots import BOTS, Rule, described
 from tasban.text import Child, InputError, _, el
 from tasban.views.tournament import Entrants, sliders
 

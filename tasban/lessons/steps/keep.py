@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from tasban.games.protocol import Move, Position
+from tasban.engine.position import Move, Position
 from tasban.lessons.entries import Answer
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.step import Learner, boxes

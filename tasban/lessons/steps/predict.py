@@ -6,12 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from tasban.lessons.entries import (
-    Entry,
-    Hands,
-    Prediction,
-    Value,
-)
+from tasban.lessons.entries import Entry, Hands, Prediction, Value
 from tasban.lessons.steps.step import Learner, Step, Wall, boxes, firsts, pickers, tally, values
 from tasban.lessons.wording import is_respelt, numbers_in
 from tasban.text import Child, Words, _, el

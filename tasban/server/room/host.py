@@ -19,9 +19,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
-from tasban import games, slow_work
 from tasban.classroom import addresses
 from tasban.classroom.school import School, open_store
+from tasban.engine import games, slow_work
 from tasban.lessons import loading
 from tasban.notebooks import Shelf
 from tasban.server import system, troubles

@@ -8,7 +8,7 @@ from tasban.classroom.live import LiveRoom
 from tasban.classroom.pupil import PupilsExplorer, PupilsGuide, PupilView
 from tasban.classroom.school import School
 from tasban.classroom.wall import WallView
-from tasban.games import GAMES
+from tasban.engine.games import GAMES
 from tasban.lessons import loading
 from tasban.lessons.view import LoneLessonView
 from tasban.notebooks import Notebook

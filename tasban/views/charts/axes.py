@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from tasban.games.drawing import PALETTE
 from tasban.text import Number, Percent, Words
+from tasban.ui.games.drawing import PALETTE
 from tasban.views.charts.figure import Json, label, layout
 
 BLUE, ORANGE, GREY, BAND = PALETTE["gain3"], PALETTE["harm"], "#7d8792", "rgba(240,176,74,.35)"

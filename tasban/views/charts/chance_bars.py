@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import lcm
 
-from tasban.advice import Outcome
-from tasban.games.drawing import INK, PALETTE
+from tasban.engine.advice import Outcome
 from tasban.text import DIRECTION, Listing, Percent, Words, _
+from tasban.ui.games.drawing import INK, PALETTE
 from tasban.views.charts.figure import Chart, Json, isolated, label, layout
 
 _ROW, _TIGHT_ROW, _MOST_ROOMY_ROWS = 38, 30, 8

@@ -6,11 +6,11 @@ from itertools import accumulate
 from textwrap import wrap
 from typing import NamedTuple
 
-from tasban.advice import value_words
-from tasban.games.drawing import PALETTE
-from tasban.games.protocol import Names
-from tasban.payoff import Block, Payoff
+from tasban.engine.advice import value_words
+from tasban.engine.payoff import Block, Payoff
+from tasban.engine.position import Names
 from tasban.text import Element, Listing, Percent, Raw, Words, _, el
+from tasban.ui.games.drawing import PALETTE
 from tasban.views.charts.figure import NARROWEST, Chart, Json, isolated, layout
 
 _BLOCKS_HIGH, _SURE_HIGH, _LINE, _GAP = 112, 44, 16, 4

@@ -1,0 +1,1 @@
+"""Networks and searches, for chances that cannot be solved."""

@@ -1,0 +1,82 @@
+"""The chance to win: the present turn searched exactly, over estimates of the tables after it."""
+
+from functools import cached_property, lru_cache, partial
+from typing import cast
+
+import numpy as np
+
+from tasban.engine.estimates.deepening import Deepening, Stage
+from tasban.engine.heckmeck.pieces import HIGHEST_TOTAL, TILES
+from tasban.engine.heckmeck.rules import BUST_KEEPS, STEAL_LOWER, HeckmeckPosition, Phase
+from tasban.engine.heckmeck.search import BUST, HeckmeckTurns, ways_to_play
+from tasban.engine.heckmeck.solver import HeckmeckSolver
+from tasban.engine.heckmeck.turn import Floats
+from tasban.engine.position import Transition
+from tasban.text import _
+
+
+class HeckmeckEstimate(HeckmeckSolver):
+    exact = False
+
+    def __init__(self, table: HeckmeckPosition, chances: Floats) -> None:
+        ways_to_play(BUST_KEEPS in table.switched)  # A damaged file is told now, not in a search.
+        claimable = [*table.grill, *(stack[-1] for stack in table.stacks[1:] if stack)]
+        steps = [table.bust(), *(table.claim(tile, tile) for tile in claimable)]
+        after = [cast(HeckmeckPosition, step.position) for step in steps]
+        self._endings_chances = chances[[BUST, *map(TILES.index, claimable)]]
+        self._row = {position: row for row, position in enumerate(after)}
+        self._tile_row = {tile: row for row, tile in enumerate(claimable, start=1)}
+        self._choose_tiles(table)
+        if table.switched & {BUST_KEEPS, STEAL_LOWER}:
+            self.caveat = _("Under these rule switches they are rough.")
+        super().__init__(table)
+
+    def _choose_tiles(self, table: HeckmeckPosition) -> None:
+        """Find the ending that each total is best spent on."""
+        own = self._endings_chances[:, 0].tolist()
+        self._by_total = [0] * (HIGHEST_TOTAL + 1)
+        for total in range(TILES[0], HIGHEST_TOTAL + 1):
+            tiles_open = [*table.stealable(total), *reversed(table.takeable(total))]
+            rows = [self._tile_row[tile] for tile in tiles_open]
+            self._by_total[total] = max(rows, key=own.__getitem__, default=0)
+
+    def _stopping(self) -> Floats:
+        return self._endings_chances[self._by_total, 0]
+
+    @cached_property
+    def _rolling_chances(self) -> Floats:
+        if self.table.players == 2:
+            return np.column_stack([self.turn.rolling, 1 - self.turn.rolling])
+        return self.turn.carry(self._endings_chances[self._by_total])
+
+    def worth_after(self, step: Transition, seat: int) -> float:
+        if not step.ending:
+            return super().worth_after(step, seat)
+        row = self._row[cast(HeckmeckPosition, step.position)]
+        return float(self._endings_chances[row, self.table.index_of(seat)])
+
+    def worth(self, position: HeckmeckPosition, seat: int) -> float:
+        if seat == position.seat:
+            return super().worth(position, seat)
+        if position.phase is Phase.THROW:
+            return float(self._rolling_chances[self.node(position), position.index_of(seat)])
+        return self.look_ahead(position, seat)
+
+
+STAGES = {
+    "late": Stage(2500, 0.02),
+    "middle": Stage(1200, 0.015),
+    "early": Stage(1, 0.015),
+}
+
+
+def stage(table: HeckmeckPosition) -> Stage:
+    left = len(table.grill)
+    found = STAGES["late" if left <= 4 else "middle" if left <= 8 else "early"]
+    # The networks learnt little of this switch.
+    return found._replace(margin=0.05) if STEAL_LOWER in table.switched else found
+
+
+@lru_cache(maxsize=128)
+def deepening(table: HeckmeckPosition) -> Deepening[HeckmeckEstimate]:
+    return Deepening(partial(HeckmeckTurns, table), stage(table), partial(HeckmeckEstimate, table))

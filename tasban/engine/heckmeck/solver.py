@@ -1,0 +1,117 @@
+"""Values for Heckmeck: one solved turn for each table and goal."""
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+
+from tasban.dice import SortedThrow, sort_throws
+from tasban.engine.heckmeck import words
+from tasban.engine.heckmeck.pieces import HIGHEST_TOTAL, TILES, worms_in, worms_on
+from tasban.engine.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
+from tasban.engine.heckmeck.turn import Floats, State, Turn
+from tasban.engine.position import Ending
+from tasban.engine.solver import TIE, Branch, Fork, Solver, in_chart_order
+from tasban.text import _
+from tasban.ui.games.drawing import InlineDice
+from tasban.ui.games.heckmeck.drawing import die
+
+
+class HeckmeckSolver(Solver[HeckmeckPosition]):
+    """Best play through the turn that starts at one table."""
+
+    def __init__(self, table: HeckmeckPosition) -> None:
+        self.table = table
+        self.stale_counts = BUST_KEEPS in table.switched
+        self.stopping = self._stopping()
+        self.turn = Turn(self.stopping, stale_counts=self.stale_counts)
+        self._endings: dict[int, Ending] = {}
+        self._forks: dict[int, Fork] = {}
+        self._branches: dict[int, Sequence[Branch]] = {}
+
+    def _stopping(self) -> Floats:
+        """The score for stopping with each total. No tile has more worms than a higher one."""
+        table, loss = self.table, -worms_in(self.table.at_risk)
+        scores = [table.score(total, loss) for total in range(HIGHEST_TOTAL + 1)]
+        for total in range(TILES[0], HIGHEST_TOTAL + 1):
+            if reach := table.takeable(total):
+                scores[total] = table.score(total, worms_on(reach[-1]))
+            for tile in table.stealable(total):
+                scores[total] = max(scores[total], table.score(total, worms_on(tile), stolen=True))
+        return np.array(scores, dtype=np.float64)
+
+    def node(self, position: HeckmeckPosition) -> int:
+        return self.turn.links.index[State.of(position.kept)]
+
+    def worth(self, position: HeckmeckPosition, seat: int) -> float:
+        match position.phase:
+            case Phase.THROW:
+                return float(self.turn.rolling[self.node(position)])
+            case Phase.STOP_OR_ROLL:
+                return float(self.turn.worth[self.node(position)])
+            case Phase.TAKE:
+                return float(self.stopping[position.counted])
+            case _:
+                return self.look_ahead(position, seat)
+
+    def branches(self, position: HeckmeckPosition) -> Sequence[Branch]:
+        node = self.node(position)
+        if node not in self._branches:
+            piles = self._sort_by_best_keep(self.turn.links.states[node])
+            self._branches[node] = in_chart_order(
+                self._branch(*keep, pile) for keep, pile in sorted(piles.items())
+            )
+        return self._branches[node]
+
+    def _sort_by_best_keep(self, state: State) -> dict[tuple[int, int], dict[SortedThrow, int]]:
+        worth = {
+            (face, count): float(self.turn.worth[self.turn.links.index[state.keeping(face, count)]])
+            for face in state.free
+            for count in range(1, state.left + 1)
+        }
+        free = state.free
+
+        def best_keep(throw: SortedThrow) -> tuple[int, int]:
+            keeps = [(face, count) for face in free if (count := throw.count(face))]
+            good_enough = max([worth[keep] for keep in keeps], default=0.0) - TIE
+            return next((keep for keep in keeps if worth[keep] >= good_enough), (0, 0))
+
+        return sort_throws(state.left, best_keep)
+
+    def _branch(self, face: int, count: int, pile: dict[SortedThrow, int]) -> Branch:
+        if face:
+            told = _(
+                "Keep {dice}",
+                dice=InlineDice(words.dice_of(face, count), (die(face, "held"),) * count),
+            )
+            return Branch(words.kept(face), told, pile, face)
+        event = words.NOTHING_NEW if self.stale_counts else words.BUST
+        return Branch(event, event, pile)
+
+    def _ending(self, total: int) -> Ending:
+        """How best play ends the turn on stopping with a worm and a total; 0 is a bust."""
+        if total not in self._endings:
+            claims = self.table.claims(total)
+            step = self.best_of(claims, self.table.seat) if claims else self.table.bust(total)
+            self._endings[total] = cast(Ending, self.play_on(step, self.table.seat))
+        return self._endings[total]
+
+    def fork(self, node: int, seat: int) -> Fork:
+        """The seat is the mover's, since nobody else decides."""
+        if node not in self._forks:
+            self._forks[node] = self._fork(node)
+        return self._forks[node]
+
+    def _fork(self, node: int) -> Fork:
+        turn, counted = self.turn, self.turn.links.counted
+        fork: list[tuple[int, Hashable]] = [
+            (ways, kept if turn.rolls_on[kept] else self._ending(int(counted[kept])))
+            for kept, ways in turn.keeps(node).items()
+        ]
+        if stale := turn.links.stale_ways[node]:
+            fork.append((stale, self._ending(int(counted[node]) if self.stale_counts else 0)))
+        return fork
+
+
+solved = lru_cache(maxsize=128)(HeckmeckSolver)

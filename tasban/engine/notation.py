@@ -1,0 +1,145 @@
+"""What the notation of every game shares: a query string's fields, goals and rule switches."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from dataclasses import fields as dataclass_fields
+from urllib.parse import parse_qsl
+
+from tasban.engine.position import Goal, P, Position
+from tasban.text import InputError, Listing, Words, _, quoted, tidy
+
+MAX_LENGTH = 2000
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A doubt in a rulebook: our reading, and the other one."""
+
+    other: str
+    """The other reading as notation, such as "bust=keep"."""
+    default: str
+    question: Words
+    default_words: Words
+    other_words: Words
+
+    @property
+    def name(self) -> str:
+        return self.other.partition("=")[0]
+
+    @property
+    def other_value(self) -> str:
+        return self.other.partition("=")[2]
+
+
+def refuse(name: str, reason: Words) -> InputError:
+    return InputError(_("{field}: {reason}", field=name, reason=reason))
+
+
+def refuse_value(name: str, value: str, allowed: Words) -> InputError:
+    return refuse(
+        name, _("{value} is not allowed; use {allowed}.", value=quoted(value), allowed=allowed)
+    )
+
+
+def split_query(notation: str) -> list[tuple[str, str]]:
+    """The tidied names and values of a query string, or of a whole link's."""
+    if len(notation) > MAX_LENGTH:
+        raise InputError(
+            _(
+                "The notation has {length} characters; the limit is {limit}.",
+                length=len(notation),
+                limit=MAX_LENGTH,
+            )
+        )
+    query = re.sub(r"^[^=&]*\?", "", notation).partition("#")[0]
+    pairs = [(tidy(name), tidy(value)) for name, value in parse_qsl(query, keep_blank_values=True)]
+    return [pair for pair in pairs if any(pair)]
+
+
+class Fields(dict[str, str]):
+    """The fields of one position, with readers that name the field when they refuse it."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        super().__init__()
+        for name, value in pairs:
+            if name in self:
+                raise refuse(quoted(name), _("this field is given twice; give it once."))
+            self[name] = value
+
+    def allow_only(self, names: Sequence[str]) -> None:
+        for name in self:
+            if name not in names:
+                allowed = Listing(names, either=True)
+                raise refuse(quoted(name), _("no such field; use {allowed}.", allowed=allowed))
+
+    def forbid(self, names: Iterable[str], reason: Words) -> None:
+        for name in names:
+            if name in self:
+                raise refuse(name, reason)
+
+    def choice(self, name: str, allowed: Sequence[str], default: str = "") -> str:
+        if name in self and self[name] not in allowed:
+            raise refuse_value(name, self[name], Listing(allowed, either=True))
+        return self.get(name, default)
+
+    def number(self, name: str, low: int, high: int, default: int) -> int:
+        value = self.get(name, str(default))
+        if not re.fullmatch("[0-9]{1,3}", value) or not low <= int(value) <= high:
+            raise refuse_value(name, value, _("a number from {low} to {high}", low=low, high=high))
+        return int(value)
+
+    def goal(self, kinds: Mapping[str, range | None]) -> Goal:
+        """The goal, where the first kind is the default and a range holds a kind's numbers."""
+        value = self.get("goal", next(iter(kinds)))
+        for kind, numbers in kinds.items():
+            for goal in [Goal(kind, n) for n in numbers] if numbers else [Goal(kind)]:
+                if str(goal) == value:
+                    return goal
+        allowed = [f"{kind}:{ns[0]}…{ns[-1]}" if ns else kind for kind, ns in kinds.items()]
+        raise refuse_value("goal", value, Listing(allowed, either=True))
+
+    def switched(self, switches: Iterable[Switch]) -> frozenset[str]:
+        return frozenset(
+            switch.other
+            for switch in switches
+            if self.choice(switch.name, [switch.default, switch.other_value]) == switch.other_value
+        )
+
+
+def own_fields(position: Position) -> list[str]:
+    shared = {field.name for field in dataclass_fields(Position)}
+    return [field.name for field in dataclass_fields(position) if field.name not in shared]
+
+
+def _plainly(value: object) -> str:
+    if isinstance(value, tuple):
+        return ".".join(map(_plainly, value)) or "none"
+    return str(value).lower()
+
+
+def write_plainly(start: P, position: P) -> dict[str, str]:
+    """For a game with no notation of its own: each field that differs from the start."""
+    changed = (n for n in own_fields(start) if getattr(position, n) != getattr(start, n))
+    return {name: _plainly(getattr(position, name)) for name in changed}
+
+
+def read_plainly(start: P, fields: Fields) -> P:
+    """Such a field is a whole number, a tuple of them, a truth value or a lower-case word."""
+
+    def number(name: str, typed: str) -> int:
+        if not re.fullmatch("-?[0-9]{1,9}", typed):
+            raise refuse_value(name, typed, _("whole numbers"))
+        return int(typed)
+
+    def read(name: str, typed: str) -> object:
+        match getattr(start, name):
+            case bool():
+                return fields.choice(name, ["true", "false"]) == "true"
+            case int():
+                return number(name, typed)
+            case tuple():
+                return tuple(number(name, part) for part in typed.split(".") if part != "none")
+        return typed
+
+    return start.but(**{n: read(n, fields[n]) for n in own_fields(start) if n in fields})

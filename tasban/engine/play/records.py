@@ -1,0 +1,147 @@
+"""A game as a text file that a person can read and type. docs/games.md gives the format."""
+
+import re
+
+from tasban.engine import games
+from tasban.engine.play.bots import bot
+from tasban.engine.play.match import Match, Player
+from tasban.engine.position import ROLL, Move, Position
+from tasban.text import InputError, _, quoted, tidy
+from tasban.text.files import decode, refuse_if_over
+
+FORMAT = 1
+MOST_MEGABYTES, MOST_LINES, MOST_NAME = 1, 20_000, 40
+
+
+def clean_name(name: str) -> str:
+    """One line of limited length. The zero-width non-joiner is part of Persian spelling."""
+    return " ".join("".join(c if c.isprintable() or c == "\u200c" else " " for c in name).split())[
+        :MOST_NAME
+    ]
+
+
+def write(match: Match) -> str:
+    start = match.start
+    lines = [f"tasban record {FORMAT}", f"start: {start}"]
+    for seat, (name, kind) in enumerate(match.players, start=1):
+        if name:
+            lines.append(f"player {seat}: {clean_name(name)}")
+        if kind:
+            lines.append(f"bot {seat}: {kind}")
+    if match.seed is not None:
+        lines.append(f"seed: {match.seed}")
+    turn, turn_is_new = 0, True
+    for at, (before, action, step) in enumerate(match.played, start=1):
+        if turn_is_new:
+            turn += 1
+            lines += ["", f"# turn {turn}, player {before.seat}"]
+        if not isinstance(action, Move):
+            lines.append("roll " + start.game.write_throw(before.cup, action))
+        elif (
+            action != ROLL or not action.rolls or at == len(match.played)
+        ):  # The throw that follows says it.
+            lines.append(action.id)
+        turn_is_new = bool(step.ending)
+    return "\n".join(lines) + "\n"
+
+
+def _check_version(line: str) -> None:
+    found = re.fullmatch(r"tasbanrecord:?v?(\d{1,9})", tidy(line.partition("#")[0]), re.ASCII)
+    if not found or not int(found[1]):
+        raise InputError(
+            _("a record starts with the line {line}.", line=f'"tasban record {FORMAT}"')
+        )
+    if int(found[1]) > FORMAT:
+        raise InputError(
+            _(
+                "this record is from a newer Tasban (format {n}). Update Tasban to open it.",
+                n=int(found[1]),
+            )
+        )
+
+
+def _start(line: str, near: Position) -> Match:
+    key, _colon, notation = line.partition(":")
+    if tidy(key) != "start":
+        raise InputError(
+            _("the first position comes next, such as {line}.", line='"start: game=tasban"')
+        )
+    start: Position = games.read_near(notation, near)
+    return Match(start, (Player(),) * start.players)
+
+
+def _take_heading(match: Match, line: str) -> bool:
+    key, _colon, name = line.partition(":")
+    value = name.partition("#")[0]
+    if found := re.fullmatch(r"(player|bot)(\d{1,3})", tidy(key), re.ASCII):
+        players, seat = list(match.players), int(found[2])
+        if not 1 <= seat <= len(players):
+            raise InputError(_("this game has no player {n}.", n=seat))
+        if found[1] == "bot":
+            bot(tidy(value), None)
+        change = {"bot": tidy(value)} if found[1] == "bot" else {"name": clean_name(name)}
+        players[seat - 1] = players[seat - 1]._replace(**change)
+        match.players = tuple(players)
+    elif tidy(key) == "seed":
+        match.seed = read_seed(value)
+    else:
+        return False
+    return True
+
+
+def read_seed(typed: str) -> int:
+    if not re.fullmatch(r"\d{1,18}", tidy(typed), re.ASCII):
+        raise InputError(
+            _(
+                "The seed {value} is not a whole number of up to 18 digits.",
+                value=quoted(typed.strip()),
+            )
+        )
+    return int(tidy(typed))
+
+
+def _take_action(match: Match, line: str) -> None:
+    text = tidy(line.partition("#")[0])
+    game = match.start.game
+
+    def is_typed(name: str | None) -> bool:
+        """People type "keep W" for keep:W."""
+        plain = tidy((name or "").partition("#")[0]).replace(":", "")
+        return name is not None and plain == text.replace(":", "")
+
+    moves = [move for move in match.position.moves if move.id == line.strip()] or [
+        move for move in match.position.moves if is_typed(move.id) or is_typed(move.alias)
+    ]
+    face = f"0-9{re.escape(game.symbols.lower())}"
+    thrown = re.fullmatch(f"(?:roll[:=]?)?([{face}][{face},.-]*)|roll[:=]?([0-9][^:]*)", text)
+    if thrown and not moves:
+        if ROLL in match.position.moves:
+            match.play(ROLL)
+        if not match.position.decider:
+            match.play(game.read_throw(match.position.cup, thrown[1] or thrown[2]))
+            return
+    ending = match.played[-1].step.ending if match.played else None
+    # The rules skip a choice of one, but people still write down which tile they took.
+    if moves or not (ending and is_typed(ending.event.id)):
+        match.play(moves[0] if moves else line.strip())
+
+
+def read(content: bytes, near: Position = games.FIRST.start) -> Match:
+    refuse_if_over(content, MOST_MEGABYTES)
+    numbered = enumerate(decode(content).split("\n"), start=1)
+    lines = [(number, line) for number, line in numbered if tidy(line)[:1] not in ("", "#")]
+    if len(lines) > MOST_LINES:
+        raise InputError(_("The record has more than the limit of {n} lines.", n=MOST_LINES))
+    lines += [(lines[-1][0] + 1 if lines else 1, "")] * (2 - len(lines))
+    number = 0
+    try:
+        number, line = lines[0]
+        _check_version(line)
+        number, line = lines[1]
+        match = _start(line, near)
+        for number, line in lines[2:]:  # noqa: B007
+            if match.played or not _take_heading(match, line):
+                _take_action(match, line)
+    except InputError as error:
+        raise InputError(_("Line {n}: {trouble}", n=number, trouble=error.words)) from None
+    return match

@@ -1,0 +1,169 @@
+"""What a solver is: a fast source of values, and best play worked out from them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, cast
+
+from tasban.dice import FACES, SortedThrow, sort_throws
+from tasban.engine.position import WIN, Ending, Event, Move, P, Position, Transition
+from tasban.text import InputError, Listing, Words, _
+
+TIE = 1e-12
+"""Values this close differ by rounding alone."""
+
+Fork = Sequence[tuple[int, Hashable]]
+"""A throw under best play: the ways to each `Ending`, and to each later throw."""
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Throws that come to the same thing, so that one of them can stand for all."""
+
+    event: Event
+    words: Words
+    throws: Mapping[SortedThrow, int]
+    face: int = 0
+    """The face that counts in all of them, if one does."""
+    cases: int | None = None
+    """How many equally likely cases the whole roll has, unless its dice are ordinary."""
+
+    @property
+    def total(self) -> int:
+        return self.cases or int(len(FACES) ** len(self.example))
+
+    @cached_property
+    def ways(self) -> int:
+        return sum(self.throws.values())
+
+    @cached_property
+    def example(self) -> SortedThrow:
+        return max(self.throws, key=self.throws.__getitem__)
+
+
+class Path(NamedTuple):
+    """One way for a turn to end, and the throws on the way."""
+
+    ending: Ending
+    chance: Fraction
+    throws: tuple[Branch, ...]
+
+
+def ranked(values: Mapping[Move, float]) -> list[Move]:
+    """Moves best first; equal ones by id."""
+    levels: dict[Move, float] = {}
+    level = float("inf")
+    for move in sorted(values, key=values.__getitem__, reverse=True):
+        level = levels[move] = level if level - values[move] <= TIE else values[move]
+    return sorted(levels, key=lambda move: (-levels[move], move.id))
+
+
+class Solver(ABC, Generic[P]):
+    """Values for the positions of one turn, and under `goal=win` for those that follow it."""
+
+    exact = True
+    caveat: Words | None = None
+    """Why its estimates are rougher than usual, if they are."""
+
+    @abstractmethod
+    def worth(self, position: P, seat: int) -> float:
+        """What a position is worth to a seat. A one-turn goal is the mover's, whoever asks."""
+
+    @abstractmethod
+    def branches(self, position: P) -> Sequence[Branch]:
+        """What the dice in the air can bring."""
+
+    def worth_after(self, step: Transition, seat: int) -> float:
+        if step.ending and step.position.goal != WIN:
+            return float(step.ending.score)
+        return self.worth(cast(P, step.position), seat)
+
+    def values(self, position: P) -> dict[Move, float]:
+        """What each move is worth to the seat that decides."""
+        seat = position.chooser
+        return {move: self.worth_after(step, seat) for move, step in position.choices().items()}
+
+    def ranking(self, position: P, values: Mapping[Move, float]) -> list[Move]:
+        return ranked(values)
+
+    def fraction(
+        self, step: Transition, seat: int, endings: Callable[[], Mapping[Ending, Fraction]]
+    ) -> Fraction | None:
+        """A step's exact worth, if it has one."""
+        if step.position.goal == WIN:
+            return None
+        return sum((end.score * chance for end, chance in endings().items()), Fraction())
+
+    def best_of(self, choices: Mapping[Move, Transition], seat: int) -> Transition:
+        if len(choices) == 1:
+            return next(iter(choices.values()))
+        values = {move: self.worth_after(step, seat) for move, step in choices.items()}
+        return choices[ranked(values)[0]]
+
+    def best_step(self, position: P) -> Transition:
+        return self.best_of(position.choices(), position.chooser)
+
+    def look_ahead(self, position: P, seat: int) -> float:
+        """A position's worth by the rules, from the worth of what follows it."""
+        if not position.dice_to_throw:
+            return self.worth_after(self.best_step(position), seat)
+        weighted = sum(
+            branch.ways * self.worth_after(position.land(branch.example), seat)
+            for branch in self.branches(position)
+        )
+        return float(weighted / position.cup.total)
+
+    def play_on(self, step: Transition, seat: int) -> Ending | P:
+        """Follow best play to the end of the turn, or to its next throw."""
+        while not (ending := step.ending or step.position.settled):
+            position = cast(P, step.position)
+            if position.dice_to_throw:
+                return position
+            step = self.best_step(position)
+        return ending._replace(worth=self.worth_after(step, seat))
+
+    def node(self, position: P) -> Hashable:
+        """What stands for a throw in `fork`. A solver with many throws uses something lighter."""
+        return position
+
+    def fork(self, node: Any, seat: int) -> Fork:
+        return [(b.ways, self.play_on(node.land(b.example), seat)) for b in self.branches(node)]
+
+
+class RulesSolver(Solver[P]):
+    """Any game's turn, by following its rules through every throw. It is exact, and slow."""
+
+    def __init__(self) -> None:
+        self._worths: dict[P, float] = {}
+
+    def worth(self, position: P, seat: int) -> float:
+        if position not in self._worths:
+            try:
+                self._worths[position] = self.look_ahead(position, seat)
+            except RecursionError:
+                raise InputError(_("This turn is too long to work out.")) from None
+        return self._worths[position]
+
+    def branches(self, position: P) -> Sequence[Branch]:
+        branches = []
+        for n, (after, pile) in enumerate(
+            sort_throws(position.dice_to_throw, position.land).items()
+        ):
+            example = next(iter(pile))
+            thrown = Event("".join(map(str, example)), Listing(example), "gain2", n)
+            event = after.ending.event if after.ending else thrown
+            branches.append(Branch(event, event, pile))
+        return in_chart_order(branches)
+
+
+def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:
+    return tuple(sorted(branches, key=lambda branch: branch.event.order))
+
+
+def final_worth(position: Position, seat: int) -> float:
+    """What a finished game is worth. A draw is shared, so that chances still add up to 1."""
+    if position.goal != WIN:
+        return float(position.final_score)
+    return float(seat in position.winners) if position.winners else 1 / position.players

@@ -1,0 +1,62 @@
+"""Tasban's turns at many tables at once, as a lookahead follows them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from tasban.engine.estimates.lookahead import Endings
+from tasban.engine.estimates.network import Array
+from tasban.engine.tasban import search
+from tasban.engine.tasban.rules import MOST_SHIPS, TasbanPosition
+from tasban.engine.tasban.win_chances import solved
+
+_CELLS_AT_ONCE = 100_000
+"""More would overflow the processor's cache."""
+
+
+@lru_cache(maxsize=8)
+def _evaluator(sails: bool, switched: frozenset[str]) -> search.Evaluator:
+    return search.Evaluator(solved(sails, switched), search.network_for(sails))
+
+
+class TasbanTurns:
+    """A table is a row of ships by their index in the fleet. Empty seats hold sunk ships."""
+
+    seats = MOST_SHIPS
+
+    def __init__(self, table: TasbanPosition) -> None:
+        self.evaluator = _evaluator(table.ships[0].sails is not None, table.switched)
+        self.start = np.zeros(MOST_SHIPS, dtype=np.intp)
+        self.start[: table.players] = self.evaluator.fleet.indexes(table.ships)
+        self.kinds = search.MENDED_HULL + 1 + (MOST_SHIPS - 1) * len(self.evaluator.damages)
+
+    def endings(self, tables: Array) -> Endings:
+        after = self.evaluator.endings(tables).swapaxes(0, 1)
+        is_open, mending = np.ones(after.shape[:2], dtype=np.bool_), search.MENDED_CANNON
+        is_open[:, mending : mending + 2] = after[:, mending : mending + 2, 0] > 0
+        is_open[:, mending + 2 :] = (tables[:, 1:] > 0).repeat(len(self.evaluator.damages), axis=1)
+        rows, kinds = np.nonzero(is_open)
+        after = after[rows, kinds]
+        may_move = after > 0
+        may_move[:, 0] &= kinds == search.DUD
+        passed = may_move.argmax(axis=1)
+        seated = (np.arange(MOST_SHIPS) + passed[:, None]) % MOST_SHIPS
+        return Endings(rows, kinds, np.take_along_axis(after, seated, axis=1), passed)
+
+    def estimate(self, tables: Array) -> tuple[Array, Array]:
+        return self.evaluator.chances(tables), (tables > 0).sum(axis=1) <= 2
+
+    def odds(self, tables: Array, chances: Array, weightiest: Sequence[int] = ()) -> Array:
+        step = max(1, _CELLS_AT_ONCE // self.kinds**2)
+        parts = (slice(at, at + step) for at in range(0, len(tables), step))
+        return np.concatenate([self._odds(tables[part], chances[part]) for part in parts])
+
+    def _odds(self, tables: Array, chances: Array) -> Array:
+        """Each ending's own indicator is carried through the turn, to learn how likely it is."""
+        which = np.eye(self.kinds, dtype=np.float32)[:, None].repeat(len(tables), axis=1)
+        results = np.concatenate([chances.swapaxes(0, 1), which], axis=2, dtype=np.float32)
+        opening = search.Search(self.evaluator, tables, results).run(tables > 0).opening
+        odds: Array = opening[:, MOST_SHIPS:].astype(np.float64)
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds

@@ -1,0 +1,1 @@
+"""How Heckmeck is drawn and explained."""

@@ -1,0 +1,160 @@
+"""What the pages say about a Heckmeck position."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+
+from tasban.dice import FACES, SortedThrow, sort_throws
+from tasban.engine.game import DecisionMap, Dice, Motion, Variant
+from tasban.engine.heckmeck import words
+from tasban.engine.heckmeck.pieces import DICE, WORM, worms_on
+from tasban.engine.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
+from tasban.engine.position import ROLL_AGAIN, WIN, Event, Move, Names, Played
+from tasban.engine.solver import Branch, in_chart_order
+from tasban.text import Listing, Percent, Words, _, n_
+
+
+def dice(position: HeckmeckPosition) -> list[Dice]:
+    waiting = 0 if position.thrown or position.over else position.left
+    return [
+        Dice("held", _("kept: total {total}", total=position.total), position.kept[::-1]),
+        Dice("thrown", _("just thrown"), position.thrown),
+        Dice("waiting", _("to roll"), (0,) * waiting),
+    ]
+
+
+def question(position: HeckmeckPosition) -> Words:
+    if position.phase is Phase.KEEP and set(position.thrown) <= set(position.kept):
+        return _("Only faces that are already kept.")
+    if position.phase is Phase.STOP_OR_ROLL and not position.may_roll:
+        return _("Nothing is left to roll.")
+    return {
+        Phase.THROW: _("Roll the dice that are left") if position.kept else _("The first roll"),
+        Phase.KEEP: _("Which face do you keep?"),
+        Phase.STOP_OR_ROLL: _("Stop, or roll again?"),
+        Phase.TAKE: _("Which tile do you take?"),
+    }[position.phase]
+
+
+def risk(position: HeckmeckPosition) -> Fraction:
+    """The chance that the next roll shows only faces already kept."""
+    return Fraction(len(set(position.kept)), len(FACES)) ** position.left
+
+
+def _risk_words(position: HeckmeckPosition) -> Words:
+    chance = Percent(risk(position), 0)
+    if BUST_KEEPS in position.switched:
+        return _("no new face this roll: {risk}", risk=chance)
+    return _("a bust this roll: {risk}", risk=chance)
+
+
+def detail(position: HeckmeckPosition, move: Move) -> Words | None:
+    after, ending = position.choices()[move]
+    assert isinstance(after, HeckmeckPosition)
+    if move == ROLL_AGAIN:
+        return _risk_words(position)
+    if ending and ending.event == words.BUST:
+        lost = position.at_risk
+        return _("lose tile {tile}", tile=lost[0]) if lost else _("no tile")
+    if ending and position.phase is Phase.TAKE:
+        return words.worms(worms_on(int(ending.event.order)))
+    if ending:
+        return ending.event
+    if after.phase is Phase.TAKE:
+        return _("take a tile with {total}", total=after.total)
+    if not after.may_roll:
+        return _("total {total}, no further roll", total=after.total)
+    return n_(
+        "total {total}, {n} die left", "total {total}, {n} dice left", after.left, total=after.total
+    )
+
+
+def remark(position: HeckmeckPosition, move: Move, names: Names) -> Words | None:
+    after, ending = position.choices()[move]
+    if position.goal == WIN and after.over:
+        return _("“{move}” ends the game.", move=move)
+    if move != words.STOP or not ending or ending.event != words.BUST:
+        return None
+    if WORM in position.kept:
+        return _("This total takes no tile, so stopping is a bust.")
+    return _("Without a worm, stopping is a bust.")
+
+
+def together(events: Sequence[Event]) -> Words | None:
+    tiles = sorted(int(event.order) for event in events if event != words.BUST)
+    if len(tiles) < len(events):
+        return None
+    if events[0].id.startswith("steal"):
+        return _("Steal {tile}", tile=Listing(tiles, either=True))
+    if len(tiles) > 2:
+        return _("Tile {low} to {high}", low=tiles[0], high=tiles[-1])
+    return _("Tile {tile}", tile=Listing(tiles, either=True))
+
+
+@cache
+def _countable(dice: int, kept: frozenset[int], *, stale_counts: bool) -> Sequence[Branch]:
+    def kind_of(throw: SortedThrow) -> Event:
+        if kept.issuperset(throw):
+            return words.NOTHING_NEW if stale_counts else words.BUST
+        return words.NEW_FACE if WORM in kept else words.A_WORM if WORM in throw else words.NO_WORM
+
+    return in_chart_order(Branch(e, e, pile) for e, pile in sort_throws(dice, kind_of).items())
+
+
+def countable(position: HeckmeckPosition) -> Sequence[Branch]:
+    stale_counts = BUST_KEEPS in position.switched
+    return _countable(position.left, frozenset(position.kept), stale_counts=stale_counts)
+
+
+def neighbours(position: HeckmeckPosition) -> Iterator[Variant]:
+    grill, (mine, *theirs) = position.grill, position.stacks
+    if mine:
+        unstacked = position.but(
+            grill=tuple(sorted(grill + mine[-1:])), stacks=(mine[:-1], *theirs)
+        )
+        yield Variant(_("Without tile {tile} at stake", tile=mine[-1]), unstacked)
+    for tile in {worms_on(tile): tile for tile in reversed(grill)}.values() if grill[1:] else ():
+        stacked = position.but(
+            grill=tuple(t for t in grill if t != tile), stacks=((*mine, tile), *theirs)
+        )
+        yield Variant(_("With tile {tile} at stake", tile=tile), stacked)
+    for face in sorted(set(position.kept)) if position.phase is Phase.STOP_OR_ROLL else ():
+        kept, name = list(position.kept), words.face_name(face)
+        kept.remove(face)
+        if face in kept:
+            yield Variant(
+                _("With one {face} fewer kept", face=name), position.but(kept=tuple(kept))
+            )
+        if position.left > 1:
+            yield Variant(_("With one more {face} kept", face=name), position.keeping(face, 1))
+
+
+def dice_to_tap(position: HeckmeckPosition) -> dict[int, Move]:
+    return {face: words.keep(face) for face in {*position.thrown} - {*position.kept}}
+
+
+def motion(played: Played) -> Motion | None:
+    before, (after, ending) = played.before, played.step
+    assert isinstance(before, HeckmeckPosition) and isinstance(after, HeckmeckPosition)
+    if ending is None or ending.event == words.BUST:
+        return ending and Motion("bust", before.seat, before.seat)
+    taken = after.stacks[after.index_of(before.seat)][-1]
+    owners = [before.seat_of(n) for n, stack in enumerate(before.stacks) if taken in stack]
+    return Motion("take", next(iter(owners), 0), before.seat)
+
+
+def decision_map(position: HeckmeckPosition) -> DecisionMap | None:
+    """Every total and number of dice left that the faces kept can make."""
+    faces = sorted(set(position.kept))
+    if not 0 < len(faces) < len(FACES):
+        return None
+    level = [position.but(phase=Phase.STOP_OR_ROLL, kept=tuple(faces), thrown=())]
+    cells: dict[tuple[int, int], HeckmeckPosition] = {}
+    for _count in range(len(faces), DICE):
+        found = {(cell.total, cell.left): cell for cell in level}
+        cells |= found
+        level = [cell.keeping(face, 1) for cell in found.values() for face in faces]
+    if position.phase is Phase.STOP_OR_ROLL and position.left:
+        cells[position.total, position.left] = position
+    kept = Dice("held", _("With these faces kept, one or more of each:"), tuple(reversed(faces)))
+    return DecisionMap(_("Map: stop or roll again?"), _("total"), _("dice left"), kept, cells)

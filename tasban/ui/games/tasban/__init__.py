@@ -1,0 +1,1 @@
+"""How Tasban is drawn and explained."""
