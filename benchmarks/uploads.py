@@ -25,7 +25,7 @@ from teaching import teaching
 
 from tasban.lessons.experiments.upload import Upload
 from tasban.text import InputError
-from tasban.views.screen import Screen
+from tasban.ui.screen import Screen
 
 PLAIN = {
     "30 throws as xlsx": lambda: xlsx(row_of(5, 5, 6, 1, 2, 3) * 30),

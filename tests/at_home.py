@@ -9,7 +9,7 @@ from tasban.lessons import loading
 from tasban.lessons.at_home import HomeLessonView, HomeworkView
 from tasban.lessons.steps.colour import Colour
 from tasban.lessons.steps.marked import Marked
-from tasban.views.session import Session
+from tasban.ui.session import Session
 
 
 def at_home(made, view=HomeworkView, seed=1):

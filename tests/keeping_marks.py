@@ -10,7 +10,7 @@ from tasban.classroom.markbook.grid import Grid
 from tasban.classroom.markbook.score import Score
 from tasban.classroom.markbook.view import MarkbookView
 from tasban.notebooks import Shelf
-from tasban.views.session import Session
+from tasban.ui.session import Session
 
 
 class Markbook:

@@ -15,8 +15,8 @@ from tasban.lessons.steps.invent import Invent
 from tasban.lessons.steps.predict import Predict
 from tasban.lessons.view import LoneLessonView
 from tasban.notebooks import Shelf
-from tasban.views.screen import Screen
-from tasban.views.session import Session
+from tasban.ui.screen import Screen
+from tasban.ui.session import Session
 
 NUMBERS = [
     nb.name.removeprefix("lesson-")

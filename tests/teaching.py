@@ -16,7 +16,7 @@ from tasban.classroom.store import Store
 from tasban.notebooks import Shelf
 from tasban.server.room.messages import TEACHERS_PAGES, Sit
 from tasban.server.room.views import view_for
-from tasban.views.session import Session
+from tasban.ui.session import Session
 
 
 class Class:

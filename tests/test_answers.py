@@ -13,7 +13,8 @@ from tasban.exercises.answers import readings
 from tasban.exercises.arithmetic import value_of
 from tasban.exercises.questions import Question, Wrong
 from tasban.lessons import Blank, Lesson, Table
-from tasban.text import InputError, el, half_up
+from tasban.text import InputError, half_up
+from tasban.ui.markup import el
 
 ONE_FIVE = Question("", Fraction(10, 36), wrong=[Wrong(Fraction(1, 3), "thirds", "")])
 MEAN = Question("", Fraction(7, 6), kind="number")

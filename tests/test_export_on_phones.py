@@ -7,7 +7,7 @@ from learning import NUMBERS, lesson
 from tasban.export import on_paper
 from tasban.lessons import Lesson, Question
 from tasban.lessons.homework_sheets import ClassSet
-from tasban.text import el
+from tasban.ui.markup import el
 
 COUNT_REQUESTS = """navigator.storage.persist = async () => {
   sessionStorage.requests = Number(sessionStorage.requests ?? 0) + 1;

@@ -8,7 +8,8 @@ import pytest
 
 from tasban.lessons import Lesson, chance, paper
 from tasban.lessons.illustrations import MOST_KILOBYTES
-from tasban.text import InputError, Prose
+from tasban.text import InputError
+from tasban.ui.prose import Prose
 
 NUMBERS = {"p": chance(lambda dice: dice[0] == dice[1], 2), "n": 4, "double": 6}
 PNG = b"\x89PNG\r\n\x1a\n"

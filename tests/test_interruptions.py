@@ -9,7 +9,7 @@ from widgets import frame, offered, press, send, text, wake
 
 from tasban.classroom.state import RoomState
 from tasban.classroom.store import Store
-from tasban.views.protocol import Tap
+from tasban.ui.protocol import Tap
 
 STEPS = """
 from tasban.lessons import OneDie, Wrong

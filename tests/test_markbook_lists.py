@@ -15,7 +15,7 @@ from tasban.classroom.markbook.book import Book
 from tasban.classroom.markbook.list_preview import ListPreview
 from tasban.text import InputError
 from tasban.text.files import as_workbook, as_xlsx
-from tasban.views.screen import Screen
+from tasban.ui.screen import Screen
 
 CLASS = ["Mina Rad", "Omid Rad", "Zoë Lee"]
 

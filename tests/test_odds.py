@@ -14,9 +14,9 @@ from tasban.engine.advice import solver_for
 from tasban.engine.games import GAMES
 from tasban.engine.payoff import payoff
 from tasban.engine.play.match import Player
+from tasban.ui.charts import payoff_picture
 from tasban.ui.games.drawing import PALETTE
-from tasban.views import working
-from tasban.views.charts import payoff_picture
+from tasban.ui.parts import working
 
 PAIR = "game=tasban&held=55&left=4"
 

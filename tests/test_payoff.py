@@ -10,8 +10,8 @@ import tasban
 from tasban.engine.advice import distinct, solver_for
 from tasban.engine.games import GAMES
 from tasban.engine.payoff import Payoff, payoff, turning_point
-from tasban.text import el
-from tasban.views.verdict import headline
+from tasban.ui.markup import el
+from tasban.ui.parts.verdict import headline
 
 GOALS = {
     "tasban": ["win", "alike:3", "alike:5"],

@@ -16,7 +16,7 @@ from tasban.engine.position import ROLL
 from tasban.exercises.practice import MAKERS, rules
 from tasban.exercises.practice.released import TOPICS
 from tasban.lessons.steps.marked import as_stored
-from tasban.text import el
+from tasban.ui.markup import el
 
 KINDS = [maker for makers in MAKERS.values() for maker in makers]
 WORMS = dict(zip(range(21, 37), map(int, "1111222233334444"), strict=True))

@@ -9,7 +9,7 @@ from tasban.engine.play import records
 from tasban.engine.play.match import Match, Player
 from tasban.engine.play.mistakes import mistake
 from tasban.engine.play.review import Reviewer, review
-from tasban.views import verdict
+from tasban.ui.parts import verdict
 
 HEAD = "tasban record 1\nstart: game=heckmeck"
 

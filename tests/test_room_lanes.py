@@ -9,7 +9,7 @@ import pytest
 from tasban.classroom.state import RoomState
 from tasban.server.room import host as hosting
 from tasban.server.room.messages import Ask, Leave, Say, Settings, Sit
-from tasban.views.session import Session
+from tasban.ui.session import Session
 
 PATIENCE = 60
 

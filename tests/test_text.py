@@ -7,7 +7,9 @@ import pytest
 from babel.messages.pofile import read_po
 
 import tasban
-from tasban.text import Number, Percent, Prose, Ratio, _, el, n_, whole
+from tasban.text import Number, Percent, Ratio, _, n_, whole
+from tasban.ui.markup import el
+from tasban.ui.prose import Prose
 
 PACKAGE = Path(tasban.__file__).parent
 

@@ -9,8 +9,8 @@ from teaching import Class
 from widgets import arrive, frame, offered, press, send, session, stored, tap, text, wake
 
 import tasban
-from tasban.views.protocol import Tap
-from tasban.views.saved_games import MOST_GAMES
+from tasban.ui.pages.saved_games import MOST_GAMES
+from tasban.ui.protocol import Tap
 
 START = "game=tasban&ships=8.12345.2,3.24.1&held=55&left=3"
 PAGES = {

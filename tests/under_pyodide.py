@@ -14,8 +14,8 @@ from tasban.export.browser import view_of
 from tasban.lessons import OneThrow
 from tasban.lessons.running import run
 from tasban.notebooks import Notebook
-from tasban.views.protocol import Tap, Wake
-from tasban.views.session import Session
+from tasban.ui.protocol import Tap, Wake
+from tasban.ui.session import Session
 
 NOTATIONS = [
     "game=tasban",

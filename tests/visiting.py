@@ -16,7 +16,7 @@ from jupyter_server.services.kernels.connection.base import (
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 
-from tasban.views.protocol import Frame
+from tasban.ui.protocol import Frame
 
 PROTOCOL = "v1.kernel.websocket.jupyter.org"
 

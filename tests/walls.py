@@ -14,7 +14,7 @@ from tasban.engine import games
 from tasban.lessons import loading
 from tasban.lessons.entries import Trials
 from tasban.server.assets import OURS
-from tasban.views.assets import joined, plotly_script, script
+from tasban.ui.assets import joined, plotly_script, script
 from tasban.website.frame import document, style
 
 COURSE = [*(f"lesson-{number}" for number in NUMBERS), "check-1", "check-2"]

@@ -4,7 +4,7 @@ import re
 from html import unescape
 from uuid import uuid4
 
-from tasban.views.protocol import Arrive, Tap, Wake
+from tasban.ui.protocol import Arrive, Tap, Wake
 
 
 def session(page):

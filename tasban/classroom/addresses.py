@@ -8,7 +8,8 @@ from functools import lru_cache
 import psutil
 import segno
 
-from tasban.text import Element, Raw, _, el
+from tasban.text import _
+from tasban.ui.markup import Element, Raw, el
 
 _VIRTUAL_NAME = re.compile(
     "docker|veth|virbr|br-|bridge|vmnet|vmware|vbox|virtual|vnic|wsl|tun|tap|vpn|wg|ppp|ipsec"

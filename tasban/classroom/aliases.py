@@ -1,7 +1,8 @@
 """The names and codes that pupils are given. Stored rooms rely on the order of the names."""
 
-from tasban.text import Element, Words, _, el
+from tasban.text import Words, _
 from tasban.text.numbers import localised
+from tasban.ui.markup import Element, el
 
 _COLOURS = (
     _("Blue"),

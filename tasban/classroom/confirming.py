@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from tasban.text import Element, Words, _, el
-from tasban.views.screen import Screen
+from tasban.text import Words, _
+from tasban.ui.markup import Element, el
+from tasban.ui.screen import Screen
 
 
 class AskFirst:

@@ -16,11 +16,12 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.step import Step
 from tasban.lessons.steps.talk import Result, Talk
-from tasban.text import DIRECTION, Child, Element, InputError, Words, _, el, n_
-from tasban.views.protocol import Tap
-from tasban.views.screen import Screen
-from tasban.views.tournament import Tournaments
-from tasban.views.view import View
+from tasban.text import DIRECTION, InputError, Words, _, n_
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.tournament import Tournaments
+from tasban.ui.protocol import Tap
+from tasban.ui.screen import Screen
+from tasban.ui.view import View
 
 _PRETENDERS_AT_ONCE = 4
 

@@ -13,10 +13,10 @@ from tasban.classroom.state import Pupil, RoomState
 from tasban.engine import games
 from tasban.lessons import loading
 from tasban.lessons.steps.step import PARTS, tally
-from tasban.text import LANGUAGES, Child, Element, InputError, Words, _, el, n_
-from tasban.text.markup import InLanguage
-from tasban.views.links import explorers, read_link
-from tasban.views.screen import Form, Screen
+from tasban.text import LANGUAGES, InputError, Words, _, n_
+from tasban.ui.markup import Child, Element, InLanguage, el
+from tasban.ui.parts.links import explorers, read_link
+from tasban.ui.screen import Form, Screen
 
 _PRETEND_PUPILS = 24
 

@@ -11,9 +11,10 @@ from tasban.classroom.markbook.rooms import update_copies
 from tasban.classroom.school import School
 from tasban.classroom.state import RoomState
 from tasban.lessons import loading
-from tasban.text import Child, Element, InputError, _, el, n_
+from tasban.text import InputError, _, n_
 from tasban.text.dates import date_and_time
-from tasban.views.screen import Screen
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Screen
 
 
 class EarlierRooms:

@@ -12,8 +12,9 @@ from tasban.classroom.store import Store
 from tasban.lessons.entries import Trials
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.step import Translate, values
-from tasban.text import Child, Element, _, el, n_
-from tasban.views.screen import Screen
+from tasban.text import _, n_
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Screen
 
 _FIRST_SHOWN = 20
 _MOST_BY_HAND = 100

@@ -10,9 +10,10 @@ from tasban.classroom.store import Store
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Pace, Progress, Room
 from tasban.notebooks import Shelf
-from tasban.text import Child, _, el
-from tasban.views.links import explorers
-from tasban.views.screen import Screen
+from tasban.text import _
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.links import explorers
+from tasban.ui.screen import Screen
 
 ROOM_CLOSED = _("The teacher has closed the room. Your work is saved.")
 

@@ -12,11 +12,12 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.step import Step
 from tasban.lessons.view import LessonView, RoomView
 from tasban.notebooks import Notebook, Shelf
-from tasban.text import Child, InputError, Words, _, el
-from tasban.views.explorer import ExplorerView
-from tasban.views.guide import GuideView
-from tasban.views.protocol import Tap
-from tasban.views.screen import Form, Notice, Screen
+from tasban.text import InputError, Words, _
+from tasban.ui.markup import Child, el
+from tasban.ui.pages.explorer import ExplorerView
+from tasban.ui.pages.guide import GuideView
+from tasban.ui.protocol import Tap
+from tasban.ui.screen import Form, Notice, Screen
 
 
 class PupilView(LessonView):

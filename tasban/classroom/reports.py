@@ -22,12 +22,12 @@ from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.marked import by_idea, idea
 from tasban.lessons.steps.step import PARTS, Step, Wall, values
 from tasban.lessons.steps.talk import Result
-from tasban.text import DIRECTION, Child, _, el
-from tasban.text.markup import InLanguage
-from tasban.views.jobs import Jobs
-from tasban.views.saving import save_buttons
-from tasban.views.screen import Screen
-from tasban.views.tournament import Tournaments
+from tasban.text import DIRECTION, _
+from tasban.ui.jobs import Jobs
+from tasban.ui.markup import Child, InLanguage, el
+from tasban.ui.parts.saving import save_buttons
+from tasban.ui.parts.tournament import Tournaments
+from tasban.ui.screen import Screen
 
 _LABEL_CHARACTERS = 60
 

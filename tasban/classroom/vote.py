@@ -13,13 +13,14 @@ from tasban.engine.position import Move, Position
 from tasban.lessons.entries import Entry, Vote
 from tasban.lessons.room import Room
 from tasban.lessons.steps.step import tally, values
-from tasban.text import Child, InputError, _, el
-from tasban.views.board import table
-from tasban.views.charts.payoff_picture import still
-from tasban.views.choices import OnDice, choices
-from tasban.views.picking import is_picked
-from tasban.views.screen import Notice, Screen
-from tasban.views.verdict import verdict
+from tasban.text import InputError, _
+from tasban.ui.charts.payoff_picture import still
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.board import table
+from tasban.ui.parts.choices import OnDice, choices
+from tasban.ui.parts.picking import is_picked
+from tasban.ui.parts.verdict import verdict
+from tasban.ui.screen import Notice, Screen
 
 _MOST_LISTED = 6
 

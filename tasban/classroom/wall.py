@@ -16,10 +16,10 @@ from tasban.classroom.state import RoomState
 from tasban.lessons import loading
 from tasban.lessons.steps.step import Wall
 from tasban.lessons.view import parts_strip
-from tasban.text import LANGUAGES, Child, InputError, Words, _, el
-from tasban.text.markup import InLanguage
-from tasban.views.screen import Screen
-from tasban.views.view import Arrival
+from tasban.text import LANGUAGES, InputError, Words, _
+from tasban.ui.markup import Child, InLanguage, el
+from tasban.ui.screen import Screen
+from tasban.ui.view import Arrival
 
 
 @dataclass(frozen=True)

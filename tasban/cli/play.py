@@ -17,8 +17,9 @@ from tasban.cli.common import (
     whole_number,
 )
 from tasban.engine.progress import progress_bar
-from tasban.text import _, el, half_up, tidy
+from tasban.text import _, half_up, tidy
 from tasban.text.numbers import Numeral
+from tasban.ui.markup import el
 
 _GAMES_A_PROCESS = 100
 """Fewer would not pay for starting one."""

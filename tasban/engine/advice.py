@@ -14,7 +14,8 @@ from tasban.engine import games
 from tasban.engine.chain import Chain
 from tasban.engine.position import ROLL, WIN, Ending, Event, Move, Position, Transition
 from tasban.engine.solver import TIE, Path, Solver, final_worth
-from tasban.text import InputError, Percent, Words, _, el, half_up
+from tasban.text import InputError, Percent, Words, _, half_up
+from tasban.ui.markup import el
 
 MOST_TURNS = 100_000_000
 _CLOSE_CHANCE, _CLOSE_AMOUNT, _CLOSE_ESTIMATE = 0.002, 0.015, 0.01

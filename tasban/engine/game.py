@@ -13,9 +13,9 @@ from tasban.engine.estimates.deepening import Deepening
 from tasban.engine.notation import Fields, Switch, own_fields, read_plainly, write_plainly
 from tasban.engine.position import ROLL, WIN, Event, Goal, Move, Names, P, Played, Position
 from tasban.engine.solver import Branch, Path, RulesSolver, Solver
-from tasban.text import Child, Element, InputError, Number, Words, _, el
-from tasban.text.markup import Attribute
+from tasban.text import InputError, Number, Words, _
 from tasban.ui.games.drawing import TapTo, die
+from tasban.ui.markup import Attribute, Child, Element, el
 
 _NO_TAPS: Mapping[int, Mapping[str, Attribute]] = MappingProxyType({})
 

@@ -24,7 +24,8 @@ from tasban.engine.advice import (
 from tasban.engine.game import Variant
 from tasban.engine.position import WIN, Ending, Names, Position, Tone
 from tasban.engine.solver import TIE, Branch
-from tasban.text import Child, InputError, Listing, Number, Percent, Signed, Words, _, el
+from tasban.text import InputError, Listing, Number, Percent, Signed, Words, _
+from tasban.ui.markup import Child, el
 
 _LEVEL = 1e-9
 """A gain this small is rounding."""

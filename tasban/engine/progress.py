@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Any
 
-from tasban.text import el
 from tasban.text.numbers import localised
+from tasban.ui.markup import el
 
 _WIDTH, _SECONDS_APART = 30, 0.3
 

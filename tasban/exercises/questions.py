@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from tasban.exercises.answers import readings
 from tasban.exercises.rounding import LEAST_FIGURES, Kind, Reading, leading_place, to_figures
-from tasban.text import Child, InputError, Number, Percent, Words, _, el, formula
+from tasban.text import InputError, Number, Percent, Words, _
 from tasban.text.numbers import Numeral, has_persian_digits
+from tasban.ui.markup import Child, el
+from tasban.ui.prose import formula
 
 _MOST_PLACES = 6
 """An answer that would need more decimal places is written with a power of ten."""

@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tasban.views.session import Session
-    from tasban.views.view import View
+    from tasban.ui.session import Session
+    from tasban.ui.view import View
 
 _LATER = {"numpy": "numpy"} | dict.fromkeys(
     ("charset_normalizer", "openpyxl", "xlsxwriter", "xml"), "spreadsheets"
@@ -71,7 +71,7 @@ def _for_the_worker(work: Callable[..., object]) -> Callable[..., str]:
 
 def session_of(shown: object) -> "Session | None":
     """Return the session of one of our widgets, and None for anything else."""
-    from tasban.views.session import Session
+    from tasban.ui.session import Session
 
     session = getattr(shown, "session", None)
     return session if isinstance(session, Session) else None
@@ -95,7 +95,7 @@ def start(path: str, lang: str, homework: bool) -> None:
     _do_without_what_is_missing()
     from tasban.lessons.running import run
     from tasban.notebooks import Notebook
-    from tasban.views.session import Session
+    from tasban.ui.session import Session
 
     shown = run(Notebook(Path(path), 0)).shown
     views = filter(None, (view_of(output, lang, homework=homework) for output in shown))
@@ -104,7 +104,7 @@ def start(path: str, lang: str, homework: bool) -> None:
 
 @_for_the_worker
 def answer(place: int, request: str, upload: Any) -> object:
-    from tasban.views.protocol import read_request
+    from tasban.ui.protocol import read_request
 
     content = upload.to_bytes() if upload else b""
     return _sessions[place].reply_to(read_request(json.loads(request)), content).as_plain()

@@ -10,7 +10,8 @@ from tasban.export.page import Around
 from tasban.export.parts import Part, Parts, compressed
 from tasban.export.rehearsal import Rehearsal
 from tasban.notebooks import OURS, Notebook, Shelf
-from tasban.text import Child, Raw, Words, _, el
+from tasban.text import Words, _
+from tasban.ui.markup import Child, Raw, el
 
 _NO_OTHER_LANGUAGE = '[data-do^="lang:"]{display:none!important}'
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from tasban.lessons import Lesson, paper
 from tasban.lessons.homework import class_questions
-from tasban.text import DIRECTION, Child, Raw, Words, _, el
+from tasban.text import DIRECTION, Words, _
+from tasban.ui.markup import Child, Raw, el
 
 SEED = 1
 """The questions are those of the first printed sheet from this seed, so the teacher has a key."""

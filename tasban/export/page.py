@@ -8,8 +8,9 @@ from typing import Any
 from tasban.export.parts import STATIC, Part
 from tasban.export.rehearsal import Drawn
 from tasban.lessons import paper
-from tasban.text import Child, Raw, _, el
-from tasban.views import assets
+from tasban.text import _
+from tasban.ui import assets
+from tasban.ui.markup import Child, Raw, el
 from tasban.website import frame
 
 GENERATOR = el("meta", name="generator", content="tasban export")

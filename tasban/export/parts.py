@@ -13,7 +13,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from tasban.export import packs, runtime
-from tasban.views.assets import plotly_script
+from tasban.ui.assets import plotly_script
 
 STATIC = Path(__file__).with_name("static")
 _OF_PYODIDE = {"loader": "pyodide.mjs", "glue": "pyodide.asm.mjs", "wasm": "pyodide.asm.wasm"}

@@ -1,6 +1,6 @@
 """A notebook's Markdown in an export, with its formulas drawn."""
 
-from tasban.text import el
+from tasban.ui.markup import el
 from tasban.website.prose import Renderer
 
 

@@ -19,10 +19,11 @@ from tasban.lessons.handing_in import KINDS, NO_EXAM
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.invent import Invent
 from tasban.notebooks import Notebook
-from tasban.text import Child, InputError, Raw, _, el
-from tasban.views.protocol import Arrive, Frame
-from tasban.views.session import Session
-from tasban.views.view import View
+from tasban.text import InputError, _
+from tasban.ui.markup import Child, Raw, el
+from tasban.ui.protocol import Arrive, Frame
+from tasban.ui.session import Session
+from tasban.ui.view import View
 from tasban.website.prose import direction, prose
 from tasban.website.titles import tab_title
 

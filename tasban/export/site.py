@@ -14,8 +14,9 @@ from tasban.export.parts import STATIC, digest
 from tasban.export.rehearsal import Drawn, Rehearsal
 from tasban.lessons import plan
 from tasban.notebooks import OURS, Notebook
-from tasban.text import LANGUAGES, Child, InputError, _, el
-from tasban.views import assets
+from tasban.text import LANGUAGES, InputError, _
+from tasban.ui import assets
+from tasban.ui.markup import Child, el
 from tasban.website import frame
 from tasban.website.home import TITLE, Home
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import cycle
 from math import ceil, floor, isfinite, log10
 
-from tasban.text import Element, el
 from tasban.ui.games.drawing import INK, PALETTE
+from tasban.ui.markup import Element, el
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM, _ROW = 600, 70, 575, 34, 270, 20
 _COLOURS = (PALETTE["gain3"], PALETTE["harm"], INK, PALETTE["special"])

@@ -10,7 +10,8 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.lone_room import HomeworkRoom
 from tasban.lessons.steps.step import Learner, Step, Translate
 from tasban.lessons.view import LoneLessonView
-from tasban.text import Child, _, el
+from tasban.text import _
+from tasban.ui.markup import Child, el
 
 
 class HomeLessonView(LoneLessonView):

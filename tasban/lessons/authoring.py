@@ -11,7 +11,8 @@ from traceback import walk_tb
 from typing import Any
 
 from tasban.kernel import ipython_shell
-from tasban.text import Child, InputError, Number, Words, _, el, quoted
+from tasban.text import InputError, Number, Words, _, quoted
+from tasban.ui.markup import Child, el
 
 running_here = ContextVar("running", default=False)
 """Whether the caller is a notebook that this process runs by itself, with no kernel."""

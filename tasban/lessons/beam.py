@@ -5,8 +5,9 @@ from fractions import Fraction
 from math import copysign, tanh
 
 from tasban.engine.position import Tone
-from tasban.text import Element, Number, Raw, _, el
+from tasban.text import Number, _
 from tasban.ui.games.drawing import GOLD, INK, PALETTE, numeral
+from tasban.ui.markup import Element, Raw, el
 
 _WOOD, _HEAVIEST, _THICK = "#e0ad6e", 56, 17
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tasban.lessons.arguments import listed
-from tasban.text import Child, Element, Signed, Words, check_language, el
-from tasban.text.markup import InLanguage
+from tasban.text import Signed, Words, check_language
 from tasban.ui.games.drawing import INK, PALETTE
+from tasban.ui.markup import Child, Element, InLanguage, el
 
 _GAIN, _LOSS = PALETTE["gain2"], PALETTE["loss"]
 

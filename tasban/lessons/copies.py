@@ -13,7 +13,8 @@ from typing import Any
 from urllib.parse import quote
 
 from tasban.notebooks import MY_LESSONS, Notebook
-from tasban.text import DIRECTION, LANGUAGES, InputError, _, el
+from tasban.text import DIRECTION, LANGUAGES, InputError, _
+from tasban.ui.markup import el
 
 PREFIX = "my-"
 """Before the name of a copy's page and files."""

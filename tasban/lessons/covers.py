@@ -7,8 +7,8 @@ from random import Random
 
 from tasban.dice import FACES
 from tasban.lessons.lesson import Lesson
-from tasban.text import Child, Element, Raw, el
 from tasban.ui.games.drawing import INK, PALETTE, die
+from tasban.ui.markup import Child, Element, Raw, el
 
 _BLUE, _LIGHT, _AMBER, _RED = (PALETTE[tone] for tone in ("gain3", "gain1", "loss", "harm"))
 

@@ -21,9 +21,10 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.matching import match
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Learner, Step
-from tasban.text import Child, Words, _, el, n_
-from tasban.views.protocol import Download
-from tasban.views.screen import Form, Reveal, Screen
+from tasban.text import Words, _, n_
+from tasban.ui.markup import Child, el
+from tasban.ui.protocol import Download
+from tasban.ui.screen import Form, Reveal, Screen
 
 NO_EXAM = _("This is practice, not an exam: a keen pupil can read the key from the page.")
 KINDS: dict[Kind, Words] = {"lesson": _("Lesson"), "homework": _("Homework")}

@@ -9,7 +9,8 @@ from random import Random
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.ask import Ask, HomeworkAsk, Practice
 from tasban.lessons.steps.step import own_rng
-from tasban.text import InputError, _, el
+from tasban.text import InputError, _
+from tasban.ui.markup import el
 
 _FEWEST_QUESTIONS = 5
 _PUPILS_TO_COMPARE = 5

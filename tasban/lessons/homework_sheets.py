@@ -9,9 +9,10 @@ from tasban.lessons.homework import class_questions, count_different
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.paper import document
 from tasban.lessons.steps.ask import Ask
-from tasban.text import Child, Element, InputError, Raw, Words, _, el, n_
+from tasban.text import InputError, Words, _, n_
 from tasban.text.numbers import Numeral
-from tasban.views.assets import joined
+from tasban.ui.assets import joined
+from tasban.ui.markup import Child, Element, Raw, el
 
 MOST_VERSIONS = 200
 _STYLE = Path(__file__).with_name("homework.css")

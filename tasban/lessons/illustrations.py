@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from tasban.engine.games import GAMES
-from tasban.text import Element, InputError, Listing, Prose, Words, _, el, quoted, tex, tidy
-from tasban.text.prose import check_formulas
+from tasban.text import InputError, Listing, Words, _, quoted, tidy
+from tasban.ui.formulas import tex
+from tasban.ui.markup import Element, el
+from tasban.ui.prose import Prose, check_formulas
 
 MOST_KILOBYTES = 100
 """A picture travels again with every tap on its step."""

@@ -39,10 +39,11 @@ from tasban.lessons.steps.talk import Result, Talk
 from tasban.lessons.steps.touch import Touch
 from tasban.lessons.still_pictures import Shown, drawn, still_picture
 from tasban.lessons.tables import Blank, Table, Tree
-from tasban.text import InputError, Words, _, check_language, el, quoted
-from tasban.text.prose import number_words
-from tasban.views.picking import is_picked
-from tasban.views.verdict import verdict
+from tasban.text import InputError, Words, _, check_language, quoted
+from tasban.ui.markup import el
+from tasban.ui.parts.picking import is_picked
+from tasban.ui.parts.verdict import verdict
+from tasban.ui.prose import number_words
 
 S = TypeVar("S", bound=Step)
 Texts = str | Sequence[str]

@@ -12,7 +12,8 @@ from tasban.lessons.editions import EDITIONS, Translator, differences
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.running import Run, is_running, run
 from tasban.notebooks import OURS, Notebook, Shelf, notebooks_in
-from tasban.text import InputError, Listing, Words, _, el, quoted, tidy
+from tasban.text import InputError, Listing, Words, _, quoted, tidy
+from tasban.ui.markup import el
 
 _NAMES_A_LESSON = re.compile(
     r"\bLesson\(|^from tasban\.lessons import (\([^)]*|.*)\bLesson\b", re.M

@@ -7,9 +7,10 @@ from pathlib import Path
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.steps.fill import Fill
 from tasban.lessons.steps.step import PARTS, Step
-from tasban.text import DIRECTION, Child, Element, Raw, Words, _, el
-from tasban.views.assets import joined
-from tasban.views.assets import style as of_views
+from tasban.text import DIRECTION, Words, _
+from tasban.ui.assets import joined
+from tasban.ui.assets import style as of_views
+from tasban.ui.markup import Child, Element, Raw, el
 
 _PAPER = Path(__file__).with_name("paper.css")
 

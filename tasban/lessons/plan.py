@@ -6,7 +6,8 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.paper import ages, document, key, worksheet
 from tasban.lessons.steps.step import PARTS
 from tasban.notebooks import OURS
-from tasban.text import Child, Element, Words, _, el
+from tasban.text import Words, _
+from tasban.ui.markup import Child, Element, el
 
 _DOING = {
     "rules": _("Show the position. Give only the rules that this lesson needs."),

@@ -6,8 +6,9 @@ from tasban.lessons.lesson import Lesson
 from tasban.lessons.lone_room import LoneRoom
 from tasban.lessons.steps.step import Step
 from tasban.lessons.view import LessonView
-from tasban.text import Child, _, el, n_
-from tasban.views.screen import Screen
+from tasban.text import _, n_
+from tasban.ui.markup import Child, el
+from tasban.ui.screen import Screen
 
 _room = lru_cache(maxsize=1)(LoneRoom)
 

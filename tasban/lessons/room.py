@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from tasban.dice import OrderedThrow
 from tasban.lessons.entries import Entry
-from tasban.text import Child
-from tasban.views.screen import Screen
+from tasban.ui.markup import Child
+from tasban.ui.screen import Screen
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from tasban.engine.position import Position
 from tasban.lessons.arguments import kind_of
 from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.tables import Blank, Cell, Table, Tree, plain
-from tasban.text import Child, InputError, Words, _, el
+from tasban.text import InputError, Words, _
+from tasban.ui.markup import Child, el
 
 Shown = str | Position | Words | Picture | Table | Tree | None
 """A position or its notation, or something drawn."""

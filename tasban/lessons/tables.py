@@ -8,8 +8,9 @@ from typing import NamedTuple
 from tasban.exercises.answers import Kind
 from tasban.exercises.questions import Wrong
 from tasban.lessons.arguments import listed, wrong_answers
-from tasban.text import Child, Element, InputError, Words, _, el
-from tasban.text.prose import number_words
+from tasban.text import InputError, Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.prose import number_words
 
 
 @dataclass(frozen=True, eq=False)

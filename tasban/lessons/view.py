@@ -12,10 +12,11 @@ from tasban.lessons.lone_room import LoneRoom
 from tasban.lessons.matching import match
 from tasban.lessons.room import Room
 from tasban.lessons.steps.step import Learner, Step, Translate
-from tasban.text import DIRECTION, LANGUAGES, Child, Element, _, el
-from tasban.views.screen import Reveal, Screen, ToggleFold
-from tasban.views.tournament import Tournaments
-from tasban.views.view import Arrival, View
+from tasban.text import DIRECTION, LANGUAGES, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.tournament import Tournaments
+from tasban.ui.screen import Reveal, Screen, ToggleFold
+from tasban.ui.view import Arrival, View
 
 
 def parts_strip(steps: Sequence[Step], step: Step) -> Element:

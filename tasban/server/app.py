@@ -43,7 +43,7 @@ from tasban.server.site import Options, Site
 from tasban.server.voila import Publisher
 from tasban.server.web import NotFound, QuietHandler
 from tasban.text import InputError
-from tasban.views.assets import plotly_script
+from tasban.ui.assets import plotly_script
 
 log = logging.getLogger("tasban")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tornado.web import HTTPError, RequestHandler
 
-from tasban.views.assets import STATIC, joined, plotly_script, script
+from tasban.ui.assets import STATIC, joined, plotly_script, script
 from tasban.website.frame import style
 
 OURS = Path(__file__).with_name("static")

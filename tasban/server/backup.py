@@ -21,9 +21,10 @@ from tasban.classroom.database import UnreadableRoomsError
 from tasban.notebooks import my_lessons
 from tasban.server.assets import OURS
 from tasban.server.web import TeacherHandler
-from tasban.text import Child, InputError, Raw, _, el
+from tasban.text import InputError, _
 from tasban.text.dates import date_and_time
-from tasban.views.assets import joined
+from tasban.ui.assets import joined
+from tasban.ui.markup import Child, Raw, el
 
 T = TypeVar("T")
 

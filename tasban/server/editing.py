@@ -15,8 +15,9 @@ from tasban.server import lab
 from tasban.server.assets import OURS
 from tasban.server.lab_process import LabProcess
 from tasban.server.web import Handler, apart
-from tasban.text import InputError, Raw, _, el
-from tasban.views.assets import joined
+from tasban.text import InputError, _
+from tasban.ui.assets import joined
+from tasban.ui.markup import Raw, el
 
 RELOAD_ON_RETURN = """
 addEventListener("submit", ({ target }) => {

@@ -23,9 +23,10 @@ from tasban.lessons.homework import has_homework
 from tasban.server.assets import OURS
 from tasban.server.room.worker import Worker
 from tasban.server.web import TeacherHandler, apart
-from tasban.text import LANGUAGES, Child, InputError, Raw, Words, _, el
-from tasban.views.assets import joined
-from tasban.views.assets import script as script_of_views
+from tasban.text import LANGUAGES, InputError, Words, _
+from tasban.ui.assets import joined
+from tasban.ui.assets import script as script_of_views
+from tasban.ui.markup import Child, Raw, el
 from tasban.website.frame import as_script
 
 TITLE = _("Publish without a server")

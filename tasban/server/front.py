@@ -9,8 +9,9 @@ from tasban.server.access import SharedSite
 from tasban.server.class_site import ClassSite
 from tasban.server.joining import JoinHandler
 from tasban.server.web import apart, language_of
-from tasban.text import Child, InputError, Raw, _, el, n_
+from tasban.text import InputError, _, n_
 from tasban.text.dates import date_and_time
+from tasban.ui.markup import Child, Raw, el
 from tasban.website.home import TITLE, Home
 
 

@@ -13,7 +13,8 @@ from tasban.server.class_site import ClassSite, tab_name
 from tasban.server.guessing import TooManyTriesError
 from tasban.server.listener import HEADROOM
 from tasban.server.web import Handler
-from tasban.text import LANGUAGES, Child, InputError, Words, _, el, tidy
+from tasban.text import LANGUAGES, InputError, Words, _, tidy
+from tasban.ui.markup import Child, el
 
 _REMOVED = _(
     "The teacher has removed a pupil of this device. Only the teacher can put them back. After "

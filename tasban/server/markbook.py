@@ -18,8 +18,8 @@ from tasban.server.class_site import NOT_ALLOWED
 from tasban.server.pages import PageHandler
 from tasban.server.web import check_request, language_of
 from tasban.text import _
-from tasban.views.protocol import read_request
-from tasban.views.session import Session, log
+from tasban.ui.protocol import read_request
+from tasban.ui.session import Session, log
 
 
 class Host:

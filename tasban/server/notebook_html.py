@@ -10,7 +10,8 @@ from tasban.lessons.running import in_cell
 from tasban.notebooks import Notebook
 from tasban.server import troubles
 from tasban.server.pool import Outputs
-from tasban.text import Child, InputError, el
+from tasban.text import InputError
+from tasban.ui.markup import Child, el
 from tasban.website.frame import as_script
 from tasban.website.prose import direction, prose
 

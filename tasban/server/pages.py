@@ -15,9 +15,10 @@ from tasban.server.room.messages import TEACHERS_PAGES
 from tasban.server.room.views import is_held_in_room
 from tasban.server.voila import Publisher
 from tasban.server.web import FULL, Handler
-from tasban.text import Child, Raw, _, el
-from tasban.views.session import OLD_BROWSER, Session
-from tasban.views.view import Blank
+from tasban.text import _
+from tasban.ui.markup import Child, Raw, el
+from tasban.ui.session import OLD_BROWSER, Session
+from tasban.ui.view import Blank
 from tasban.website.frame import as_script
 from tasban.website.titles import tab_title
 

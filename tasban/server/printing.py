@@ -10,8 +10,9 @@ from tornado.web import HTTPError
 from tasban.lessons import Lesson, homework_sheets, loading, plan
 from tasban.lessons.homework import practice_of
 from tasban.server.web import Handler, apart
-from tasban.text import Element, InputError, Words, _, el, whole
+from tasban.text import InputError, Words, _, whole
 from tasban.text.numbers import localised
+from tasban.ui.markup import Element, el
 
 _USUAL_COUNT, _USUAL_SEED = 35, 1
 

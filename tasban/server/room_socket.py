@@ -18,7 +18,8 @@ from tasban.server.rate_limit import MessageLimit
 from tasban.server.room.messages import TEACHERS_PAGES, Ask, Leave, Sit
 from tasban.server.room.views import is_held_in_room
 from tasban.server.web import FULL, TAKEN_OVER, check_request, language_of
-from tasban.text import InputError, Words, el
+from tasban.text import InputError, Words
+from tasban.ui.markup import el
 
 _TRY_LATER, _FLOOD = 1013, 1008
 _WHICH_PUPIL = 4002

@@ -8,7 +8,8 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from tasban.text import InputError, _, el
+from tasban.text import InputError, _
+from tasban.ui.markup import el
 
 log = logging.getLogger("tasban")
 

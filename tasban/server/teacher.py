@@ -9,7 +9,8 @@ from tasban.server import left_open
 from tasban.server.access import SharedSite
 from tasban.server.class_site import ClassSite
 from tasban.server.web import Handler, TeacherHandler
-from tasban.text import Raw, Words, _, el, n_
+from tasban.text import Words, _, n_
+from tasban.ui.markup import Raw, el
 
 # The secret comes after "#", which no server sees, and leaves the address at once.
 _SIGN_IN_FROM_LINK = """

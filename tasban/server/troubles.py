@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from tasban.notebooks import Notebook
-from tasban.text import DIRECTION, LANGUAGES, _, el
+from tasban.text import DIRECTION, LANGUAGES, _
+from tasban.ui.markup import el
 
 log = logging.getLogger("tasban")
 

@@ -11,8 +11,9 @@ from tornado.web import HTTPError, RequestHandler
 
 from tasban.server import assets, troubles
 from tasban.server.site import Site
-from tasban.text import LANGUAGES, Child, InputError, Raw, Words, _, el
-from tasban.views.session import FAULT
+from tasban.text import LANGUAGES, InputError, Words, _
+from tasban.ui.markup import Child, Raw, el
+from tasban.ui.session import FAULT
 from tasban.website.frame import column, document, header
 
 T = TypeVar("T")

@@ -1,1 +1,1 @@
-"""Markup, views and charts."""
+"""Markup, formulas, the view protocol, charts and pages. Nothing here knows its host."""

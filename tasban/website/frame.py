@@ -4,8 +4,9 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from tasban.text import DIRECTION, LANGUAGES, Child, Raw, Words, _, el
-from tasban.views import assets
+from tasban.text import DIRECTION, LANGUAGES, Words, _
+from tasban.ui import assets
+from tasban.ui.markup import Child, Raw, el
 
 Link = Callable[[str, str], str]
 """From a path such as "page/tasban" and a language to an address. The home page's path is blank."""

@@ -14,11 +14,12 @@ from tasban.lessons import Lesson, copies, loading, paper, plan
 from tasban.lessons.covers import cover
 from tasban.lessons.homework import has_homework
 from tasban.notebooks import Notebook, Shelf
-from tasban.text import Child, InputError, Words, _, el
+from tasban.text import InputError, Words, _
+from tasban.ui.charts import payoff_picture
 from tasban.ui.games.drawing import die
-from tasban.views import why
-from tasban.views.charts import payoff_picture
-from tasban.views.choices import card
+from tasban.ui.markup import Child, el
+from tasban.ui.parts import why
+from tasban.ui.parts.choices import card
 from tasban.website.frame import Link, header
 from tasban.website.titles import TITLES
 

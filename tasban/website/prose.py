@@ -8,7 +8,8 @@ from urllib.parse import unquote
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from tasban.notebooks import Notebook
-from tasban.text import DIRECTION, Child, Raw, el
+from tasban.text import DIRECTION
+from tasban.ui.markup import Child, Raw, el
 from tasban.website.visible import only_visible
 
 _PICTURE_TAG = re.compile(r"""<img\b("[^"]*"|'[^']*'|[^'">])*>""", re.I)

@@ -2,7 +2,8 @@
 
 from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook
-from tasban.text import Child, Words, _
+from tasban.text import Words, _
+from tasban.ui.markup import Child
 
 TITLES: dict[str, Words] = {
     "best-play": _("What best play looks like"),

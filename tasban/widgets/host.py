@@ -13,11 +13,12 @@ from tasban.engine import games
 from tasban.engine.position import Position
 from tasban.kernel import guard_widget_handlers
 from tasban.labs.checks import NotDone
-from tasban.text import DIRECTION, Child, InputError, check_language, el
-from tasban.views import assets
-from tasban.views.protocol import Reply, Request, read_request
-from tasban.views.session import FAULT, Session
-from tasban.views.view import View
+from tasban.text import DIRECTION, InputError, check_language
+from tasban.ui import assets
+from tasban.ui.markup import Child, el
+from tasban.ui.protocol import Reply, Request, read_request
+from tasban.ui.session import FAULT, Session
+from tasban.ui.view import View
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -12,13 +12,14 @@ from tasban.lessons import Lesson, authoring, loading
 from tasban.lessons.preview import StepPreview
 from tasban.lessons.steps.step import Step
 from tasban.lessons.view import LoneLessonView
-from tasban.text import DIRECTION, Child, el
-from tasban.views.explorer import ExplorerView
-from tasban.views.guide import GuideView
-from tasban.views.pieces import BoardView
-from tasban.views.play_game import GameView
-from tasban.views.screen import Screen
-from tasban.views.strategy_lab import StrategyLabView
+from tasban.text import DIRECTION
+from tasban.ui.markup import Child, el
+from tasban.ui.pages.composable import BoardView
+from tasban.ui.pages.explorer import ExplorerView
+from tasban.ui.pages.guide import GuideView
+from tasban.ui.pages.play_game import GameView
+from tasban.ui.pages.strategy_lab import StrategyLabView
+from tasban.ui.screen import Screen
 
 if sys.platform == "emscripten":
     from tasban.widgets.plain import Page, PositionPage

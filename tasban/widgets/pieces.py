@@ -11,11 +11,11 @@ import traitlets
 
 from tasban.engine import games
 from tasban.engine.position import Move, Position
-from tasban.text import Child
-from tasban.views import assets
-from tasban.views.own_chart import OwnChartView
-from tasban.views.pieces import BoardView, OddsView, PayoffView, PositionView
-from tasban.views.view import View
+from tasban.ui import assets
+from tasban.ui.markup import Child
+from tasban.ui.pages.composable import BoardView, OddsView, PayoffView, PositionView
+from tasban.ui.pages.own_chart import OwnChartView
+from tasban.ui.view import View
 from tasban.widgets.host import Page, PositionPage
 
 if TYPE_CHECKING:

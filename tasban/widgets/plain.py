@@ -4,8 +4,8 @@ from typing import Any
 
 from tasban.engine import games
 from tasban.engine.position import Position
-from tasban.views.session import Session
-from tasban.views.view import View
+from tasban.ui.session import Session
+from tasban.ui.view import View
 
 
 class Page:

@@ -7,7 +7,8 @@ from learning import alone, lesson
 from widgets import html, press, text
 
 from tasban.lessons import Overlap
-from tasban.text import InputError, el
+from tasban.text import InputError
+from tasban.ui.markup import el
 
 
 def test_the_answers():

@@ -9,8 +9,9 @@ from widgets import press, text
 
 from tasban.lessons import LongRun, paper
 from tasban.lessons.pictures.picture import Controls
-from tasban.text import InputError, el
-from tasban.views.screen import Screen
+from tasban.text import InputError
+from tasban.ui.markup import el
+from tasban.ui.screen import Screen
 
 
 def reading(name, after, seed):

@@ -10,7 +10,7 @@ from widgets import press, text
 from tasban.lessons import Flow, paper
 from tasban.lessons.pictures.picture import Controls
 from tasban.text import InputError
-from tasban.text.prose import Prose
+from tasban.ui.prose import Prose
 
 HALF = Fraction(1, 2)
 

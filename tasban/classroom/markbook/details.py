@@ -12,8 +12,9 @@ from tasban.classroom.markbook.sheet import Place, Sheet, line_form, own
 from tasban.lessons.entries import Answer
 from tasban.lessons.hand_in import Task
 from tasban.lessons.marks import counted_place
-from tasban.text import Child, Element, Words, _, el, n_
+from tasban.text import Words, _, n_
 from tasban.text.dates import date_and_time
+from tasban.ui.markup import Child, Element, el
 
 FOR_GOOD = _("It cannot be brought back. Go on?")
 WITH_THE_ROOMS = _(

@@ -11,7 +11,8 @@ from tasban.classroom.markbook.marker import Marker
 from tasban.classroom.markbook.names import Roster, key, orders
 from tasban.classroom.markbook.sheet import own
 from tasban.notebooks import Shelf
-from tasban.text import Child, Element, _, el, n_
+from tasban.text import _, n_
+from tasban.ui.markup import Child, Element, el
 
 _MOST_NAMED = 50
 

@@ -10,9 +10,10 @@ from tasban.classroom.markbook.list_file import TOO_LARGE, read_list
 from tasban.classroom.markbook.sheet import own
 from tasban.lessons.hand_in import LONGEST_NAME
 from tasban.spreadsheets import letter
-from tasban.text import Child, Element, Words, _, el, n_
-from tasban.views.picker import Part, picker
-from tasban.views.screen import Screen
+from tasban.text import Words, _, n_
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.picker import Part, picker
+from tasban.ui.screen import Screen
 
 PREVIEW = "preview"
 """The key of the preview's card."""

@@ -7,8 +7,9 @@ from tasban.classroom.markbook.grid import Column, who
 from tasban.classroom.markbook.names import likeness
 from tasban.classroom.markbook.score import Score
 from tasban.classroom.markbook.sheet import Sheet, own
-from tasban.text import Child, Element, _, el
-from tasban.views.screen import Form
+from tasban.text import _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Form
 
 _MOST_AT_ONCE = 50
 _ALIKE = 0.5

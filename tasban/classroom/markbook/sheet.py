@@ -7,8 +7,9 @@ from functools import partial
 from tasban.classroom.confirming import AskFirst
 from tasban.classroom.markbook.book import Book
 from tasban.classroom.markbook.grid import Grid, Slip, pupils_in
-from tasban.text import Child, Element, Words, el
-from tasban.views.screen import Form, Screen
+from tasban.text import Words
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Form, Screen
 
 
 def own(text: str) -> Element:

@@ -6,7 +6,8 @@ from tasban.classroom.markbook.grid import WAYS, Column, Row
 from tasban.classroom.markbook.score import Score, later
 from tasban.classroom.markbook.sheet import Place, Sheet, own
 from tasban.lessons.marks import WHAT_COUNTS
-from tasban.text import Child, Element, _, el
+from tasban.text import _
+from tasban.ui.markup import Child, Element, el
 
 
 def _cell(sheet: Sheet, row: Row, column: Column) -> Element:

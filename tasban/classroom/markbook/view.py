@@ -22,11 +22,12 @@ from tasban.classroom.markbook.table import table
 from tasban.classroom.markbook.workbook import workbook
 from tasban.notebooks import Shelf
 from tasban.spreadsheets.limits import MOST_MEGABYTES
-from tasban.text import Child, Element, InputError, Words, _, el, n_
+from tasban.text import InputError, Words, _, n_
 from tasban.text.dates import date_and_time
-from tasban.views.protocol import Download
-from tasban.views.screen import CloseFold, Form, Reveal, Screen
-from tasban.views.view import Arrival, View
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.protocol import Download
+from tasban.ui.screen import CloseFold, Form, Reveal, Screen
+from tasban.ui.view import Arrival, View
 
 _MOST_IDEAS = 6
 _MILLISECONDS_BETWEEN_LOOKS = 3000

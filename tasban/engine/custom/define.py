@@ -14,8 +14,9 @@ from tasban.engine.custom.values import Values
 from tasban.engine.custom.words import OwnWords, Said, names_in
 from tasban.engine.games import GAMES, OWN_GAMES
 from tasban.engine.progress import progress_bar
-from tasban.text import LANGUAGES, el, tidy
+from tasban.text import LANGUAGES, tidy
 from tasban.ui.games.custom.drawing import Drawn
+from tasban.ui.markup import el
 
 _NODES_WORTH_A_BAR, _SHARE_OF_THE_WALK = 50_000, 0.55
 

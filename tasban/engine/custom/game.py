@@ -19,9 +19,10 @@ from tasban.engine.games import read_fields
 from tasban.engine.notation import Fields
 from tasban.engine.position import WIN, Event, Goal, Move, Names
 from tasban.engine.solver import Solver
-from tasban.text import Element, InputError, Listing, Words, _, el
+from tasban.text import InputError, Listing, Words, _
 from tasban.ui.games.custom import drawing
 from tasban.ui.games.drawing import InlineDice, TapTo, die
+from tasban.ui.markup import Element, el
 
 _BEST_DARING, _MARGIN_A_NOTCH = 5, 0.005
 

@@ -11,7 +11,8 @@ from itertools import chain, pairwise, takewhile, zip_longest
 from typing import Any
 
 from tasban.engine.position import Ending, Event, Move, Tone
-from tasban.text import LANGUAGES, Number, Percent, Words, _, el
+from tasban.text import LANGUAGES, Number, Percent, Words, _
+from tasban.ui.markup import el
 
 Said = str | Mapping[str, str]
 """One text for every language, or one for each."""

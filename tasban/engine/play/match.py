@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tasban.dice import Cup, Throw
 from tasban.engine.position import WIN, Move, Played, Position
-from tasban.text import Words, el
+from tasban.text import Words
+from tasban.ui.markup import el
 
 MOST_TURNS = 1000
 """Poor players can make a game last for ever."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from tasban.engine.advice import Advice, Option, cannot_end_better, is_surely_worse
 from tasban.engine.payoff import Payoff, between
 from tasban.engine.position import Names
-from tasban.text import Child, Number, Words, _
+from tasban.text import Number, Words, _
+from tasban.ui.markup import Child
 
 GRADES = {0.08: _("A big chance missed"), 0.04: _("Worth a second look"), 0.01: _("A small slip")}
 """By the least chance to win that a move gives away."""

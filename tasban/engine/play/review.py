@@ -11,7 +11,8 @@ from tasban.engine.advice import advice_from
 from tasban.engine.play.match import Match
 from tasban.engine.play.mistakes import Mistake, mistake, points
 from tasban.engine.position import Move, Played, Position
-from tasban.text import Words, _, el, n_
+from tasban.text import Words, _, n_
+from tasban.ui.markup import el
 
 _PRAISED_BELOW, _FEWEST_DECISIONS, _LEAST_HABIT = 0.02, 5, 0.01
 _SHOWN_AS_NOTHING = 0.0005

@@ -9,7 +9,8 @@ from tasban.exercises.practice import mistakes, rules
 from tasban.exercises.practice.making import added, some_chance, table, telling, worked
 from tasban.exercises.practice.positions import some_kept, tray
 from tasban.exercises.questions import Question, Wrong
-from tasban.text import Listing, Percent, Ratio, _, el
+from tasban.text import Listing, Percent, Ratio, _
+from tasban.ui.markup import el
 
 _WEIGH = _("Multiply each value by its chance, and add.")
 

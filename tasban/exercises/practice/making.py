@@ -8,7 +8,9 @@ from math import gcd
 from random import Random
 
 from tasban.exercises.questions import Question, Wrong
-from tasban.text import Child, Element, Words, _, el, formula
+from tasban.text import Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.prose import formula
 
 Maker = Callable[[Random], Question]
 

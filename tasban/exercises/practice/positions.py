@@ -9,7 +9,7 @@ from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.position import Position
 from tasban.engine.tasban.rules import Phase, TasbanPosition, groups
 from tasban.engine.tasban.ship import CANNONS
-from tasban.text import Child
+from tasban.ui.markup import Child
 
 
 def is_dud(throw: OrderedThrow, cannons: tuple[int, ...] = CANNONS) -> bool:

@@ -21,7 +21,8 @@ from tasban.export.pruning.tracing import (
 )
 from tasban.lessons import Lesson, homework, paper, running
 from tasban.notebooks import Notebook
-from tasban.text import InputError, _, el
+from tasban.text import InputError, _
+from tasban.ui.markup import el
 
 _NEVER_THE_SAME = re.compile(
     r"\b(import|from) (time|datetime|secrets|uuid)\b"

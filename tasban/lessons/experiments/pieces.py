@@ -7,10 +7,11 @@ from typing import Any, Literal, NamedTuple
 
 from tasban.dice import FACES, Cup, OrderedThrow
 from tasban.engine.game import Dice
-from tasban.text import Element, InputError, Raw, Words, _, el, quoted
+from tasban.text import InputError, Words, _, quoted
 from tasban.text.numbers import localised
 from tasban.ui.games.drawing import GOLD, INK, PAPER, die
-from tasban.views.dice_pad import TAP_EACH_DIE
+from tasban.ui.markup import Element, Raw, el
+from tasban.ui.parts.dice_pad import TAP_EACH_DIE
 
 Piece = Literal["die", "coin", "spinner", "counter"]
 MOST_FACES, LONGEST_NAME = 60, 20

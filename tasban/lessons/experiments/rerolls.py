@@ -12,7 +12,8 @@ from tasban.engine.advice import advise, is_chance, solver_for
 from tasban.engine.position import Ending, Event, Position
 from tasban.lessons.experiments.trials import Trial
 from tasban.lessons.tables import Blank, Cell, Tree, TreeNode
-from tasban.text import Words, _, el
+from tasban.text import Words, _
+from tasban.ui.markup import el
 
 _MOST_BRANCHES, _MOST_THROWS = 300, 12
 """Of a tree that is worth drawing."""

@@ -17,9 +17,8 @@ from tasban.lessons.experiments.results import Results
 from tasban.lessons.experiments.trials import Pair
 from tasban.lessons.pictures.dot_plot import dot_plot
 from tasban.lessons.tables import Cell, Table
-from tasban.text import Child, Element, Listing, Number, Percent, Words, _, el, n_
-from tasban.ui.games.drawing import PALETTE, tone_style
-from tasban.views.charts.axes import (
+from tasban.text import Listing, Number, Percent, Words, _, n_
+from tasban.ui.charts.axes import (
     BAND,
     BLUE,
     GREY,
@@ -31,10 +30,12 @@ from tasban.views.charts.axes import (
     plot,
     steps_up_to,
 )
-from tasban.views.charts.figure import Chart, Json, label
-from tasban.views.grids import chip
-from tasban.views.grids import grid as dice_grid
-from tasban.views.screen import Screen
+from tasban.ui.charts.figure import Chart, Json, label
+from tasban.ui.games.drawing import PALETTE, tone_style
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.grids import chip
+from tasban.ui.parts.grids import grid as dice_grid
+from tasban.ui.screen import Screen
 
 ResultChart = Callable[[Screen, Results, bool], Child]
 

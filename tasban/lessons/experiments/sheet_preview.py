@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from tasban.exercises.rolls.candidates import Candidate
 from tasban.spreadsheets import Sheet, letter
-from tasban.text import Child, Element, Words, _, el
-from tasban.views.screen import Screen
+from tasban.text import Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Screen
 
 FIRST_ROWS, _LAST_ROWS, MORE_ROWS, _MOST_ROWS = 8, 4, 40, 400
 _MOST_COLUMNS, _MOST_CELLS, _LONGEST_TEXT = 40, 4000, 24

@@ -14,10 +14,11 @@ from tasban.lessons.experiments.trials import OneDie, Trial
 from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.room import Progress
 from tasban.spreadsheets.limits import MOST_MEGABYTES
-from tasban.text import Child, Element, Number, Words, _, el, n_
-from tasban.views.counting_hands import count_boxes, hand_counts
-from tasban.views.dice_pad import dice_pad
-from tasban.views.screen import Form, Screen
+from tasban.text import Number, Words, _, n_
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.counting_hands import count_boxes, hand_counts
+from tasban.ui.parts.dice_pad import dice_pad
+from tasban.ui.screen import Form, Screen
 
 
 def virtual(

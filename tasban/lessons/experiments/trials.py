@@ -15,8 +15,9 @@ from tasban.engine import games
 from tasban.lessons.arguments import listed
 from tasban.lessons.entries import fingerprint
 from tasban.lessons.experiments.pieces import WORDINGS, Piece, Pieces
-from tasban.text import Child, InputError, Listing, Number, Words, _, quoted
-from tasban.views.dice_pad import DrawsDice
+from tasban.text import InputError, Listing, Number, Words, _, quoted
+from tasban.ui.markup import Child
+from tasban.ui.parts.dice_pad import DrawsDice
 
 Pair = tuple[str, str]
 """An outcome's row and column in a two-way table."""

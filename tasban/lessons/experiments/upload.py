@@ -15,9 +15,10 @@ from tasban.lessons.experiments.repeats import was_exported, was_uploaded
 from tasban.lessons.tables import Table
 from tasban.spreadsheets import letter
 from tasban.spreadsheets.limits import time_limit
-from tasban.text import Child, Element, InputError, Words, _, el, n_
-from tasban.views.picker import Part, picker
-from tasban.views.screen import Screen
+from tasban.text import InputError, Words, _, n_
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.picker import Part, picker
+from tasban.ui.screen import Screen
 
 
 class Upload:

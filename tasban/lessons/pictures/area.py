@@ -9,9 +9,11 @@ from tasban.engine.position import Tone
 from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import Child, Element, InputError, Percent, Words, _, el, formula
+from tasban.text import InputError, Percent, Words, _
 from tasban.ui.games.drawing import INK
-from tasban.views.grids import chip
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.grids import chip
+from tasban.ui.prose import formula
 
 Cell = tuple[int, int]
 _CELLS: tuple[Cell, ...] = ((0, 0), (0, 1), (1, 0), (1, 1))

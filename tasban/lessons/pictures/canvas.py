@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from tasban.engine.position import Tone
-from tasban.text import Child, Element, Raw, Words, el
+from tasban.text import Words
 from tasban.ui.games.drawing import PALETTE
+from tasban.ui.markup import Child, Element, Raw, el
 
 WIDTH = 336
 _TO_THE_EM = 16

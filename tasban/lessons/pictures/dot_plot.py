@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from tasban.lessons.pictures.canvas import WIDTH, canvas, dots, label, line
-from tasban.text import Child, Element, Words, _
+from tasban.text import Words, _
 from tasban.ui.games.drawing import PALETTE
+from tasban.ui.markup import Child, Element
 
 _EDGE, _FLOOR, _PILE, _DOT, _MOST_GAPS = 22, 112, 84, 8, 6
 

@@ -9,9 +9,10 @@ from math import prod
 from tasban.engine.position import Tone
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import Child, Element, InputError, Number, Percent, _, el, formula
-from tasban.text.prose import number_words
+from tasban.text import InputError, Number, Percent, _
 from tasban.ui.games.drawing import PALETTE
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.prose import formula, number_words
 
 Chance = Fraction | int
 Branches = Mapping[str, "Chance | tuple[Chance, Branches]"]

@@ -8,9 +8,11 @@ from tasban.dice import Counted
 from tasban.lessons.pictures.canvas import block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.lessons.pictures.running_share import MOST, STOPS, Axes, checked, place, runs, usual
-from tasban.text import Child, Percent, Words, _, el, formula, n_
+from tasban.text import Percent, Words, _, n_
 from tasban.ui.games.drawing import PALETTE
-from tasban.views.grids import chip
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.grids import chip
+from tasban.ui.prose import formula
 
 _FIRST, _MANY, _TOP, _BOTTOM = 10, 20, 24, 204
 _STOPS = STOPS[STOPS.index(_FIRST) :]

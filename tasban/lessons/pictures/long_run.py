@@ -10,9 +10,11 @@ from tasban.dice import Counted
 from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import Child, InputError, Percent, Raw, Words, _, el, formula
+from tasban.text import InputError, Percent, Words, _
 from tasban.ui.games.drawing import PALETTE
-from tasban.views.grids import chip
+from tasban.ui.markup import Child, Raw, el
+from tasban.ui.parts.grids import chip
+from tasban.ui.prose import formula
 
 Bag = tuple[int, int]
 _LONG, _ACROSS, _ROWS, _ROW_HIGH = 20_000, 20, 6, 20

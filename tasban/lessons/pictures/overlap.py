@@ -8,8 +8,10 @@ from tasban.dice import FACES, Counted
 from tasban.engine.position import Tone
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import Child, InputError, Percent, _, el, formula, n_
+from tasban.text import InputError, Percent, _, n_
 from tasban.ui.games.drawing import INK, PALETTE, die, numeral
+from tasban.ui.markup import Child, el
+from tasban.ui.prose import formula
 
 _MOST_DICE, _HIGH, _BAR_HIGH = 8, 164, 14
 _ONE = WIDTH * 6 / _MOST_DICE

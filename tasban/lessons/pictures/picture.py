@@ -8,9 +8,10 @@ from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
 from tasban.lessons.arguments import listed
-from tasban.text import Child, Element, InputError, Prose, Words, _, el, whole
-from tasban.text.markup import Attribute
-from tasban.views.screen import Form, Screen
+from tasban.text import InputError, Words, _, whole
+from tasban.ui.markup import Attribute, Child, Element, el
+from tasban.ui.prose import Prose
+from tasban.ui.screen import Form, Screen
 
 T = TypeVar("T")
 _MOST_VALUES = 101

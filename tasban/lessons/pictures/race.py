@@ -8,9 +8,10 @@ from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.lessons.pictures.running_share import MOST, STOPS, Axes, binomial, checked, place, runs
-from tasban.text import Child, InputError, Percent, Words, _, el, n_
+from tasban.text import InputError, Percent, Words, _, n_
 from tasban.ui.games.drawing import PALETTE
-from tasban.views.grids import chip
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.grids import chip
 
 _AXES = Axes(1, 1, 8, 184)
 _TONES: tuple[Tone, ...] = ("gain3", "none", "loss")

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from tasban.engine.position import Tone
 from tasban.lessons.pictures.canvas import WIDTH, Point, label, line
-from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el
+from tasban.text import InputError, Number, Percent, Words, _
 from tasban.ui.games.drawing import PALETTE
+from tasban.ui.markup import Child, Element, el
 
 MOST = 1000
 _TENS = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)

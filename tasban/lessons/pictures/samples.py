@@ -13,8 +13,10 @@ from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.lessons.tables import Cell, Table
-from tasban.text import Child, Element, InputError, Number, Percent, Words, _, el, formula
+from tasban.text import InputError, Number, Percent, Words, _
 from tasban.ui.games.drawing import PALETTE
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.prose import formula
 
 _FAIR, _LINE = Fraction(1, 6), Fraction(1, 20)
 _MOST_THROWS, _MOST_SIZES, _MOST_LOADS, _MOST_DOTS, _TESTS = 1200, 4, 31, 300, 2000

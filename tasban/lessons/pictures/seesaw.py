@@ -10,7 +10,9 @@ from tasban.engine.position import Tone
 from tasban.lessons.beam import tilting
 from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import Child, InputError, Words, _, el, formula
+from tasban.text import InputError, Words, _
+from tasban.ui.markup import Child, el
+from tasban.ui.prose import formula
 
 Exact = Fraction | int
 _MOST_RESULTS, _MOST_MARKS, _LARGEST = 4, 10, 9999

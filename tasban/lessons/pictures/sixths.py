@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from math import ceil
 
 from tasban.lessons.pictures.canvas import WIDTH, Point, canvas, dots, label, line
-from tasban.text import Child, Element, Percent, _
+from tasban.text import Percent, _
+from tasban.ui.markup import Child, Element
 
 _LEFT, _TOP, _FLOOR = 44, 8, 150
 

@@ -10,9 +10,10 @@ from tasban.dice import FACES, Counted
 from tasban.lessons.arguments import listed
 from tasban.lessons.pictures.canvas import WIDTH, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import Child, Element, InputError, Number, Percent, _, el, formula
-from tasban.text.prose import number_words
+from tasban.text import InputError, Number, Percent, _
 from tasban.ui.games.drawing import INK, PALETTE, die, numeral
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.prose import formula, number_words
 
 Faces = Sequence[int | str]
 Place = tuple[float, float, float]

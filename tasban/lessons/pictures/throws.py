@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from tasban.dice import OrderedThrow
 from tasban.engine import games
-from tasban.text import Element, el
-from tasban.text.prose import number_words
-from tasban.views.grids import grid
+from tasban.ui.markup import Element, el
+from tasban.ui.parts.grids import grid
+from tasban.ui.prose import number_words
 
 
 def dice_grid(mark: Callable[[OrderedThrow], object] = lambda _dice: "") -> Element:

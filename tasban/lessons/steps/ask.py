@@ -20,8 +20,9 @@ from tasban.lessons.steps.marked import (
     typed_in,
 )
 from tasban.lessons.steps.step import Learner, Step, own_rng
-from tasban.text import DIRECTION, Child, Element, Words, _, el
-from tasban.views.screen import Form
+from tasban.text import DIRECTION, Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Form
 
 _MOST_REMEMBERED = 2000
 

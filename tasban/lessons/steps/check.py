@@ -9,7 +9,8 @@ from tasban.lessons.marks import counted_entries, counted_try
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.step import Learner, Step, Wall, pickers, tally, values
 from tasban.lessons.tables import Cell, Table
-from tasban.text import Child, Listing, Words, _, el
+from tasban.text import Listing, Words, _
+from tasban.ui.markup import Child, el
 
 
 @dataclass(eq=False, kw_only=True)

@@ -9,7 +9,8 @@ from tasban.lessons.entries import Answer, Entry
 from tasban.lessons.steps.marked import Marked, as_stored
 from tasban.lessons.steps.step import Learner, boxes
 from tasban.lessons.wording import is_respelt
-from tasban.text import Child, Words, el
+from tasban.text import Words
+from tasban.ui.markup import Child, el
 
 
 @dataclass(eq=False, kw_only=True)

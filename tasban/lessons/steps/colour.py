@@ -12,9 +12,10 @@ from tasban.engine import games
 from tasban.lessons.entries import Answer, Misconception
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Learner, Wall
-from tasban.text import Child, Element, Words, _, el, n_
+from tasban.text import Words, _, n_
 from tasban.ui.games.drawing import tone_style
-from tasban.views.grids import grid
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.grids import grid
 
 IGNORES_ORDER = _("Ignores order")
 

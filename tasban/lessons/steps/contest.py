@@ -10,8 +10,9 @@ from tasban.engine.play.bots import BOTS, Rule, described
 from tasban.engine.position import Position
 from tasban.lessons.entries import Entry, RuleOfThumb, Value
 from tasban.lessons.steps.step import Learner, Step, Wall, firsts, ruled, tally, values
-from tasban.text import Child, InputError, _, el
-from tasban.views.tournament import Entrants, sliders
+from tasban.text import InputError, _
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.tournament import Entrants, sliders
 
 _MOST_ENTRIES = 30
 

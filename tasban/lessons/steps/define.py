@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from tasban.lessons.steps.step import Step
-from tasban.text import Child, Words, el
+from tasban.text import Words
+from tasban.ui.markup import Child, el
 
 
 @dataclass(eq=False, kw_only=True)

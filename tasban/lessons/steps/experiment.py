@@ -21,9 +21,10 @@ from tasban.lessons.experiments.trials import Trial
 from tasban.lessons.pictures.sixths import sixths_axes
 from tasban.lessons.steps.step import Learner, Step, Wall, tally, values
 from tasban.lessons.tables import Cell, Table
-from tasban.text import Child, Element, InputError, Percent, Words, _, el, n_
-from tasban.views.saving import save_buttons
-from tasban.views.screen import Screen
+from tasban.text import InputError, Percent, Words, _, n_
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.saving import save_buttons
+from tasban.ui.screen import Screen
 
 _MOST_ENTRIES = 500
 

@@ -6,8 +6,9 @@ from random import Random
 
 from tasban.lessons.entries import Entry, Explanation, Value
 from tasban.lessons.steps.step import Learner, Step, Wall, ruled, values
-from tasban.text import Child, Element, InputError, Words, _, el
-from tasban.views.screen import Form
+from tasban.text import InputError, Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Form
 
 MOST_CHARACTERS, _MOST_TRIES = 600, 10
 

@@ -17,9 +17,10 @@ from tasban.lessons.steps.marked import (
 )
 from tasban.lessons.steps.step import Learner, values
 from tasban.lessons.tables import Blank, Cell, Table, Tree, plain
-from tasban.text import Child, Element, Words, _, el
-from tasban.text.prose import number_words
-from tasban.views.screen import Form
+from tasban.text import Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.prose import number_words
+from tasban.ui.screen import Form
 
 
 def _sign(right: bool) -> Element:

@@ -8,7 +8,8 @@ from random import Random
 from tasban.lessons.entries import Entry, InventedRun, Value
 from tasban.lessons.experiments.result_charts import STRIP, longest_run, longest_runs, strip
 from tasban.lessons.steps.step import Learner, Step, Wall, firsts, values
-from tasban.text import Child, Words, _, el
+from tasban.text import Words, _
+from tasban.ui.markup import Child, el
 
 MARKS = "✕●"
 

@@ -7,9 +7,10 @@ from tasban.engine.position import Move, Position
 from tasban.lessons.entries import Answer
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.step import Learner, boxes
-from tasban.text import Child, _, el
-from tasban.views.choices import choices
-from tasban.views.picking import dice_to_pick
+from tasban.text import _
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.choices import choices
+from tasban.ui.parts.picking import dice_to_pick
 
 _MOST_ERRORS = 3
 

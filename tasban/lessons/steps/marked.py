@@ -13,8 +13,9 @@ from tasban.lessons.entries import Answer, Entry, Misconception, Value, fingerpr
 from tasban.lessons.marks import counted_try
 from tasban.lessons.steps.step import Learner, Step, Wall, ruled, tally, values
 from tasban.lessons.wording import is_respelt
-from tasban.text import Child, Element, InputError, Words, _, el
-from tasban.views.screen import Form
+from tasban.text import InputError, Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Form
 
 MOST_ATTEMPTS = 30
 

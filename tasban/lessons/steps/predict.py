@@ -9,9 +9,10 @@ from random import Random
 from tasban.lessons.entries import Entry, Hands, Prediction, Value
 from tasban.lessons.steps.step import Learner, Step, Wall, boxes, firsts, pickers, tally, values
 from tasban.lessons.wording import is_respelt, numbers_in
-from tasban.text import Child, Words, _, el
-from tasban.views.counting_hands import count_boxes, hand_counts
-from tasban.views.screen import Form
+from tasban.text import Words, _
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.counting_hands import count_boxes, hand_counts
+from tasban.ui.screen import Form
 
 
 @dataclass(eq=False, kw_only=True)

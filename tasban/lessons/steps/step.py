@@ -12,9 +12,10 @@ from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.marks import counted_entries
 from tasban.lessons.room import Progress, Room
 from tasban.lessons.wording import is_respelt, is_reworded
-from tasban.text import Child, Element, Words, _, el
-from tasban.views.screen import PROJECTOR, Screen
-from tasban.views.tournament import Tournaments
+from tasban.text import Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.tournament import Tournaments
+from tasban.ui.screen import PROJECTOR, Screen
 
 V = TypeVar("V", bound=Value)
 Translate = Callable[["Step", Entry], Entry | None]

@@ -7,7 +7,8 @@ from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.invent import Invent
 from tasban.lessons.steps.predict import Predict
 from tasban.lessons.steps.step import Learner, Step, Wall, ruled
-from tasban.text import Child, Words, _, el
+from tasban.text import Words, _
+from tasban.ui.markup import Child, el
 
 
 @dataclass(eq=False, kw_only=True)

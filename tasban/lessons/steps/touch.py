@@ -6,8 +6,9 @@ from functools import partial
 
 from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.steps.step import Learner, Step, Wall, ruled
-from tasban.text import Child, Words, _, el
-from tasban.views.screen import Screen
+from tasban.text import Words, _
+from tasban.ui.markup import Child, el
+from tasban.ui.screen import Screen
 
 
 @dataclass(eq=False, kw_only=True)

@@ -46,8 +46,8 @@ from tasban.server.room.messages import (
 from tasban.server.room.views import view_for
 from tasban.server.room.worker import Worker
 from tasban.text import InputError, Words
-from tasban.views.protocol import Reply, Wake, read_request
-from tasban.views.session import FAULT, Session
+from tasban.ui.protocol import Reply, Wake, read_request
+from tasban.ui.session import FAULT, Session
 
 log = logging.getLogger("tasban")
 

@@ -13,9 +13,9 @@ from tasban.lessons import loading
 from tasban.lessons.view import LoneLessonView
 from tasban.notebooks import Notebook
 from tasban.server.room.messages import TEACHERS_PAGES, Sit
-from tasban.views.explorer import ExplorerView
-from tasban.views.guide import GuideView
-from tasban.views.view import View
+from tasban.ui.pages.explorer import ExplorerView
+from tasban.ui.pages.guide import GuideView
+from tasban.ui.view import View
 
 
 def is_held_in_room(notebook: Notebook) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from tasban.engine.position import Position, Tone
-from tasban.text import Child, Element, Number, Raw, Words, _, el
+from tasban.text import Number, Words, _
+from tasban.ui.markup import Child, Element, Raw, el
 
 TapTo = Callable[[Position], dict[str, str]]
 """The attributes that make an element lead to a position."""

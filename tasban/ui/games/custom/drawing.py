@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tasban.text import LANGUAGES, Child, Element, Words, _, el, quoted
+from tasban.text import LANGUAGES, Words, _, quoted
 from tasban.ui.games.drawing import INK, PAPER, draw_die
+from tasban.ui.markup import Child, Element, el
 
 _COUNTER = (
     f"min-width:2.2em;padding:.1em .45em;border-radius:.4em;background:{PAPER};color:{INK};"

@@ -6,9 +6,10 @@ from tasban.engine.heckmeck import words
 from tasban.engine.heckmeck.pieces import TILES, WORM, worms_in, worms_on
 from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.position import Names
-from tasban.text import Child, Element, Raw, Words, _, el
+from tasban.text import Words, _
 from tasban.ui.games import drawing
 from tasban.ui.games.drawing import INK, PAPER, RED, TapTo, numeral
+from tasban.ui.markup import Child, Element, Raw, el
 
 _WORMS_AT = {
     1: [(22, 44)],

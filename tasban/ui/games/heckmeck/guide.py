@@ -4,9 +4,10 @@ from tasban.engine.game import Dice, Game, Section
 from tasban.engine.heckmeck import words
 from tasban.engine.heckmeck.pieces import WORM
 from tasban.engine.heckmeck.rules import HeckmeckPosition
-from tasban.text import Percent, _, el
+from tasban.text import Percent, _
 from tasban.ui.games.heckmeck import teaching
 from tasban.ui.games.heckmeck.drawing import draw_tile
+from tasban.ui.markup import el
 
 
 def guide(game: Game[HeckmeckPosition]) -> list[Section]:

@@ -7,8 +7,9 @@ from tasban.engine.position import Names
 from tasban.engine.tasban import words
 from tasban.engine.tasban.rules import OWN_SHIP, Phase, TasbanPosition
 from tasban.engine.tasban.ship import CANNONS, CREW, HULL, SAILS, Piece, Ship
-from tasban.text import Child, Element, Listing, Raw, Words, _, el, n_
+from tasban.text import Listing, Words, _, n_
 from tasban.ui.games.drawing import GOLD, INK, PAPER, TapTo, numeral, tappable
+from tasban.ui.markup import Child, Element, Raw, el
 
 _WOOD, _DARK_WOOD, _SKY, _SEA = "#b97a3f", "#6b3f1d", "#dff0f7", "#2f7fa8"
 _SHIRTS = ("#b5322a", "#1f73b7", "#1c7c54", "#7a4b9c")

@@ -5,8 +5,9 @@ from tasban.engine.tasban import words
 from tasban.engine.tasban.rules import DICE, TasbanPosition
 from tasban.engine.tasban.ship import CANNONS, SAILS, TWO_HITS, Ship
 from tasban.engine.tasban.throws import openings
-from tasban.text import Percent, _, el
+from tasban.text import Percent, _
 from tasban.ui.games.tasban.drawing import draw_ship
+from tasban.ui.markup import el
 
 
 def guide(game: Game[TasbanPosition]) -> list[Section]:

@@ -1,0 +1,264 @@
+"""The payoff picture: laid out once, and drawn with plotly or, where no script runs, as SVG."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from textwrap import wrap
+from typing import NamedTuple
+
+from tasban.engine.advice import value_words
+from tasban.engine.payoff import Block, Payoff
+from tasban.engine.position import Names
+from tasban.text import Listing, Percent, Words, _
+from tasban.ui.charts.figure import NARROWEST, Chart, Json, isolated, layout
+from tasban.ui.games.drawing import PALETTE
+from tasban.ui.markup import Element, Raw, el
+
+_BLOCKS_HIGH, _SURE_HIGH, _LINE, _GAP = 112, 44, 16, 4
+_LETTER, _MOST_LETTERS, _MOST_BY_THE_LINE = 7.2, 30, 22
+_WIDEST = 470
+"""Pixels. On a wider screen the whole picture is enlarged, for the back row."""
+_AIR = 0.008
+_PLOTLY_SIDES = {"start": "middle right", "middle": "middle center", "end": "middle left"}
+
+
+class _Box(NamedTuple):
+    """Across in shares of the width, and up in pixels from the line."""
+
+    left: float
+    right: float
+    low: float
+    high: float
+
+    def meets(self, other: "_Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.low < other.high and other.low < self.high
+
+
+class _Label(NamedTuple):
+    lines: Sequence[str]
+    x: float
+    side: str
+    box: _Box
+
+    def rows(self) -> Iterator[tuple[str, float]]:
+        for n, text in enumerate(self.lines):
+            yield text, self.box.high - _LINE * (n + 0.5)
+
+
+def _lines(name: str, numbers: str, letters: int) -> list[str]:
+    if _letters(whole := f"{name}: {numbers}") <= letters:
+        return [whole]
+    return [*wrap(name, letters), numbers]
+
+
+def _letters(line: str) -> int:
+    return sum(letter not in "\u2066\u2069" for letter in line)
+
+
+def _width(lines: Sequence[str]) -> float:
+    """Up to two thirds, a label fits at one of its three places."""
+    return min(2 / 3, _LETTER * max(map(_letters, lines)) / NARROWEST)
+
+
+@dataclass
+class _Layout:
+    scale: float
+    """Pixels to a unit of value."""
+    blocks: list[_Box]
+    labels: list[_Label]
+    """Of the blocks, and last of the line."""
+
+    @property
+    def span(self) -> tuple[float, float]:
+        boxes = [*self.blocks, *(label.box for label in self.labels)]
+        return min(0, *(box.low for box in boxes)) - 3, max(0, *(box.high for box in boxes)) + 3
+
+    def leaders(self) -> Iterator[tuple[float, float, float]]:
+        """From each block to its label."""
+        for block, (*_text, label) in zip(self.blocks, self.labels, strict=False):
+            middle = (block.left + block.right) / 2
+            yield (
+                (middle, block.high, label.low)
+                if label.low > 0
+                else (middle, block.low, label.high)
+            )
+
+
+def _place(lines: Sequence[str], at: _Box, taken: Sequence[_Box], *, above: bool) -> _Label:
+    """As near its block as it can be. It fits a phone, and only gains space on a wider screen."""
+    width, high, middle = _width(lines), _LINE * len(lines), (at.left + at.right) / 2
+    sides = {"middle": middle - width / 2, "end": at.right - width, "start": at.left}
+    placed = []
+    for side, left in sides.items():
+        if left < 0 or left + width > 1.001:
+            continue
+        low = at.high + _GAP if above else at.low - _GAP - high
+        while hits := [b for b in taken if b.meets(_Box(left, left + width, low, low + high))]:
+            low = max(b.high for b in hits) + 1 if above else min(b.low for b in hits) - high - 1
+        x = {"middle": middle, "end": at.right - _AIR, "start": at.left + _AIR}[side]
+        placed.append(_Label(lines, x, side, _Box(left, left + width, low, low + high)))
+    return min(placed, key=lambda label: abs(label.box.low))
+
+
+def _boxes(blocks: Sequence[Block], scale: float) -> list[_Box]:
+    edges = [0.0, *accumulate(float(block.chance) for block in blocks)]
+    return [
+        _Box(left, right, min(0, block.gain * scale), max(0, block.gain * scale))
+        for block, left, right in zip(blocks, edges, edges[1:], strict=False)
+    ]
+
+
+def _lay_out(payoff: Payoff, names: Names, lang: str) -> _Layout:
+    blocks, advice = payoff.blocks, payoff.advice
+    span = max(0, blocks[-1].gain) - min(0, blocks[0].gain)
+    scale = (_BLOCKS_HIGH if len(blocks) > 1 else _SURE_HIGH) / (span or 1)
+    boxes = _boxes(blocks, scale)
+    value = value_words(payoff.other.value, advice.position, exact=advice.exact)
+    lost = sum(block.chance for block in blocks if block.gain < 0)
+    named = _lines(payoff.other.move.told(names).text(lang), value.text(lang), _MOST_BY_THE_LINE)
+    edge = 0.0 if lost >= 0.5 else 1.0
+    line = _place(named, _Box(edge, edge, 3 - _GAP, _GAP - 3), boxes, above=lost >= 0.5)
+    labels: dict[int, _Label] = {}
+    for at in sorted(range(len(blocks)), key=lambda at: abs(blocks[at].gain)):
+        block = blocks[at]
+        numbers = _(
+            "{gain} × {chance}",
+            gain=payoff.signed(block.gain),
+            chance=Percent(block.chance, 0, marked=False),
+        )
+        taken = [*boxes, line.box, *(label.box for label in labels.values())]
+        lines = _lines(block.words.text(lang), numbers.text(lang), _MOST_LETTERS)
+        labels[at] = _place(lines, boxes[at], taken, above=block.gain >= 0)
+    return _Layout(scale, boxes, [*(labels[at] for at in range(len(blocks))), line])
+
+
+def _summary(payoff: Payoff) -> Words:
+    return Listing(
+        _(
+            "{what} ({chance}): {gain}",
+            what=b.words,
+            chance=Percent(b.chance, 0),
+            gain=payoff.signed(b.gain),
+        )
+        for b in payoff.blocks
+    )
+
+
+def title(payoff: Payoff, names: Names) -> Words:
+    moves = {"move": payoff.option.move.told(names), "other": payoff.other.move.told(names)}
+    return _("“{move}” against “{other}”", **moves)
+
+
+def chart(
+    payoff: Payoff, names: Names, taps: Sequence[str] = (), chosen: int | None = None
+) -> Chart:
+    """`taps` names each block's action."""
+
+    def figure(lang: str) -> Json:
+        laid, blocks = _lay_out(payoff, names, lang), payoff.blocks
+        (low, high), scale = laid.span, laid.scale
+        bars = {
+            "type": "bar",
+            "x": [(box.left + box.right) / 2 for box in laid.blocks],
+            "width": [float(block.chance) for block in blocks],
+            "y": [block.gain for block in blocks],
+            "marker": {
+                "color": [PALETTE[block.tone] for block in blocks],
+                "opacity": [1 if chosen in (None, at) else 0.35 for at in range(len(blocks))],
+                "line": {"width": 0},
+            },
+        }
+        rows = [(label, *row) for label in laid.labels for row in label.rows()]
+        writing = {
+            "type": "scatter",
+            "mode": "text",
+            "cliponaxis": False,
+            "x": [label.x for label, *_row in rows],
+            "y": [y / scale for _label, _text, y in rows],
+            "text": [isolated(text, lang, bold=own is laid.labels[-1]) for own, text, _y in rows],
+            "textposition": [_PLOTLY_SIDES[label.side] for label, *_row in rows],
+        }
+        # plotly's paths take no exponents.
+        leaders = "".join(f"M{x:f},{a / scale:f}L{x:f},{b / scale:f}" for x, a, b in laid.leaders())
+        spots = [
+            [
+                tap,
+                box.left,
+                box.right,
+                (high - box.high) / (high - low),
+                (high - box.low) / (high - low),
+            ]
+            for tap, block, label in zip(taps, laid.blocks, laid.labels, strict=False)
+            for box in (block, label.box)
+        ]
+        return {
+            "data": [bars, writing],
+            "layout": layout(
+                round(high - low),
+                margin={"l": 2, "r": 2, "t": 0, "b": 0, "autoexpand": False},
+                xaxis={"visible": False, "range": [0, 1]},
+                yaxis={"visible": False, "range": [low / scale, high / scale]},
+                shapes=[
+                    {"type": "path", "path": "M0,0L1,0", "line": {"width": 1.2}},
+                    {"type": "path", "path": leaders, "line": {"width": 0.7}, "opacity": 0.6},
+                ],
+                meta={"spots": spots, "widest": _WIDEST},
+            ),
+        }
+
+    return Chart(title(payoff, names), _summary(payoff), figure)
+
+
+def _rectangles(payoff: Payoff, scale: float, width: float) -> Raw:
+    drawn = (
+        f'<rect x="{box.left * width:.1f}" y="{-box.high:.1f}" fill="{PALETTE[block.tone]}"'
+        f' width="{(box.right - box.left) * width:.1f}" height="{box.high - box.low:.1f}"/>'
+        for block, box in zip(payoff.blocks, _boxes(payoff.blocks, scale), strict=True)
+    )
+    return Raw("".join(drawn) + f'<path d="M0 0h{width}" stroke="currentColor"/>')
+
+
+def still(payoff: Payoff, names: Names, lang: str, width: int = 400) -> Element:
+    laid = _lay_out(payoff, names, lang)
+    low, high = laid.span
+    leaders = "".join(f"M{x * width:.1f} {-a:.1f}V{-b:.1f}" for x, a, b in laid.leaders())
+    writing = (
+        el(
+            "text",
+            Raw(isolated(text, lang)),
+            x=round(label.x * width),
+            y=round(5 - y),
+            text_anchor=label.side,
+            font_weight=700 if label is laid.labels[-1] else None,
+        )
+        for label in laid.labels
+        for text, y in label.rows()
+    )
+    return el(
+        "svg.tb-payoff",
+        _rectangles(payoff, laid.scale, width),
+        Raw(f'<path d="{leaders}" stroke="currentColor" opacity=".5"/>'),
+        el("g", writing, fill="currentColor", font_size=14),
+        viewBox=f"0 {-high:.0f} {width} {high - low:.0f}",
+        direction="ltr",
+        role="img",
+        aria_label=_summary(payoff),
+    )
+
+
+def thumbnails(payoffs: Sequence[Payoff]) -> list[Element]:
+    """All on one scale."""
+    gains = [0, *(block.gain for payoff in payoffs for block in payoff.blocks)]
+    scale = 44 / ((max(gains) - min(gains)) or 1)
+    box = f"0 {-max(gains) * scale - 1:.1f} 100 46"
+    return [
+        el(
+            "svg.tb-thumbnail",
+            _rectangles(p, scale, 100),
+            viewBox=box,
+            preserveAspectRatio="none",
+            aria_hidden=True,
+        )
+        for p in payoffs
+    ]

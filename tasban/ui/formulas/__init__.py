@@ -1,0 +1,1 @@
+"""Formulas, from a lesson's plain notation or from TeX to HTML."""

@@ -1,0 +1,210 @@
+"""What each command of a school's TeX draws."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tasban.text.messages import InputError, _, quoted
+from tasban.text.numbers import Ratio, localised, tidy
+from tasban.ui.formulas import atoms, tex
+from tasban.ui.formulas.atoms import Atom, Kind
+from tasban.ui.markup import Child, el
+
+if TYPE_CHECKING:
+    from latex2mathml.walker import Node
+
+_KINDS: dict[Kind, str] = {
+    "sign": "+−×÷·±∓∩∪∖∧∨∗∘",
+    "relation": "=≠<>≤≥⩽⩾≈≃≅∼≡∝≪≫∈∉⊂⊆⊃⊇⊄⊈|:→←↔⇒⇐⇔⟹⟺⟶⊥⟂",
+    "open": "([{⟨⌊⌈",
+    "close": ")]}⟩⌋⌉",
+    "comma": ",;،",
+    "name": "∑∏",
+}
+# Where the symbol table has none, or one that few fonts have.
+_SYMBOLS = {"-": "−", "*": "×", r"\cdot": "·", r"\mid": "|", r"\vert": "|", r"\setminus": "∖"}
+_SYMBOLS |= {rf"\{sign}": sign for sign in "{}%$&#_"} | {r"\colon": ":", r"\varnothing": "∅"}
+_SYMBOLS |= {r"\prime": "′", r"\dprime": "″", r"\trprime": "‴", r"\ldots": "…"}
+_SPACES = {r"\,": 0.17, r"\:": 0.22, r"\>": 0.22, r"\;": 0.28, "\\ ": 0.3, "~": 0.3, r"\!": -0.17}
+_SPACES |= {r"\quad": 1, r"\qquad": 2}
+_NAMES = re.compile(r"\\(Pr|max|min|log|ln|exp|lim|sin|cos|tan|gcd)")
+_IGNORED = ("", r"\displaystyle", r"\textstyle")
+_FRACTIONS = (r"\frac", r"\dfrac", r"\tfrac", r"\cfrac", r"\binom", r"\dbinom", r"\tbinom")
+_ACCENTS = {r"\bar": "bar", r"\overline": "bar", r"\hat": "hat", r"\widehat": "hat"}
+_FONTS = {r"\mathrm": "span.tb-upright", r"\mathbf": "b.tb-upright", r"\boxed": "span.tb-boxed"}
+
+_PERSIAN_WORD = r"[\u0621-\u065f\u066e-\u06d3\u200c]+"
+_OURS = (
+    r"\\(?:text(?P<look>bf|it|rm)?|mbox)\s*\{(?P<words>(?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
+    r"|\\(?:operatorname|mathrm)\s*\{(?P<name>\w+)\}"
+    rf"|(?P<persian>{_PERSIAN_WORD}(?: +{_PERSIAN_WORD})*)"
+    r"|(?P<grouped>\d+(?:(?:\{,\}|٬)\d{3})+(?:[.٫]\d+)?)"
+    r"|\\.|(?P<braced>\{[^{}\\]+\})|(?P<percent>[%٪])|(?P<point>٫)"
+)
+"""What the parser would misread, or knows nothing of."""
+_FIRST_SLOT = 0xF0000
+"""Characters for private use stand in for those parts."""
+
+
+class _Typesetter:
+    def __init__(self, lang: str, number: Callable[[str], Child], drawn: Mapping[str, Child]):
+        self.lang, self.number, self.drawn = lang, number, drawn
+        self.slots: dict[str, Atom] = {}
+
+    def read(self, source: str, stop: str) -> Atom:
+        for mark, drawing in self.drawn.items():
+            source = source.replace(mark, self._slot(self._value(drawing)))
+        source = re.sub(_OURS, self._set_aside, source, flags=re.DOTALL)
+        return atoms.line(self._all(tex.parse(source)), stop)
+
+    def _slot(self, atom: Atom) -> str:
+        self.slots[slot := chr(_FIRST_SLOT + len(self.slots))] = atom
+        return slot
+
+    def _set_aside(self, found: re.Match[str]) -> str:
+        if (words := found["persian"] or found["words"]) is not None:
+            return self._slot(self._words(words, found["look"]))
+        if found["name"]:
+            return self._slot(Atom(found["name"], found["name"], "name"))
+        if found["grouped"]:
+            return self._slot(self._digits(re.sub(r"\{,\}|٬", ",", found[0])))
+        if not found["braced"]:
+            return r"\%" if found["percent"] else "." if found["point"] else found[0]
+        if (value := self.number(found[0])) is not None:
+            return f"{{{self._slot(self._value(value))}}}"
+        return f"{{{re.sub(_OURS, self._set_aside, found[0][1:-1])}}}"
+
+    def _value(self, value: Child) -> Atom:
+        if isinstance(value, Ratio) and value.bottom != 1:
+            top, bottom = (Atom(part, part) for part in value.parts(self.lang))
+            return atoms.fraction(top, bottom, self.lang)
+        text = el("span", value).text(self.lang)
+        return Atom(value, text, is_whole=not re.search("[−, ]", text))
+
+    def _digits(self, written: str) -> Atom:
+        shown = localised(tidy(written), self.lang)
+        shown = shown.replace(".", "٫").replace(",", "٬") if self.lang == "fa" else shown
+        return Atom(shown, shown)
+
+    def _words(self, words: str, look: str | None) -> Atom:
+        def piece(written: str) -> Child:
+            if written in self.slots:
+                return self.slots[written].html
+            if re.fullmatch(r"\\[a-zA-Z]+", written):
+                return tex.symbol(written)
+            if re.fullmatch(r"\d+(\.\d+)?", written):
+                return self._digits(written).html
+            value = self.number(written) if written.startswith("{") else None
+            return localised(written.removeprefix("\\"), self.lang) if value is None else value
+
+        pattern = rf"(\\[a-zA-Z]+|\\.|\{{[^{{}}]*\}}|\d+(?:\.\d+)?|[{chr(_FIRST_SLOT)}-\U000fffff])"
+        tag = {"bf": "b", "it": "em"}.get(look or "", "span")
+        inner = el(tag, map(piece, re.split(pattern, " ".join(words.split()))))
+        text = inner.text(self.lang)
+        # Spaces at its ends face the formula, whichever way the words run.
+        is_persian = bool(re.search(_PERSIAN_WORD, text))
+        before, after = ("\u00a0" * end.isspace() for end in (words[:1], words[-1:]))
+        shown = el("span.tb-words", inner, dir="rtl" if is_persian else "ltr")
+        said = f"\u2067{text}\u2069" if is_persian else text
+        return Atom([before, shown, after], before + said + after, is_whole=" " not in text)
+
+    def _all(self, nodes: "Iterable[Node]") -> list[Atom]:
+        return [atom for node in nodes for atom in self._atoms(node)]
+
+    def _parts(self, node: "Node", count: int) -> list[Atom]:
+        children = node.children or ()
+        if len(children) != count or any(child.token in ("}", r"\right") for child in children):
+            raise tex.incomplete(node.token[-1] if node.token == "_^" else node.token)
+        return [atoms.row(self._atoms(child)) for child in children]
+
+    def _atoms(self, node: "Node") -> list[Atom]:
+        token, children = node.token, node.children or ()
+        if token in ("^", "_", "_^"):
+            return self._scripted(node)
+        if token in (r"\left", r"\right"):
+            fence = Atom("", "") if node.delimiter == "." else self._symbol(node.delimiter or "")
+            return [replace(fence, kind="open" if children else "close"), *self._all(children)]
+        if re.fullmatch(r"\\middle|\\[bB]igg?[lrm]?", token):
+            return [self._symbol(node.text or "")]
+        if token in _IGNORED:
+            return []
+        if found := re.fullmatch(r"(-?)([\d.]+)\s*([a-z]*)", token):  # It takes 2pt for a length.
+            sign, letters = (map(self._symbol, part) for part in (found[1], found[3]))
+            return [*sign, self._digits(found[2]) if found[2] != "." else Atom(".", "."), *letters]
+        if node.children is None and node.text is None and node.attributes is None:
+            return [self._symbol(token)]
+        return [self._built(node)]
+
+    def _built(self, node: "Node") -> Atom:
+        token = node.token
+        if token == "{}":
+            return atoms.row(self._all(node.children or ()))
+        if token in _FRACTIONS:
+            top, bottom = self._parts(node, 2)
+            is_binomial = token.endswith("binom") or node.delimiter == "()"
+            return (
+                atoms.binomial(top, bottom)
+                if is_binomial
+                else atoms.fraction(top, bottom, self.lang)
+            )
+        if token in (r"\sqrt", r"\root"):
+            return atoms.root(*self._parts(node, 1 if token == r"\sqrt" else 2))
+        if token in _ACCENTS:
+            return atoms.accented(self._parts(node, 1)[0], _ACCENTS[token])
+        if token in _FONTS:
+            [inner] = self._parts(node, 1)
+            return replace(inner, html=el(_FONTS[token], inner.html))
+        raise tex.unknown(token)
+
+    def _scripted(self, node: "Node") -> list[Atom]:
+        first, *rest = node.children or ()
+        parts = self._parts(node._replace(children=tuple(rest)), len(node.token))
+        scripts = dict(zip(node.token, parts, strict=True))
+        *before, base = self._atoms(first) or [Atom("", "")]
+        if base.kind == "fraction":
+            *before, base = atoms.in_brackets(base)
+        if (above := scripts.get("^")) and above.text in ("′", "″", "‴"):
+            base, above = (
+                replace(base, html=[base.html, above.html], text=base.text + above.text),
+                None,
+            )
+        if not base.is_whole:
+            base = replace(base, text=base.bracketed, is_whole=True)
+        return [*before, replace(base, below=scripts.get("_"), above=above)]
+
+    def _symbol(self, token: str) -> Atom:
+        if token in self.slots:
+            return self.slots[token]
+        if token in _SPACES:
+            gap = el("span", style=f"margin-left:{_SPACES[token]}em")
+            return Atom(gap, " " * (_SPACES[token] > 0), "space")
+        if named := _NAMES.fullmatch(token):
+            return Atom(named[1], named[1], "name")
+        if token in ("\\", "&"):
+            raise tex.unknown(token)
+        sign = _SYMBOLS.get(token) or (token if len(token) == 1 else tex.symbol(token))
+        if re.fullmatch("[a-zA-Zα-ωϑϕϵ]", sign):
+            return Atom(el("var", sign), sign)
+        if sign in "∑∏":
+            return Atom(el("span.tb-operator", sign), sign, "name", 0.7, limits=True)
+        kind: Kind = next((kind for kind, signs in _KINDS.items() if sign in signs), "plain")
+        if token in ("|", r"\vert"):  # As in |A|, where \mid would stand apart.
+            return Atom(el("span.tb-upright-bar", sign), sign)
+        if sign in "≠∉⊄⊈":  # Many a sans font puts the stroke beside the sign.
+            return Atom(el("span.tb-struck", sign), sign, kind)
+        return Atom(sign := localised(sign, self.lang), sign, kind)
+
+
+def typeset(
+    source: str, lang: str, number: Callable[[str], Child], drawn: Mapping[str, Child], stop: str
+) -> Atom:
+    """`number` gives what something in braces stands for, or None. `drawn` is by its mark."""
+    source = tex.mended(source)
+    try:
+        return _Typesetter(lang, number, drawn).read(source, stop)
+    except InputError as error:
+        written = quoted(" ".join(source.split()), 80)
+        raise InputError(
+            _("In the formula {formula}: {trouble}", formula=written, trouble=error.words)
+        ) from None

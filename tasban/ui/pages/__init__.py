@@ -1,0 +1,1 @@
+"""Whole views: the explorer, a game, its review, the strategy lab and the guides."""

@@ -1,0 +1,150 @@
+"""The explorer's parts, each as a view of its own, for dashboards that users put together."""
+
+from abc import abstractmethod
+from functools import partial
+from random import Random
+
+from tasban.dice import OrderedThrow
+from tasban.engine.advice import Advice, advise, distinct, value_words
+from tasban.engine.payoff import payoff
+from tasban.engine.position import Move, Position
+from tasban.text import InputError, Percent, _
+from tasban.ui.charts import payoff_picture
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.pages.history import History
+from tasban.ui.parts import verdict, why
+from tasban.ui.parts.board import announcement, table
+from tasban.ui.parts.choices import OnDice, keep_button
+from tasban.ui.parts.odds import Odds, Study
+from tasban.ui.parts.picking import is_picked
+from tasban.ui.screen import Screen
+from tasban.ui.view import View
+
+
+class PositionView(View):
+    def __init__(self, position: Position, lang: str) -> None:
+        super().__init__(lang)
+        self._history, self._study = History(position), Study()
+
+    @property
+    def position(self) -> Position:
+        return self._history.position
+
+    def visit(self, position: Position) -> None:
+        self._history, self._study = History(position), Study()
+
+    @abstractmethod
+    def still(self) -> Child:
+        """For where no script or style sheet of ours is at hand."""
+
+
+class BoardView(PositionView):
+    """It gives no value away."""
+
+    def play(self, action: Move | str | OrderedThrow) -> None:
+        self._history.play(action)
+
+    def _question(self) -> Child:
+        return verdict.question(self.position, self.position.game.seat_name)
+
+    def announcement(self) -> Child:
+        told = announcement(self._history.recent, self.position.game.seat_name)
+        return [told, " ", self._question()]
+
+    def draw(self, screen: Screen) -> Child:
+        position, taps = self.position, OnDice(screen, self.play)
+        return el(
+            "div.tb-column",
+            table(position, self._history.recent, position.game.seat_name, on_dice=taps),
+            el("p", el("b", self._question())),
+            is_picked(position) and el("div.tb-choices", keep_button(screen, position, self.play)),
+        )
+
+    def still(self) -> Child:
+        return [self.position.game.picture(self.position), el("p", el("b", self._question()))]
+
+
+class _AdviceView(PositionView):
+    def _advice(self) -> Advice | Element:
+        """Or why there is none."""
+        position = self.position
+        if position.over:
+            return el("p.tb-verdict", verdict.result(position, position.game.seat_name))
+        try:
+            return advise(position)
+        except InputError as error:
+            return el("p.tb-verdict.tb-warn", error.words)
+
+    def _odds(self, screen: Screen, advice: Advice) -> Odds:
+        return Odds(screen, advice, self._study, Random(), hiding=False)
+
+    def _tap_to(self, screen: Screen, position: Position) -> dict[str, str]:
+        return screen.offer(f"go:{position}", partial(self.visit, position))
+
+
+def _headline(advice: Advice) -> Element:
+    return el("p.tb-verdict", verdict.headline(advice, advice.position.game.seat_name))
+
+
+def _values(advice: Advice, *, with_outcomes: bool = False) -> Element:
+    position = advice.position
+    rows = (
+        el(
+            "tr",
+            el("th", option.move.told(position.game.seat_name), scope="row"),
+            el("td", value_words(option.value, position, exact=advice.exact)),
+            with_outcomes
+            and el("td", (el("div", o, ": ", Percent(o.chance)) for o in option.outcomes)),
+        )
+        for option in distinct(advice)
+    )
+    heads = [_("Move"), position.game.goal_words(position.goal)]
+    heads += [_("What happens next")] * with_outcomes
+    return el("table.tb-list", el("tr", (el("th", head, scope="col") for head in heads)), rows)
+
+
+class OddsView(_AdviceView):
+    def draw(self, screen: Screen) -> Child:
+        if not isinstance(advice := self._advice(), Advice):
+            return advice
+        odds, told = self._odds(screen, advice), _headline(advice)
+        return el(
+            "div.tb-column",
+            [told, _values(advice)]
+            if payoff(advice)
+            else odds.first(told, partial(self._tap_to, screen)),
+            odds.second(),
+            el("div", odds.folds()),
+        )
+
+    def still(self) -> Child:
+        if not isinstance(advice := self._advice(), Advice):
+            return advice
+        return [_headline(advice), _values(advice, with_outcomes=True)]
+
+
+class PayoffView(_AdviceView):
+    def _without_a_picture(self, advice: Advice) -> Child:
+        later = _("The picture comes when there are moves to compare.")
+        return [_headline(advice), el("p.tb-small", later)]
+
+    def draw(self, screen: Screen) -> Child:
+        if not isinstance(advice := self._advice(), Advice):
+            return advice
+        if not (picture := payoff(advice, self._study.move)):
+            return el("div.tb-column", self._without_a_picture(advice))
+        told = el("p.tb-verdict", why.sentence(picture, self.position.game.seat_name))
+        drawn = self._odds(screen, advice).first(told, partial(self._tap_to, screen))
+        return el("div.tb-column", drawn)
+
+    def still(self) -> Child:
+        if not isinstance(advice := self._advice(), Advice):
+            return advice
+        if not (picture := payoff(advice, self._study.move)):
+            return self._without_a_picture(advice)
+        names = self.position.game.seat_name
+        return [
+            el("p", el("b", payoff_picture.title(picture, names))),
+            payoff_picture.still(picture, names, self.lang),
+            el("p", why.sentence(picture, names)),
+        ]

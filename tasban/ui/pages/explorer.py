@@ -1,0 +1,346 @@
+"""The turn explorer: step through decisions, and see the odds behind each."""
+
+import contextlib
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from tasban.dice import OrderedThrow
+from tasban.engine import games
+from tasban.engine.advice import Advice, advise, solver_for
+from tasban.engine.payoff import payoff
+from tasban.engine.position import Move, Position
+from tasban.text import InputError, Ratio, Words, _
+from tasban.ui.games.drawing import TapTo
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.pages import setup
+from tasban.ui.pages.history import History
+from tasban.ui.parts import verdict, why
+from tasban.ui.parts.board import announcement, chances_to_win, table
+from tasban.ui.parts.choices import OnDice, choices
+from tasban.ui.parts.dice_pad import dice_pad
+from tasban.ui.parts.grids import decision_map
+from tasban.ui.parts.links import read_link
+from tasban.ui.parts.odds import Odds, Study
+from tasban.ui.screen import Reveal, Screen
+from tasban.ui.view import Arrival, View
+
+
+@dataclass
+class _Modes:
+    real_dice: bool = False
+    guess_first: bool = False
+
+
+@dataclass
+class _Here:
+    """What belongs to the position shown, and goes when that does. Moves are named by id."""
+
+    entered: OrderedThrow = ()
+    led_here: OrderedThrow = ()
+    """The real dice of the last throw, as they were tapped in."""
+    guess: str = ""
+    imagining: bool = False
+    study: Study = field(default_factory=Study)
+
+
+@dataclass(frozen=True)
+class _Tab:
+    history: tuple[str, ...]
+    at: int
+    modes: _Modes
+    here: _Here
+
+
+class ExplorerView(View):
+    def __init__(
+        self,
+        position: str | Position,
+        *,
+        lang: str,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(lang)
+        self._home = games.position(position)
+        self.put_to_vote: Callable[[Position], object] | None = None
+        """For the teacher of a live class."""
+        self._rng = random.Random(seed)
+        self._history, self._modes, self._here = History(self._home), _Modes(), _Here()
+
+    @property
+    def position(self) -> Position:
+        return self._history.position
+
+    # The browser
+
+    def address(self) -> str:
+        return str(self.position)
+
+    def announcement(self) -> Child:
+        told = announcement(self._history.recent, self.position.game.seat_name)
+        return [told, " ", self._verdict(self._advice()[0])]
+
+    def tab_state(self) -> _Tab:
+        return _Tab(self._history.write(), self._history.at, self._modes, self._here)
+
+    def arrive(self, arrival: Arrival) -> None:
+        if arrival.query is None:
+            return
+        tab = arrival.tab_state(_Tab)
+        self._modes = tab.modes if tab else _Modes()
+        self._history, self._here = History(self._home), _Here()  # In case the link is bad.
+        try:
+            self._history = History(read_link(arrival.query, self._home))
+        except InputError as error:
+            told = _(
+                "This link cannot be read, so a new game is shown. {reason}", reason=error.words
+            )
+            raise InputError(told) from error
+        with contextlib.suppress(InputError):
+            if (
+                tab
+                and (kept := History.read(tab.history, tab.at, self._home)).position
+                == self.position
+            ):
+                self._history, self._here = kept, tab.here
+
+    # Moving through positions
+
+    def visit(self, position: Position) -> None:
+        if position != self.position:
+            self._history.jump(position)
+            self._here = _Here()
+
+    def _go_to(self, at: int, *, imagining: bool = False) -> None:
+        self._history.at, self._here = at, _Here(imagining=imagining)
+
+    def _play(self, action: Move | OrderedThrow) -> None:
+        self._history.play(action)
+        self._here = _Here()
+
+    def _throw(self, faces: OrderedThrow) -> None:
+        self._play(faces)
+        self._here.led_here = faces
+
+    def _undo(self) -> None:
+        """With real dice, one die at a time."""
+        here = self._here
+        if here.entered:
+            here.entered = here.entered[:-1]
+            return
+        self._shift(-1)
+        if self._modes.real_dice:
+            self._here.entered = here.led_here[:-1]
+
+    def _choose(self, move: Move) -> Reveal | None:
+        if self._hiding:
+            self._here.guess = move.id
+            return None
+        if not self.position.dice_to_throw:
+            self._play(move)
+        if move.rolls and not self._modes.real_dice:
+            self._play(self.position.cup.roll(self._rng))
+        return Reveal("pad")
+
+    def _shift(self, by: int) -> None:
+        at = self._history.at + by
+        passing = not self._modes.real_dice and self._history.is_in_the_air(at)
+        self._go_to(at + by if passing else at)
+
+    def _tap_to(self, screen: Screen, *, show: bool = False) -> TapTo:
+        """With `show`, for a tap from far down the page, it scrolls back to the table."""
+
+        def go(position: Position) -> Reveal | None:
+            self.visit(position)
+            return Reveal("top") if show else None
+
+        name = "show" if show else "go"
+        return lambda position: screen.offer(f"{name}:{position}", partial(go, position))
+
+    @property
+    def _hiding(self) -> bool:
+        return self._modes.guess_first and not self._here.guess and len(self.position.moves) > 1
+
+    def _advice(self) -> tuple[Advice | None, Words | None]:
+        """The advice, or why there is none."""
+        try:
+            return (None if self.position.over else advise(self.position)), None
+        except InputError as error:
+            return None, error.words
+
+    # Drawing
+
+    def draw(self, screen: Screen) -> Child:
+        position = self.position
+        game, (advice, trouble) = position.game, self._advice()
+        shown, names = None if self._hiding else advice, game.seat_name
+        odds = advice and Odds(screen, advice, self._here.study, self._rng, hiding=self._hiding)
+        rules = game.has_guide and el(
+            "a.tb-served", _("Rules"), data_href=f"page/{game.name}-rules?lang={self.lang}"
+        )
+        deciding = el(
+            "div.tb-column",
+            table(
+                position,
+                self._history.recent,
+                names,
+                shown and chances_to_win(shown, names),
+                on_board=screen.offer("board", partial(Reveal, "setup")),
+                on_dice=OnDice(screen, self._choose),
+            ),
+            el(
+                "div.tb-question.tb-tools",
+                el("h2", verdict.question(position, names)),
+                self._toggle(screen, _("Real dice"), "real_dice"),
+            ),
+            self._controls(screen, shown),
+            trouble
+            and [
+                el("p.tb-verdict.tb-warn", trouble),
+                setup.goal_picker(screen, position, self.visit),
+            ],
+            advice and self._after_a_guess(screen, advice),
+            self._other_reading(screen),
+        )
+        told = advice and el("p.tb-verdict", self._verdict(advice))
+        reason = odds.first(told, self._tap_to(screen, show=True)) if odds else None
+        goals = (
+            shown and len(shown.options) > 1 and setup.other_goals(position, self._tap_to(screen))
+        )
+        return el(
+            "div",
+            screen.header(game.title, screen.projector_button(), rules),
+            el(
+                "div.tb-explorer",
+                deciding,
+                el("div.tb-column", reason),
+                el("div.tb-column", self._tools(screen), goals),
+                el("div.tb-column", odds.second() if odds else None),
+            ),
+            el(
+                "div.tb-folds",
+                odds.folds() if odds else None,
+                shown and self._map(screen),
+                self._setup_folds(screen),
+            ),
+            data_key="top",
+        )
+
+    def _verdict(self, advice: Advice | None) -> Child:
+        if advice is None or self._hiding:
+            return self._hiding and _("Make your guess. Then you will see the values.")
+        names, picture = self.position.game.seat_name, payoff(advice, self._here.study.move)
+        return why.sentence(picture, names) if picture else verdict.headline(advice, names)
+
+    def _after_a_guess(self, screen: Screen, advice: Advice) -> Child:
+        return [
+            el(
+                "div.tb-verdict.tb-row",
+                el("b", verdict.on_guess(advice, guess), role="status"),
+                screen.button(
+                    _("Play “{move}”", move=guess.move),
+                    "go-on",
+                    partial(self._choose, guess.move),
+                    class_="tb-primary",
+                ),
+                el("span", _("Or tap another move.")),
+            )
+            for guess in advice.options
+            if guess.move.id == self._here.guess
+        ]
+
+    def _controls(self, screen: Screen, advice: Advice | None) -> Child:
+        position = self.position
+        if position.over:
+            again = self._tap_to(screen)(position.game.new_game(position))
+            return el("button.tb-primary", _("New game"), type="button", data_first=True, **again)
+        if position.dice_to_throw and (self._modes.real_dice or self._here.imagining):
+            entered, enter = self._here.entered, partial(setattr, self._here, "entered")
+            cup = position.cup
+            pad = dice_pad(screen, position.game, cup, entered, enter, self._throw, confirm=True)
+            return [pad, self._here.imagining and advice and self._other_throws(screen)]
+        return choices(screen, position, advice, self._choose)
+
+    def _other_throws(self, screen: Screen) -> Element:
+        position = self.position
+        buttons = (
+            screen.button(
+                [b.words, " ", Ratio(b.ways, b.total)], f"throw:{n}", partial(self._play, b.example)
+            )
+            for n, b in enumerate(solver_for(position).branches(position))
+        )
+        return el("div.tb-row.tb-tools", el("span", _("Or pick a result:")), buttons)
+
+    def _other_reading(self, screen: Screen) -> Child:
+        other = self.position.game.other_reading(self.position)
+        return other and el(
+            "button", other.words, type="button", **self._tap_to(screen)(other.position)
+        )
+
+    def _toggle(self, screen: Screen, label: Words, mode: str) -> Element:
+        now = getattr(self._modes, mode)
+
+        def flip() -> Reveal:
+            setattr(self._modes, mode, not now)
+            self._here.entered = ()
+            return Reveal("pad" if mode == "real_dice" else "top")
+
+        return screen.button(label, mode, flip, aria_pressed=now)
+
+    def _tools(self, screen: Screen) -> Element:
+        history, thrown_at = self._history, self._history.before_last_throw()
+        undo = self._undo if history.at or self._here.entered else None
+        redo = partial(self._shift, 1) if history.has_later else None
+        imagine = None if thrown_at is None else partial(self._go_to, thrown_at, imagining=True)
+        vote = self.put_to_vote and screen.button(
+            _("Put to a vote"),
+            "vote",
+            partial(self.put_to_vote, self.position) if len(self.position.moves) > 1 else None,
+        )
+        copy = el(
+            "button",
+            _("Copy link") if screen.published else _("Copy notation"),
+            type="button",
+            data_copy="" if screen.published else str(self.position),
+        )
+        return el(
+            "div.tb-row.tb-tools",
+            el(
+                "div.tb-group",
+                screen.button(_("Undo"), "undo", undo, adds_up=True),
+                screen.button(_("Redo"), "redo", redo, adds_up=True),
+                screen.button(
+                    _("What if…"),
+                    "what-if",
+                    imagine,
+                    aria_label=_("What if it had come up otherwise?"),
+                ),
+            ),
+            el("div.tb-group", self._toggle(screen, _("Guess first"), "guess_first"), vote, copy),
+        )
+
+    def _map(self, screen: Screen) -> Child:
+        plan, tap = self.position.game.decision_map(self.position), self._tap_to(screen, show=True)
+        return plan is not None and screen.fold(
+            "map", plan.title, partial(decision_map, plan, self.position, tap)
+        )
+
+    def _setup_folds(self, screen: Screen) -> Child:
+        position = self.position
+
+        def rules() -> Child:
+            switches = setup.setting_rows(
+                setup.switch_settings(position), position, self._tap_to(screen)
+            )
+            return [setup.goal_picker(screen, position, self.visit), switches]
+
+        has_choices = len(position.game.goals) > 1 or bool(position.game.switches)
+        return [
+            screen.fold(
+                "setup",
+                _("Set up a position"),
+                partial(setup.pieces, screen, position, self._tap_to(screen), self.visit),
+            ),
+            has_choices and screen.fold("rules", _("Goal and rule switches"), rules),
+        ]

@@ -1,0 +1,84 @@
+"""The positions that an explorer has been through, for undo and for a reload."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tasban.dice import OrderedThrow
+from tasban.engine import games
+from tasban.engine.position import Move, Played, Position
+from tasban.ui.parts.board import RECENT
+
+_MOST_VISITS = 1000
+
+
+class _Visit(NamedTuple):
+    position: Position
+    played: Played | None
+    written: str
+    """The move's id, the throw's faces, or else the notation."""
+
+
+class History:
+    def __init__(self, start: Position) -> None:
+        self._visits, self.at = [_Visit(start, None, str(start))], 0
+
+    @property
+    def position(self) -> Position:
+        return self._visits[self.at].position
+
+    @property
+    def recent(self) -> list[Played]:
+        """The last few actions that led here, since any jump."""
+        found: list[Played] = []
+        for visit in self._visits[max(0, self.at - RECENT + 1) : self.at + 1]:
+            found = [*found, visit.played] if visit.played else []
+        return found
+
+    @property
+    def has_later(self) -> bool:
+        return self.at < len(self._visits) - 1
+
+    def _add(self, visit: _Visit) -> None:
+        self._visits = [*self._visits[: self.at + 1], visit][-_MOST_VISITS:]
+        self.at = len(self._visits) - 1
+
+    def jump(self, position: Position) -> None:
+        self._add(_Visit(position, None, str(position)))
+
+    def play(self, action: Move | str | OrderedThrow) -> None:
+        played = self.position.follow(action)
+        made = played.action
+        written = made.id if isinstance(made, Move) else "".join(f".{n}" for n in made)
+        self._add(_Visit(played.step.position, played, written))
+
+    def is_in_the_air(self, at: int) -> bool:
+        """Whether a visit lies between a tap on "roll again" and its throw."""
+        played = self._visits[at].played
+        return 0 < at < len(self._visits) - 1 and played is not None and played.rolls
+
+    def before_last_throw(self) -> int | None:
+        for at in range(self.at, 0, -1):
+            played = self._visits[at].played
+            if played is None:
+                return None
+            if not isinstance(played.action, Move):
+                return at - 1
+        return None
+
+    def write(self) -> tuple[str, ...]:
+        return str(self._visits[0].position), *(visit.written for visit in self._visits[1:])
+
+    @classmethod
+    def read(cls, written: Sequence[str], at: int, near: Position) -> "History":
+        """Raises an InputError if it does not follow the rules."""
+        history = cls(games.read_near(written[0] if written else "", near))
+        for visit in written[1:_MOST_VISITS]:
+            if moves := [move for move in history.position.moves if move.id == visit]:
+                history.play(moves[0])
+            elif re.fullmatch(r"[1-6]+|(\.[0-9]{1,9})+", visit):
+                history.play(tuple(map(int, visit[1:].split(".") if "." in visit else visit)))
+            else:
+                history.jump(games.read_near(visit, near))
+        history.at = max(0, min(at, history.at))
+        return history

@@ -1,0 +1,110 @@
+"""A user's own plotly figure, as a view."""
+
+import re
+from base64 import b64decode
+from html import unescape
+from typing import Any
+
+import numpy as np
+
+from tasban.text import Words, _
+from tasban.ui.charts.figure import Chart, Json
+from tasban.ui.games.drawing import INK, PALETTE, PAPER
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Screen
+from tasban.ui.view import View
+
+_MOST_TRACES, _MOST_POINTS, _MOST_LETTERS = 6, 12, 80
+_CLEAR, _FAINT, _GREY = "rgba(0,0,0,0)", "rgba(128,128,128,.25)", "#808080"
+_AXIS = {"automargin": True, "gridcolor": _FAINT, "zerolinecolor": _GREY, "title": {"standoff": 8}}
+_CELLS = {"fill": {"color": _FAINT}, "line": {"color": _GREY}, "height": 28}
+_SHADED = ("heatmap", "histogram2d", "contour", "surface")
+_ON_PAPER = {"bgcolor": PAPER, "font": {"color": INK}}
+
+
+def _template(*, titled: bool) -> Json:
+    """It suits a light page and a dark one, and leaves a phone some room for the plot."""
+    return {
+        "data": {
+            "table": [{"header": _CELLS, "cells": _CELLS}],
+            "pie": [{"automargin": True}],
+            **{kind: [{"colorscale": "Viridis"}] for kind in _SHADED},
+        },
+        "layout": {
+            "font": {"size": 14, "family": "system-ui, sans-serif"},
+            "paper_bgcolor": _CLEAR,
+            "plot_bgcolor": _CLEAR,
+            "colorway": [PALETTE[t] for t in ("gain3", "loss", "harm", "gain1", "special", "none")],
+            "colorscale": {"sequential": "Viridis"},
+            "margin": {"l": 32, "r": 16, "t": 48 if titled else 24, "b": 32},
+            "hoverlabel": _ON_PAPER,
+            "updatemenudefaults": _ON_PAPER,
+            "polar": {"bgcolor": _CLEAR},
+            "xaxis": _AXIS,
+            "yaxis": _AXIS,
+        },
+    }
+
+
+def _plain(value: object) -> str:
+    """Without the tags that plotly reads."""
+    text = f"{value:.6g}" if isinstance(value, float) else "" if value is None else str(value)
+    return unescape(re.sub(r"</?[a-z][^>]*>", " ", text)).strip()[:_MOST_LETTERS]
+
+
+def _listed(values: Any) -> list[Any]:
+    if isinstance(values, dict):  # As plotly packs a NumPy array.
+        values = np.frombuffer(b64decode(values["bdata"]), values["dtype"])
+        return list(values[: _MOST_POINTS + 1].tolist())
+    return list(values[: _MOST_POINTS + 1])
+
+
+def _first_points(trace: Json) -> Element:
+    rows = (
+        el(
+            "tr",
+            el("th", name),
+            (
+                el("td", _plain(value) if n < _MOST_POINTS else "…")
+                for n, value in enumerate(_listed(trace[name]))
+            ),
+        )
+        for name in ("x", "y", "labels", "values")
+        if isinstance(trace.get(name), list | dict)
+    )
+    return el("table", el("caption", _plain(trace.get("name") or trace["type"])), rows, dir="ltr")
+
+
+class OwnChartView(View):
+    def __init__(self, lang: str) -> None:
+        super().__init__(lang)
+        self._figure: Json | None = None
+        self.title = ""
+
+    def show(self, figure: Json | None, *, styled: bool) -> None:
+        """A figure that is not `styled` by its maker takes the page's look."""
+        layout = (figure or {}).get("layout", {})
+        self.title = _plain(layout.get("title", {}).get("text"))
+        # A drag on a phone must scroll the page.
+        layout = {"dragmode": False, **layout}
+        if not styled:
+            layout["template"] = _template(titled=bool(self.title))
+        config = {"staticPlot": False, "scrollZoom": False}
+        self._figure = figure and {**figure, "layout": layout, "config": config, "ink": not styled}
+
+    def _summary(self) -> Words:
+        return el("bdi", self.title) if self.title else _("A chart")
+
+    def draw(self, screen: Screen) -> Child:
+        if not (figure := self._figure):
+            return None
+        chart = Chart(el("span"), self._summary(), lambda _lang: figure)
+        return el("div.tb-own-chart", screen.chart("figure", chart))
+
+    def still(self) -> Child:
+        traces = self._figure["data"] if self._figure else []
+        return [
+            el("p", el("b", self._summary())),
+            map(_first_points, traces[:_MOST_TRACES]),
+            len(traces) > _MOST_TRACES and el("p", "…"),
+        ]

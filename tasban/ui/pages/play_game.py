@@ -1,0 +1,413 @@
+"""A whole game, for people at one screen and bots, with its review."""
+
+import contextlib
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tasban.dice import OrderedThrow
+from tasban.engine import games
+from tasban.engine.advice import advise, quick_advice
+from tasban.engine.payoff import payoff
+from tasban.engine.play import records
+from tasban.engine.play.bots import BOTS, bot, decide
+from tasban.engine.play.match import MOST_TURNS, Match
+from tasban.engine.play.mistakes import mistake
+from tasban.engine.play.review import Reviewer
+from tasban.engine.position import WIN, Move, Position
+from tasban.text import InputError, Words, _
+from tasban.text.numbers import Numeral
+from tasban.text.typed_json import NewerFormatError, to_json
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.pages.new_game import NewGame
+from tasban.ui.pages.review import ReviewPanel
+from tasban.ui.pages.saved_games import SavedGames
+from tasban.ui.parts import verdict, why
+from tasban.ui.parts.board import RECENT, announcement, chances_to_win, table
+from tasban.ui.parts.choices import OnDice, choices
+from tasban.ui.parts.dice_pad import dice_pad
+from tasban.ui.protocol import Download
+from tasban.ui.screen import CloseFold, Form, Reveal, Screen
+from tasban.ui.view import Arrival, View
+
+_PREFERENCES: dict[str, tuple[Words, Mapping[str, Words]]] = {
+    "dice": (_("Roll with:"), {"virtual": _("Virtual dice"), "real": _("Real dice")}),
+    "hints": (_("Hints:"), {"request": _("On request"), "coach": _("Coach"), "off": _("Off")}),
+    "pace": (_("Bots:"), {"1300": _("Steady"), "2500": _("Slow"), "300": _("Fast")}),
+}
+
+
+@dataclass
+class _Here:
+    """What belongs to the position shown, and goes when that does."""
+
+    actions: int = 0
+    """How much of the game lies before it."""
+    entered: OrderedThrow = ()
+    led_here: OrderedThrow = ()
+    """The real dice of the last throw, as they were tapped in."""
+    hinted: bool = False
+    block: int | None = None
+    doubted: str = ""
+    """The id of a move that the coach has asked about."""
+
+
+@dataclass(frozen=True)
+class _Tab:
+    game: str
+    in_setup: bool
+    new_table: str
+    here: _Here
+
+
+def _advised(position: Position) -> Move:
+    """On a page the best bot has time for the whole search, so a review finds no fault in it."""
+    return advise(position).options[0].move
+
+
+def _is_costly(position: Position, move: Move) -> bool:
+    advice = advise(position)
+    found = mistake(advice, next(option for option in advice.options if option.move == move))
+    return bool(found and found.grade)
+
+
+class GameView(View):
+    store_key = "tasban:game"
+
+    def __init__(self, position: str | Position, *, lang: str) -> None:
+        super().__init__(lang)
+        start = games.position(position)
+        if start.game.name not in games.GAMES:
+            quick_advice(start.but(goal=WIN))  # A game for one is refused at once.
+            self.store_key = (
+                f"tasban:game:{start.game.name}"  # Other pages cannot read its records.
+            )
+        self._new = NewGame(start.game.turn_start(start))
+        self._saved, self._name = SavedGames(), ""
+        self._stores = self._in_setup = True
+        self.match: Match | None = None
+        self._here, self._reviewed_seat, self._reviewer = _Here(), 0, Reviewer()
+
+    def _prefers(self, name: str) -> str:
+        chosen, options = self._saved.preferences.get(name, ""), _PREFERENCES[name][1]
+        return chosen if chosen in options else next(iter(options))
+
+    def _moved(self, match: Match) -> None:
+        self._here = _Here(len(match.played))
+        self._saved.put(self._name, records.write(match))
+
+    def _show(self, name: str, match: Match) -> None:
+        match.seed = secrets.randbelow(10**6) if match.seed is None else match.seed
+        self._name, self.match, self._in_setup = name, match, False
+        self._here, self._reviewed_seat = _Here(len(match.played)), 0
+
+    def _begin(self, match: Match) -> CloseFold:
+        quick_advice(match.start)  # Missing weights are told now, not in the middle of a game.
+        self._show(self._saved.add(records.write(match)), match)
+        self._moved(match)
+        self._new.forget_starting_roll()
+        return CloseFold("review")
+
+    def _load(self, form: Form) -> Reveal:
+        self._begin(records.read(form.upload, self._new.table))
+        return Reveal("review")
+
+    def _try_again(self, match: Match, actions: int) -> Reveal:
+        """As a game of its own, with the same dice to come."""
+        self._begin(replace(match, played=match.played[:actions]))
+        return Reveal("game", closing="review")
+
+    def _resume(self, name: str) -> CloseFold:
+        try:
+            self._show(name, records.read(self._saved.games[name].encode(), self._new.table))
+        except InputError as error:
+            raise InputError(_("Your saved game could not be read.")) from error
+        return CloseFold("review")
+
+    # The browser
+
+    def stored(self) -> str | None:
+        return to_json(self._saved) if self._stores else None
+
+    def tab_state(self) -> _Tab:
+        return _Tab(self._name, self._in_setup, str(self._new.table), self._here)
+
+    def arrive(self, arrival: Arrival) -> None:
+        # In a notebook, a game under way outlasts the widget being shown again.
+        own = self.tab_state() if self._name and arrival.query is None else None
+        tab = arrival.tab_state(_Tab) or own
+        if arrival.stored:
+            self._stores = True
+            try:
+                self._saved = SavedGames.read(arrival.stored)
+            except NewerFormatError:
+                self._stores = False
+                raise
+        name = tab.game if tab else next(reversed(self._saved.games), "")
+        self._name, self.match, self._in_setup = "", None, True
+        if name in self._saved.games:
+            self._resume(name)
+        if tab:
+            self._take_up(tab)
+        elif self.match and arrival.query is None:
+            # A notebook that asks for another table gets it, with the saved game one tap away.
+            self._in_setup = self.match.start != self._new.table.but(goal=WIN)
+
+    def _take_up(self, tab: _Tab) -> None:
+        self._in_setup |= tab.in_setup
+        if tab.here.actions == self._here.actions:
+            self._here = tab.here
+        with contextlib.suppress(InputError):
+            self._new.table = games.read_near(tab.new_table, self._new.table)
+
+    def announcement(self) -> Child:
+        if not (match := self.match) or self._in_setup:
+            return None
+        return [announcement(match.played[-RECENT:], match.name), " ", self._question(match)]
+
+    def wake_in(self) -> int | None:
+        bot_to_play = self.match and not self._in_setup and self._bot(self.match)
+        return int(self._prefers("pace")) if bot_to_play else None
+
+    # Playing
+
+    def _bot(self, match: Match) -> str | None:
+        is_running = not match.position.over and match.turn < MOST_TURNS
+        return match.players[match.actor - 1].bot if is_running else None
+
+    def wake(self) -> bool:
+        match = self.match
+        if not match or self._in_setup or not (name := self._bot(match)):
+            return False
+        position = match.position
+        if position.dice_to_throw:
+            match.roll()
+        else:
+            strategy = _advised if name == "best" else bot(name, (match.seed, len(match.played)))
+            match.play(decide(strategy, position, position.moves))
+        self._moved(match)
+        return True
+
+    def _choose(self, match: Match, move: Move) -> Reveal | None:
+        position = match.position
+        if not position.dice_to_throw:
+            is_coached = self._prefers("hints") == "coach" and self._here.doubted != move.id
+            if is_coached and _is_costly(position, move):
+                self._here.doubted = move.id
+                return None
+            match.play(move)
+        if move.rolls and self._prefers("dice") == "virtual":
+            match.roll()
+        self._moved(match)
+        return Reveal("pad")
+
+    def _throw(self, match: Match, faces: OrderedThrow) -> None:
+        match.play(faces)
+        self._moved(match)
+        self._here.led_here = faces
+
+    def _undo_point(self, match: Match) -> int | None:
+        """How much of the game stands before the last thing that a person did."""
+        for kept in reversed(range(len(match.played))):
+            rolling_on = kept > 0 and match.played[kept - 1].rolls
+            by_bot = match.players[match.actor_after(kept) - 1].bot
+            if not by_bot and not (rolling_on and self._prefers("dice") == "virtual"):
+                return kept
+        return None
+
+    def _undo(self, match: Match, kept: int | None) -> None:
+        """With real dice, one die at a time."""
+        here = self._here
+        if here.entered or kept is None:
+            here.entered = here.entered[:-1]
+            return
+        del match.played[kept:]
+        self._moved(match)
+        self._here.entered = here.led_here[:-1]
+
+    # Drawing
+
+    def draw(self, screen: Screen) -> Child:
+        match = self.match
+        loader = screen.upload(
+            _("Open a saved game:"), "load", records.MOST_MEGABYTES * 1_000_000, self._load
+        )
+        if match is None or self._in_setup:
+            back = self._name in self._saved.games and screen.button(
+                _("Back to the game"), "resume", partial(setattr, self, "_in_setup", False)
+            )
+            return el(
+                "div.tb-column",
+                screen.header(_("Play a game")),
+                self._new.draw(screen, self._begin, match.players if match else ()),
+                self._preferences(screen),
+                loader,
+                el("div", back),
+                self._saved.draw(screen, self._resume),
+            )
+        position = match.position
+        advice = advise(position) if self._here.hinted and not position.over else None
+        save = partial(
+            Download, f"{position.game.name}-game.txt", self._saved.games[self._name].encode()
+        )
+        kept = self._undo_point(match)
+        tools = el(
+            "div.tb-group.tb-tools",
+            self._may_hint(match)
+            and screen.button(_("Hint"), "hint", partial(setattr, self._here, "hinted", True)),
+            screen.button(
+                _("Undo"),
+                "undo",
+                None
+                if kept is None and not self._here.entered
+                else partial(self._undo, match, kept),
+                adds_up=True,
+            ),
+            screen.button(_("Save the game"), "save", save),
+            screen.button(_("New game"), "new", partial(setattr, self, "_in_setup", True)),
+        )
+        picture = advice and payoff(advice)
+        side = el(
+            "div.tb-column",
+            el(
+                "div.tb-question.tb-tools", el("h2", self._question(match)), self._real_dice(screen)
+            ),
+            self._controls(screen, match),
+            picture is not None
+            and [
+                why.picture(
+                    screen,
+                    picture,
+                    match.name,
+                    self._here.block,
+                    partial(setattr, self._here, "block"),
+                    el("p.tb-verdict", why.sentence(picture, match.name)),
+                ),
+            ],
+            tools,
+        )
+        seed = el("p.tb-small", _("The dice's seed is {seed}.", seed=Numeral(str(match.seed))))
+        pick_seat, again = partial(setattr, self, "_reviewed_seat"), partial(self._try_again, match)
+        review = ReviewPanel(screen, match, self._reviewed_seat, pick_seat, again)
+        self._search_ahead(screen, match)
+        may_review = position.over or self._prefers("hints") != "off"
+        return [
+            screen.header(position.game.title),
+            el(
+                "div.tb-split",
+                table(
+                    position,
+                    match.played[-RECENT:],
+                    match.name,
+                    advice and chances_to_win(advice, match.name),
+                    on_dice=None
+                    if self._bot(match)
+                    else OnDice(screen, partial(self._choose, match)),
+                ),
+                side,
+                data_key="game",
+            ),
+            el(
+                "div.tb-folds",
+                may_review
+                and screen.fold(
+                    "review", _("Review: luck and choice"), partial(review.draw, self._reviewer)
+                ),
+                screen.fold(
+                    "settings",
+                    _("Dice, hints and pace"),
+                    lambda: [self._preferences(screen), seed, loader],
+                ),
+            ),
+        ]
+
+    def _search_ahead(self, screen: Screen, match: Match) -> None:
+        """While a person thinks, or a bot seems to."""
+        position, name = match.position, self._bot(match)
+        is_needed = name == "best" if name else self._prefers("hints") == "coach"
+        if is_needed and (search := position.game.deepening(position)) and not search.is_done:
+            screen.work.append(search.work())
+
+    def _real_dice(self, screen: Screen) -> Element:
+        is_on = self._prefers("dice") == "real"
+
+        def flip() -> Reveal:
+            self._saved.preferences["dice"], self._here.entered = "virtual" if is_on else "real", ()
+            return Reveal("pad")
+
+        return screen.button(_("Real dice"), "real_dice", flip, aria_pressed=is_on)
+
+    def _may_hint(self, match: Match) -> bool:
+        return (
+            self._prefers("hints") != "off"
+            and not (self._here.hinted or self._bot(match))
+            and len(match.position.moves) > 1
+        )
+
+    def _question(self, match: Match) -> Words:
+        return verdict.question(match.position, match.name, match.actor)
+
+    def _controls(self, screen: Screen, match: Match) -> Child:
+        position = match.position
+        if position.over:
+            return el(
+                "div",
+                screen.button(
+                    _("Review: luck and choice"),
+                    "show-review",
+                    partial(Reveal, "review"),
+                    class_="tb-primary",
+                    data_first=True,
+                ),
+            )
+        if match.turn >= MOST_TURNS:
+            return el("p.tb-verdict", _("The game stops here, after {n} turns.", n=MOST_TURNS))
+        if name := self._bot(match):
+            return el("p.tb-waiting-for", _("{bot} is playing…", bot=BOTS[name]))
+        if position.dice_to_throw and self._prefers("dice") == "real":
+            enter, throw = partial(setattr, self._here, "entered"), partial(self._throw, match)
+            entered = self._here.entered
+            return dice_pad(
+                screen, position.game, position.cup, entered, enter, throw, confirm=True
+            )
+        doubted = next((move for move in position.moves if move.id == self._here.doubted), None)
+        coach = doubted and el(
+            "p.tb-verdict.tb-warn",
+            _(
+                "Coach: there may be a better move than “{move}”. Take a hint, or tap it again to "
+                "play it.",
+                move=doubted.told(match.name),
+            ),
+            role="status",
+        )
+        return [
+            choices(
+                screen,
+                position,
+                advise(position) if self._here.hinted else None,
+                partial(self._choose, match),
+                names=match.name,
+            ),
+            coach,
+        ]
+
+    def _preferences(self, screen: Screen) -> list[Element]:
+        return [
+            el(
+                "div.tb-row.tb-tools",
+                el("span", label),
+                (
+                    screen.button(
+                        words,
+                        f"{name}:{value}",
+                        partial(self._saved.preferences.__setitem__, name, value),
+                        aria_pressed=self._prefers(name) == value,
+                    )
+                    for value, words in options.items()
+                ),
+                role="group",
+                aria_label=label,
+            )
+            for name, (label, options) in _PREFERENCES.items()
+        ]

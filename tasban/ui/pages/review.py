@@ -1,0 +1,174 @@
+"""A game's review, drawn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+
+from tasban.engine.play.match import Match
+from tasban.engine.play.review import Habit, Review, Reviewer, Slip
+from tasban.text import Number, Percent, Signed, Words, _, half_up
+from tasban.ui.charts import payoff_picture
+from tasban.ui.charts.axes import steps_up_to
+from tasban.ui.charts.timeline import Series, timeline
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts import why
+from tasban.ui.parts.links import explorer_link
+from tasban.ui.screen import Screen
+
+_MOST_SLIPS = 6
+_STEPS = _("throws and decisions")
+
+
+def _chances(match: Match, found: Review) -> Element:
+    series = [
+        Series(match.name(at + 1), [account.start, *(s.chances[at] for s in found.swings)])
+        for at, account in enumerate(found.accounts)
+    ]
+    title = (
+        _("Chance to win")
+        if found.exact
+        else _("Estimated chances to win, if everyone plays well.")
+    )
+    return timeline(title, series, _STEPS, steps_up_to(1, 5), Percent)
+
+
+def _swings(match: Match, found: Review, seat: int) -> Element:
+    series = []
+    for words, is_luck in [(_("Luck"), True), (_("Choices"), False)]:
+        bars = [100 * s.change[seat - 1] * ((s.seat is None) == is_luck) for s in found.swings]
+        series.append(Series(words, [*accumulate(bars, initial=0)], bars))
+    up = steps_up_to(max(5, *(abs(y) for own in series for y in (*own.line, *own.bars))), 3)
+    title = _("{name}: each swing (bars) and their sums (lines), in points", name=match.name(seat))
+    return timeline(title, series, _STEPS, sorted({*up, *(-tick for tick in up)}), Number)
+
+
+def _accounts(match: Match, found: Review) -> Element:
+    def signed(value: float) -> Child:
+        return Signed(half_up(100 * value, 1))
+
+    heads: list[Words] = [_("At the start"), _("Luck"), _("Own choices"), _("Rivals' choices")]
+    if not found.exact:
+        heads.append(_("Estimate's drift"))
+    table: list[list[Child]] = [[None, *heads, _("At the end")]]
+    for seat, a in enumerate(found.accounts, start=1):
+        parts = [a.luck, a.own, a.rivals] if found.exact else [a.luck, a.own, a.rivals, a.drift]
+        places = 1 if found.exact else 0
+        table.append(
+            [
+                match.name(seat),
+                Percent(a.start, places),
+                *map(signed, parts),
+                Percent(a.end, places),
+            ]
+        )
+    top, *rows = zip(*table, strict=True)
+    body = (el("tr", el("th", name), (el("td", cell) for cell in cells)) for name, *cells in rows)
+    head = el("tr", el("td"), (el("th", name) for name in top[1:]))
+    return el("div.tb-scroll", el("table.tb-list", el("tbody", head, body)), tabindex=0)
+
+
+@dataclass(frozen=True)
+class ReviewPanel:
+    screen: Screen
+    match: Match
+    chosen: int
+    """The seat to speak of; 0 for the first person."""
+    choose: Callable[[int], object]
+    try_again: Callable[[int], object]
+
+    def _slip(self, slip: Slip, habit: Habit | None = None) -> Element:
+        found, names = slip.mistake, self.match.name
+        position, again = found.advice.position, partial(self.try_again, slip.actions)
+        heading: Child = el("h3", slip.heading)
+        if habit:
+            when = (
+                _("The worst was in turn {n}.", n=slip.turn)
+                if len(habit.slips) > 1
+                else _("It was in turn {n}.", n=slip.turn)
+            )
+            heading = [el("h3", habit.told), el("p", when)]
+        return el(
+            "div.tb-card",
+            heading,
+            el(
+                "div.tb-table",
+                position.game.board(position, names),
+                position.game.tray(position.game.dice(position)),
+            ),
+            el("p", el("b", found.told(names))),
+            el(
+                "figure",
+                el("figcaption", payoff_picture.title(found.payoff, names)),
+                payoff_picture.still(found.payoff, names, self.screen.lang, 320),
+            ),
+            el("p", found.reason(names)),
+            el(
+                "div.tb-row",
+                self.screen.button(_("Play on from here"), f"again:{slip.actions}", again),
+                explorer_link(position, self.screen.lang),
+            ),
+        )
+
+    def _verdicts(self, found: Review, seat: int) -> Child:
+        habits, rough = found.habits(seat), found.caveat
+        worst = [habit.slips[0].actions for habit in habits]
+        others = [
+            slip
+            for slip in found.slips
+            if slip.mistake.advice.player == seat and slip.actions not in worst
+        ]
+        return [
+            el("p.tb-verdict", found.verdict(seat), role="status"),
+            rough
+            and el(
+                "p.tb-small",
+                _("Some mistakes may go unnamed, as the chances are estimates."),
+                " ",
+                rough,
+            ),
+            bool(habits) and el("p.tb-small", why.how_to_read(habits[0].slips[0].mistake.payoff)),
+            el("div.tb-cards.tb-slips", (self._slip(habit.slips[0], habit) for habit in habits)),
+            bool(others)
+            and self.screen.fold(
+                "slips",
+                _("Other costly decisions"),
+                lambda: el("div.tb-cards.tb-slips", map(self._slip, others[:_MOST_SLIPS])),
+            ),
+        ]
+
+    def draw(self, reviewer: Reviewer) -> Child:
+        screen, match = self.screen, self.match
+        found, share = reviewer.so_far(match)
+        if share < 1:
+            screen.work.append(reviewer.work(match))
+        told = (
+            _("These are quick estimates. Searching deeper…")
+            if found and not found.exact
+            else _("Working it out…")
+        )
+        progress = share < 1 and el("label", told, el("progress", value=f"{share:.2f}"))
+        if found is None:
+            return progress
+        seats = range(1, len(match.players) + 1)
+        people = [seat for seat in seats if not match.players[seat - 1].bot]
+        seat = self.chosen if self.chosen in seats else next(iter(people), 1)
+        picker = (
+            screen.button(
+                match.name(n), f"reviewed:{n}", partial(self.choose, n), aria_pressed=n == seat
+            )
+            for n in seats
+        )
+        return [
+            el(
+                "p",
+                _(
+                    "A point is one game in a hundred. Luck is what the throws changed; choices "
+                    "are what the decisions did."
+                ),
+            ),
+            el("div.tb-split", _chances(match, found), _accounts(match, found)),
+            el("div.tb-row", picker),
+            el("div.tb-column", progress or self._verdicts(found, seat), data_key="verdicts"),
+            _swings(match, found, seat),
+        ]

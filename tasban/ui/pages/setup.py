@@ -1,0 +1,158 @@
+"""Controls for setting up a position: the pieces, the goal and the rule switches."""
+
+from collections.abc import Callable, Sequence
+
+from tasban.engine import games
+from tasban.engine.advice import Advice, about_equal, advise, quick_advice, value_words
+from tasban.engine.game import Setting, Variant
+from tasban.engine.notation import MAX_LENGTH
+from tasban.engine.position import Goal, Move, Position
+from tasban.text import InputError, Words, _
+from tasban.ui.games.drawing import TapTo
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Form, Screen
+
+Go = Callable[[Position], object]
+
+
+def setting_rows(settings: Sequence[Setting], here: Position, tap: TapTo) -> Child:
+    return [
+        el(
+            "div.tb-row",
+            el("span", setting.words),
+            (
+                el("button", words, type="button", aria_pressed=there == here, **tap(there))
+                for words, there in setting.variants
+            ),
+            role="group",
+            aria_label=setting.words,
+        )
+        for setting in settings
+    ]
+
+
+def _playable(changed: Position) -> Position:
+    """A changed position, at the start of its turn if the turn so far no longer fits it."""
+    try:
+        return games.read_near(str(changed), changed)
+    except InputError:
+        start: Position = changed.game.turn_start(changed)
+        return start
+
+
+def switch_settings(position: Position) -> list[Setting]:
+    def switched(now: frozenset[str]) -> Position:
+        return _playable(position.but(switched=now))
+
+    return [
+        Setting(
+            switch.question,
+            [
+                Variant(switch.default_words, switched(position.switched - {switch.other})),
+                Variant(switch.other_words, switched(position.switched | {switch.other})),
+            ],
+        )
+        for switch in position.game.switches
+    ]
+
+
+def pieces(screen: Screen, position: Position, tap: TapTo, go: Go) -> Child:
+    game = position.game
+
+    def edit(changed: Position) -> dict[str, str]:
+        return screen.offer(f"edit:{changed}", lambda: go(_playable(changed)))
+
+    typed = el(
+        "form.tb-row",
+        el(
+            "input",
+            type="text",
+            name="notation",
+            value=str(position),
+            dir="ltr",
+            spellcheck="false",
+            maxlength=MAX_LENGTH + 1,
+            aria_label=_("The position as notation"),
+        ),
+        el("button", _("Go there")),
+        **screen.offer_form(
+            "notation", lambda form: go(games.read_near(form["notation"], position))
+        ),
+    )
+    return [
+        el("p", game.setup_hint),
+        el("div.tb-editing", game.board(position, game.seat_name, edit)),
+        setting_rows(game.settings(position), game.turn_start(position), tap),
+        el("div", el("button", _("New game"), type="button", **tap(game.new_game(position)))),
+        typed,
+    ]
+
+
+def goal_picker(screen: Screen, position: Position, go: Go) -> Element:
+    game = position.game
+    goals = {
+        str(goal): goal
+        for kind, numbers in game.goals.items()
+        for goal in ([Goal(kind, n) for n in numbers] if numbers else [Goal(kind)])
+    }
+
+    def choose(form: Form) -> None:
+        go(position.but(goal=goals.get(form["value"], position.goal)))
+
+    options = (
+        el("option", game.goal_words(goal), value=name, selected=goal == position.goal)
+        for name, goal in goals.items()
+    )
+    picker = el(
+        "select",
+        options,
+        data_key=str(position.goal),
+        **screen.offer_form("goal", choose, adds_up=True),
+    )
+    return el("label.tb-row", el("b", _("Goal")), picker)
+
+
+def _by_goal(own: Advice, ask: Callable[[Position], Advice]) -> list[tuple[Position, Move, Words]]:
+    """Each goal's best move and its worth; none if all would make this goal's."""
+    position, move, rows = own.position, own.options[0].move, []
+    for goal in dict.fromkeys([position.goal, *position.game.goals_to_compare(position)]):
+        try:
+            advice = own if goal == position.goal else ask(position.but(goal=goal))
+        except InputError:
+            continue
+        same = next(option for option in advice.options if option.move == move)
+        shown = same if about_equal(advice, same) else advice.options[0]
+        worth = value_words(shown.value, advice.position, exact=advice.exact)
+        rows.append((advice.position, shown.move, worth))
+    return rows if any(best != move for _there, best, _worth in rows) else []
+
+
+def other_goals(position: Position, tap: TapTo) -> Child:
+    """The goals side by side, if any would not make this goal's best move."""
+    own = advise(position)
+    # No search is begun for a table that would most likely not be shown.
+    if not (rows := _by_goal(own, quick_advice) and _by_goal(own, advise)):
+        return None
+    head = el("tr", el("th", _("Goal")), el("th", _("Best move")), el("th", _("Worth")))
+    body = (
+        el(
+            "tr",
+            el(
+                "td",
+                el(
+                    "button",
+                    there.game.goal_words(there.goal),
+                    type="button",
+                    aria_pressed=there == position,
+                    **tap(there),
+                ),
+            ),
+            el("td", el("b", move)),
+            el("td", value),
+        )
+        for there, move, value in rows
+    )
+    heading = el("h3", _("Here the best move depends on the goal"))
+    return el(
+        "div.tb-goals", heading, el("table.tb-list", el("tbody", head, body)), data_key="goals"
+    )

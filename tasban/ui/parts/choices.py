@@ -1,0 +1,103 @@
+"""The buttons for a position's moves, with their values if those may be seen."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from tasban.engine.advice import Advice, Option, distinct, value_words
+from tasban.engine.position import ROLL, WIN, Move, Names, Position
+from tasban.engine.solver import TIE
+from tasban.text import _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts.picking import is_picked, picked_move
+from tasban.ui.screen import Screen
+
+_MOST_IN_PLACE, _BEST_FEW = 6, 4
+
+
+def _value(advice: Advice, option: Option) -> Child:
+    value = value_words(option.value, advice.position, exact=advice.exact)
+    is_win = advice.position.goal == WIN
+    return el("span.tb-value", _("wins {value}", value=value) if is_win else value)
+
+
+def _is_best(option: Option, advice: Advice) -> bool:
+    return len(advice.options) > 1 and advice.value - option.value <= TIE
+
+
+def card(position: Position, move: Move, advice: Advice | None, names: Names) -> Child:
+    """What stands on a move's button."""
+    detail = position.game.detail(position, move)
+    title, value = [el("b", move.told(names))], None
+    if advice:
+        option = next(option for option in advice.options if option.move == move)
+        title += [el("span.tb-badge", _("best"))] * _is_best(option, advice)
+        value = _value(advice, option)
+    return [el("span", title), value, detail and el("small", detail)]
+
+
+class OnDice(NamedTuple):
+    """For `board.table`: a tap on the dice themselves is the same as on their move's button."""
+
+    screen: Screen
+    choose: Callable[[Move], object]
+
+    def __call__(self, move: Move) -> dict[str, str]:
+        return self.screen.offer(f"dice:{move.id}", partial(self.choose, move))
+
+
+def keep_button(screen: Screen, position: Position, choose: Callable[[Move], object]) -> Element:
+    """It keeps the dice that are picked."""
+    if move := picked_move(screen, position):
+        return screen.button(move, f"keep:{move.id}", partial(choose, move), class_="tb-primary")
+    return screen.button(_("Pick dice that may be kept"), "", None)
+
+
+def choices(
+    screen: Screen,
+    position: Position,
+    advice: Advice | None,
+    choose: Callable[[Move], object],
+    name: str = "play",
+    names: Names | None = None,
+) -> Child:
+    """Without advice, moves stand in an order that gives nothing away."""
+    if position.dice_to_throw:
+        roll = screen.button(
+            ROLL, "play:roll", partial(choose, ROLL), class_="tb-primary", data_first=True
+        )
+        return el("div.tb-choices", roll)
+    options = {option.move: option for option in advice.options} if advice else {}
+    # Buttons keep their places from one decision to the next, unless they are too many to scan.
+    moves = position.moves
+    offered = [option.move for option in distinct(advice)] if advice else moves
+    firsts = {move.family or move.id: move for move in reversed(offered)}
+
+    picking = is_picked(position)
+    picked = picked_move(screen, position) if picking else None
+
+    def button(move: Move) -> Element:
+        is_best = advice is not None and _is_best(options[move], advice)
+        return screen.button(
+            card(position, move, advice, names or position.game.seat_name),
+            f"{name}:{move.id}",
+            partial(choose, move),
+            class_="tb-choice tb-best" if is_best else "tb-choice",
+            data_first=move == (picked or moves[0]),
+        )
+
+    if picking:
+        named = [move for move in moves if move.keeps is None]
+        best = [move for move in list(options)[:1] if move.keeps is not None and move != picked]
+        own = button(picked) if picked else keep_button(screen, position, choose)
+        return el("div.tb-choices", own, map(button, best + named))
+    shown = [move for move in moves if move in firsts.values()]
+    if options and len(shown) > _MOST_IN_PLACE:
+        shown = sorted(shown, key=[*options].index)[:_BEST_FEW]
+    rest = [move for move in moves if move not in shown]
+    more = bool(rest) and screen.fold(
+        "more",
+        _("More choices ({n})", n=len(rest)),
+        lambda: el("div.tb-choices", map(button, rest)),
+    )
+    return [el("div.tb-choices", map(button, shown), data_many=len(shown) in (3, 5, 6)), more]

@@ -1,0 +1,68 @@
+"""The grid of two dice, and the map of a decision."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tasban.dice import FACES
+from tasban.engine.advice import about_equal, advise
+from tasban.engine.game import DecisionMap, Game
+from tasban.engine.position import ROLL, Position, Tone
+from tasban.text import Words, _
+from tasban.ui.games.drawing import TapTo, tone_style
+from tasban.ui.markup import Child, Element, el
+
+
+def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
+    return el("span.tb-chip", mark, style=tone_style(tone))
+
+
+def grid(game: Game[Any], cell: Callable[[int, int], Child]) -> Element:
+    """The 36 throws of two dice: a row for the white die, and a column for the yellow one."""
+    head = el("tr", el("td"), (el("th", game.die(face, "held"), scope="col") for face in FACES))
+    rows = (
+        el("tr", el("th", game.die(a), scope="row"), (el("td", cell(a, b)) for b in FACES))
+        for a in FACES
+    )
+    return el("table.tb-grid", el("tbody", head, rows), dir="ltr")
+
+
+def _map_cell(cell: Position, here: Position, tap: TapTo) -> Element:
+    advice = advise(cell)
+    best, *others = advice.options
+    tone: Tone = "gain2" if best.move == ROLL else "loss"
+    words: Words = (
+        _("Roll") if best.move == ROLL else _("Stop") if best.move.id == "stop" else best.move
+    )
+    if others and about_equal(advice, others[0]):
+        tone, words = "none", _("Either")
+    return el(
+        "button",
+        words,
+        type="button",
+        style=tone_style(tone),
+        aria_current=cell == here,
+        **tap(cell),
+    )
+
+
+def decision_map(plan: DecisionMap, here: Position, tap: TapTo) -> Child:
+    rows = sorted({row for row, _column in plan.cells})
+    columns = sorted({column for _row, column in plan.cells})
+
+    def cell(row: int, column: int) -> Element:
+        found = plan.cells.get((row, column))
+        return el("td", _map_cell(found, here, tap) if found else None)
+
+    table = el(
+        "table.tb-grid.tb-map",
+        el(
+            "tbody",
+            el("tr", el("th", plan.rows, rowspan=2), el("th", plan.columns, colspan=len(columns))),
+            el("tr", (el("th", column, scope="col") for column in columns)),
+            (el("tr", el("th", row, scope="row"), [cell(row, c) for c in columns]) for row in rows),
+        ),
+    )
+    hint = el("p", _("The best move at this table. Tap a square to go there."))
+    dice = (here.game.die(face, "held") for face in plan.assumes.faces)
+    assumes = el("div.tb-row", el("span", plan.assumes.label), el("div.tb-dice", dice))
+    return [assumes, hint, el("div.tb-scroll", table)]

@@ -1,0 +1,151 @@
+"""All that an explorer shows of one position's odds, and what a visitor has opened of it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+from tasban.engine.advice import Advice, Outcome, summed
+from tasban.engine.payoff import payoff
+from tasban.text import Words, _, n_
+from tasban.ui.charts.chance_bars import bars
+from tasban.ui.games.drawing import TapTo
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts import sample_space, why
+from tasban.ui.parts.working import working
+from tasban.ui.screen import Reveal, Screen
+
+_TRIES, _MOST_ROLLS = (1, 100, 10_000), 100_000
+
+
+@dataclass
+class Study:
+    move: str = ""
+    """The id of the move that is charted, if one was picked."""
+    block: int | None = None
+    limbs: tuple[str, ...] = ()
+    """Those of the tree that are open."""
+    rolls: int = 0
+    seed: int = 0
+    """Of the trials of the next roll."""
+    turns: Counter[str] = field(default_factory=Counter)
+
+
+class Odds:
+    def __init__(
+        self, screen: Screen, advice: Advice, study: Study, rng: Random, *, hiding: bool
+    ) -> None:
+        """While `hiding`, only what gives no verdict away is drawn."""
+        self._screen, self._study, self._rng, self._hiding = screen, study, rng, hiding
+        self._names = advice.position.game.seat_name
+        self._payoff = None if hiding else payoff(advice, study.move)
+        rolls = [option for option in advice.options if option.move.rolls]
+        self._option = self._payoff.option if self._payoff else next(iter(rolls), advice.options[0])
+        throwing = None if hiding and not rolls else self._option.next_roll
+        # A rival's roll is told from the rival's side, and would turn the colours round.
+        self._throwing = throwing if throwing and throwing.before.chooser == advice.player else None
+
+    def first(self, told: Child, tap: TapTo) -> Child:
+        """At a decision its picture and what is `told` of it, and otherwise the roll to come."""
+        if not (picture := self._payoff):
+            return [told, self._next_roll()]
+
+        def choose(block: int | None) -> Reveal:
+            self._study.block = block
+            return Reveal("behind")
+
+        def pick(move: str) -> None:
+            vars(self._study).update(vars(Study(move)))
+
+        return [
+            why.picture(self._screen, picture, self._names, self._study.block, choose, told),
+            why.near_tie(picture, self._names, tap),
+            why.comparison(self._screen, picture, self._names, pick),
+        ]
+
+    def second(self) -> Child:
+        return self._next_roll() if self._payoff else not self._hiding and self._endings()
+
+    def folds(self) -> Child:
+        study, screen = self._study, self._screen
+
+        def toggle(path: str) -> None:
+            study.limbs = tuple(sorted({*study.limbs} ^ {path}))
+
+        tree = partial(working, screen, self._option, self._names, set(study.limbs), toggle)
+        return not self._hiding and [
+            self._throwing and screen.fold("working", _("Show the working"), tree),
+            bool(self._payoff) and screen.fold("endings", _("How the turn ends"), self._endings),
+        ]
+
+    def _trying(
+        self,
+        name: str,
+        label: Words,
+        run: Callable[[int], object],
+        clear: Callable[[], object] | None,
+        most: int,
+    ) -> Element:
+        buttons = (
+            self._screen.button(
+                ["×", n],
+                f"{name}:{n}",
+                partial(run, n) if n <= most else None,
+                adds_up=True,
+                aria_label=n_("{n} try", "{n} tries", n),
+            )
+            for n in _TRIES
+        )
+        group = el("div.tb-group", buttons, self._screen.button(_("Clear"), f"{name}:clear", clear))
+        return el("div.tb-row.tb-tools", el("b", label), group, role="group", aria_label=label)
+
+    def _titled(self, title: Words, tried: int) -> Words:
+        told = n_("◆: {n} simulated try.", "◆: {n} simulated tries.", tried)
+        return el("span", title, " ", el("small", told)) if tried else title
+
+    def _next_roll(self) -> Child:
+        if not (throwing := self._throwing):
+            return None
+        position, study = throwing.after.position, self._study
+        cup, piles = position.cup, position.game.countable(position)
+        title: Words = n_(
+            "What this roll brings ({n} die)", "What this roll brings ({n} dice)", cup.dice
+        )
+        if throwing is not self._option:
+            title = _("After “{move}”: {chart}", move=self._option.move, chart=title)
+        ways = summed((pile.event, pile.ways) for pile in piles)
+        outcomes: Sequence[Outcome] = [Outcome(event, n, cup.total) for event, n in ways.items()]
+        made = sample_space.trials(cup.total, study.seed, min(study.rolls, _MOST_ROLLS))
+        tries = sample_space.tally(cup, piles, made) if made else None
+
+        def run(count: int) -> None:
+            study.seed = study.seed if study.rolls else self._rng.getrandbits(32)
+            study.rolls += count
+
+        clear = partial(setattr, study, "rolls", 0) if made else None
+        return el(
+            "div.tb-column",
+            self._screen.chart(
+                "next", bars(self._titled(title, len(made)), outcomes, counted=True, tries=tries)
+            ),
+            self._trying("try", _("Try it"), run, clear, _MOST_ROLLS - len(made)),
+            sample_space.draw(position.game, cup, piles, made),
+            data_key="next",
+        )
+
+    def _endings(self) -> Child:
+        option, turns = self._option, self._study.turns
+        title = _("How this turn ends after “{move}”, with best play", move=option.move)
+
+        def run(count: int) -> None:
+            turns.update(option.sample_results(count, self._rng))
+
+        return [
+            self._screen.chart(
+                "endings", bars(self._titled(title, turns.total()), option.results, tries=turns)
+            ),
+            self._trying(
+                "turns", _("Try whole turns"), run, turns.clear if turns else None, _TRIES[-1]
+            ),
+        ]

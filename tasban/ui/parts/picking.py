@@ -1,0 +1,46 @@
+"""Dice that a player picks one by one, where a move may keep any of them."""
+
+from functools import partial
+
+from tasban.dice import Throw
+from tasban.engine.position import Move, Position
+from tasban.text import _
+from tasban.ui.markup import Element, el
+from tasban.ui.screen import Pick, Screen
+
+
+def is_picked(position: Position) -> bool:
+    return bool(position.game.keeps(position)) and not position.game.dice_to_tap(position)
+
+
+def _hand(position: Position) -> Throw:
+    return next(pile.faces for pile in position.game.dice(position) if pile.role == "thrown")
+
+
+def _places(screen: Screen, position: Position) -> set[int]:
+    picked = screen.picked
+    return set(picked.places) if picked and picked.position == str(position) else set()
+
+
+def picked_move(screen: Screen, position: Position) -> Move | None:
+    """The move that keeps the dice picked so far, if the rules have one."""
+    places = _places(screen, position)
+    kept = sorted(face for place, face in enumerate(_hand(position)) if place in places)
+    return position.game.keeps(position).get(tuple(kept))
+
+
+def dice_to_pick(screen: Screen, position: Position) -> Element:
+    places, notation = _places(screen, position), str(position)
+    dice = (
+        screen.button(
+            position.game.die(face, "held" if place in places else "thrown"),
+            f"pick:{place}",
+            partial(Pick, notation, tuple(places ^ {place})),
+            adds_up=True,
+            aria_pressed=place in places,
+        )
+        for place, face in enumerate(_hand(position))
+    )
+    told = _("Tap the dice to keep")
+    row = el("div.tb-dice.tb-picking", dice, role="group", aria_label=told)
+    return el("div.tb-tray", el("div.tb-pile", row, el("div.tb-caption", told)))

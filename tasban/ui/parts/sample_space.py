@@ -1,0 +1,178 @@
+"""Every throw of up to four dice as a dot, coloured by what it brings, and trials among them."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, groupby, permutations, product
+from math import sqrt
+from random import Random
+from typing import Any
+
+from tasban.dice import FACES, Cup, Die, Throw
+from tasban.engine.game import Game
+from tasban.engine.position import Event
+from tasban.engine.solver import Branch
+from tasban.text import Words, _
+from tasban.ui.games.drawing import PALETTE
+from tasban.ui.markup import Child, Element, Raw, el
+
+_MOST_SIDES = {1: 20, 2: 20, 3: 10, 4: 6}
+"""For so many dice, if their dots are to be seen."""
+_MOST_IN_KEY = 12
+
+
+@lru_cache(maxsize=8)
+def trials(total: int, seed: int, count: int) -> Sequence[int]:
+    """Each as its place among the equally likely throws. More trials begin with the same ones."""
+    rng = Random(seed)
+    return [int(rng.random() * total) for _n in range(count)]
+
+
+def _fits(cup: Cup) -> bool:
+    return all(die.sides <= _MOST_SIDES.get(cup.dice, 0) for die in cup.contents)
+
+
+@lru_cache(maxsize=8)
+def _cases(cup: Cup) -> list[tuple[Throw, tuple[int, int]]]:
+    """Return each equally likely case's throw and spot. A bag has no case with a counter twice."""
+    sides = [range(die.sides) for die in cup.contents]
+    cases = product(*sides) if cup.replace else permutations(sides[0], cup.dice)
+    return [
+        (cup.arranged(map(Die.face_on, cup.contents, case)), _spot(cup, case)) for case in cases
+    ]
+
+
+def _events_in_order(cup: Cup, piles: Sequence[Branch]) -> list[Event]:
+    by_throw = {throw: pile.event for pile in piles for throw in pile.throws}
+    return [by_throw[throw] for throw, _at in _cases(cup)]
+
+
+def tally(cup: Cup, piles: Sequence[Branch], made: Sequence[int]) -> Counter[str]:
+    if _fits(cup):
+        events = _events_in_order(cup, piles)
+        return Counter(events[place].id for place in made)
+    bounds = list(accumulate(pile.ways for pile in piles))  # Too many to list: any order will do.
+    return Counter(piles[bisect_right(bounds, place)].event.id for place in made)
+
+
+def _spot(cup: Cup, case: Sequence[int]) -> tuple[int, int]:
+    """The sides of the last two dice pick a dot within a panel, and the others the panel."""
+    if cup.dice <= 2:
+        return case[-1], case[0] if cup.dice == 2 else 0
+    down, across = divmod(case[0], 3) if cup.dice == 3 else case[:2]
+    rows, columns = (die.sides for die in cup.contents[-2:])
+    gap = 3 if cup.dice == 3 else 1
+    return (columns + 1) * across + case[-1], (rows + gap) * down + case[-2]
+
+
+def _dots(cup: Cup, places: Sequence[int]) -> str:
+    """A run along a row is one stroke, which the dashes break into dots."""
+    cases = _cases(cup)
+    spots = [cases[place][1] for place in places]
+    runs = (
+        list(run) for _key, run in groupby(enumerate(spots), lambda n: (n[1][0] - n[0], n[1][1]))
+    )
+    return "".join(f"M{run[0][1][0]} {run[0][1][1]}h{len(run) - 0.9:.1f}" for run in runs)
+
+
+def _is_square(event: Event) -> bool:
+    """So that a loss is not told by its colour alone."""
+    return event.tone in ("harm", "loss")
+
+
+def _headings(game: Game[Any], cup: Cup) -> Iterator[Element]:
+    def die(face: int, x: float, y: float, size: float, role: str = "thrown") -> Element:
+        place = f"translate({x - size / 2} {y - size / 2}) scale({size / 40})"
+        return el("g", game.die(face, role).children, transform=place)
+
+    def faces_of(place: int) -> Iterator[tuple[int, int]]:
+        own = cup.contents[place]
+        return enumerate(map(own.face_on, range(own.sides)))
+
+    if cup.dice <= 2:
+        yield from (die(face, n, -1.05, 0.9) for n, face in faces_of(-1))
+        yield from (die(face, -1.05, n, 0.9, "held") for n, face in faces_of(0) if cup.dice == 2)
+        return
+    rows, columns = (own.sides for own in cup.contents[-2:])
+    if cup.dice == 3:
+        for n, face in faces_of(0):
+            x, y = _spot(cup, (n, 0, 0))
+            yield die(face, x + (columns - 1) / 2, y - 1.5, 1.8, "held")
+        return
+    large = min(3.4, rows, columns)
+    for n, face in faces_of(1):
+        yield die(face, (columns + 1) * n + (columns - 1) / 2, -2.6, large)
+    for n, face in faces_of(0):
+        yield die(face, -2.6, (rows + 1) * n + (rows - 1) / 2, large, "held")
+
+
+def _hits(cup: Cup, made: Sequence[int]) -> Raw:
+    """A dark centre, whose area is the dot's share of the trials against the most that any has."""
+    counts, by_size = Counter(made), dict[float, list[int]]()
+    most = max(counts.values(), default=1)
+    for place in sorted(counts):
+        by_size.setdefault(round(0.6 * sqrt(counts[place] / most) * 25) / 25, []).append(place)
+    paths = (
+        f'<path d="{_dots(cup, own)}" stroke-width="{size}"/>' for size, own in by_size.items()
+    )
+    return Raw(f'<g stroke="#10161d" stroke-linecap="round">{"".join(paths)}</g>')
+
+
+def _box(cup: Cup) -> str:
+    """Around the dots and their headings. Few dots are no larger than six would be."""
+    left, top = {1: (-0.6, -1.6), 2: (-1.6, -1.6), 3: (-0.6, -2.6), 4: (-4.5, -4.5)}[cup.dice]
+    right, bottom = map(max, zip(*(spot for _throw, spot in _cases(cup)), strict=True))
+    return f"{left} {top} {max(right, 5) + 0.6 - left:.1f} {bottom + 0.6 - top:.1f}"
+
+
+def _how_to_read(dice: int) -> Words:
+    return {
+        1: _("Each dot is one face."),
+        2: _("The row is the first die, and the column the second."),
+        3: _("The first die picks a square, the second its row and the third its column."),
+        4: _("The first two dice pick a square, the third its row and the fourth its column."),
+    }[dice]
+
+
+def draw(game: Game[Any], cup: Cup, piles: Sequence[Branch], made: Sequence[int] = ()) -> Child:
+    if not _fits(cup):
+        return None
+    places: dict[Event, list[int]] = {pile.event: [] for pile in piles}
+    for place, event in enumerate(_events_in_order(cup, piles)):
+        places[event].append(place)
+    dots = "".join(
+        f'<path d="{_dots(cup, own)}" stroke="{PALETTE[event.tone]}"'
+        f' stroke-width="{0.8 if _is_square(event) else 0.92}"'
+        f' stroke-linecap="{"square" if _is_square(event) else "round"}"/>'
+        for event, own in places.items()
+    )
+    title = _("All {n} equally likely throws", n=cup.total)
+    drawn = el(
+        "svg.tb-dots",
+        _headings(game, cup),
+        el("g", Raw(dots), _hits(cup, made), stroke_dasharray=".001 .999", fill="none"),
+        viewBox=_box(cup),
+        role="img",
+        aria_label=title,
+        data_dice=all(die.sides <= len(FACES) for die in cup.contents) and cup.dice,
+    )
+    named: dict[Event, Words] = {event: event for event in places}
+    if len(named) > _MOST_IN_KEY:
+        by_tone = [[*alike] for _tone, alike in groupby(places, lambda event: event.tone)]
+        named = {
+            own[0]: _("{first} … {last}", first=own[0], last=own[-1]) if own[1:] else own[0]
+            for own in by_tone
+        }
+    key = (
+        el(
+            "span",
+            el("i", style=f"background:{PALETTE[e.tone]}", data_square=_is_square(e)),
+            " ",
+            words,
+        )
+        for e, words in named.items()
+    )
+    dark = bool(made) and _("The more often a throw came up, the larger its dark centre.")
+    told = el("p.tb-small", _how_to_read(cup.dice), " ", dark)
+    return el("figure", el("figcaption", title), drawn, el("div.tb-row.tb-key", key), told)

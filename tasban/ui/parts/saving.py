@@ -1,0 +1,31 @@
+"""Buttons that save a table for a spreadsheet."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from tasban.text import Words, _
+from tasban.text.files import as_csv, as_xlsx
+from tasban.ui.markup import Element, el
+from tasban.ui.protocol import Download
+from tasban.ui.screen import Screen
+
+
+def save_buttons(
+    screen: Screen,
+    label: Words,
+    name: str,
+    file: str,
+    rows: Callable[[], Iterable[Sequence[object]]],
+) -> Element:
+    """xlsx comes first, since spreadsheets turn a CSV's 1/6 into a date."""
+    return el(
+        "div.tb-row",
+        el("span", label),
+        screen.button(
+            _("Excel"), f"xlsx:{name}", lambda: Download(f"{file}.xlsx", as_xlsx(rows()))
+        ),
+        screen.button(
+            "CSV", f"csv:{name}", lambda: Download(f"{file}.csv", as_csv(rows()).encode())
+        ),
+        role="group",
+        aria_label=label,
+    )

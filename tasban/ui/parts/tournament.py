@@ -1,0 +1,130 @@
+"""Sliders for a rule of thumb, and a tournament that runs while the page stays alive."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from tasban.engine.game import Game
+from tasban.engine.play.bots import Rule, Strategy
+from tasban.engine.play.tournament import Standings, play_part
+from tasban.engine.position import Position
+from tasban.engine.slow_work import apart
+from tasban.text import Words, _, n_
+from tasban.ui.jobs import Jobs
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Form, Screen
+
+_GAMES, _SECONDS_A_PART = (1, 10, 1000), 0.1
+
+Entrants = Sequence[tuple[Words, str | Strategy]]
+
+
+def sliders(screen: Screen, game: Game[Any], rule: Rule, change: Callable[[Rule], object]) -> Child:
+    def turn(at: int, form: Form) -> None:
+        if form["value"] in map(str, game.dials[at].values):
+            change(Rule((*rule.dials[:at], int(form["value"]), *rule.dials[at + 1 :])))
+
+    return [
+        el(
+            "label",
+            el("b", dial.words(value)),
+            el(
+                "input",
+                type="range",
+                min=dial.values[0],
+                max=dial.values[-1],
+                value=value,
+                dir="ltr",
+                aria_valuetext=dial.words(value),
+                data_labels="|".join(dial.words(n).text(screen.lang) for n in dial.values),
+                **screen.offer_form(f"dial:{at}", partial(turn, at), adds_up=True),
+            ),
+        )
+        for at, (dial, value) in enumerate(zip(game.dials, rule.dials, strict=True))
+    ]
+
+
+@dataclass
+class _Run:
+    names: Sequence[Words]
+    games: int
+    seed: int
+    standings: Standings
+    done: int = 0
+
+
+def _standings(run: _Run) -> Element:
+    standings = run.standings
+    rows = []
+    for at, (words, (low, high)) in enumerate(zip(run.names, standings.intervals, strict=True)):
+        wins, played, told = standings.wins[at], standings.played[at], standings.told(at)
+        if played:
+            whisker = el(
+                "s", style=f"inset-inline-start:{100 * low:.1f}%;width:{100 * (high - low):.1f}%"
+            )
+            bar = el("div.tb-hands", el("i", style=f"width:{100 * wins / played:.1f}%"), whisker)
+            rows.append(
+                (-wins / played, el("div", el("div", el("b", words), " ", el("small", told)), bar))
+            )
+    left = standings.draws + standings.unfinished > 0 and standings.left_over
+    note = el(
+        "p.tb-small",
+        _(
+            "Estimates, from games with shared throws and rotated seats. The lines are 95% "
+            "intervals."
+        ),
+        " ",
+        left,
+    )
+    return el(
+        "div.tb-column", (row for _share, row in sorted(rows, key=lambda pair: pair[0])), note
+    )
+
+
+class Tournaments:
+    """A view's tournaments, by name."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self._runs: dict[str, _Run] = {}
+
+    def clear(self) -> None:
+        for name in self._runs:
+            self._jobs.pop(name, None)
+        self._runs.clear()
+
+    def _start(self, name: str, start: Position, entrants: Entrants, games: int) -> None:
+        seed = self._runs[name].seed + 1 if name in self._runs else 1
+        names, strategies = zip(*entrants, strict=True)
+        run = _Run(names, games, seed, Standings.empty(len(entrants)))
+
+        def work() -> Iterator[None]:
+            size = 1
+            while rounds := range(games)[run.done : run.done + size]:
+                started = time.monotonic()
+                run.standings.add(apart(play_part, start, strategies, rounds, seed))
+                run.done = rounds.stop
+                size *= 2 if time.monotonic() - started < _SECONDS_A_PART / 2 else 1
+                yield
+
+        self._runs[name], self._jobs[name] = run, work()
+
+    def draw(self, screen: Screen, name: str, start: Position, entrants: Entrants) -> Element:
+        run = self._runs.get(name)
+        if run and name in self._jobs:
+            controls = [
+                screen.button(_("Cancel"), f"cancel:{name}", partial(self._jobs.pop, name)),
+                el("progress", value=run.done, max=run.games, aria_label=_("Games played")),
+            ]
+        else:
+            controls = [
+                screen.button(
+                    n_("Play {n} game", "Play {n} games", n),
+                    f"{name}:{n}",
+                    partial(self._start, name, start, entrants, n),
+                )
+                for n in _GAMES
+            ]
+        return el("div.tb-column", el("div.tb-row", controls), _standings(run) if run else None)

@@ -1,0 +1,117 @@
+"""Advice in plain sentences."""
+
+from tasban.engine.advice import (
+    Advice,
+    Option,
+    about_equal,
+    distinct,
+    is_chance,
+    is_surely_worse,
+    value_words,
+)
+from tasban.engine.payoff import between, is_out_of_reach
+from tasban.engine.position import WIN, Names, Position
+from tasban.engine.solver import TIE
+from tasban.text import Words, _, half_up
+from tasban.ui.markup import Child, el
+
+
+def result(position: Position, names: Names) -> Words:
+    if position.players == 1:
+        score = float(position.final_score)
+        if is_chance(position):
+            return _("Goal reached") if score else _("Goal missed")
+        return _("The game is over, with {score}.", score=position.game.amount(score))
+    if position.winners:
+        return _("{name} wins!", name=names(position.winners[0]))
+    return _("The game is a draw.")
+
+
+def question(position: Position, names: Names, seat: int = 0) -> Words:
+    """What a seat, by default the chooser's, is asked, or how the game has ended."""
+    if position.over:
+        return result(position, names)
+    asked: Words = position.game.question(position)
+    if position.players == 1:
+        return asked
+    return _("{name}: {question}", name=names(seat or position.chooser), question=asked)
+
+
+def _worth(advice: Advice, names: Names) -> Words:
+    goal, name = advice.position.goal, names(advice.player)
+    value = value_words(advice.value, advice.position, exact=advice.exact)
+    if goal == WIN:
+        return _("With best play, the chance that {name} wins is {value}.", name=name, value=value)
+    if is_chance(advice.position):
+        return _("With best play, the chance to reach the goal is {value}.", value=value)
+    return _("With best play, this turn brings {value} on average.", value=value)
+
+
+def _comparison(advice: Advice, best: Option, other: Option, names: Names) -> Words:
+    moves = {"best": best.move.told(names), "other": other.move.told(names)}
+    goal = advice.position.goal
+    if not is_chance(advice.position):
+        return _(
+            "{best}: {a} on average, against {b} with “{other}”.",
+            a=value_words(best.value, advice.position),
+            b=value_words(other.value, advice.position),
+            **moves,
+        )
+    scale = 1000 if advice.exact and best.value - other.value < 0.015 else 100
+    counts = {
+        "a": int(half_up(best.value * scale)),
+        "b": int(half_up(other.value * scale)),
+        "scale": scale,
+    }
+    if goal == WIN:
+        return _(
+            "{best}: you win about {a} games in {scale}, against {b} with “{other}”.",
+            **moves,
+            **counts,
+        )
+    return _(
+        "{best}: you reach the goal about {a} times in {scale}, against {b} with “{other}”.",
+        **moves,
+        **counts,
+    )
+
+
+def _tie(advice: Advice, names: Names) -> Words | None:
+    if is_out_of_reach(advice):
+        return _("The goal is out of reach in this turn, whatever you do.")
+    best, other, *_rest = distinct(advice)
+    moves = {"best": best.move.told(names), "other": other.move.told(names)}
+    if advice.exact and best.value - other.value <= TIE:
+        return _("“{best}” and “{other}” are equally good.", **moves)
+    if about_equal(advice, other):
+        return _("“{best}” and “{other}” are about equal.", **moves)
+    if not is_surely_worse(advice, other):
+        return _("“{best}” seems better than “{other}”, but an estimate cannot be sure.", **moves)
+    return None
+
+
+def headline(advice: Advice, names: Names) -> Words:
+    """Which option is best, for beside the buttons that give the values."""
+    best, *others = distinct(advice)
+    if not others:
+        return _worth(advice, names)
+    return el("b", _tie(advice, names) or _("“{move}” is best.", move=best.move.told(names)))
+
+
+def verdict(advice: Advice, names: Names) -> Child:
+    """Which option is best, by how much, and why."""
+    best, *others = distinct(advice)
+    if not others:
+        return _worth(advice, names)
+    told = _tie(advice, names) or _comparison(advice, best, others[0], names)
+    return [told, " ", between(advice, best, others[0]).sentence(names)]
+
+
+def on_guess(advice: Advice, guess: Option) -> Words:
+    if advice.value - guess.value <= TIE:
+        return _("You chose “{move}”: the best choice.", move=guess.move)
+    if about_equal(advice, guess):
+        return _("You chose “{move}”: about as good as the best.", move=guess.move)
+    if not is_surely_worse(advice, guess):
+        return _("You chose “{move}”. Another seems better, but that is not sure.", move=guess.move)
+    return _("You chose “{move}”. There is a better choice.", move=guess.move)

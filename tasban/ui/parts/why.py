@@ -1,0 +1,176 @@
+"""The reason for a decision: the payoff picture, its sentence, and the dice behind each block."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from tasban.engine.advice import distinct, is_chance
+from tasban.engine.game import Game
+from tasban.engine.payoff import Block, Payoff, Route, turning_point
+from tasban.engine.position import WIN, Names
+from tasban.engine.solver import Branch
+from tasban.text import Percent, Words, _, n_
+from tasban.ui.charts import payoff_picture
+from tasban.ui.games.drawing import TapTo
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.parts import verdict
+from tasban.ui.screen import Screen
+
+_MOST_ROUTES, _MOST_THUMBNAILS = 5, 6
+
+
+def how_to_read(payoff: Payoff) -> Child:
+    position = payoff.advice.position
+    height = (
+        _("Height: points of the chance to win. A point is one game in 100.")
+        if position.goal == WIN
+        else _("Height: points of the chance to reach the goal.")
+        if is_chance(position)
+        else _("Height: how much better or worse.")
+    )
+    rough = _("Numbers are rounded.") if payoff.advice.exact else _("Heights are estimates.")
+    return [
+        _("Width: the chance this turn."),
+        " ",
+        height,
+        " ",
+        _("The larger area wins."),
+        " ",
+        rough,
+    ]
+
+
+def _dice_of(game: Game[Any], branch: Branch) -> Child:
+    """One throw that stands for all, or each face of a single die."""
+    if len(branch.example) == 1:
+        return el("div.tb-dice", (game.die(throw[0]) for throw in branch.throws))
+    faces = sorted(branch.example, key=lambda face: face != branch.face)
+    return el("div.tb-dice", (game.die(f, "held" if f == branch.face else "thrown") for f in faces))
+
+
+def _route(game: Game[Any], route: Route) -> Element:
+    throws = (
+        [
+            _dice_of(game, branch),
+            el(
+                "div",
+                el("div", el("b", branch.words)),
+                n_(
+                    "{n} throw of {total}",
+                    "{n} throws of {total}",
+                    branch.ways,
+                    total=branch.total,
+                ),
+            ),
+        ]
+        for branch in route.throws
+    )
+    later = route.onward < 1 - 1e-12 and el(
+        "small",
+        _(
+            "Best play goes on, and gets there in {chance} of these.",
+            chance=Percent(route.onward, 0),
+        ),
+    )
+    share = el("b", Percent(float(route.chance) * route.onward))
+    return el("li", el("div", throws, later), share)
+
+
+def _dice_behind(payoff: Payoff, block: Block) -> Child:
+    routes = sorted(payoff.routes(block), key=lambda route: -route.chance * route.onward)
+    if not routes:
+        return el("p", _("No die is thrown: this is certain."))
+    game, rest = payoff.advice.position.game, routes[_MOST_ROUTES:]
+    others = bool(rest) and el(
+        "li",
+        el("div", _("Other throws")),
+        el("b", Percent(sum(float(route.chance) * route.onward for route in rest))),
+    )
+    heading = _(
+        "{what}: {chance} of turns. It starts with throws like these:",
+        what=block.words,
+        chance=Percent(block.chance),
+    )
+    listed = el("ul.tb-routes", (_route(game, route) for route in routes[:_MOST_ROUTES]), others)
+    return [el("h3", heading), listed]
+
+
+def picture(
+    screen: Screen,
+    payoff: Payoff,
+    names: Names,
+    chosen: int | None,
+    choose: Callable[[int | None], object],
+    told: Child,
+) -> Child:
+    blocks = payoff.blocks
+    chosen = chosen if chosen in range(len(blocks)) else None
+
+    def offer(at: int) -> dict[str, str]:
+        return screen.offer(f"block:{at}", lambda: choose(None if at == chosen else at))
+
+    taps = [offer(at)["data_do"] for at in range(len(blocks))]
+    drawn = screen.chart("payoff", payoff_picture.chart(payoff, names, taps, chosen))
+    key = el("p.tb-small", how_to_read(payoff))
+    if chosen is None:
+        largest = max(range(len(blocks)), key=lambda at: blocks[at].area)
+        hint = el(
+            "button.tb-quiet", _("Tap a block to see its dice"), type="button", **offer(largest)
+        )
+        return el("div.tb-why", drawn, told, key, len(payoff.option.worths) > 1 and hint)
+    buttons = (
+        el("button", block.words, type="button", aria_pressed=at == chosen, **offer(at))
+        for at, block in enumerate(blocks)
+    )
+    behind = el(
+        "div.tb-card",
+        el("div.tb-row.tb-tools", buttons),
+        _dice_behind(payoff, blocks[chosen]),
+        data_key="behind",
+        data_reveal="nearest",
+    )
+    return el("div.tb-why", drawn, behind, told, key)
+
+
+def sentence(payoff: Payoff, names: Names) -> Child:
+    return [verdict.headline(payoff.advice, names), " ", payoff.sentence(names)]
+
+
+def comparison(
+    screen: Screen, payoff: Payoff, names: Names, pick: Callable[[str], object]
+) -> Child:
+    """With more than two options: each one's picture, against the same line."""
+    options = distinct(payoff.advice)
+    if len(options) < 3:
+        return None
+    shown = [o for n, o in enumerate(options) if n < _MOST_THUMBNAILS or o is payoff.option]
+    small = payoff_picture.thumbnails([payoff.against_it(option) for option in shown])
+    buttons = (
+        screen.button(
+            [
+                drawn,
+                el("b", payoff.signed(o.value - payoff.other.value)),
+                el("small", o.move.told(names)),
+            ],
+            f"chart:{o.move.id}",
+            partial(pick, o.move.id),
+            aria_current=o is payoff.option,
+        )
+        for o, drawn in zip(shown, small, strict=True)
+    )
+    heading: Words = _(
+        "Every move against “{other}”, on one scale", other=payoff.other.move.told(names)
+    )
+    if len(shown) < len(options):
+        heading = _(
+            "The best moves against “{other}”, on one scale", other=payoff.other.move.told(names)
+        )
+    return el("div", el("h3", heading), el("div.tb-thumbnails", buttons))
+
+
+def near_tie(payoff: Payoff, names: Names, tap: TapTo) -> Child:
+    if not (found := turning_point(payoff.advice)):
+        return None
+    (change, there), best = found
+    told = _("It is close. {change}, “{move}” is best.", change=change, move=best.move.told(names))
+    return el("button.tb-offer", told, " ", el("b", _("See it")), type="button", **tap(there))

@@ -1,0 +1,172 @@
+"""The working behind a value: a tree of the throws to come, which opens a level at a time."""
+
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+
+from tasban.engine.advice import Option, is_chance, solver_for, value_words
+from tasban.engine.position import ROLL_AGAIN, Ending, Event, Names, Position
+from tasban.engine.solver import Branch
+from tasban.text import Number, Percent, Ratio, Words, _
+from tasban.ui.games.drawing import PALETTE
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Screen
+
+_MOST_LIMBS = 8
+_TRUNK = 1.9
+"""How thick certainty is, in em."""
+
+
+@dataclass(frozen=True)
+class _Limb:
+    event: Event
+    words: Words
+    ways: int
+    worth: float
+    later: "Position | tuple[_Limb, ...] | None" = None
+    """The next throw, or the limbs that this one gathers."""
+
+
+def _limb(position: Position, branch: Branch, seat: int) -> _Limb:
+    solver, step = solver_for(position), position.land(branch.example)
+    reached, worth = solver.play_on(step, seat), solver.worth_after(step, seat)
+    if not isinstance(reached, Ending):
+        return _Limb(branch.event, branch.words, branch.ways, worth, reached)
+    return _Limb(reached.event, reached.event, branch.ways, worth)
+
+
+def _merged(limbs: Iterable[_Limb]) -> list[_Limb]:
+    """Worst first, with those that end the turn alike as one."""
+    merged: dict[object, _Limb] = {}
+    for number, limb in enumerate(limbs):
+        key = number if limb.later else (limb.event, round(limb.worth, 12))
+        merged[key] = replace(limb, ways=limb.ways + merged[key].ways) if key in merged else limb
+    return sorted(merged.values(), key=lambda limb: limb.worth)
+
+
+def _gathered(event: Event, limbs: Sequence[_Limb]) -> _Limb:
+    ways = sum(limb.ways for limb in limbs)
+    worth = sum(limb.ways * limb.worth for limb in limbs) / ways
+    return limbs[0] if len(limbs) == 1 else _Limb(event, event, ways, worth, tuple(limbs))
+
+
+def limbs_of(position: Position, seat: int) -> list[_Limb]:
+    """If there are many, those that bring the same are gathered under one."""
+    kinds: dict[Event, list[_Limb]] = {}
+    for branch in solver_for(position).branches(position):
+        kinds.setdefault(branch.event, []).append(_limb(position, branch, seat))
+    if len(limbs := _merged(chain.from_iterable(kinds.values()))) <= _MOST_LIMBS:
+        return limbs
+    return _merged(_gathered(event, _merged(own)) for event, own in kinds.items())
+
+
+@dataclass(frozen=True)
+class _Tree:
+    screen: Screen
+    root: Position
+    seat: int
+    opened: Set[str]
+    toggle: Callable[[str], object]
+
+    def _number(self, value: float) -> Words:
+        exact = solver_for(self.root).exact
+        if is_chance(self.root):
+            return Percent(value, 1 if exact else 0, marked=False)
+        return Number(value)
+
+    def _sum(self, limbs: Sequence[_Limb]) -> Element:
+        total = sum(limb.ways for limb in limbs)
+        worth = sum(limb.ways * limb.worth for limb in limbs) / total
+        terms = (
+            el(
+                "span",
+                [bool(n) and "+ ", Ratio(limb.ways, total), " × "],
+                ["(", self._number(limb.worth), ")"]
+                if limb.worth < 0
+                else self._number(limb.worth),
+            )
+            for n, limb in enumerate(limbs)
+        )
+        scale = 100 if is_chance(self.root) else 1
+        is_rounded = any(
+            Number(scale * v, 1 if scale > 1 else 2).rounded
+            for v in [worth, *(x.worth for x in limbs)]
+        )
+        return el(
+            "p.tb-formula.tb-sum", terms, el("b", "≈ " if is_rounded else "= ", self._number(worth))
+        )
+
+    def _row(self, limb: _Limb, path: str, total: int, after: int) -> Element:
+        """`after` is the ways of the limbs below it, whose part of the trunk passes by."""
+        is_open = bool(limb.later) and path in self.opened
+        value = value_words(limb.worth, self.root, exact=solver_for(self.root).exact)
+        told = [
+            Ratio(limb.ways, total),
+            el(
+                "span",
+                el("b", limb.words),
+                isinstance(limb.later, Position)
+                and el("small", _("then: {move}", move=ROLL_AGAIN)),
+            ),
+            el("span", value),
+        ]
+        line = (
+            self.screen.button(
+                told, f"limb:{path}", partial(self.toggle, path), aria_expanded=is_open
+            )
+            if limb.later
+            else el("div", told)
+        )
+        later = None
+        if is_open and limb.later:
+            own = limb.later if isinstance(limb.later, tuple) else limbs_of(limb.later, self.seat)
+            later = self.level(own, f"{path}.")
+        sizes = f"--own:{_TRUNK * limb.ways / total:.3f}em;--rest:{_TRUNK * after / total:.3f}em"
+        return el("li", line, later, style=f"{sizes};--tone:{PALETTE[limb.event.tone]}")
+
+    def level(self, limbs: Sequence[_Limb], prefix: str = "") -> Element:
+        total = sum(limb.ways for limb in limbs)
+        rows = (
+            self._row(limb, f"{prefix}{n}", total, sum(other.ways for other in limbs[n + 1 :]))
+            for n, limb in enumerate(limbs)
+        )
+        return el("div.tb-level", el("ul.tb-tree", rows), self._sum(limbs))
+
+
+def _fractions(option: Option) -> Element:
+    rows = (
+        el(
+            "tr",
+            el("th", result),
+            el("td", Ratio.of(result.chance)),
+            el("td", Percent(result.chance)),
+        )
+        for result in option.results
+    )
+    return el("div.tb-scroll", el("table.tb-list", el("tbody", rows)), tabindex=0)
+
+
+def working(
+    screen: Screen, option: Option, names: Names, opened: Set[str], toggle: Callable[[str], object]
+) -> Child:
+    """Of an option that throws dice, now or after one more choice."""
+    throwing, seat = option.next_roll, option.before.chooser
+    if throwing is None:
+        return None
+    position, move = throwing.after.position, throwing.move.told(names)
+    follows = (
+        _("This follows “{move}”, and best play after it.", move=move)
+        if throwing is option
+        else _(
+            "This follows “{first}”, then “{move}”, and best play after that.",
+            first=option.move.told(names),
+            move=move,
+        )
+    )
+    how = _("A branch is as thick as its chance. Multiply each chance by its worth, and add.")
+    tree = _Tree(screen, position, seat, opened, toggle).level(limbs_of(position, seat))
+    fractions = throwing.results[0].is_counted and screen.fold(
+        "fractions", _("The turn's endings as exact fractions"), partial(_fractions, throwing)
+    )
+    return [el("p", el("b", follows), " ", how), tree, fractions]

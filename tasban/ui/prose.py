@@ -1,0 +1,162 @@
+"""A lesson's own sentences, with computed numbers. docs/writing-lessons.md gives the marks."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from string import Formatter
+
+from tasban.text.language import DIRECTION, Words, left_to_right
+from tasban.text.messages import InputError, _
+from tasban.text.numbers import Number, Percent, Ratio, localised
+from tasban.ui.formulas import tex
+from tasban.ui.formulas.layout import typeset
+from tasban.ui.markup import Child, el
+
+_MARKS = (
+    r"\[\[(?P<arithmetic>.+?)\]\]|\*\*(?P<bold>.+?)\*\*|\\(?P<dollar>\$)"
+    rf"|(?:{tex.DISPLAYED}|{tex.INLINE}(?P<stop>[.,;:?!،؛؟]?))"
+)
+_GAP = re.compile(
+    r"(?P<brace>\{\{|\}\})"
+    r"|\{(?P<name>[^\W\d]\w*(?:\.\w+|\[[^\]]+\])*)(?:![rsa])?(?::(?P<style>[^{}]*))?\}"
+    r"|(?P<set>\{[^{}]*\})"
+)
+_MEANT_AS_NUMBER = re.compile(r"\{\w+(\.ways|\.total|:r|:%\d?|:\.\d)\}")
+_FRACTION = re.compile(r"(\d+)/(\d+)")
+
+
+def _gaps(template: str) -> Iterator[tuple[str, str, str]]:
+    """Each piece of text, then a number's name and style, or no name and a set in braces."""
+    at = 0
+    for gap in _GAP.finditer(template):
+        literal, at = template[at : gap.start()] + (gap["brace"] or "")[:1], gap.end()
+        yield literal, gap["name"] or "", gap["style"] or gap["set"] or ""
+    yield template[at:], "", ""
+
+
+def number_words(value: object, style: str = "") -> Child:
+    """A number as a percentage ("%"), a decimal (".2"), reduced ("r"), or as it was counted."""
+    if not isinstance(value, int | float | Fraction):
+        return value if isinstance(value, Words) else str(value)
+    if style.startswith("%"):
+        return Percent(value, int(style[1:] or 1), marked=False)
+    if style.startswith(".") or isinstance(value, float):
+        return Number(float(value), int(style[1:] or 2))
+    if isinstance(value, int):
+        return value
+    if style == "r" or not hasattr(value, "ways"):
+        return Ratio.of(value)
+    return Ratio(value.ways, getattr(value, "total"))  # noqa: B009
+
+
+@dataclass(frozen=True, eq=False)
+class Prose(Words):
+    template: str
+    values: Mapping[str, object] = field(default_factory=dict)
+    drawn: Mapping[str, Words] = field(default_factory=dict)
+    """Pictures, each by the mark that stands for it in the template."""
+
+    def _number(self, name: str, style: str) -> Child:
+        try:
+            value = Formatter().get_field(name, (), self.values)[0]
+        except (LookupError, AttributeError, ValueError) as error:
+            raise InputError(_("The lesson has no number called {name}.", name=name)) from error
+        return number_words(value, style)
+
+    def _number_in_tex(self, braced: str) -> Child:
+        """None if the braces are TeX's own."""
+        gap = _GAP.fullmatch(braced)
+        if not (gap and gap["name"]):
+            return None
+        is_ours = re.split(r"[.\[]", gap["name"])[0] in self.values
+        if is_ours or _MEANT_AS_NUMBER.fullmatch(braced):
+            return self._number(gap["name"], gap["style"] or "")
+        return None
+
+    def _filled(self, template: str, lang: str, *, in_formula: bool = False) -> Child:
+        tex.refuse_commands(template)
+        parts: list[Child] = []
+        for literal, name, style in _gaps(template):
+            parts.append(_stacked(literal, lang) if in_formula else literal)
+            if name:
+                parts.append(self._number(name, style))
+            elif style:
+                parts.append(left_to_right(localised(style, lang), lang))
+        return parts
+
+    def _formula(self, mark: re.Match[str], lang: str, *, markup: bool) -> Child:
+        source, stop = mark["inline"] or mark["displayed"], mark["stop"] or ""
+        # Neither way can a full stop be left alone on the next line.
+        inside, outside = (stop, "") if DIRECTION[lang] == "ltr" else ("", stop)
+        made = typeset(source, lang, self._number_in_tex, self.drawn, inside)
+        if not markup:
+            said = left_to_right(made.text, lang)
+            if mark["inline"]:
+                return said + stop
+            return " " * (mark.start() > 0) + said + " " * (mark.end() < len(mark.string))
+        look = f"tb-in-{DIRECTION[lang]}" if mark["inline"] else "tb-displayed"
+        label = made.text + inside
+        shown = el(f"span.tb-math.{look}", made.html, dir="ltr", role="img", aria_label=label)
+        return el("span.tb-with-stop", shown, outside) if outside else shown
+
+    def _marked(self, mark: re.Match[str], lang: str, *, markup: bool) -> Child:
+        if mark["arithmetic"]:
+            filled = self._filled(mark["arithmetic"], lang, in_formula=True)
+            shown = el("span.tb-formula", filled, dir="ltr")
+            return shown if markup else left_to_right(shown.text(lang), lang)
+        if mark["bold"]:
+            return el("b", self._parts(mark["bold"], lang, markup=markup))
+        if mark["inline"] or mark["displayed"]:
+            return self._formula(mark, lang, markup=markup)
+        return mark["dollar"] or self.drawn[mark[0]]
+
+    def _parts(self, template: str, lang: str, *, markup: bool) -> Child:
+        parts, at = list[Child](), 0
+        marks = "|".join([_MARKS, *map(re.escape, self.drawn)])
+        for mark in re.finditer(marks, template, re.DOTALL):
+            parts.append(self._filled(template[at : mark.start()], lang))
+            parts.append(self._marked(mark, lang, markup=markup))
+            at = mark.end()
+        return [parts, self._filled(template[at:], lang)]
+
+    def text(self, lang: str = "en") -> str:
+        return el("span", self._parts(self.template, lang, markup=False)).text(lang)
+
+    def html(self, lang: str = "en") -> str:
+        return el("span", self._parts(self.template, lang, markup=True)).html(lang)
+
+
+class _WithoutNumbers(Prose):
+    def _number(self, name: str, style: str) -> Child:
+        return 0
+
+
+def check_formulas(prose: Prose) -> None:
+    """Its numbers may be named later."""
+    _WithoutNumbers(prose.template, prose.values, prose.drawn).text()
+
+
+def _raised(literal: str, lang: str) -> Child:
+    """Persian has no superscript digits of its own."""
+    pieces = re.split("([⁰¹²³⁴-⁹]+)", literal) if lang == "fa" else [literal]
+    shown = (
+        localised(unicodedata.normalize("NFKC", p) if at % 2 else p, lang)
+        for at, p in enumerate(pieces)
+    )
+    return [el("sup", piece) if at % 2 else piece for at, piece in enumerate(shown)]
+
+
+def _stacked(literal: str, lang: str) -> Child:
+    pieces = _FRACTION.split(literal)
+    return [
+        _raised(piece, lang) if at % 3 == 0 else Ratio(int(piece), int(pieces[at + 1]))
+        for at, piece in enumerate(pieces)
+        if at % 3 < 2
+    ]
+
+
+def formula(template: str, /, **values: object) -> Prose:
+    """Arithmetic, which reads left to right in every language."""
+    return Prose(f"[[{template}]]", values)

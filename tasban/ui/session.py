@@ -1,0 +1,213 @@
+"""One view in conversation with a browser: requests in, replies out. A host only carries them."""
+
+import contextlib
+import logging
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+from tasban.engine.estimates.deepening import without_waiting
+from tasban.engine.notation import split_query
+from tasban.text import DIRECTION, LANGUAGES, InputError, Words, _
+from tasban.text.typed_json import UnreadableError, from_plain, to_json, to_plain, versioned
+from tasban.ui.jobs import Jobs
+from tasban.ui.markup import el
+from tasban.ui.protocol import Arrive, Download, Frame, Reply, Request, Tap, Wake
+from tasban.ui.screen import (
+    PROJECTOR,
+    CloseFold,
+    Form,
+    Notice,
+    Pick,
+    Reveal,
+    Screen,
+    SwitchLanguage,
+    ToggleFold,
+)
+from tasban.ui.view import Arrival, View
+
+log = logging.getLogger("tasban")
+
+TAB_FORMAT = 1
+OLD_BROWSER = _(
+    "This browser is too old for this page. It needs Safari 15.4, Chrome 98 or Firefox 94 at least."
+)
+FAULT = _("Something went wrong. Reload the page to go on.")
+_MOST_TAPS_REMEMBERED = 200
+_WORDS = {
+    "copied": _("Copied"),
+    "waiting": _("Waiting for a reply…"),
+    "refused": _("That tap came too soon, and did not count. Tap again."),
+    "dropped": _("A tap could not be sent, and did not count."),
+    "unsaved": _("This browser cannot save your work. Keep this page open."),
+    "old": OLD_BROWSER,
+}
+
+
+@dataclass(frozen=True)
+class _Tab:
+    folds: tuple[str, ...] = ()
+    view: Any = None
+    format: int = TAB_FORMAT
+
+
+def _read_tab(text: str) -> _Tab:
+    try:
+        return from_plain(versioned(text, TAB_FORMAT)[1], _Tab)
+    except InputError:
+        return _Tab()
+
+
+class Session:
+    """A browser can ask only for an action that the last frame offered."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.notice: Words | None = None
+        self._published = self._changed_unasked = False
+        self._open_folds: set[str] = set()
+        self._picked: Pick | None = None
+        self._stored: str | None = None
+        self._screen = Screen(view.lang)
+        self._counted: deque[str] = deque(maxlen=_MOST_TAPS_REMEMBERED)
+        self.redraw()
+
+    def __del__(self) -> None:
+        # The actions refer back to their screen, and would keep a large upload for the collector.
+        self._screen.actions.clear()
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._awaited or self.view.jobs)
+
+    def _blank_screen(self) -> Screen:
+        return Screen(self.view.lang, self._published, frozenset(self._open_folds), self._picked)
+
+    def redraw(self) -> Frame:
+        view, lang = self.view, self.view.lang
+        self._screen.actions.clear()  # They refer back to it, and would wait for the collector.
+        self._screen = self._blank_screen()
+        notice = el("div.tb-alert", self.notice and el("p.tb-notice", self.notice), role="alert")
+        tab = _Tab(tuple(sorted(self._open_folds)), to_plain(view.tab_state()))
+        size = "tb-projector" if PROJECTOR in self._open_folds else None
+        with without_waiting() as searches:
+            drawn = view.draw(self._screen)
+            announced = el("p", view.announcement()).text(lang)
+        waiting = [*(search.work() for search in searches), *self._screen.work]
+        self._awaited = Jobs({"drawing": chain(*waiting)} if waiting else {})
+        quick = bool(searches) and el("p.tb-quick", _("A quick estimate. Searching deeper…"))
+        phrases = _WORDS | {"kept": view.about_kept_taps}
+        self.frame = Frame(
+            html=el("div", notice, drawn, quick, class_=size).html(lang),
+            figures=self._screen.figures,
+            lang=lang,
+            dir=DIRECTION[lang],
+            words={name: words.text(lang) for name, words in phrases.items()},
+            announce="" if searches else announced,
+            address="&".join(filter(None, [view.address(), f"lang={lang}"])),
+            owner=view.owner(),
+            place=view.place(),
+            store_key=view.store_key,
+            tab=to_json(tab),
+            wake=0 if self.has_work else view.wake_in(),
+        )
+        return self.frame
+
+    def reply_to(self, request: Request, upload: bytes = b"") -> Reply:
+        """Like `handle`, but a fault of ours is logged, and the page says so."""
+        try:
+            return self.handle(request, upload)
+        except (Exception, SystemExit):
+            log.exception("A page failed")
+            return self.give_up(request, FAULT)
+
+    def give_up(self, request: Request, why: Words | str) -> Reply:
+        """Answer a request that could not be handled, with a notice in place of the view."""
+        html = el("p.tb-notice", why, role="alert").html(self.view.lang)
+        # What the tab keeps may be the cause, and must not come back with the reload.
+        self.frame = replace(self.frame, html=html, wake=None, tab="")
+        return Reply(request.id, self.frame, refused=True)
+
+    def handle(self, request: Request, upload: bytes = b"") -> Reply:
+        reply = Reply(request.id)
+        earlier, self.notice = self.notice, None
+        try:
+            match request:
+                case Arrive():
+                    self._arrive(request)
+                case Tap():
+                    self._tap(request, Form(request.fields, upload), reply)
+                case Wake():
+                    self.notice = earlier  # Only the reader's own next tap takes a notice away.
+                    worked = self._awaited.work() or self.view.jobs.work()
+                    if not (worked or self.view.wake()) | self.view.refresh():
+                        return reply
+                    self._changed_unasked = True
+                    if self.view.place() != self.frame.place:
+                        self.notice = None  # It was about the step that has been left.
+        except InputError as error:
+            self.notice, reply.refused = error.words, True
+            reply.set_aside = isinstance(request, Arrive) and isinstance(error, UnreadableError)
+        reply.frame = self.redraw()
+        if (stored := self.view.stored()) != self._stored:
+            reply.store = self._stored = stored
+        return reply
+
+    def _arrive(self, request: Arrive) -> None:
+        view, tab = self.view, _read_tab(request.tab)
+        self._published, self._stored = request.query is not None, None
+        if self._published:
+            self._open_folds = set(tab.folds)
+        if request.stored if view.store_key else request.tab:
+            self._counted.clear()  # The view goes back to before those taps.
+        if not view.has_one_language:
+            with contextlib.suppress(InputError):  # The view must hear of a bad link too.
+                lang = dict(split_query(request.query or "")).get("lang", "")
+                view.lang = lang if lang in LANGUAGES else view.lang
+        view.arrive(Arrival(request.query, request.stored, tab.view))
+        view.refresh()
+        if request.stored:  # Writing it back unchanged would have two tabs wake each other.
+            self._stored = view.stored()
+
+    def _action_for(self, tap: Tap) -> Callable[[Form], object] | None:
+        """Return what a tap does, or None if a finger only bounced."""
+        if tap.late and not self.view.may_be_late(tap):
+            raise InputError(self.view.why_too_late(tap))
+        outdated, self._changed_unasked = self._changed_unasked, False
+        if self.view.refresh():
+            outdated = True
+            self.redraw()
+        action = self._screen.actions.get(tap.name)
+        has_moved_on = tap.place not in ("", self.frame.place)
+        if action is None or has_moved_on:
+            action = self.view.missed_action(self._blank_screen(), tap) or action
+        if action is None and (outdated or tap.late or has_moved_on):
+            raise InputError(self.view.why_too_late(tap))
+        return action
+
+    def _tap(self, tap: Tap, form: Form, reply: Reply) -> None:
+        if tap.id in self._counted or self.view.has_counted(tap.id):
+            return
+        if (action := self._action_for(tap)) is None:
+            return
+        effect = self.view.act(tap.id, lambda: action(form))
+        self._counted.append(tap.id)
+        is_aside = isinstance(effect, ToggleFold | SwitchLanguage)
+        self._picked = effect if isinstance(effect, Pick) else self._picked if is_aside else None
+        match effect:
+            case Reveal(key, closing):
+                self._open_folds.discard(closing)
+                self._open_folds.add(key)
+                reply.reveal = key
+            case ToggleFold(name):
+                self._open_folds ^= {name}
+            case CloseFold(name):
+                self._open_folds.discard(name)
+            case SwitchLanguage(lang):
+                self.view.lang = lang
+            case Notice(words):
+                self.notice = words
+            case Download():
+                reply.download = effect

@@ -1,1 +1,0 @@
-"""What the pages show, as plain Python that knows no widget, socket or database."""
