@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from learning import alone, lesson
 from widgets import html, press, text
 
-from tasban.exercises.answers import readings
-from tasban.exercises.arithmetic import value_of
-from tasban.exercises.questions import Question, Wrong
 from tasban.lessons import Blank, Lesson, Table
+from tasban.lessons.marking.answers import readings
+from tasban.lessons.marking.arithmetic import value_of
+from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import InputError, half_up
 from tasban.ui.markup import el
 

@@ -29,10 +29,10 @@ from widgets import offered, press, text
 
 from tasban.classroom.markbook.dropped import from_upload
 from tasban.cli import main
-from tasban.exercises.rolls import blocks
-from tasban.exercises.rolls.choice import Choice
-from tasban.exercises.rolls.text import read_file
 from tasban.lessons.experiments.upload import Upload
+from tasban.rolls import blocks
+from tasban.rolls.choice import Choice
+from tasban.rolls.text import read_file
 from tasban.spreadsheets import UNSAVED, limits
 from tasban.text import InputError
 

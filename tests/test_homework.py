@@ -14,7 +14,7 @@ from visiting import Visitor, run_async
 from widgets import arrive, offered, press, text
 
 from tasban.cli import main
-from tasban.exercises.practice import MAKERS, rules
+from tasban.course.practice import MAKERS, rules
 from tasban.lessons import Lesson, Question, copies, format_1, loading
 from tasban.lessons.homework import own_questions, practice_of
 from tasban.lessons.homework_sheets import ClassSet

@@ -19,7 +19,7 @@ from tasban.classroom.aliases import alias
 from tasban.classroom.markbook.score import Score
 from tasban.lessons import Blank, Lesson, OneThrow, Table, Wrong, loading
 from tasban.lessons.at_home import HomeLessonView
-from tasban.lessons.wording import is_respelt
+from tasban.lessons.marking.wording import is_respelt
 from tasban.notebooks import Shelf
 
 VALUES = {"1/2": "1/2", "0.5": "1/2", "1/3": "1/3", "0.33": "1/3", "0.16": "1/6", "0.9": "9/10"}

@@ -10,11 +10,11 @@ import icepool
 import pytest
 from icepool import Die, d, d6
 
+from tasban.course.practice import MAKERS, rules
+from tasban.course.practice.released import TOPICS
 from tasban.engine.advice import advise
 from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.position import ROLL
-from tasban.exercises.practice import MAKERS, rules
-from tasban.exercises.practice.released import TOPICS
 from tasban.lessons.steps.marked import as_stored
 from tasban.ui.markup import el
 

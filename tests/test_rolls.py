@@ -9,11 +9,11 @@ from costly_files import ROW, xlsx
 from openpyxl import Workbook
 
 from tasban.cli import main
-from tasban.exercises import fairness
-from tasban.exercises.rolls.blocks import Dice
-from tasban.exercises.rolls.choice import Choice
-from tasban.exercises.rolls.notes import not_read
-from tasban.exercises.rolls.text import read_file
+from tasban.rolls import fairness
+from tasban.rolls.blocks import Dice
+from tasban.rolls.choice import Choice
+from tasban.rolls.notes import not_read
+from tasban.rolls.text import read_file
 from tasban.text import InputError
 from tasban.text.files import as_csv, decode
 

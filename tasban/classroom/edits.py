@@ -2,9 +2,9 @@
 
 from tasban.classroom.store import Store
 from tasban.lessons import loading
+from tasban.lessons.marking.wording import is_respelt
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Step
-from tasban.lessons.wording import is_respelt
 from tasban.notebooks import Shelf
 from tasban.text import InputError
 

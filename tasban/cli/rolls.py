@@ -13,11 +13,11 @@ from tasban.cli.common import (
     read_at_most,
     say,
 )
-from tasban.exercises.rolls import notes
-from tasban.exercises.rolls.blocks import Block, Dice, Form, tally_in
-from tasban.exercises.rolls.candidates import Candidate
-from tasban.exercises.rolls.choice import Choice, NamedDice
-from tasban.exercises.rolls.text import read_file
+from tasban.rolls import notes
+from tasban.rolls.blocks import Block, Dice, Form, tally_in
+from tasban.rolls.candidates import Candidate
+from tasban.rolls.choice import Choice, NamedDice
+from tasban.rolls.text import read_file
 from tasban.spreadsheets import Spreadsheet, letter, limits
 from tasban.text import InputError, Listing, Number, Percent, Words, _, quoted, tidy
 from tasban.text.messages import Lines
@@ -147,7 +147,7 @@ def _split(choice: Choice, column: int) -> None:
 
 
 def _verdict(named: NamedDice, lang: str) -> dict[str, object]:
-    from tasban.exercises import fairness  # NumPy is slow to import.
+    from tasban.rolls import fairness  # NumPy is slow to import.
 
     counts = named.dice.counts
     strayed = fairness.straying(counts)

@@ -1,14 +1,13 @@
 """What a lesson's notebook is written with. docs/writing-lessons.md is the guide."""
 
+from tasban.course.practice.positions import is_dud
 from tasban.dice import chance
-from tasban.exercises.fairness import straying
-from tasban.exercises.practice.positions import is_dud
-from tasban.exercises.questions import Question, Wrong
 from tasban.lessons.beam import balance
 from tasban.lessons.comparisons import gains, heat_map
 from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.trials import Draws, OneDie, OneThrow
 from tasban.lessons.lesson import Lesson
+from tasban.lessons.marking.questions import Question, Wrong
 from tasban.lessons.pictures.area import Area
 from tasban.lessons.pictures.flow import Flow
 from tasban.lessons.pictures.funnel import Funnel
@@ -21,6 +20,7 @@ from tasban.lessons.pictures.seesaw import Seesaw
 from tasban.lessons.pictures.squares import Squares
 from tasban.lessons.pictures.throws import dice_grid
 from tasban.lessons.tables import Blank, Table
+from tasban.rolls.fairness import straying
 
 __all__ = [
     "Area",

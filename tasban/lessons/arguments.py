@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from tasban.exercises.questions import Wrong
+from tasban.lessons.marking.questions import Wrong
 from tasban.text import InputError, Words, _, quoted
 
 

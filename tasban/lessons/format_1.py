@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tasban.exercises.practice import MAKERS, Maker
-from tasban.exercises.practice.released import TOPICS
+from tasban.course.practice import MAKERS, Maker
+from tasban.course.practice.released import TOPICS
 from tasban.lessons.entries import (
     Answer,
     Entry,

@@ -9,18 +9,18 @@ from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
+from tasban.course.practice import MAKERS, Maker
 from tasban.dice import OrderedThrow
 from tasban.engine import games
 from tasban.engine.advice import about_equal, advise
 from tasban.engine.position import Position
-from tasban.exercises.answers import Kind
-from tasban.exercises.practice import MAKERS, Maker
-from tasban.exercises.questions import Question, Wrong
 from tasban.lessons import authoring, step_names
 from tasban.lessons.arguments import kind_of, listed, wrong_answers
 from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.lessons.experiments.trials import Pair, Trial
 from tasban.lessons.illustrations import illustrated, is_illustrated
+from tasban.lessons.marking.answers import Kind
+from tasban.lessons.marking.questions import Question, Wrong
 from tasban.lessons.pictures.picture import Picture
 from tasban.lessons.steps.ask import Ask, Practice
 from tasban.lessons.steps.check import Check, Summary

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
+from tasban.course.covers import cover
 from tasban.engine import games
 from tasban.engine.advice import advise
 from tasban.engine.game import Game
 from tasban.engine.games import GAMES
 from tasban.engine.payoff import payoff
 from tasban.lessons import Lesson, copies, loading, paper, plan
-from tasban.lessons.covers import cover
 from tasban.lessons.homework import has_homework
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import InputError, Words, _

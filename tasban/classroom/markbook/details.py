@@ -11,7 +11,7 @@ from tasban.classroom.markbook.score import Score
 from tasban.classroom.markbook.sheet import Place, Sheet, line_form, own
 from tasban.lessons.entries import Answer
 from tasban.lessons.hand_in import Task
-from tasban.lessons.marks import counted_place
+from tasban.lessons.marking.marks import counted_place
 from tasban.text import Words, _, n_
 from tasban.text.dates import date_and_time
 from tasban.ui.markup import Child, Element, el

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tasban.classroom.markbook.book import Work
 from tasban.lessons.hand_in import Task
-from tasban.lessons.marks import counted_try
+from tasban.lessons.marking.marks import counted_try
 from tasban.text import Words, _
 
 

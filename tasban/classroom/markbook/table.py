@@ -5,7 +5,7 @@ from itertools import groupby
 from tasban.classroom.markbook.grid import WAYS, Column, Row
 from tasban.classroom.markbook.score import Score, later
 from tasban.classroom.markbook.sheet import Place, Sheet, own
-from tasban.lessons.marks import WHAT_COUNTS
+from tasban.lessons.marking.marks import WHAT_COUNTS
 from tasban.text import _
 from tasban.ui.markup import Child, Element, el
 

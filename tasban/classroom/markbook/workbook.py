@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tasban.classroom.markbook.grid import NOT_AGAIN, Column, Grid, Row, pupils_in
 from tasban.classroom.markbook.score import Score, later, sources
-from tasban.lessons.marks import counted_place
+from tasban.lessons.marking.marks import counted_place
 from tasban.text import DIRECTION, Words, _
 from tasban.text.dates import date_and_time
 from tasban.text.files import as_workbook

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from tasban.lessons.entries import Entry, Trials, thrown
-from tasban.lessons.experiments.pieces import as_named
+from tasban.lessons.experiments.equipment import as_named
 from tasban.text import tidy
 
 

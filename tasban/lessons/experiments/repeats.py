@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from operator import le
 
 from tasban.dice import FACES
-from tasban.exercises.rolls.blocks import Dice
-from tasban.exercises.rolls.choice import NamedDice
 from tasban.lessons.entries import Trials
+from tasban.rolls.blocks import Dice
+from tasban.rolls.choice import NamedDice
 
 
 def _as_dice(batches: Sequence[Trials]) -> Dice:

@@ -10,13 +10,13 @@ import numpy as np
 
 from tasban.dice import FACES
 from tasban.engine.position import Tone
-from tasban.exercises.fairness import name_of_dice, straying
 from tasban.lessons.entries import Trials
 from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.results import Results
 from tasban.lessons.experiments.trials import Pair
 from tasban.lessons.pictures.dot_plot import dot_plot
 from tasban.lessons.tables import Cell, Table
+from tasban.rolls.fairness import name_of_dice, straying
 from tasban.text import Listing, Number, Percent, Words, _, n_
 from tasban.ui.charts.axes import (
     BAND,

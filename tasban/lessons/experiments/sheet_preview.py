@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from tasban.exercises.rolls.candidates import Candidate
+from tasban.rolls.candidates import Candidate
 from tasban.spreadsheets import Sheet, letter
 from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el

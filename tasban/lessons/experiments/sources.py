@@ -6,13 +6,13 @@ from functools import partial
 from random import Random
 
 from tasban.dice import OrderedThrow
-from tasban.exercises.rolls.cells import MOST_COUNTED
-from tasban.exercises.rolls.choice import NamedDice
 from tasban.lessons.entries import Source, Trials, fingerprint
 from tasban.lessons.experiments.results import batch
 from tasban.lessons.experiments.trials import OneDie, Trial
 from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.room import Progress
+from tasban.rolls.cells import MOST_COUNTED
+from tasban.rolls.choice import NamedDice
 from tasban.spreadsheets.limits import MOST_MEGABYTES
 from tasban.text import Number, Words, _, n_
 from tasban.ui.markup import Child, Element, el

@@ -14,7 +14,7 @@ from tasban.dice import FACES, Counted, Cup, Faces, OrderedThrow, cup_of
 from tasban.engine import games
 from tasban.lessons.arguments import listed
 from tasban.lessons.entries import fingerprint
-from tasban.lessons.experiments.pieces import WORDINGS, Piece, Pieces
+from tasban.lessons.experiments.equipment import WORDINGS, Piece, Pieces
 from tasban.text import InputError, Listing, Number, Words, _, quoted
 from tasban.ui.markup import Child
 from tasban.ui.parts.dice_pad import DrawsDice

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from tasban.dice import FACES
-from tasban.exercises.rolls import notes
-from tasban.exercises.rolls.blocks import Block, Dice
-from tasban.exercises.rolls.candidates import MOST_VERDICTS
-from tasban.exercises.rolls.choice import Choice, NamedDice
-from tasban.exercises.rolls.text import read_file
 from tasban.lessons.entries import Trials
 from tasban.lessons.experiments import sheet_preview
 from tasban.lessons.experiments.repeats import was_exported, was_uploaded
 from tasban.lessons.tables import Table
+from tasban.rolls import notes
+from tasban.rolls.blocks import Block, Dice
+from tasban.rolls.candidates import MOST_VERDICTS
+from tasban.rolls.choice import Choice, NamedDice
+from tasban.rolls.text import read_file
 from tasban.spreadsheets import letter
 from tasban.spreadsheets.limits import time_limit
 from tasban.text import InputError, Words, _, n_

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tasban.lessons.entries import Answer
-from tasban.lessons.marks import counted_entries, counted_try
+from tasban.lessons.marking.marks import counted_entries, counted_try
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.step import Learner, Step, Wall, pickers, tally, values
 from tasban.lessons.tables import Cell, Table

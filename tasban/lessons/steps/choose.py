@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
-from tasban.exercises.questions import Wrong
 from tasban.lessons.entries import Answer, Entry
+from tasban.lessons.marking.questions import Wrong
+from tasban.lessons.marking.wording import is_respelt
 from tasban.lessons.steps.marked import Marked, as_stored
 from tasban.lessons.steps.step import Learner, boxes
-from tasban.lessons.wording import is_respelt
 from tasban.text import Words
 from tasban.ui.markup import Child, el
 

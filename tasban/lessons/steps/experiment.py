@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from random import Random
 
-from tasban.exercises.questions import Question
 from tasban.lessons.entries import Entry, Trials, Value, fingerprint, thrown
 from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.experiments.result_charts import (
@@ -18,6 +17,7 @@ from tasban.lessons.experiments.result_charts import (
 from tasban.lessons.experiments.results import Results
 from tasban.lessons.experiments.sources import Sources, virtual
 from tasban.lessons.experiments.trials import Trial
+from tasban.lessons.marking.questions import Question
 from tasban.lessons.pictures.sixths import sixths_axes
 from tasban.lessons.steps.step import Learner, Step, Wall, tally, values
 from tasban.lessons.tables import Cell, Table

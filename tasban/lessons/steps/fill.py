@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from tasban.exercises.questions import Mark, Question, Wrong
 from tasban.lessons.entries import Answer
+from tasban.lessons.marking.questions import Mark, Question, Wrong
 from tasban.lessons.steps.marked import (
     Marked,
     answer_box,

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
-from tasban.exercises.answers import MOST_CHARACTERS
-from tasban.exercises.questions import Mark, Question, Wrong
 from tasban.lessons.entries import Answer, Entry, Misconception, Value, fingerprint
-from tasban.lessons.marks import counted_try
+from tasban.lessons.marking.answers import MOST_CHARACTERS
+from tasban.lessons.marking.marks import counted_try
+from tasban.lessons.marking.questions import Mark, Question, Wrong
+from tasban.lessons.marking.wording import is_respelt
 from tasban.lessons.steps.step import Learner, Step, Wall, ruled, tally, values
-from tasban.lessons.wording import is_respelt
 from tasban.text import InputError, Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Form

@@ -7,8 +7,8 @@ from functools import partial
 from random import Random
 
 from tasban.lessons.entries import Entry, Hands, Prediction, Value
+from tasban.lessons.marking.wording import is_respelt, numbers_in
 from tasban.lessons.steps.step import Learner, Step, Wall, boxes, firsts, pickers, tally, values
-from tasban.lessons.wording import is_respelt, numbers_in
 from tasban.text import Words, _
 from tasban.ui.markup import Child, el
 from tasban.ui.parts.counting_hands import count_boxes, hand_counts

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from tasban.lessons.entries import Answer, Entry, Value, is_practice
 from tasban.lessons.experiments.upload import Upload
-from tasban.lessons.marks import counted_entries
+from tasban.lessons.marking.marks import counted_entries
+from tasban.lessons.marking.wording import is_respelt, is_reworded
 from tasban.lessons.room import Progress, Room
-from tasban.lessons.wording import is_respelt, is_reworded
 from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.tournament import Tournaments

@@ -1,0 +1,1 @@
+"""Our own lessons' practice questions and covers."""

@@ -1,0 +1,28 @@
+"""Practice questions with fresh numbers. Each topic lists its kinds from the easiest up."""
+
+from tasban.course.practice import (
+    complement,
+    conditional,
+    expected_value,
+    frequency,
+    independence,
+    luck,
+    sample_space,
+    testing,
+    trees,
+)
+from tasban.course.practice.making import Maker
+
+__all__ = ["MAKERS", "Maker"]
+
+MAKERS: dict[str, tuple[Maker, ...]] = {
+    "frequency": frequency.KINDS,
+    "sample-space": sample_space.KINDS,
+    "complement": complement.KINDS,
+    "independence": independence.KINDS,
+    "conditional": conditional.KINDS,
+    "trees": trees.KINDS,
+    "expected-value": expected_value.KINDS,
+    "testing": testing.KINDS,
+    "luck": luck.KINDS,
+}

@@ -1,0 +1,193 @@
+"""Questions on relative frequency."""
+
+from fractions import Fraction
+from random import Random
+
+from tasban.course.practice import mistakes, rules
+from tasban.course.practice.making import added, telling, worked
+from tasban.dice import Counted
+from tasban.lessons.marking.questions import Question, Wrong
+from tasban.text import Ratio, _
+
+_DIVIDE = _("Divide the number of times that it happened by the number of tries.")
+
+
+@telling
+def share_of_duds(rng: Random) -> Question:
+    openings = rng.choice([20, 25, 40, 50])
+    duds = rng.randint(2, openings // 3)
+    answer = Counted(duds, openings)
+    return Question(
+        _(
+            "A player rolled {n} openings, and {duds} were duds. What is the relative frequency "
+            "of a dud?",
+            n=openings,
+            duds=duds,
+        ),
+        answer,
+        _(
+            "Divide the duds by all the openings: {share}",
+            share=worked(f"{duds} ÷ {openings}", answer),
+        ),
+        [_DIVIDE],
+        [mistakes.part_with_part(Fraction(duds, openings - duds)), mistakes.complement(1 - answer)],
+        given={"duds": duds, "openings": openings},
+        rules=[rules.DUD],
+    )
+
+
+@telling
+def passing_cars(rng: Random) -> Question:
+    cars, white, black = rng.choice([25, 30, 40, 50]), rng.randint(7, 14), rng.randint(2, 9)
+    other = cars - white - black
+    answer = Counted(white + other, cars)
+    return Question(
+        _(
+            "Outside the school you count {white} white cars, {black} black ones and {other} of "
+            "other colours. What is the relative frequency of a car that is not black?",
+            white=white,
+            black=black,
+            other=other,
+        ),
+        answer,
+        _(
+            "All the cars: {cars}. Not black: {wanted}. The share is {p}.",
+            cars=worked(added([white, black, other]), cars),
+            wanted=worked(added([white, other]), answer.ways),
+            p=Ratio(answer.ways, cars),
+        ),
+        [_("How many cars did you count in all?"), _DIVIDE],
+        [mistakes.complement(1 - answer), mistakes.part_with_part(Fraction(answer.ways, black))],
+        given={"white": white, "black": black, "other": other},
+    )
+
+
+@telling
+def sprouting_seeds(rng: Random) -> Question:
+    tried, times = rng.choice([20, 25, 40, 50]), rng.choice([4, 6, 8, 10, 20])
+    sprouted, sown = rng.randint(tried // 2 + 1, tried - 2), tried * times
+    answer = sprouted * times
+    return Question(
+        _(
+            "A gardener tries {tried} seeds from a sack, and {sprouted} sprout. About how many of "
+            "{sown} seeds from that sack will sprout?",
+            tried=tried,
+            sprouted=sprouted,
+            sown=sown,
+        ),
+        answer,
+        _(
+            "Expect the same share as in the trial: {count}",
+            count=worked(f"{sprouted}/{tried} × {sown}", answer),
+        ),
+        [_("What share of the seeds sprouted in the trial?")],
+        [
+            mistakes.the_others(sown - answer),
+            Wrong(
+                sown - tried + sprouted,
+                _("Confuses count with share"),
+                _("It is the share that fails that stays the same, and not the number."),
+            ),
+        ],
+        "count",
+        given={"tried": tried, "sprouted": sprouted, "sown": sown},
+    )
+
+
+@telling
+def pooled_shots(rng: Random) -> Question:
+    few, many = rng.choice([(5, 20), (10, 30), (10, 40), (5, 45), (20, 60)])
+    first, second = rng.randint(few // 2, few - 1), rng.randint(many // 5, many // 2)
+    answer = Counted(first + second, few + many)
+    return Question(
+        _(
+            "At basketball, Mina scores with {first} of {few} shots on one day, and with {second} "
+            "of {many} on the next. What is the relative frequency of scoring over both days?",
+            first=first,
+            few=few,
+            second=second,
+            many=many,
+        ),
+        answer,
+        _(
+            "She scores {scored} times in {shots} shots. The share is {p}.",
+            scored=worked(added([first, second]), answer.ways),
+            shots=worked(added([few, many]), answer.total),
+            p=Ratio(answer.ways, answer.total),
+        ),
+        [_("Put the two days together before you divide.")],
+        [mistakes.averages((Fraction(first, few) + Fraction(second, many)) / 2)],
+        given={"days": [(first, few), (second, many)]},
+    )
+
+
+@telling
+def best_estimate(rng: Random) -> Question:
+    early, many, later = rng.randint(2, 4), rng.choice([200, 300]), rng.choice([600, 1200])
+    duds = rng.randint(many * 7 // 100, many * 14 // 100)
+    answer = duds * later // many
+    return Question(
+        _(
+            "A class had {early} duds in its first 10 openings. After {many} openings it had "
+            "{duds} duds in all. What is the best estimate of the number of duds in {later} new "
+            "openings?",
+            early=early,
+            many=many,
+            duds=duds,
+            later=later,
+        ),
+        answer,
+        _(
+            "The long run is the better guide, and it includes the first ten: {count}",
+            count=worked(f"{duds}/{many} × {later}", answer),
+        ),
+        [_("Which of the two relative frequencies would you trust more?")],
+        [
+            Wrong(
+                early * later // 10,
+                _("Small samples look like the whole"),
+                _("Ten openings are too few to go by. Use them all."),
+            )
+        ],
+        "count",
+        given={"duds": duds, "openings": many, "later": later},
+        rules=[rules.DUD],
+    )
+
+
+@telling
+def fish_in_a_pond(rng: Random) -> Question:
+    marked, again, times = rng.randrange(15, 61, 5), rng.randint(3, 8), rng.randint(4, 9)
+    caught, answer = again * times, marked * times
+    return Question(
+        _(
+            "A keeper marks {marked} fish and puts them back in their pond. Later she catches "
+            "{caught} fish, and {again} of them are marked. Estimate how many fish the pond "
+            "holds.",
+            marked=marked,
+            caught=caught,
+            again=again,
+        ),
+        answer,
+        _(
+            "The marked share of the catch is {share}. Take the same for the pond: {count}",
+            share=worked(f"{again}/{caught}", Fraction(1, times)),
+            count=worked(f"{marked} × {times}", answer),
+        ),
+        [
+            _("What share of the catch is marked?"),
+            _("About the same share of the whole pond is marked."),
+        ],
+        [
+            Wrong(
+                marked + caught - again,
+                _("Takes the sample for the whole"),
+                _("Those are only the fish that she has seen."),
+            )
+        ],
+        "count",
+        given={"marked": marked, "caught": caught, "again": again},
+    )
+
+
+KINDS = (share_of_duds, passing_cars, sprouting_seeds, pooled_shots, best_estimate, fish_in_a_pond)

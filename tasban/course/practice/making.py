@@ -1,0 +1,76 @@
+"""What the makers of practice questions share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import wraps
+from math import gcd
+from random import Random
+
+from tasban.lessons.marking.questions import Question, Wrong
+from tasban.text import Words, _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.prose import formula
+
+Maker = Callable[[Random], Question]
+
+
+def _telling_wrongs(question: Question) -> list[Wrong]:
+    """Empty if a misconception leads to the right answer or to one that rounds alike."""
+    kept: dict[Fraction, Wrong] = {}
+    margin = 0 if question.kind == "count" else abs(Fraction(question.answer)) / 25
+    for wrong in question.wrong:
+        assert isinstance(wrong.answer, int | Fraction)
+        value = Fraction(wrong.answer)
+        if abs(value - question.answer) <= margin:
+            return []
+        # Typed for a chance, a whole number above 1 is asked again and never marked.
+        if question.kind != "chance" or value <= 1 or value.denominator > 1:
+            kept.setdefault(value, wrong)
+    return [*kept.values()]
+
+
+def telling(make: Maker) -> Maker:
+    """Draws again until the numbers tell right thinking from wrong, and leave room for doubt."""
+
+    @wraps(make)
+    def maker(rng: Random) -> Question:
+        while True:
+            question = make(rng)
+            in_doubt = question.kind != "chance" or 0 < question.answer < 1
+            if in_doubt and (wrong := _telling_wrongs(question)):
+                return replace(question, wrong=wrong)
+
+    return maker
+
+
+def some_chance(rng: Random, bottoms: Sequence[int] = (3, 4, 5, 6, 8, 10)) -> Fraction:
+    bottom = rng.choice(bottoms)
+    return Fraction(rng.choice([n for n in range(1, bottom) if gcd(n, bottom) == 1]), bottom)
+
+
+def from_face(least: int) -> Words:
+    return _("a {n}", n=least) if least == 6 else _("{n} or more", n=least)
+
+
+def worked(working: str, result: int | Fraction) -> Words:
+    """A line of arithmetic, and what it comes to."""
+    shown = result if result.denominator > 1 else int(result)
+    return formula(f"{working} = {shown}".replace("-", "−"))
+
+
+def added(terms: Iterable[object]) -> str:
+    return " + ".join(map(str, terms))
+
+
+def multiplied(factors: Iterable[object]) -> str:
+    return " × ".join(map(str, factors))
+
+
+def table(heads: Sequence[Child], *rows: Sequence[Child]) -> Element:
+    top = el("tr", (el("th", head, scope="col") if head else el("td") for head in heads))
+    body = (
+        el("tr", el("th", name, scope="row"), (el("td", cell) for cell in cells))
+        for name, *cells in rows
+    )
+    return el("table.tb-ways", el("tbody", top, body))

@@ -1,1 +1,0 @@
-"""Checking answers, making questions, and reading files of real rolls."""

@@ -1,0 +1,1 @@
+"""Reading a typed answer, and working out a mark."""

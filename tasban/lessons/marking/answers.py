@@ -1,0 +1,190 @@
+"""Reading a typed answer: a number or some working, perhaps with a name, a unit and an = sign."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+from tasban.lessons.marking.arithmetic import THOUSANDS, not_a_number, power_of_ten, value_of
+from tasban.lessons.marking.rounding import LEAST_FIGURES, Kind, Reading
+from tasban.lessons.marking.spelling import SIGNS, spacings, with_plain_signs
+from tasban.text import InputError, _, tidy
+from tasban.text.numbers import has_persian_digits
+
+__all__ = ["MOST_CHARACTERS", "NUMBER_WORDS", "Kind", "readings"]
+
+MOST_CHARACTERS, _MOST_SIDES = 120, 6
+
+_WHOLE = rf"(?:{THOUSANDS}|\d+)"
+_FRACTION = re.compile(rf"(?:(\d+)_)?({_WHOLE})(/|÷|outof|of|in|از)({_WHOLE})", re.ASCII)
+_DECIMAL = re.compile(r"(\d*)(?:[.,/](\d+))?(\.\.\.)?", re.ASCII)
+_PERCENT = re.compile(r"^%|%$")
+_SCIENTIFIC = re.compile(r"(.+?)(?:e|×10\^)(\([+-]?\d+\)|[+-]?\d+)", re.ASCII)
+_DECIMAL_IN_WORKING = re.compile(r"[.%e]|(?<!\d)0[/,]")
+_NAME = re.compile(
+    r"\s*[^\W\d_][^\W\d]*(?:[\s\u200c]+[^\W\d]+)*\s*(?:\([^()]*\)|\[[^\]]*\])?\s*[=≈:]"
+)
+_UNITS = """die dice worm square way time throw roll trial turn game point dud opening tile pupil
+outcome case bead dollar euro pound toman rial
+تاس کرم خانه حالت بار پرتاب آزمایش نوبت بازی امتیاز پوچ کاشی نفر مهره تا تومان ریال دلار یورو"""
+NUMBER_WORDS = re.compile(
+    r"(one|two|three|four|five|six|seven|eight|nine|ten|half|halve|third|fourth|quarter|fifth"
+    r"|\w+(th|ty|teen|illion)|eleven|twelve|dozen|hundred|thousand|squared|cubed|twice|double|pair"
+    r"|(هفت|هشت)(اد|صد)|هفده|هجده"
+    r"|یک|دو|سه|چهار|پنج|شش|هفت|هشت|نه|ده|صد|هزار|میلیون|نیم|سو|جفت|برابر)(e?s|م)?"
+)
+
+
+def _words(text: str) -> set[str]:
+    plain = text.lower().translate(SIGNS).replace("\u0650", "")  # The vowel in کِرم.
+    return {word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", plain)}
+
+
+def _without_unit(side: str, question: str) -> str:
+    """Only a known noun is dropped: "2 thirds" and "2k" are not 2."""
+    found = re.fullmatch(r"(.*[\d%).]!?)((?:\s*[^\W\d_][^\s\d]+)?(?:\s+[^\s\d]{2,})?)\s*", side)
+    unit = _words(found[2]) if found else set()
+    known = unit <= _words(f"{_UNITS} {question}") and not any(map(NUMBER_WORDS.fullmatch, unit))
+    return found[1] if found and unit and known else side
+
+
+def _decimal(text: str, *, slash_is_point: bool) -> list[Reading]:
+    """Read digits with at most one decimal mark, or with commas between the thousands."""
+    spellings = [text]
+    if re.fullmatch(THOUSANDS, text, re.ASCII):
+        spellings.insert(0, re.sub("[,٬]", "", text))
+    # A slash is also the Persian decimal mark, and nobody writes a fraction as 0/28.
+    if "/" in text and not (slash_is_point or text.startswith("0/")):
+        return []
+    decimals = []
+    for found in map(_DECIMAL.fullmatch, spellings):
+        if found and (found[1] or found[2]):
+            whole, places = found[1] or "0", found[2] or ""
+            written = f"{whole}.{places}" if places else whole
+            unit = Fraction(1, 10 ** len(places))
+            decimals.append(Reading(Fraction(written), unit, written, goes_on=bool(found[3])))
+    return decimals
+
+
+def _fraction(text: str) -> list[Reading]:
+    parts = _FRACTION.fullmatch(text)
+    return [Reading(int(parts[1] or 0) + value_of(f"{parts[2]}÷{parts[4]}"))] if parts else []
+
+
+def _scaled(reading: Reading, factor: Fraction) -> Reading:
+    """Multiply by a sign or a power of ten, which leaves the significant figures as they are."""
+    unit = reading.unit and reading.unit * abs(factor)
+    return Reading(reading.value * factor, unit, goes_on=reading.goes_on)
+
+
+def _unsigned(text: str, *, slash_is_point: bool) -> list[Reading]:
+    """Read a fraction, a decimal, or a decimal times a power of ten."""
+    if scientific := _SCIENTIFIC.fullmatch(text):
+        mantissas = _decimal(scientific[1], slash_is_point=slash_is_point)
+        exponent = scientific[2].strip("()")
+        found = [_scaled(mantissa, power_of_ten(exponent)) for mantissa in mantissas]
+        if found and re.fullmatch(r"[1-9]\d*/\d*[1-9]\d*", scientific[1]):
+            found.append(_working(text))  # The slash may divide after all, as in 1/4 × 10^2.
+        return found
+    decimals = _decimal(text, slash_is_point=slash_is_point)
+    return decimals + _fraction(text) if text.startswith("0/") else _fraction(text) + decimals
+
+
+def _percentage(text: str) -> list[Reading]:
+    """Read what stood beside a % sign. There a slash is a decimal mark, but in a mixed number."""
+    if "_" in text:
+        numbers = _fraction(text)
+    elif _SCIENTIFIC.fullmatch(text):
+        numbers = [each for each in _unsigned(text, slash_is_point=True) if not each.is_working]
+    else:
+        numbers = _decimal(text, slash_is_point=True)[-1:]  # Nobody means 27,778% as thousands.
+    return [_scaled(number, Fraction(1, 100)) for number in numbers]
+
+
+def _one_number(text: str, *, slash_is_point: bool) -> list[Reading]:
+    """Return the meanings of a single number, or none if the text is anything else."""
+    if text.startswith("-"):
+        positive = [] if text[1:2] in "+-" else _one_number(text[1:], slash_is_point=slash_is_point)
+        return [_scaled(reading, Fraction(-1)) for reading in positive]
+    text, is_percentage = _PERCENT.subn("", text.removeprefix("+"), count=1)
+    return _percentage(text) if is_percentage else _unsigned(text, slash_is_point=slash_is_point)
+
+
+def _last_place(value: Fraction) -> Fraction | None:
+    """Return the value of the last place of a number as a decimal, or None if that never ends."""
+    if value.denominator == 1 and abs(value) < 10:
+        return Fraction(1, 10)  # 3.5 × 2 is 7.0, and has its two figures.
+    scales = (10**places for places in range(value.denominator.bit_length()))
+    return next((Fraction(1, scale) for scale in scales if scale % value.denominator == 0), None)
+
+
+def _working(text: str) -> Reading:
+    """Work out a sum. If it has decimals in it, its result is judged as a decimal would be."""
+    value = value_of(text)
+    unit = _last_place(value) if _DECIMAL_IN_WORKING.search(text) else None
+    return Reading(value, unit, is_working=True, has_a_point="." in text)
+
+
+def _side(side: str, question: str, *, slash_is_point: bool) -> list[Reading]:
+    """Return the meanings of what stands on one side of an = sign."""
+    side = _without_unit(re.sub(r"(?<!\.)\.$", "", side.strip()), question)
+    texts = [tidy(text) for text in spacings(side)]
+    if not texts:
+        raise InputError(_("There is a space between two digits. Is that one number, or two?"))
+    found: list[Reading] = []
+    refusals: list[InputError] = []
+    for text in texts:
+        try:
+            found += _one_number(text, slash_is_point=slash_is_point) or [_working(text)]
+        except InputError as refusal:  # The other way to read its spaces may make sense.
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def _joined(sides: tuple[Reading, ...], kind: Kind) -> Reading | None:
+    """Return the most exact side of an equation, if all the others agree with it."""
+
+    def roughness(side: Reading) -> tuple[bool, Fraction]:
+        return side.has_a_point, side.unit or Fraction(0)
+
+    def agrees(side: Reading) -> bool:
+        if side.value == best.value or (side.is_working and best.rounds(side.value)):
+            return True
+        if kind == "number" and side.rounds_before_its_zeros(best.value):
+            return True
+        has_places = side.unit is not None and side.unit < 1
+        is_fine_enough = has_places or side.figures >= LEAST_FIGURES  # 7/6 is not 1.
+        return is_fine_enough and side.rounds(best.value)
+
+    best = min(sides, key=roughness)
+    if all(map(agrees, sides)):
+        return replace(best, is_working=all(side.is_working for side in sides))
+    return None
+
+
+def readings(typed: str, kind: Kind, lang: str, question: str = "") -> list[Reading]:
+    """Every sensible meaning of an answer, the likeliest first. The question may name its unit."""
+    if len(typed) > MOST_CHARACTERS:
+        raise InputError(
+            _("That is too long for an answer: {most} characters at most.", most=MOST_CHARACTERS)
+        )
+    named = _NAME.match(typed)
+    text = with_plain_signs(typed[named.end() :] if named else typed)
+    written = [side for side in re.split("[=≈~]", text) if side.strip()]
+    if not 0 < len(written) <= _MOST_SIDES:
+        raise not_a_number()
+    is_persian = lang == "fa" or has_persian_digits(typed)
+    sides = [_side(side, question, slash_is_point=is_persian) for side in written]
+    found = [joined for each in product(*sides) if (joined := _joined(each, kind))]
+    if not found:
+        firsts = [side[0] for side in sides]
+        if any(all(s.value == t.value or s.cuts_off(t.value) for s in firsts) for t in firsts):
+            raise InputError(_("Nearly: round the last figure, instead of cutting the rest off."))
+        raise InputError(_("The two sides of your = sign are not equal."))
+    return [reading for reading in found if _is_sensible(reading.value, kind)] or found[:1]
+
+
+def _is_sensible(value: Fraction, kind: Kind) -> bool:
+    return 0 <= value <= 1 if kind == "chance" else kind == "number" or value.denominator == 1
