@@ -17,8 +17,8 @@ from pathlib import Path
 
 import psutil
 
-from tasban.classroom.state import Changes, RoomState
-from tasban.classroom.store import Store
+from tasban.app.classroom.state import Changes, RoomState
+from tasban.app.classroom.store import Store
 from tasban.lessons.entries import Entry, Vote
 from tests.browsing import serving
 from tests.visiting import Visitor

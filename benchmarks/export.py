@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.pages import TAP, review
-from tasban.export import runtime
-from tasban.export.order import Order
+from tasban.app.export import runtime
+from tasban.app.export.order import Order
 from tests.browsing import BOUNCE_MS, PHONE, Tab, chromium
 from tests.file_hosts import hosting
 

@@ -1,4 +1,4 @@
-from tasban.cli import main
+from tasban.app.cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

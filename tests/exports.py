@@ -9,8 +9,8 @@ from functools import cache
 
 import pytest
 
-from tasban.cli import main
-from tasban.export import runtime
+from tasban.app.cli import main
+from tasban.app.export import runtime
 from tasban.text import InputError
 
 

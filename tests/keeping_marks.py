@@ -5,10 +5,10 @@ import io
 from openpyxl import load_workbook
 from widgets import arrive, offered, press
 
-from tasban.classroom.markbook.books import Books
-from tasban.classroom.markbook.grid import Grid
-from tasban.classroom.markbook.score import Score
-from tasban.classroom.markbook.view import MarkbookView
+from tasban.app.markbook.books import Books
+from tasban.app.markbook.grid import Grid
+from tasban.app.markbook.score import Score
+from tasban.app.markbook.view import MarkbookView
 from tasban.notebooks import Shelf
 from tasban.ui.session import Session
 

@@ -10,12 +10,12 @@ from browsing import Server, serving
 from visiting import Visitor
 from widgets import offered, press, wake
 
-from tasban.classroom.school import School, open_store
-from tasban.classroom.state import RoomState
-from tasban.classroom.store import Store
+from tasban.app.classroom.school import School, open_store
+from tasban.app.classroom.state import RoomState
+from tasban.app.classroom.store import Store
+from tasban.app.publishing.room.messages import TEACHERS_PAGES, Sit
+from tasban.app.publishing.room.views import view_for
 from tasban.notebooks import Shelf
-from tasban.server.room.messages import TEACHERS_PAGES, Sit
-from tasban.server.room.views import view_for
 from tasban.ui.session import Session
 
 

@@ -8,7 +8,7 @@ import pytest
 from browsing import PROJECTOR, running, serving
 from visiting import Visitor, run_async
 
-from tasban.server.secret import load_secret, redirect_file
+from tasban.app.publishing.secret import load_secret, redirect_file
 from tasban.text import InputError
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="It needs the permissions of POSIX.")
@@ -41,9 +41,9 @@ async def test_another_account_gets_pages_and_sheets_and_nothing_of_the_teachers
 
 def test_the_browser_that_tasban_opens_is_signed_in_by_a_private_file(tab, tmp_path):
     code = (
-        "import webbrowser, tasban.cli;"
+        "import webbrowser, tasban.app.cli;"
         "webbrowser.open = lambda url: print('Opening', url, flush=True) or True;"
-        "tasban.cli.main()"
+        "tasban.app.cli.main()"
     )
     data = tmp_path / "داده های من #1"
     with running("-c", code, "serve", "--port", 0, "--data", data) as server:

@@ -13,7 +13,7 @@ from notebooks_of_users import LESSON, write_notebook
 from visiting import Visitor, run_async
 from widgets import html, press, text
 
-from tasban.cli import main
+from tasban.app.cli import main
 from tasban.dice import Counted
 from tasban.lessons import (
     Area,

@@ -15,12 +15,12 @@ from random import Random
 
 import pytest
 
-from tasban.classroom import durable, schema
-from tasban.classroom.backup import checking, restoring, saving
-from tasban.classroom.markbook import book
-from tasban.classroom.markbook.books import Books
-from tasban.classroom.state import RoomState
-from tasban.classroom.store import Store
+from tasban.app.backup import checking, restoring, saving
+from tasban.app.classroom import durable, schema
+from tasban.app.classroom.state import RoomState
+from tasban.app.classroom.store import Store
+from tasban.app.markbook import book
+from tasban.app.markbook.books import Books
 from tasban.text import InputError
 
 FIXTURES = Path(__file__).with_name("fixtures")

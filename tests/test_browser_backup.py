@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from browsing import PHONE, PROJECTOR, serving, wait_until
 from teaching import teaching
 
-from tasban.classroom.markbook.books import Books
+from tasban.app.markbook.books import Books
 
 
 def signed_in(tab, server, size=PHONE):

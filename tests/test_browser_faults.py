@@ -8,8 +8,8 @@ from browsing import BOUNCE_MS, PROJECTOR, SLOW_MODULE, free_port, serving
 from notebooks_of_users import LESSON, write_notebook
 
 import tasban
-from tasban.classroom.state import RoomState
-from tasban.classroom.store import Store
+from tasban.app.classroom.state import RoomState
+from tasban.app.classroom.store import Store
 
 TO_OPENINGS = ("step:guess", "pick:guess:0", "lock:guess", "step:openings")
 LATE_TIMERS = """

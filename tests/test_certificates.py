@@ -8,7 +8,7 @@ import pytest
 from exports import export, runtime_or_skip
 from file_hosts import hosting, self_signed
 
-from tasban.export import runtime
+from tasban.app.export import runtime
 from tools import bundle
 
 pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="It needs openssl.")

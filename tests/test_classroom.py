@@ -22,9 +22,9 @@ from widgets import (
     wake,
 )
 
-from tasban.classroom import pooling
-from tasban.classroom.aliases import alias
-from tasban.classroom.store import MOST_PUPILS
+from tasban.app.classroom import pooling
+from tasban.app.classroom.aliases import alias
+from tasban.app.classroom.store import MOST_PUPILS
 from tasban.lessons.editions import Translator
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.marked import Marked

@@ -7,7 +7,7 @@ import sys
 import pytest
 from browsing import running
 
-from tasban.cli import main
+from tasban.app.cli import main
 
 
 def command(*arguments, **env):
@@ -66,7 +66,7 @@ def test_a_busy_port_gets_a_helpful_line(tmp_path):
 
 
 def test_a_missing_browser_gets_a_helpful_line():
-    code = "import webbrowser, tasban.cli; webbrowser.open = lambda url: False; tasban.cli.main()"
+    code = "import webbrowser, tasban.app.cli; webbrowser.open = lambda url: False; tasban.app.cli.main()"
     with running("-c", code, "serve", "--port", 0) as server:
         assert server.teachers_link in server.printed("Open one yourself.*\n")
 

@@ -20,7 +20,7 @@ print("A warning, هشدار", file=sys.stderr)
 tasban.rules()"""
 FLOOD = """
 import pathlib, subprocess, sys
-from tasban.server import console
+from tasban.app.publishing import console
 with console.never_blocking():
     subprocess.run([sys.executable, "-c", "print('from a child')"], stdout=sys.stderr)
     for line in range(20_000):

@@ -27,8 +27,8 @@ from costly_files import (
 from learning import alone, lesson
 from widgets import offered, press, text
 
-from tasban.classroom.markbook.dropped import from_upload
-from tasban.cli import main
+from tasban.app.cli import main
+from tasban.app.markbook.dropped import from_upload
 from tasban.lessons.experiments.upload import Upload
 from tasban.rolls import blocks
 from tasban.rolls.choice import Choice

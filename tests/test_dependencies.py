@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 from packaging.version import Version
 
 import run
-from tasban.export import runtime
+from tasban.app.export import runtime
 
 ROOT = Path(__file__).parent.parent
 RECIPE = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))

@@ -17,7 +17,7 @@ from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 from visiting import run_async
 
-from tasban.export import packs
+from tasban.app.export import packs
 
 DEPLOY = Path(__file__).parent.parent / "deploy"
 

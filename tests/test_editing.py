@@ -11,9 +11,9 @@ from browsing import PROJECTOR, serving
 from notebooks_of_users import replace_in
 from visiting import Visitor, run_async
 
+from tasban.app.publishing import lab_process
 from tasban.lessons import copies, loading
 from tasban.notebooks import Shelf, copy_missing, my_lessons
-from tasban.server import lab_process
 from tasban.text import InputError
 
 LESSONS = [notebook.name for notebook in Shelf().all("en") if loading.is_lesson(notebook)]

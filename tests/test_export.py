@@ -16,8 +16,8 @@ from file_hosts import hosting
 from notebooks_of_users import LESSON, write_notebook
 from other_browsers import Window, firefox, webkit
 
-from tasban.classroom.markbook.marker import Marker
-from tasban.export import runtime, writing
+from tasban.app.export import runtime, writing
+from tasban.app.markbook.marker import Marker
 from tasban.lessons import hand_in
 from tasban.notebooks import Shelf
 from tasban.text.files import as_xlsx

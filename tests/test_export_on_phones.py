@@ -4,7 +4,7 @@ import pytest
 from exports import export, runtime_or_skip
 from learning import NUMBERS, lesson
 
-from tasban.export import on_paper
+from tasban.app.export import on_paper
 from tasban.lessons import Lesson, Question
 from tasban.lessons.homework_sheets import ClassSet
 from tasban.ui.markup import el

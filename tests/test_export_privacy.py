@@ -14,8 +14,8 @@ from file_hosts import hosting
 from nbformat.v4 import new_markdown_cell, new_output, new_raw_cell
 from notebooks_of_users import LESSON, replace_in, write_notebook
 
-from tasban.export.own_files import isolated
-from tasban.export.pruning.choosing import Pruning
+from tasban.app.export.own_files import isolated
+from tasban.app.export.pruning.choosing import Pruning
 from tasban.lessons import running
 from tasban.notebooks import Notebook
 

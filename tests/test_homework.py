@@ -13,7 +13,7 @@ from notebooks_of_users import LESSON, write_notebook
 from visiting import Visitor, run_async
 from widgets import arrive, offered, press, text
 
-from tasban.cli import main
+from tasban.app.cli import main
 from tasban.course.practice import MAKERS, rules
 from tasban.lessons import Lesson, Question, copies, format_1, loading
 from tasban.lessons.homework import own_questions, practice_of

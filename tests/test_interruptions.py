@@ -7,8 +7,8 @@ from teaching import Class, teaching
 from visiting import Visitor, run_async
 from widgets import frame, offered, press, send, text, wake
 
-from tasban.classroom.state import RoomState
-from tasban.classroom.store import Store
+from tasban.app.classroom.state import RoomState
+from tasban.app.classroom.store import Store
 from tasban.ui.protocol import Tap
 
 STEPS = """

@@ -10,7 +10,7 @@ from lab_mistakes import MISTAKES
 from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_notebook
 
-from tasban.cli import main
+from tasban.app.cli import main
 from tasban.labs import check, plot, todo
 from tasban.labs.checks import NotDone
 from tasban.notebooks import OURS, copy_missing

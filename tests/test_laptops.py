@@ -11,11 +11,11 @@ import wakepy
 from visiting import run_async
 
 import tasban
-from tasban.classroom import addresses
+from tasban.app.classroom import addresses
+from tasban.app.publishing import guessing, listener, system
+from tasban.app.publishing.guessing import Guesses, TooManyTriesError
+from tasban.app.publishing.room.worker import Worker
 from tasban.engine.tasban.win_chances import WinChances
-from tasban.server import guessing, listener, system
-from tasban.server.guessing import Guesses, TooManyTriesError
-from tasban.server.room.worker import Worker
 
 
 def test_a_port_that_another_server_answers_on_is_not_shared(monkeypatch):

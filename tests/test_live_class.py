@@ -20,8 +20,8 @@ from tornado.websocket import WebSocketClosedError
 from visiting import Visitor, run_async
 from widgets import text
 
-from tasban.classroom.state import RoomState
-from tasban.classroom.store import MOST_ON_ONE_DEVICE, Store
+from tasban.app.classroom.state import RoomState
+from tasban.app.classroom.store import MOST_ON_ONE_DEVICE, Store
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="It needs signals and limits of POSIX.")
 
@@ -283,8 +283,8 @@ def test_a_process_that_cannot_start_is_tried_again_and_then_reported(tmp_path, 
         f"--data={tmp_path}",
     ]
     code = (
-        "import sys, tasban.cli, tasban.server.room.process as p;"
-        f"p._COMMAND = {command}; tasban.cli.main({flags})"
+        "import sys, tasban.app.cli, tasban.app.publishing.room.process as p;"
+        f"p._COMMAND = {command}; tasban.app.cli.main({flags})"
     )
     with running("-c", code) as server:
         reply = asyncio.run(Visitor(server.url).fetch("join", {"code": "123456"}))
@@ -368,11 +368,11 @@ async def test_a_class_starts_from_the_home_page(tmp_path):
     """127.0.0.2 stands in for the network."""
     flags = ["serve", "--no-browser", "--port=0", f"--data={tmp_path}"]
     code = (
-        "import tasban.cli, tasban.server.listener as l; real = l.bind_sockets;"
+        "import tasban.app.cli, tasban.app.publishing.listener as l; real = l.bind_sockets;"
         "l.bind_sockets = lambda port, at, **more: [s for at in"
         " (['127.0.0.1', '127.0.0.2'] if at == '0.0.0.0' else [at])"
         " for s in real(port, at, **more)];"
-        f"tasban.cli.main({flags})"
+        f"tasban.app.cli.main({flags})"
     )
     with running("-c", code) as server:
 

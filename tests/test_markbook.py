@@ -25,9 +25,9 @@ from openpyxl import load_workbook
 from teaching import Class
 from widgets import arrive, html, offered, press, tap, text, wake
 
-from tasban.classroom.markbook import dropped
-from tasban.classroom.markbook.marker import Marker
-from tasban.classroom.markbook.names import key
+from tasban.app.markbook import dropped
+from tasban.app.markbook.marker import Marker
+from tasban.app.markbook.names import key
 from tasban.lessons import loading
 from tasban.lessons.at_home import HomeLessonView
 from tasban.lessons.hand_in import find_all
@@ -455,7 +455,7 @@ def test_a_paste_that_is_refused_for_one_class_is_saved_for_none(page, monkeypat
     page.paste(homework("Sara Ahmadi"))
     page.do("fold:new")
     page.do("start", text="9C")
-    monkeypatch.setattr("tasban.classroom.markbook.book.MOST_WORKS", 1)
+    monkeypatch.setattr("tasban.app.markbook.book.MOST_WORKS", 1)
     before, both = page.on_disk(), [homework("Tom Lee"), homework("Ali Karimi", seed=2)]
     for order in (both, both[::-1]):
         assert page.paste("\n".join(order)).refused

@@ -11,8 +11,8 @@ from keeping_marks import Markbook
 from openpyxl import Workbook
 from widgets import html, offered, press, tap, text, wake
 
-from tasban.classroom.markbook.book import Book
-from tasban.classroom.markbook.list_preview import ListPreview
+from tasban.app.markbook.book import Book
+from tasban.app.markbook.list_preview import ListPreview
 from tasban.text import InputError
 from tasban.text.files import as_workbook, as_xlsx
 from tasban.ui.screen import Screen

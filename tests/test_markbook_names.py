@@ -9,7 +9,7 @@ from at_home import homework
 from keeping_marks import Markbook
 from widgets import arrive, text
 
-from tasban.classroom.markbook.book import Book
+from tasban.app.markbook.book import Book
 from tasban.lessons.hand_in import find_all
 
 

@@ -10,7 +10,7 @@ from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import WebSocketClosedError, websocket_connect
 from visiting import Visitor, run_async
 
-from tasban.classroom.markbook.books import Books
+from tasban.app.markbook.books import Books
 from tasban.text.files import as_xlsx
 
 DROP = """texts => {

@@ -15,8 +15,8 @@ from notebooks_of_users import LESSON, replace_in, write_notebook
 from teaching import Class
 from widgets import arrive, offered, press, stored, text, wake
 
-from tasban.classroom.aliases import alias
-from tasban.classroom.markbook.score import Score
+from tasban.app.classroom.aliases import alias
+from tasban.app.markbook.score import Score
 from tasban.lessons import Blank, Lesson, OneThrow, Table, Wrong, loading
 from tasban.lessons.at_home import HomeLessonView
 from tasban.lessons.marking.wording import is_respelt

@@ -9,7 +9,7 @@ from other_browsers import Window, firefox, webkit
 from visiting import Visitor
 from widgets import text
 
-from tasban.server.secret import redirect_file
+from tasban.app.publishing.secret import redirect_file
 
 
 @pytest.fixture(scope="module", params=[webkit, firefox])

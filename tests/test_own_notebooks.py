@@ -13,9 +13,9 @@ from teaching import Class, teaching
 from visiting import Visitor
 from widgets import html, press, text, wake
 
+from tasban.app.publishing.notebook_html import cells
 from tasban.lessons import Lesson, OneThrow, loading, paper
 from tasban.notebooks import Shelf
-from tasban.server.notebook_html import cells
 
 IPYTHON = [
     "display(lesson)\nn = 7",

@@ -8,7 +8,7 @@ import pytest
 from widgets import finish_jobs, press, text
 
 import tasban
-from tasban.cli import main
+from tasban.app.cli import main
 from tasban.text.numbers import Numeral
 
 RECORD = Path(__file__).parent / "fixtures" / "tasban-format-1.txt"

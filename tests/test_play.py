@@ -17,7 +17,7 @@ from widgets import (
 )
 
 import tasban
-from tasban.cli import main
+from tasban.app.cli import main
 from tasban.dice import cup
 from tasban.engine.games import GAMES
 from tasban.engine.play import records

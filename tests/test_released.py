@@ -14,7 +14,7 @@ from browsing import serving
 
 import tasban
 from tasban import lessons
-from tasban.cli import main
+from tasban.app.cli import main
 
 FIXTURES = Path(__file__).parent / "fixtures"
 START = "game=tasban&held=555&left=2&goal=alike:4"

@@ -8,7 +8,7 @@ import pytest
 from costly_files import ROW, xlsx
 from openpyxl import Workbook
 
-from tasban.cli import main
+from tasban.app.cli import main
 from tasban.rolls import fairness
 from tasban.rolls.blocks import Dice
 from tasban.rolls.choice import Choice

@@ -6,9 +6,9 @@ import threading
 
 import pytest
 
-from tasban.classroom.state import RoomState
-from tasban.server.room import host as hosting
-from tasban.server.room.messages import Ask, Leave, Say, Settings, Sit
+from tasban.app.classroom.state import RoomState
+from tasban.app.publishing.room import host as hosting
+from tasban.app.publishing.room.messages import Ask, Leave, Say, Settings, Sit
 from tasban.ui.session import Session
 
 PATIENCE = 60

@@ -26,9 +26,9 @@ def test_the_wheel_serves_from_outside_the_checkout(tmp_path):
         archive.extractall(installed := tmp_path / "پوشهٔ من")
     assert {path.name.partition("-")[0] for path in installed.iterdir()} == {"tasban"}
     code = (
-        "import tasban.cli; from tasban.notebooks import OURS; assert OURS.name == '_notebooks';"
-        "tasban.explore('game=heckmeck&goal=win', lang='fa'); tasban.cli.main(['homework', '1']);"
-        "tasban.cli.main(['serve', '--no-browser', '--port', '0'])"
+        "import tasban.app.cli; from tasban.notebooks import OURS; assert OURS.name == '_notebooks';"
+        "tasban.explore('game=heckmeck&goal=win', lang='fa'); tasban.app.cli.main(['homework', '1']);"
+        "tasban.app.cli.main(['serve', '--no-browser', '--port', '0'])"
     )
     with running("-c", code, cwd=installed, env={"PYTHONIOENCODING": "ascii"}) as server:
         assert "Wrote 35 sheets" in server.output()

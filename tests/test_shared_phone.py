@@ -7,8 +7,8 @@ from notebooks_of_users import LESSON, write_notebook
 from teaching import teaching
 from visiting import Visitor, run_async
 
-from tasban.classroom.aliases import alias
-from tasban.classroom.store import Store
+from tasban.app.classroom.aliases import alias
+from tasban.app.classroom.store import Store
 
 FIRST, SECOND = (alias(number).text("en") for number in (1, 2))
 QUESTION = {"lesson": "lesson-2", "step": "some"}

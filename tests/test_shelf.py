@@ -5,8 +5,8 @@ import pytest
 from notebooks_of_users import write_notebook
 
 from tasban import notebooks
+from tasban.app.website.prose import prose
 from tasban.notebooks import Notebook, Shelf, copy_missing
-from tasban.website.prose import prose
 
 
 def shelf_of(folder, *files):

@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from teaching import Class
 from widgets import frame, html, offered, press, text, wake
 
-from tasban.cli import main
+from tasban.app.cli import main
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from teaching import Class
 from walls import COURSE, open_class, walls_of_steps
 from widgets import arrive, frame, html, offered, press, text, wake
 
-from tasban.classroom.aliases import alias
+from tasban.app.classroom.aliases import alias
 
 
 def stage(shown):

@@ -10,7 +10,7 @@ import numpy as np
 
 import tasban
 from tasban import Pass, Roll, Score, advise, dice_game
-from tasban.export.browser import view_of
+from tasban.app.export.browser import view_of
 from tasban.lessons import OneThrow
 from tasban.lessons.running import run
 from tasban.notebooks import Notebook

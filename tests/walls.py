@@ -8,14 +8,14 @@ from learning import NUMBERS
 from teaching import Class
 from widgets import frame, offered, press, wake
 
-from tasban.classroom import vote
-from tasban.classroom.state import Changes, RoomState
+from tasban.app.classroom import vote
+from tasban.app.classroom.state import Changes, RoomState
+from tasban.app.publishing.assets import OURS
+from tasban.app.website.frame import document, style
 from tasban.engine import games
 from tasban.lessons import loading
 from tasban.lessons.entries import Trials
-from tasban.server.assets import OURS
 from tasban.ui.assets import joined, plotly_script, script
-from tasban.website.frame import document, style
 
 COURSE = [*(f"lesson-{number}" for number in NUMBERS), "check-1", "check-2"]
 FULL_CLASS = 30

@@ -17,7 +17,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 import run
-from tasban.export import runtime
+from tasban.app.export import runtime
 from tasban.text import InputError
 
 COPIED = [

@@ -75,7 +75,7 @@ def strategy_lab(
 
 
 def show_lesson(lesson: Lesson, **options: Any) -> Any:
-    from tasban.classroom.school import IN_CLASS, PLACE_OF_THE_LESSON  # No export has it.
+    from tasban.app.classroom.school import IN_CLASS, PLACE_OF_THE_LESSON  # No export has it.
 
     if IN_CLASS in os.environ:
         return {PLACE_OF_THE_LESSON: {}}

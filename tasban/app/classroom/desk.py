@@ -1,0 +1,254 @@
+"""The teacher's own page: start a room, steer it, and take its results away."""
+
+from collections import Counter
+from functools import partial
+from urllib.parse import quote
+
+from tasban.app.classroom import addresses, reports, vote
+from tasban.app.classroom.aliases import alias, spaced
+from tasban.app.classroom.controls import TeachersView, title_of
+from tasban.app.classroom.earlier import EarlierRooms
+from tasban.app.classroom.school import School
+from tasban.app.classroom.state import Pupil, RoomState
+from tasban.engine import games
+from tasban.lessons import loading
+from tasban.lessons.steps.step import PARTS, tally
+from tasban.text import LANGUAGES, InputError, Words, _, n_
+from tasban.ui.markup import Child, Element, InLanguage, el
+from tasban.ui.parts.links import explorers, read_link
+from tasban.ui.screen import Form, Screen
+
+_PRETEND_PUPILS = 24
+
+
+def _select(label: Words, name: str, options: dict[str, Child]) -> Element:
+    picker = el(
+        "select", (el("option", words, value=value) for value, words in options.items()), name=name
+    )
+    return el("label.tb-row", el("span", label), picker)
+
+
+class DeskView(TeachersView):
+    def __init__(self, school: School, lang: str = "en") -> None:
+        super().__init__(school, lang)
+        self._earlier = EarlierRooms(school)
+
+    def _link(self, words: Words, path: str, look: str = "", lang: str = "") -> Element:
+        address = f"{path}?lang={lang or self.lang}"
+        return el(f"a.tb-link{look}", words, data_href=address, target="_blank")
+
+    def draw(self, screen: Screen) -> Child:
+        room = self.store.open_room()
+        return el(
+            "div.tb-column",
+            screen.header(_("Teacher's desk")),
+            self._running(screen, room) if room else self._starter(screen),
+            el(
+                "div.tb-row",
+                self._link(_("Can phones reach this computer?"), "check"),
+                self._link(_("Markbook"), "markbook"),
+                self._link(_("Backup"), "backup"),
+            ),
+            screen.fold("rooms", _("Earlier rooms"), partial(self._earlier.draw, screen)),
+        )
+
+    def _start(self, form: Form) -> None:
+        lang = form["lang"] if form["lang"] in LANGUAGES else self.lang
+        first, rehearsal = (
+            loading.find(self.school.shelf, form["lesson"], lang).steps[0],
+            form["mode"] == "rehearsal",
+        )
+        room = self.store.start(
+            RoomState(form["lesson"], lang, first.id, form["mode"] != "self", rehearsal)
+        )
+        for _n in range(_PRETEND_PUPILS if rehearsal else 0):
+            self.store.join(room, pretend=True)
+
+    def _starter(self, screen: Screen) -> Child:
+        lessons = loading.course(self.school.shelf, self.lang)
+        failed = loading.failures(self.school.shelf, self.lang)
+        modes: dict[str, Child] = {
+            "paced": _("I move the class on"),
+            "self": _("Each pupil at their own pace"),
+            "rehearsal": _("Rehearse with a pretend class"),
+        }
+        return el(
+            "form.tb-card",
+            el("h2", _("Start a room")),
+            (el("p.tb-notice", error.words) for error in failed.values()),
+            _select(
+                _("Lesson"),
+                "lesson",
+                {nb.name: lesson.title.text(self.lang) for nb, lesson in lessons.items()},
+            ),
+            _select(_("Pace"), "mode", modes),
+            _select(_("Most pupils read"), "lang", {self.lang: LANGUAGES[self.lang], **LANGUAGES}),
+            el("div", el("button.tb-primary", _("Start"))),
+            data_key=f"start-{self.lang}",
+            **screen.offer_form("start", self._start),
+        )
+
+    def _running(self, screen: Screen, room: RoomState) -> Child:
+        try:
+            lesson, step = self.lesson_of(room), self.step_of(room)
+        except InputError as error:
+            return [el("p.tb-notice", error.words), self._closer(screen)]
+        now = el(
+            "div.tb-card",
+            el(
+                "h3",
+                PARTS[step.part].title,
+                " — ",
+                _("Step {n} of {total}", n=lesson.steps.index(step) + 1, total=len(lesson.steps)),
+            ),
+            step.minutes is not None
+            and el("p.tb-small", n_("{n} minute", "{n} minutes", step.minutes)),
+            InLanguage(lesson.lang, step.lead()),
+            screen.fold(
+                "key",
+                _("Key to this step (not for the projector)"),
+                lambda: InLanguage(lesson.lang, step.on_paper(solved=True)),
+            ),
+        )
+        return [
+            title_of(lesson, "h2"),
+            el(
+                "div.tb-row",
+                self._link(_("Open the wall"), "page/wall", ".tb-primary", room.lang),
+                self._link(_("Lesson plan"), f"sheet/{quote(room.lesson)}/plan"),
+                self._closer(screen),
+            ),
+            self.controls(screen, room),
+            not room.paced
+            and el(
+                "p",
+                _(
+                    "Back, Next and Reveal change only the wall, which shows step {n}.",
+                    n=lesson.steps.index(step) + 1,
+                ),
+            ),
+            el(
+                "div.tb-split",
+                now if room.paced else self._progress(room),
+                self._joining(screen, room),
+            ),
+            self.striking(screen, room),
+            screen.fold("pupils", _("Pupils"), partial(self._pupils, screen, room)),
+            screen.fold("vote", _("Votes and explorers"), partial(self._voting, screen, room)),
+            screen.fold(
+                "report", _("Results"), partial(reports.report, screen, self.store, room, lesson)
+            ),
+        ]
+
+    def _joining(self, screen: Screen, room: RoomState) -> Child:
+        school, change = self.school, partial(self.store.change, room.id)
+        shown = school.url(room)
+        others = (
+            screen.button(
+                [addresses.short(url), " ", el("small", el("bdi", network))],
+                f"address:{url}",
+                partial(change, address=url),
+                aria_pressed=url == shown,
+            )
+            for url, network in school.urls.items()
+        )
+        sleepy = _(
+            "Tasban cannot keep this computer awake. Switch its sleep off, or the class will stop "
+            "when it sleeps."
+        )
+        return el(
+            "div.tb-column",
+            self.invitation(room, large=True),
+            school.is_laptop and el("p.tb-small", _("This address works on this network only.")),
+            len(school.urls) > 1
+            and [
+                el("p", _("If phones cannot open it, pick another of this computer's addresses:")),
+                el("div.tb-row", others),
+            ],
+            el(
+                "div.tb-row",
+                el("span", _("The room is ready.") if room.joining else _("Joining is closed.")),
+                screen.button(
+                    _("Close joining") if room.joining else _("Open joining"),
+                    f"joining:{int(not room.joining)}",
+                    partial(change, joining=not room.joining),
+                ),
+            ),
+            school.may_sleep and el("p.tb-notice", sleepy),
+        )
+
+    def _pupils(self, screen: Screen, room: RoomState) -> Child:
+        def row(pupil: Pupil) -> Element:
+            toggle = screen.button(
+                _("Put back") if pupil.removed else _("Remove"),
+                f"remove:{pupil.number}:{int(not pupil.removed)}",
+                partial(self.store.remove, pupil, removed=not pupil.removed),
+                aria_pressed=pupil.removed,
+            )
+            name, code = alias(pupil.number), pupil.token and spaced(pupil.code, self.lang)
+            who = el("th", el("s", name) if pupil.removed else name)
+            return el("tr", who, el("td", code), el("td", toggle), data_key=pupil.number)
+
+        told = _(
+            "A pupil who has lost their place types their own code instead of the room's. Keep "
+            "this list off the projector."
+        )
+        rows = map(row, self.store.pupils(room.id, removed_too=True))
+        return [el("p", told), el("div.tb-scroll", el("table.tb-list", el("tbody", rows)))]
+
+    def _closer(self, screen: Screen) -> Element:
+        return screen.button(_("Close the room"), "close", partial(self.store.set_open, None))
+
+    def _progress(self, room: RoomState) -> Element:
+        steps = self.lesson_of(room).steps
+        at = Counter(
+            self.store.work_of(pupil).step or steps[0].id for pupil in self.store.pupils(room.id)
+        )
+        counts = {n: at[step.id] for n, step in enumerate(steps)}
+        rows = tally(counts, partial(reports.step_label, steps))
+        return el("div.tb-card", el("h3", _("Where the pupils are")), rows)
+
+    def _voting(self, screen: Screen, room: RoomState) -> Child:
+        def begin(form: Form) -> None:
+            vote.begin(self.store, read_link(form["position"], games.FIRST.start))
+
+        box = el(
+            "input",
+            type="text",
+            name="position",
+            dir="ltr",
+            value=str(games.example(games.FIRST)),
+            aria_label=_("The position as notation"),
+        )
+        toggle = partial(self.store.change, room.id, explorers=not room.explorers)
+        return [
+            el(
+                "p",
+                _(
+                    "Set a position up in an explorer and put it to a vote there, or paste its "
+                    "link here."
+                ),
+            ),
+            el(
+                "div.tb-row",
+                (
+                    el("a.tb-link", title, data_href=to, target="_blank")
+                    for title, to in explorers(self.lang)
+                ),
+            ),
+            el(
+                "form.tb-row",
+                box,
+                el("button", _("Put to a vote")),
+                **screen.offer_form("vote", begin),
+            ),
+            el(
+                "div",
+                screen.button(
+                    _("Let pupils use the explorers until the next step"),
+                    f"explorers:{int(not room.explorers)}",
+                    toggle,
+                    aria_pressed=room.explorers,
+                ),
+            ),
+        ]

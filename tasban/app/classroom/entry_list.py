@@ -1,0 +1,119 @@
+"""An experiment's entries, for the teacher to strike out: the unusual first, then by pupil."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from math import log
+from typing import NamedTuple
+
+from tasban.app.classroom.aliases import alias
+from tasban.app.classroom.state import Pupil, RoomState, Stored
+from tasban.app.classroom.store import Store
+from tasban.lessons.entries import Trials
+from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.step import Translate, values
+from tasban.text import _, n_
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Screen
+
+_FIRST_SHOWN = 20
+_MOST_BY_HAND = 100
+"""More trials than one pupil is likely to have counted."""
+
+
+class _Row(NamedTuple):
+    oddness: float
+    """From 1 up it is unusual."""
+    stored: Stored
+    trials: Trials
+
+
+@dataclass(frozen=True)
+class EntryList:
+    screen: Screen
+    store: Store
+    room: RoomState
+    step: Experiment
+    translate: Translate
+
+    def _oddness(self, made: Sequence[Trials]) -> float:
+        """By the G-test, which honest counts pass in all but about 1 case in 10,000, or by size."""
+        worst = 0.0
+        for size in {trials.size for trials in made if trials.source != "virtual"}:
+            own = [t.counts for t in made if t.size == size and t.source != "virtual"]
+            counts = [sum(column) for column in zip(*own, strict=True)]
+            expected = [sum(counts) * float(p) for p in self.step.trial.exact(size, self.room.seed)]
+            pairs = zip(counts, expected, strict=True)
+            g = 2 * sum(n * log(n / max(mean, 1e-9)) for n, mean in pairs if n)
+            worst = max(worst, g / (10 + 2.7 * len(counts)))
+        typed = (sum(trials.counts) for trials in made if trials.source == "tally")
+        return max(worst, max(typed, default=0) / (_MOST_BY_HAND + 1))
+
+    @cached_property
+    def _pupils(self) -> dict[int, Pupil]:
+        return {pupil.number: pupil for pupil in self.store.pupils(self.room.id, removed_too=True)}
+
+    def _strike(self, rows: Sequence[_Row], *, struck: bool) -> None:
+        pupil = self._pupils[rows[0].stored.entry.pupil]
+        self.store.strike(pupil, [row.stored.serial for row in rows], struck=struck)
+
+    def _table(self, rows: Sequence[_Row]) -> Element:
+        def line(row: _Row) -> Element:
+            serial, struck = row.stored.serial, row.stored.struck
+            toggle = self.screen.button(
+                _("Put back") if struck else _("Strike out"),
+                f"strike:{serial}:{int(not struck)}",
+                partial(self._strike, [row], struck=not struck),
+                aria_pressed=struck,
+            )
+            counts = (el("td", el("s", n) if struck else n) for n in row.trials.counts)
+            who = el("th", alias(row.stored.entry.pupil))
+            return el("tr", who, el("td", toggle), counts, data_key=serial)
+
+        head = el("tr", el("td"), el("td"), (el("th", words) for words in self.step.labels))
+        odd_first = sorted(rows, key=lambda row: (-row.oddness, -row.stored.serial))
+        return el("div.tb-scroll", el("table.tb-list", el("tbody", head, map(line, odd_first))))
+
+    def _of_one(self, number: int, rows: Sequence[_Row], *, is_odd: bool) -> Element:
+        counted = sum(sum(row.trials.counts) for row in rows if not row.stored.struck)
+        title = el(
+            "span",
+            [alias(number), " — ", n_("{n} trial", "{n} trials", counted), " "],
+            is_odd and el("span.tb-badge", _("Unusual")),
+        )
+
+        def listed() -> Child:
+            everything = self.screen.button(
+                _("Strike out all of these") if counted else _("Put them all back"),
+                f"strike-all:{self.step.id}:{number}:{int(bool(counted))}",
+                partial(self._strike, rows, struck=bool(counted)),
+            )
+            return [el("div", everything), self._table(rows)]
+
+        return self.screen.fold(f"entries:{self.step.id}:{number}", title, listed)
+
+    def draw(self) -> Child:
+        by_pupil: dict[int, list[_Row]] = {}
+        for stored in self.store.stored(self.room.id, self.step):
+            for trials in values(stored.fitting(self.step, self.translate), Trials):
+                row = _Row(self._oddness([trials]), stored, trials)
+                by_pupil.setdefault(stored.entry.pupil, []).append(row)
+        odd = [row for rows in by_pupil.values() for row in rows if row.oddness >= 1]
+        odd.sort(key=lambda row: -row.oddness)
+        # Single throws are never unusual, but fifty sixes are.
+        together = {n: self._oddness([row.trials for row in rows]) for n, rows in by_pupil.items()}
+        order = sorted(by_pupil, key=lambda n: (-max(together[n], 0.99), n))
+
+        def pupils(numbers: Sequence[int]) -> Child:
+            return el(
+                "div", (self._of_one(n, by_pupil[n], is_odd=together[n] >= 1) for n in numbers)
+            )
+
+        first, rest = order[:_FIRST_SHOWN], order[_FIRST_SHOWN:]
+        more = partial(pupils, rest)
+        return [
+            bool(odd) and [el("h3", _("Unusual entries")), self._table(odd[:_FIRST_SHOWN])],
+            el("h3", _("By pupil")) if order else el("p", _("No trials yet.")),
+            pupils(first),
+            bool(rest) and self.screen.fold(f"others:{self.step.id}", _("The other pupils"), more),
+        ]

@@ -1,0 +1,164 @@
+"""A room's results: every question's answers, the votes, and spreadsheets."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from textwrap import shorten
+
+from tasban.app.classroom import vote
+from tasban.app.classroom.aliases import alias
+from tasban.app.classroom.state import RoomState, Stored, counted
+from tasban.app.classroom.store import Store
+from tasban.lessons import loading
+from tasban.lessons.entries import Answer, Entry, Trials, is_practice
+from tasban.lessons.experiments.export import trial_rows
+from tasban.lessons.lesson import Lesson
+from tasban.lessons.marking.marks import WHAT_COUNTS, counted_entries
+from tasban.lessons.marking.matching import Matched, match, steps_for
+from tasban.lessons.steps.check import Summary
+from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.marked import by_idea, idea
+from tasban.lessons.steps.step import PARTS, Step, Wall, values
+from tasban.lessons.steps.talk import Result
+from tasban.text import DIRECTION, _
+from tasban.ui.jobs import Jobs
+from tasban.ui.markup import Child, InLanguage, el
+from tasban.ui.parts.saving import save_buttons
+from tasban.ui.parts.tournament import Tournaments
+from tasban.ui.screen import Screen
+
+_LABEL_CHARACTERS = 60
+
+
+def step_label(steps: Sequence[Step], place: int) -> Child:
+    """Return a step's number, part and first words, which tell it from the others of its part."""
+    step = steps[place]
+    heading = _("{n}. {heading}", n=place + 1, heading=step.heading)
+    if isinstance(step, Result):  # Its words are the answer, and a desk may be on the projector.
+        return heading
+    words = shorten(step.question, _LABEL_CHARACTERS, placeholder="…")
+    return [heading, " ", el("small", el("bdi", words, dir=DIRECTION[step.lang]))]
+
+
+def _matched(store: Store, room: RoomState, lesson: Lesson) -> Matched:
+    return match(store.entries(room.id), lesson.steps, room.seed, loading.translator(lesson))
+
+
+def _in_order(matched: Matched, lesson: Lesson) -> list[Entry]:
+    """Return every entry in the lesson's order and language, under its step's present name.
+
+    Those of steps that the lesson no longer has come last.
+    """
+    steps, translate = {step.id: step for step in lesson.steps}, loading.translator(lesson)
+    earlier = [
+        translate.worded(steps[e.step], e) if e.step in steps else e for e in matched.earlier
+    ]
+    present = [replace(e, step=step.id) for step, own in matched.by_step.items() for e in own]
+    order = {name: place for place, name in enumerate(steps)}
+    return sorted([*earlier, *present], key=lambda entry: order.get(entry.step, len(order)))
+
+
+def _part(step: str) -> str:
+    """Of an entry that answers none of the lesson's own steps."""
+    found = re.fullmatch(r"(vote):\d+|(practice)-\d+", step)
+    return found[1] or found[2] if found else ""
+
+
+def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[object]]:
+    """Yield the headings, and a row for each try. "counted" is 1 where the try is the mark."""
+    lang, parts = lesson.lang, {step.id: step.part for step in lesson.steps}
+    matched = _matched(store, room, lesson)
+    marks = {(e.pupil, e.id) for own in matched.by_step.values() for e in counted_entries(own)}
+    yield [
+        *("pupil", "part", "step", "attempt", "answer"),
+        *("right", "misconception", "question", "counted"),
+    ]
+    attempts = Counter[tuple[int, str]]()
+    for entry in _in_order(matched, lesson):
+        value, step = entry.value, entry.step
+        if isinstance(value, Trials):
+            continue
+        attempts[entry.pupil, step] += 1
+        right: object = ""
+        is_counted: object = ""
+        misconception = ""
+        if isinstance(value, Answer):
+            right, is_counted = int(value.right), int((entry.pupil, entry.id) in marks)
+            misconception = "" if value.right else el("span", idea(value)).text(lang)
+        yield [
+            *(alias(entry.pupil).text(lang), parts.get(step) or _part(step), step),
+            *(attempts[entry.pupil, step], str(value), right, misconception),
+            *(entry.question, is_counted),
+        ]
+
+
+def _practice_marks(store: Store, room: RoomState, lesson: Lesson) -> list[Answer]:
+    by_question: dict[Step, list[Stored]] = {}
+    steps, translate = lesson.steps, loading.translator(lesson)
+    for stored in store.stored(room.id):
+        if is_practice(name := stored.entry.step):
+            for step in steps_for(name, steps, room.seed, stored.entry.pupil):
+                by_question.setdefault(step, []).append(stored)
+    fitting = (counted(own, step, translate) for step, own in by_question.items())
+    return values((entry for own in fitting for entry in counted_entries(own)), Answer)
+
+
+def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Iterator[Child]:
+    translate = loading.translator(lesson)
+
+    def entries(step: Step) -> list[Entry]:
+        return counted(store.stored(room.id, step), step, translate)
+
+    own = replace(screen.within(f"results:{room.id}"), lang=lesson.lang)
+    wall = Wall(own, room.seed, True, entries, Tournaments(Jobs()), alias=alias)
+    yield from (el("div.tb-card", s.on_wall(wall)) for s in lesson.steps if isinstance(s, Summary))
+    for step in (step for step in lesson.steps if step.takes_answers):
+        answers = step.in_results(wall) if entries(step) else el("p.tb-small", _("Nothing yet"))
+        yield el("div.tb-card", el("h3", PARTS[step.part].title), el("p", step.prompt), answers)
+    if tried := _practice_marks(store, room, lesson):
+        yield el("div.tb-card", el("h3", PARTS["practice"].title), by_idea(tried, lesson.lang))
+
+
+def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Child:
+    prefix = f"{'rehearsal-' if room.rehearsal else ''}{room.lesson}-{room.code}"
+
+    def trials_of(step: Step) -> list[list[object]]:
+        own = counted(store.stored(room.id, step), step, loading.translator(lesson))
+        return trial_rows(own, lambda pupil: alias(pupil).text(lesson.lang))
+
+    def earlier_trials(name: str) -> list[list[object]]:
+        own = [entry for entry in _matched(store, room, lesson).earlier if entry.step == name]
+        return trial_rows(own, lambda pupil: alias(pupil).text(lesson.lang))
+
+    # Trials of an experiment that has been changed get a file of their own.
+    experiments: dict[str, Callable[[], list[list[object]]]] = {}
+    steps = [step for step in lesson.steps if isinstance(step, Experiment)]
+    translate = loading.translator(lesson)
+    for stored in store.stored(room.id):
+        name = stored.entry.step
+        if stored.struck or not isinstance(stored.entry.value, Trials):
+            continue
+        if step := next((step for step in steps if stored.fitting(step, translate)), None):
+            experiments[step.id] = partial(trials_of, step)
+        else:
+            experiments[f"{name}-earlier"] = partial(earlier_trials, name)
+    answers, mismatch = partial(answer_rows, store, room, lesson), loading.mismatch(lesson)
+    return [
+        save_buttons(screen, _("Save the answers:"), str(room.id), f"{prefix}-answers", answers),
+        [
+            save_buttons(
+                screen,
+                _("Save experiment {n}:", n=n),
+                f"{room.id}:{name}",
+                f"{prefix}-{name}",
+                rows,
+            )
+            for n, (name, rows) in enumerate(experiments.items(), start=1)
+        ],
+        mismatch and el("p.tb-notice", mismatch),
+        el("p", WHAT_COUNTS),
+        InLanguage(lesson.lang, el("div.tb-cards", _questions(screen, store, room, lesson))),
+        list(vote.results(store, room, screen.lang)),
+    ]

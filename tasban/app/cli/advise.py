@@ -1,0 +1,81 @@
+"""`tasban advise`."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+import tasban
+from tasban.app.cli.common import AddCommand, add_output_flags, print_json, print_table, say
+from tasban.text import Percent, Ratio, _, half_up
+from tasban.text.numbers import Numeral
+
+if TYPE_CHECKING:
+    from tasban.engine.advice import Advice
+
+
+def add_commands(add: AddCommand) -> None:
+    parser = add("advise", help="print every option at a position, best first")
+    parser.add_argument("notation", help='a position, such as "game=tasban&held=55&left=3"')
+    add_output_flags(parser)
+    parser.set_defaults(run=_advise)
+
+
+def _as_json(advice: "Advice", lang: str) -> dict[str, object]:
+    options = [
+        {
+            "move": {"id": option.move.id, "text": option.move.text(lang)},
+            "value": option.value,
+            "outcomes": [
+                {
+                    "id": o.id,
+                    "text": o.text(lang),
+                    "ways": o.ways,
+                    "total": o.total,
+                    "chance": str(o.chance),
+                }
+                for o in option.outcomes
+            ],
+        }
+        for option in advice.options
+    ]
+    named = {name: getattr(advice, name) for name in ("player", "value", "chances", "exact")}
+    return {"position": str(advice.position), **named, "options": options}
+
+
+def _advise(arguments: argparse.Namespace) -> None:
+    advice, lang = tasban.advise(arguments.notation), arguments.lang
+    if arguments.json:
+        print_json(_as_json(advice, lang))
+        return
+
+    def number(value: float) -> str:
+        places = 6 if advice.exact else 3
+        return Numeral(f"{half_up(value, places):.{places}f}").text(lang)
+
+    position = advice.position
+    goal = position.game.goal_words(position.goal).text(lang)
+    kind = _("exact") if advice.exact else _("an estimate")
+    say(str(position))
+    name = position.game.seat_name(advice.player).text(lang)
+    say(f"{name}. {goal}: {number(advice.value)} ({kind.text(lang)})")
+    if advice.chances:
+        comma = "، " if lang == "fa" else ", "
+        say(f"{_('Chance to win').text(lang)}: {comma.join(map(number, advice.chances))}")
+    if not advice.options:
+        say(_("The game is over.").text(lang))
+        return
+    rows = [
+        [
+            "id",
+            *(head.text(lang) for head in (_("Move"), _("Worth"), _("What happens next"))),
+            "",
+            "",
+        ]
+    ]
+    for option in advice.options:
+        start = [option.move.id, option.move.text(lang), number(option.value)]
+        for o in option.outcomes:
+            cells = (o, Ratio(o.ways, o.total), Percent(o.chance))
+            rows.append([*start, *(cell.text(lang) for cell in cells)])
+            start = [""] * len(start)
+    say("")
+    print_table(rows)

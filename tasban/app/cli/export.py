@@ -1,0 +1,62 @@
+"""`tasban export`."""
+
+import argparse
+import sys
+from functools import partial
+from pathlib import Path
+
+from tasban.app.cli.common import AddCommand
+from tasban.text import LANGUAGES
+
+SOME_LEFT_OUT, NOT_WRITTEN = 1, 2
+
+
+def add_commands(add: AddCommand) -> None:
+    export = add("export", help="write the pages as a static site, or one page as one file")
+    export.add_argument(
+        "page", nargs="?", help="a lesson's number, a page's name or a notebook (default: all)"
+    )
+    export.add_argument(
+        "--out", type=Path, metavar="PATH", help="a folder or a .zip, or for one page a .html"
+    )
+    export.add_argument(
+        "--from", type=Path, dest="own", metavar="FOLDER", help="notebooks of your own to add"
+    )
+    export.add_argument(
+        "--lang", choices=LANGUAGES, default="en", help="of one file, or of a site's index.html"
+    )
+    export.add_argument("--homework", action="store_true", help="the lesson's homework instead")
+    export.add_argument("--keys", action="store_true", help="add lesson plans and worked keys")
+    export.add_argument(
+        "--source", dest="bytecode", action="store_false", help="leave compiling to each visitor"
+    )
+    export.add_argument(
+        "--accept-files",
+        action="store_true",
+        help="let it carry the data files and modules of yours that it lists without this flag",
+    )
+    export.set_defaults(run=_export)
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    from tasban.app.export.order import NotAcceptedError, Order
+
+    named = ("page", "own", "lang", "homework", "keys", "bytecode")
+    order = Order(
+        **{name: getattr(arguments, name) for name in named},
+        accepted="all" if arguments.accept_files else frozenset(),
+    )
+    try:
+        made = order.make(arguments.out, Path(), partial(print, flush=True))
+    except NotAcceptedError as question:
+        print(f"tasban: {question}", *question.files, sep="\n  ", file=sys.stderr)
+        print("Nothing was written. If they may go out, add --accept-files.", file=sys.stderr)
+        return NOT_WRITTEN
+    for reason in made.left_out:
+        print(f"tasban: left out: {reason}", file=sys.stderr)
+    for note in made.notes:
+        print(note)
+    if made.own_files:
+        print("It holds these files of yours:", *made.own_files, sep="\n  ")
+    print(f"Wrote {made.out}")
+    return SOME_LEFT_OUT if made.left_out else 0

@@ -1,0 +1,101 @@
+"""All of the user's that goes out with one page: its code, and the files that this code needs."""
+
+import ast
+import json
+from collections.abc import Iterator, Set
+from pathlib import Path
+from textwrap import shorten
+
+from tasban.app.export import needs, own_files, source
+from tasban.app.export.pruning.choosing import Pruning
+from tasban.lessons.running import in_cell
+from tasban.text import InputError, Words, _
+
+MOST_MEGABYTES = 5
+
+
+def _only_here(path: str) -> Words:
+    return _(
+        "{path} is a place on this computer, so it cannot be exported. Put the file beside the "
+        "notebook, and use its name alone.",
+        path=path,
+    )
+
+
+def _local_paths(tree: ast.AST, root: Path) -> Iterator[str]:
+    """Yield the strings in some code that are paths into the user's folder or their home."""
+    folders = [folder for folder in (root, Path.home()) if folder.name]
+    for node in ast.walk(tree):
+        text = node.value if isinstance(node, ast.Constant) else None
+        if isinstance(text, str) and any(map(Path(text).is_relative_to, folders)):
+            yield text
+
+
+def _is_typed_in_data(statement: ast.stmt) -> bool:
+    """Return whether a statement assigns several texts or lines, as a list of names would."""
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return False
+    constants = (node.value for node in ast.walk(statement) if isinstance(node, ast.Constant))
+    lines = [line for text in constants if isinstance(text, str) for line in text.splitlines()]
+    return len(lines) > 1
+
+
+class Cargo:
+    """Raises an InputError if the code cannot run in a browser, or tells where its files are.
+
+    Args:
+        pruning: The run of the whole notebook.
+        root: The folder that the user's own files are in.
+        available: The modules that a browser will have.
+    """
+
+    def __init__(self, pruning: Pruning, root: Path, available: Set[str]) -> None:
+        self.notebook, opened = pruning.needed()
+        needs.check(self.notebook, range(len(self.notebook.code)), available)
+        cells = [ast.parse(code) for code in self.notebook.code]
+        paths = {path for path in opened if path.is_file() and not own_files.is_a_librarys(path)}
+        if elsewhere := [path for path in paths if not path.is_relative_to(root)]:
+            raise own_files.in_file(self.notebook.path, _only_here(str(min(elsewhere))))
+        modules = {path: own_files.parsed(path) for path in paths if path.suffix == ".py"}
+        modules |= own_files.imported_by(cells, self.notebook.path.parent)
+        data = {path for path in paths - modules.keys() if path.suffix != ".ipynb"}
+        self._refuse_if_too_large(data | modules.keys())
+
+        code = [*self.notebook.code, *map(ast.unparse, modules.values())]
+        keep_docstrings = any(map(source.reads_docstrings, code))
+        sources = {
+            path: source.without_comments(tree, keep_docstrings=keep_docstrings)
+            for path, tree in modules.items()
+        }
+        for index, tree in enumerate(cells):
+            for text in _local_paths(tree, root):
+                raise in_cell(self.notebook, index, _only_here(text))
+        for path, code_of_module in sources.items():
+            for text in _local_paths(ast.parse(code_of_module), root):
+                raise own_files.in_file(path, _only_here(text))
+
+        self.lab_only_data = [
+            f"{self.notebook.path.name} [{index + 1}]: {shorten(ast.unparse(statement), 100)}"
+            for index in sorted(self.notebook.lab_only)
+            for statement in cells[index].body
+            if _is_typed_in_data(statement)
+        ]
+        """The start of each such statement that goes out, after its notebook and its cell."""
+        self.code = [*self.notebook.code, *sources.values()]
+        self.files = {path: text.encode() for path, text in sources.items()}
+        """The user's modules and data files, as they go out."""
+        self.files |= {path: path.read_bytes() for path in data}
+
+    def _refuse_if_too_large(self, paths: Set[Path]) -> None:
+        if sum(path.stat().st_size for path in paths) > MOST_MEGABYTES * 10**6:
+            raise InputError(
+                _(
+                    "{name} reads more than the limit of {n} MB of files beside it.",
+                    name=self.notebook.path.name,
+                    n=MOST_MEGABYTES,
+                )
+            )
+
+    def as_ipynb(self) -> bytes:
+        cells = [cell for cell in self.notebook.cells if cell["source"]]
+        return json.dumps({"cells": cells}).encode()

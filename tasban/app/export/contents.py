@@ -1,0 +1,103 @@
+"""What an export carries to run its pages, and one page with all of that as one file."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tasban.app.export import packs, page
+from tasban.app.export.page import Around
+from tasban.app.export.parts import Part, Parts, compressed
+from tasban.app.export.rehearsal import Rehearsal
+from tasban.notebooks import OURS, Notebook, Shelf
+from tasban.text import Words, _
+from tasban.ui.markup import Child, Raw, el
+
+_NO_OTHER_LANGUAGE = '[data-do^="lang:"]{display:none!important}'
+
+
+def _place(path: Path, root: Path) -> str:
+    """Return where a file stands in the browser's own file system."""
+    return f"{'ours' if root.is_relative_to(OURS) else 'own'}/{path.relative_to(root).as_posix()}"
+
+
+class Contents:
+    def __init__(self, shelf: Shelf, parts: Parts, *, bytecode: bool = True) -> None:
+        self.shelf, self._notices = shelf, packs.notices(parts.runtime)
+        self._parts, self._available = parts.all(bytecode=bytecode), packs.modules(parts.code)
+        self._rehearsed: dict[tuple[Notebook, bool], Rehearsal] = {}
+        self._places: dict[Rehearsal, str] = {}
+        self.own_files: list[str] = []
+        """The user's modules and data files that go with it, named from their folder."""
+        self.own_data: list[str] = []
+        """What else the user must accept: data in lab-only code, and results drawn from files."""
+        self.notes: list[Words] = []
+        """Which lab-only cells a page cannot do without."""
+
+    def rehearse(self, notebook: Notebook, *, homework: bool = False) -> Rehearsal:
+        if (notebook, homework) not in self._rehearsed:
+            root = OURS if notebook.is_ours or not self.shelf.own else self.shelf.own
+            made = Rehearsal(notebook, root, self._available, is_homework=homework)
+            self._rehearsed[notebook, homework] = made
+        return self._rehearsed[notebook, homework]
+
+    def pack(self, rehearsals: Iterable[Rehearsal]) -> None:
+        """Put together all that their pages need in order to run."""
+        rehearsals = list(dict.fromkeys(rehearsals))
+        files, own_files = {}, set()
+        for made in rehearsals:
+            cargo, path = made.cargo(), made.notebook.path
+            # A notebook that goes alone need not tell which folders it was in.
+            root = path.parent if len(rehearsals) == 1 and not cargo.files else made.root
+            self._places[made] = _place(path, root)
+            files[self._places[made]] = cargo.as_ipynb()
+            files |= {_place(file, root): content for file, content in cargo.files.items()}
+            own_files |= {file.relative_to(root).as_posix() for file in cargo.files}
+            self.own_data += cargo.lab_only_data
+            self.notes += [
+                _(
+                    "{name}, cell {n} is lab-only, but the page needs some of its code. That part "
+                    "goes out with it.",
+                    name=path.name,
+                    n=index + 1,
+                )
+                for index in sorted(cargo.notebook.lab_only)
+            ]
+        self.own_files = sorted(own_files)
+        self._parts["notebooks"] = Part("notebooks", compressed(packs.zipped(files.items())))
+
+    def settings(self, made: Rehearsal, *, homework: bool, as_files: bool) -> dict[str, Any]:
+        return {
+            "notebook": f"/notebooks/{self._places[made]}",
+            "homework": homework,
+            "parts": page.described(self._parts, as_files=as_files),
+            "packs": ["engine", *["numpy"] * made.needs_numpy, "notebooks"],
+            "hasExperiments": not homework and made.has_experiments,
+            "mayDrawCharts": not homework and (made.needs_numpy or made.has_experiments),
+        }
+
+    def one_file(self, notebook: Notebook, lang: str, *, homework: bool = False) -> bytes:
+        made = self.rehearse(notebook, homework=homework)
+        drawn = made.homework(lang) if homework else made.page(lang)
+        self.pack([made] * drawn.is_live)
+        settings = self.settings(made, homework=homework, as_files=False) if drawn.is_live else {}
+        unused = "plotly" * homework
+        parts = (
+            el(
+                "script",
+                Raw(b64encode(part.gzipped).decode()),
+                type="text/plain",
+                id=f"tasban-{kind}",
+            )
+            for kind, part in self._parts.items()
+            if drawn.is_live and kind != unused
+        )
+        notices = drawn.is_live and el("template", self._notices, id="licences")
+        style = el("style", Raw(page.style() + _NO_OTHER_LANGUAGE * (not drawn.is_live)))
+        scripts: Child = [el("script", Raw(page.script())), parts, notices]
+        return page.html(drawn, lang, settings, Around(style, scripts, is_one_file=True)).encode()
+
+    @property
+    def large_files(self) -> dict[str, bytes]:
+        parts = {part.file: part.gzipped for part in self._parts.values()}
+        return parts | {"licences.txt": self._notices.encode()}

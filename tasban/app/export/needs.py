@@ -1,0 +1,75 @@
+"""Whether a notebook can run in a browser, by what its code asks for."""
+
+import ast
+from collections.abc import Iterable, Iterator, Set
+from pathlib import Path
+
+from tasban.app.export import own_files
+from tasban.lessons.running import in_cell
+from tasban.notebooks import Notebook
+from tasban.text import InputError, Words, _
+
+_OF_A_KERNEL = {"ipywidgets", "anywidget", "ipykernel", "comm", "IPython"}
+_OF_A_COMPUTER = {"subprocess", "threading", "socket", "ssl", "tkinter", "ctypes", "_thread"}
+_IN_PYODIDE_ITSELF = {
+    *("array", "binascii", "builtins", "cmath", "collections.abc", "errno", "gc", "itertools"),
+    *("marshal", "math", "os.path", "sys", "time", "unicodedata", "zlib"),
+}
+KERNEL = _("needs a running kernel")
+
+
+def refusal(notebook: Notebook, index: int, what: str, reason: Words) -> InputError:
+    trouble = _("{what} {reason}, so it cannot be exported.", what=what, reason=reason)
+    return in_cell(notebook, index, trouble)
+
+
+def _imports(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module
+
+
+def _is_beside(folder: Path, top: str) -> bool:
+    return (folder / f"{top}.py").is_file() or any((folder / top).rglob("*.py"))
+
+
+def _of_a_kernel(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("input", "get_ipython"):
+            yield ast.unparse(node.func)
+    try:
+        compile(tree, "<cell>", "exec")
+    except SyntaxError as error:
+        yield from ["await"] if "outside" in error.msg and "return" not in error.msg else []
+
+
+def _lacks(source: str, folder: Path, available: Set[str]) -> Iterator[tuple[str, Words]]:
+    try:
+        cell = ast.parse(source)
+    except SyntaxError as error:
+        # Any other slip is named when the notebook runs.
+        if (line := (error.text or "").strip()) and ({*line} & {*"%!"} or line.endswith("?")):
+            yield line[:40], KERNEL
+        return
+    for tree in [cell, *own_files.imported_by([cell], folder).values()]:
+        yield from ((name, KERNEL) for name in _of_a_kernel(tree))
+        for module in _imports(tree):
+            top = module.partition(".")[0]
+            is_there = module in available or module in _IN_PYODIDE_ITSELF
+            if top in _OF_A_KERNEL or module == "tasban.widgets":
+                yield module, KERNEL
+            elif top in _OF_A_COMPUTER:
+                yield module, _("does not work in a browser")
+            elif not is_there and (top == "tasban" or not _is_beside(folder, top)):
+                yield module, _("is a package that an export does not carry")
+
+
+def check(notebook: Notebook, indexes: Iterable[int], available: Set[str]) -> None:
+    """Raise an InputError if one of some cells, or a module that it imports, needs more."""
+    cells = notebook.cells
+    for index in indexes:
+        if cells[index]["cell_type"] == "code":
+            for what, reason in _lacks(cells[index]["source"], notebook.path.parent, available):
+                raise refusal(notebook, index, what, reason)

@@ -1,0 +1,136 @@
+"""The Python that a browser needs, trimmed, as a few zips that are each compressed whole."""
+
+import io
+import pickle
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+
+from tasban.app.export.runtime import NUMPY_WHEEL
+from tasban.text import LANGUAGES
+
+Files = Iterable[tuple[str, bytes]]
+
+_NOT_IN_THE_STDLIB = re.compile(
+    r"(_pyrepl|unittest|multiprocessing|xmlrpc|wsgiref|http|dbm|sqlite3|curses|tomllib|ctypes|__phello__"
+    r"|concurrent/interpreters|encodings/(?!utf|ascii|latin|idna|puny|raw|unicode|cp125|cp437|ali"
+    r"|__init__|charmap|mac_(roman|farsi|arabic))[^/]+)\b.*"
+    r"|(_?py(doc|datetime|decimal|io|clbr)|[bp]db|doctest|imaplib|smtplib|poplib|ftplib|mailbox"
+    r"|optparse|pickletools|c?[pP]rofile|pstats|trace|socketserver|webbrowser|wave|plistlib|shelve"
+    r"|modulefinder|zipapp|compileall|tabnanny|netrc|antigravity|this|argparse|tarfile"
+    r"|configparser|tracemalloc|symtable|sched|cmd|getpass|py_compile|runpy)\.py"
+)
+_NOT_IN_NUMPY = re.compile(
+    r".*(/(tests|f2py|testing|include|_pyinstaller|_examples|doc|fft)/|_tests\.|lapack_lite|conftest|mrecords|recfunctions"
+    r"|\.(pyi|pxd|a|ini|pc|typed)$|dist-info/).*"
+)
+_NOT_IN_OURS = re.compile(
+    r"tasban/(labs|_notebooks)/.*|.*\.(js|css)|tasban/widgets/(?!__init__|pages|plain).*"
+    r"|tasban/app/(?!__init__|export/(__init__|browser|bytecode)).*"
+)
+_NOT_IN_BABEL = re.compile(
+    rf"babel/locale-data/(?!(root|{'|'.join(LANGUAGES)})\.dat).*"
+    r"|babel/(messages/(frontend|extract|jslexer|setuptools).*|support\.py)"
+)
+_BABELS_TABLES = ("parent_exceptions", "likely_subtags")
+LIBRARIES = {
+    "engine": {"babel": "babel", "cattrs": "cattrs", "attrs": "attrs", "attr": "attrs"}
+    | {"typing_extensions": "typing_extensions", "latex2mathml": "latex2mathml"},
+    "spreadsheets": {
+        "charset_normalizer": "charset-normalizer",
+        "openpyxl": "openpyxl",
+        "et_xmlfile": "et_xmlfile",
+        "xlsxwriter": "xlsxwriter",
+    },
+}
+"""In each pack: the modules, and their distributions."""
+
+
+def _trimmed(name: str, content: bytes) -> bytes:
+    if name == "babel/global.dat":  # Most of it is about time zones, currencies and countries.
+        tables = pickle.loads(content)
+        return pickle.dumps({key: tables[key] for key in _BABELS_TABLES}, 4)
+    if name == "latex2mathml/__init__.py":  # It asks for metadata, which no pack holds.
+        return b""
+    return b"" if name.startswith("numpy/_core/_add_newdocs") else content
+
+
+def zipped(files: Files) -> bytes:
+    """Not compressed, and with no dates, so that the same files give the same bytes."""
+    with zipfile.ZipFile(made := io.BytesIO(), "w") as archive:
+        for name, content in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), _trimmed(name, content))
+    return made.getvalue()
+
+
+def _within(archive: Path, left_out: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
+    with zipfile.ZipFile(archive) as opened:
+        names = (n for n in opened.namelist() if not n.endswith("/") and not left_out.fullmatch(n))
+        yield from ((name, opened.read(name)) for name in names)
+
+
+def _installed(module: str) -> Iterator[tuple[str, bytes]]:
+    spec = find_spec(module)
+    origin = Path(spec.origin if spec and spec.origin else module)
+    root = origin.parent.parent if origin.stem == "__init__" else origin.parent
+    for path in origin.parent.rglob("*") if origin.stem == "__init__" else [origin]:
+        name = path.relative_to(root).as_posix()
+        is_needless = re.search(
+            r"__pycache__|/\.|\.(pyi|typed|so|pyd)$|^latex2mathml/converter", name
+        )
+        if path.is_file() and not any(
+            [is_needless, _NOT_IN_OURS.fullmatch(name), _NOT_IN_BABEL.fullmatch(name)]
+        ):
+            yield name, path.read_bytes()
+
+
+def of_code(runtime: Path) -> dict[str, bytes]:
+    """The packs that can be compiled."""
+
+    def libraries(*modules: str) -> Files:
+        return (file for module in modules for file in _installed(module))
+
+    stdlib = dict(_within(runtime / "python_stdlib.zip", _NOT_IN_THE_STDLIB))
+    xml = [(name, stdlib.pop(name)) for name in [*stdlib] if name.startswith("xml/")]
+    engine = dict(libraries("tasban", *LIBRARIES["engine"]))
+    arrays = [(name, engine.pop(name)) for name in [*engine] if name.endswith(".npz")]
+    return {
+        "stdlib": zipped(stdlib.items()),
+        "numpy": zipped([*arrays, *_within(runtime / NUMPY_WHEEL, _NOT_IN_NUMPY)]),
+        "engine": zipped(engine.items()),
+        "spreadsheets": zipped([*xml, *libraries(*LIBRARIES["spreadsheets"])]),
+    }
+
+
+def names(pack: bytes) -> list[str]:
+    return zipfile.ZipFile(io.BytesIO(pack)).namelist()
+
+
+def modules(packs: Mapping[str, bytes]) -> set[str]:
+    """All that can be imported from some packs."""
+    files = (name for pack in packs.values() for name in names(pack))
+    found = (re.fullmatch(r"(.*?)(/__init__)?\.(py|cpython.*)", name) for name in files)
+    return {match[1].replace("/", ".") for match in found if match}
+
+
+@cache
+def notices(runtime: Path) -> str:
+    """The licences of what an export carries."""
+    texts = [
+        "Pyodide: Mozilla Public License 2.0, with its source at https://github.com/pyodide/pyodide."
+        "\nIt holds Python: https://docs.python.org/3/license.html. Unused modules are left out."
+        "\nplotly.js: MIT licence, copyright Plotly, Inc."
+        "\nlatex2mathml: MIT licence, by Ronie Martinez. Its table of symbols: LaTeX Project Public"
+        " License 1.3 or later, copyright 2011 Günter Milde."
+    ]
+    with zipfile.ZipFile(runtime / NUMPY_WHEEL) as wheel:
+        licences = (n for n in wheel.namelist() if "/licenses/" in n and not n.endswith("/"))
+        texts += [f"{name}\n\n{wheel.read(name).decode(errors='replace')}" for name in licences]
+    for name in ["tasban", *sorted({name for own in LIBRARIES.values() for name in own.values()})]:
+        files = (f for f in metadata.files(name) or () if re.match("LICEN[CS]E", f.name))
+        texts += [f"{name}\n\n{file.read_text('utf-8')}" for file in files]
+    return f"\n\n{'-' * 72}\n\n".join(texts)

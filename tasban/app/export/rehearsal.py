@@ -1,0 +1,169 @@
+"""Running a notebook here, to draw its page's first screen and to learn what that page needs."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Set
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from html import unescape
+from pathlib import Path
+from typing import Any
+
+from tasban.app.export import needs, on_paper, own_files
+from tasban.app.export.browser import view_of
+from tasban.app.export.cargo import Cargo
+from tasban.app.export.prose import PublicRenderer
+from tasban.app.export.pruning.choosing import Pruning
+from tasban.app.website.prose import direction, prose
+from tasban.app.website.titles import tab_title
+from tasban.lessons import Lesson
+from tasban.lessons.handing_in import KINDS, NO_EXAM
+from tasban.lessons.steps.experiment import Experiment
+from tasban.lessons.steps.invent import Invent
+from tasban.notebooks import Notebook
+from tasban.text import InputError, _
+from tasban.ui.markup import Child, Raw, el
+from tasban.ui.protocol import Arrive, Frame
+from tasban.ui.session import Session
+from tasban.ui.view import View
+
+_SOLVES = re.compile(
+    r"\.decide\(|advise|explore|play_game|strategy_lab|dice_game|Rerolls|numpy|tournament|simulate"
+    r"|straying"
+)
+_HEADING = re.compile("<h1[^>]*>(.*?)</h1>")
+
+
+@dataclass
+class Drawn:
+    """One page in one language, as a newcomer first sees it."""
+
+    title: Child
+    body: list[Child] = field(default_factory=list)
+    frames: list[Frame] = field(default_factory=list)
+    is_live: bool = False
+    """Whether it needs Python at all."""
+    paper: on_paper.OnPaper | None = None
+    """What stands in its place where it cannot run."""
+
+
+def _static(notebook: Notebook, index: int, shown: Any) -> Child:
+    """What a cell shows that is no view of ours."""
+    if hasattr(shown, "model_id"):
+        raise needs.refusal(notebook, index, type(shown).__name__, needs.KERNEL)
+    if isinstance(shown, re.Match):  # `running` marks a cell that may draw by itself.
+        return None
+    for method in ("_repr_html_", "_repr_svg_", "_repr_png_"):
+        if (
+            not isinstance(shown, type)
+            and hasattr(shown, method)
+            and (made := getattr(shown, method)())
+        ):
+            source = isinstance(made, bytes) and f"data:image/png;base64,{b64encode(made).decode()}"
+            drawn = el("img", src=source, alt="") if source else Raw(made)
+            return el("div.tb.tb-output", drawn, dir=direction(notebook))
+    return el(
+        "div.tb-output", el("pre", shown if isinstance(shown, str) else repr(shown)), dir="ltr"
+    )
+
+
+class Rehearsal:
+    """One notebook, run for export. Raises an InputError if it fails or needs a kernel.
+
+    Args:
+        notebook: The notebook to run.
+        root: The folder that the user's own files are in.
+        available: The modules that a browser will have.
+        is_homework: Whether only the lesson's homework goes out, which needs less.
+    """
+
+    def __init__(
+        self, notebook: Notebook, root: Path, available: Set[str], *, is_homework: bool = False
+    ) -> None:
+        published = (n for n in range(len(notebook.cells)) if not notebook.is_lab_only(n))
+        needs.check(notebook, published, available)
+        self.notebook, self.root, self._available = notebook, root, available
+        self._pruning = Pruning(notebook, root, is_homework=is_homework)
+        self._cargo: Cargo | None = None
+        self._run = self._pruning.whole_run
+        self.lesson = next((s for s in self._run.shown if isinstance(s, Lesson)), None)
+
+    def cargo(self) -> Cargo:
+        """Return what a browser needs to run the page, or raise an InputError if it cannot."""
+        if self._cargo is None:
+            self._cargo = Cargo(self._pruning, self.root, self._available)
+        return self._cargo
+
+    @property
+    def results_from(self) -> list[str]:
+        """The data files that may show in what the notebook's published cells print or display."""
+        prints = any(
+            not isinstance(shown, Lesson | re.Match)
+            for index, outputs in self._run.outputs.items()
+            if not self.notebook.is_lab_only(index)
+            for shown in outputs
+        )
+        files = self._pruning.data_files if prints and not self.notebook.is_ours else ()
+        return sorted(path.relative_to(self.root).as_posix() for path in files)
+
+    @property
+    def needs_numpy(self) -> bool:
+        """A guess, for fetching it early. A page that meets NumPy later fetches it then."""
+        return any(map(_SOLVES.search, self.cargo().code))
+
+    @property
+    def has_experiments(self) -> bool:
+        steps = self.lesson.steps if self.lesson else ()
+        return any(isinstance(step, Experiment | Invent) for step in steps)
+
+    @contextmanager
+    def _resumed(self) -> Iterator[None]:
+        """Drawing calls the notebook's functions, which may need its modules and games."""
+        with own_files.isolated(self.root):
+            self._pruning.definitions.put_back()
+            yield
+
+    def _first_frame(self, view: View, lang: str) -> Frame:
+        session = Session(view)
+        session.handle(Arrive(query=f"lang={lang}"))
+        return replace(session.frame, owner="", tab="")
+
+    def page(self, lang: str) -> Drawn:
+        notebook = self.notebook
+        drawn = Drawn(self.lesson.title if self.lesson else tab_title(notebook))
+        for index, cell in enumerate(notebook.cells):
+            if cell["cell_type"] == "markdown" and not notebook.is_lab_only(index):
+                drawn.body.append(prose(notebook, index, PublicRenderer))
+            for shown in self._run.outputs.get(index, ()):
+                with self._resumed():
+                    if view := view_of(shown, lang, homework=False):
+                        _add(drawn, self._first_frame(view, lang))
+                    else:
+                        drawn.body.append(_static(notebook, index, shown))
+        if heading := not self.lesson and drawn.frames and _HEADING.search(drawn.frames[0].html):
+            drawn.title = unescape(re.sub("<[^>]*>", "", heading[1]))
+        if self.lesson:
+            with self._resumed():
+                drawn.paper = on_paper.worksheet(self.lesson)
+        return drawn
+
+    def homework(self, lang: str) -> Drawn:
+        """Each pupil's questions are their own, so only a set for paper is drawn ahead."""
+        with self._resumed():
+            view = view_of(self.lesson, lang, homework=True)
+            frame = view and self._first_frame(view, lang)
+        if not (frame and self.lesson):
+            raise InputError(_("{name} holds no lesson.", name=self.notebook.path.name))
+        drawn = Drawn([KINDS["homework"], ": ", self.lesson.title], is_live=True)
+        with self._resumed():
+            drawn.paper = on_paper.homework(self.lesson)
+        told = el("div.tb-column", el("h1", drawn.title), el("p", NO_EXAM))
+        _add(drawn, replace(frame, html=told.html(frame.lang), announce="", figures={}))
+        return drawn
+
+
+def _add(drawn: Drawn, frame: Frame) -> None:
+    drawn.is_live |= bool(frame.figures or re.search('data-do="(?!lang:)', frame.html))
+    drawn.frames.append(replace(frame, html="", wake=None))
+    view = el("div.tb", Raw(frame.html), lang=frame.lang, dir=frame.dir)
+    drawn.body.append(el("div.tb-view", view))

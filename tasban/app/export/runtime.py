@@ -1,0 +1,164 @@
+"""Pyodide and its NumPy: one set of files, pinned by hash, fetched once and then kept."""
+
+import hashlib
+import os
+import shutil
+import ssl
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from http.client import HTTPException
+from pathlib import Path
+from urllib.error import URLError
+from urllib.request import urlopen
+
+import truststore
+from platformdirs import user_cache_path
+
+from tasban.text import InputError, _, quoted
+
+PYODIDE, _NUMPY = "314.0.8", "2.6.0"
+_PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+NUMPY_WHEEL = f"numpy-{_NUMPY}-cp314-cp314-{_PLATFORM}.whl"
+HASHES = {
+    "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
+    "pyodide.asm.mjs": "22514b8be6980e28a02c8b1d6387ce8dfe666fc4edf8d547cff5dce29ff4d972",
+    "pyodide.asm.wasm": "e14d49ceca9b4a0e274ea918f3a898de2d3880b6e5573a6cfe1a2267ecc70329",
+    "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
+    NUMPY_WHEEL: "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
+}
+_PYODIDES = [name for name in HASHES if name != NUMPY_WHEEL]
+_DOWNLOADS = [
+    f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/",
+    f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE}/",
+]
+IN_A_BUNDLE = Path("wheels", "runtime")
+_MOST_BYTES, _MOST_SECONDS = 20_000_000, 900
+
+Tell = Callable[[str], object]
+
+
+class _CertificateError(OSError):
+    """A server answered, but this computer does not trust its certificate."""
+
+
+def certificate_trouble(what: str) -> InputError:
+    """Return the error for a download that failed on a certificate, and not on the connection."""
+    return InputError(
+        _(
+            "{what} could not be fetched, because this computer does not trust the download's "
+            "security certificate. Check the computer's date and time. A school's web filter or a "
+            "Wi-Fi sign-in page can also cause this: sign in, or try another network.",
+            what=what,
+        )
+    )
+
+
+def blames_a_certificate(complaint: str) -> bool:
+    """Return whether pip's error output tells of a certificate that it did not trust.
+
+    Its last line does not: that says only that no such version was found.
+    """
+    return "SSLCertVerificationError" in complaint or "CERTIFICATE_VERIFY_FAILED" in complaint
+
+
+def cache() -> Path:
+    named = os.environ.get("TASBAN_CACHE")
+    return Path(named).resolve() if named else user_cache_path("tasban", appauthor=False) / "export"
+
+
+def _is_right(path: Path) -> bool:
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == HASHES[path.name]
+
+
+def _call(*command: str | Path, within: Path) -> None:
+    try:
+        done = subprocess.run(
+            command, cwd=within, capture_output=True, errors="replace", timeout=_MOST_SECONDS
+        )
+    except subprocess.TimeoutExpired as error:
+        raise OSError("no answer") from error
+    if done.returncode and blames_a_certificate(done.stderr):
+        raise _CertificateError
+    if done.returncode:
+        raise OSError((done.stderr.strip().splitlines() or ["it failed"])[-1])
+
+
+def _through_npm(npm: str, folder: Path) -> None:
+    _call(npm, "pack", f"pyodide@{PYODIDE}", "--fetch-retries=0", "--loglevel=error", within=folder)
+    with tarfile.open(folder / f"pyodide-{PYODIDE}.tgz") as archive:
+        for name in _PYODIDES:
+            if file := archive.extractfile(f"package/{name}"):
+                (folder / name).write_bytes(file.read(_MOST_BYTES))
+
+
+def _download(address: str, folder: Path) -> None:
+    # The system's root certificates, because python.org's Python for macOS comes with none.
+    # pip and npm bring their own.
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    for name in _PYODIDES:
+        try:
+            with urlopen(f"{address.rstrip('/')}/{name}", timeout=60, context=context) as answer:
+                (folder / name).write_bytes(answer.read(_MOST_BYTES))
+        except URLError as error:
+            if isinstance(error.reason, ssl.SSLCertVerificationError):
+                raise _CertificateError from error
+            raise
+
+
+def _through_pip(folder: Path) -> None:
+    flags = ["--no-deps", "--only-binary=:all:", "--retries=1", "--disable-pip-version-check"]
+    target = [f"--platform={_PLATFORM}", f"--python-version={_PYTHON}", f"numpy=={_NUMPY}"]
+    _call(sys.executable, "-m", "pip", "download", "--quiet", *flags, *target, within=folder)
+
+
+def _fetch(what: str, names: list[str], ways: list[Callable[[Path], None]], kept: Path) -> None:
+    """By the first way that gives the pinned files. Nothing else is ever kept."""
+    reason, is_untrusted = "", False
+    for way in ways:
+        with tempfile.TemporaryDirectory(prefix=".fetching-", dir=kept) as folder:
+            try:
+                way(Path(folder))
+            except _CertificateError:
+                is_untrusted = True
+                continue
+            except (OSError, HTTPException, tarfile.TarError, KeyError, ValueError) as error:
+                reason = str(error)
+                continue
+            if wrong := [name for name in names if not _is_right(Path(folder, name))]:
+                reason = f"{wrong[0]} does not have its pinned hash"
+                continue
+            for name in names:
+                Path(folder, name).replace(kept / name)
+            return
+    if is_untrusted:
+        raise certificate_trouble(what)
+    raise InputError(
+        _(
+            "{what} could not be fetched: {reason}. The first export needs the internet, or the "
+            "offline bundle.",
+            what=what,
+            reason=quoted(reason, 200),
+        )
+    )
+
+
+def folder(tell: Tell = str) -> Path:
+    """Where the runtime is, whole. The first call fetches it."""
+    kept = cache() / "runtime"
+    for place in (Path(__file__).parents[3] / IN_A_BUNDLE, kept):
+        if not (missing := {name for name in HASHES if not _is_right(place / name)}):
+            return place
+    kept.mkdir(parents=True, exist_ok=True)
+    tell("Fetching Python for browsers (12 MB), once only.")
+    if missing & {*_PYODIDES}:
+        npm, mirror = shutil.which("npm"), os.environ.get("TASBAN_PYODIDE_URL")
+        ways: list[Callable[[Path], None]] = [partial(_through_npm, npm)] if npm else []
+        ways += [partial(_download, address) for address in ([mirror] if mirror else _DOWNLOADS)]
+        _fetch("Pyodide", _PYODIDES, ways, kept)
+    if NUMPY_WHEEL in missing:
+        _fetch("NumPy", [NUMPY_WHEEL], [_through_pip], kept)
+    return kept

@@ -1,0 +1,129 @@
+"""A whole site: its files, their names, and the links between them."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, count, product
+from urllib.parse import quote, unquote
+
+from tasban.app.export import page
+from tasban.app.export.contents import Contents
+from tasban.app.export.page import Around
+from tasban.app.export.parts import STATIC, digest
+from tasban.app.export.rehearsal import Drawn, Rehearsal
+from tasban.app.website import frame
+from tasban.app.website.home import TITLE, Home
+from tasban.lessons import plan
+from tasban.notebooks import OURS, Notebook
+from tasban.text import LANGUAGES, InputError, _
+from tasban.ui import assets
+from tasban.ui.markup import Child, el
+
+_STAMP = "THE-STAMP-OF-THIS-EXPORT"
+
+
+class Site:
+    """Every page of a shelf, in one flat folder. Its first language has the plain file names."""
+
+    def __init__(self, contents: Contents, lang: str, *, keys: bool = False) -> None:
+        self._contents, self._shelf = contents, contents.shelf
+        self._endings = {
+            other: ".html" if other == lang else f".{other}.html" for other in LANGUAGES
+        }
+        self._sheets = list(plan.SHEETS) if keys else ["worksheet"]
+        self._stems = {"": "index"}
+        """Of each path's files."""
+        self._pages: dict[tuple[str, str], tuple[Rehearsal, Drawn]] = {}
+        self._files: dict[str, bytes] = {}
+        self.left_out: list[InputError] = []
+        for name in self._shelf.pages():
+            self._take(name)
+
+    def _take(self, name: str) -> None:
+        editions = {lang: nb for lang in LANGUAGES if (nb := self._shelf.find(name, lang))}
+        try:
+            made = {lang: self._contents.rehearse(nb) for lang, nb in editions.items()}
+            drawn = {lang: rehearsal.page(lang) for lang, rehearsal in made.items()}
+            for lang, rehearsal in made.items():
+                if drawn[lang].is_live or rehearsal.lesson:
+                    rehearsal.cargo()  # It may be refused too.
+        except InputError as error:
+            self.left_out += [error] * (not all(map(_is_one_of_our_dashboards, editions.values())))
+            return
+        stem = self._stems[f"page/{name}"] = self._free_stem(name)
+        for lang, rehearsal in made.items():
+            self._pages[f"page/{name}", lang] = rehearsal, drawn[lang]
+            if files := rehearsal.results_from:  # Nobody picked this notebook: it may be a scrap.
+                self._contents.own_data.append(
+                    f"{rehearsal.notebook.path.name}: {', '.join(files)}"
+                )
+        lessons = {lang: rehearsal.lesson for lang, rehearsal in made.items() if rehearsal.lesson}
+        if len(lessons) < len(made):
+            return
+        for (lang, lesson), kind in product(lessons.items(), self._sheets):
+            self._stems[path := f"sheet/{name}/{kind}"] = f"{stem}.{kind}"
+            self._files[self._file(path, lang)] = plan.SHEETS[kind][1](lesson).encode()
+        with suppress(InputError):  # A lesson need not have homework.
+            path = f"at-home/{name}"
+            self._pages |= {(path, lang): (r, r.homework(lang)) for lang, r in made.items()}
+            self._stems[path] = f"{stem}.homework"
+
+    def _free_stem(self, name: str) -> str:
+        """One that every host and disk takes."""
+        stem = re.sub(r"[^\w-]+", "-", name).strip("-_").lower()[:60] or "page"
+        stems = chain([stem], (f"{stem}-{n}" for n in count(2)))
+        return next(free for free in stems if free not in self._stems.values())
+
+    def _file(self, path: str, lang: str) -> str:
+        return self._stems[unquote(path) if path not in self._stems else path] + self._endings[lang]
+
+    def _link(self, path: str, lang: str) -> str:
+        return f"{quote(self._file(path, lang))}?lang={lang}"
+
+    def _html(self, shared: dict[str, str], stamp: str) -> Iterator[tuple[str, str]]:
+        style = el("link", rel="stylesheet", href=shared["css"])
+        script = el("script", src=shared["js"], defer="defer", onerror=page.ON_A_LOST_SCRIPT)
+        common = {"endings": self._endings, "cache": stamp}
+
+        def around(path: str, lang: str, top: Child = None) -> Around:
+            others = {o: quote(self._file(path, o)) for o in LANGUAGES if o != lang}
+            return Around(style, script, top, others)
+
+        for (path, lang), (made, drawn) in self._pages.items():
+            homework = path.startswith("at-home/")
+            has_own_header = drawn.frames and not made.notebook.about.get("navigation")
+            top = not has_own_header and frame.column(
+                frame.header(_("Tasban"), self._link, path, lang)
+            )
+            settings = dict[str, object](common)
+            if drawn.is_live:
+                settings |= self._contents.settings(made, homework=homework, as_files=True)
+            yield self._file(path, lang), page.html(drawn, lang, settings, around(path, lang, top))
+        for lang in LANGUAGES:
+            home = Home(self._shelf, lang, self._link, lambda path: unquote(path) in self._stems)
+            drawn = Drawn(TITLE, [frame.column(home.draw())])
+            yield self._file("", lang), page.html(drawn, lang, common, around("", lang))
+
+    def files(self) -> dict[str, bytes]:
+        self._contents.pack(made for made, drawn in self._pages.values() if drawn.is_live)
+        texts = {"css": page.style().encode(), "js": page.script().encode()}
+        shared = {kind: f"tasban-{digest(text)}.{kind}" for kind, text in texts.items()}
+        small = {shared[kind]: text for kind, text in texts.items()} | self._files
+        large = self._contents.large_files
+        pages = dict(self._html(shared, _STAMP))
+        stamp = digest(repr([small, pages, [*large]]).encode())
+        small |= {name: text.replace(_STAMP, stamp).encode() for name, text in pages.items()}
+        parts = [name for name in large if name.endswith(".bin")]
+        about = json.dumps({"stamp": stamp, "files": [*map(quote, small)], "parts": parts})
+        offline = f"const SITE = {about};\n{assets.joined(STATIC / 'offline.js')}"
+        return small | large | {"offline.js": offline.encode()}
+
+
+def _is_one_of_our_dashboards(notebook: Notebook) -> bool:
+    """Or an unchanged copy of one. They are made of ipywidgets, and nobody need be told."""
+    ours = OURS / notebook.path.name
+    if not notebook.name.endswith("-dashboard") or not ours.is_file():
+        return False
+    sources = ([cell["source"] for cell in nb.cells] for nb in (notebook, Notebook(ours, 0)))
+    return next(sources) == next(sources)

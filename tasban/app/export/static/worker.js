@@ -1,0 +1,102 @@
+// Python, in a worker, so that no work of its freezes the page. python.js is its other half.
+
+const STDLIB = "/lib/python314.zip";
+const PACKAGES = "/lib/python3.14/site-packages";
+const QUIET_MS = 2000;
+
+// From disk, browsers start only classic workers. Pyodide takes any that lacks this for a module.
+self.importScripts = undefined;
+
+const awaited = {};
+const unpacked = {};
+let pyodide, browser, lastAsked;
+
+function part(kind) {
+  return (unpacked[kind] ??= new Promise((resolve, reject) => {
+    awaited[kind] = { resolve, reject };
+    postMessage({ wants: kind });
+  }).then(
+    (bytes) => new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
+    (error) => {
+      delete unpacked[kind];
+      throw error;
+    },
+  ));
+}
+
+// Nor can a page from disk import a module, even one of its own making. So they run as functions.
+async function run(kind) {
+  const source = new TextDecoder()
+    .decode(await part(kind))
+    .replaceAll("import.meta.url", '"https://pyodide.invalid/"')
+    .replace(/export\{(\w+) as loadPyodide.*?\}|export default (\w+)/, ";return $1$2");
+  return new Function(`"use strict";${source}`)();
+}
+
+// A pack is a zip without compression: each file follows a header of 30 bytes and its name.
+async function install(kind) {
+  const bytes = new Uint8Array(await part(kind));
+  const view = new DataView(bytes.buffer);
+  for (let at = 0; view.getUint32(at, true) === 0x04034b50; ) {
+    const nameEnd = at + 30 + view.getUint16(at + 26, true);
+    const path = `${kind === "notebooks" ? "/notebooks" : PACKAGES}/${new TextDecoder().decode(bytes.subarray(at + 30, nameEnd))}`;
+    const from = nameEnd + view.getUint16(at + 28, true);
+    at = from + view.getUint32(at + 18, true);
+    pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    pyodide.FS.writeFile(path, bytes.subarray(from, at), { canOwn: true });
+  }
+  pyodide.runPython("import sys; sys.path_importer_cache.pop(sys.path[-1], None)");
+}
+
+async function boot(kinds) {
+  ["wasm", "stdlib", ...kinds].forEach((kind) => part(kind).catch(() => {}));
+  self.fetch = async (url) =>
+    new Response(await part(String(url).endsWith(".wasm") ? "wasm" : "stdlib"), { headers: { "Content-Type": "application/wasm" } });
+  const [loadPyodide, createPyodideModule] = await Promise.all([run("loader"), run("glue"), part("wasm"), part("stdlib")]);
+  // Pyodide only warns if its WebAssembly fails, and then waits for ever.
+  const { instantiateStreaming } = WebAssembly;
+  const failure = new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (...given) => instantiateStreaming(...given).catch(reject);
+  });
+  const lockFileContents = { info: { abi_version: "2026_0" }, packages: {} };
+  const env = { PYTHONNODEBUGRANGES: "1" }; // Bytecode is then a fifth smaller.
+  const loading = loadPyodide({ indexURL: "https://pyodide.invalid/", createPyodideModule, lockFileContents, env });
+  pyodide = await Promise.race([loading, failure]);
+  delete unpacked.wasm;
+  postMessage({ stage: 0.4 });
+  for (const kind of kinds) await install(kind);
+  browser = pyodide.pyimport("tasban.app.export.browser");
+  postMessage({ stage: 0.55 });
+}
+
+async function call(name, ...given) {
+  for (;;) {
+    const { done, missing } = JSON.parse(browser[name](...given));
+    lastAsked = performance.now();
+    if (!missing) return done;
+    await install(missing);
+  }
+}
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+// With `isVisit`, only what has been imported, and a module at a time while nobody taps.
+async function compile(kind, isVisit) {
+  if (isVisit && !unpacked[kind]) return;
+  const only = isVisit ? browser.imported(kind === "stdlib" ? STDLIB : PACKAGES) : undefined;
+  const begin = pyodide.runPython("from tasban.app.export.bytecode import compiling; lambda pack, only: compiling(pack.to_bytes(), only)");
+  for (const made of begin(new Uint8Array(await part(kind)), only)) {
+    if (made) return new Response(new Blob([made.toJs()]).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+    if (isVisit) do await pause(performance.now() < lastAsked + QUIET_MS ? 200 : 0);
+    while (performance.now() < lastAsked + QUIET_MS);
+  }
+}
+
+onmessage = async ({ data }) => {
+  if (data.kind) return data.bytes ? awaited[data.kind].resolve(data.bytes) : awaited[data.kind].reject(new Error("download"));
+  try {
+    postMessage({ id: data.id, done: await { boot, call, compile }[data.name](...data.given) });
+  } catch (error) {
+    postMessage({ id: data.id, failed: String(error) });
+  }
+};

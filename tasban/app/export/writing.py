@@ -1,0 +1,107 @@
+"""Putting an export on the disk: all of it or none, and never over anything else."""
+
+import io
+import json
+import shutil
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from tasban.app.export.page import GENERATOR
+from tasban.text import InputError, _
+
+_LIST, FORMAT = "tasban-export.json", 1
+_THE_SYSTEMS_OWN = {"Thumbs.db", "desktop.ini", "CNAME"}
+
+
+def _is_kept(path: Path) -> bool:
+    """Such as .git, in a folder that is published from."""
+    return path.name in _THE_SYSTEMS_OWN or path.name in (".git", ".nojekyll", ".DS_Store")
+
+
+def _is_an_export(file: Path) -> bool:
+    if file.suffix.lower() == ".zip":
+        return zipfile.is_zipfile(file) and zipfile.Path(file, _LIST).exists()
+    with file.open("rb") as opened:
+        return GENERATOR.html().encode() in opened.read(2000)
+
+
+def refuse_if_in_use(out: Path, *, is_file: bool) -> None:
+    if not out.exists():
+        return
+    if out.is_dir() and not is_file:
+        ours = set()
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            ours = {_LIST, *json.loads((out / _LIST).read_bytes())["files"]}
+        if not (
+            others := [p.name for p in out.iterdir() if p.name not in ours and not _is_kept(p)]
+        ):
+            return
+        raise InputError(
+            _(
+                "{folder} holds other things, such as {name}. Choose an empty folder or a new one.",
+                folder=str(out),
+                name=min(others),
+            )
+        )
+    if not (is_file and out.is_file() and _is_an_export(out)):
+        raise InputError(_("{name} is in use. Choose another name.", name=str(out)))
+
+
+def _listed(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {**files, _LIST: json.dumps({"format": FORMAT, "files": sorted(files)}).encode()}
+
+
+def _beside(out: Path) -> Path:
+    out.parent.mkdir(parents=True, exist_ok=True)
+    return out.with_name(f".tasban-{uuid4().hex[:8]}")
+
+
+def write_file(out: Path, content: bytes) -> None:
+    refuse_if_in_use(out, is_file=True)
+    draft = _beside(out)
+    try:
+        draft.write_bytes(content)
+        draft.replace(out)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_zip(out: Path, files: Mapping[str, bytes]) -> None:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in _listed(files).items():
+            archive.writestr(name, content)
+    write_file(out, packed.getvalue())
+
+
+def write_folder(out: Path, files: Mapping[str, bytes]) -> None:
+    """The folder itself stays, since a terminal or a server may be in it."""
+    refuse_if_in_use(out, is_file=False)
+    draft, aside = _beside(out), _beside(out)
+    try:
+        draft.mkdir()
+        for name, content in _listed(files).items():
+            (draft / name).write_bytes(content)
+        if not out.exists():
+            draft.rename(out)
+            return
+        aside.mkdir()
+        old = [(path, aside / path.name) for path in out.iterdir() if not _is_kept(path)]
+        _move_all([*old, *((path, out / path.name) for path in draft.iterdir())])
+    finally:
+        for folder in (draft, aside):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    done = []
+    try:
+        for source, target in moves:
+            source.rename(target)
+            done.append((source, target))
+    except BaseException:
+        for source, target in reversed(done):
+            target.rename(source)
+        raise

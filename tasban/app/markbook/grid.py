@@ -1,0 +1,109 @@
+"""A class's term as pupils by lessons, and the misconceptions that run through it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tasban.app.classroom.aliases import alias
+from tasban.app.markbook.book import Book, Work
+from tasban.lessons.entries import Answer
+from tasban.lessons.hand_in import Task
+from tasban.text import Words, _
+
+WAYS = {"live": _("In class"), "lesson": _("At home"), "homework": _("Homework")}
+NOT_AGAIN = _("Not marked again")
+
+
+class Column(NamedTuple):
+    lesson: str
+    way: str
+
+    @classmethod
+    def of(cls, work: Work) -> "Column":
+        return cls(work.made.lesson, "live" if work.room else work.made.kind)
+
+    @property
+    def id(self) -> str:
+        return f"{self.way}:{self.lesson}"
+
+    @property
+    def missing(self) -> Words:
+        return _("No answers") if self.way == "live" else _("Not handed in")
+
+
+@dataclass(eq=False)
+class Row:
+    """A pupil on the list, or a name or an alias that is not placed yet."""
+
+    id: str
+    name: str
+    is_listed: bool
+    cells: dict[Column, list[Work]] = field(default_factory=dict)
+    """Oldest first."""
+
+    @property
+    def works(self) -> list[Work]:
+        return [work for works in self.cells.values() for work in works]
+
+
+class Slip(NamedTuple):
+    """One answer that shows a known misconception."""
+
+    row: Row
+    column: Column
+    task: Task
+    answer: Answer
+
+
+def who(work: Work, lang: str) -> str:
+    """What it came under."""
+    return alias(work.alias).text(lang) if work.room else work.made.name or _("No name").text(lang)
+
+
+def pupils_in(slips: Iterable[Slip]) -> int:
+    return len({slip.row for slip in slips})
+
+
+class Grid:
+    def __init__(self, book: Book, lang: str) -> None:
+        self.book, self.lang = book, lang
+        rows = {
+            pupil.id: Row(pupil.id, pupil.name or _("Pupil {n}", n=n).text(lang), True)
+            for n, pupil in enumerate(book.pupils, start=1)
+        }
+        self.titles = {work.made.lesson: book.say(work.made.title, lang) for work in book.works}
+        """By lesson, in the order in which they first came in."""
+        unlisted = book.unlisted_names()
+        for work in sorted(book.works, key=lambda work: work.made.time):
+            unnamed = work.id if work.room else work.made.seed  # One seed is one pupil's work.
+            name = work.pupil or f"?{unlisted.get(work.id, unnamed)}"
+            row = rows.setdefault(name, Row(work.id, who(work, lang), False))
+            row.cells.setdefault(Column.of(work), []).append(work)
+        self.rows, used = list(rows.values()), set(map(Column.of, book.works))
+        every = (Column(lesson, way) for lesson in self.titles for way in WAYS)
+        self.columns = [column for column in every if column in used]
+
+    def heading(self, column: Column) -> str:
+        return f"{self.titles[column.lesson]} ({WAYS[column.way].text(self.lang)})"
+
+    def without_work(self, column: Column) -> list[Row]:
+        return [row for row in self.rows if row.is_listed and column not in row.cells]
+
+    def _slips(self) -> Iterator[tuple[str, Slip]]:
+        for row in self.rows:
+            seen = set()  # A later hand-in repeats the tries of the first.
+            for column, task in ((Column.of(w), t) for w in row.works for t in w.made.tasks):
+                for answer in task.tries:
+                    said = column, task.step, answer.key, answer.given
+                    if answer.misconception and not answer.right and said not in seen:
+                        seen.add(said)
+                        idea = self.book.say(answer.misconception.idea, self.lang)
+                        yield idea, Slip(row, column, task, answer)
+
+    def ideas(self, column: Column | None = None, row: Row | None = None) -> dict[str, list[Slip]]:
+        """Those that most pupils share come first."""
+        found: dict[str, list[Slip]] = {}
+        for idea, slip in self._slips():
+            if column in (None, slip.column) and row in (None, slip.row):
+                found.setdefault(idea, []).append(slip)
+        return dict(sorted(found.items(), key=lambda item: (-pupils_in(item[1]), -len(item[1]))))

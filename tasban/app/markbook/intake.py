@@ -1,0 +1,108 @@
+"""Putting what was dropped into the right classes, and saying what became of it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+
+from tasban.app.markbook.book import Book, Work
+from tasban.app.markbook.books import Books
+from tasban.app.markbook.dropped import Dropped, Unread
+from tasban.app.markbook.marker import Marker
+from tasban.app.markbook.names import Roster, key, orders
+from tasban.app.markbook.sheet import own
+from tasban.notebooks import Shelf
+from tasban.text import _, n_
+from tasban.ui.markup import Child, Element, el
+
+_MOST_NAMED = 50
+
+
+@dataclass
+class Receipt:
+    unread: list[Unread]
+    added: Counter[str] = field(default_factory=Counter)
+    """By the title of the class."""
+    again: int = 0
+    unchecked: int = 0
+
+    def draw(self) -> Child:
+        def named(unread: Unread) -> Element:
+            parts = filter(None, [unread.file[-80:], unread.label])
+            return el("li", ([el("b", own(part)), ": "] for part in parts), unread.reason)
+
+        lines = [
+            n_("{n} hand-in added to {name}.", "{n} hand-ins added to {name}.", n, name=own(title))
+            for title, n in self.added.items()
+        ]
+        if self.again:
+            lines.append(_("Here already, and counted once: {n}.", n=self.again))
+        if self.unchecked:
+            lines.append(_("Could not be marked again in full: {n}.", n=self.unchecked))
+        unread = el(
+            "div.tb-verdict.tb-warn",
+            _("Not read: {n}.", n=len(self.unread)),
+            el("ul", map(named, self.unread[:_MOST_NAMED])),
+        )
+        return [
+            bool(lines) and el("div.tb-verdict", (el("p", line) for line in lines)),
+            bool(self.unread) and unread,
+        ]
+
+
+class _Router:
+    """Says which class a hand-in belongs to. `here` is the class that is open."""
+
+    def __init__(self, classes: dict[str, Book], here: str) -> None:
+        self._here = here
+        self._rosters = {name: book.roster() for name, book in classes.items()}
+        self._rosters.setdefault(here, Roster())  # Another tab may have deleted it.
+        # Another class's spellings do not count: each class may have its own "Reza".
+        self._lists = {name: book.roster(spellings=False) for name, book in classes.items()}
+
+    def home(self, signed: str) -> str:
+        """A name that is unknown here, and on one other class's list, belongs to that class."""
+        if self._rosters[self._here].candidates(signed):
+            return self._here
+        as_written = [name for name, each in self._lists.items() if each.has_as_written(signed)]
+        homes = as_written or [
+            name for name, each in self._lists.items() if each.candidates(signed)
+        ]
+        return homes[0] if len(homes) == 1 else self._here
+
+    def _pupils(self, signed: str) -> set[str]:
+        return self._rosters[self.home(signed)].candidates(signed)
+
+    def is_by(self, work: Work, signed: str) -> bool:
+        """Return whether some work is by the pupil who signs so."""
+        earlier = work.made.name
+        has_lost_its_name = bool(work.pupil) and not earlier
+        if has_lost_its_name or key(earlier) == key(signed):
+            return True
+        is_reordered = not orders(earlier).isdisjoint(orders(signed))
+        return is_reordered and len(self._pupils(earlier) | self._pupils(signed)) <= 1
+
+
+def take_in(books: Books, shelf: Shelf, here: str, dropped: Dropped) -> Receipt:
+    """Mark some hand-ins, and add each to its pupil's class. `here` is the class that is open."""
+    books.catch_up()
+    receipt, classes = Receipt(dropped.unread), books.classes
+    here_already = [work for book in classes.values() for work in book.works]
+    marker = Marker(shelf, here_already)
+    kept: dict[object, list[Work]] = {}
+    for work in here_already:
+        kept.setdefault(work.made.work_done, []).append(work)
+    router = _Router(classes, here)
+    changes: dict[str, list[Work]] = {}
+    for made in sorted(dropped.hand_ins, key=lambda made: made.time):
+        twins = kept.setdefault(made.work_done, [])
+        if any(router.is_by(twin, made.name) for twin in twins):
+            receipt.again += 1
+            continue
+        name, work = router.home(made.name), marker.mark(made)
+        twins.append(work)
+        changes.setdefault(name, []).append(work)
+        receipt.added[classes[name].title if name in classes else ""] += 1
+        receipt.unchecked += bool(work.unchecked)
+    add = partial(Book.with_works, phrases=marker.phrases)
+    books.change_several({name: partial(add, more=works) for name, works in changes.items()})
+    return receipt

@@ -1,0 +1,74 @@
+"""Saying whose work is whose, where a name is not on the list or a room gave only an alias."""
+
+from functools import partial
+
+from tasban.app.markbook.book import Book, Work
+from tasban.app.markbook.grid import Column, who
+from tasban.app.markbook.names import likeness
+from tasban.app.markbook.score import Score
+from tasban.app.markbook.sheet import Sheet, own
+from tasban.text import _
+from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Form
+
+_MOST_AT_ONCE = 50
+_ALIKE = 0.5
+
+
+def _picker(sheet: Sheet, work: Work, label: Child, look: str) -> Element:
+    """The likeliest names come first, but only the teacher picks one."""
+
+    def unlikeness(name: str) -> float:
+        alike = likeness(name, work.made.name) if work.made.name else 0
+        return -alike if alike >= _ALIKE else 0
+
+    rows = sorted((r for r in sheet.grid.rows if r.is_listed), key=lambda r: unlikeness(r.name))
+    options = [
+        el("option", _("Not placed"), value=""),
+        *(el("option", row.name, value=row.id, selected=row.id == work.pupil) for row in rows),
+    ]
+    picker = el("select", options, name=work.id)
+    return el(f"label.{look}", el("span", label), picker, data_key=f"{work.id}:{work.pupil}")
+
+
+def move_form(sheet: Sheet, work: Work) -> Child:
+    def move(form: Form) -> None:
+        sheet.change(partial(Book.placed, where={work.id: form[work.id]}))
+
+    return bool(sheet.grid.book.pupils) and el(
+        "form.tb-row",
+        _picker(sheet, work, _("Whose work is this?"), "tb-row"),
+        el("button", _("Save")),
+        **sheet.screen.offer_form(f"move:{work.id}", move),
+    )
+
+
+def unplaced(sheet: Sheet) -> Child:
+    grid, screen = sheet.grid, sheet.screen
+    works = sorted((w for w in grid.book.works if not w.pupil), key=lambda work: work.alias > 0)
+    names = list(grid.book.unlisted_names().values())
+
+    def place(form: Form) -> None:
+        # An untouched box must not undo what another tab has placed.
+        where = {work: pupil for work, pupil in form.fields.items() if pupil}
+        sheet.change(partial(Book.placed, where=where))
+
+    def label(work: Work) -> Child:
+        about = el("small", own(grid.heading(Column.of(work))), ": ", Score.of(work).words)
+        return [el("b", own(who(work, screen.lang))), " ", about]
+
+    def content() -> Child:
+        form = bool(grid.book.pupils) and el(
+            "form.tb-column",
+            (_picker(sheet, work, label(work), "tb-placing") for work in works[:_MOST_AT_ONCE]),
+            el("div", el("button.tb-primary", _("Save"))),
+            **screen.offer_form("place", place),
+        )
+        add = partial(sheet.change, partial(Book.with_names, more=names))
+        adder = screen.button(_("Add these names to the list"), f"list:{works[0].id}", add)
+        return [
+            form or el("p", _("Once there is a class list, you can say whose work this is.")),
+            bool(names) and el("div", adder),
+        ]
+
+    return bool(works) and screen.fold("place", _("Work to place: {n}", n=len(works)), content)

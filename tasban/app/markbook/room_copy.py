@@ -1,0 +1,182 @@
+"""A live room's answers as work in a class. The copy follows the room, but never back in time."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from tasban.app.classroom.state import PupilsWork, RoomState, Stored
+from tasban.app.markbook import marking
+from tasban.app.markbook.book import Book, Work
+from tasban.app.markbook.marker import Edition, Marker
+from tasban.lessons import loading
+from tasban.lessons.editions import Translator
+from tasban.lessons.entries import Answer, Entry, Vote, is_practice
+from tasban.lessons.hand_in import LONGEST_TITLE, HandIn, Task, earlier_tasks
+from tasban.lessons.marking.matching import match
+from tasban.lessons.marking.wording import is_respelt
+
+_LOST = "lost"
+"""An id that no entry has. It keeps a copy of format 1 ahead of a room with fewer answers."""
+
+
+class _Tasks(NamedTuple):
+    present: list[Task]
+    """Those that the lesson asks, with the marks that it gives."""
+    earlier: list[Task]
+
+
+def room_key(room: RoomState) -> str:
+    """Not its id, which another rooms.sqlite would give to another room."""
+    return f"{room.code}-{room.created:.0f}"
+
+
+def _answers(own: PupilsWork) -> list[Stored]:
+    return [stored for stored in own.stored if not isinstance(stored.entry.value, Vote)]
+
+
+def work_id(room: RoomState, own: PupilsWork, known: Collection[str]) -> str | None:
+    """Return the id of a pupil's work in the markbook, or None if they have done none.
+
+    It names their first entry, since a restored room may give their alias to another pupil.
+    """
+    if not (answers := _answers(own)):
+        return None
+    in_format_1 = f"{room_key(room)}:{own.pupil.number}"
+    return in_format_1 if in_format_1 in known else f"{in_format_1}-{answers[0].entry.id}"
+
+
+def _tasks(entries: Sequence[Entry], room: RoomState, edition: Edition | None) -> _Tasks:
+    steps = edition.lesson.steps if edition else []
+    translate = loading.translator(edition.lesson) if edition else Translator()
+    matched = match(entries, steps, room.seed, translate)
+    present = [Task.at(step, own) for step, own in matched.by_step.items() if own]
+    return _Tasks(present, earlier_tasks(matched))
+
+
+def _copied_ids(work: Work, stored: Sequence[Stored]) -> set[str]:
+    """Return the ids of the entries that some work holds. Format 1 tells only how many it has."""
+    if work.entries or not work.made.tasks:
+        return set(work.entries)
+    copied = sum(len(task.tries) for task in work.made.tasks)
+    there = sum(isinstance(each.entry.value, Answer) for each in stored)
+    return {each.entry.id for each in stored} | ({_LOST} if there < copied else set())
+
+
+def _has_lost_some(work: Work, own: PupilsWork) -> bool:
+    """Return whether the room is older than its copy, as it is after a restore."""
+    stored = _answers(own)
+    return not _copied_ids(work, stored) <= {each.entry.id for each in stored}
+
+
+def _is_the_same_question(task: Task, other: Task) -> bool:
+    return task.step == other.step or is_respelt(task.question, other.question)
+
+
+def _copied_anew(work: Work, tasks: _Tasks, room: RoomState) -> Work:
+    """In a closed room, a question that has since been rewritten keeps its last mark."""
+    scored = [] if room.open else [task for task in work.made.tasks if task.counts and task.tries]
+    kept = [t for t in scored if not any(_is_the_same_question(t, now) for now in tasks.present)]
+    earlier = [t for t in tasks.earlier if not any(_is_the_same_question(t, old) for old in kept)]
+    every = (*tasks.present, *kept, *earlier)
+    unchecked = (index for index in range(len(tasks.present), len(every)) if every[index].tries)
+    return replace(work, made=replace(work.made, tasks=every), unchecked=tuple(unchecked))
+
+
+def _with_more(work: Work, more: Sequence[Task], edition: Edition | None) -> Work:
+    """Return work that keeps all its own tasks, with some more, and with its present marks."""
+    begun = [task for task in work.made.tasks if task.tries or task.said]
+    work = replace(work, made=replace(work.made, tasks=(*begun, *more)))
+    if edition is None:
+        return marking.unmarked(work)
+    return marking.marked(work, edition.lesson, edition.lesson.steps)
+
+
+def _followed(work: Work, own: PupilsWork, room: RoomState, edition: Edition | None) -> Work:
+    """Return a pupil's work as the room has it, with whatever the room has lost since."""
+    stored = _answers(own)
+    copied, entries = _copied_ids(work, stored), [each.entry for each in stored if not each.struck]
+    if edition and not _has_lost_some(work, own):
+        work = _copied_anew(work, _tasks(entries, room, edition), room)
+    else:
+        newer = _tasks([entry for entry in entries if entry.id not in copied], room, edition)
+        work = _with_more(work, [*newer.present, *newer.earlier], edition)
+    return replace(work, entries=tuple(sorted(copied | {each.entry.id for each in stored})))
+
+
+def _blank(name: str, own: PupilsWork, room: RoomState, edition: Edition | None) -> Work:
+    lesson, title, lang = room.lesson, room.lesson, room.lang
+    if edition:
+        lesson, lang = edition.lesson.name, edition.lesson.lang
+        title = edition.lesson.title.text(lang)
+    made = HandIn(
+        lesson, title[:LONGEST_TITLE], lang, "lesson", room.seed, (), "", int(room.created)
+    )
+    return Work(name, made, room=room_key(room), alias=own.pupil.number, notebook=room.lesson)
+
+
+def _scored(
+    works: Sequence[Work], before: Collection[Work], room: RoomState, edition: Edition | None
+) -> list[Work]:
+    """Score each pupil out of the questions that the room reached: those that anybody answered."""
+    present, earlier = set[str](), dict[str, str]()
+    for work in works:
+        for index, task in enumerate(work.made.tasks):
+            if index in work.unchecked:
+                earlier.setdefault(task.step, task.question)
+            elif task.tries:
+                present.add(task.step)
+    was_scored = {name for work in before for name in marking.scored_names(work)}
+    if edition is None:
+        unscored = {task.step for work in before for task in work.made.tasks} - was_scored
+        reached, kept = {}, {name for name in earlier if not is_practice(name)} - unscored
+    else:
+        in_lesson = marking.questions_in(edition.lesson.steps)
+        reached = {name: question for name, question in in_lesson.items() if name in present}
+        # In mid-class, an edit replaces a question. Afterwards, it is for the next class.
+        kept = set() if room.open else was_scored - present
+    changed = {name: question for name, question in earlier.items() if name in kept}
+    return [marking.out_of(work, reached | changed, changed) for work in works]
+
+
+def _signed(work: Work, edition: Edition) -> Work:
+    """Return work that says which lesson has marked it."""
+    made = replace(work.made, lesson=edition.lesson.name)
+    return replace(work, made=made, notebook=edition.notebook.name, lesson_version=edition.version)
+
+
+def edition_for(book: Book, room: RoomState, marker: Marker) -> Edition | None:
+    """Return a room's lesson. Its copy knows the lesson by name, should its file be renamed."""
+    copies = (work for work in book.works if work.room == room_key(room) and work.notebook)
+    known = (edition for work in islice(copies, 1) for edition in marker.editions_for(work))
+    return marker.edition(room.lesson, room.lang) or next(known, None)
+
+
+def with_room(book: Book, room: RoomState, pupils: Sequence[PupilsWork], marker: Marker) -> Book:
+    """Return a class with a room's answers as they now stand.
+
+    Work leaves the copy only if the teacher has removed its pupil, or struck it out.
+    """
+    key, edition = room_key(room), edition_for(book, room, marker)
+    before = {work.id: work for work in book.works if work.room == key}
+    works, removed = dict[str, Work](), dict(book.removed)
+    known = {*before, *book.deleted, *removed}
+    for own in pupils:
+        name = work_id(room, own, known)
+        if name is None or name in book.deleted:
+            continue
+        work = before.get(name) or _blank(name, own, room, edition)
+        if own.pupil.removed and not _has_lost_some(work, own):
+            removed.setdefault(name, work.pupil)
+        else:
+            work = replace(work, pupil=removed.pop(name, work.pupil))
+            works[name] = _followed(work, own, room, edition)
+    for name in before.keys() - works.keys() - removed.keys():  # The room has lost these pupils.
+        works[name] = _with_more(before[name], [], edition)
+    scored = _scored(list(works.values()), before.values(), room, edition)
+    if edition:
+        scored = [_signed(work, edition) for work in scored]
+        for work in scored:
+            marker.learn(work)
+    kept = tuple(work for work in book.works if work.id not in removed)
+    return replace(book, works=kept, removed=removed).with_works(scored, marker.phrases)

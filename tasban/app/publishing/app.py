@@ -1,0 +1,233 @@
+"""Start the server: listen, say where, and keep the kernels tended until told to stop."""
+
+import asyncio
+import contextlib
+import logging
+import re
+import signal
+import sys
+import threading
+import webbrowser
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from tornado.web import Application
+
+from tasban.app.publishing import (
+    assets,
+    backup,
+    console,
+    editing,
+    exporting,
+    front,
+    joining,
+    kernel_filter,
+    listener,
+    markbook,
+    pages,
+    printing,
+    system,
+    teacher,
+    voila,
+)
+from tasban.app.publishing.access import SharedSite
+from tasban.app.publishing.class_site import ClassSite
+from tasban.app.publishing.data_folder import announce_address, holding
+from tasban.app.publishing.lab_process import LabProcess
+from tasban.app.publishing.pool import Pool
+from tasban.app.publishing.room_socket import RoomSocket
+from tasban.app.publishing.secret import redirect_file
+from tasban.app.publishing.site import Options, Site
+from tasban.app.publishing.voila import Publisher
+from tasban.app.publishing.web import NotFound, QuietHandler
+from tasban.text import InputError
+from tasban.ui.assets import plotly_script
+
+log = logging.getLogger("tasban")
+
+_TEND_SECONDS = 0.4
+_SITES: dict[str, type[Site]] = {"alone": Site, "share": SharedSite, "class": ClassSite}
+
+
+def _open_browser(redirect: Path, url: str) -> None:
+    def try_to_open() -> None:
+        with contextlib.suppress(webbrowser.Error):
+            if webbrowser.open(redirect.as_uri()):
+                return
+        print(f"No browser could be opened. Open one yourself, and go to {url}", flush=True)
+
+    threading.Thread(target=try_to_open, daemon=True).start()
+
+
+def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
+    return [
+        ("", front.FrontHandler),
+        (r"join(?:/([^/]*))?", joining.JoinHandler),
+        ("teacher", teacher.SignInHandler),
+        ("class", teacher.StartClassHandler),
+        ("class/close", teacher.CloseRoomHandler),
+        ("check", teacher.CheckHandler),
+        ("markbook", markbook.MarkbookHandler),
+        ("api/markbook", markbook.MarkbookSocket),
+        ("backup", backup.BackupPage),
+        ("backup/file", backup.DownloadHandler),
+        ("api/backup/(check|restore)", backup.UploadHandler),
+        (r"page/(.+)", pages.PageHandler),
+        (r"sheet/(.+)/(plan|worksheet|key)", printing.SheetHandler),
+        (r"homework/(.+)", printing.HomeworkHandler),
+        (r"edit/(.+)", editing.EditHandler),
+        (r"api/edit/(.+)", editing.LabHandler),
+        ("export", exporting.ExportHandler),
+        ("api/export", exporting.PrepareHandler),
+        (r"api/export/([\w.-]+)", exporting.PartHandler),
+        (r"api/claim/(.+)", pages.ClaimHandler),
+        (r"api/room/(.+)", RoomSocket),
+        ("api/ping", QuietHandler),
+        *voila.routes(publisher),
+    ]
+
+
+def _address(options: Options) -> str:
+    return options.listen or (listener.LOOPBACK if options.mode == "alone" else listener.EVERYWHERE)
+
+
+def _local_url(site: Site) -> str:
+    options = site.options
+    host = "127.0.0.1" if options.listen in (None, "0.0.0.0") else options.listen
+    return f"http://{host}:{site.port}{options.base}"
+
+
+def _teachers_link(site: Site) -> str:
+    """Return the address that signs a browser in as the teacher."""
+    return f"{_local_url(site)}teacher#{quote(site.secret)}"
+
+
+def _announce(site: Site) -> None:
+    """Say where the server is, and how the teacher gets in."""
+    options = site.options
+    announce_address(options.data_folder, options.public_url or _local_url(site))
+    lines = [f"Tasban is running at {_local_url(site)}"]
+    if not options.hub:
+        if isinstance(site, SharedSite):
+            reach = "" if options.public_url else " (this address works on this network only)"
+            lines.append(f"Others open {site.urls[0]}{reach}")
+        lines += [
+            f"The teacher opens {_teachers_link(site)}",
+            f"The teacher's secret is {site.secret}. Keep this window off the projector.",
+            'In another browser, press "For the teacher" on the home page, and type it.',
+        ]
+    lines.append("Keep this window open. Press Ctrl+C to stop.")
+    print("\n".join(lines), flush=True)
+
+
+class _Server:
+    def __init__(self, options: Options, more_routes: list[tuple[Any, ...]]) -> None:
+        self.site = site = _SITES[options.mode](options)
+        self._sockets = listener.bind(_address(options), options.port)
+        site.port = self._sockets[0].getsockname()[1]
+        self.publisher = Publisher(site)
+        site.pool = pool = Pool(self.publisher, options.limits, self._has_space_for_a_kernel)
+        self._lab = site.shelf.own and LabProcess(site.shelf.own)
+        settings: dict[str, Any] = self.publisher.settings | {
+            "site": site,
+            "publisher": self.publisher,
+            "markbook": markbook.Host(options.data_folder, options.folder),
+            "lab": self._lab,
+            "start_class": self._start_class,
+            "default_handler_class": NotFound,
+            "compress_response": True,
+            "log_function": lambda _handler: None,
+            "websocket_max_message_size": kernel_filter.MOST_BYTES,
+            "ws_ping_interval": 15_000,
+            "ws_ping_timeout": 60_000,
+        }
+        base, routes = re.escape(options.base), [*more_routes, *_routes(self.publisher)]
+        self._app = Application([(base + path, *rest) for path, *rest in routes], **settings)
+        self.listener = listener.Listener(self._app, lambda: len(pool.kernels))
+        self._app.settings["listener"] = self.listener
+        self._changing = self._app.settings["changing"] = asyncio.Lock()
+
+    def _has_space_for_a_kernel(self) -> bool:
+        """ZeroMQ can abort the whole process when it runs out of files."""
+        needed = system.SOCKETS_A_KERNEL + listener.HEADROOM
+        if self.listener.spare < needed:
+            self.listener.close_idle()
+        return self.listener.spare >= needed
+
+    async def _start_class(self) -> None:
+        async with self._changing:
+            if isinstance(before := self.site, ClassSite):
+                return
+            site = ClassSite(replace(before.options, mode="class"))
+            site.port, site.pool = before.port, before.pool
+            sockets, is_moving = None, _address(site.options) != _address(before.options)
+            if is_moving:
+                await self.listener.close()
+                try:
+                    sockets = listener.bind(_address(site.options), site.port)
+                except InputError:
+                    self.listener.open(listener.bind(_address(before.options), site.port))
+                    raise
+            # Before anybody else can connect. The kernels so far would show lessons' answers.
+            self.site = self.publisher.site = self._app.settings["site"] = site
+            for kernel in list(site.pool.kernels):
+                site.pool.drop(kernel)
+            if sockets:
+                self.listener.open(sockets)
+            await site.start()
+            _announce(site)
+
+    async def run(self) -> None:
+        stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+        for name in {"SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
+            number = getattr(signal, name)
+            if signal.getsignal(number) != signal.SIG_IGN or name == "SIGTERM":  # As under nohup.
+                signal.signal(number, lambda *_frame: loop.call_soon_threadsafe(stopping.set))
+        assets.compressed(plotly_script())
+        temporary_files = contextlib.ExitStack()
+        try:
+            await self.site.start()
+            self.listener.open(self._sockets)
+            _announce(self.site)
+            if self.site.options.browser:
+                link = _teachers_link(self.site)
+                redirect = temporary_files.enter_context(redirect_file(self.site.data, link))
+                _open_browser(redirect, link)
+            while not stopping.is_set():
+                try:
+                    await self.site.tend()
+                except (InputError, OSError) as error:  # A notebook is unreadable for now.
+                    log.debug("%s", error)
+                await asyncio.sleep(_TEND_SECONDS)
+        finally:
+            temporary_files.close()
+            await self.listener.close()
+            await self.site.stop()
+            await self.publisher.close()
+            if self._lab:
+                await self._lab.stop()
+
+
+async def _serve(options: Options) -> None:
+    routes = []
+    if options.hub:
+        from tasban.app.publishing import hub  # Only a Hub's machine has its package.
+
+        options, routes = hub.under_hub(options), hub.ROUTES
+    with holding(options.data_folder):
+        await _Server(options, routes).run()
+
+
+@console.never_blocking()
+def serve(options: Options) -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    # Tornado mistakes Jupyter's ping settings for its own, and warns at every visit.
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
+    system.switch_threads_quickly()
+    if sys.platform == "win32":  # ZeroMQ needs a selector loop.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_serve(options))
+    else:
+        asyncio.run(_serve(options))

@@ -1,0 +1,92 @@
+"""Scripts and styles: compressed once, and cached by browsers until one of them changes."""
+
+import asyncio
+import gzip
+import hashlib
+import mimetypes
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from tornado.web import HTTPError, RequestHandler
+
+from tasban.app.website.frame import style
+from tasban.ui.assets import STATIC, joined, plotly_script, script
+
+OURS = Path(__file__).with_name("static")
+_TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry often has these wrong.
+
+
+@cache
+def _own() -> dict[str, str]:
+    """Our style sheet and our scripts, each put together so that it takes one request."""
+    room = f"{script()}\n{joined(OURS / 'pupil.js', OURS / 'wall.js', OURS / 'room.js')}"
+    dashboard = joined(
+        STATIC / "polyfills.js",
+        STATIC / "charts.js",
+        STATIC / "storage.js",
+        OURS / "pupil.js",
+        OURS / "voila.js",
+        OURS / "site.js",
+    )
+    scripts = {
+        "page.js": dashboard,
+        "room.js": room,
+        "markbook.js": f"{room}\n{joined(OURS / 'dropping.js')}",
+    }
+    return {
+        "page.css": style() + joined(OURS / "markbook.css"),
+        **{
+            name: f"if (!window.tasbanTooOld) (() => {{\n{js}\n}})();"
+            for name, js in scripts.items()
+        },
+    }
+
+
+@cache
+def stamp() -> str:
+    """A part of every asset's URL."""
+    packages = "".join(map(version, ["voila", "plotly", "anywidget", "jupyterlab_widgets"]))
+    return hashlib.sha256("".join([packages, *_own().values()]).encode()).hexdigest()[:10]
+
+
+def url(base: str, path: str) -> str:
+    return f"{base}assets/{stamp()}/{path}"
+
+
+@cache
+def compressed(path: Path) -> "asyncio.Future[bytes]":
+    loop = asyncio.get_running_loop()
+    return loop.run_in_executor(None, lambda: gzip.compress(path.read_bytes(), 6))
+
+
+class AssetHandler(RequestHandler):
+    def initialize(self, folders: Mapping[str, Sequence[str]]) -> None:
+        self.folders = folders
+
+    def _find(self, shelf: str, name: str) -> Path:
+        if (shelf, name) == ("plotly", "plotly.min.js"):
+            return plotly_script()
+        plain = all(part.strip(". ") for part in name.split("/"))
+        for folder in self.folders.get(shelf, []) if plain else []:
+            if (path := Path(folder, name)).is_file():
+                return path
+        raise HTTPError(404)
+
+    async def get(self, shelf: str, name: str) -> None:
+        path = None if shelf == "site" and name in _own() else self._find(shelf, name)
+        kind = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
+        self.set_header("Content-Type", kind or "application/octet-stream")
+        self.set_header("Cache-Control", "public, max-age=31536000, immutable")
+        self.set_header("Vary", "Accept-Encoding")
+        if path is None:
+            self.write(_own()[name])
+        elif "gzip" in self.request.headers.get("Accept-Encoding", ""):
+            self.set_header("Content-Encoding", "gzip")
+            self.write(await compressed(path))
+        else:
+            self.write(path.read_bytes())
+
+    def compute_etag(self) -> None:
+        return None

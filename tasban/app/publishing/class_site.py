@@ -1,0 +1,212 @@
+"""A server during a class: who is in the room, and the tabs that are linked to its process."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Protocol
+
+from tornado.web import RequestHandler
+
+from tasban.app.classroom.school import IN_CLASS
+from tasban.app.classroom.state import Pupil, RoomState
+from tasban.app.publishing.access import SharedSite
+from tasban.app.publishing.guessing import Guesses
+from tasban.app.publishing.pool import Kernel
+from tasban.app.publishing.room.messages import (
+    FromRoom,
+    Join,
+    Joined,
+    NeedsKernel,
+    Refuse,
+    Roster,
+    Say,
+    Settings,
+    Sit,
+)
+from tasban.app.publishing.room.process import RoomProcess
+from tasban.app.publishing.room.views import is_held_in_room
+from tasban.app.publishing.site import MOST_IN_COOKIE, PUPILS_COOKIE, Options
+from tasban.engine.games import GAMES
+from tasban.notebooks import Notebook
+from tasban.text import InputError, Words, _
+
+TEACHER = "teacher"
+NOT_ALLOWED = 4003
+"""The websocket close code that tells a page to ask the server where it belongs."""
+_SPARE_KERNELS = 4
+_TRY_AGAIN = _("That did not get through. Try again.")
+
+
+def tab_name(pupil: Pupil) -> str:
+    """Return the name by which a tab says which pupil it is. Without the cookie it opens nothing.
+
+    A pupil's number would not do, since the next room gives it to somebody else.
+    """
+    return sha256(f"tab:{pupil.token}".encode()).hexdigest()[:16]
+
+
+class Tab(Protocol):
+    sit: Sit
+    heard: float
+
+    def say(self, text: str, *, is_reply: bool = False) -> None: ...
+    def hang_up(self, code: int = ..., reason: Words | None = None) -> None: ...
+
+
+class ClassSite(SharedSite):
+    """Pages go only to the teacher and the open room's pupils. It never opens the store."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.process = RoomProcess(self._hear, self._on_death)
+        self.guesses = Guesses()
+        self.tabs: dict[int, Tab] = {}
+        self.numbers = itertools.count(1)
+        self.room: RoomState | None = None
+        self._by_token: dict[str, Pupil] = {}
+        self.by_ticket: dict[str, Pupil] = {}
+        """The pupil that each join form has made, in case that form is sent again."""
+        self._joining: dict[int, asyncio.Future[Pupil | Words]] = {}
+        self._with_kernels: set[Notebook] = set()
+
+    async def start(self) -> None:
+        options = self.options
+        address = self.port, options.listen, options.public_url
+        self.process.start(Settings(self.data, self.shelf.own, *address))
+        await self.process.settled.wait()
+
+    async def stop(self) -> None:
+        await self.process.stop()
+        self._on_death()  # After a restore, pages link up with the next process.
+
+    @property
+    def class_in_progress(self) -> RoomState | None:
+        return self.room
+
+    # The room's process
+
+    def _hear(self, message: FromRoom) -> None:
+        match message:
+            case Roster(room, pupils):
+                was, self.room = self.room, room
+                self._by_token = {pupil.token: pupil for pupil in pupils if pupil.token}
+                # A closed room's pupils stay, and are told. They leave when another opens.
+                for tab in list(self.tabs.values()) if room and room != was else ():
+                    if tab.sit.pupil and not self.may_see(tab.sit.pupil, tab.sit.page):
+                        tab.hang_up(NOT_ALLOWED)
+            case Joined(number, result) if number in self._joining:
+                self._joining.pop(number).set_result(result)
+            case Say(seat, text, is_reply) if seat in self.tabs:
+                self.tabs[seat].say(text, is_reply=is_reply)
+            case Refuse(seat, reason) if seat in self.tabs:
+                self.tabs[seat].hang_up(reason=reason)
+            case NeedsKernel(seat) if seat in self.tabs:
+                tab = self.tabs[seat]
+                if notebook := self.shelf.find(tab.sit.page, tab.sit.lang):
+                    self._with_kernels.add(notebook)
+                    tab.say(json.dumps({"kernel": True}))
+
+    def _on_death(self) -> None:
+        for tab in list(self.tabs.values()):
+            tab.hang_up(reason=self.process.trouble)
+        while self._joining:
+            self._joining.popitem()[1].set_result(_TRY_AGAIN)
+
+    async def running(self) -> None:
+        await self.process.settled.wait()
+        if self.process.trouble:
+            raise InputError(self.process.trouble)
+
+    async def join(self, room: RoomState, ticket: str, device: str) -> Pupil:
+        await self.running()
+        number = next(self.numbers)
+        self._joining[number] = joined = asyncio.Future[Pupil | Words]()
+        self.process.send(Join(number, room.id, ticket, device))
+        if isinstance(result := await joined, Words):
+            raise InputError(result)
+        if ticket:
+            self.by_ticket[ticket] = result
+        return result
+
+    # Pupils
+
+    def with_code(self, code: str) -> Pupil | None:
+        return next((pupil for pupil in self._by_token.values() if pupil.code == code), None)
+
+    def in_room(self, handler: RequestHandler) -> list[Pupil]:
+        return [self._by_token[token] for token in self.tokens(handler) if token in self._by_token]
+
+    def remember_pupil(self, handler: RequestHandler, pupil: Pupil) -> None:
+        tokens = dict.fromkeys(filter(None, [pupil.token, *self.tokens(handler)]))
+        self.remember(handler, PUPILS_COOKIE, ".".join([*tokens][:MOST_IN_COOKIE]))
+
+    def may_see(self, pupil: Pupil, page: str) -> bool:
+        room = self.room
+        if not room or pupil.room != room.id:
+            return False
+        return page == room.lesson or (room.explorers and page.removesuffix("-rules") in GAMES)
+
+    def pupils_at(self, handler: RequestHandler, page: str) -> list[Pupil]:
+        """Return the pupils of this browser who may see a page."""
+        return [pupil for pupil in self.in_room(handler) if self.may_see(pupil, page)]
+
+    def pupil_of_tab(self, handler: RequestHandler, page: str) -> Pupil | None:
+        """Return the pupil whom a tab names, or for a new tab the browser's only one.
+
+        Where it could be somebody else, the answer is None: work must not go to the wrong pupil.
+        """
+        candidates = self.pupils_at(handler, page)
+        if name := handler.get_query_argument("pupil", ""):
+            candidates = [pupil for pupil in candidates if tab_name(pupil) == name]
+        return candidates[0] if len(candidates) == 1 else None
+
+    def may_read(self, handler: RequestHandler, notebook: Notebook) -> bool:
+        return self.is_teacher(handler) or bool(self.pupils_at(handler, notebook.name))
+
+    def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:
+        return self.is_teacher(handler)  # A worksheet's later questions give earlier answers away.
+
+    # Kernels, for dashboards and for what a lesson's notebook shows beside the lesson
+
+    def _visitors(
+        self, handler: RequestHandler, notebook: Notebook, pupils: list[Pupil]
+    ) -> list[str]:
+        """Return those of some pupils, and of the teacher if here, who may have this kernel."""
+        names = [pupil.token for pupil in pupils if pupil.token]
+        if self.is_teacher(handler):
+            names.append(TEACHER)
+        return [name for name in names if self.may_open(name, notebook)]
+
+    def may_claim(self, handler: RequestHandler, notebook: Notebook) -> bool:
+        """Return whether anybody who uses this browser may have a kernel for a notebook."""
+        return bool(self._visitors(handler, notebook, self.in_room(handler)))
+
+    def visitor(self, handler: RequestHandler, notebook: Notebook) -> str | None:
+        pupil = self.pupil_of_tab(handler, notebook.name)
+        return next(iter(self._visitors(handler, notebook, [pupil] if pupil else [])), None)
+
+    def owns(self, handler: RequestHandler, kernel: Kernel) -> bool:
+        return kernel.owner in self._visitors(handler, kernel.notebook, self.in_room(handler))
+
+    def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
+        if is_held_in_room(notebook) and notebook not in self._with_kernels:
+            return False
+        if visitor == TEACHER:
+            return True
+        room, pupil = self.room, self._by_token.get(visitor or "")
+        if not room or not pupil or pupil.removed or not self.may_see(pupil, notebook.name):
+            return False
+        # A teacher's own explorer cannot show a vote or a pause, so its pupils go to the lesson.
+        return notebook.name == room.lesson or not (room.vote or room.paused)
+
+    def kernels_for(self, visitor: str) -> int:
+        return 8 if visitor == TEACHER else 2
+
+    def environment(self, notebook: Notebook) -> Mapping[str, str]:
+        return {IN_CLASS: "1"} if is_held_in_room(notebook) else {}
+
+    def spares(self) -> Mapping[Notebook, int]:
+        notebook = self.room and self.shelf.find(self.room.lesson, self.room.lang)
+        return {notebook: _SPARE_KERNELS} if notebook in self._with_kernels else {}

@@ -1,0 +1,231 @@
+"""The teacher's page for exporting. Without Node, their browser compiles what it carries."""
+
+import asyncio
+import json
+import tempfile
+import zipfile
+from base64 import b64encode
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tornado.http1connection import HTTP1Connection
+from tornado.web import HTTPError, stream_request_body
+
+from tasban.app.export import page, parts
+from tasban.app.export.order import NotAcceptedError, Order
+from tasban.app.publishing.assets import OURS
+from tasban.app.publishing.room.worker import Worker
+from tasban.app.publishing.web import TeacherHandler, apart
+from tasban.app.website.frame import as_script
+from tasban.engine.games import GAMES
+from tasban.engine.slow_work import one_at_a_time
+from tasban.lessons import loading
+from tasban.lessons.homework import has_homework
+from tasban.text import LANGUAGES, InputError, Words, _
+from tasban.ui.assets import joined
+from tasban.ui.assets import script as script_of_views
+from tasban.ui.markup import Child, Raw, el
+
+TITLE = _("Publish without a server")
+_MOST_MEGABYTES, _SECONDS_FOR_AN_UPLOAD = 30, 600
+_WORDS = {
+    "fetching": _("Getting Python for browsers ready. The first time, this needs the internet."),
+    "compiling": _("Preparing it, so that pages start sooner. This is done once."),
+    "writing": _("Writing the pages…"),
+    "accept": _("Include these files"),
+    "cancel": _("Cancel"),
+    "cancelled": _("Nothing was exported."),
+    "lost": _("Tasban did not answer. Check that it is still running, and try again."),
+}
+
+
+def _told(work: Callable[[], dict[str, Any]], lang: str) -> dict[str, Any]:
+    try:
+        return work()
+    except NotAcceptedError as question:
+        return {"question": question.words.text(lang), "files": question.files}
+    except InputError as error:
+        return {"trouble": error.words.text(lang)}
+    except OSError as error:
+        told = _("The export could not be written: {reason}", reason=str(error.strerror or error))
+        return {"trouble": told.text(lang)}
+
+
+@one_at_a_time(maxsize=1)
+def _parts() -> parts.Parts:
+    return parts.Parts()
+
+
+def _prepared() -> dict[str, Any]:
+    made = parts.Parts()
+    made.compile_with_node()
+    described = page.described(made.all(), as_files=True)
+    return {"parts": described, "uncompiled": made.uncompiled}
+
+
+def _exported(order: Order, lang: str) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        made = order.make(None if order.page else Path(folder, "tasban-site.zip"), Path(folder))
+        content = made.out.read_bytes()
+    notes: list[Words] = [_("{name} is in your downloads.", name=made.out.name)]
+    notes += [_("Left out: {reason}", reason=reason) for reason in made.left_out]
+    notes += made.notes
+    if made.own_files:
+        notes.append(_("It holds these files too: {names}", names=", ".join(made.own_files)))
+    told = [note.text(lang) for note in notes]
+    return {"file": [made.out.name, b64encode(content).decode()], "notes": told}
+
+
+class _ForTheTeacher(TeacherHandler):
+    async def answer(self, work: Callable[[], dict[str, Any]]) -> None:
+        """In a process of its own, since it runs every notebook."""
+
+        def elsewhere() -> Any:
+            with closing(Worker()) as worker:
+                return worker(_told, work, self.lang)
+
+        self.set_header("Content-Type", "application/json")
+        self.finish(json.dumps(await asyncio.to_thread(elsewhere)))
+
+
+class ExportHandler(_ForTheTeacher):
+    def _pages(self) -> Child:
+        shelf = self.site.shelf
+        lessons = loading.course(shelf, self.lang)
+        groups: dict[Words, list[tuple[str, Child]]] = {
+            _("Lessons"): [(f"page/{nb.name}", made.title) for nb, made in lessons.items()],
+            _("Homework"): [
+                (f"homework/{nb.name}", [_("Homework"), ": ", made.title])
+                for nb, made in lessons.items()
+                if has_homework(made)
+            ],
+            _("Explore"): [(f"page/{n}", g.title) for n, g in GAMES.items() if n in shelf.pages()],
+            _("Your notebooks"): [
+                (f"page/{nb.name}", nb.name)
+                for nb in shelf.all(self.lang)
+                if not nb.is_ours and not loading.is_lesson(nb)
+            ],
+        }
+        return [
+            el(
+                "optgroup",
+                [el("option", el("span", told).text(self.lang), value=v) for v, told in own],
+                label=label,
+            )
+            for label, own in groups.items()
+            if own
+        ]
+
+    def _form(self, title: Words, told: Words, button: Words, *fields: Child) -> Child:
+        languages = (
+            el("option", name, value=lang, selected=lang == self.lang)
+            for lang, name in LANGUAGES.items()
+        )
+        return el(
+            "form.tb-card",
+            el("h2", title),
+            el("p", told),
+            fields,
+            el("label.tb-row", el("span", _("Opens in")), el("select", languages, name="language")),
+            el("div", el("button.tb-primary", button)),
+            el("div.tb-column", role="status"),
+        )
+
+    async def get(self) -> None:
+        picker = el("select", await apart(self._pages), name="page", style="max-width:100%")
+        one = self._form(
+            _("One file"),
+            _(
+                "One lesson, homework or explorer, in a file of about 15 MB. Send it by messenger: "
+                "it opens in a browser on a computer or an Android phone, with no internet. An "
+                "iPhone or iPad only previews a file, so those pupils need a link to the site."
+            ),
+            _("Make the file"),
+            el("label.tb-column", el("span", _("Which page")), picker),
+        )
+        keys = el(
+            "select",
+            el("option", _("Leave them out"), value=""),
+            el("option", _("Put them in"), value="yes"),
+            name="keys",
+        )
+        site = self._form(
+            _("A whole site"),
+            _(
+                "Every page in both languages, as a zip file. Unpack it onto your school's site, "
+                "a learning platform or GitHub Pages, and send pupils the link. This is the way "
+                "for iPhones and iPads."
+            ),
+            _("Make the site"),
+            el("label.tb-row", el("span", _("Plans and keys")), keys),
+        )
+        settings = {
+            "words": {name: words.text(self.lang) for name, words in _WORDS.items()},
+            "export": self.link("export"),
+            "prepare": self.link("api/export"),
+            "parts": f"{self.base}api/export/",
+        }
+        script = (
+            f"const site = {as_script(settings).markup};\n{script_of_views()}\n{page.python()}\n"
+        )
+        note = _(
+            "Lessons and homework end by handing in, for your markbook. They are practice and not "
+            "an exam: a keen pupil can read the key from the page."
+        )
+        body = [
+            self.header(TITLE, "export"),
+            el("div.tb-pair", one, site),
+            el("p", note),
+            el("script", Raw(script + joined(OURS / "export.js"))),
+        ]
+        self.show(TITLE, body)
+
+    async def post(self) -> None:
+        kind, _slash, name = self.get_body_argument("page", "").partition("/")
+        lang = self.get_body_argument("language", self.lang)
+        if lang not in LANGUAGES or (name and name not in self.site.shelf.pages()):
+            raise HTTPError(404)
+        keys = bool(self.get_body_argument("keys", ""))
+        # The very names that the teacher saw, so that a notebook edited since cannot add to them.
+        accepted = frozenset(self.get_body_arguments("accepted", strip=False))
+        own, is_homework = self.site.shelf.own, kind == "homework"
+        order = Order(name or None, own, lang, is_homework, keys, accepted=accepted)
+        await self.answer(partial(_exported, order, self.lang))
+
+
+class PrepareHandler(_ForTheTeacher):
+    async def post(self) -> None:
+        await self.answer(_prepared)
+
+
+@stream_request_body
+class PartHandler(_ForTheTeacher):
+    """A part as it stands, and a pack that the teacher's browser has compiled."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._body = bytearray()
+        connection = self.request.connection
+        assert isinstance(connection, HTTP1Connection)
+        connection.set_max_body_size(_MOST_MEGABYTES * 10**6)
+        # The server may be far away, and the usual limit is meant for small forms.
+        connection.set_body_timeout(_SECONDS_FOR_AN_UPLOAD)
+
+    def data_received(self, chunk: bytes) -> None:
+        self._body += chunk
+
+    async def get(self, file: str) -> None:
+        found = await apart(lambda: _parts().one(file.partition("-")[0]))
+        if found.file != file:
+            raise HTTPError(404)
+        self.set_header("Content-Type", "application/octet-stream")
+        self.finish(found.gzipped)
+
+    async def post(self, kind: str) -> None:
+        try:
+            await apart(lambda: _parts().take_compiled({kind: bytes(self._body)}))
+        except (ValueError, KeyError, zipfile.BadZipFile):
+            raise HTTPError(400) from None

@@ -1,0 +1,122 @@
+"""The server's short address."""
+
+from tasban.app.classroom import addresses
+from tasban.app.classroom.controls import title_of
+from tasban.app.classroom.live import ROOM_CLOSED
+from tasban.app.publishing import editing, exporting
+from tasban.app.publishing.access import SharedSite
+from tasban.app.publishing.class_site import ClassSite
+from tasban.app.publishing.joining import JoinHandler
+from tasban.app.publishing.web import apart, language_of
+from tasban.app.website.home import TITLE, Home
+from tasban.lessons import loading
+from tasban.text import InputError, _, n_
+from tasban.text.dates import date_and_time
+from tasban.ui.markup import Child, Raw, el
+
+
+class FrontHandler(JoinHandler):
+    """In a class, the short address leads pupils to the room, and only the teacher to the rest."""
+
+    @property
+    def lang(self) -> str:
+        is_joining = isinstance(self.site, ClassSite) or self.site.is_waiting_pupil(self)
+        return super().lang if is_joining and not self.site.is_teacher(self) else language_of(self)
+
+    def _must_wait(self) -> bool:
+        return self.site.is_waiting_pupil(self) and not self.site.is_teacher(self)
+
+    async def get(self, code: str | None = None) -> None:
+        if self.site.options.hub and "/hub/" in self.request.headers.get("Referer", ""):
+            self.redirect(self.link("teacher"))  # A teacher whom the Hub has just signed in.
+        elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
+            self._ask("", ROOM_CLOSED if "closed" in self.request.arguments else None)
+        else:
+            home = Home(
+                self.site.shelf,
+                self.lang,
+                self.link,
+                self._has,
+                self.teaching(),
+                self.site.is_teacher(self),
+            )
+            drawn = await apart(lambda: el("div", home.draw()).children)
+            self.site.welcome(self)
+            script = self.site.may_edit(self) and el("script", Raw(editing.RELOAD_ON_RETURN))
+            self.show(TITLE, [await apart(self._offer_to_resume), drawn], head=script)
+
+    def _offer_to_resume(self) -> Child:
+        site = self.site
+        if site.left_open is None or not site.is_teacher(self):
+            return None
+        room, pupils = site.left_open.room, len(site.left_open.tokens)
+        try:
+            title: Child = title_of(loading.find(site.shelf, room.lesson, self.lang), "b")
+        except InputError:
+            title = el("b", el("bdi", room.lesson))
+        about: list[Child] = [
+            date_and_time(room.created, self.lang),
+            n_("{n} pupil", "{n} pupils", pupils),
+        ]
+        return el(
+            "form.tb-card",
+            el("h2", _("A room was open when Tasban stopped")),
+            el("p", title, ([" — ", part] for part in about)),
+            el("p", _("Resume it, and every pupil returns to their place.")),
+            el(
+                "div.tb-row",
+                el("button.tb-primary", _("Resume the class")),
+                el("button", _("Close the room"), formaction=self.link("class/close")),
+            ),
+            method="post",
+            action=self.link("class"),
+        )
+
+    def _has(self, path: str) -> bool:
+        kind = path.partition("/")[0]
+        is_paper = kind in ("sheet", "homework")
+        may_print = is_paper and self.site.may_print(self, answers=not path.endswith("/worksheet"))
+        return kind == "page" or may_print or (kind == "edit" and self.site.may_edit(self))
+
+    def teaching(self) -> Child:
+        if not self.site.is_teacher(self):
+            return [self._shared_address(), self.link_to_sign_in()]
+        markbook = el("a.tb-link", _("Markbook"), href=self.link("markbook"))
+        export = el("a.tb-link", exporting.TITLE, href=self.link("export"))
+        backup = el("a.tb-link", _("Backup"), href=self.link("backup"))
+        return [self._the_class(), el("div.tb-row", export, markbook, backup)]
+
+    def _the_class(self) -> Child:
+        """How a class is started or reached from here."""
+        site = self.site
+        if isinstance(site, ClassSite):
+            return el(
+                "div",
+                el("a.tb-link", _("Teacher's desk"), href=self.link("page/teacher")),
+            )
+        start = el(
+            "form.tb-row",
+            el("button", _("Start a class")),
+            el(
+                "span.tb-small",
+                _("Pupils' phones on this network can then join, with a room code."),
+            ),
+            method="post",
+            action=self.link("class"),
+        )
+        check = el("a.tb-link", _("Can phones reach this computer?"), href=self.link("check"))
+        return self._shared_address(el("div", check), start) or start
+
+    def _shared_address(self, *beside: Child) -> Child:
+        """Draw the address that others open, if the server is shared."""
+        site = self.site
+        if not isinstance(site, SharedSite):
+            return None
+        local = not site.options.public_url and el(
+            "p", _("This address works on this network only.")
+        )
+        return el(
+            "div.tb-row",
+            addresses.qr_code(site.urls[0]),
+            el("div.tb-column", addresses.short(site.urls[0]), local, beside),
+        )

@@ -1,0 +1,68 @@
+"""JupyterLab as a server's child. It says where it listens, and ends when its input closes."""
+
+import json
+import os
+import secrets
+import sys
+import threading
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, DictLoader, Environment
+
+from tasban.app.publishing import lab
+
+_FLAGS = [
+    "--no-browser",
+    "--ServerApp.ip=127.0.0.1",
+    "--ServerApp.port=8899",  # Or the next free one. A tab left open finds it there again.
+    "--ServerApp.log_level=ERROR",  # It would print its token in the server's window.
+    "--LabApp.log_level=ERROR",
+    "--LabApp.expose_app_in_browser=True",  # For the script below.
+]
+_SAVE_ON_LEAVING = """<script>
+addEventListener("blur", () => {
+  for (const { context } of window.jupyterapp?.shell.widgets("main") ?? []) {
+    if (context?.model.dirty) context.save();
+  }
+});
+</script></body>"""
+
+
+def _save_on_leaving(templates: Environment) -> None:
+    """JupyterLab stops with Tasban's window, and a teacher must leave its tab to close that."""
+    assert templates.loader
+    page = templates.loader.get_source(templates, "index.html")[0]
+    with_script = DictLoader({"index.html": page.replace("</body>", _SAVE_ON_LEAVING)})
+    templates.loader = ChoiceLoader([with_script, templates.loader])
+
+
+def main(folder: Path) -> None:
+    # Kernels must inherit neither pipe.
+    parent, answer = os.fdopen(os.dup(0), "rb", buffering=0), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    token = secrets.token_hex(24)
+    flags = [*lab.prepare(folder), *_FLAGS, f"--IdentityProvider.token={token}"]
+
+    from jupyterlab.labapp import LabApp
+
+    server = LabApp.initialize_server(flags)
+    _save_on_leaving(server.web_app.settings["lab_jinja2_env"])
+
+    def stop_with_the_parent() -> None:
+        parent.read()
+        server.io_loop.add_callback(server.stop)
+
+    def announce() -> None:
+        threading.Thread(target=stop_with_the_parent, daemon=True).start()
+        with answer:
+            print(
+                json.dumps([f"http://127.0.0.1:{server.port}{server.base_url}", token]), file=answer
+            )
+
+    server.io_loop.add_callback(announce)
+    server.start()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

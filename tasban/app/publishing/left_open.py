@@ -1,0 +1,36 @@
+"""A room that was open when Tasban last stopped, until the teacher resumes or closes it."""
+
+import contextlib
+from pathlib import Path
+from typing import NamedTuple
+
+from tasban.app.classroom.state import RoomState
+from tasban.app.classroom.store import Store
+from tasban.text import InputError, _
+
+WAIT = _(
+    "The teacher's computer has restarted, and your work is saved. Wait for your teacher: this "
+    "page will come back by itself."
+)
+
+
+class LeftOpen(NamedTuple):
+    room: RoomState
+    tokens: frozenset[str]
+    """Those of its pupils."""
+
+
+def find(data: Path) -> LeftOpen | None:
+    """Return the open room of a data folder. If the rooms are damaged, starting a class says so."""
+    if not (path := data / "rooms.sqlite").exists():
+        return None
+    with contextlib.suppress(InputError), contextlib.closing((store := Store(path)).database):
+        if (room := store.open_room()) and not room.rehearsal:
+            tokens = (pupil.token for pupil in store.pupils(room.id))
+            return LeftOpen(room, frozenset(filter(None, tokens)))
+    return None
+
+
+def close(data: Path) -> None:
+    with contextlib.closing((store := Store(data / "rooms.sqlite")).database):
+        store.set_open(None)
