@@ -12,12 +12,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 pytest_plugins = ["browsing"]
-# tests/test_labs.py runs the blank labs, without a kernel.
+# tests/labs/test_labs.py runs the blank labs, without a kernel.
 collect_ignore_glob = ["notebooks/labs/[0-9]*.ipynb"]
 
 
 def pytest_configure(config):
-    config.option.nbval_sanitize_with = config.rootpath / "tests" / "nbval.cfg"
+    config.option.nbval_sanitize_with = config.rootpath / "tests" / "support" / "nbval.cfg"
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -16,12 +16,12 @@ import urllib.request
 from pathlib import Path
 
 import psutil
+from tests.browsing import serving
+from tests.visiting import Visitor
 
 from tasban.app.classroom.state import Changes, RoomState
 from tasban.app.classroom.store import Store
 from tasban.lessons.entries import Entry, Vote
-from tests.browsing import serving
-from tests.visiting import Visitor
 
 ROOMS, PUPILS, ANSWERS = 200, 35, 60
 now = time.perf_counter

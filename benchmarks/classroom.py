@@ -17,11 +17,11 @@ import time
 from pathlib import Path
 
 import psutil
+from tests.browsing import PROJECTOR, Tab, chromium, serving
+from tests.visiting import Visitor
 
 from benchmarks.pages import counting_bytes
 from tasban.engine.games import GAMES
-from tests.browsing import PROJECTOR, Tab, chromium, serving
-from tests.visiting import Visitor
 from tests.widgets import text
 
 ROOT, BASELINE, LESSON = Path(__file__).parent.parent, "689aad2", "lesson-1"

@@ -5,11 +5,12 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from tests.browsing import BOUNCE_MS, PHONE, Tab, chromium
+from tests.file_hosts import hosting
+
 from benchmarks.pages import TAP, review
 from tasban.app.export import runtime
 from tasban.app.export.order import Order
-from tests.browsing import BOUNCE_MS, PHONE, Tab, chromium
-from tests.file_hosts import hosting
 
 ROUNDS = 3
 PAGES = {

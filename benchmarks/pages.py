@@ -13,12 +13,12 @@ from pathlib import Path
 
 import nbformat
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
+from tests.browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
 
 import tasban
 from tasban.engine.play import records
 from tasban.engine.play.bots import best
 from tasban.engine.play.match import Match, Player
-from tests.browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
 
 _PATIENCE, _MOST_FAILURES = 40, 5
 

@@ -7,19 +7,19 @@ import json
 import shutil
 import socket
 import subprocess
-from pathlib import Path
 
 import pytest
 from browsing import PROJECTOR, SCHOOL_HOST, free_port, running, serving, wait_until
 from exports import runtime_or_skip
 from file_hosts import self_signed
+from places import ROOT
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 from visiting import run_async
 
 from tasban.app.export import packs
 
-DEPLOY = Path(__file__).parent.parent / "deploy"
+DEPLOY = ROOT / "deploy"
 
 
 def needs(*programs):

@@ -10,15 +10,15 @@ import run
 
 TEST_TOOLS = ["axe-playwright-python", "hypothesis", "nbval", "playwright", "pytest"]
 TESTS = [
-    "tests/test_formulas.py",
-    "tests/test_jupyterlab.py",
-    "tests/test_laptops.py",
-    "tests/test_markbook_served.py",
-    "tests/test_own_dashboards.py",
-    "tests/test_plain_figures.py",
-    "tests/test_uploads.py",
-    "tests/test_widget_handlers.py",
-    "tests/test_browser_teaching.py::test_a_class_from_the_teachers_link_through_a_killed_server",
+    "tests/ui/test_formulas.py",
+    "tests/e2e/test_jupyterlab.py",
+    "tests/e2e/test_laptops.py",
+    "tests/e2e/test_markbook_served.py",
+    "tests/e2e/test_own_dashboards.py",
+    "tests/e2e/test_plain_figures.py",
+    "tests/lessons/test_uploads.py",
+    "tests/widgets/test_widget_handlers.py",
+    "tests/e2e/test_browser_teaching.py::test_a_class_from_the_teachers_link_through_a_killed_server",
 ]
 """These lean hardest on other packages: Jupyter, the server, formulas and spreadsheets."""
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from places import FIXTURES
 
 from tasban.app.backup import checking, restoring, saving
 from tasban.app.classroom import durable, schema
@@ -22,8 +23,6 @@ from tasban.app.classroom.store import Store
 from tasban.app.markbook import book
 from tasban.app.markbook.books import Books
 from tasban.text import InputError
-
-FIXTURES = Path(__file__).with_name("fixtures")
 
 
 def teacher(home, name):

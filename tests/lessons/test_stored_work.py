@@ -5,11 +5,11 @@ import shutil
 import sqlite3
 from fractions import Fraction
 from html import escape
-from pathlib import Path
 
 import pytest
 from learning import NUMBERS, alone, is_done, lesson, work
 from notebooks_of_users import write_notebook
+from places import FIXTURES
 from teaching import Class
 from widgets import arrive, frame, html, offered, press, stored, text, wake
 
@@ -19,7 +19,6 @@ from tasban.lessons.entries import Answer, Trials
 from tasban.lessons.steps.step import PARTS
 from tasban.notebooks import OURS, Shelf
 
-FIXTURES = Path(__file__).parent / "fixtures"
 COURSE = json.loads((FIXTURES / "course-format-1.json").read_bytes())
 ANSWERS = json.loads((FIXTURES / "course-rooms-answers.json").read_bytes())
 """The spreadsheet of each room in course-rooms-format-1.sqlite, as the release wrote it."""

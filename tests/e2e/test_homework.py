@@ -3,13 +3,13 @@ import re
 from collections import Counter
 from fractions import Fraction
 from itertools import pairwise, product
-from pathlib import Path
 
 import pytest
 from at_home import at_home, go
 from browsing import chromium, serving
 from learning import NUMBERS, alone, lesson, work
 from notebooks_of_users import LESSON, write_notebook
+from places import FIXTURES
 from visiting import Visitor, run_async
 from widgets import arrive, offered, press, text
 
@@ -20,8 +20,6 @@ from tasban.lessons.homework import own_questions, practice_of
 from tasban.lessons.homework_sheets import ClassSet
 from tasban.lessons.plan import plan
 from tasban.notebooks import Shelf
-
-FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def practising(*makers):

@@ -2,10 +2,10 @@
 
 import os
 import time
-from pathlib import Path
 
 import pytest
 from notebooks_of_users import replace_in, write_notebook
+from places import FIXTURES
 
 from tasban.lessons import copies, loading
 from tasban.lessons.editions import differences
@@ -107,7 +107,7 @@ def test_a_rewording_is_told_for_a_week(copied):
 
 
 def test_a_record_of_format_1_tells_which_step_was_reworded(tmp_path):
-    fixture = Path(__file__).parent / "fixtures" / "copy-format-1.json"
+    fixture = FIXTURES / "copy-format-1.json"
     (path := tmp_path / "my-mine.en.ipynb").write_bytes(fixture.read_bytes())
     replace_in(path, "Dice sum", "Add the dice")
     untouched = dict.fromkeys([copies.HEADING, "a", "b", "guess", "talk", "why"], False)

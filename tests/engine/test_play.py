@@ -1,8 +1,8 @@
 import json
 import random
-from pathlib import Path
 
 import pytest
+from places import FIXTURES
 from playing import switches, tables
 from widgets import (
     arrive,
@@ -26,7 +26,6 @@ from tasban.engine.play.match import Match, Player, keyed_throw
 from tasban.engine.play.review import review
 from tasban.engine.play.scoring import StrategyScore
 
-FIXTURES = Path(__file__).parent / "fixtures"
 SHORT = "game=tasban&ships=3.15.1,2.234.2"
 
 

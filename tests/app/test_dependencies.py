@@ -5,17 +5,16 @@ import re
 import sys
 import tomllib
 from importlib import metadata
-from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name, parse_wheel_filename
 from packaging.version import Version
+from places import ROOT
 
 import run
 from tasban.app.export import runtime
 
-ROOT = Path(__file__).parent.parent
 RECIPE = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 NEEDED, EXTRAS = RECIPE["project"]["dependencies"], RECIPE["project"]["optional-dependencies"]
 

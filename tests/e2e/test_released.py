@@ -11,12 +11,12 @@ import ipywidgets
 import plotly.graph_objects as go
 import pytest
 from browsing import serving
+from places import FIXTURES
 
 import tasban
 from tasban import lessons
 from tasban.app.cli import main
 
-FIXTURES = Path(__file__).parent / "fixtures"
 START = "game=tasban&held=555&left=2&goal=alike:4"
 
 ARGUMENTS = {

@@ -12,7 +12,6 @@ import zipfile
 from dataclasses import replace
 from functools import cache
 from html import unescape
-from pathlib import Path
 
 import pytest
 from at_home import at_home, do, hand_in, homework, whole_lesson
@@ -22,6 +21,7 @@ from keeping_marks import Markbook
 from learning import NUMBERS, work
 from notebooks_of_users import LESSON, replace_in, write_notebook
 from openpyxl import load_workbook
+from places import FIXTURES
 from teaching import Class
 from widgets import arrive, html, offered, press, tap, text, wake
 
@@ -36,7 +36,6 @@ from tasban.notebooks import Shelf
 from tasban.text import InputError
 from tasban.text.files import as_xlsx
 
-FIXTURES = Path(__file__).parent / "fixtures"
 ASK = """
 from fractions import Fraction as F
 from tasban.lessons import Wrong

@@ -2,16 +2,16 @@
 
 import io
 import re
-from pathlib import Path
 
 import pytest
+from places import FIXTURES
 from widgets import finish_jobs, press, text
 
 import tasban
 from tasban.app.cli import main
 from tasban.text.numbers import Numeral
 
-RECORD = Path(__file__).parent / "fixtures" / "tasban-format-1.txt"
+RECORD = FIXTURES / "tasban-format-1.txt"
 
 
 @pytest.mark.parametrize(

@@ -8,16 +8,14 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from pathlib import Path
 
 import pytest
 from browsing import running
 from hatchling.builders.wheel import WheelBuilder
+from places import ROOT
 
 from tasban.engine.play import records
 from tasban.lessons import paper
-
-ROOT = Path(__file__).parent.parent
 
 
 def test_the_wheel_serves_from_outside_the_checkout(tmp_path):

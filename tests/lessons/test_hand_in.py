@@ -5,13 +5,13 @@ import textwrap
 import zlib
 from base64 import b32encode
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from at_home import at_home, do, go, hand_in, homework, whole_lesson
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from learning import NUMBERS, alone, lesson
+from places import FIXTURES
 from widgets import arrive, offered, press, stored, text
 
 from tasban.lessons import Lesson
@@ -23,7 +23,6 @@ from tasban.text import InputError
 from tasban.text.numbers import localised
 from tasban.text.typed_json import to_plain
 
-FIXTURES = Path(__file__).parent / "fixtures"
 SENT = (FIXTURES / "hand-in-homework-format-1.txt").read_text(encoding="utf-8-sig")
 
 

@@ -10,6 +10,7 @@ import pytest
 from browsing import PHONE, PROJECTOR, SCHOOL_HOST, free_port, serving
 from learning import NUMBERS, lesson, taps
 from openpyxl import load_workbook
+from places import FIXTURES
 from playwright.sync_api import expect
 
 from tasban.lessons import plan
@@ -132,9 +133,7 @@ def test_a_game_against_a_bot_a_reload_and_the_review(site, tab):
         visitor.click(visitor.page.locator(".tb-choices button").first)
     visitor.sees("Ship 1: The opening roll")
     visitor.tap("new")
-    visitor.page.set_input_files(
-        "[type=file]", Path(__file__).parent / "fixtures" / "tasban-format-1.txt"
-    )
+    visitor.page.set_input_files("[type=file]", FIXTURES / "tasban-format-1.txt")
     visitor.sees("decisions gave away")
     assert visitor.flaws() == []
     with visitor.context.expect_page() as opening:
