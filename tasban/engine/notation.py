@@ -7,7 +7,7 @@ from dataclasses import fields as dataclass_fields
 from urllib.parse import parse_qsl
 
 from tasban.engine.position import Goal, P, Position
-from tasban.text import InputError, Listing, Words, _, quoted, tidy
+from tasban.text import InputError, Listing, Words, _, normalise, quoted
 
 MAX_LENGTH = 2000
 
@@ -53,7 +53,10 @@ def split_query(notation: str) -> list[tuple[str, str]]:
             )
         )
     query = re.sub(r"^[^=&]*\?", "", notation).partition("#")[0]
-    pairs = [(tidy(name), tidy(value)) for name, value in parse_qsl(query, keep_blank_values=True)]
+    pairs = [
+        (normalise(name), normalise(value))
+        for name, value in parse_qsl(query, keep_blank_values=True)
+    ]
     return [pair for pair in pairs if any(pair)]
 
 

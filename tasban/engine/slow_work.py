@@ -19,7 +19,7 @@ def use_worker(worker: Worker) -> None:
     _worker = worker
 
 
-def apart(work: Callable[..., T], *arguments: object) -> T:
+def in_worker(work: Callable[..., T], *arguments: object) -> T:
     """It may run in another process, so it must change nothing, and only give its result."""
     return cast(T, _worker(work, *arguments))
 

@@ -17,7 +17,7 @@ from tasban.lessons.entries import Answer, Entry, Trials
 from tasban.lessons.marking.matching import Matched
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Step, values
-from tasban.text import InputError, _, tidy
+from tasban.text import InputError, _, normalise
 from tasban.text.typed_json import from_plain, to_plain
 
 FORMAT = 1
@@ -125,7 +125,7 @@ def clean_name(typed: str) -> str:
 def _unpacked(version: int, written: str) -> HandIn:
     if version > FORMAT:
         raise InputError(_("It is from a newer Tasban. Update Tasban to read it."))
-    letters = re.sub("[^a-z2-7]", "", tidy(written))
+    letters = re.sub("[^a-z2-7]", "", normalise(written))
     # The packed data knows its own end and has a checksum, so what follows it does no harm.
     packed = b32decode(letters + "a" * (-len(letters) % 8), casefold=True)
     unpacker = zlib.decompressobj()

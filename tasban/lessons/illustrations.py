@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from tasban.engine.games import GAMES
-from tasban.text import InputError, Listing, Words, _, quoted, tidy
+from tasban.text import InputError, Listing, Words, _, normalise, quoted
 from tasban.ui.formulas import tex
 from tasban.ui.markup import Element, el
 from tasban.ui.prose import Prose, check_formulas
@@ -68,7 +68,7 @@ def _picture(shows: Words, name: str, folder: Path) -> Words:
 
 def _dice(mark: str, written: str) -> Words:
     names, dice = [], []
-    for symbol in tidy(written).replace(",", ""):
+    for symbol in normalise(written).replace(",", ""):
         if not (game := next((game for game in GAMES.values() if game.face_of(symbol)), None)):
             known = Listing(dict.fromkeys("".join(g.symbols for g in GAMES.values())), either=True)
             raise InputError(

@@ -12,7 +12,7 @@ from tasban.lessons.editions import EDITIONS, Translator, differences
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.running import Run, is_running, run
 from tasban.notebooks import OURS, Notebook, Shelf, notebooks_in
-from tasban.text import InputError, Listing, Words, _, quoted, tidy
+from tasban.text import InputError, Listing, Words, _, normalise, quoted
 from tasban.ui.markup import el
 
 _NAMES_A_LESSON = re.compile(
@@ -168,7 +168,7 @@ def mismatch(lesson: Lesson) -> Words | None:
 
 def notebook_named(shelf: Shelf, name: str, lang: str) -> Notebook | None:
     """By its page's name, or by its number in our course."""
-    return shelf.find(name, lang) or shelf.find(f"lesson-{tidy(name)}", lang)
+    return shelf.find(name, lang) or shelf.find(f"lesson-{normalise(name)}", lang)
 
 
 def find(shelf: Shelf, name: str, lang: str) -> Lesson:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tasban.dice import FACES
 from tasban.rolls.cells import count_in
-from tasban.text import tidy
+from tasban.text import normalise
 
 _RARE = 0.005
 _ROWS_TO_BE_SURE = 6
@@ -97,7 +97,7 @@ def summaries_of(columns: Sequence[Sequence[str]]) -> Iterator[list[set[float]]]
 def chance_of_matching(row: Sequence[str], summaries: list[list[set[float]]]) -> float | None:
     """Return the chance that dice match a summary as this row does, or None if it does not."""
     try:
-        values = [round(float(tidy(cell).replace(",", ".")), 9) for cell in row]
+        values = [round(float(normalise(cell).replace(",", ".")), 9) for cell in row]
     except ValueError:
         return None
     matched = [summary for summary in summaries if all(map(set.__contains__, summary, values))]

@@ -16,7 +16,7 @@ from tasban.rolls.tallies import find_tallies
 from tasban.rolls.throws import find_throws
 from tasban.spreadsheets import Spreadsheet
 from tasban.spreadsheets.limits import LimitError, in_time
-from tasban.text import InputError, _, tidy
+from tasban.text import InputError, _, normalise
 
 MOST_CANDIDATES = 200
 MOST_VERDICTS = 12
@@ -146,7 +146,7 @@ def _different_dice(file: Spreadsheet, candidate: Candidate) -> list[Candidate]:
         if _follows_from_the_dice(file, candidate.block, column):
             continue
         parts = split_by(file, candidate, column)
-        if any(_DICE_NOTATION.fullmatch(tidy(part.heading)) for part in parts):
+        if any(_DICE_NOTATION.fullmatch(normalise(part.heading)) for part in parts):
             return parts
         counts = [part.dice.counts for part in parts]
         if not candidate.slip and arithmetic.come_from_different_dice(counts):

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from tasban.spreadsheets import UNSAVED
-from tasban.text import tidy, whole
+from tasban.text import normalise, whole
 
 WORM = "worms?|[کك]ِ?رم"
 MOST_COUNTED = 1_000_000
@@ -44,7 +44,9 @@ def count_kinds(kinds: str, wanted: str) -> int:
 @_cached
 def _symbols(cell: str) -> str:
     """Return a cell's digits and worms run together, or nothing if it is not made of those."""
-    words = [tidy(word) for word in unicodedata.normalize("NFKC", cell.translate(_PIPS)).split()]
+    words = [
+        normalise(word) for word in unicodedata.normalize("NFKC", cell.translate(_PIPS)).split()
+    ]
     text = re.sub(WORM, "w", " ".join(words)).strip("'\"=[]() ")
     if re.fullmatch(r"\d([.,]\d+)?e\+?0?\d", text, re.ASCII):
         text = str(float(text.replace(",", ".")))
@@ -74,7 +76,7 @@ def count_in(cell: str) -> int | None:
 @_cached
 def face_named(cell: str) -> int:
     """Return the face that a heading could name, as "5", "5s", "fives" and "Side 5" do, or 0."""
-    text = tidy(cell)
+    text = normalise(cell)
     numbers = re.findall(r"\d+", _symbols(cell) or text)
     if len(numbers) == 1:
         return whole(numbers[0], 1, 6) or 0
@@ -90,7 +92,7 @@ def kind_of(cell: str) -> Kind:
         return Kind.BLANK
     if (faces := dice_in(cell)) and len(faces) != 2:  # 12 and 33 are far likelier numbers.
         return Kind.DIE if len(faces) == 1 else Kind.THROW
-    text = tidy(cell)
+    text = normalise(cell)
     is_decimal = re.fullmatch(r"[-+]?\d*[.,]?\d+%?", text)
     is_garbled = text.isalnum() and 4 <= len(re.findall(r"\d", text)) == len(text) - 1
     if _symbols(cell) or is_decimal or is_garbled or cell == UNSAVED:
@@ -104,4 +106,4 @@ def kind_of(cell: str) -> Kind:
 @_cached
 def stem(heading: str) -> str:
     """Return a heading without its number or letter: "Die 1" and "Die B" have the same stem."""
-    return tidy(re.sub(r"\d+(st|nd|rd|th)?|\b[A-Za-z]\b", "#", heading))
+    return normalise(re.sub(r"\d+(st|nd|rd|th)?|\b[A-Za-z]\b", "#", heading))

@@ -2,7 +2,7 @@
 
 from tasban.text.language import DIRECTION, LANGUAGES, Words, check_language
 from tasban.text.messages import InputError, Listing, Text, _, n_, quoted
-from tasban.text.numbers import Number, Percent, Ratio, Signed, half_up, tidy, whole
+from tasban.text.numbers import Number, Percent, Ratio, Signed, half_up, normalise, whole
 
 __all__ = [
     "DIRECTION",
@@ -19,7 +19,7 @@ __all__ = [
     "check_language",
     "half_up",
     "n_",
+    "normalise",
     "quoted",
-    "tidy",
     "whole",
 ]

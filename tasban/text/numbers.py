@@ -26,7 +26,7 @@ def ascii_digits(typed: str) -> str:
     return typed.translate(_TO_ASCII)
 
 
-def tidy(typed: str) -> str:
+def normalise(typed: str) -> str:
     """What somebody typed, in ASCII digits and lower case, without spaces or invisible marks."""
     visible = (c for c in typed if not c.isspace() and unicodedata.category(c) != "Cf")
     return ascii_digits("".join(visible)).lower()
@@ -36,7 +36,7 @@ def whole(typed: str, low: int, high: int, *, blank: str = "") -> int | None:
     """The whole number that somebody typed, if it is one from low to high."""
     if len(typed) > _LONGEST_NUMBER or re.search(r"\d\s+\d", typed):
         return None
-    number = tidy(typed) or blank
+    number = normalise(typed) or blank
     if number.isascii() and number.isdecimal() and low <= int(number) <= high:
         return int(number)
     return None

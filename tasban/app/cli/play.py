@@ -17,7 +17,7 @@ from tasban.app.cli.common import (
     whole_number,
 )
 from tasban.engine.progress import progress_bar
-from tasban.text import _, half_up, tidy
+from tasban.text import _, half_up, normalise
 from tasban.text.numbers import Numeral
 from tasban.ui.markup import el
 
@@ -131,7 +131,7 @@ def _tournament(arguments: argparse.Namespace) -> None:
     from tasban.engine.play.bots import bot
     from tasban.engine.play.tournament import Standings, play_part, table_for
 
-    bots, games, lang = tidy(arguments.bots).split(","), arguments.games, arguments.lang
+    bots, games, lang = normalise(arguments.bots).split(","), arguments.games, arguments.lang
     for name in bots:
         bot(name, None)
     play = partial(play_part, table_for(arguments.notation, len(bots)), bots, seed=arguments.seed)

@@ -19,26 +19,26 @@ from tasban.rolls.candidates import Candidate
 from tasban.rolls.choice import Choice, NamedDice
 from tasban.rolls.text import read_file
 from tasban.spreadsheets import Spreadsheet, letter, limits
-from tasban.text import InputError, Listing, Number, Percent, Words, _, quoted, tidy
+from tasban.text import InputError, Listing, Number, Percent, Words, _, normalise, quoted
 from tasban.text.messages import Lines
 
 
 def _numbers(typed: str) -> list[range]:
     """Read a list such as 2-9,12."""
-    parts = [part.split("-") for part in tidy(typed).split(",")]
+    parts = [part.split("-") for part in normalise(typed).split(",")]
     if any(len(ends) > 2 or not re.fullmatch("[0-9]{1,7}", end) for ends in parts for end in ends):
         raise argparse.ArgumentTypeError("use a list such as 2-9,12")
     return [range(int(ends[0]), int(ends[-1]) + 1) for ends in parts]
 
 
 def _column(typed: str) -> int:
-    if not re.fullmatch("[a-z]{1,3}", letters := tidy(typed)):
+    if not re.fullmatch("[a-z]{1,3}", letters := normalise(typed)):
         raise argparse.ArgumentTypeError("name columns by their letters, as in B-G,I")
     return sum((ord(c) - ord("a") + 1) * 26**place for place, c in enumerate(letters[::-1])) - 1
 
 
 def _columns(typed: str) -> list[range]:
-    parts = [part.split("-", 1) for part in tidy(typed).split(",")]
+    parts = [part.split("-", 1) for part in normalise(typed).split(",")]
     return [range(_column(ends[0]), _column(ends[-1]) + 1) for ends in parts]
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
-from tasban.text import tidy
+from tasban.text import normalise
 
 MOST_PUPILS = 200
 
@@ -15,7 +15,7 @@ _BETWEEN_WORDS = re.compile(r"[\s,،]+")
 
 def key(name: str) -> str:
     """The same whatever the case, the spaces, the digits and the keyboard."""
-    return tidy(unicodedata.normalize("NFKC", name)).casefold().translate(_SAME_LETTERS)
+    return normalise(unicodedata.normalize("NFKC", name)).casefold().translate(_SAME_LETTERS)
 
 
 def orders(name: str) -> set[str]:

@@ -12,7 +12,7 @@ from tornado.web import HTTPError
 from tasban.app.publishing import lab
 from tasban.app.publishing.assets import OURS
 from tasban.app.publishing.lab_process import LabProcess
-from tasban.app.publishing.web import Handler, apart
+from tasban.app.publishing.web import Handler, in_thread
 from tasban.lessons import copies, loading
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import InputError, _
@@ -72,7 +72,7 @@ class _Editing(Handler):
         return process
 
     async def own_edition(self, name: str) -> Notebook:
-        return await apart(partial(_own_edition, self.lab.folder, name, self.lang))
+        return await in_thread(partial(_own_edition, self.lab.folder, name, self.lang))
 
 
 class EditHandler(_Editing):

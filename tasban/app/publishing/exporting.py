@@ -18,7 +18,7 @@ from tasban.app.export import page, parts
 from tasban.app.export.order import NotAcceptedError, Order
 from tasban.app.publishing.assets import OURS
 from tasban.app.publishing.room.worker import Worker
-from tasban.app.publishing.web import TeacherHandler, apart
+from tasban.app.publishing.web import TeacherHandler, in_thread
 from tasban.app.website.frame import as_script
 from tasban.engine.games import GAMES
 from tasban.engine.slow_work import one_at_a_time
@@ -135,7 +135,7 @@ class ExportHandler(_ForTheTeacher):
         )
 
     async def get(self) -> None:
-        picker = el("select", await apart(self._pages), name="page", style="max-width:100%")
+        picker = el("select", await in_thread(self._pages), name="page", style="max-width:100%")
         one = self._form(
             _("One file"),
             _(
@@ -218,7 +218,7 @@ class PartHandler(_ForTheTeacher):
         self._body += chunk
 
     async def get(self, file: str) -> None:
-        found = await apart(lambda: _parts().one(file.partition("-")[0]))
+        found = await in_thread(lambda: _parts().one(file.partition("-")[0]))
         if found.file != file:
             raise HTTPError(404)
         self.set_header("Content-Type", "application/octet-stream")
@@ -226,6 +226,6 @@ class PartHandler(_ForTheTeacher):
 
     async def post(self, kind: str) -> None:
         try:
-            await apart(lambda: _parts().take_compiled({kind: bytes(self._body)}))
+            await in_thread(lambda: _parts().take_compiled({kind: bytes(self._body)}))
         except (ValueError, KeyError, zipfile.BadZipFile):
             raise HTTPError(400) from None

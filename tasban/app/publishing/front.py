@@ -7,7 +7,7 @@ from tasban.app.publishing import editing, exporting
 from tasban.app.publishing.access import SharedSite
 from tasban.app.publishing.class_site import ClassSite
 from tasban.app.publishing.joining import JoinHandler
-from tasban.app.publishing.web import apart, language_of
+from tasban.app.publishing.web import in_thread, language_of
 from tasban.app.website.home import TITLE, Home
 from tasban.lessons import loading
 from tasban.text import InputError, _, n_
@@ -40,10 +40,10 @@ class FrontHandler(JoinHandler):
                 self.teaching(),
                 self.site.is_teacher(self),
             )
-            drawn = await apart(lambda: el("div", home.draw()).children)
+            drawn = await in_thread(lambda: el("div", home.draw()).children)
             self.site.welcome(self)
             script = self.site.may_edit(self) and el("script", Raw(editing.RELOAD_ON_RETURN))
-            self.show(TITLE, [await apart(self._offer_to_resume), drawn], head=script)
+            self.show(TITLE, [await in_thread(self._offer_to_resume), drawn], head=script)
 
     def _offer_to_resume(self) -> Child:
         site = self.site

@@ -13,7 +13,7 @@ from tasban.app.publishing.class_site import ClassSite, tab_name
 from tasban.app.publishing.guessing import TooManyTriesError
 from tasban.app.publishing.listener import HEADROOM
 from tasban.app.publishing.web import Handler
-from tasban.text import LANGUAGES, InputError, Words, _, tidy
+from tasban.text import LANGUAGES, InputError, Words, _, normalise
 from tasban.ui.markup import Child, el
 
 _REMOVED = _(
@@ -43,7 +43,7 @@ class JoinHandler(Handler):
 
     async def _look_up(self, typed: str) -> tuple[RoomState, Pupil | None]:
         """A room by its code, or a pupil's place by their own."""
-        school, bare = self.school, tidy(typed[:60]).replace("-", "")
+        school, bare = self.school, normalise(typed[:60]).replace("-", "")
         await school.running()
 
         def found() -> tuple[RoomState, Pupil | None] | None:

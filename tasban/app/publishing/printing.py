@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from tornado.web import HTTPError
 
-from tasban.app.publishing.web import Handler, apart
+from tasban.app.publishing.web import Handler, in_thread
 from tasban.lessons import Lesson, homework_sheets, loading, plan
 from tasban.lessons.homework import practice_of
 from tasban.text import InputError, Words, _, whole
@@ -35,7 +35,7 @@ class _PaperHandler(Handler):
         notebook = loading.notebook_named(self.site.shelf, name, self.lang)
         if notebook is None:
             raise HTTPError(404)
-        return await apart(partial(loading.load, notebook))
+        return await in_thread(partial(loading.load, notebook))
 
 
 class SheetHandler(_PaperHandler):
@@ -43,7 +43,7 @@ class SheetHandler(_PaperHandler):
         if not self.site.may_print(self, answers=kind != "worksheet"):
             raise HTTPError(403)
         make = plan.SHEETS[kind][1]
-        self.finish(await apart(partial(make, await self.lesson(name))))
+        self.finish(await in_thread(partial(make, await self.lesson(name))))
 
 
 class HomeworkHandler(_PaperHandler):
@@ -70,14 +70,14 @@ class HomeworkHandler(_PaperHandler):
             self.set_status(400)
             await self._ask(name, lesson, error.words)
             return
-        made = await apart(partial(homework_sheets.ClassSet.of, lesson, *numbers))
+        made = await in_thread(partial(homework_sheets.ClassSet.of, lesson, *numbers))
         match self.get_query_argument("show", ""):
             case "sheets":
-                self.finish(await apart(made.sheets))
+                self.finish(await in_thread(made.sheets))
             case "key":
-                self.finish(await apart(made.key))
+                self.finish(await in_thread(made.key))
             case _:
-                self._send_zip(name, await apart(made.files))
+                self._send_zip(name, await in_thread(made.files))
 
     def _send_zip(self, name: str, sheets: dict[str, str]) -> None:
         packed = io.BytesIO()
@@ -102,7 +102,7 @@ class HomeworkHandler(_PaperHandler):
             "form.tb-card",
             el("h2", lesson.title),
             trouble and el("p.tb-notice", trouble),
-            el("p", await apart(partial(_variety, lesson))),
+            el("p", await in_thread(partial(_variety, lesson))),
             el(
                 "p",
                 _(

@@ -18,7 +18,7 @@ from tasban.app.publishing.pool import Kernel, Limits, Pool
 from tasban.app.publishing.secret import load_secret
 from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook, Shelf
-from tasban.text import tidy
+from tasban.text import normalise
 
 _VISITOR_COOKIE = "tasban-visitor"
 _TEACHER_COOKIE = "tasban-teacher"
@@ -147,7 +147,7 @@ class Site:
 
     def is_secret(self, typed: str) -> bool:
         """It is far too long to guess, so wrong tries are free, and lock nobody out."""
-        given, wanted = (tidy(text).replace("-", "").encode() for text in (typed, self.secret))
+        given, wanted = (normalise(text).replace("-", "").encode() for text in (typed, self.secret))
         return secrets.compare_digest(given, wanted)
 
     def sign_in(self, handler: RequestHandler) -> None:

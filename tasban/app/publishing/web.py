@@ -48,7 +48,7 @@ def language_of(handler: RequestHandler) -> str:
     return next((lang for lang in (asked, preferred) if lang in LANGUAGES), "en")
 
 
-async def apart(work: Callable[[], T]) -> T:
+async def in_thread(work: Callable[[], T]) -> T:
     """For work that runs notebooks, which would stop every phone's messages."""
     return await asyncio.get_running_loop().run_in_executor(_SLOW_WORK, work)
 

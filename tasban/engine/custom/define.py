@@ -14,7 +14,7 @@ from tasban.engine.custom.values import Values
 from tasban.engine.custom.words import OwnWords, Said, names_in
 from tasban.engine.games import GAMES, OWN_GAMES
 from tasban.engine.progress import progress_bar
-from tasban.text import LANGUAGES, tidy
+from tasban.text import LANGUAGES, normalise
 from tasban.ui.games.custom.drawing import Drawn
 from tasban.ui.markup import el
 
@@ -58,7 +58,7 @@ def dice_game(
 
 
 def _in_notation(name: str) -> str:
-    short = tidy("-".join(re.findall(r"\w+", name))) if isinstance(name, str) else ""
+    short = normalise("-".join(re.findall(r"\w+", name))) if isinstance(name, str) else ""
     if not 0 < len(short) <= 60:
         raise ValueError(f"name: give the game a name of 1 to 60 letters or digits, not {name!r}")
     return f"my-{short}" if short in GAMES else short

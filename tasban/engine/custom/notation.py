@@ -9,12 +9,12 @@ from tasban.engine.custom.graph import CHOICE, ROLL
 from tasban.engine.custom.position import OwnPosition
 from tasban.engine.notation import Fields, refuse
 from tasban.engine.position import Move
-from tasban.text import InputError, _, quoted, tidy
+from tasban.text import InputError, _, normalise, quoted
 
 
 def tokens(names: Iterable[Any], mark: str) -> list[str]:
     """How names are typed. One that would be blank, or the same as another, goes by its place."""
-    plain = [re.sub(r"[^\w:-]", "", tidy(str(name)).replace(".", "_")) for name in names]
+    plain = [re.sub(r"[^\w:-]", "", normalise(str(name)).replace(".", "_")) for name in names]
     often = Counter(plain)
     return [
         token if token and often[token] == 1 else f"~{mark}{place}"

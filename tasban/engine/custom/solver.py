@@ -36,8 +36,12 @@ class OwnSolver(Solver[OwnPosition]):
     def ranking(self, position: OwnPosition, values: Mapping[Move, float]) -> list[Move]:
         """Among equal moves, the first is one that gets on with the game."""
         order, steps = ranked(values), self._graph.steps(position.node)
-        dawdles = dict(zip(values, self._values.dawdles[steps.start : steps.stop], strict=False))
-        order.insert(0, order.pop(next(n for n, move in enumerate(order) if not dawdles[move])))
+        delays_the_end = dict(
+            zip(values, self._values.delays_the_end[steps.start : steps.stop], strict=False)
+        )
+        order.insert(
+            0, order.pop(next(n for n, move in enumerate(order) if not delays_the_end[move]))
+        )
         return order
 
     def best_step(self, position: OwnPosition) -> Transition:

@@ -53,7 +53,7 @@ class Values:
         order: Array = self._rounds(sizes)
         self.loops: Array = order < 0
         """Whether a loop lies ahead of a node."""
-        self.dawdles: Array = np.zeros(len(self._leads_to), bool)
+        self.delays_the_end: Array = np.zeros(len(self._leads_to), bool)
         """Steps as good as the best, but further from an end. Taking them may go on for ever."""
         if not self.loops.any():
             self._sweep(self._layers(order))
@@ -139,8 +139,8 @@ class Values:
         good = ~is_move | (costs <= least(costs) + _NEAR * self._scale)
         to_an_end = self._rounds(has_steps, good)
         far = np.where(good & (to_an_end[later] >= 0), to_an_end[later], len(to_an_end))
-        self.dawdles = is_move & good & (far > least(far)) & self.loops[owners]
-        best = good & ~self.dawdles
+        self.delays_the_end = is_move & good & (far > least(far)) & self.loops[owners]
+        best = good & ~self.delays_the_end
         moves = np.flatnonzero(best & is_move)
         best[moves[1:][np.diff(owners[moves]) == 0]] = False  # One move of each choice is enough.
         return best, to_an_end < 0

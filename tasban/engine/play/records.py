@@ -6,7 +6,7 @@ from tasban.engine import games
 from tasban.engine.play.bots import bot
 from tasban.engine.play.match import Match, Player
 from tasban.engine.position import ROLL, Move, Position
-from tasban.text import InputError, _, quoted, tidy
+from tasban.text import InputError, _, normalise, quoted
 from tasban.text.files import decode, refuse_if_over
 
 FORMAT = 1
@@ -46,7 +46,7 @@ def write(match: Match) -> str:
 
 
 def _check_version(line: str) -> None:
-    found = re.fullmatch(r"tasbanrecord:?v?(\d{1,9})", tidy(line.partition("#")[0]), re.ASCII)
+    found = re.fullmatch(r"tasbanrecord:?v?(\d{1,9})", normalise(line.partition("#")[0]), re.ASCII)
     if not found or not int(found[1]):
         raise InputError(
             _("a record starts with the line {line}.", line=f'"tasban record {FORMAT}"')
@@ -62,7 +62,7 @@ def _check_version(line: str) -> None:
 
 def _start(line: str, near: Position) -> Match:
     key, _colon, notation = line.partition(":")
-    if tidy(key) != "start":
+    if normalise(key) != "start":
         raise InputError(
             _("the first position comes next, such as {line}.", line='"start: game=tasban"')
         )
@@ -73,16 +73,16 @@ def _start(line: str, near: Position) -> Match:
 def _take_heading(match: Match, line: str) -> bool:
     key, _colon, name = line.partition(":")
     value = name.partition("#")[0]
-    if found := re.fullmatch(r"(player|bot)(\d{1,3})", tidy(key), re.ASCII):
+    if found := re.fullmatch(r"(player|bot)(\d{1,3})", normalise(key), re.ASCII):
         players, seat = list(match.players), int(found[2])
         if not 1 <= seat <= len(players):
             raise InputError(_("this game has no player {n}.", n=seat))
         if found[1] == "bot":
-            bot(tidy(value), None)
-        change = {"bot": tidy(value)} if found[1] == "bot" else {"name": clean_name(name)}
+            bot(normalise(value), None)
+        change = {"bot": normalise(value)} if found[1] == "bot" else {"name": clean_name(name)}
         players[seat - 1] = players[seat - 1]._replace(**change)
         match.players = tuple(players)
-    elif tidy(key) == "seed":
+    elif normalise(key) == "seed":
         match.seed = read_seed(value)
     else:
         return False
@@ -90,23 +90,23 @@ def _take_heading(match: Match, line: str) -> bool:
 
 
 def read_seed(typed: str) -> int:
-    if not re.fullmatch(r"\d{1,18}", tidy(typed), re.ASCII):
+    if not re.fullmatch(r"\d{1,18}", normalise(typed), re.ASCII):
         raise InputError(
             _(
                 "The seed {value} is not a whole number of up to 18 digits.",
                 value=quoted(typed.strip()),
             )
         )
-    return int(tidy(typed))
+    return int(normalise(typed))
 
 
 def _take_action(match: Match, line: str) -> None:
-    text = tidy(line.partition("#")[0])
+    text = normalise(line.partition("#")[0])
     game = match.start.game
 
     def is_typed(name: str | None) -> bool:
         """People type "keep W" for keep:W."""
-        plain = tidy((name or "").partition("#")[0]).replace(":", "")
+        plain = normalise((name or "").partition("#")[0]).replace(":", "")
         return name is not None and plain == text.replace(":", "")
 
     moves = [move for move in match.position.moves if move.id == line.strip()] or [
@@ -129,7 +129,7 @@ def _take_action(match: Match, line: str) -> None:
 def read(content: bytes, near: Position = games.FIRST.start) -> Match:
     refuse_if_over(content, MOST_MEGABYTES)
     numbered = enumerate(decode(content).split("\n"), start=1)
-    lines = [(number, line) for number, line in numbered if tidy(line)[:1] not in ("", "#")]
+    lines = [(number, line) for number, line in numbered if normalise(line)[:1] not in ("", "#")]
     if len(lines) > MOST_LINES:
         raise InputError(_("The record has more than the limit of {n} lines.", n=MOST_LINES))
     lines += [(lines[-1][0] + 1 if lines else 1, "")] * (2 - len(lines))

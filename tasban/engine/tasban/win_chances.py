@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tasban.engine.slow_work import apart, one_at_a_time
+from tasban.engine.slow_work import in_worker, one_at_a_time
 from tasban.engine.tasban import words
 from tasban.engine.tasban.fleet import Fleet, Indexes, Volley
 from tasban.engine.tasban.rules import DICE, FREE_REPAIR
@@ -159,4 +159,4 @@ class WinChances:
 
 @one_at_a_time(maxsize=6)
 def solved(with_sails: bool, switched: frozenset[str]) -> WinChances:
-    return apart(WinChances, SAILS if with_sails else 0, switched)
+    return in_worker(WinChances, SAILS if with_sails else 0, switched)

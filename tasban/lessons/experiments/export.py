@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tasban.lessons.entries import Entry, Trials, thrown
 from tasban.lessons.experiments.equipment import as_named
-from tasban.text import tidy
+from tasban.text import normalise
 
 
 def _number_or_text(text: str) -> object:
     """Return a number in any digits as a number, so that a spreadsheet can work with it."""
-    if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", number := tidy(text)) and " " not in text:
+    if (
+        re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", number := normalise(text))
+        and " " not in text
+    ):
         return float(number) if "." in number else int(number)
     return text
 

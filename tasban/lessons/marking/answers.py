@@ -8,7 +8,7 @@ from itertools import product
 from tasban.lessons.marking.arithmetic import THOUSANDS, not_a_number, power_of_ten, value_of
 from tasban.lessons.marking.rounding import LEAST_FIGURES, Kind, Reading
 from tasban.lessons.marking.spelling import SIGNS, spacings, with_plain_signs
-from tasban.text import InputError, _, tidy
+from tasban.text import InputError, _, normalise
 from tasban.text.numbers import has_persian_digits
 
 __all__ = ["MOST_CHARACTERS", "NUMBER_WORDS", "Kind", "readings"]
@@ -128,7 +128,7 @@ def _working(text: str) -> Reading:
 def _side(side: str, question: str, *, slash_is_point: bool) -> list[Reading]:
     """Return the meanings of what stands on one side of an = sign."""
     side = _without_unit(re.sub(r"(?<!\.)\.$", "", side.strip()), question)
-    texts = [tidy(text) for text in spacings(side)]
+    texts = [normalise(text) for text in spacings(side)]
     if not texts:
         raise InputError(_("There is a space between two digits. Is that one number, or two?"))
     found: list[Reading] = []

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tasban.text.messages import InputError, _, quoted
-from tasban.text.numbers import Ratio, localised, tidy
+from tasban.text.numbers import Ratio, localised, normalise
 from tasban.ui.formulas import atoms, tex
 from tasban.ui.formulas.atoms import Atom, Kind
 from tasban.ui.markup import Child, el
@@ -83,7 +83,7 @@ class _Typesetter:
         return Atom(value, text, is_whole=not re.search("[−, ]", text))
 
     def _digits(self, written: str) -> Atom:
-        shown = localised(tidy(written), self.lang)
+        shown = localised(normalise(written), self.lang)
         shown = shown.replace(".", "٫").replace(",", "٬") if self.lang == "fa" else shown
         return Atom(shown, shown)
 

@@ -10,7 +10,7 @@ from tasban.engine.game import Game
 from tasban.engine.play.bots import Rule, Strategy
 from tasban.engine.play.tournament import Standings, play_part
 from tasban.engine.position import Position
-from tasban.engine.slow_work import apart
+from tasban.engine.slow_work import in_worker
 from tasban.text import Words, _, n_
 from tasban.ui.jobs import Jobs
 from tasban.ui.markup import Child, Element, el
@@ -104,7 +104,7 @@ class Tournaments:
             size = 1
             while rounds := range(games)[run.done : run.done + size]:
                 started = time.monotonic()
-                run.standings.add(apart(play_part, start, strategies, rounds, seed))
+                run.standings.add(in_worker(play_part, start, strategies, rounds, seed))
                 run.done = rounds.stop
                 size *= 2 if time.monotonic() - started < _SECONDS_A_PART / 2 else 1
                 yield
