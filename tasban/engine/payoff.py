@@ -99,7 +99,7 @@ class Route(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Payoff:
+class Comparison:
     advice: Advice
     option: Option
     other: Option
@@ -133,7 +133,7 @@ class Payoff:
 
     def against_it(self, option: Option) -> "Payoff":
         """Another option, on the same line."""
-        return Payoff(self.advice, option, self.other)
+        return Comparison(self.advice, option, self.other)
 
     def routes(self, block: Block) -> Iterator[Route]:
         option, position = self.option, self.advice.position
@@ -259,13 +259,13 @@ def _is_risky(option: Option) -> bool:
     return option.move.rolls or len(option.worths) > 1
 
 
-def between(advice: Advice, first: Option, second: Option) -> Payoff:
+def between(advice: Advice, first: Option, second: Option) -> Comparison:
     """The sure one is the line. If neither is, or both are, the second is."""
     swap = (second.move.rolls, _is_risky(second)) > (first.move.rolls, _is_risky(first))
-    return Payoff(advice, second, first) if swap else Payoff(advice, first, second)
+    return Comparison(advice, second, first) if swap else Comparison(advice, first, second)
 
 
-def payoff(advice: Advice, move: str = "") -> Payoff | None:
+def payoff(advice: Advice, move: str = "") -> Comparison | None:
     """Of the move with this id, or else of the one that takes the risk; None without a choice."""
     options = distinct(advice)
     if len(options) < 2 or is_out_of_reach(advice):
@@ -273,7 +273,7 @@ def payoff(advice: Advice, move: str = "") -> Payoff | None:
     rolling = [option.move.id for option in options if option.move.rolls]
     for wanted in (move, *rolling[: len(rolling) == 1]):
         if picked := next((option for option in options if option.move.id == wanted), None):
-            return Payoff(advice, picked, next(o for o in options if o is not picked))
+            return Comparison(advice, picked, next(o for o in options if o is not picked))
     return between(advice, *options[:2])
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tasban.text import LANGUAGES, Words, _
-from tasban.ui.charts.figure import Chart, Json
+from tasban.ui.charts.figure import CaptionedChart, Json
 from tasban.ui.markup import Attribute, Child, Element, el
 
 PROJECTOR = "projector"
@@ -117,7 +117,7 @@ class Screen:
         body = is_open and el("div.tb-unfolded", content())
         return el("section.tb-fold", el("h2", toggle), body, data_key=name)
 
-    def chart(self, name: str, chart: Chart) -> Element:
+    def chart(self, name: str, chart: CaptionedChart) -> Element:
         name = self.prefix + name
         self.figures[name] = chart.figure(self.lang)
         plot = el("div.tb-chart", data_chart=name, dir="ltr", role="img", aria_label=chart.summary)

@@ -16,7 +16,7 @@ from teaching import Class
 from widgets import arrive, offered, press, stored, text, wake
 
 from tasban.app.classroom.aliases import alias
-from tasban.app.markbook.score import Score
+from tasban.app.markbook.score import Marks
 from tasban.lessons import Blank, Lesson, OneThrow, Table, Wrong, loading
 from tasban.lessons.at_home import HomeLessonView
 from tasban.lessons.marking.wording import is_respelt
@@ -162,7 +162,7 @@ def test_all_five_agree_over_random_tries_reveals_edits_and_hand_ins(tmp_path, s
         right = sum(VALUES.get(story.handed_in.get(q.words)) == q.key for q in story.questions)
         expected["Sara"] = (right, 2)
     rows = [row for row in story.book.grid.rows if row.works]
-    assert {row.name: Score.of(*row.works)[:2] for row in rows} == expected
+    assert {row.name: Marks.of(*row.works)[:2] for row in rows} == expected
     numbers = {
         name: tuple(cell for cell in cells if isinstance(cell, int))
         for name, *cells in story.book.excel("Marks")
@@ -187,7 +187,7 @@ def live(folder, *typed, question=RED):
 
 def scores(book):
     arrive(book.session)
-    return [Score.of(*row.works)[:2] for row in book.grid.rows]
+    return [Marks.of(*row.works)[:2] for row in book.grid.rows]
 
 
 def test_a_correction_before_reveal_counts(tmp_path):

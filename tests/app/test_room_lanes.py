@@ -8,7 +8,7 @@ import pytest
 
 from tasban.app.classroom.state import RoomState
 from tasban.app.publishing.room import host as hosting
-from tasban.app.publishing.room.messages import Ask, Leave, Say, Settings, Sit
+from tasban.app.publishing.room.messages import Leave, Say, Settings, Sit, TabRequest
 from tasban.ui.session import Session
 
 PATIENCE = 60
@@ -19,7 +19,7 @@ class Room:
 
     def __init__(self, folder):
         self.said, self.started, self.go = queue.Queue(), queue.Queue(), threading.Event()
-        self.host = hosting.Host(Settings(folder, None, 8866, "127.0.0.1", None), self.said.put)
+        self.host = hosting.RoomHost(Settings(folder, None, 8866, "127.0.0.1", None), self.said.put)
         self.id = self.host.store.start(RoomState("lesson-8", "en", "ours"))
         self.seats = 0
 
@@ -31,7 +31,7 @@ class Room:
         self.seats += 1
         self.host.hear(Sit(self.seats, page, "en", pupil))
         request = json.dumps({"kind": "tap", "id": str(self.seats), "name": name}).encode()
-        self.host.hear(Ask(self.seats, request + b"\n" + upload))
+        self.host.hear(TabRequest(self.seats, request + b"\n" + upload))
         return self.seats
 
     def answered(self):
@@ -56,8 +56,8 @@ def room(tmp_path, monkeypatch):
     real = Session.reply_to
     monkeypatch.setattr(Session, "reply_to", reply_to)
     # These would outlast the test.
-    monkeypatch.setattr(hosting.Host, "_push", lambda *_arguments: None)
-    monkeypatch.setattr(hosting.Host, "_keep_house", lambda *_arguments: None)
+    monkeypatch.setattr(hosting.RoomHost, "_push", lambda *_arguments: None)
+    monkeypatch.setattr(hosting.RoomHost, "_keep_house", lambda *_arguments: None)
     monkeypatch.setattr(hosting.games, "look_further", lambda _find: None)
     opened = Room(tmp_path)
     yield opened

@@ -9,7 +9,7 @@ from playing import switches, tables, wander
 import tasban
 from tasban.engine.advice import distinct, solver_for
 from tasban.engine.games import GAMES
-from tasban.engine.payoff import Payoff, payoff, turning_point
+from tasban.engine.payoff import Comparison, payoff, turning_point
 from tasban.ui.markup import el
 from tasban.ui.parts.verdict import headline
 
@@ -44,7 +44,7 @@ def test_the_signed_areas_sum_to_the_difference_of_the_values(game, goal, switch
     for position in decisions(game, goal, switched):
         advice = tasban.advise(position)
         for option in distinct(advice)[:3]:
-            picture = Payoff(advice, option, advice.options[-1])
+            picture = Comparison(advice, option, advice.options[-1])
             areas = sum(float(block.chance) * block.gain for block in picture.blocks)
             margin = 1e-9 if advice.exact else 1e-6  # The networks work in 32 bits.
             assert areas == pytest.approx(option.value - picture.other.value, abs=margin), position

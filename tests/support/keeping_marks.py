@@ -7,7 +7,7 @@ from widgets import arrive, offered, press
 
 from tasban.app.markbook.books import Books
 from tasban.app.markbook.grid import Grid
-from tasban.app.markbook.score import Score
+from tasban.app.markbook.score import Marks
 from tasban.app.markbook.view import MarkbookView
 from tasban.notebooks import Shelf
 from tasban.ui.session import Session
@@ -49,7 +49,7 @@ class Markbook:
         return Grid(self.books.classes[self.session.view.tab_state().name], "en")
 
     def scores(self):
-        return {row.name: [Score.of(w).right for w in row.works] for row in self.grid.rows}
+        return {row.name: [Marks.of(w).right for w in row.works] for row in self.grid.rows}
 
     def pupil(self, name):
         return next(row.id for row in self.grid.rows if row.name == name)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from tasban.app.export import runtime, writing
 from tasban.app.export.contents import Contents
 from tasban.app.export.parts import Parts
-from tasban.app.export.site import Site
+from tasban.app.export.site import ExportedSite
 from tasban.lessons.loading import notebook_named
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import InputError, Words, _, quoted
@@ -84,7 +84,7 @@ class Order:
             page = contents.one_file(notebook, lang, homework=self.homework)
             write = partial(writing.write_file, out, page)
         else:
-            site = Site(contents, self.lang, keys=self.keys)
+            site = ExportedSite(contents, self.lang, keys=self.keys)
             write = partial(
                 writing.write_zip if is_zip else writing.write_folder, out, site.files()
             )

@@ -23,7 +23,7 @@ from tasban.ui.markup import Child, el
 _STAMP = "THE-STAMP-OF-THIS-EXPORT"
 
 
-class Site:
+class ExportedSite:
     """Every page of a shelf, in one flat folder. Its first language has the plain file names."""
 
     def __init__(self, contents: Contents, lang: str, *, keys: bool = False) -> None:

@@ -7,7 +7,7 @@ from itertools import groupby
 from tasban.app.markbook.book import Book, Work
 from tasban.app.markbook.grid import NOT_AGAIN, Column, Row, Slip, who
 from tasban.app.markbook.placing import move_form
-from tasban.app.markbook.score import Score
+from tasban.app.markbook.score import Marks
 from tasban.app.markbook.sheet import Place, Sheet, line_form, own
 from tasban.lessons.entries import Answer
 from tasban.lessons.hand_in import Task
@@ -94,7 +94,7 @@ def _work(sheet: Sheet, row: Row, work: Work) -> Element:
     gone = partial(Book.without, gone=[work.id])
     return el(
         "section.tb-card",
-        el("h3", own(sheet.grid.heading(Column.of(work))), ": ", Score.of(work).words),
+        el("h3", own(sheet.grid.heading(Column.of(work))), ": ", Marks.of(work).words),
         el("p.tb-small", own(who(work, lang)), " — ", date_and_time(work.made.time, lang)),
         _cautions(sheet, row, work),
         el("ol.tb-tried", (_task(sheet, t, unchecked=n in work.unchecked) for n, t in tasks)),
@@ -110,7 +110,7 @@ def _pupil(sheet: Sheet, row: Row) -> Child:
 
     def line(column: Column) -> Element:
         works = row.cells.get(column)
-        score = works and sheet.link(Score.of(*works).words, Place(row.id, column.id))
+        score = works and sheet.link(Marks.of(*works).words, Place(row.id, column.id))
         heading = el("th", own(sheet.grid.heading(column)), scope="row")
         return el("tr", heading, el("td", score or column.missing))
 
@@ -192,7 +192,7 @@ def details(sheet: Sheet, place: Place) -> Child:
         works = row.cells[column]
         together = _(
             "Together: {score}. Each question counts from the first work that answers it.",
-            score=Score.of(*works).words,
+            score=Marks.of(*works).words,
         )
         merged = len(works) > 1 and el("p.tb-verdict", together)
         return [title, merged, [_work(sheet, row, work) for work in works]]

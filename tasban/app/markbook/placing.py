@@ -5,7 +5,7 @@ from functools import partial
 from tasban.app.markbook.book import Book, Work
 from tasban.app.markbook.grid import Column, who
 from tasban.app.markbook.names import likeness
-from tasban.app.markbook.score import Score
+from tasban.app.markbook.score import Marks
 from tasban.app.markbook.sheet import Sheet, own
 from tasban.text import _
 from tasban.ui.markup import Child, Element, el
@@ -54,7 +54,7 @@ def unplaced(sheet: Sheet) -> Child:
         sheet.change(partial(Book.placed, where=where))
 
     def label(work: Work) -> Child:
-        about = el("small", own(grid.heading(Column.of(work))), ": ", Score.of(work).words)
+        about = el("small", own(grid.heading(Column.of(work))), ": ", Marks.of(work).words)
         return [el("b", own(who(work, screen.lang))), " ", about]
 
     def content() -> Child:

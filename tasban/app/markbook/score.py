@@ -34,7 +34,7 @@ def sources(works: Sequence[Work]) -> list[Source]:
     return list(found.values())
 
 
-class Score(NamedTuple):
+class Marks(NamedTuple):
     right: int
     total: int
     is_checked: bool
@@ -55,7 +55,7 @@ class Score(NamedTuple):
 
 def later(works: Sequence[Work]) -> list[Words]:
     """Return a note of the newest score, if the pupil started again and did better."""
-    newest = Score.of(*(work for work in works if work.made.seed == works[-1].made.seed))
-    if works[-1].room or newest.right <= Score.of(*works).right:
+    newest = Marks.of(*(work for work in works if work.made.seed == works[-1].made.seed))
+    if works[-1].room or newest.right <= Marks.of(*works).right:
         return []
     return [_("Later: {score}", score=newest.words)]

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from tasban.app.markbook.grid import WAYS, Column, Row
-from tasban.app.markbook.score import Score, later
+from tasban.app.markbook.score import Marks, later
 from tasban.app.markbook.sheet import Place, Sheet, own
 from tasban.lessons.marking.marks import WHAT_COUNTS
 from tasban.text import _
@@ -13,7 +13,7 @@ from tasban.ui.markup import Child, Element, el
 def _cell(sheet: Sheet, row: Row, column: Column) -> Element:
     if not (works := row.cells.get(column)):
         return el("td.tb-missing", column.missing) if row.is_listed else el("td")
-    score = Score.of(*works)
+    score = Marks.of(*works)
     label: Child = [
         el("b", score.words, not score.is_checked and " *"),
         el("u", el("i", style=f"width:{100 * score.right // (score.total or 1)}%")),
@@ -51,7 +51,7 @@ def table(sheet: Sheet) -> Child:
     gap = bool(grid.columns) and el("td", colspan=len(grid.columns))
     rest = el("tbody", bool(listed) and el("tr.tb-divider", divider, gap), others)
     cells = (works for row in grid.rows for works in row.cells.values())
-    unchecked = not all(Score.of(*works).is_checked for works in cells)
+    unchecked = not all(Marks.of(*works).is_checked for works in cells)
     return [
         el(
             "p.tb-small",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tasban.app.markbook.grid import NOT_AGAIN, Column, Grid, Row, pupils_in
-from tasban.app.markbook.score import Score, later, sources
+from tasban.app.markbook.score import Marks, later, sources
 from tasban.lessons.marking.marks import counted_place
 from tasban.text import DIRECTION, Words, _
 from tasban.text.dates import date_and_time
@@ -16,7 +16,7 @@ def _cell(grid: Grid, row: Row, column: Column) -> list[object]:
     """Numbers stay numbers, for the teacher's own sums."""
     if not (works := row.cells.get(column)):
         return ["", "", column.missing if row.is_listed else ""]
-    score, notes = Score.of(*works), later(works)
+    score, notes = Marks.of(*works), later(works)
     if not score.is_checked:
         notes.append(NOT_AGAIN)
     return [score.right, score.total, " — ".join(note.text(grid.lang) for note in notes)]

@@ -133,7 +133,7 @@ class _Server:
         settings: dict[str, Any] = self.publisher.settings | {
             "site": site,
             "publisher": self.publisher,
-            "markbook": markbook.Host(options.data_folder, options.folder),
+            "markbook": markbook.MarkbookHost(options.data_folder, options.folder),
             "lab": self._lab,
             "start_class": self._start_class,
             "default_handler_class": NotFound,

@@ -22,7 +22,7 @@ from tasban.ui.protocol import read_request
 from tasban.ui.session import Session, log
 
 
-class Host:
+class MarkbookHost:
     """All tabs take turns on one thread, so marking holds up no phone."""
 
     def __init__(self, data: Path, own: Path | None) -> None:
@@ -64,7 +64,7 @@ class MarkbookSocket(WebSocketHandler):
             self.close(NOT_ALLOWED)
 
     def _reply(self, sent: bytes) -> str:
-        host: Host = self.settings["markbook"]
+        host: MarkbookHost = self.settings["markbook"]
         text, _break, upload = sent.partition(b"\n")
         request = read_request(json.loads(text))
         if self._session is None:

@@ -15,7 +15,7 @@ from tasban.app.publishing.class_site import NOT_ALLOWED, ClassSite, tab_name
 from tasban.app.publishing.kernel_filter import MOST_TEXT_BYTES
 from tasban.app.publishing.listener import HEADROOM, Listener
 from tasban.app.publishing.rate_limit import MessageLimit
-from tasban.app.publishing.room.messages import TEACHERS_PAGES, Ask, Leave, Sit
+from tasban.app.publishing.room.messages import TEACHERS_PAGES, Leave, Sit, TabRequest
 from tasban.app.publishing.room.views import is_held_in_room
 from tasban.app.publishing.web import FULL, TAKEN_OVER, check_request, language_of
 from tasban.text import InputError, Words
@@ -117,7 +117,7 @@ class RoomSocket(WebSocketHandler):
             self.hang_up(_FLOOD)  # Our script sends one request at a time.
         elif self._is_in_class and self.sit.seat in self.site.tabs:
             self._is_asking = True
-            self.site.process.send(Ask(self.sit.seat, sent))
+            self.site.process.send(TabRequest(self.sit.seat, sent))
 
     def say(self, text: str, *, is_reply: bool = False) -> None:
         def sent(done: Any) -> None:

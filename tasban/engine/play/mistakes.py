@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tasban.engine.advice import Advice, Option, cannot_end_better, is_surely_worse
-from tasban.engine.payoff import Payoff, between
+from tasban.engine.payoff import Comparison, between
 from tasban.engine.position import Names
 from tasban.text import Number, Words, _
 from tasban.ui.markup import Child
@@ -44,7 +44,7 @@ class Mistake:
         return habit
 
     @property
-    def payoff(self) -> Payoff:
+    def payoff(self) -> Comparison:
         return between(self.advice, self.better, self.chosen)
 
     def told(self, names: Names) -> Words:

@@ -30,7 +30,7 @@ from tasban.ui.charts.axes import (
     plot,
     steps_up_to,
 )
-from tasban.ui.charts.figure import Chart, Json, label
+from tasban.ui.charts.figure import CaptionedChart, Json, label
 from tasban.ui.games.drawing import PALETTE, tone_style
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.grids import chip
@@ -151,12 +151,12 @@ def running(screen: Screen, results: Results, exact: bool) -> Child:
         value=words(ys[-1]),
         n=n_("{n} trial", "{n} trials", results.total),
     )
-    return screen.chart("running", Chart(title, title, figure))
+    return screen.chart("running", CaptionedChart(title, title, figure))
 
 
 def _column_chart(
     title: Words, x_title: Words, xs: Sequence[int], ys: Sequence[int], *more: Json
-) -> Chart:
+) -> CaptionedChart:
     def figure(lang: str) -> Json:
         bars = columns(xs, ys, [label(Number(y), lang) for y in ys], PALETTE["gain2"])
         if more:  # A line would run through numbers above the bars.
@@ -168,7 +168,7 @@ def _column_chart(
             190,
         )
 
-    return Chart(
+    return CaptionedChart(
         title, Listing(_("{what}: {n}", what=x, n=y) for x, y in zip(xs, ys, strict=True)), figure
     )
 
@@ -230,7 +230,7 @@ def by_dice(screen: Screen, results: Results, exact: bool) -> Child:
     ]
     table = Table([[_("Dice"), results.labels[0], _("Trials"), _("Share")], *rows]).draw()
     title = _("“{what}”, by the number of dice", what=results.labels[0])
-    return [screen.chart("by-dice", Chart(title, title, figure)), table]
+    return [screen.chart("by-dice", CaptionedChart(title, title, figure)), table]
 
 
 def longest_run(sequence: Sequence[int]) -> int:
@@ -350,7 +350,7 @@ def _straying_of(screen: Screen, which: Words, counted: list[int]) -> Child:
         )
         return plot([fair, ours], x, {"visible": False}, 170)
 
-    return screen.chart("straying", Chart(told, told, figure))
+    return screen.chart("straying", CaptionedChart(told, told, figure))
 
 
 def two_way_table(

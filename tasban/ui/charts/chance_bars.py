@@ -6,7 +6,7 @@ from math import lcm
 
 from tasban.engine.advice import Outcome
 from tasban.text import DIRECTION, Listing, Percent, Words, _
-from tasban.ui.charts.figure import Chart, Json, isolated, label, layout
+from tasban.ui.charts.figure import CaptionedChart, Json, isolated, label, layout
 from tasban.ui.games.drawing import INK, PALETTE
 
 _ROW, _TIGHT_ROW, _MOST_ROOMY_ROWS = 38, 30, 8
@@ -38,7 +38,7 @@ def bars(
     *,
     counted: bool = False,
     tries: Mapping[str, int] | None = None,
-) -> Chart:
+) -> CaptionedChart:
     """A bar for each outcome's exact chance, and a diamond for its share of some tries."""
     outcomes, tries = _in_ranges(outcomes, tries)
     tried = sum(tries.values()) if tries else 0
@@ -108,4 +108,4 @@ def bars(
         }
 
     told = (_("{what} ({chance})", what=caption(o), chance=Percent(o.chance)) for o in outcomes)
-    return Chart(title, Listing(told), figure)
+    return CaptionedChart(title, Listing(told), figure)

@@ -15,7 +15,7 @@ _CLEAR = "rgba(0,0,0,0)"
 
 
 @dataclass(frozen=True)
-class Chart:
+class CaptionedChart:
     title: Words
     summary: Words
     """What it shows, for a screen reader."""

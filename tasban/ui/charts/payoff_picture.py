@@ -7,10 +7,10 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from tasban.engine.advice import value_words
-from tasban.engine.payoff import Block, Payoff
+from tasban.engine.payoff import Block, Comparison
 from tasban.engine.position import Names
 from tasban.text import Listing, Percent, Words, _
-from tasban.ui.charts.figure import NARROWEST, Chart, Json, isolated, layout
+from tasban.ui.charts.figure import NARROWEST, CaptionedChart, Json, isolated, layout
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Element, Raw, el
 
@@ -109,7 +109,7 @@ def _boxes(blocks: Sequence[Block], scale: float) -> list[_Box]:
     ]
 
 
-def _lay_out(payoff: Payoff, names: Names, lang: str) -> _Layout:
+def _lay_out(payoff: Comparison, names: Names, lang: str) -> _Layout:
     blocks, advice = payoff.blocks, payoff.advice
     span = max(0, blocks[-1].gain) - min(0, blocks[0].gain)
     scale = (_BLOCKS_HIGH if len(blocks) > 1 else _SURE_HIGH) / (span or 1)
@@ -133,7 +133,7 @@ def _lay_out(payoff: Payoff, names: Names, lang: str) -> _Layout:
     return _Layout(scale, boxes, [*(labels[at] for at in range(len(blocks))), line])
 
 
-def _summary(payoff: Payoff) -> Words:
+def _summary(payoff: Comparison) -> Words:
     return Listing(
         _(
             "{what} ({chance}): {gain}",
@@ -145,14 +145,14 @@ def _summary(payoff: Payoff) -> Words:
     )
 
 
-def title(payoff: Payoff, names: Names) -> Words:
+def title(payoff: Comparison, names: Names) -> Words:
     moves = {"move": payoff.option.move.told(names), "other": payoff.other.move.told(names)}
     return _("“{move}” against “{other}”", **moves)
 
 
 def chart(
-    payoff: Payoff, names: Names, taps: Sequence[str] = (), chosen: int | None = None
-) -> Chart:
+    payoff: Comparison, names: Names, taps: Sequence[str] = (), chosen: int | None = None
+) -> CaptionedChart:
     """`taps` names each block's action."""
 
     def figure(lang: str) -> Json:
@@ -207,10 +207,10 @@ def chart(
             ),
         }
 
-    return Chart(title(payoff, names), _summary(payoff), figure)
+    return CaptionedChart(title(payoff, names), _summary(payoff), figure)
 
 
-def _rectangles(payoff: Payoff, scale: float, width: float) -> Raw:
+def _rectangles(payoff: Comparison, scale: float, width: float) -> Raw:
     drawn = (
         f'<rect x="{box.left * width:.1f}" y="{-box.high:.1f}" fill="{PALETTE[block.tone]}"'
         f' width="{(box.right - box.left) * width:.1f}" height="{box.high - box.low:.1f}"/>'
@@ -219,7 +219,7 @@ def _rectangles(payoff: Payoff, scale: float, width: float) -> Raw:
     return Raw("".join(drawn) + f'<path d="M0 0h{width}" stroke="currentColor"/>')
 
 
-def still(payoff: Payoff, names: Names, lang: str, width: int = 400) -> Element:
+def still(payoff: Comparison, names: Names, lang: str, width: int = 400) -> Element:
     laid = _lay_out(payoff, names, lang)
     low, high = laid.span
     leaders = "".join(f"M{x * width:.1f} {-a:.1f}V{-b:.1f}" for x, a, b in laid.leaders())
@@ -247,7 +247,7 @@ def still(payoff: Payoff, names: Names, lang: str, width: int = 400) -> Element:
     )
 
 
-def thumbnails(payoffs: Sequence[Payoff]) -> list[Element]:
+def thumbnails(payoffs: Sequence[Comparison]) -> list[Element]:
     """All on one scale."""
     gains = [0, *(block.gain for payoff in payoffs for block in payoff.blocks)]
     scale = 44 / ((max(gains) - min(gains)) or 1)

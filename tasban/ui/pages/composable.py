@@ -15,7 +15,7 @@ from tasban.ui.pages.history import History
 from tasban.ui.parts import verdict, why
 from tasban.ui.parts.board import announcement, table
 from tasban.ui.parts.choices import OnDice, keep_button
-from tasban.ui.parts.odds import Odds, Study
+from tasban.ui.parts.odds import OddsPanel, Study
 from tasban.ui.parts.picking import is_picked
 from tasban.ui.screen import Screen
 from tasban.ui.view import View
@@ -75,8 +75,8 @@ class _AdviceView(PositionView):
         except InputError as error:
             return el("p.tb-verdict.tb-warn", error.words)
 
-    def _odds(self, screen: Screen, advice: Advice) -> Odds:
-        return Odds(screen, advice, self._study, Random(), hiding=False)
+    def _odds(self, screen: Screen, advice: Advice) -> OddsPanel:
+        return OddsPanel(screen, advice, self._study, Random(), hiding=False)
 
     def _tap_to(self, screen: Screen, position: Position) -> dict[str, str]:
         return screen.offer(f"go:{position}", partial(self.visit, position))

@@ -22,7 +22,7 @@ from tasban.ui.parts.choices import OnDice, choices
 from tasban.ui.parts.dice_pad import dice_pad
 from tasban.ui.parts.grids import decision_map
 from tasban.ui.parts.links import read_link
-from tasban.ui.parts.odds import Odds, Study
+from tasban.ui.parts.odds import OddsPanel, Study
 from tasban.ui.screen import Reveal, Screen
 from tasban.ui.view import Arrival, View
 
@@ -175,7 +175,9 @@ class ExplorerView(View):
         position = self.position
         game, (advice, trouble) = position.game, self._advice()
         shown, names = None if self._hiding else advice, game.seat_name
-        odds = advice and Odds(screen, advice, self._here.study, self._rng, hiding=self._hiding)
+        odds = advice and OddsPanel(
+            screen, advice, self._here.study, self._rng, hiding=self._hiding
+        )
         rules = game.has_guide and el(
             "a.tb-served", _("Rules"), data_href=f"page/{game.name}-rules?lang={self.lang}"
         )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tasban.text import Words, _
-from tasban.ui.charts.figure import Chart, Json
+from tasban.ui.charts.figure import CaptionedChart, Json
 from tasban.ui.games.drawing import INK, PALETTE, PAPER
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Screen
@@ -98,7 +98,7 @@ class OwnChartView(View):
     def draw(self, screen: Screen) -> Child:
         if not (figure := self._figure):
             return None
-        chart = Chart(el("span"), self._summary(), lambda _lang: figure)
+        chart = CaptionedChart(el("span"), self._summary(), lambda _lang: figure)
         return el("div.tb-own-chart", screen.chart("figure", chart))
 
     def still(self) -> Child:

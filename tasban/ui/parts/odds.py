@@ -32,7 +32,7 @@ class Study:
     turns: Counter[str] = field(default_factory=Counter)
 
 
-class Odds:
+class OddsPanel:
     def __init__(
         self, screen: Screen, advice: Advice, study: Study, rng: Random, *, hiding: bool
     ) -> None:

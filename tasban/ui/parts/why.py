@@ -6,7 +6,7 @@ from typing import Any
 
 from tasban.engine.advice import distinct, is_chance
 from tasban.engine.game import Game
-from tasban.engine.payoff import Block, Payoff, Route, turning_point
+from tasban.engine.payoff import Block, Comparison, Route, turning_point
 from tasban.engine.position import WIN, Names
 from tasban.engine.solver import Branch
 from tasban.text import Percent, Words, _, n_
@@ -19,7 +19,7 @@ from tasban.ui.screen import Screen
 _MOST_ROUTES, _MOST_THUMBNAILS = 5, 6
 
 
-def how_to_read(payoff: Payoff) -> Child:
+def how_to_read(payoff: Comparison) -> Child:
     position = payoff.advice.position
     height = (
         _("Height: points of the chance to win. A point is one game in 100.")
@@ -76,7 +76,7 @@ def _route(game: Game[Any], route: Route) -> Element:
     return el("li", el("div", throws, later), share)
 
 
-def _dice_behind(payoff: Payoff, block: Block) -> Child:
+def _dice_behind(payoff: Comparison, block: Block) -> Child:
     routes = sorted(payoff.routes(block), key=lambda route: -route.chance * route.onward)
     if not routes:
         return el("p", _("No die is thrown: this is certain."))
@@ -97,7 +97,7 @@ def _dice_behind(payoff: Payoff, block: Block) -> Child:
 
 def picture(
     screen: Screen,
-    payoff: Payoff,
+    payoff: Comparison,
     names: Names,
     chosen: int | None,
     choose: Callable[[int | None], object],
@@ -132,12 +132,12 @@ def picture(
     return el("div.tb-why", drawn, behind, told, key)
 
 
-def sentence(payoff: Payoff, names: Names) -> Child:
+def sentence(payoff: Comparison, names: Names) -> Child:
     return [verdict.headline(payoff.advice, names), " ", payoff.sentence(names)]
 
 
 def comparison(
-    screen: Screen, payoff: Payoff, names: Names, pick: Callable[[str], object]
+    screen: Screen, payoff: Comparison, names: Names, pick: Callable[[str], object]
 ) -> Child:
     """With more than two options: each one's picture, against the same line."""
     options = distinct(payoff.advice)
@@ -168,7 +168,7 @@ def comparison(
     return el("div", el("h3", heading), el("div.tb-thumbnails", buttons))
 
 
-def near_tie(payoff: Payoff, names: Names, tap: TapTo) -> Child:
+def near_tie(payoff: Comparison, names: Names, tap: TapTo) -> Child:
     if not (found := turning_point(payoff.advice)):
         return None
     (change, there), best = found

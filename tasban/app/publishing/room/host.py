@@ -26,7 +26,6 @@ from tasban.app.publishing.room import messages
 from tasban.app.publishing.room.lanes import Queues, Task
 from tasban.app.publishing.room.messages import (
     TEACHERS_PAGES,
-    Ask,
     CannotStart,
     FromRoom,
     Join,
@@ -38,6 +37,7 @@ from tasban.app.publishing.room.messages import (
     Say,
     Settings,
     Sit,
+    TabRequest,
     ToRoom,
 )
 from tasban.app.publishing.room.views import view_for
@@ -77,7 +77,7 @@ class _Seat:
         return self.sit.page if self.sit.page in TEACHERS_PAGES else "pupils"
 
 
-class Host:
+class RoomHost:
     def __init__(self, settings: Settings, send: Callable[[FromRoom], None]) -> None:
         self._settings, self._send = settings, send
         shelf = Shelf(settings.folder, stale_seconds=1)
@@ -105,7 +105,7 @@ class Host:
                 self._seats[number] = _Seat(message, turn)
             case Leave(number) if number in self._seats:
                 self._queues.drop(_owner(self._seats.pop(number).sit), number)
-            case Ask(number, request) if number in self._seats:
+            case TabRequest(number, request) if number in self._seats:
                 self._queue(self._seats[number], request)
             case Join():
                 self._taps.submit(self._join, message)
@@ -219,7 +219,7 @@ def main() -> None:
             messages.write(outward, message)
 
     try:
-        host = Host(next(heard), send)
+        host = RoomHost(next(heard), send)
     except InputError as error:
         send(CannotStart(error.words))
         return

@@ -37,7 +37,7 @@ class Sit:
 
 
 @dataclass(frozen=True)
-class Ask:
+class TabRequest:
     seat: int
     request: bytes
     """JSON, and after a line break the file that came with it."""
@@ -56,7 +56,7 @@ class Join:
     device: str
 
 
-ToRoom = Settings | Sit | Ask | Leave | Join
+ToRoom = Settings | Sit | TabRequest | Leave | Join
 
 
 @dataclass(frozen=True)
