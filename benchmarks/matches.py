@@ -9,9 +9,9 @@ from tasban.engine.estimates.lookahead import Lookahead
 from tasban.engine.estimates.network import Array
 from tasban.engine.heckmeck import estimate, features
 from tasban.engine.heckmeck.notation import SWITCHES
-from tasban.engine.heckmeck.pieces import TILES
 from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.heckmeck.search import HeckmeckTurns
+from tasban.engine.heckmeck.tiles import TILES
 from tasban.engine.tasban import search
 from tasban.engine.tasban.win_chances import solved
 from tools.training import heckmeck, tasban

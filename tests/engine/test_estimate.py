@@ -16,7 +16,7 @@ from tasban.engine.games import GAMES
 from tasban.engine.heckmeck import estimate
 from tasban.engine.heckmeck import features as tiles
 from tasban.engine.heckmeck import search as in_arrays
-from tasban.engine.heckmeck.pieces import TILES
+from tasban.engine.heckmeck.tiles import TILES
 from tasban.engine.tasban import search
 from tasban.engine.tasban.win_chances import solved
 from tools.training import heckmeck, heckmeck_turns, learner, recipes

@@ -9,7 +9,6 @@ from tasban.engine.estimates.network import Array, Network, parts
 from tasban.engine.heckmeck import features, rules
 from tasban.engine.heckmeck.features import GRILL, TURNED, Tables, worms
 from tasban.engine.heckmeck.notation import SWITCHES
-from tasban.engine.heckmeck.pieces import TILES
 from tasban.engine.heckmeck.search import (
     BUST,
     HeckmeckTurns,
@@ -21,6 +20,7 @@ from tasban.engine.heckmeck.search import (
     open_endings,
     rows_of,
 )
+from tasban.engine.heckmeck.tiles import TILES
 from tools.training import heckmeck_turns
 from tools.training.learner import Played, draw
 

@@ -11,8 +11,8 @@ from tasban import position
 from tasban.engine.estimates.lookahead import Lookahead
 from tasban.engine.estimates.network import FORMAT, Array
 from tasban.engine.heckmeck.features import GRILL
-from tasban.engine.heckmeck.pieces import TILES
 from tasban.engine.heckmeck.search import WAYS, ways_name
+from tasban.engine.heckmeck.tiles import TILES
 from tools.training import heckmeck_turns
 from tools.training.heckmeck import EveryTurnSolved
 from tools.training.learner import draw

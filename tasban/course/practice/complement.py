@@ -8,8 +8,8 @@ from tasban.course.practice import mistakes, rules
 from tasban.course.practice.making import multiplied, telling, worked
 from tasban.course.practice.positions import tray
 from tasban.dice import FACES, Counted
-from tasban.engine.heckmeck.pieces import DICE
 from tasban.engine.heckmeck.rules import HeckmeckPosition
+from tasban.engine.heckmeck.tiles import DICE
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Percent, _
 

@@ -7,7 +7,7 @@ from tasban.course.practice import mistakes, rules
 from tasban.course.practice.making import added, some_chance, table, telling, worked
 from tasban.course.practice.positions import some_kept, tray
 from tasban.dice import FACES, Counted
-from tasban.engine.heckmeck.pieces import TILES, worms_on
+from tasban.engine.heckmeck.tiles import TILES, worms_on
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Listing, Percent, Ratio, _
 from tasban.ui.markup import el

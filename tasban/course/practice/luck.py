@@ -5,7 +5,7 @@ from random import Random
 
 from tasban.course.practice import mistakes, rules
 from tasban.course.practice.making import multiplied, some_chance, telling, worked
-from tasban.engine.heckmeck.pieces import worms_on
+from tasban.engine.heckmeck.tiles import worms_on
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Percent, Ratio, _
 

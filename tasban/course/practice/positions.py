@@ -4,8 +4,8 @@ from random import Random
 
 from tasban.dice import FACES, OrderedThrow
 from tasban.engine.game import Dice
-from tasban.engine.heckmeck.pieces import DICE, WORM
 from tasban.engine.heckmeck.rules import HeckmeckPosition
+from tasban.engine.heckmeck.tiles import DICE, WORM
 from tasban.engine.position import Position
 from tasban.engine.tasban.rules import Phase, TasbanPosition, groups
 from tasban.engine.tasban.ship import CANNONS

@@ -11,7 +11,7 @@ from random import Random
 from tasban.course.practice.positions import holding, is_dud, some_cannons, some_kept
 from tasban.dice import FACES, OrderedThrow, chance
 from tasban.engine.advice import advise
-from tasban.engine.heckmeck.pieces import TILES
+from tasban.engine.heckmeck.tiles import TILES
 from tasban.engine.position import ROLL, Goal, Position
 from tasban.engine.tasban.ship import CANNONS
 from tasban.lessons.marking.questions import Question, Wrong

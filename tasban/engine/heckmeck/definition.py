@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tasban.engine.estimates.deepening import Deepening
 from tasban.engine.game import Dial, Game
 from tasban.engine.heckmeck import estimate, notation, solver, words
-from tasban.engine.heckmeck.pieces import TILES
 from tasban.engine.heckmeck.rules import LEAD, MOST_PLAYERS, WORMS, HeckmeckPosition, Phase
+from tasban.engine.heckmeck.tiles import TILES
 from tasban.engine.position import WIN, Goal, Move
 from tasban.text import Words, _
 from tasban.ui.games.heckmeck import drawing, guide, teaching

@@ -6,10 +6,10 @@ from typing import cast
 import numpy as np
 
 from tasban.engine.estimates.deepening import Deepening, Stage
-from tasban.engine.heckmeck.pieces import HIGHEST_TOTAL, TILES
 from tasban.engine.heckmeck.rules import BUST_KEEPS, STEAL_LOWER, HeckmeckPosition, Phase
 from tasban.engine.heckmeck.search import BUST, HeckmeckTurns, ways_to_play
 from tasban.engine.heckmeck.solver import HeckmeckSolver
+from tasban.engine.heckmeck.tiles import HIGHEST_TOTAL, TILES
 from tasban.engine.heckmeck.turn import Floats
 from tasban.engine.position import Transition
 from tasban.text import _

@@ -9,8 +9,8 @@ import numpy as np
 
 from tasban.engine.estimates.network import Array, Features, Network, applied, best_of_others, load
 from tasban.engine.heckmeck.notation import SWITCHES
-from tasban.engine.heckmeck.pieces import TILES, worms_on
 from tasban.engine.heckmeck.rules import HeckmeckPosition
+from tasban.engine.heckmeck.tiles import TILES, worms_on
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 GRILL, TURNED = -1, -2

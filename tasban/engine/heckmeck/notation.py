@@ -6,8 +6,8 @@ from itertools import chain, groupby
 
 from tasban.dice import SortedThrow
 from tasban.engine.heckmeck import rules
-from tasban.engine.heckmeck.pieces import DICE, HIGHEST_TOTAL, TILES, WORM, symbol
 from tasban.engine.heckmeck.rules import MOST_PLAYERS, HeckmeckPosition, Phase, Tiles
+from tasban.engine.heckmeck.tiles import DICE, HIGHEST_TOTAL, TILES, WORM, symbol
 from tasban.engine.notation import Fields, Switch, refuse, refuse_value
 from tasban.text import _, n_
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from tasban.dice import FACES, SortedThrow
 from tasban.engine.heckmeck import words
-from tasban.engine.heckmeck.pieces import DICE, TILES, WORM, points, worms_in, worms_on
+from tasban.engine.heckmeck.tiles import DICE, TILES, WORM, points, worms_in, worms_on
 from tasban.engine.position import ROLL_AGAIN, Ending, Event, Goal, Move, Position, Transition
 
 MOST_PLAYERS = 7

@@ -11,7 +11,7 @@ from tasban.engine.estimates.network import Array, parts, read
 from tasban.engine.heckmeck import features, rules
 from tasban.engine.heckmeck.features import GRILL, TURNED, Tables
 from tasban.engine.heckmeck.notation import SWITCHES
-from tasban.engine.heckmeck.pieces import HIGHEST_TOTAL, TILES
+from tasban.engine.heckmeck.tiles import HIGHEST_TOTAL, TILES
 from tasban.engine.heckmeck.turn import Turn
 
 BUST = len(TILES)

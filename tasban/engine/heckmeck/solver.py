@@ -8,8 +8,8 @@ import numpy as np
 
 from tasban.dice import SortedThrow, sort_throws
 from tasban.engine.heckmeck import words
-from tasban.engine.heckmeck.pieces import HIGHEST_TOTAL, TILES, worms_in, worms_on
 from tasban.engine.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
+from tasban.engine.heckmeck.tiles import HIGHEST_TOTAL, TILES, worms_in, worms_on
 from tasban.engine.heckmeck.turn import Floats, State, Turn
 from tasban.engine.position import Ending
 from tasban.engine.solver import TIE, Branch, Fork, Solver, in_chart_order

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tasban.dice import FACES, SortedThrow, throws
-from tasban.engine.heckmeck.pieces import DICE, WORM, points
+from tasban.engine.heckmeck.tiles import DICE, WORM, points
 from tasban.engine.solver import TIE
 
 Floats = NDArray["np.float64"]

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from tasban.engine.heckmeck.pieces import WORM, symbol, worms_on
+from tasban.engine.heckmeck.tiles import WORM, symbol, worms_on
 from tasban.engine.position import Event, Move, Tone
 from tasban.text import Number, Words, _, n_
 

@@ -3,8 +3,8 @@
 from functools import cache
 
 from tasban.engine.heckmeck import words
-from tasban.engine.heckmeck.pieces import TILES, WORM, worms_in, worms_on
 from tasban.engine.heckmeck.rules import HeckmeckPosition
+from tasban.engine.heckmeck.tiles import TILES, WORM, worms_in, worms_on
 from tasban.engine.position import Names
 from tasban.text import Words, _
 from tasban.ui.games import drawing

@@ -2,8 +2,8 @@
 
 from tasban.engine.game import Dice, Game, Section
 from tasban.engine.heckmeck import words
-from tasban.engine.heckmeck.pieces import WORM
 from tasban.engine.heckmeck.rules import HeckmeckPosition
+from tasban.engine.heckmeck.tiles import WORM
 from tasban.text import Percent, _
 from tasban.ui.games.heckmeck import teaching
 from tasban.ui.games.heckmeck.drawing import draw_tile
