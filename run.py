@@ -176,9 +176,9 @@ def set_up(for_tests):
     if not (install(offline + requirements(for_tests)) and pip(*itself)):
         raise SetUpError(
             "Installing failed; the lines above say why. The first start needs the internet, or a"
-            " bundle (see docs/installing.md). If this Python is very new, install Python 3.13"
-            " too. On Windows, a short folder such as C:\\Tasban avoids the limit on the length"
-            " of paths."
+            " bundle (see docs/teachers/installing.md). If this Python is very new, install"
+            " Python 3.13 too. On Windows, a short folder such as C:\\Tasban avoids the limit on"
+            " the length of paths."
         )
     replace_path_file()
     stamp.write_text("dev" if for_tests else "")

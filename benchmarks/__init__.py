@@ -1,1 +1,1 @@
-"""Speed and strength, measured. docs/benchmarks.md holds the figures."""
+"""Speed and strength, measured. docs/developers/benchmarks.md holds the figures."""

@@ -131,7 +131,7 @@ class Comparison:
     def losses(self) -> float:
         return -sum(block.area for block in self.blocks if block.gain < 0)
 
-    def against_it(self, option: Option) -> "Payoff":
+    def against_it(self, option: Option) -> "Comparison":
         """Another option, on the same line."""
         return Comparison(self.advice, option, self.other)
 

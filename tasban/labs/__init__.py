@@ -1,4 +1,4 @@
-"""What a lab's notebook is written with. docs/labs.md is the guide."""
+"""What a lab's notebook is written with. docs/authors/labs.md is the guide."""
 
 from tasban.labs.checks import check, todo
 from tasban.labs.lines import plot

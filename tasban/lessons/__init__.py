@@ -1,4 +1,4 @@
-"""What a lesson's notebook is written with. docs/writing-lessons.md is the guide."""
+"""What a lesson's notebook is written with. docs/authors/writing-lessons.md is the guide."""
 
 from tasban.course.practice.positions import is_dud
 from tasban.dice import chance

@@ -1,4 +1,4 @@
-"""A lesson, as its notebook builds it up. docs/writing-lessons.md is the guide."""
+"""A lesson, as its notebook builds it up. docs/authors/writing-lessons.md is the guide."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,7 @@
-"""A lesson's own sentences, with computed numbers. docs/writing-lessons.md gives the marks."""
+"""A lesson's own sentences, with computed numbers.
+
+docs/authors/writing-lessons.md gives the marks.
+"""
 
 import re
 import unicodedata

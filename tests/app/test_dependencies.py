@@ -55,7 +55,7 @@ def test_every_dependency_is_pinned(markers, own):
     while needs:
         need = needs.pop()
         name = canonicalize_name(need.name)
-        assert name in pins, "Refresh constraints.txt: see docs/installing.md."
+        assert name in pins, "Refresh constraints.txt: see docs/teachers/installing.md."
         assert pins[name] in need.specifier, need
         extras = {extra for extra in ("", *need.extras) if (name, extra) not in seen}
         seen |= {(name, extra) for extra in extras}

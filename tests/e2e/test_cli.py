@@ -66,7 +66,10 @@ def test_a_busy_port_gets_a_helpful_line(tmp_path):
 
 
 def test_a_missing_browser_gets_a_helpful_line():
-    code = "import webbrowser, tasban.app.cli; webbrowser.open = lambda url: False; tasban.app.cli.main()"
+    code = (
+        "import webbrowser, tasban.app.cli; webbrowser.open = lambda url: False;"
+        "tasban.app.cli.main()"
+    )
     with running("-c", code, "serve", "--port", 0) as server:
         assert server.teachers_link in server.printed("Open one yourself.*\n")
 

@@ -1,4 +1,4 @@
-"""What programs written against the release of docs/notation.md and docs/lessons.md rely on."""
+"""What programs that follow the released docs rely on."""
 
 import inspect
 import json

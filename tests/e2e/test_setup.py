@@ -24,8 +24,10 @@ def test_the_wheel_serves_from_outside_the_checkout(tmp_path):
         archive.extractall(installed := tmp_path / "پوشهٔ من")
     assert {path.name.partition("-")[0] for path in installed.iterdir()} == {"tasban"}
     code = (
-        "import tasban.app.cli; from tasban.notebooks import OURS; assert OURS.name == '_notebooks';"
-        "tasban.explore('game=heckmeck&goal=win', lang='fa'); tasban.app.cli.main(['homework', '1']);"
+        "import tasban.app.cli; from tasban.notebooks import OURS;"
+        "assert OURS.name == '_notebooks';"
+        "tasban.explore('game=heckmeck&goal=win', lang='fa');"
+        "tasban.app.cli.main(['homework', '1']);"
         "tasban.app.cli.main(['serve', '--no-browser', '--port', '0'])"
     )
     with running("-c", code, cwd=installed, env={"PYTHONIOENCODING": "ascii"}) as server:
@@ -57,7 +59,13 @@ def test_conda_gets_the_same_dependencies():
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/notation.md", "docs/widgets.md", "docs/your-own-game.md"]
+    "name",
+    [
+        "README.md",
+        "docs/authors/notation.md",
+        "docs/authors/widgets.md",
+        "docs/authors/your-own-game.md",
+    ],
 )
 def test_the_examples_in_the_docs(name):
     examples = (ROOT / name).read_text(encoding="utf-8").replace("```", "")
@@ -76,9 +84,9 @@ def block(name, kind):
 
 def test_the_guides_lesson_and_record_work():
     names = {}
-    exec(block("writing-lessons.md", "python"), names)
+    exec(block("authors/writing-lessons.md", "python"), names)
     assert "The diagonal" in paper.key(names["lesson"])
-    assert records.read(block("games.md", "text").encode()).position.ships[0].cannons == (
+    assert records.read(block("teachers/games.md", "text").encode()).position.ships[0].cannons == (
         1,
         3,
         4,

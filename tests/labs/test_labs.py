@@ -160,7 +160,7 @@ def test_a_check_explains_what_kept_it_from_running(test, told, capsys):
 
 
 def test_the_guides_exercise_passes(capsys):
-    guide = (labs.NOTEBOOKS.parent / "docs" / "labs.md").read_text(encoding="utf-8")
+    guide = (labs.NOTEBOOKS.parent / "docs" / "authors" / "labs.md").read_text(encoding="utf-8")
     run(re.search("```python\n(.*?)```", guide, re.DOTALL)[1], {})
     assert capsys.readouterr().out.startswith("✓")
 

@@ -10,4 +10,4 @@ TOOLS = Path.home() / ".cache" / "tasban-tests"
 
 def program(name, *other_places):
     found = next(filter(None, map(shutil.which, (name, *other_places))), None)
-    return str(found) if found else pytest.skip(f"This test needs {name}: see docs/installing.md.")
+    return str(found) if found else pytest.skip(f"This test needs {name}: see .ci/run.")

@@ -16,7 +16,7 @@ class Wine:
     def __init__(self, folder):
         self.wine, self.wineserver = program("wine"), program("wineserver")
         if not (PYTHON / "python.exe").exists():
-            pytest.skip(f"This test needs Python for Windows in {PYTHON}: see docs/installing.md.")
+            pytest.skip(f"This test needs Python for Windows in {PYTHON}: see .ci/run.")
         self.drive, self.opened = folder / "prefix" / "drive_c", folder / "opened"
         # Wine hands a page to xdg-open. This one notes it, and opens nothing.
         (opener := folder / "xdg-open").write_text(f'#!/bin/sh\necho "$1" >>"{self.opened}"\n')

@@ -100,7 +100,7 @@ def test_text_in_a_formula_stays_text():
 
 def test_the_parser_is_loaded_only_for_a_formula_and_needs_no_xml():
     code = (
-        "import sys; from tasban.text import Prose\n"
+        "import sys; from tasban.ui.prose import Prose\n"
         "Prose('$5 [[1/6]]').html(); assert 'latex2mathml' not in sys.modules\n"
         r"Prose(r'$\pi$').html(); assert 'latex2mathml.converter' not in sys.modules"
     )

@@ -1,1 +1,1 @@
-"""Self-play training of the networks in tasban/estimate. docs/estimates.md explains it."""
+"""Self-play training of the games' networks. docs/developers/estimates.md explains it."""

@@ -1,4 +1,4 @@
-"""Writing a backup. It is a zip file, whose layout is in docs/backup.md."""
+"""Writing a backup. It is a zip file, whose layout is in docs/teachers/backup.md."""
 
 import json
 import time

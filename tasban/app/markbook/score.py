@@ -41,7 +41,7 @@ class Marks(NamedTuple):
     """Whether every mark in it was given by the lesson as it now stands."""
 
     @classmethod
-    def of(cls, *works: Work) -> "Score":
+    def of(cls, *works: Work) -> "Marks":
         """Return the score of one pupil's works, oldest first, merged question by question."""
         questions = sources(works)
         marks = filter(None, (counted_try(source.task.tries) for source in questions))

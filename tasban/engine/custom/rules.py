@@ -1,4 +1,4 @@
-"""What a game's rules are written with. docs/your-own-game.md is the guide."""
+"""What a game's rules are written with. docs/authors/your-own-game.md is the guide."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass

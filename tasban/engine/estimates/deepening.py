@@ -17,7 +17,7 @@ _put_off: ContextVar[dict["Deepening[Any]", None] | None] = ContextVar("put_off"
 
 
 class Stage(NamedTuple):
-    """How a part of a game is searched. docs/estimates.md has the measurements."""
+    """How a part of a game is searched. docs/developers/estimates.md has the measurements."""
 
     tables: int
     """How many tables' turns are followed. 1 is the present turn alone."""

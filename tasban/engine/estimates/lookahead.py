@@ -1,4 +1,7 @@
-"""Chances to win, by following the likely tables over many turns. See docs/estimates.md."""
+"""Chances to win, by following the likely tables over many turns.
+
+See docs/developers/estimates.md.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol

@@ -1,4 +1,4 @@
-"""Heckmeck positions as query strings. docs/notation.md lists the fields."""
+"""Heckmeck positions as query strings. docs/authors/notation.md lists the fields."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The rules of Heckmeck. docs/rules.md tells them in words."""
+"""The rules of Heckmeck. docs/teachers/rules.md tells them in words."""
 
 from bisect import bisect_right
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""One Heckmeck turn, solved for any worth of its endings. docs/odds.md explains the method."""
+"""One Heckmeck turn, solved for any worth of its endings.
+
+docs/developers/odds.md explains the method.
+"""
 
 from dataclasses import dataclass
 from functools import cache, cached_property

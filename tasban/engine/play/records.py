@@ -1,4 +1,7 @@
-"""A game as a text file that a person can read and type. docs/games.md gives the format."""
+"""A game as a text file that a person can read and type.
+
+docs/teachers/games.md gives the format.
+"""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Tasban positions as query strings. docs/notation.md lists the fields."""
+"""Tasban positions as query strings. docs/authors/notation.md lists the fields."""
 
 import re
 from collections import Counter

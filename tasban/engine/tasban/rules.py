@@ -1,4 +1,4 @@
-"""The rules of Tasban. docs/rules.md tells them in words."""
+"""The rules of Tasban. docs/teachers/rules.md tells them in words."""
 
 from dataclasses import dataclass
 from enum import Enum, auto

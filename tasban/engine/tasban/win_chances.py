@@ -1,4 +1,4 @@
-"""The two-ship game, solved outright. docs/odds.md explains the method."""
+"""The two-ship game, solved outright. docs/developers/odds.md explains the method."""
 
 import numpy as np
 
