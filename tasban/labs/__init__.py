@@ -1,8 +1,8 @@
 """What a lab's notebook is written with. docs/authors/labs.md is the guide."""
 
+from tasban.kernel import guard_widget_handlers
 from tasban.labs.checks import check, todo
 from tasban.labs.lines import plot
-from tasban.widgets.kernel import guard_widget_handlers
 
 __all__ = ["check", "plot", "todo"]
 

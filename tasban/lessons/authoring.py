@@ -10,9 +10,9 @@ from fractions import Fraction
 from traceback import walk_tb
 from typing import Any
 
+from tasban.kernel import ipython_shell
 from tasban.text import InputError, Number, Words, _, quoted
 from tasban.ui.markup import Child, el
-from tasban.widgets.kernel import ipython_shell
 
 running_here = ContextVar("running", default=False)
 """Whether the caller is a notebook that this process runs by itself, with no kernel."""

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 
-from tasban.widgets import kernel
+from tasban import kernel
 
 _in_one_pass: ContextVar[list[object] | None] = ContextVar("steps", default=None)
 """The steps of the notebook that this process is running by itself."""

@@ -11,6 +11,7 @@ import traitlets
 
 from tasban.engine import games
 from tasban.engine.position import Position
+from tasban.kernel import guard_widget_handlers
 from tasban.labs.checks import NotDone
 from tasban.text import DIRECTION, InputError, check_language
 from tasban.ui import assets
@@ -18,7 +19,6 @@ from tasban.ui.markup import Child, el
 from tasban.ui.protocol import Reply, Request, read_request
 from tasban.ui.session import FAULT, Session
 from tasban.ui.view import View
-from tasban.widgets.kernel import guard_widget_handlers
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -32,15 +32,15 @@ from tasban.app.publishing.pool import Kernel, Outputs
 from tasban.app.publishing.rate_limit import MessageLimit
 from tasban.app.publishing.site import Site
 from tasban.app.publishing.web import TAKEN_OVER, Handler, QuietHandler, check_request
+from tasban.kernel import ONE_PASS
 from tasban.notebooks import Notebook
-from tasban.widgets.kernel import ONE_PASS
 
 log = logging.getLogger("tasban")
 
 _THEME_LOADER = "@voila-dashboards/voila:theme"
 _FOR_FORMULAS, _FOR_VEGA = "@jupyterlab/mathjax-extension", "@jupyterlab/vega5-extension"
 _GUARD_THE_KERNEL = (
-    "from tasban.widgets.kernel import guard_widget_handlers; guard_widget_handlers()"
+    "from tasban.kernel import guard_widget_handlers; guard_widget_handlers()"
 )
 _START_ATTEMPTS = 3
 
