@@ -7,6 +7,7 @@ dependencies:
   - anywidget>=0.9.18,<0.12
   - babel>=2.14
   - cattrs>=24.1
+  - charset-normalizer>=3.4
   - filelock>=3.13
   - ipykernel>=6.29
   - ipython>=8.13
