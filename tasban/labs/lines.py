@@ -96,9 +96,23 @@ def _text(words: str, x: float, y: float, anchor: str) -> Element:
 
 
 def plot(lines: Mapping[str, Mapping[float, float]], *, x: str, y: str, log: str = "") -> Plot:
-    """A named line for each `{x: y}`. `log` names the logarithmic axes: "x", "y" or "xy".
+    """Draw lines as a small SVG chart, which a notebook shows and can store.
 
     A point that has no place on its axis, such as 0 on a logarithmic one, is left out.
+
+    Args:
+        lines: Each line's name, with its points as `{x: y}`.
+        x: The label of the horizontal axis.
+        y: The label of the vertical axis.
+        log: The axes that are logarithmic: "x", "y" or "xy".
+
+    Raises:
+        ValueError: If there is no point to draw.
+
+    Examples:
+        >>> plot({"no six": {n: (5 / 6) ** n for n in range(1, 9)}}, x="dice", y="chance")
+        Chart of chance against dice
+          no six: (1, 0.833) to (8, 0.233)
     """
 
     def fits(value: float, axis: str) -> bool:

@@ -1,4 +1,4 @@
-"""How far some dice stray from an even spread, against how far fair dice do."""
+"""A test of fairness: how far dice stray from an even spread, against how far fair dice do."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -48,13 +48,28 @@ class Straying(NamedTuple):
 
 
 def stray_score(counts: NDArray[np.int64]) -> NDArray[np.float64]:
-    """The squared gaps from an even share, added up. It ranks samples as chi-squared does."""
+    """Add up the squared gaps from an even share. This ranks samples as chi-squared does."""
     gaps = counts - counts.mean(axis=-1, keepdims=True)
     return np.asarray((gaps**2).sum(axis=-1))
 
 
 def straying(counts: Sequence[int]) -> Straying:
-    """Seeded, so that the same counts always get the same verdict."""
+    """Compare some counts with those of as many throws of a fair die, simulated 20,000 times.
+
+    The simulation is seeded, so the same counts always get the same verdict.
+
+    Args:
+        counts: How often each face came up.
+
+    Returns:
+        The `score` of these counts, which is the sum of their squared gaps from an even spread,
+            and the estimated `share` of fair samples that score at least as much.
+
+    Examples:
+        >>> loaded = straying([5, 5, 5, 5, 5, 35])
+        >>> loaded.score, loaded.share < 0.01
+        (750.0, True)
+    """
     fair = np.random.default_rng(0).multinomial(
         sum(counts), [1 / len(counts)] * len(counts), SAMPLES
     )
