@@ -457,6 +457,7 @@ def test_columns_that_arithmetic_cannot_tell_apart_are_offered_with_their_headin
         "5,5,6,1,2,7",
         "".join(f"3,{face}\n" for face in "526143251634"),
         "Name,Roll\nAli,5\nSara,2\nOmid,2\nMina,4\nMode,2",
+        "Ali,5\nSara,2\nTom,6\nMia,1\nName,Other die\nAli,3\nSara,4",
         "Week 3\n1 2\n4 5\n6 6\n2 1\n5 4\n1 6",
         "Week 3\n1\n4\n6\n2\n5\n1\n3",
         "Name,1,2\n" + "Ali,3,4\nSara,6,6\nTom,5,3\nMia,1,2\n" * 2,
