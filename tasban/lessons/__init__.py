@@ -1,9 +1,9 @@
 """What a lesson's notebook is written with. docs/authors/writing-lessons.md is the guide."""
 
-from tasban.course.practice.positions import is_dud
 from tasban.dice import chance
 from tasban.lessons.beam import balance
 from tasban.lessons.comparisons import gains, heat_map
+from tasban.lessons.duds import is_dud
 from tasban.lessons.experiments.rerolls import Rerolls
 from tasban.lessons.experiments.trials import Draws, OneDie, OneThrow
 from tasban.lessons.lesson import Lesson

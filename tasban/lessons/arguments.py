@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from tasban.lessons.marking.questions import Wrong
-from tasban.text import InputError, Words, _, quoted
+from tasban.text import InputError, _, quoted
 
 
 def listed(value: Any) -> list[Any]:
@@ -15,20 +14,22 @@ def listed(value: Any) -> list[Any]:
     """
     if value is None:
         return []
-    if isinstance(value, str | bytes | Wrong) or not isinstance(value, Collection | Iterator):
+    if isinstance(value, str | bytes) or not isinstance(value, Collection | Iterator):
         return [value]
     return list(value)
 
 
-def wrong_answers(value: Any) -> list[Wrong]:
-    """Return the known wrong answers in a `wrong=` argument, which may be only one."""
-    given = listed(value)
-    if len(given) == len(Wrong._fields) and isinstance(given[-1], str | Words):
-        given = [given]  # One answer, its idea and its feedback, without the word Wrong.
-    for each in given:
-        if not isinstance(each, tuple | list) or len(each) != len(Wrong._fields):
-            raise InputError(_("Write each wrong answer as Wrong(answer, idea, feedback)."))
-    return [Wrong(*each) for each in given]
+def one_of(argument: str, name: str, known: Collection[str]) -> str:
+    """Return a name that is among the known ones, or raise an InputError that lists them."""
+    if name not in known:
+        message = _(
+            "{what}: {name} is not known. Use one of: {known}.",
+            what=argument,
+            name=quoted(name),
+            known=", ".join(known),
+        )
+        raise InputError(message)
+    return name
 
 
 def kind_of(value: object) -> str:

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from tasban.lessons.entries import Answer, Entry, Trials
-from tasban.lessons.marking.matching import Matched
+from tasban.lessons.matching import Matched
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Step, values
 from tasban.text import InputError, _, normalise

@@ -18,7 +18,7 @@ from tasban.lessons.hand_in import (
     earlier_tasks,
 )
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.marking.matching import match
+from tasban.lessons.matching import match
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Learner, Step
 from tasban.text import Words, _, n_

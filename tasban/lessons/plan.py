@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.paper import ages, document, key, worksheet
 from tasban.lessons.steps.step import PARTS
-from tasban.notebooks import OURS
 from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
 
@@ -66,7 +65,7 @@ def plan(lesson: Lesson) -> str:
         ),
         fact(_("If time is short"), lesson.cut),
         # We can say neither of a plan that a teacher wrote, or copied to change.
-        lesson.folder.is_relative_to(OURS)
+        lesson.is_ours
         and el("p.tb-small", _("The default rules apply. No teacher has reviewed this plan yet.")),
     ]
     return document(lesson, _("Lesson plan"), body, ".tb-plan")

@@ -9,7 +9,7 @@ from tasban.lessons.entries import Entry, is_practice
 from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.lone_room import LoneRoom
-from tasban.lessons.marking.matching import match
+from tasban.lessons.matching import match
 from tasban.lessons.room import Room
 from tasban.lessons.steps.step import Learner, Step, Translate
 from tasban.text import DIRECTION, LANGUAGES, _

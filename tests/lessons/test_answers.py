@@ -441,3 +441,10 @@ def test_each_mark_and_message_stands_beside_its_own_box_and_value():
     assert "not it yet" not in text(page)
     press(page, "answer:table", box0="10", box1="1/3", box2="25%")
     assert "Right!" in text(page)
+
+
+def test_a_question_takes_a_single_value_for_a_list():
+    wrong = Wrong(Fraction(1, 36), "Counts one double", "There are six.")
+    single = Question("?", Fraction(1, 6), hints="Draw it.", wrong=wrong, rules="Use two dice.")
+    assert (single.hints, single.wrong, single.rules) == (["Draw it."], [wrong], ["Use two dice."])
+    assert single.mark("1/36").wrong == 0

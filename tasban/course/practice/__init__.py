@@ -11,9 +11,7 @@ from tasban.course.practice import (
     testing,
     trees,
 )
-from tasban.course.practice.making import Maker
-
-__all__ = ["MAKERS", "Maker"]
+from tasban.lessons.marking.questions import Maker
 
 MAKERS: dict[str, tuple[Maker, ...]] = {
     "frequency": frequency.KINDS,

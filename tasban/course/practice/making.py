@@ -1,18 +1,16 @@
 """What the makers of practice questions share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import wraps
 from math import gcd
 from random import Random
 
-from tasban.lessons.marking.questions import Question, Wrong
+from tasban.lessons.marking.questions import Maker, Question, Wrong
 from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.prose import formula
-
-Maker = Callable[[Random], Question]
 
 
 def _telling_wrongs(question: Question) -> list[Wrong]:

@@ -2,19 +2,14 @@
 
 from random import Random
 
-from tasban.dice import FACES, OrderedThrow
+from tasban.dice import FACES
 from tasban.engine.game import Dice
 from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.heckmeck.tiles import DICE, WORM
 from tasban.engine.position import Position
-from tasban.engine.tasban.rules import Phase, TasbanPosition, groups
+from tasban.engine.tasban.rules import Phase, TasbanPosition
 from tasban.engine.tasban.ship import CANNONS
 from tasban.ui.markup import Child
-
-
-def is_dud(throw: OrderedThrow, cannons: tuple[int, ...] = CANNONS) -> bool:
-    """Whether an opening roll has no pair for any of these intact cannons."""
-    return not groups(throw, cannons)
 
 
 def some_cannons(rng: Random, counts: range = range(1, 5)) -> tuple[int, ...]:

@@ -8,9 +8,8 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Self
 
-from tasban.course.practice import Maker
 from tasban.lessons.entries import Answer, Entry
-from tasban.lessons.marking.questions import Mark, Question, Wrong
+from tasban.lessons.marking.questions import Maker, Mark, Question, Wrong
 from tasban.lessons.steps.marked import (
     Marked,
     answer_box,

@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 
 from tasban.lessons.entries import Answer
-from tasban.lessons.marking.questions import Mark, Question, Wrong
+from tasban.lessons.marking.questions import Mark, Question, Wrong, usual_kind
 from tasban.lessons.steps.marked import (
     Marked,
     answer_box,
@@ -62,7 +62,7 @@ class Fill(Marked):
                 self.prompt,
                 blank.answer,
                 wrong=blank.wrong,
-                kind=blank.kind or ("count" if isinstance(blank.answer, int) else "chance"),
+                kind=blank.kind or usual_kind(blank.answer),
                 one_number=blank.one_number,
             )
             for blank in self.blanks

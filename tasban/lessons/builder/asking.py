@@ -1,0 +1,366 @@
+"""The steps that ask pupils a question."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from typing import TypedDict
+
+from tasban.dice import OrderedThrow
+from tasban.engine.advice import about_equal, advise
+from tasban.engine.position import Position
+from tasban.lessons.builder.base import Builder, Texts
+from tasban.lessons.marking.questions import Question, Wrong, usual_kind, wrong_answers
+from tasban.lessons.marking.rounding import Kind
+from tasban.lessons.steps.ask import Ask
+from tasban.lessons.steps.check import Check, Summary
+from tasban.lessons.steps.choose import Choose
+from tasban.lessons.steps.colour import Colour
+from tasban.lessons.steps.explain import Explain
+from tasban.lessons.steps.fill import Fill
+from tasban.lessons.steps.keep import Keep
+from tasban.lessons.still_pictures import Shown, still_picture
+from tasban.lessons.tables import Blank, Table, Tree
+from tasban.text import InputError, Words, _
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.picking import is_picked
+from tasban.ui.parts.verdict import verdict
+
+Wrongs = Wrong | Sequence[Wrong]
+
+
+class InexactError(InputError, TypeError):
+    def __init__(self) -> None:
+        super().__init__(
+            _("An answer must be exact: a whole number, or a fraction such as Fraction(1, 2).")
+        )
+
+
+class _ChoiceFields(TypedDict):
+    """The further fields of a step that is answered by picking a choice."""
+
+    answer: Words
+    wrong: list[Wrong]
+    solution: Child
+    shuffle: str
+
+
+class AskingSteps(Builder):
+    def ask(
+        self,
+        name: str,
+        question: str,
+        answer: int | Fraction,
+        *,
+        solution: str,
+        hints: Texts = (),
+        wrong: Wrongs = (),
+        kind: Kind | None = None,
+        picture: Shown = None,
+        part: str = "count",
+        one_number: bool = False,
+        minutes: int | None = None,
+    ) -> None:
+        """Add a question that is answered by typing a number, or working that comes to it.
+
+        Args:
+            name, picture, part, minutes: As for every step; see `Lesson`.
+            question: What is asked.
+            answer: The exact answer.
+            solution: The working, shown once a pupil is right or gives up.
+            hints: Hints, which a pupil takes one at a time.
+            wrong: The answers that known misconceptions lead to.
+            kind: "chance", "count" or "number", as for a `Question`. By default an int is a count,
+                and a fraction is a chance.
+            one_number: Whether pupils must give the result, and not only their working.
+
+        Raises:
+            InputError: If the answer is not exact, as a float is not.
+
+        Example:
+            >>> from fractions import Fraction
+            >>> from tasban.lessons import Lesson, Wrong
+            >>> lesson = Lesson("doubles", "Doubles")
+            >>> lesson.ask(
+            ...     "double",
+            ...     "What is the probability of a double?",
+            ...     Fraction(1, 6),
+            ...     wrong=Wrong(Fraction(1, 36), "Counts one double", "There are six doubles."),
+            ...     hints="Draw the grid.",
+            ...     solution="The diagonal has 6 squares of 36.",
+            ... )
+        """
+        if not isinstance(answer, int | Fraction):
+            raise InexactError
+        asked = Question(
+            prompt=self._say(question),
+            answer=answer,
+            solution=self._say(solution),
+            hints=self._say_each(hints),
+            wrong=self._say_wrong(wrong),
+            kind=kind or usual_kind(answer),
+            picture=still_picture(picture, self._say),
+            one_number=one_number,
+        )
+        self._add(replace(Ask.of(name, part, self.lang, asked), minutes=minutes))
+
+    def choose(
+        self,
+        name: str,
+        question: str,
+        answer: str,
+        *,
+        wrong: Wrongs,
+        solution: str,
+        hints: Texts = (),
+        picture: Shown = None,
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        """Add a question that is answered by picking a sentence. The choices are shuffled.
+
+        Args:
+            name, picture, part, minutes: As for every step; see `Lesson`.
+            question: What is asked.
+            answer: The right choice.
+            wrong: The other choices, each with its misconception and feedback.
+            solution: Why the answer is right.
+            hints: Hints, which a pupil takes one at a time.
+
+        Example:
+            >>> from tasban.lessons import Lesson, Wrong
+            >>> lesson = Lesson("runs", "Runs")
+            >>> due = Wrong("Tails", "Thinks that tails is due", "A coin has no memory.")
+            >>> question = "After five heads, which is likelier?"
+            >>> lesson.choose("next", question, "Neither", wrong=due, solution="Each has a half.")
+        """
+        step = Choose(
+            **self._fields(name, part, question, minutes, picture),
+            **self._choice_fields(answer, wrong, self._say(solution)),
+            hints=self._say_each(hints),
+        )
+        self._add(step)
+
+    def colour(
+        self,
+        name: str,
+        text: str,
+        event: Callable[[OrderedThrow], object],
+        *,
+        solution: str,
+        hints: Texts = (),
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        """Add the grid of the 36 throws of two dice, on which pupils colour in an event.
+
+        Args:
+            name, part, minutes: As for every step; see `Lesson`.
+            text: Which squares to colour.
+            event: A function that says whether a throw, as (white, yellow), is in the event.
+            solution: The words beside the rightly coloured grid.
+            hints: Hints, which a pupil takes one at a time.
+
+        Example:
+            >>> from tasban.lessons import Lesson
+            >>> lesson = Lesson("totals", "Totals")
+            >>> task = "Colour the throws that make 7."
+            >>> lesson.colour("seven", task, lambda dice: sum(dice) == 7, solution="A diagonal.")
+        """
+        step = Colour(
+            **self._fields(name, part, text, minutes),
+            event=event,
+            solution=self._say(solution),
+            hints=self._say_each(hints),
+        )
+        self._add(step)
+
+    def fill(
+        self,
+        name: str,
+        text: str,
+        diagram: Table | Tree,
+        *,
+        solution: str,
+        hints: Texts = (),
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        """Add a table or a tree with blanks to fill in. It is right when every blank is.
+
+        Args:
+            name, part, minutes: As for every step; see `Lesson`.
+            text: The task.
+            diagram: A `Table` with `Blank` cells, or `Rerolls(…).tree(blanks=True)`.
+            solution: The words beside the filled diagram.
+            hints: Hints, which a pupil takes one at a time.
+
+        Raises:
+            InputError: If the diagram is neither of those, nor a list of rows of one length.
+
+        Example:
+            >>> from tasban.lessons import Blank, Lesson, Table
+            >>> lesson = Lesson("totals", "Totals")
+            >>> table = Table([["Total", 2, 3, 4], ["Throws", 1, Blank(2), Blank(3)]])
+            >>> lesson.fill("table", "Count the throws.", table, solution="One more each time.")
+        """
+        if not isinstance(diagram, Table | Tree):
+            diagram = Table(diagram)
+        blanks = [cell for cell in diagram.cells() if isinstance(cell, Blank)]
+        step = Fill(
+            **self._fields(name, part, text, minutes),
+            diagram=diagram,
+            say=cache(self._say),  # A picture in a cell is read from its file once.
+            solution=self._say(solution),
+            hints=self._say_each(hints),
+            wrong=self._say_wrong([wrong for blank in blanks for wrong in blank.wrong]),
+        )
+        self._add(step)
+
+    def explain(
+        self,
+        name: str,
+        question: str,
+        *,
+        model: str,
+        picture: Shown = None,
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        """Add a question that pupils answer in their own words. Only the teacher reads those.
+
+        Args:
+            name, picture, part, minutes: As for every step; see `Lesson`.
+            question: What pupils explain.
+            model: One good answer, shown afterwards. Nothing is marked against it.
+
+        Example:
+            >>> from tasban.lessons import Lesson
+            >>> lesson = Lesson("doubles", "Doubles")
+            >>> lesson.explain("why", "Why is it not 1 in 36?", model="Any face can be doubled.")
+        """
+        fields = self._fields(name, part, question, minutes, picture)
+        self._add(Explain(**fields, model=self._say(model)))
+
+    def decide(
+        self,
+        name: str,
+        question: str,
+        position: str | Position,
+        *,
+        why: str,
+        idea: str,
+        feedback: str,
+        part: str = "decide",
+        minutes: int | None = None,
+    ) -> None:
+        """Add a choice between a position's moves. The engine's best move is the right answer.
+
+        Args:
+            name, part, minutes: As for every step; see `Lesson`.
+            question: What is asked.
+            position: The position, or its notation. It may be of your own game.
+            why: Why the best move is best. It follows the engine's figures in the solution.
+            idea: The misconception behind any other move, as a teacher would name it.
+            feedback: What a pupil who picks another move is told.
+
+        Raises:
+            InputError: If the position cannot be read, or no move is clearly the best.
+
+        Example:
+            >>> from tasban.lessons import Lesson
+            >>> lesson = Lesson("fives", "More fives?")
+            >>> lesson.decide(
+            ...     "decide",
+            ...     "Fire, or roll for a fourth five?",
+            ...     "game=tasban&held=555&left=2&goal=alike:4",
+            ...     why="Only rolling can bring a fourth five.",
+            ...     idea="Prefers the sure hit",
+            ...     feedback="Firing ends the turn with three.",
+            ... )
+        """
+        advice = advise(position)
+        if len(advice.options) < 2 or about_equal(advice, advice.options[1]):
+            raise InputError(_("No move is clearly the best at {position}", position=str(position)))
+        best, *others = advice.options
+        here, game = advice.position, advice.position.game
+        choices = self._choice_fields(
+            answer=best.move,
+            wrong=[Wrong(option.move, idea, feedback) for option in others],
+            solution=[verdict(advice, game.seat_name), " ", self._say(why)],
+        )
+        if is_picked(here):  # Its moves are made by tapping dice, so the step draws those itself.
+            board = el("div.tb-table", game.board(here, game.seat_name))
+            fields = self._fields(name, part, question, minutes, board)
+            self._add(Keep(**fields, **choices, position=here))
+        else:
+            self._add(Choose(**self._fields(name, part, question, minutes, here), **choices))
+
+    def check(
+        self,
+        name: str,
+        question: str,
+        answer: str,
+        *,
+        wrong: Wrongs,
+        solution: str,
+        minutes: int | None = None,
+    ) -> None:
+        """Add a question like those of `choose`, with one try and no feedback before `summary`.
+
+        Args:
+            name, minutes: As for every step; see `Lesson`.
+            question: What is asked.
+            answer: The right choice.
+            wrong: The other choices, each with its misconception and feedback.
+            solution: Why the answer is right.
+
+        Example:
+            >>> from tasban.lessons import Lesson, Wrong
+            >>> lesson = Lesson("before", "Before we start")
+            >>> due = Wrong("Tails", "Thinks that tails is due", "A coin has no memory.")
+            >>> question = "After five heads, which is likelier?"
+            >>> lesson.check("next", question, "Neither", wrong=due, solution="Each has a half.")
+            >>> lesson.is_check
+            True
+        """
+        step = Check(
+            **self._fields(name, "check", question, minutes),
+            **self._choice_fields(answer, wrong, self._say(solution)),
+        )
+        self._add(step)
+
+    def summary(self, name: str, text: str, *, minutes: int | None = None) -> None:
+        """Add the feedback on every `check` so far. The wall counts pupils by misconception.
+
+        Args:
+            name, minutes: As for every step; see `Lesson`.
+            text: The words above the feedback.
+
+        Example:
+            >>> from tasban.lessons import Lesson, Wrong
+            >>> lesson = Lesson("before", "Before we start")
+            >>> due = Wrong("Yes", "Thinks that a six is due", "A die has no memory.")
+            >>> lesson.check("due", "Is a six ever due?", "No", wrong=due, solution="Never.")
+            >>> lesson.summary("summary", "Here is how you did.")
+        """
+        fields = self._fields(name, "check", text, minutes)
+        self._add(Summary(**fields, checks=self._steps_of_kind(Check)))
+
+    def _choice_fields(self, answer: Words | str, wrong: Wrongs, solution: Child) -> _ChoiceFields:
+        return _ChoiceFields(
+            answer=self._say(answer),
+            wrong=self._say_wrong(wrong),
+            solution=solution,
+            shuffle=self.name,
+        )
+
+    def _say_wrong(self, wrong: Wrongs) -> list[Wrong]:
+        return [
+            Wrong(
+                self._say(answer) if isinstance(answer, str) else answer,
+                self._say(idea),
+                self._say(feedback),
+            )
+            for answer, idea, feedback in wrong_answers(wrong)
+        ]

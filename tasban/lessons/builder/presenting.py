@@ -1,0 +1,108 @@
+"""The steps that show pupils something, and take no answer."""
+
+from tasban.lessons.builder.base import Builder, Texts
+from tasban.lessons.pictures.picture import Picture
+from tasban.lessons.steps.define import Define
+from tasban.lessons.steps.step import Step
+from tasban.lessons.steps.touch import Touch
+from tasban.lessons.still_pictures import Shown
+from tasban.text import InputError, _
+
+
+class PresentingSteps(Builder):
+    def tell(
+        self,
+        name: str,
+        text: str,
+        *,
+        picture: Shown = None,
+        part: str = "rules",
+        minutes: int | None = None,
+    ) -> None:
+        """Add a text for pupils to read.
+
+        Args:
+            name, picture, part, minutes: As for every step; see `Lesson`.
+            text: What pupils read.
+
+        Example:
+            >>> from tasban.lessons import Lesson
+            >>> lesson = Lesson("fives", "More fives?")
+            >>> lesson.tell("rules", "You hold three fives.", picture="game=tasban&held=555&left=2")
+        """
+        self._add(Step(**self._fields(name, part, text, minutes, picture)))
+
+    def touch(
+        self,
+        name: str,
+        text: str,
+        picture: Picture,
+        *,
+        found: str = "",
+        paper: str = "",
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        """Add a picture that each pupil changes with its sliders and buttons.
+
+        Args:
+            name, part, minutes: As for every step; see `Lesson`.
+            text: What to try with the picture.
+            picture: A picture with controls, such as `Squares`, `Area` or `Slider`.
+            found: What pupils should notice. It is hidden like an answer.
+            paper: The task that a worksheet prints in place of `text`.
+
+        Raises:
+            InputError: If `picture` has no controls, as a position or a `Table` has none.
+
+        Example:
+            >>> from tasban.lessons import Lesson, Squares
+            >>> lesson = Lesson("totals", "Totals")
+            >>> squares = Squares({"Total": sum})
+            >>> lesson.touch("bars", "Which total is likeliest?", squares, found="It is 7.")
+        """
+        if not isinstance(picture, Picture):
+            raise InputError(_("This step needs a picture to touch, such as an Area."))
+        step = Touch(
+            **self._fields(name, part, text, minutes),
+            touched=picture,
+            found=self._say_if_given(found),
+            paper=self._say_if_given(paper),
+            say=self._say,
+        )
+        self._add(step)
+
+    def define(
+        self,
+        name: str,
+        term: str,
+        text: str,
+        *formulas: Texts,
+        example: str = "",
+        picture: Shown = None,
+        part: str = "count",
+        minutes: int | None = None,
+    ) -> None:
+        r"""Add a definition in a box, as a textbook has them.
+
+        Args:
+            name, picture, part, minutes: As for every step; see `Lesson`.
+            term: The name of the idea, which heads the box.
+            text: What the term means.
+            *formulas: Its formulas, each of which gets a line.
+            example: A worked example. On paper it is only in the key, since it may be the answer
+                to an earlier task.
+
+        Example:
+            >>> from tasban.lessons import Lesson
+            >>> lesson = Lesson("cases", "Counting cases")
+            >>> formula = r"$P(A) = \frac{n(A)}{n(S)}$"
+            >>> lesson.define("idea", "Probability", "With equally likely cases:", formula)
+        """
+        step = Define(
+            **self._fields(name, part, text, minutes, picture),
+            term=self._say(term),
+            formulas=[line for each in formulas for line in self._say_each(each)],
+            example=self._say_if_given(example),
+        )
+        self._add(step)
