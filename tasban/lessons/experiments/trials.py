@@ -1,6 +1,5 @@
 """What one trial of an experiment is: which dice are thrown, and what can come of them."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -26,20 +25,6 @@ MOST_PIECES = 20
 """In one trial with an author's own faces."""
 _MOST_PROBES = 1500
 """How many throws are tried to tell two events apart. It covers all of up to eight dice."""
-
-
-def _as_pairs(labels: Sequence[str]) -> list[Pair]:
-    """Four labels "row, column", row by row, cut where all four agree on the rows and columns."""
-    cuts = [
-        [(label[: comma.start()], label[comma.end() :]) for comma in re.finditer("[,،] ", label)]
-        for label in labels
-    ]
-    agreeing = [
-        [a, b, c, d]
-        for a, b, c, d in (product(*cuts) if len(cuts) == 4 else ())
-        if (a[0], c[0], a[1], b[1]) == (b[0], d[0], c[1], d[1])
-    ]
-    return agreeing[0] if len(agreeing) == 1 else []
 
 
 def _choices_of(dice: Any) -> list[Any]:
@@ -164,7 +149,7 @@ class OneThrow(Trial):
         self.outcomes, self._tests = list(outcomes), list(outcomes.values())
         self.values, self.game, self._sort = listed(values), games.GAMES[game], sort
         pairs = [name for name in outcomes if isinstance(name, tuple)]
-        self.pairs = pairs if len(pairs) == len(outcomes) else _as_pairs([*map(str, outcomes)])
+        self.pairs = pairs if len(pairs) == len(outcomes) else []
 
         cups = [cup_of(each, faces, sort=sort, replace=replace) for each in _choices_of(dice)]
         self.sizes = [cup.dice for cup in cups]
