@@ -116,7 +116,7 @@ _COVERS: dict[str, Callable[[], Child]] = {
 
 
 def cover(lesson: Lesson) -> Element:
-    """That of the topic that it practises, or else five dice of its own."""
+    """Draw the picture of the first topic that a lesson practises, or else five random dice."""
     faces = Random(lesson.name).choices(FACES, k=5)
     dice = [_die(face, 30 + 36 * n, 28) for n, face in enumerate(faces)]
     drawn = _COVERS[lesson.practises[0]]() if lesson.practises else dice

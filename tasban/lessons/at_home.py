@@ -15,7 +15,7 @@ from tasban.ui.markup import Child, el
 
 
 class HomeLessonView(LoneLessonView):
-    """It shares its stored work with the same lesson on any other page of the site."""
+    """A lesson that ends by handing in. Every page of a site that has it shares its work."""
 
     kind: Kind = "lesson"
 
@@ -47,15 +47,15 @@ class HomeLessonView(LoneLessonView):
 
     def _footer(self, learner: Learner) -> Child:
         *work, last = self.steps
-        begun = self.room.entries() and self.step not in (work[-1], last)
-        early = bool(begun) and learner.screen.button(
+        is_midway = bool(self.room.entries()) and self.step not in (work[-1], last)
+        early = is_midway and learner.screen.button(
             _("Hand in what I have so far"), "hand-in-now", partial(self._go, last)
         )
         reminder = self.step is not last and self._handing_in.reminder(learner)
         return [reminder, early and el("div", early), super()._footer(learner)]
 
     def _before(self, learner: Learner, step: Step) -> Step | None:
-        """Back from an early hand-in leads to the first step that is still to do."""
+        """Return where Back leads. From an early hand-in, that is the first step still to do."""
         *work, last = self.steps
         if step is not last:
             return super()._before(learner, step)
@@ -95,8 +95,8 @@ class HomeworkView(HomeLessonView):
         return homework.differs_between_pupils(self.lesson)
 
     def _footer(self, learner: Learner) -> Child:
-        told: Child = [
+        notice: Child = [
             self._has_own_numbers and [_("These numbers are your own."), " "],
             NO_EXAM,
         ]
-        return [self.step is self.steps[0] and el("p.tb-small", told), super()._footer(learner)]
+        return [self.step is self.steps[0] and el("p.tb-small", notice), super()._footer(learner)]

@@ -20,7 +20,7 @@ _LONGEST = 300
 
 
 def is_on() -> bool:
-    """Jupyter names the session of a notebook that is open in an editor. Voilà has none."""
+    """Return whether the notebook is open in an editor. Jupyter then names its session."""
     return (
         "JPY_SESSION_NAME" in os.environ
         and not running_here.get()
@@ -36,7 +36,7 @@ def _written(value: Any) -> str:
         )
         return f"{top}/{bottom} ≈ {Number(float(value), 4).text()}"
     if isinstance(value, Mapping):
-        return ", ".join(f"{key}: {_written(own)}" for key, own in value.items())
+        return ", ".join(f"{key}: {_written(item)}" for key, item in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(map(_written, value))
     return str(value)
@@ -60,7 +60,7 @@ def show_numbers(values: Mapping[str, object], lang: str) -> None:
 
 
 def plainly(kind: str, reason: str) -> Words | str:
-    """An error, by its class's name and its message, for somebody who is no programmer."""
+    """Word an error for somebody who is no programmer, from its class's name and its message."""
     reason = reason.partition("\n")[0][:_LONGEST]
     if kind in ("InputError", "InexactError"):
         return reason
@@ -84,8 +84,8 @@ def plainly(kind: str, reason: str) -> Words | str:
         "TypeError.*missing \\d+ required": _("Something is missing here: {name}", name=name),
     }
     technical = f"{kind}: {reason}"
-    told = next((words for sign, words in known.items() if re.match(sign, technical)), None)
-    return el("span", told, " ", el("bdi", f"({technical})")) if told else technical
+    advice = next((words for sign, words in known.items() if re.match(sign, technical)), None)
+    return el("span", advice, " ", el("bdi", f"({technical})")) if advice else technical
 
 
 def trouble_with(error: BaseException) -> Words | str:
@@ -95,7 +95,7 @@ def trouble_with(error: BaseException) -> Words | str:
 
 
 def _in_plain_words(error: BaseException, lang: str, cells: Mapping[str, object]) -> list[str]:
-    """With the line of the author's own where it happened."""
+    """Return an error's reason, and the last line of the author's own code that led to it."""
     places = [
         (frame.f_code.co_filename, line)
         for frame, line in walk_tb(error.__traceback__)
@@ -111,7 +111,7 @@ def _in_plain_words(error: BaseException, lang: str, cells: Mapping[str, object]
 
 
 def explain_mistakes(lang: str) -> None:
-    """From here on, in this kernel. A student gets the traceback with %tb."""
+    """Make this kernel show errors in plain words. `%tb` still gives the traceback."""
 
     def handle(shell: Any, kind: type, error: BaseException, trace: Any, **_how: object) -> None:
         sys.last_type, sys.last_value, sys.last_traceback = kind, error, trace

@@ -17,9 +17,9 @@ from tasban.text import DIRECTION, LANGUAGES, InputError, _
 from tasban.ui.markup import el
 
 PREFIX = "my-"
-"""Before the name of a copy's page and files."""
+"""What the names of a copy's page and files begin with."""
 HEADING = ""
-"""In place of a step's name, for the title and all else that `Lesson(...)` is given."""
+"""What stands for a step's name where the title and the plan's facts are meant."""
 _FORMAT = 1
 _NAME_AND_TITLE = re.compile(r'(\bLesson\(\s*"[^"]+)(",\s*")((?:[^"\\]|\\.)*)')
 
@@ -42,7 +42,7 @@ def _step_made_by(statement: ast.stmt) -> str | None:
 
 
 def _wording(cells: Cells) -> dict[str, str]:
-    """A digest of each step's strings. It is of the source, which no later release can change."""
+    """Return a digest of each step's strings, from its source so that no release can change it."""
     words, waiting = defaultdict[str, list[str]](list), list[str]()
     for statement in _statements(cells):
         step = _step_made_by(statement)
@@ -53,13 +53,16 @@ def _wording(cells: Cells) -> dict[str, str]:
             words[step] += sorted(waiting)
             waiting.clear()
     return {
-        step: hashlib.sha256(json.dumps(own).encode()).hexdigest()[:8]
-        for step, own in words.items()
+        step: hashlib.sha256(json.dumps(strings).encode()).hexdigest()[:8]
+        for step, strings in words.items()
     }
 
 
 def is_reworded(notebook: Notebook) -> dict[str, bool]:
-    """For each step that a copy began with and still has. Empty without a record that we read."""
+    """Return whether each step that a copy began with, and still has, has been reworded.
+
+    The result is empty if the notebook has no record of its first wording that we can read.
+    """
     with suppress(InputError, TypeError, ValueError):
         match notebook.about:
             case {"copy": {"format": version, "wording": dict(then)}} if version == _FORMAT:
@@ -107,7 +110,7 @@ def _copied(notebook: Notebook, others: Iterable[Notebook], mark: str) -> bytes:
 
 
 def make(editions: Sequence[Notebook], own: Path) -> list[Path]:
-    """Copy a lesson into a user's folder, unless a copy is there. Gives the new files."""
+    """Copy a lesson into a user's folder, unless a copy is there. Return the new files."""
     folder = own if own.name == MY_LESSONS else own / MY_LESSONS
     paths = {notebook: folder / (PREFIX + notebook.path.name) for notebook in editions}
     if any(path.exists() for path in paths.values()):

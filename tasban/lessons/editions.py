@@ -30,6 +30,7 @@ class Translator:
         self._dictionary = lru_cache(maxsize=256)(self._make_dictionary)
 
     def _twin(self, step: Step, lang: str) -> Step | None:
+        """Return the step of the same name in the edition of another language."""
         edition = self._edition(lang)
         return (
             next((twin for twin in edition.steps if twin.id == step.id), None) if edition else None
@@ -40,7 +41,7 @@ class Translator:
         if len(twin.phrases()) != len(step.phrases()):
             return {twin.prompt.text(lang): step.question}
         pairs = zip(twin.phrases(), step.phrases(), strict=True)
-        return {theirs.text(lang): own.text(step.lang) for theirs, own in pairs}
+        return {theirs.text(lang): ours.text(step.lang) for theirs, ours in pairs}
 
     def worded(self, step: Step, entry: Entry) -> Entry:
         """Return an entry in a step's own words, as far as its other edition still has them."""
@@ -76,7 +77,7 @@ def _have_one_answer(step: Step, twin: Step) -> bool:
 
 
 def _wrong_answers(step: Step) -> list[object]:
-    """None for each that is not a number."""
+    """Return a step's known wrong answers, with None for each that is not a number."""
     wrong = step.wrong if isinstance(step, Marked) else ()
     return [each.answer if isinstance(each.answer, Real) else None for each in wrong]
 
@@ -105,12 +106,12 @@ def _in_a_step(step: Step, twin: Step) -> Iterator[Words]:
 
 
 def differences(lesson: Lesson, other: Lesson) -> list[Words]:
-    """In all but their words. Without any, a class can mix the two editions."""
+    """Describe how two editions differ in more than words. If they do not, a class can mix them."""
     ours, theirs = ({step.id: step for step in edition.steps} for edition in (lesson, other))
-    found: list[Words] = []
-    for edition, own, rest in ((lesson, ours, theirs), (other, theirs, ours)):
-        if only := [name for name in own if name not in rest]:
-            found.append(
+    messages: list[Words] = []
+    for edition, steps, other_steps in ((lesson, ours, theirs), (other, theirs, ours)):
+        if only := [name for name in steps if name not in other_steps]:
+            messages.append(
                 n_(
                     "Step {names} is only in {edition}.",
                     "Steps {names} are only in {edition}.",
@@ -122,10 +123,11 @@ def differences(lesson: Lesson, other: Lesson) -> list[Words]:
     shared = [name for name in ours if name in theirs]
     placed = [name for name in shared if ours[name].part == theirs[name].part]
     if placed != [name for name in theirs if name in placed]:
-        found.append(_("The steps come in another order."))
-    found += [told for name in shared for told in _in_a_step(ours[name], theirs[name])]
+        messages.append(_("The steps come in another order."))
+    for name in shared:
+        messages += _in_a_step(ours[name], theirs[name])
     for name, value in lesson._numbers.items():
         twin = other._numbers.get(name, value)
         if isinstance(value, Real) and isinstance(twin, Real) and value != twin:
-            found.append(_("The number {name} has another value.", name=name))
-    return found
+            messages.append(_("The number {name} has another value.", name=name))
+    return messages

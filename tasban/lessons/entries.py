@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Literal, Self
 
 Reword = Callable[[str], str]
-"""Puts some of a lesson's words into another language."""
+"""A function that puts some of a lesson's words into another language."""
 Source = Literal["virtual", "real", "tally", "file"]
 
 
@@ -25,12 +25,12 @@ class Answer:
     form: Literal["typed", "chosen", "squares", "boxes"]
     given: tuple[str, ...]
     key: tuple[str, ...]
-    """What was right."""
+    """The right answer at the time of the try."""
     right: bool
     misconception: Misconception | None = None
     close: bool = False
     marks: tuple[bool, ...] = ()
-    """For boxes, which were right."""
+    """For an answer in boxes, whether each was right."""
     missing: int = 0
     extra: int = 0
     """For squares, how many were left out and how many do not belong."""
@@ -42,12 +42,12 @@ class Answer:
 
     def reworded(self, say: Reword) -> Self:
         known = self.misconception
-        found = replace(
+        answer = replace(
             self, misconception=known and Misconception(say(known.answer), say(known.idea))
         )
         if self.form != "chosen":
-            return found
-        return replace(found, given=(*map(say, self.given),), key=(*map(say, self.key),))
+            return answer
+        return replace(answer, given=(*map(say, self.given),), key=(*map(say, self.key),))
 
     def __str__(self) -> str:
         return (" " if self.form == "squares" else " | ").join(self.given)
@@ -88,7 +88,7 @@ class Hands:
 
 @dataclass(frozen=True)
 class Explanation:
-    """In the pupil's own words, and so for the teacher's eyes only."""
+    """An answer in the pupil's own words, which only the teacher may read."""
 
     text: str
     kind: Literal["explanation"] = "explanation"
@@ -118,20 +118,22 @@ _THROWS = re.compile(r"(?:[1-6-]|\.[^.-]++)*+")
 
 
 def thrown(written: str) -> list[list[str]]:
-    """The faces of each throw in one of `Trials.throws`."""
+    """Return the faces of each throw in one of `Trials.throws`."""
     return [t.split(".")[1:] if "." in t else list(t) for t in written.split("-")]
 
 
 @dataclass(frozen=True)
 class Trials:
+    """A batch of trials that a pupil added to an experiment at once."""
+
     source: Source
     size: int
     """The number of dice."""
     outcomes: tuple[str, ...]
     counts: tuple[int, ...]
-    """Of each of those outcomes."""
+    """How often each outcome came."""
     results: tuple[int, ...] = ()
-    """Which of them each trial had, in order. A tally has none."""
+    """The index of each trial's outcome, in order. A tally has none."""
     throws: tuple[str, ...] = ()
     """Each trial's dice as they fell, with a dash before a reroll: "561-52".
 
@@ -176,7 +178,7 @@ class RuleOfThumb:
 
 @dataclass(frozen=True)
 class Vote:
-    """Its entry's question is the position's notation."""
+    """A vote for a move. Its entry's question is the notation of the position."""
 
     move: str
     kind: Literal["vote"] = "vote"
@@ -193,12 +195,12 @@ Value = Answer | Prediction | Hands | Explanation | InventedRun | Trials | RuleO
 
 @dataclass(frozen=True)
 class Entry:
-    """It never changes once it is made."""
+    """One piece of a pupil's work, with what it answers. It never changes once it is made."""
 
     id: str
     step: str
     question: str
-    """As it was asked."""
+    """The step's prompt, as it read when the pupil answered."""
     lang: str
     value: Value
     pupil: int = 0

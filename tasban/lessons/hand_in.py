@@ -38,7 +38,7 @@ class Task:
 
     step: str
     question: str
-    """As it was asked."""
+    """The step's prompt, as it read when the pupil answered."""
     counts: bool = False
     """Whether it is part of the score. Extensions and endless practice are not."""
     tries: tuple[Answer, ...] = ()
@@ -55,7 +55,7 @@ class Task:
 
     @classmethod
     def of(cls, step: str, question: str, entries: Sequence[Entry]) -> Self:
-        """An experiment travels as its counts: its throws would not fit in a message."""
+        """Return the task for some entries. Trials become counts, so that they fit a message."""
         counts = Counter[str]()
         for trials in values(entries, Trials):
             counts.update(dict(zip(trials.outcomes, trials.counts, strict=True)))
@@ -85,16 +85,18 @@ def earlier_tasks(matched: Matched) -> list[Task]:
 
 @dataclass(frozen=True)
 class HandIn:
+    """All that one pupil hands in for one lesson or its homework."""
+
     lesson: str
     title: str
     lang: str
     kind: Kind
     seed: int
-    """The pupil's own numbers follow from it."""
+    """The seed from which the pupil's own questions were drawn."""
     tasks: tuple[Task, ...]
     name: str = ""
     time: int = 0
-    """By the pupil's clock."""
+    """When it was handed in, as Unix time by the pupil's clock."""
 
     def __post_init__(self) -> None:
         longest = max(map(len, (self.lesson, self.title, self.lang)))
@@ -110,14 +112,15 @@ class HandIn:
         return self.lesson, self.kind, self.seed, tuple(answers), tuple(said), helped
 
     def code(self) -> str:
-        """Base 32 has no letter case and no sign that a messenger would take for markup."""
+        """Return the text to send, in base 32: no messenger takes any of its signs for markup."""
         text = json.dumps(to_plain(self), ensure_ascii=False, separators=(",", ":"))
         packed = zlib.compress(text.encode(errors="replace"), 9)
         return f"{_MARK}{FORMAT}-{b32encode(packed).decode().rstrip('=')}"
 
 
 def clean_name(typed: str) -> str:
-    """On one line, and without marks that would turn the text around it. Persian needs U+200C."""
+    """Return a name on one line, without marks that would reverse the text around it."""
+    # Persian needs U+200C, the zero-width non-joiner.
     kept = (c for c in typed if c.isprintable() or c.isspace() or c == "\u200c")
     return " ".join("".join(kept).split())[:LONGEST_NAME].strip()
 
@@ -133,16 +136,15 @@ def _unpacked(version: int, written: str) -> HandIn:
         text = unpacker.decompress(packed, MOST_BYTES)
         if not unpacker.eof:
             raise ValueError("It is cut short, or far too long.")
-        found = from_plain(json.loads(text), HandIn)
-        if len(found.tasks) > MOST_TASKS:
+        hand_in = from_plain(json.loads(text), HandIn)
+        if len(hand_in.tasks) > MOST_TASKS:
             raise ValueError("No page makes so long a hand-in.")
-        json.dumps(
-            to_plain(found), ensure_ascii=False
-        ).encode()  # Half a character cannot be shown.
+        # This raises on a lone surrogate, which no page could show.
+        json.dumps(to_plain(hand_in), ensure_ascii=False).encode()
     except (zlib.error, ValueError, RecursionError) as error:
         raise InputError(_("It is damaged or cut short. Ask for it again.")) from error
-    time = found.time if 0 <= found.time < _LAST_TIME else 0
-    return replace(found, name=clean_name(found.name), time=time)
+    time = hand_in.time if 0 <= hand_in.time < _LAST_TIME else 0
+    return replace(hand_in, name=clean_name(hand_in.name), time=time)
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ class Found:
     """A hand-in within a text, not yet read."""
 
     label: str
-    """From the line before it, which names its pupil even if the rest is damaged."""
+    """The name on the line before it, which tells whose it is even if the rest is damaged."""
     version: int
     written: str
 
@@ -159,6 +161,7 @@ class Found:
 
 
 def find_all(text: str) -> Iterator[Found]:
+    """Yield each hand-in within some pasted text, such as a chat or an e-mail."""
     hidden = {ord(c): None for c in set(text) if unicodedata.category(c) == "Cf"}
     pieces = _START.split(text.translate(hidden))
     for before, version, written in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):

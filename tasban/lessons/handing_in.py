@@ -42,14 +42,14 @@ def _state_of_work(learner: Learner) -> str:
 
 @dataclass(eq=False, kw_only=True)
 class HandingIn(Step):
-    """The name is in no stored work, so the next pupil on a shared phone does not meet it."""
+    """The step that hands in. It stores no name, so the next pupil on a shared phone sees none."""
 
     lesson: Lesson
     kind: Kind
     before: Sequence[Step]
     name: str = ""
-    _made: tuple[Sequence[Entry], HandIn] | None = None
-    """With the entries that it was made from."""
+    _prepared: tuple[Sequence[Entry], HandIn] | None = None
+    """The entries at the last hand-in, and that hand-in. It is shown until the entries change."""
 
     @property
     def heading(self) -> Words:
@@ -83,16 +83,16 @@ class HandingIn(Step):
     def _hand_in(self, learner: Learner, form: Form) -> Reveal:
         self.name, room, lesson = clean_name(form["pupil"]), learner.room, self.lesson
         tasks, title = tuple(self._tasks(learner))[:MOST_TASKS], lesson.title.text(self.lang)
-        made = HandIn(lesson.name, title[:LONGEST_TITLE], self.lang, self.kind, room.seed, tasks)
-        self._made = room.entries(), replace(made, name=self.name, time=int(time.time()))
+        work = HandIn(lesson.name, title[:LONGEST_TITLE], self.lang, self.kind, room.seed, tasks)
+        self._prepared = room.entries(), replace(work, name=self.name, time=int(time.time()))
         # In a field that every release stores, so that the work still opens in an older export.
         learner.update(self, run=_state_of_work(learner))
         return Reveal("send")
 
     def work(self, learner: Learner) -> Child:
         screen, asked = learner.screen, [*filter(_counts, self.before)]
-        if self._made and self._made[0] == learner.room.entries():
-            return self._sending(screen, self._made[1])
+        if self._prepared and self._prepared[0] == learner.room.entries():
+            return self._sending(screen, self._prepared[1])
         answered = sum(bool(learner.entries(step)) for step in asked)
         box = el(
             "input",
@@ -125,17 +125,20 @@ class HandingIn(Step):
             el("p.tb-small", NO_EXAM),
         ]
 
-    def _sending(self, screen: Screen, made: HandIn) -> Child:
-        about = [made.name, KINDS[made.kind].text(self.lang), made.title]
-        text = f"{' — '.join(filter(None, about))}\n{made.code()}\n"
-        stem = re.sub(r"\W+", "-", f"{made.name} {made.lesson[:40]} {made.kind}").strip("-")
+    def _ask_for_the_name_again(self) -> None:
+        self._prepared = None
+
+    def _sending(self, screen: Screen, work: HandIn) -> Child:
+        about = [work.name, KINDS[work.kind].text(self.lang), work.title]
+        text = f"{' — '.join(filter(None, about))}\n{work.code()}\n"
+        stem = re.sub(r"\W+", "-", f"{work.name} {work.lesson[:40]} {work.kind}").strip("-")
         # Phones guess the encoding of a text file that has no mark.
         file = partial(Download, f"{stem}.txt", text.encode("utf-8-sig", errors="replace"))
         fits = len(text) <= LONGEST_MESSAGE
         looks = ("tb-primary", None) if fits else (None, "tb-primary")
         copy = el("button", _("Copy the text"), type="button", data_copy=text, class_=looks[0])
         save = screen.button(_("Save as a file"), "save", file, class_=looks[1], data_first=True)
-        back = screen.button(_("Change the name"), "rename", partial(setattr, self, "_made", None))
+        back = screen.button(_("Change the name"), "rename", self._ask_for_the_name_again)
         return el(
             "div.tb-card.tb-narrow",
             el("h2", _("Now send it to your teacher")),

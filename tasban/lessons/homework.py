@@ -23,6 +23,7 @@ def practice_of(lesson: Lesson) -> Practice | None:
 
 
 def _written(lesson: Lesson) -> list[Ask]:
+    """Return the lesson's own number questions, which are its homework if it has no practice."""
     return [step for step in lesson.steps if isinstance(step, Ask) and step.part != "extension"]
 
 
@@ -31,12 +32,12 @@ def has_homework(lesson: Lesson) -> bool:
 
 
 def markup(ask: Ask) -> str:
-    """The same for two questions only if a pupil could not tell them apart."""
+    """Return a question's HTML, which two share only if a pupil could not tell them apart."""
     return el("div", ask.lead()).html()
 
 
 def _length(practice: Practice) -> int:
-    """One of each kind, and round again if there are few kinds."""
+    """Return how many questions a set has: one of each kind, or more if there are few kinds."""
     return max(_FEWEST_QUESTIONS, len(practice.makers))
 
 
@@ -47,7 +48,7 @@ def _without_practice(lesson: Lesson) -> list[Ask]:
 
 
 def own_questions(lesson: Lesson, seed: int) -> list[Ask]:
-    """No question comes twice. Without practice, they are the lesson's own."""
+    """Return one pupil's questions, all different. Without practice, they are the lesson's own."""
     if (practice := practice_of(lesson)) is None:
         return _without_practice(lesson)
     rng, asked = own_rng(seed, 0, "homework"), dict[str, Ask]()
@@ -75,23 +76,23 @@ def differs_between_pupils(lesson: Lesson) -> bool:
 
 
 def _least_used(drawn: Iterator[Ask], earlier: list[int | Fraction]) -> Ask | None:
-    """A question whose answer is not a neighbour's, and has been on the fewest sheets."""
-    used, found = Counter(earlier), list[Ask]()
+    """Pick a question whose answer is not on the last sheets, and has been on the fewest."""
+    used, candidates = Counter(earlier), list[Ask]()
 
     def staleness(ask: Ask) -> tuple[bool, bool, int]:
         answer = ask.asked.answer
         return answer in earlier[-1:], answer in earlier[-3:], used[answer]
 
     for ask in drawn:
-        found.append(ask)
-        best = min(found, key=staleness)
-        if not any(staleness(best)) or (len(found) >= _CANDIDATES and not staleness(best)[0]):
+        candidates.append(ask)
+        is_on_the_last_sheet, _is_recent, uses = min(map(staleness, candidates))
+        if not uses or (len(candidates) >= _CANDIDATES and not is_on_the_last_sheet):
             break
-    return min(found, key=staleness, default=None)
+    return min(candidates, key=staleness, default=None)
 
 
 def class_questions(lesson: Lesson, seed: int) -> Iterator[list[Ask]]:
-    """Sheet after sheet without end, so that a larger set begins with the smaller one."""
+    """Yield sheet after sheet without end, so that a larger set begins with the smaller one."""
     if (practice := practice_of(lesson)) is None:
         yield from repeat(_without_practice(lesson))
         return

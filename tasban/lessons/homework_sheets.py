@@ -24,6 +24,8 @@ def _line(label: Words) -> Element:
 
 @dataclass(frozen=True)
 class ClassSet:
+    """The homework of one class, with the questions of each sheet."""
+
     lesson: Lesson
     seed: int
     versions: list[list[Ask]]
@@ -42,11 +44,13 @@ class ClassSet:
         rules = {el("p", rule).text(lang): rule for ask in asks for rule in ask.asked.rules}
         which = _("Homework sheet {n}, seed {seed}", n=number, seed=self._seed)
         top = el("div", el("p.tb-small", _("Tasban"), ": ", which), el("h1", self.lesson.title))
-        told = el("p.tb-rules", el("b", _("Rules"), ": "), ([rule, " "] for rule in rules.values()))
+        reminder = el(
+            "p.tb-rules", el("b", _("Rules"), ": "), ([rule, " "] for rule in rules.values())
+        )
         return el(
             "section.tb-handout",
             el("header", top, _line(_("Name:"))),
-            bool(rules) and told,
+            bool(rules) and reminder,
             el("p.tb-small", _("Show your working.")),
             el("ol.tb-tasks", (el("li", ask.lead(), _line(_("Answer:"))) for ask in asks)),
         )
@@ -69,7 +73,7 @@ class ClassSet:
         return self._document(_("Homework sheet {n}", n=number), self._page(number), ".tb-sheets")
 
     def sheets(self) -> str:
-        """All in one document, a sheet to a page. It holds no answers."""
+        """Return all the sheets as one HTML document, a sheet to a page and without answers."""
         pages = [self._page(number + 1) for number in range(len(self.versions))]
         return self._document(_("Homework"), pages, ".tb-sheets")
 
@@ -96,7 +100,7 @@ class ClassSet:
         return self._document(_("Homework key"), [about, *answers], ".tb-key.tb-sheets-key")
 
     def files(self, *, together: bool = False) -> dict[str, str]:
-        """By name. The key is always a file of its own."""
+        """Return each file's name and HTML. The key is always a file of its own."""
         if together:
             return {"sheets.html": self.sheets(), "key.html": self.key()}
         count = len(self.versions)

@@ -69,7 +69,8 @@ def _picture(shows: Words, name: str, folder: Path) -> Words:
 def _dice(mark: str, written: str) -> Words:
     names, dice = [], []
     for symbol in normalise(written).replace(",", ""):
-        if not (game := next((game for game in GAMES.values() if game.face_of(symbol)), None)):
+        game = next((game for game in GAMES.values() if game.face_of(symbol)), None)
+        if game is None:
             known = Listing(dict.fromkeys("".join(g.symbols for g in GAMES.values())), either=True)
             raise InputError(
                 _("In {mark}, a die must show {known}.", mark=quoted(mark), known=known)
@@ -80,12 +81,12 @@ def _dice(mark: str, written: str) -> Words:
 
 
 def is_illustrated(text: str) -> bool:
-    """Whether it has a formula, a picture or a row of dice."""
+    """Return whether a text has a formula, a picture or a row of dice."""
     return any(re.search(mark, text) for mark in (_PICTURE, _DICE, tex.DISPLAYED, tex.INLINE))
 
 
 def illustrated(text: str, numbers: Mapping[str, object], folder: Path) -> Prose:
-    """Its pictures are read now, from the folder."""
+    """Return an author's text as words. Its pictures are read from the folder at once."""
     drawn = {mark[0]: _dice(mark[0], mark[1]) for mark in _DICE.finditer(text)}
     for mark in _PICTURE.finditer(text):
         if not mark[1].strip():
@@ -96,5 +97,6 @@ def illustrated(text: str, numbers: Mapping[str, object], folder: Path) -> Prose
                 )
             )
         drawn[mark[0]] = _picture(Prose(mark[1], numbers), mark[2].strip(), folder)
-    check_formulas(prose := Prose(text, numbers, drawn))
+    prose = Prose(text, numbers, drawn)
+    check_formulas(prose)
     return prose

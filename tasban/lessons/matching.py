@@ -10,17 +10,19 @@ from tasban.lessons.steps.step import Step, Translate
 
 @dataclass
 class Matched:
+    """Stored entries, sorted by the steps that they answer."""
+
     by_step: dict[Step, list[Entry]] = field(default_factory=dict)
-    """In the lesson's order, with their present marks. Practice questions come last."""
+    """Each step's entries with their present marks. Practice questions follow the other steps."""
     earlier: list[Entry] = field(default_factory=list)
-    """Those that answer an earlier version of the lesson, as they were stored."""
+    """The entries that answer an earlier version of the lesson, as they were stored."""
 
 
 def steps_for(name: str, steps: Sequence[Step], seed: int, pupil: int = 0) -> list[Step]:
     """Return the steps that work under a name may answer, as one pupil met them."""
-    found = [step for step in steps if step.may_own(name)]
-    if found or not is_practice(name):
-        return found
+    candidates = [step for step in steps if step.may_own(name)]
+    if candidates or not is_practice(name):
+        return candidates
     drawn = (step.named(name, seed, pupil) for step in steps if isinstance(step, Practice))
     return [ask for ask in drawn if ask]
 

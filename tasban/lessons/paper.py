@@ -25,6 +25,7 @@ def _sheet(lesson: Lesson, kind: Words, body: Child, tag: str) -> Element:
 
 
 def document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
+    """Return a whole HTML file. `kind` heads it, and `look` adds classes such as ".tb-key"."""
     head = el(
         "head",
         el("meta", charset="utf-8"),
@@ -56,11 +57,14 @@ def _tasks(lesson: Lesson, *, solved: bool) -> Child:
     first_shown: dict[str, int] = {}
 
     def printed(step: Step) -> Element:
+        if not step.picture:
+            return task(step, solved=solved)
         # A screen repeats a filled-in diagram. On paper it would give the blanks away.
-        drawn, own = el("div", step.picture), lesson.steps.index(step) + 1
-        if step.picture and drawn.text(lang) in filled:
+        drawn, place = el("div", step.picture), lesson.steps.index(step) + 1
+        if drawn.text(lang) in filled:
             return task(replace(step, picture=None), solved=solved)
-        if step.picture and (first := first_shown.setdefault(drawn.html(lang), own)) < own:
+        first = first_shown.setdefault(drawn.html(lang), place)
+        if first < place:
             pointer = el("i", _("Use the picture in task {n}.", n=first))
             step = replace(step, picture=None if solved else pointer)
         return task(step, solved=solved)
@@ -93,8 +97,6 @@ def ages(lesson: Lesson) -> Words:
     youngest, oldest = lesson.ages
     if youngest == oldest:
         return _("Age {n}", n=youngest)
-    return (
-        _("Ages {n} and up", n=youngest)
-        if oldest >= 18
-        else _("Ages {a} to {b}", a=youngest, b=oldest)
-    )
+    if oldest >= 18:
+        return _("Ages {n} and up", n=youngest)
+    return _("Ages {a} to {b}", a=youngest, b=oldest)

@@ -22,6 +22,7 @@ _DOING = {
 
 
 def plan(lesson: Lesson) -> str:
+    """Return the plan as a whole HTML file."""
     numbered = list(enumerate(lesson.steps, start=1))
     timings = []
     for part, usual in _DOING.items():
@@ -40,7 +41,9 @@ def plan(lesson: Lesson) -> str:
             )
     errors: dict[str, list[Child]] = {}
     for n, step in numbered:
-        for answer, idea in step.likely_errors() if step.part != "extension" else ():
+        if step.part == "extension":
+            continue
+        for answer, idea in step.likely_errors():
             met = el("span.tb-met", el("b", _("Step {n}:", n=n)), " ", answer)
             errors.setdefault(el("span", idea).text(lesson.lang), []).append([met, " "])
 

@@ -14,7 +14,7 @@ _room = lru_cache(maxsize=1)(LoneRoom)
 
 
 class StepPreview(LessonView):
-    """A lesson's previews share a room that is never stored, so talk sees the trials."""
+    """One step by itself. Previews share an unstored room, so that a talk shows the trials."""
 
     def __init__(self, lesson: Lesson, step: Step) -> None:
         super().__init__(lesson, _room(lesson))

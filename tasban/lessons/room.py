@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from tasban.dice import OrderedThrow
 from tasban.lessons.entries import Entry
@@ -12,26 +13,55 @@ from tasban.ui.screen import Screen
 
 @dataclass(frozen=True)
 class Progress:
-    """What a pupil has begun at one step, and not handed in."""
+    """What a pupil has begun at one step, and not handed in.
+
+    Attributes:
+        hints: How many hints they have taken.
+        gave_up: Whether they have asked for the solution.
+        picked: The text of the choice that they have picked and not yet sent.
+        typed: What stands in the boxes of an answer that could not be marked.
+        squares: The squares that they have coloured.
+        run: The marks of an invented run so far.
+        dials: The settings of their rule of thumb.
+        question: Which of the endless practice questions they are at, from 0.
+        source: Where an experiment's trials come from, such as "virtual" or "real".
+        size: How many dice they have chosen to throw.
+        throws: The finished throws of a trial with real dice.
+        entered: The dice of that trial's next throw so far.
+        settings: The state of a picture's buttons and sliders.
+    """
 
     hints: int = 0
     gave_up: bool = False
     picked: str = ""
     typed: tuple[str, ...] = ()
-    """What stands in the boxes of an answer that could not be marked."""
     squares: tuple[str, ...] = ()
     run: str = ""
     dials: tuple[int, ...] = ()
     question: int = 0
-    """Of endless practice, from 0."""
     source: str = ""
     size: int = 0
     throws: tuple[OrderedThrow, ...] = ()
-    """The finished throws of a trial with real dice."""
     entered: OrderedThrow = ()
-    """The dice of its next throw so far."""
     settings: dict[str, int] = field(default_factory=dict)
-    """Of a picture's buttons and sliders."""
+
+
+class ProgressChanges(TypedDict, total=False):
+    """New values for some fields of a `Progress`."""
+
+    hints: int
+    gave_up: bool
+    picked: str
+    typed: tuple[str, ...]
+    squares: tuple[str, ...]
+    run: str
+    dials: tuple[int, ...]
+    question: int
+    source: str
+    size: int
+    throws: tuple[OrderedThrow, ...]
+    entered: OrderedThrow
+    settings: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -39,14 +69,18 @@ class Pace:
     step: str | None = None
     """Where the teacher holds the room, or None if each pupil goes at their own pace."""
     revealed: frozenset[str] = frozenset()
+    """The steps whose answers the teacher has revealed."""
 
     def shows(self, step: str) -> bool:
+        """Return whether pupils may see the answer of a step."""
         return self.step is None or step in self.revealed
 
 
 class Room(ABC):
+    """One pupil's stored work, and the pace that their teacher sets."""
+
     seed: int
-    """The same for everyone in the room."""
+    """The random seed, which is the same for everyone in the room."""
     pupil = 0
     most_trials = 10_000
     pace = Pace()
@@ -55,10 +89,10 @@ class Room(ABC):
 
     @abstractmethod
     def entries(self, step: str | None = None) -> Sequence[Entry]:
-        """This pupil's at one step or at all, oldest first."""
+        """Return this pupil's entries at one step or at all steps, oldest first."""
 
     def struck(self, step: str) -> Sequence[Entry]:
-        """Those that a teacher has struck out. They are not among the entries."""
+        """Return the entries at a step that a teacher has struck out. `entries` omits them."""
         return ()
 
     @abstractmethod
@@ -72,7 +106,7 @@ class Room(ABC):
 
     @abstractmethod
     def step(self) -> str:
-        """Where this pupil is, at their own pace."""
+        """Return the name of the step that this pupil has reached at their own pace."""
 
     @abstractmethod
     def go_to(self, step: str) -> None: ...
@@ -81,6 +115,7 @@ class Room(ABC):
         raise NotImplementedError
 
     def has_counted(self, tap_id: str) -> bool:
+        """Return whether a tap has been acted on, so that one sent twice counts once."""
         return False
 
     def act(self, tap_id: str, action: Callable[[], object]) -> object:
@@ -92,9 +127,9 @@ class Room(ABC):
         return False
 
     def banner(self, screen: Screen) -> Child:
-        """What stands above the lesson."""
+        """Draw what stands above the lesson."""
         return None
 
     def interruption(self, screen: Screen) -> Child:
-        """What stands in place of the lesson, such as a pause."""
+        """Draw what stands in place of the lesson, such as a pause."""
         return None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from tasban.engine import games
 from tasban.engine.position import Position
@@ -29,7 +28,7 @@ def still_picture(picture: Shown, say: Say) -> Child:
     return drawn(games.position(picture), say)
 
 
-def drawn(picture: Any, say: Say) -> Child:
+def drawn(picture: object, say: Say) -> Child:
     """Draw a picture or a list of them, in which a text stays a text."""
     if picture is None or isinstance(picture, Words | str | bool):
         return picture
@@ -39,7 +38,7 @@ def drawn(picture: Any, say: Say) -> Child:
         return el("div.tb-table", picture.game.board_and_dice(picture))
     if isinstance(picture, Table | Tree):
         return _diagram(picture, say)
-    if type(picture) in (list, tuple) or isinstance(picture, Iterator):
+    if type(picture) is list or type(picture) is tuple or isinstance(picture, Iterator):
         return [part if isinstance(part, int) else drawn(part, say) for part in picture]
     raise InputError(
         _(

@@ -106,6 +106,7 @@ class LessonView(RoomView):
         return _("Step {n} of {total}", n=self.steps.index(step) + 1, total=len(self.steps))
 
     def _lets_on(self, learner: Learner, step: Step) -> bool:
+        """Return whether a pupil at their own pace may go on from a step."""
         return step.done(learner) or step.part == "extension"
 
     def _before(self, learner: Learner, step: Step) -> Step | None:
@@ -133,9 +134,9 @@ class LessonView(RoomView):
         ]
 
     def _footer(self, learner: Learner) -> Child:
-        """Work that answers no step of the lesson as it now is."""
-        own = (entry for entry in self.room.entries() if not is_practice(entry.step))
-        earlier = match(own, self.steps, self.room.seed, self._translate).earlier
+        """Draw the pupil's work that answers no step of the lesson as it now is."""
+        entries = (entry for entry in self.room.entries() if not is_practice(entry.step))
+        earlier = match(entries, self.steps, self.room.seed, self._translate).earlier
 
         def shown(entry: Entry) -> Element:
             answer = el("p", el("b", el("bdi", str(entry.value))))
@@ -147,7 +148,10 @@ class LessonView(RoomView):
         )
 
     def _for_the_quick(self, learner: Learner, step: Step) -> Child:
-        """While the room waits. Solutions and practice wait until the count is revealed."""
+        """Draw the extension and the practice, for a pupil who has answered before the others.
+
+        The practice and the extension's solutions wait until the "count" part has been revealed.
+        """
         if step.part not in ("count", "decide", "elsewhere", "exit") or not learner.entries(step):
             return None
         steps, pace = self.lesson.steps, self.room.pace
@@ -164,7 +168,7 @@ class _Tab:
 
 
 class LoneLessonView(LessonView):
-    """All tabs of a browser share the work, and each stays at its own step."""
+    """A lesson without a class. A browser's tabs share the work, and each keeps its own step."""
 
     room: LoneRoom
     room_kind = LoneRoom

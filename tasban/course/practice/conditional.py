@@ -23,12 +23,10 @@ _NEW_WHOLE = _("What you are told is the new whole: divide by its size.")
 
 @telling
 def late_or_not(rng: Random) -> Question:
-    both, bus_only, late_only, neither = (
-        rng.randint(3, 9),
-        rng.randint(8, 20),
-        rng.randint(2, 7),
-        rng.randint(10, 20),
-    )
+    both = rng.randint(3, 9)
+    bus_only = rng.randint(8, 20)
+    late_only = rng.randint(2, 7)
+    neither = rng.randint(10, 20)
     of_bus = rng.random() < 0.5
     rest, other = (bus_only, late_only) if of_bus else (late_only, bus_only)
     answer = Counted(both, both + rest)
@@ -128,18 +126,18 @@ def face_given_a_sum(rng: Random) -> Question:
     sums = range(bound, 13) if high else range(2, bound + 1)
     ways = [6 - abs(total - 7) for total in sums]
     fitting = sum(face in throw and sum(throw) in sums for throw in product(FACES, repeat=2))
-    told = _("{n} or more", n=bound) if high else _("{n} or less", n=bound)
+    condition = _("{n} or more", n=bound) if high else _("{n} or less", n=bound)
     return Question(
         _(
             "You roll two dice, and learn only that their sum is {told}. What is the probability "
             "that at least one of them shows {face}?",
-            told=told,
+            told=condition,
             face=face,
         ),
         Counted(fitting, sum(ways)),
         _(
             "Squares with a sum of {told}: {whole}. Of these, a {face} shows in {ways}.",
-            told=told,
+            told=condition,
             whole=worked(added(ways), sum(ways)),
             face=face,
             ways=fitting,
@@ -188,11 +186,9 @@ def all_given_one(rng: Random) -> Question:
 
 @telling
 def flagged_message(rng: Random) -> Question:
-    junk, caught, slips = (
-        rng.choice([20, 40, 60]),
-        rng.randrange(70, 96, 5),
-        rng.choice([5, 10, 15, 20]),
-    )
+    junk = rng.choice([20, 40, 60])
+    caught = rng.randrange(70, 96, 5)
+    slips = rng.choice([5, 10, 15, 20])
     rightly, wrongly = junk * caught // 100, (200 - junk) * slips // 100
     return Question(
         _(

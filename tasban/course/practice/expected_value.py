@@ -86,12 +86,9 @@ def dice_that_fit(rng: Random) -> Question:
 
 @telling
 def guessing_a_quiz(rng: Random) -> Question:
-    choices, gain, loss, asked = (
-        rng.randint(3, 5),
-        rng.randint(3, 6),
-        rng.randint(1, 2),
-        rng.choice([6, 10, 12, 15, 20]),
-    )
+    choices = rng.randint(3, 5)
+    gain, loss = rng.randint(3, 6), rng.randint(1, 2)
+    asked = rng.choice([6, 10, 12, 15, 20])
     each = Fraction(gain - loss * (choices - 1), choices)
     return Question(
         _(
@@ -119,10 +116,8 @@ def guessing_a_quiz(rng: Random) -> Question:
 @telling
 def roll_against_stop(rng: Random) -> Question:
     sure, hoped = rng.randint(22, 28), rng.randint(29, 34)
-    top, p = (
-        rng.choice([tile for tile in TILES[:10] if tile not in (sure, hoped)]),
-        some_chance(rng, (3, 4, 6)),
-    )
+    top = rng.choice([tile for tile in TILES[:10] if tile not in (sure, hoped)])
+    p = some_chance(rng, (3, 4, 6))
     rolling = p * worms_on(hoped) - (1 - p) * worms_on(top)
     answer = rolling - worms_on(sure)
     return Question(
@@ -184,12 +179,15 @@ def break_even(rng: Random) -> Question:
 
 @telling
 def the_last_die(rng: Random) -> Question:
-    while not TILES[0] <= (position := some_kept(rng, 1, worm=True)).total <= 31:
-        pass
+    position = some_kept(rng, 1, worm=True)
+    while not TILES[0] <= position.total <= 31:
+        position = some_kept(rng, 1, worm=True)
     top = rng.choice(TILES[:10])
     fresh = [face for face in FACES if face not in position.kept]
     totals = [position.total + face for face in fresh]
-    gains = [worms_on(total - (total == top)) for total in totals]
+    # The player's own tile is not on the grill, so that total takes the next one down.
+    tiles = [total - 1 if total == top else total for total in totals]
+    gains = [worms_on(tile) for tile in tiles]
     busts = 6 - len(fresh)
     answer = Counted(sum(gains) - busts * worms_on(top), 6)
     return Question(
@@ -204,7 +202,7 @@ def the_last_die(rng: Random) -> Question:
             "faces bust: {mean}",
             total=position.total,
             faces=Listing(fresh, either=True),
-            tiles=Listing((total - (total == top) for total in totals), either=True),
+            tiles=Listing(tiles, either=True),
             busts=busts,
             mean=worked(f"1/6 × ({added(gains)}) − {busts}/6 × {worms_on(top)}", answer),
         ),

@@ -37,11 +37,9 @@ def cost_of_a_habit(rng: Random) -> Question:
 
 @telling
 def share_of_the_dice(rng: Random) -> Question:
-    best, slips, rolls = (
-        rng.randint(52, 68),
-        rng.sample(range(2, 9), 2),
-        rng.sample(range(3, 16), 2),
-    )
+    best = rng.randint(52, 68)
+    slips = rng.sample(range(2, 9), 2)
+    rolls = rng.sample(range(3, 16), 2)
     chosen = best - slips[0]
     rolled = chosen - rolls[0]
     again = rolled - slips[1]
@@ -105,11 +103,9 @@ def a_loss_for_the_better(rng: Random) -> Question:
 @telling
 def careful_and_bold(rng: Random) -> Question:
     sure, hoped = rng.randint(25, 28), rng.randint(29, 34)
-    top, p, turns = (
-        rng.choice([21, 22, 23, 24]),
-        Fraction(rng.randint(1, 3), 6),
-        rng.choice([12, 18, 24, 30, 60]),
-    )
+    top = rng.choice([21, 22, 23, 24])
+    p = Fraction(rng.randint(1, 3), 6)
+    turns = rng.choice([12, 18, 24, 30, 60])
     bold = p * worms_on(hoped) - (1 - p) * worms_on(top)
     answer = int(turns * (worms_on(sure) - bold))
     return Question(
@@ -163,10 +159,8 @@ def an_upset(rng: Random) -> Question:
 
 @telling
 def skilled_or_lucky(rng: Random) -> Question:
-    skilled, p = (
-        Fraction(1, rng.choice([3, 4, 5, 6, 10])),
-        Fraction(*rng.choice([(2, 3), (3, 4), (3, 5), (4, 5)])),
-    )
+    skilled = Fraction(1, rng.choice([3, 4, 5, 6, 10]))
+    p = Fraction(*rng.choice([(2, 3), (3, 4), (3, 5), (4, 5)]))
     skill, luck = skilled * p**2, (1 - skilled) / 4
     answer = skill / (skill + luck)
     return Question(

@@ -14,7 +14,10 @@ from tasban.ui.prose import formula
 
 
 def _telling_wrongs(question: Question) -> list[Wrong]:
-    """Empty if a misconception leads to the right answer or to one that rounds alike."""
+    """Return the wrong answers that can be marked, each once.
+
+    There are none if a misconception leads to the right answer, or to one that rounds alike.
+    """
     kept: dict[Fraction, Wrong] = {}
     margin = 0 if question.kind == "count" else abs(Fraction(question.answer)) / 25
     for wrong in question.wrong:
@@ -29,7 +32,10 @@ def _telling_wrongs(question: Question) -> list[Wrong]:
 
 
 def telling(make: Maker) -> Maker:
-    """Draws again until the numbers tell right thinking from wrong, and leave room for doubt."""
+    """Make a maker draw again until its numbers tell right thinking from wrong.
+
+    It also draws again for a chance of 0 or 1, which would leave nothing to work out.
+    """
 
     @wraps(make)
     def maker(rng: Random) -> Question:
@@ -43,16 +49,18 @@ def telling(make: Maker) -> Maker:
 
 
 def some_chance(rng: Random, bottoms: Sequence[int] = (3, 4, 5, 6, 8, 10)) -> Fraction:
+    """Draw a fraction between 0 and 1, in lowest terms, whose denominator is in `bottoms`."""
     bottom = rng.choice(bottoms)
     return Fraction(rng.choice([n for n in range(1, bottom) if gcd(n, bottom) == 1]), bottom)
 
 
 def from_face(least: int) -> Words:
+    """Name the faces from `least` up: "4 or more", or "a 6"."""
     return _("a {n}", n=least) if least == 6 else _("{n} or more", n=least)
 
 
 def worked(working: str, result: int | Fraction) -> Words:
-    """A line of arithmetic, and what it comes to."""
+    """Return a line of arithmetic and its result, as a formula."""
     shown = result if result.denominator > 1 else int(result)
     return formula(f"{working} = {shown}".replace("-", "−"))
 

@@ -17,12 +17,14 @@ def some_cannons(rng: Random, counts: range = range(1, 5)) -> tuple[int, ...]:
 
 
 def holding(rng: Random, alike: int, left: int) -> TasbanPosition:
+    """Draw a position with `alike` dice of some face held, and `left` dice still to roll."""
     return TasbanPosition(
         phase=Phase.FIRE_OR_ROLL, face=rng.choice(CANNONS), alike=alike, left=left
     )
 
 
 def some_kept(rng: Random, left: int, *, worm: bool = False) -> HeckmeckPosition:
+    """Draw a position with `left` dice still to roll, and a worm kept only if `worm` is set."""
     faces = rng.sample(FACES[:-1], rng.randint(1, 3)) + ([WORM] if worm else [])
     kept = faces + rng.choices(faces, k=DICE - left - len(faces))
     return HeckmeckPosition(kept=tuple(sorted(kept[1:]))).keeping(kept[0], 1)

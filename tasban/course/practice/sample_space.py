@@ -41,7 +41,8 @@ def lunches(rng: Random) -> Question:
 def corner_of_the_grid(rng: Random) -> Question:
     most, least = rng.randint(2, 5), rng.randint(2, 5)
     exact = rng.random() < 0.25
-    rows, columns = 1 if exact else most, 7 - least
+    rows = 1 if exact else most
+    columns = 7 - least
     white = _("a {n}", n=most) if exact else _("{n} or less", n=most)
     answer = Counted(rows * columns, 36)
     return Question(

@@ -18,6 +18,8 @@ MOST_FACES, LONGEST_NAME = 60, 20
 
 
 class Wording(NamedTuple):
+    """The words on an experiment's buttons, for one kind of piece."""
+
     virtual: Words
     real: Words
     once: Words
@@ -76,6 +78,7 @@ _STORED = {".": "\u2024", "-": "−"}
 
 
 def as_named(written: str) -> str:
+    """Return a stored face's name as its author wrote it."""
     return written.translate(str.maketrans({twin: sign for sign, twin in _STORED.items()}))
 
 
@@ -84,13 +87,14 @@ def _name(value: Any) -> str:
 
 
 def _colour(name: str) -> tuple[Words, str] | None:
+    """Return the words and the fill of the colour that a name stands for, in either language."""
     lang = "en" if name.isascii() else "fa"
     return next((known for known in _COLOURS if known[0].text(lang) == name.lower()), None)
 
 
 @dataclass(frozen=True)
 class _Name(Words):
-    """As the author wrote it, but that a Persian page translates the English names that we know."""
+    """A face's name. A Persian page translates the English names of coins and colours."""
 
     written: str
     known: Words | None = None
@@ -129,8 +133,8 @@ class Pieces:
         self._check(piece)
         self._piece_of: dict[str, Piece] = {}
         self._initials: set[str] = set()
-        for own in self.cup.contents:
-            names = {self._names[face].lower() for face in own.faces}
+        for content in self.cup.contents:
+            names = {self._names[face].lower() for face in content.faces}
             self._piece_of = dict.fromkeys(names, piece or _piece_with(names)) | self._piece_of
             if names <= set(_INITIALS):
                 self._initials |= names
@@ -161,7 +165,7 @@ class Pieces:
                 )
 
     def shown(self, throw: OrderedThrow) -> tuple[Any, ...]:
-        """As the author's tests see it."""
+        """Return a throw of numbered faces as the author's own values, which the tests get."""
         return tuple(map(self._values.__getitem__, throw))
 
     def symbol(self, face: int, /) -> str:
@@ -191,10 +195,8 @@ class Pieces:
         if piece == "coin":
             for heads, tails in _COINS:
                 if name.lower() in (heads, tails):
-                    is_heads = name.lower() == heads
-                    return _Name(
-                        name, _HEADS if is_heads else _TAILS
-                    ), GOLD if is_heads else _SILVER
+                    side, metal = (_HEADS, GOLD) if name.lower() == heads else (_TAILS, _SILVER)
+                    return _Name(name, side), metal
             return _Name(name), GOLD if name == self._names[self.cup.faces[0]] else _SILVER
         known, fill = _colour(name) or (None, PAPER)
         if name.lower() in self._initials:
@@ -202,7 +204,7 @@ class Pieces:
         return _Name(name, known), fill
 
     def named(self, written: str, role: str) -> Element:
-        """By name, since stored work may hold the faces of another edition."""
+        """Draw a face by its stored name, which may be that of the lesson's other edition."""
         name = as_named(written)
         if self.has_pips and name in map(str, FACES):
             return el("span.tb-face", die(int(name), role))
@@ -210,7 +212,8 @@ class Pieces:
         words, fill = self._look(name, piece)
         fits = len(name) <= (5 if piece == "coin" else 3) and not _colour(name)
         ink = "#fff" if fill in _DARK else INK
-        lettering = words if fits else None if _colour(name) else _Name(name[0])
+        initial = None if _colour(name) else _Name(name[0])
+        lettering = words if fits else initial
         shape = el(
             "svg.tb-die",
             Raw(_SHAPES[piece].format(fill=fill, ink=ink, edge=INK)),
@@ -234,7 +237,7 @@ _SHAPES: dict[Piece, str] = {
 
 @dataclass(frozen=True)
 class _Lettering(Words):
-    """Its size depends on the language."""
+    """The words on a face, sized to fit it in the page's language."""
 
     words: Words
     ink: str
@@ -244,7 +247,8 @@ class _Lettering(Words):
         return self.words.text(lang)
 
     def html(self, lang: str = "en") -> str:
-        size = min(20, 48 // (len(text := self.text(lang)) + 1))
+        text = self.text(lang)
+        size = min(20, 48 // (len(text) + 1))
         look: dict[str, Any] = {"font_size": size, "font_weight": 700, "fill": self.ink}
         y = round(self.middle + size * 0.33, 1)
         return el("text", text, x=20, y=y, text_anchor="middle", direction="ltr", **look).html(lang)

@@ -11,16 +11,14 @@ from tasban.text import normalise
 
 def _number_or_text(text: str) -> object:
     """Return a number in any digits as a number, so that a spreadsheet can work with it."""
-    if (
-        re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", number := normalise(text))
-        and " " not in text
-    ):
+    number = normalise(text)
+    if " " not in text and re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", number):
         return float(number) if "." in number else int(number)
     return text
 
 
 def _each(trials: Trials) -> Iterator[tuple[list[object], str, int]]:
-    """Dice, outcome and how often. A tally has no dice, and stays a count for each outcome."""
+    """Yield the dice, outcome and count of each row. A tally has a row for each outcome."""
     for throws, result in zip(trials.throws, trials.results, strict=True):
         faces = (face for throw in thrown(throws) for face in throw)
         yield [_number_or_text(as_named(face)) for face in faces], trials.outcomes[result], 1
@@ -31,19 +29,20 @@ def _each(trials: Trials) -> Iterator[tuple[list[object], str, int]]:
 def trial_rows(
     entries: Sequence[Entry], alias: Callable[[int], str] | None = None
 ) -> list[list[object]]:
-    made = [
+    """Return the headings and a row for each trial. With `alias`, rows name their pupil."""
+    records = [
         (entry.pupil, entry.value, dice, outcome, count)
         for entry in entries
         if isinstance(entry.value, Trials)
         for dice, outcome, count in _each(entry.value)
     ]
-    width, numbers = max((len(row[2]) for row in made), default=0), itertools.count(1)
+    width, numbers = max((len(row[2]) for row in records), default=0), itertools.count(1)
     heads = ["source", "size", *(f"die {n + 1}" for n in range(width)), "result", "count"]
-    has_names = any(trials.name for _pupil, trials, *_trial in made)
+    has_names = any(trials.name for _pupil, trials, *_trial in records)
     if has_names:
         heads.append("name")
     rows: list[list[object]] = [["trial", "pupil", *heads] if alias else ["trial", *heads]]
-    for pupil, trials, dice, outcome, count in made:
+    for pupil, trials, dice, outcome, count in records:
         first = [next(numbers) if dice else "", *([alias(pupil)] if alias else [])]
         faces = [*dice, *[""] * (width - len(dice))]
         rows.append([*first, trials.source, trials.size, *faces, _number_or_text(outcome), count])

@@ -17,15 +17,15 @@ def _as_dice(batches: Sequence[Trials]) -> Dice:
 
 
 def _are_the_same(dice: Dice, other: Dice) -> bool:
-    """The counts decide, unless both know their order."""
+    """Return whether two sets of dice have equal counts, and one order if both know theirs."""
     is_order_unknown = not (dice.in_order and other.in_order)
     return dice.counts == other.counts and (is_order_unknown or dice.in_order == other.in_order)
 
 
-def was_uploaded(parts: Sequence[NamedDice], made: Sequence[Trials]) -> bool:
+def was_uploaded(parts: Sequence[NamedDice], batches: Sequence[Trials]) -> bool:
     """Return whether some parts, or one of them, came in an earlier file of whatever form."""
     uploads: dict[tuple[str, str | None], list[Trials]] = {}
-    for trials in made:
+    for trials in batches:
         if trials.file:
             uploads.setdefault((trials.file, None), []).append(trials)
             uploads.setdefault((trials.file, trials.name), []).append(trials)
@@ -34,12 +34,12 @@ def was_uploaded(parts: Sequence[NamedDice], made: Sequence[Trials]) -> bool:
     return any(_are_the_same(a, b) for a in [Dice.together(new), *new] for b in earlier)
 
 
-def was_exported(parts: Sequence[NamedDice], made: Sequence[Trials]) -> bool:
+def was_exported(parts: Sequence[NamedDice], batches: Sequence[Trials]) -> bool:
     """Return whether an export was saved from this experiment, which may since have grown."""
 
     def is_in_the_experiment(part: NamedDice) -> bool:
         kind = part.is_virtual, part.name
-        dice = _as_dice([t for t in made if (t.source == "virtual", t.name) == kind])
+        dice = _as_dice([t for t in batches if (t.source == "virtual", t.name) == kind])
         is_in_the_tallies = all(map(le, part.dice.tallied, dice.tallied))
         return is_in_the_tallies and part.dice.in_order in dice.in_order
 

@@ -16,21 +16,26 @@ from tasban.text import Words, _
 from tasban.ui.markup import el
 
 _MOST_BRANCHES, _MOST_THROWS = 300, 12
-"""Of a tree that is worth drawing."""
+"""A tree with more branches or more throws in a row is too large to draw."""
 _NO_DICE = cup(0)
 
 
 @dataclass(eq=False)
 class _Node:
+    """A point in the tree of rerolls, with the branch that leads to it."""
+
     words: Words
     path: Words
     """The words of every branch that leads here."""
     chance: Any = Fraction(1)
-    """Of the branch that leads here."""
+    """The chance of the last branch."""
     throws: dict[Throw, int] = field(default_factory=dict)
+    """The throws that take that branch, each with its number of ways."""
     cup: Cup = _NO_DICE
+    """The dice that are thrown next."""
     children: list["_Node"] = field(default_factory=list)
     reaches: bool = False
+    """Whether the turn ends here with its goal reached."""
 
     def leaves(self) -> Iterator["_Node"]:
         if not self.children:
@@ -44,9 +49,24 @@ class _TooLargeError(Exception):
 
 
 class Rerolls(Trial):
-    """Roll on from a position until its goal is reached or lost. Each path is an outcome.
+    """A trial that rolls on from a position until its goal is reached or lost.
 
-    Where a user's game has too many paths to draw, each way for the turn to end is an outcome.
+    It is for `Lesson.experiment`. Each path through the tree of rerolls is an outcome. Where a
+    user's game has too many paths to draw, each way for the turn to end is an outcome.
+
+    Args:
+        notation: The position, or its notation. If a move is to be chosen there, the trial begins
+            with the best one that throws dice.
+
+    Raises:
+        ValueError: If the position cannot be read, or no move there throws dice.
+
+    Example:
+        >>> trial = Rerolls("game=tasban&held=555&left=2&goal=alike:4")
+        >>> [outcome.text() for outcome in trial.outcomes]
+        ['Goal reached', 'Miss']
+        >>> [str(chance) for chance in trial.exact(size=2, seed=0)]
+        ['11/36', '25/36']
     """
 
     def __init__(self, notation: str | Position) -> None:
@@ -56,14 +76,16 @@ class Rerolls(Trial):
             if not rolling:
                 raise ValueError(f"No move throws dice at {position}")
             position = rolling[0].after.position
-        self.game, self._start, self._root = position.game, position, _Node(el("span"), el("span"))
-        self._is_ours, self._branches = position.game.name in games.GAMES, 0
+        self.game, self._start = position.game, position
+        self._root = _Node(el("span"), el("span"))
+        self._is_ours = position.game.name in games.GAMES
+        self._branches = 0
         self._by_ending: dict[Event, int] = {}
         self._onward = lru_cache(20_000)(self._after)
         try:
             self._grow(self._root, position, 1)
         except _TooLargeError:
-            self._gather()
+            self._group_by_ending()
         self._leaves = list(self._root.leaves())
         self.sizes, self.outcomes = [position.cup.dice], [leaf.path for leaf in self._leaves]
 
@@ -77,11 +99,18 @@ class Rerolls(Trial):
             step = position.land(branch.example)
             then = solver.play_on(step, position.seat)
             reached = isinstance(then, Ending) and self._reaches(then)
-            words = _("Miss") if step.ending else _("Goal reached") if reached else branch.words
-            key = words.text()
-            if not self._is_ours:
-                words = then.event if isinstance(then, Ending) else branch.words
-                key = then.event.id if isinstance(then, Ending) else str(branch.example)
+            # Branches with the same key are drawn as one.
+            words: Words = branch.words
+            if self._is_ours:
+                if step.ending:
+                    words = _("Miss")
+                elif reached:
+                    words = _("Goal reached")
+                key = words.text()
+            elif isinstance(then, Ending):
+                words, key = then.event, then.event.id
+            else:
+                key = str(branch.example)
             if key not in children:
                 path = (
                     _("{first}, then: {second}", first=node.path, second=words)
@@ -103,7 +132,8 @@ class Rerolls(Trial):
             return bool(ending.score)
         return ending.event.tone not in ("harm", "loss")
 
-    def _gather(self) -> None:
+    def _group_by_ending(self) -> None:
+        """Replace the tree with one branch for each way that the turn can end."""
         option = advise(self._start).options[0]
         reaching = {end.event for end in option.worths if self._reaches(end)}
         self._root.children = [
@@ -116,7 +146,7 @@ class Rerolls(Trial):
         return solver_for(position).play_on(position.land(throw), position.seat)
 
     def _follow(self, throws: Sequence[OrderedThrow]) -> int | Cup:
-        """The outcome, or else the dice to throw next."""
+        """Return the index of the outcome that some throws reach, or else the next dice."""
         if self._by_ending:
             here: Any = self._start
             for throw in throws:
@@ -130,10 +160,12 @@ class Rerolls(Trial):
         return node.cup if node.children else self._leaves.index(node)
 
     def result(self, throws: Sequence[OrderedThrow]) -> int | None:
-        return found if isinstance(found := self._follow(throws), int) else None
+        reached = self._follow(throws)
+        return reached if isinstance(reached, int) else None
 
     def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
-        return found if isinstance(found := self._follow(throws), Cup) else _NO_DICE
+        reached = self._follow(throws)
+        return reached if isinstance(reached, Cup) else _NO_DICE
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
         def chances(node: _Node, chance: Fraction) -> list[Fraction]:
@@ -144,6 +176,7 @@ class Rerolls(Trial):
 
     @property
     def reaching(self) -> list[bool]:
+        """For each outcome, whether it reaches the goal."""
         return [leaf.reaches for leaf in self._leaves]
 
     def _tree(self, label: Callable[[_Node], Cell]) -> Tree:
@@ -153,13 +186,22 @@ class Rerolls(Trial):
         return Tree(below(self._root))
 
     def tree(self, *, blanks: bool = False) -> Tree:
-        """The branches' chances. With `blanks`, those that reach the goal are left to fill in."""
+        """Return the tree with each branch's chance, for `picture=` or for `Lesson.fill`.
+
+        Args:
+            blanks: Whether the chances of the branches that reach the goal are left to fill in.
+
+        Example:
+            >>> tree = Rerolls("game=tasban&held=555&left=2&goal=alike:4").tree(blanks=True)
+            >>> [isinstance(cell, Blank) for cell in tree.cells()]
+            [True, False]
+        """
         return self._tree(
             lambda node: Blank(node.chance) if blanks and node.reaches else node.chance
         )
 
     def counted_tree(self, counts: Sequence[int]) -> Tree:
-        """How many trials took each branch."""
+        """Return the tree with how many trials took each branch, given each outcome's count."""
         return self._tree(
             lambda child: el(
                 "b.tb-badge", sum(counts[self._leaves.index(leaf)] for leaf in child.leaves())

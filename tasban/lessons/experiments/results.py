@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
 
 from tasban.dice import OrderedThrow
 from tasban.lessons.entries import Source, Trials
@@ -17,12 +16,12 @@ def batch(
     source: Source,
     size: int,
     outcomes: tuple[str, ...],
-    made: Sequence[tuple[Sequence[OrderedThrow], int]],
+    runs: Sequence[tuple[Sequence[OrderedThrow], int]],
 ) -> Trials:
-    """Some trials, each as its throws and its outcome."""
-    results = tuple(result for _throws, result in made)
+    """Return trials to store, from the throws and the outcome's index of each."""
+    results = tuple(result for _throws, result in runs)
     counts = tuple(map(results.count, range(len(outcomes))))
-    throws = tuple(trial.written(throws) for throws, _result in made)
+    throws = tuple(trial.written(throws) for throws, _result in runs)
     return Trials(source, size, outcomes, counts, results, throws)
 
 
@@ -31,17 +30,19 @@ class Results:
     trial: Trial
     labels: Sequence[Words]
     say: Callable[[str], Words]
-    """Fills in the numbers of the lesson's text."""
+    """A function that fills the lesson's numbers into a text."""
     made: Sequence[tuple[int, Trials]]
-    """Each batch, with its pupil."""
+    """Each batch of trials, after the number of the pupil who made it."""
     seed: int
     pooled: bool = False
+    """Whether these are a whole class's trials."""
 
     @cached_property
     def batches(self) -> list[Trials]:
         return [trials for _pupil, trials in self.made]
 
     def counts(self, batches: Iterable[Trials] | None = None) -> list[int]:
+        """Return how often each outcome came, in some batches or in all."""
         counted = [trials.counts for trials in (self.batches if batches is None else batches)]
         return list(map(sum, zip([0] * len(self.labels), *counted, strict=True)))
 
@@ -54,12 +55,14 @@ class Results:
 
     @cached_property
     def by_pupil(self) -> list[list[Trials]]:
-        found: dict[int, list[Trials]] = {}
+        batches: dict[int, list[Trials]] = {}
         for pupil, trials in self.made:
-            found.setdefault(pupil, []).append(trials)
-        return list(found.values())
+            batches.setdefault(pupil, []).append(trials)
+        return list(batches.values())
 
     @cached_property
     def sequences(self) -> list[list[int]]:
         """Each pupil's outcomes in order. Tallies have no order, and are not in them."""
-        return [[*chain.from_iterable(trials.results for trials in own)] for own in self.by_pupil]
+        return [
+            [result for trials in batches for result in trials.results] for batches in self.by_pupil
+        ]

@@ -24,6 +24,7 @@ from tasban.ui.screen import Form, Screen
 def virtual(
     trial: Trial, outcomes: tuple[str, ...], count: int, size: int, rng: Random, seed: int
 ) -> Trials:
+    """Simulate `count` trials with `size` dice."""
     return batch(
         trial, "virtual", size, outcomes, [trial.run(size, rng, seed) for _n in range(count)]
     )
@@ -31,7 +32,21 @@ def virtual(
 
 @dataclass(frozen=True)
 class Sources:
-    """One pupil's controls at one experiment."""
+    """One pupil's controls at one experiment.
+
+    Attributes:
+        uploads: For each step, the file that the pupil has not confirmed yet.
+        name: The step's name.
+        labels: The outcomes' words, to draw.
+        outcomes: The outcomes' texts, to store.
+        size: How many dice the pupil throws.
+        batches: The pupil's trials so far.
+        spare: How many more trials can be kept one by one.
+        update: A function that changes fields of the progress, given as keywords.
+        add: A function that stores some trials.
+        roll: A function that simulates and stores a number of trials.
+        least: How many trials the pupil must make.
+    """
 
     screen: Screen
     uploads: dict[str, Upload]
@@ -41,11 +56,9 @@ class Sources:
     outcomes: tuple[str, ...]
     size: int
     progress: Progress
-    made: Sequence[Trials]
+    batches: Sequence[Trials]
     spare: int
-    """How many more trials can be kept one by one."""
     update: Callable[..., None]
-    """Changes the progress."""
     add: Callable[[Trials], None]
     roll: Callable[[int], None]
     least: int
@@ -85,7 +98,8 @@ class Sources:
         ]
 
     def _virtual_dice(self) -> Child:
-        wording, batches = self.trial.wording, (1, 10, *[100] * (self.least >= 100), 1000)
+        wording = self.trial.wording
+        counts = (1, 10, 100, 1000) if self.least >= 100 else (1, 10, 1000)
         buttons = (
             self.screen.button(
                 wording.times(n) if n > 1 else wording.once,
@@ -95,7 +109,7 @@ class Sources:
                 class_="tb-primary",
                 data_first=n == 1,
             )
-            for n in batches
+            for n in counts
         )
         return el("div.tb-row", buttons)
 
@@ -128,12 +142,12 @@ class Sources:
         boxes = count_boxes("count", self.labels)
         sent = self.screen.offer_form(f"tally:{self.name}", add)
         button = el("div", el("button.tb-primary", _("Add these counts")))
-        return el("form.tb-column", boxes, button, data_key=f"tally{len(self.made)}", **sent)
+        return el("form.tb-column", boxes, button, data_key=f"tally{len(self.batches)}", **sent)
 
     def _from_file(self, parts: Sequence[NamedDice]) -> list[Trials]:
-        """Each die is one trial. Past the experiment's limit, only their counts can be kept."""
+        """Return a file's dice as trials. Past the experiment's limit, only counts are kept."""
         keeps_order = sum(len(part.dice.in_order) for part in parts) <= self.spare
-        file = fingerprint(len(self.made), *(part.dice.counts for part in parts))
+        file = fingerprint(len(self.batches), *(part.dice.counts for part in parts))
         batches: list[Trials] = []
         for name, is_virtual, dice in parts:
             source: Source = "virtual" if is_virtual else "file"
@@ -155,14 +169,14 @@ class Sources:
 
         words = _("CSV, xlsx or text, with throws or a tally:")
         picker = self.screen.upload(words, f"file:{self.name}", MOST_MEGABYTES * 1_000_000, look)
-        files = [trials for trials in self.made if trials.file]
+        files = [trials for trials in self.batches if trials.file]
         if upload := self.uploads.get(self.name):
             cancel = partial(self.uploads.pop, self.name)
-            return [picker, upload.draw(self.screen, self.made, self.spare, confirm, cancel)]
+            return [picker, upload.draw(self.screen, self.batches, self.spare, confirm, cancel)]
         added = sum(sum(trials.counts) for trials in files)
-        told = n_(
+        notice = n_(
             "{n} die from files is in the results.",
             "{n} dice from files are in the results.",
             added,
         )
-        return [picker, el("p", bool(added) and told, role="status")]
+        return [picker, el("p", bool(added) and notice, role="status")]

@@ -34,13 +34,21 @@ def _choices_of(dice: Any) -> list[Any]:
 
 
 class Trial(ABC):
+    """One trial of an experiment, which ends in one of its outcomes after one or more throws.
+
+    Attributes:
+        outcomes: The outcomes' names. A running frequency follows the first.
+        sizes: The numbers of dice that a pupil may choose among.
+        game: The game whose dice are drawn.
+        values: What each outcome is worth, where a mean is wanted.
+        pairs: Each outcome's row and column, if the outcomes make a two-way table.
+        wording: The words on the buttons, which differ for dice, coins, spinners and bags.
+    """
+
     outcomes: Sequence[Words | str | Pair]
-    """The first is the one that a running frequency follows."""
     sizes: Sequence[int]
-    """The numbers of dice that a pupil may choose among."""
     game = games.FIRST
     values: Sequence[int] = ()
-    """What each outcome is worth, where a mean is wanted."""
     pairs: Sequence[Pair] = ()
     wording = WORDINGS["die"]
 
@@ -49,7 +57,7 @@ class Trial(ABC):
         return self.game
 
     def check_charts(self, charts: Sequence[str]) -> None:
-        """Refuse those that could not show its results."""
+        """Raise an InputError if one of the named charts could not show this trial's results."""
         if "running" in charts and self.values and len(self.values) != len(self.outcomes):
             raise InputError(
                 _("Give one value for each of the {n} outcomes.", n=len(self.outcomes))
@@ -57,10 +65,11 @@ class Trial(ABC):
 
     @abstractmethod
     def result(self, throws: Sequence[OrderedThrow]) -> int | None:
-        """The outcome of the throws so far, in the order that they fell; None if more must come."""
+        """Return the index of the outcome that some throws come to, or None if more must come."""
 
     @abstractmethod
-    def exact(self, size: int, seed: int) -> list[Fraction]: ...
+    def exact(self, size: int, seed: int) -> list[Fraction]:
+        """Return each outcome's chance with `size` dice. The seed picks a loaded die's secret."""
 
     def meanings(self, size: int) -> list[str]:
         """Return a text for each outcome that changes when what the outcome stands for does.
@@ -74,6 +83,7 @@ class Trial(ABC):
         return None
 
     def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
+        """Return the dice to throw after some throws, in a trial that began with `size` dice."""
         return dice.cup(size)
 
     def weights(self, seed: int) -> Sequence[float] | None:
@@ -81,16 +91,16 @@ class Trial(ABC):
         return None
 
     def is_begun_by(self, throws: Sequence[OrderedThrow], size: int) -> bool:
-        """Whether some throws are the start of one trial, and not yet all of it."""
-        return all(
-            len(throw) == (cup := self.next_cup(throws[:at], size)).dice
-            and cup.can_show(throw)
-            and self.result(throws[: at + 1]) is None
-            for at, throw in enumerate(throws)
-        )
+        """Return whether some throws are the start of one trial, and not yet all of it."""
+        for at, throw in enumerate(throws):
+            cup = self.next_cup(throws[:at], size)
+            is_possible = len(throw) == cup.dice and cup.can_show(throw)
+            if not is_possible or self.result(throws[: at + 1]) is not None:
+                return False
+        return True
 
     def written(self, throws: Sequence[OrderedThrow]) -> str:
-        """As `Trials.throws` holds them."""
+        """Return one trial's throws as the text that `Trials.throws` stores."""
         return "-".join(
             "".join(map(str, throw))
             if all(face in FACES for face in throw)
@@ -99,10 +109,12 @@ class Trial(ABC):
         )
 
     def die(self, written: str, role: str) -> Child:
+        """Draw one face of a stored throw."""
         face = self.game.face_of(written.replace("−", "-"))
         return self.game.die(face, role) if face else written
 
     def run(self, size: int, rng: Random, seed: int) -> tuple[list[OrderedThrow], int]:
+        """Simulate one trial, and return its throws and the index of its outcome."""
         throws: list[OrderedThrow] = []
         weights = self.weights(seed)
         while not throws or (outcome := self.result(throws)) is None:
@@ -112,12 +124,13 @@ class Trial(ABC):
 
 
 class OneThrow(Trial):
-    """One throw, whose outcome is the first one whose test it passes.
+    """A trial of one throw, for `Lesson.experiment`. Its outcome is the first whose test passes.
 
     Args:
         dice: How many dice there are; or several such numbers, for pupils to choose among; or a
             list of dice, each with its own faces.
-        outcomes: Each outcome's name, with a function that says whether a throw has it.
+        outcomes: Each outcome's name, with a function that says whether a throw has it. For a
+            two-way table, each name is a pair: (row, column).
         values: What each outcome is worth, where a mean is wanted.
         game: The game whose dice are drawn.
         sort: Whether the tests get the dice lowest first. That is far faster, but their order is
@@ -127,9 +140,13 @@ class OneThrow(Trial):
         replace: If False, the faces are counters in a bag, which are drawn and not put back.
         piece: What has the faces, if they do not tell: "die", "coin", "spinner" or "counter".
 
-    >>> tests = {"Heads and six": lambda both: both == ("H", 6), "Other": lambda both: True}
-    >>> OneThrow(["HT", range(1, 7)], tests).exact(size=2, seed=0)
-    [Counted(1, 12), Counted(11, 12)]
+    Raises:
+        InputError: If some throw passes no test, or there are too many throws to count.
+
+    Example:
+        >>> tests = {"Heads and six": lambda both: both == ("H", 6), "Other": lambda both: True}
+        >>> OneThrow(["HT", range(1, 7)], tests).exact(size=2, seed=0)
+        [Counted(1, 12), Counted(11, 12)]
     """
 
     def __init__(
@@ -153,14 +170,16 @@ class OneThrow(Trial):
 
         cups = [cup_of(each, faces, sort=sort, replace=replace) for each in _choices_of(dice)]
         self.sizes = [cup.dice for cup in cups]
-        self._own: Pieces | None = None
-        if not all(cup.is_ordinary and cup.dice for cup in cups) or piece not in (None, "die"):
+        self._pieces: Pieces | None = None
+        """The author's own coins, spinners, counters or dice. Ordinary dice have none."""
+        are_ordinary = all(cup.is_ordinary and cup.dice for cup in cups)
+        if not are_ordinary or piece not in (None, "die"):
             if len(cups) != 1 or not 1 <= cups[0].dice <= MOST_PIECES:
                 raise InputError(
                     _("Throw or draw one number of these, from 1 to {most}.", most=MOST_PIECES)
                 )
-            self._own = Pieces(cups[0], piece or (None if replace else "counter"))
-            self.wording = self._own.wording
+            self._pieces = Pieces(cups[0], piece or (None if replace else "counter"))
+            self.wording = self._pieces.wording
         self._exact = {cup.dice: self._count(cup) for cup in cups}
         self._meanings: dict[int, list[str]] = {}
 
@@ -173,7 +192,7 @@ class OneThrow(Trial):
         return self._outcome(cup.arranged(throws[0]) if self._sort else throws[0])
 
     def _outcome(self, throw: OrderedThrow) -> int:
-        return self._first_test_passed(self._own.shown(throw) if self._own else throw)
+        return self._first_test_passed(self._pieces.shown(throw) if self._pieces else throw)
 
     def _first_test_passed(self, shown: tuple[Any, ...]) -> int:
         for index, test in enumerate(self._tests):
@@ -188,7 +207,7 @@ class OneThrow(Trial):
 
     def meanings(self, size: int) -> list[str]:
         """Two events may have one chance, so ordinary dice also say which throws they hold."""
-        if self._own:  # Its faces may be words, which the lesson's other edition translates.
+        if self._pieces:  # Its faces may be words, which the lesson's other edition translates.
             return super().meanings(size)
         if size not in self._meanings:
             held: list[list[object]] = [[chance] for chance in super().meanings(size)]
@@ -198,28 +217,30 @@ class OneThrow(Trial):
         return self._meanings[size]
 
     def results_of(self, written: Sequence[str]) -> tuple[int, ...] | None:
-        if self._own or not all(throw.isdecimal() for throw in written):
+        if self._pieces or not all(throw.isdecimal() for throw in written):
             return None
         return tuple(self.result([tuple(map(int, throw))]) for throw in written)
 
     def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
-        return self._own.cup if self._own else dice.cup(size)
+        return self._pieces.cup if self._pieces else dice.cup(size)
 
     @property
     def drawing(self) -> DrawsDice:
-        return self._own or self.game
+        return self._pieces or self.game
 
     def die(self, written: str, role: str) -> Child:
-        return self._own.named(written, role) if self._own else super().die(written, role)
+        return self._pieces.named(written, role) if self._pieces else super().die(written, role)
 
     def check_charts(self, charts: Sequence[str]) -> None:
         super().check_charts(charts)
-        if not self._own:
+        if not self._pieces:
             return
-        fitting = ["counts", "running", "tens", "runs", "many", *["two-way"] * bool(self.pairs)]
-        cup = self._own.cup
+        fitting = ["counts", "running", "tens", "runs", "many"]
+        if self.pairs:
+            fitting.append("two-way")
+        cup = self._pieces.cup
         has_every_pair = cup.dice == 2 and all(map(cup.can_show, product(FACES, repeat=2)))
-        if self._own.has_pips and has_every_pair:
+        if self._pieces.has_pips and has_every_pair:
             fitting.append("grid")
         if unfit := [chart for chart in charts if chart not in fitting]:
             raise InputError(
@@ -232,7 +253,24 @@ class OneThrow(Trial):
 
 
 class Draws(OneThrow):
-    """So many counters from a bag, none put back. The tests see them as drawn, or sorted."""
+    """A trial that draws counters from a bag and puts none back, for `Lesson.experiment`.
+
+    Args:
+        draws: How many counters are drawn, from 1 to 20.
+        outcomes: Each outcome's name, with a function that says whether a draw has it. A draw's
+            outcome is the first whose test passes.
+        bag: The counters, as a list or as a dict of how many there are of each.
+        values: What each outcome is worth, where a mean is wanted.
+        sort: Whether the tests get the counters sorted, and not in the order drawn.
+
+    Raises:
+        InputError: If the bag holds too few counters, or some draw passes no test.
+
+    Example:
+        >>> tests = {"Alike": lambda two: two[0] == two[1], "Different": lambda two: True}
+        >>> Draws(2, tests, bag={"red": 3, "blue": 2}).exact(size=2, seed=0)
+        [Counted(8, 20), Counted(12, 20)]
+    """
 
     def __init__(
         self,
@@ -247,7 +285,17 @@ class Draws(OneThrow):
 
 
 class OneDie(Trial):
-    """The face of one die. A `loaded` one shows a secret face with that chance."""
+    """A trial of one die, whose outcomes are its six faces, for `Lesson.experiment`.
+
+    Args:
+        loaded: The chance of one secret face, for a die that is not fair. The other faces share
+            the rest. Such a die is only virtual; a fair one also takes real throws and files.
+
+    Example:
+        >>> chances = OneDie(loaded=Fraction(1, 2)).exact(size=1, seed=0)
+        >>> [str(chance) for chance in sorted(chances)]
+        ['1/10', '1/10', '1/10', '1/10', '1/10', '1/2']
+    """
 
     def __init__(self, *, loaded: Fraction | None = None) -> None:
         self.sizes, self.outcomes, self.loaded = [1], [Number(face) for face in FACES], loaded

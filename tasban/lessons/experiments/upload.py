@@ -22,6 +22,8 @@ from tasban.ui.screen import Screen
 
 
 class Upload:
+    """An uploaded file, and which of its cells are ticked as dice."""
+
     @time_limit()
     def __init__(self, content: bytes) -> None:
         self._choice = Choice.surveyed(read_file(content))
@@ -66,7 +68,8 @@ class Upload:
         for index in having or [*blocks][:1]:
             block = blocks[index]
             columns = [other for other in block.columns if other != column]
-            columns += [] if having else [column]
+            if not having:
+                columns.append(column)
             # A tally's first column holds its faces, wherever that stands.
             self._choice.mark(index, block.rows, columns if block.is_tally else sorted(columns))
         if not blocks:
@@ -104,7 +107,7 @@ class Upload:
     def _outcome(
         self,
         screen: Screen,
-        made: Sequence[Trials],
+        batches: Sequence[Trials],
         spare: int,
         confirm: Callable[[Sequence[NamedDice]], object],
     ) -> tuple[Child, list[Element]]:
@@ -120,8 +123,8 @@ class Upload:
         except InputError as error:
             trouble = bool(choice.ticked) and el("p.tb-notice", error.words, role="alert")
             return trouble, [button(_("Add these dice"), "add", [])]
-        is_repeat = was_uploaded(parts, made) or (
-            choice.is_our_export and was_exported(parts, made)
+        is_repeat = was_uploaded(parts, batches) or (
+            choice.is_our_export and was_exported(parts, batches)
         )
         total = sum(sum(part.dice.counts) for part in parts)
         if len(parts) == 1 or choice.is_our_export:
@@ -159,14 +162,17 @@ class Upload:
     def draw(
         self,
         screen: Screen,
-        made: Sequence[Trials],
+        batches: Sequence[Trials],
         spare: int,
         confirm: Callable[[Sequence[NamedDice]], object],
         cancel: Callable[[], object],
     ) -> Element:
-        """`made` is what the experiment holds, which has room for `spare` more trials in order."""
+        """Draw the file, with the buttons that add its dice or cancel.
+
+        The experiment holds `batches` already, and has room for `spare` more trials in order.
+        """
         choice = self._choice
-        outcome, buttons = self._outcome(screen, made, spare, confirm)
+        outcome, buttons = self._outcome(screen, batches, spare, confirm)
         chosen = [each for each in choice.chosen if each.block.sheet == self._sheet]
         taps = sheet_preview.Taps(self._flip_row, self._flip_column, self._show_more_rows)
         sheet = choice.file.sheets[self._sheet]

@@ -41,11 +41,13 @@ def _words(text: str) -> set[str]:
 
 
 def _without_unit(side: str, question: str) -> str:
-    """Only a known noun is dropped: "2 thirds" and "2k" are not 2."""
-    found = re.fullmatch(r"(.*[\d%).]!?)((?:\s*[^\W\d_][^\s\d]+)?(?:\s+[^\s\d]{2,})?)\s*", side)
-    unit = _words(found[2]) if found else set()
-    known = unit <= _words(f"{_UNITS} {question}") and not any(map(NUMBER_WORDS.fullmatch, unit))
-    return found[1] if found and unit and known else side
+    """Drop a unit, if it is a common one or in the question. "2 thirds" and "2k" are not 2."""
+    parts = re.fullmatch(r"(.*[\d%).]!?)((?:\s*[^\W\d_][^\s\d]+)?(?:\s+[^\s\d]{2,})?)\s*", side)
+    if parts is None:
+        return side
+    number, unit = parts[1], _words(parts[2])
+    is_known = unit <= _words(f"{_UNITS} {question}") and not any(map(NUMBER_WORDS.fullmatch, unit))
+    return number if unit and is_known else side
 
 
 def _decimal(text: str, *, slash_is_point: bool) -> list[Reading]:
@@ -57,12 +59,12 @@ def _decimal(text: str, *, slash_is_point: bool) -> list[Reading]:
     if "/" in text and not (slash_is_point or text.startswith("0/")):
         return []
     decimals = []
-    for found in map(_DECIMAL.fullmatch, spellings):
-        if found and (found[1] or found[2]):
-            whole, places = found[1] or "0", found[2] or ""
+    for parts in map(_DECIMAL.fullmatch, spellings):
+        if parts and (parts[1] or parts[2]):
+            whole, places = parts[1] or "0", parts[2] or ""
             written = f"{whole}.{places}" if places else whole
             unit = Fraction(1, 10 ** len(places))
-            decimals.append(Reading(Fraction(written), unit, written, goes_on=bool(found[3])))
+            decimals.append(Reading(Fraction(written), unit, written, goes_on=bool(parts[3])))
     return decimals
 
 
@@ -82,10 +84,10 @@ def _unsigned(text: str, *, slash_is_point: bool) -> list[Reading]:
     if scientific := _SCIENTIFIC.fullmatch(text):
         mantissas = _decimal(scientific[1], slash_is_point=slash_is_point)
         exponent = scientific[2].strip("()")
-        found = [_scaled(mantissa, power_of_ten(exponent)) for mantissa in mantissas]
-        if found and re.fullmatch(r"[1-9]\d*/\d*[1-9]\d*", scientific[1]):
-            found.append(_working(text))  # The slash may divide after all, as in 1/4 × 10^2.
-        return found
+        meanings = [_scaled(mantissa, power_of_ten(exponent)) for mantissa in mantissas]
+        if meanings and re.fullmatch(r"[1-9]\d*/\d*[1-9]\d*", scientific[1]):
+            meanings.append(_working(text))  # The slash may divide after all, as in 1/4 × 10^2.
+        return meanings
     decimals = _decimal(text, slash_is_point=slash_is_point)
     return decimals + _fraction(text) if text.startswith("0/") else _fraction(text) + decimals
 
@@ -131,16 +133,16 @@ def _side(side: str, question: str, *, slash_is_point: bool) -> list[Reading]:
     texts = [normalise(text) for text in spacings(side)]
     if not texts:
         raise InputError(_("There is a space between two digits. Is that one number, or two?"))
-    found: list[Reading] = []
+    meanings: list[Reading] = []
     refusals: list[InputError] = []
     for text in texts:
         try:
-            found += _one_number(text, slash_is_point=slash_is_point) or [_working(text)]
+            meanings += _one_number(text, slash_is_point=slash_is_point) or [_working(text)]
         except InputError as refusal:  # The other way to read its spaces may make sense.
             refusals.append(refusal)
-    if not found:
+    if not meanings:
         raise refusals[0]
-    return found
+    return meanings
 
 
 def _joined(sides: tuple[Reading, ...], kind: Kind) -> Reading | None:
@@ -165,7 +167,7 @@ def _joined(sides: tuple[Reading, ...], kind: Kind) -> Reading | None:
 
 
 def readings(typed: str, kind: Kind, lang: str, question: str = "") -> list[Reading]:
-    """Every sensible meaning of an answer, the likeliest first. The question may name its unit."""
+    """Return an answer's sensible meanings, the likeliest first. The question may name its unit."""
     if len(typed) > MOST_CHARACTERS:
         raise InputError(
             _("That is too long for an answer: {most} characters at most.", most=MOST_CHARACTERS)
@@ -177,14 +179,16 @@ def readings(typed: str, kind: Kind, lang: str, question: str = "") -> list[Read
         raise not_a_number()
     is_persian = lang == "fa" or has_persian_digits(typed)
     sides = [_side(side, question, slash_is_point=is_persian) for side in written]
-    found = [joined for each in product(*sides) if (joined := _joined(each, kind))]
-    if not found:
+    meanings = [joined for each in product(*sides) if (joined := _joined(each, kind))]
+    if not meanings:
         firsts = [side[0] for side in sides]
         if any(all(s.value == t.value or s.cuts_off(t.value) for s in firsts) for t in firsts):
             raise InputError(_("Nearly: round the last figure, instead of cutting the rest off."))
         raise InputError(_("The two sides of your = sign are not equal."))
-    return [reading for reading in found if _is_sensible(reading.value, kind)] or found[:1]
+    return [reading for reading in meanings if _is_sensible(reading.value, kind)] or meanings[:1]
 
 
 def _is_sensible(value: Fraction, kind: Kind) -> bool:
-    return 0 <= value <= 1 if kind == "chance" else kind == "number" or value.denominator == 1
+    if kind == "chance":
+        return 0 <= value <= 1
+    return kind == "number" or value.denominator == 1

@@ -100,7 +100,7 @@ class _Parser:
     """A recursive descent, with a method for each line of the grammar."""
 
     def __init__(self, text: str) -> None:
-        self._tokens = [found[0] for found in _TOKEN.finditer(text)]
+        self._tokens = [token[0] for token in _TOKEN.finditer(text)]
         self._at = 0
 
     @property

@@ -36,4 +36,8 @@ def counted_entries(entries: Iterable[Entry]) -> list[Entry]:
     for entry in entries:
         if isinstance(entry.value, Answer):
             by_pupil.setdefault(entry.pupil, []).append((entry, entry.value))
-    return [own[counted_place([answer for _entry, answer in own])][0] for own in by_pupil.values()]
+    counted = []
+    for tries in by_pupil.values():
+        entry, _answer = tries[counted_place([answer for _entry, answer in tries])]
+        counted.append(entry)
+    return counted

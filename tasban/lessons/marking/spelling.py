@@ -25,7 +25,7 @@ def _without_currency(text: str) -> str:
 def with_plain_signs(typed: str) -> str:
     """Return the text in lower case, with ASCII digits and one spelling for each sign."""
     text = "".join(c for c in typed if unicodedata.category(c) != "Cf")
-    text = re.sub(rf"{_SUPERSCRIPT}[CcPp][₀-₉]+", lambda found: f"({_flat(found[0])})", text)
+    text = re.sub(rf"{_SUPERSCRIPT}[CcPp][₀-₉]+", lambda match: f"({_flat(match[0])})", text)
     text = re.sub(_SUPERSCRIPT, r"^\g<0>", text)
     text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)
     text = ascii_digits(_flat(text)).lower().replace("**", "^").translate(SIGNS)
@@ -46,7 +46,7 @@ def _with_mixed_numbers_joined(text: str) -> str:
 
 def _with_groups_joined(text: str) -> str:
     for grouped in (_GROUPED_PLACES, _GROUPED_WHOLE):
-        text = grouped.sub(lambda found: found[0].replace(" ", ""), text)
+        text = grouped.sub(lambda match: match[0].replace(" ", ""), text)
     return text
 
 

@@ -46,8 +46,8 @@ class Ask(Marked):
 
     def draw(self, learner: Learner) -> Child:
         rules = self.asked.rules
-        told = bool(rules) and el("p.tb-small", ([rule, " "] for rule in rules))
-        return [self.lead(), told, self.work(learner)]
+        reminder = bool(rules) and el("p.tb-small", ([rule, " "] for rule in rules))
+        return [self.lead(), reminder, self.work(learner)]
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -67,7 +67,9 @@ class Ask(Marked):
         check = partial(mark_or_refusal, self.asked, lang=self.lang)
 
         def answer(form: Form) -> None:
-            if isinstance(mark := check(typed := typed_in(form, "answer")), Mark):
+            typed = typed_in(form, "answer")
+            mark = check(typed)
+            if isinstance(mark, Mark):
                 self.attempt(learner, self._answer(typed, mark))
             else:
                 learner.update(self, typed=(typed,))
@@ -80,19 +82,20 @@ class Ask(Marked):
         return [
             el("form.tb-row", box, self.submit(learner), data_key=self.id, **sent),
             [el("p.tb-verdict.tb-warn", words, role="alert") for words in refusals],
-            el("p.tb-small", self._forms()),
+            el("p.tb-small", self._accepted_forms()),
         ]
 
-    def _forms(self) -> Child:
-        return [
-            self.asked.kind == "chance"
-            and [_("A fraction, a decimal or a percentage will do."), " "],
-            self.asked.kind == "number" and [_("A fraction or a decimal will do."), " "],
-            self.asked.kind != "count" and [_("If you round, keep two figures or more."), " "],
-            _("Work it out, and give one number.")
-            if self.asked.one_number
-            else _("You may type your working."),
-        ]
+    def _accepted_forms(self) -> Child:
+        sentences: list[Child] = []
+        if self.asked.kind == "chance":
+            sentences += [_("A fraction, a decimal or a percentage will do."), " "]
+        if self.asked.kind == "number":
+            sentences += [_("A fraction or a decimal will do."), " "]
+        if self.asked.kind != "count":
+            sentences += [_("If you round, keep two figures or more."), " "]
+        if self.asked.one_number:
+            return [*sentences, _("Work it out, and give one number.")]
+        return [*sentences, _("You may type your working.")]
 
     def solved(self) -> Child:
         return el("p", el("b", _("Answer: {answer}", answer=el("span", self.asked.written()))))
@@ -107,12 +110,14 @@ class Ask(Marked):
 
 
 def _outdated(learner: Learner, ask: Ask) -> list[Entry]:
-    """Answers to what was drawn in this question's place, before the kinds of question changed."""
+    """Return the answers to whatever was drawn in a question's place before the lesson changed."""
     fitting = {entry.id for entry in learner.entries(ask)}
     return [entry for entry in learner.room.entries(ask.id) if entry.id not in fitting]
 
 
 def _earlier(learner: Learner, entries: Sequence[Entry]) -> Child:
+    """Draw a fold with a pupil's answers to questions that are no longer drawn."""
+
     def shown(entry: Entry) -> Element:
         is_right = isinstance(entry.value, Answer) and entry.value.right
         answer = el("p", is_right and "✓ ", el("b", el("bdi", str(entry.value))))
@@ -150,23 +155,24 @@ class Practice(Step):
 
     def __post_init__(self) -> None:
         # Results marks a whole class's practice again at every change.
-        self._own = lru_cache(_MOST_REMEMBERED)(self._drawn_for)
+        self._question = lru_cache(_MOST_REMEMBERED)(self._drawn_for)
 
     def make(self, number: int, rng: Random, kind: type[Ask] = Ask) -> Ask:
-        made = self.makers[number % len(self.makers)](rng)
-        return kind.of(f"{self.id}-{number}", self.part, self.lang, made)
+        """Draw the question with some number. The makers take turns."""
+        question = self.makers[number % len(self.makers)](rng)
+        return kind.of(f"{self.id}-{number}", self.part, self.lang, question)
 
     def _drawn_for(self, number: int, seed: int, pupil: int) -> Ask:
         return self.make(number, own_rng(seed, pupil, self.id, number), _EndlessAsk)
 
     def named(self, step: str, seed: int, pupil: int = 0) -> Ask | None:
-        """The question that a pupil met under an entry's name for it."""
-        found = re.fullmatch(rf"{self.id}-([0-9]{{1,6}})", step)
-        return self._own(int(found[1]), seed, pupil) if found else None
+        """Return the question that a pupil met under a name such as "practice-3"."""
+        number = re.fullmatch(rf"{self.id}-([0-9]{{1,6}})", step)
+        return self._question(int(number[1]), seed, pupil) if number else None
 
     def work(self, learner: Learner) -> Child:
         room, number = learner.room, learner.progress(self).question
-        ask = self._own(number, room.seed, room.pupil)
+        ask = self._question(number, room.seed, room.pupil)
         tried = dict.fromkeys(entry.step for entry in room.entries())
         met = filter(None, (self.named(name, room.seed, room.pupil) for name in tried))
         another = partial(learner.update, self, question=number + 1)

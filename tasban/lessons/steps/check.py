@@ -15,7 +15,7 @@ from tasban.ui.markup import Child, el
 
 @dataclass(eq=False, kw_only=True)
 class Check(Choose):
-    """One try. Feedback would teach the next question's answer, so it waits for the summary."""
+    """A question with one try. Its feedback waits for the summary, as it would teach the next."""
 
     has_answer = False
 
@@ -23,9 +23,9 @@ class Check(Choose):
         return bool(learner.entries(self))
 
     def work(self, learner: Learner) -> Child:
-        if made := counted_try(values(learner.entries(self), Answer)):
-            told = _("Your answer is saved: {choice}", choice=el("b", self.shown(str(made))))
-            return el("p.tb-verdict", told, role="status")
+        if sent := counted_try(values(learner.entries(self), Answer)):
+            saved = _("Your answer is saved: {choice}", choice=el("b", self.shown(str(sent))))
+            return el("p.tb-verdict", saved, role="status")
         if self.id in learner.room.pace.revealed:
             late = _("The answers have been shown, so it is too late for this one.")
             return el("p.tb-verdict", late, role="status")
@@ -47,6 +47,8 @@ class Check(Choose):
 
 @dataclass(eq=False, kw_only=True)
 class Summary(Step):
+    """The feedback on some checks: a pupil's own, and on the wall the class's by misconception."""
+
     checks: Sequence[Check]
 
     has_answer = True
@@ -80,7 +82,7 @@ class Summary(Step):
     def on_wall(self, wall: Wall) -> Child:
         if not wall.revealed:
             return None
-        held = {
+        pupils_ideas = {
             (entry.pupil, answer.misconception.idea)
             for check in self.checks
             for entry in counted_entries(wall.entries(check))
@@ -89,18 +91,18 @@ class Summary(Step):
         }
         pupils = {entry.pupil for check in self.checks for entry in wall.entries(check)}
         counts = Counter(dict.fromkeys(self._ideas(), 0))
-        counts.update(idea for _pupil, idea in held)
+        counts.update(idea for _pupil, idea in pupils_ideas)
         title = _("Of {n} pupils, how many showed each misconception", n=len(pupils))
         return [el("h3", title), tally(dict(counts.most_common()), str)]
 
     def on_paper(self, *, solved: bool) -> Child:
-        """For the teacher to tally on."""
+        """Draw a table on the key, in which the teacher tallies each misconception."""
 
         def tasks(idea: str) -> Words:
             showing = (
-                n
-                for n, c in enumerate(self.checks, 1)
-                if idea in {k.idea for k in c.misconceptions}
+                number
+                for number, check in enumerate(self.checks, 1)
+                if any(known.idea == idea for known in check.misconceptions)
             )
             return Listing(showing)
 

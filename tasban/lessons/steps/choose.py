@@ -17,7 +17,7 @@ from tasban.ui.markup import Child, el
 class Choose(Marked):
     answer: Words
     shuffle: str
-    """Seeds the order of the choices."""
+    """The seed for the order of the choices."""
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -27,7 +27,7 @@ class Choose(Marked):
         return [*super().phrases(), *(el("span", words) for words, _answer in self.choices())]
 
     def choices(self) -> list[tuple[Child, Answer]]:
-        """In an order that gives nothing away, and is the same in every language."""
+        """Return each choice's words and answer, shuffled alike in every language."""
         choices: list[tuple[Child, Answer]] = [
             (self.answer, Answer("chosen", self.key, self.key, True))
         ]
@@ -42,14 +42,16 @@ class Choose(Marked):
         answers = [answer for _words, answer in self.choices()]
         same = [answer for answer in answers if answer.given == given]
         respelt = [answer for answer in answers if is_respelt(str(answer), " | ".join(given))]
-        return same[0] if same else respelt[0] if len(respelt) == 1 else None
+        if same:
+            return same[0]
+        return respelt[0] if len(respelt) == 1 else None
 
     def has_its_key(self, answer: Answer) -> bool:
         then_right = self._offered(answer.key)
         return then_right is not None and then_right.right
 
     def is_as_asked(self, entry: Entry) -> bool:
-        """A key is corrected by picking another of the choices, so the old one is still there."""
+        # A key is corrected by picking another of the choices, so the old one is still there.
         answer = entry.value
         is_still_offered = isinstance(answer, Answer) and self._offered(answer.key) is not None
         return is_still_offered and super().is_as_asked(entry)

@@ -33,6 +33,7 @@ class Colour(Marked):
 
     @cached_property
     def squares(self) -> set[str]:
+        """The event's squares, each as its two faces: "25" is white 2 with yellow 5."""
         return {f"{a}{b}" for a, b in product(FACES, FACES) if self.event((a, b))}
 
     @property

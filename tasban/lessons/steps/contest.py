@@ -18,6 +18,7 @@ _MOST_ENTRIES = 30
 
 
 def rule_of_thumb(game: str, dials: tuple[int, ...], lang: str) -> RuleOfThumb:
+    """Return a rule to store, with its description if its game is known."""
     known = (games.GAMES | games.OWN_GAMES).get(game)
     fits = known and len(known.dials) == len(dials)
     words = described(Rule(dials), known).text(lang) if known and fits else str(dials)
@@ -27,14 +28,15 @@ def rule_of_thumb(game: str, dials: tuple[int, ...], lang: str) -> RuleOfThumb:
 @dataclass(eq=False, kw_only=True)
 class Contest(Step):
     table: Position
+    """Where every game of the tournament starts."""
 
     takes_answers = True
 
     def _allows(self, dials: tuple[int, ...]) -> bool:
-        own = self.table.game.dials
-        return len(dials) == len(own) and all(
-            v in d.values for v, d in zip(dials, own, strict=True)
-        )
+        game_dials = self.table.game.dials
+        if len(dials) != len(game_dials):
+            return False
+        return all(value in dial.values for value, dial in zip(dials, game_dials, strict=True))
 
     def fit(self, entry: Entry) -> Value | None:
         value = entry.value
@@ -49,7 +51,7 @@ class Contest(Step):
         learner.record(self, rule_of_thumb(self.table.game.name, rule.dials, self.lang))
 
     def _field(self, entrants: Entrants) -> Entrants:
-        """With bots, so that there is a mark to measure by and nobody sits out."""
+        """Return the entrants and enough bots to fill every table, with one to measure them by."""
         bots = 1 + -(len(entrants) + 1) % self.table.players
         if len(entrants) + bots < 4:
             bots += self.table.players
@@ -60,9 +62,8 @@ class Contest(Step):
         game, screen, dials = self.table.game, learner.screen, learner.progress(self).dials
         middle = tuple(dial.values[len(dial.values) // 2] for dial in game.dials)
         rule = Rule(dials if self._allows(dials) else middle)
-        entered = [made.dials for made in values(learner.entries(self), RuleOfThumb)][-1:] == [
-            rule.dials
-        ]
+        sent = values(learner.entries(self), RuleOfThumb)
+        entered = bool(sent) and sent[-1].dials == rule.dials
         enter = screen.button(
             _("Enter this rule"),
             f"enter:{self.id}",
@@ -75,8 +76,8 @@ class Contest(Step):
             el("div", enter),
         )
         if learner.room.pace.step is not None:
-            told = el("p.tb-verdict", _("Your rule is in. Watch the wall."), role="status")
-            return [making, entered and told]
+            notice = el("p.tb-verdict", _("Your rule is in. Watch the wall."), role="status")
+            return [making, entered and notice]
         field = self._field([(_("Your strategy"), rule)])
         return el(
             "div.tb-split",
@@ -84,16 +85,20 @@ class Contest(Step):
             entered and learner.tournaments.draw(screen, f"contest:{self.id}", self.table, field),
         )
 
+    def _latest_dials(self, wall: Wall) -> Counter[tuple[int, ...]]:
+        """Count the pupils by the last rule that each has entered."""
+        return Counter(rule.dials for rule in firsts(reversed(wall.entries(self)), RuleOfThumb))
+
     def on_wall(self, wall: Wall) -> Child:
         # Equal rules are one entrant, and none carries a name.
-        latest = {made.dials for made in firsts(reversed(wall.entries(self)), RuleOfThumb)}
+        latest = self._latest_dials(wall)
         entrants = [(described(rule, self.table.game), rule) for rule in map(Rule, sorted(latest))]
         name = f"contest:{self.id}"
         field = self._field(entrants)
         return el("div.tb-loose", wall.tournaments.draw(wall.screen, name, self.table, field))
 
     def in_results(self, wall: Wall) -> Child:
-        latest = Counter(made.dials for made in firsts(reversed(wall.entries(self)), RuleOfThumb))
+        latest = self._latest_dials(wall)
         return tally(dict(latest.most_common()), lambda d: described(Rule(d), self.table.game))
 
     def on_paper(self, *, solved: bool) -> Child:

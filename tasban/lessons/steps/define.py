@@ -26,7 +26,7 @@ class Define(Step):
         return self.example and el("p.tb-prompt", self.example)
 
     def lead_on_paper(self) -> Child:
-        """The example is the pupil's own working, and would give it away."""
+        # The example may be the answer to an earlier task on the same sheet.
         return replace(self, example=None).lead()
 
     def on_paper(self, *, solved: bool) -> Child:

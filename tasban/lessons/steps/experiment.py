@@ -54,7 +54,7 @@ class Experiment(Step):
         return [self.prompt, *self.labels]
 
     def basis(self, value: Value) -> str:
-        """Trials are about what their outcomes stood for, in the order that they list them."""
+        """Return a fingerprint of what the outcomes of some trials stand for, in their order."""
         if not isinstance(value, Trials):
             return ""
         meanings = dict(zip(self.outcomes, self.trial.meanings(value.size), strict=True))
@@ -73,6 +73,7 @@ class Experiment(Step):
         return trials if entry.basis else self._recounted(trials)
 
     def _in_order(self, trials: Trials) -> Trials:
+        """Return trials that were stored with their outcomes in another order, in this step's."""
         places = [self.outcomes.index(outcome) for outcome in trials.outcomes]
         counts = tuple(trials.counts[trials.outcomes.index(outcome)] for outcome in self.outcomes)
         results = tuple(places[result] for result in trials.results)
@@ -87,42 +88,45 @@ class Experiment(Step):
         return replace(trials, counts=counts, results=results)
 
     def _results(self, entries: Sequence[Entry], seed: int, *, pooled: bool = False) -> Results:
-        made = [(entry.pupil, entry.value) for entry in entries if isinstance(entry.value, Trials)]
-        return Results(self.trial, self.labels, self.say, made, seed, pooled)
+        batches = [(each.pupil, each.value) for each in entries if isinstance(each.value, Trials)]
+        return Results(self.trial, self.labels, self.say, batches, seed, pooled)
 
     def _charts(
         self, screen: Screen, results: Results, *, exact: bool, instead: Sequence[ResultChart] = ()
     ) -> Child:
         if not results.total:
             return el("p.tb-small", _("No trials yet."))
-        own = screen.within(self.id)
+        part_of_screen = screen.within(self.id)
         charts = instead or [RESULT_CHARTS[name] for name in self.charts]
-        drawn = [chart(own, results, exact) for chart in charts]
+        drawn = [chart(part_of_screen, results, exact) for chart in charts]
         if results.pooled and not any(drawn):  # Some charts need each trial, or a lone pupil.
-            drawn = [RESULT_CHARTS["counts"](own, results, exact)]
+            drawn = [RESULT_CHARTS["counts"](part_of_screen, results, exact)]
         return el("div.tb-split", drawn)
 
     def evidence(self, learner: Learner, *, exact: bool = False) -> Child:
+        """Draw the charts of a pupil's trials for a later step, with exact values if `exact`."""
         results = self._results(learner.entries(self), learner.room.seed)
         return [self._struck(learner), self._charts(learner.screen, results, exact=exact)]
 
     def _struck(self, learner: Learner) -> Child:
-        left_out = sum(sum(made.counts) for made in values(learner.room.struck(self.id), Trials))
-        told = n_(
+        struck = values(learner.room.struck(self.id), Trials)
+        left_out = sum(sum(trials.counts) for trials in struck)
+        notice = n_(
             "The teacher has struck out {n} of your trials, so it is not counted.",
             "The teacher has struck out {n} of your trials, so they are not counted.",
             left_out,
         )
-        return bool(left_out) and el("p.tb-verdict.tb-warn", told, role="status")
+        return bool(left_out) and el("p.tb-verdict.tb-warn", notice, role="status")
 
     def done(self, learner: Learner) -> bool:
         return self._results(learner.entries(self), learner.room.seed).total >= self.least
 
-    def _sources(self, learner: Learner, made: Sequence[Trials]) -> Sources:
+    def _sources(self, learner: Learner, batches: Sequence[Trials]) -> Sources:
         room, progress, sizes = learner.room, learner.progress(self), self.trial.sizes
+        # Until they choose, pupils are spread over the numbers of dice.
         size = progress.size if progress.size in sizes else sizes[(room.pupil + 2) % len(sizes)]
 
-        ever = [*made, *values(room.struck(self.id), Trials)]
+        ever = [*batches, *values(room.struck(self.id), Trials)]
         spare = room.most_trials - sum(len(each.results) for each in ever)
 
         def add(trials: Trials) -> None:
@@ -134,13 +138,27 @@ class Experiment(Step):
             rng = learner.rng(self.id, len(room.entries(self.id)) + len(room.struck(self.id)))
             add(virtual(self.trial, self.outcomes, count, size, rng, room.seed))
 
-        update = partial(learner.update, self)
-        about = (self.id, self.trial, self.labels, self.outcomes, size, progress, made, spare)
-        return Sources(learner.screen, learner.uploads, *about, update, add, roll, self.least)
+        return Sources(
+            screen=learner.screen,
+            uploads=learner.uploads,
+            name=self.id,
+            trial=self.trial,
+            labels=self.labels,
+            outcomes=self.outcomes,
+            size=size,
+            progress=progress,
+            batches=batches,
+            spare=spare,
+            update=partial(learner.update, self),
+            add=add,
+            roll=roll,
+            least=self.least,
+        )
 
-    def _last_trial(self, made: Sequence[Trials]) -> Child:
-        if not made or not made[-1].throws or made[-1].file:
+    def _last_trial(self, batches: Sequence[Trials]) -> Child:
+        if not batches or not batches[-1].throws or batches[-1].file:
             return None
+        last = batches[-1]
         piles = (
             el(
                 "div.tb-dice.tb-thrown",
@@ -150,25 +168,23 @@ class Experiment(Step):
                 ),
                 dir="ltr",
             )
-            for throw in thrown(made[-1].throws[-1])
+            for throw in thrown(last.throws[-1])
         )
-        told = _("Last trial: {outcome}", outcome=self.labels[made[-1].results[-1]])
+        news = _("Last trial: {outcome}", outcome=self.labels[last.results[-1]])
         return el(
             "div.tb-table",
             el("div.tb-tray.tb-row", piles),
-            el("p.tb-news", told, role="status"),
-            data_throw=len(made),
+            el("p.tb-news", news, role="status"),
+            data_throw=len(batches),
         )
 
     def _tools(self, learner: Learner, entries: Sequence[Entry]) -> Element:
         screen, last = learner.screen, entries[-1]
         trials = values([last], Trials)[0]
         by_hand = trials.source != "virtual" or bool(trials.file)
-        withdrawn = [
-            e
-            for e in entries
-            if e is last or (trials.file and values([e], Trials)[0].file == trials.file)
-        ]
+        withdrawn = [last]
+        if trials.file:  # One upload may have made several entries.
+            withdrawn = [each for each in entries if values([each], Trials)[0].file == trials.file]
         return el(
             "div.tb-row",
             save_buttons(
@@ -234,8 +250,8 @@ class Experiment(Step):
             chances = [Percent(self.trial.exact(size, seed)[0]) for size in sizes]
             return [[_("Dice"), *sizes], [self.labels[0], *chances]]
         rows: list[list[Cell]] = [
-            [w, Percent(p) if isinstance(p, float) else el("span", Question("", p).written())]
-            for w, p in zip(self.labels, self.trial.exact(sizes[0], seed), strict=True)
+            [label, Percent(p) if isinstance(p, float) else el("span", Question("", p).written())]
+            for label, p in zip(self.labels, self.trial.exact(sizes[0], seed), strict=True)
         ]
         return [["", _("Exact chance")], *rows]
 

@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from tasban.lessons.entries import Entry, Explanation, Value
+from tasban.lessons.steps.marked import saved_notice
 from tasban.lessons.steps.step import Learner, Step, Wall, ruled, values
 from tasban.text import InputError, Words, _
 from tasban.ui.markup import Child, Element, el
@@ -31,23 +32,26 @@ class Explain(Step):
         text = "".join(c for c in text if c.isprintable() or c.isspace() or c == "\u200c")
         if not text.strip():
             raise InputError(_("Write a sentence or two first."))
-        if values(sent := learner.entries(self), Explanation)[-1:] == [Explanation(text)]:
+        if text == self._last_sent(learner):
             return
-        if len(sent) >= _MOST_TRIES:
+        if len(learner.entries(self)) >= _MOST_TRIES:
             raise InputError(_("That is as often as one answer can be changed."))
         learner.record(self, Explanation(text))
+
+    def _last_sent(self, learner: Learner) -> str:
+        sent = values(learner.entries(self), Explanation)
+        return sent[-1].text if sent else ""
 
     def _model(self) -> Element:
         return el("div.tb-verdict.tb-column", el("h3", _("One good answer")), el("p", self.model))
 
     def work(self, learner: Learner) -> Child:
-        last = next(map(str, reversed(values(learner.entries(self), Explanation))), "")
-        is_held = bool(learner.room.pace.step) and not learner.unpaced
+        last = self._last_sent(learner)
         if learner.at_a_projector:
             return learner.screen.fold(f"model:{self.id}", _("Solution"), self._model)
-        if learner.sees(self) and (last or is_held):
-            own = bool(last) and el("p.tb-card.tb-own-words", last, dir="auto")
-            return [own, self._model()]
+        if learner.sees(self) and (last or learner.is_paced):
+            pupils_words = bool(last) and el("p.tb-card.tb-own-words", last, dir="auto")
+            return [pupils_words, self._model()]
         box = el(
             "textarea",
             last,
@@ -59,7 +63,6 @@ class Explain(Step):
             aria_label=_("Your answer"),
             data_first=True,
         )
-        told = _("Your answer is saved. Wait for the teacher.")
         return [
             el(
                 "form.tb-column.tb-narrow",
@@ -69,7 +72,7 @@ class Explain(Step):
                 data_key=self.id,
                 **learner.screen.offer_form(f"explain:{self.id}", partial(self._send, learner)),
             ),
-            bool(last) and el("p.tb-verdict", told, role="status"),
+            bool(last) and saved_notice(),
         ]
 
     def on_wall(self, wall: Wall) -> Child:

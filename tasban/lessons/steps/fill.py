@@ -31,7 +31,7 @@ def _sign(right: bool) -> Element:
 
 @dataclass(eq=False, kw_only=True)
 class Fill(Marked):
-    """Its known wrong answers are those of all its blanks, in their order."""
+    """A diagram with blanks. The step's `wrong` holds those of all its blanks, in their order."""
 
     diagram: Table | Tree
     say: Callable[[str], Words]
@@ -48,6 +48,8 @@ class Fill(Marked):
         return [el("div", self.unsolved()).html()]
 
     def _draw(self, blank: Callable[[int, Words], Child] | None) -> Element:
+        """Draw the diagram, with `blank(index, name)` in each blank, or else with the answers."""
+
         def show(cell: Cell, name: Words) -> Child:
             if isinstance(cell, Blank):
                 return blank(self.blanks.index(cell), name) if blank else el("b", plain(cell, name))
@@ -75,6 +77,7 @@ class Fill(Marked):
         ]
 
     def _known(self, index: int, mark: Mark | Words) -> Wrong | None:
+        """Return the known wrong answer that one blank's mark points to."""
         if isinstance(mark, Words) or mark.wrong is None:
             return None
         return self.wrong[sum(len(blank.wrong) for blank in self.blanks[:index]) + mark.wrong]
@@ -95,11 +98,12 @@ class Fill(Marked):
         return self._answer(answer.given, marks)
 
     def work(self, learner: Learner) -> Child:
-        """Once a teacher has revealed the solution, the pupil's own boxes stay beside it."""
         drawn, tries = super().work(learner), values(learner.entries(self), Answer)
-        held = learner.room.pace.step and not learner.unpaced and learner.sees(self)
-        if not (held and tries) or (last := tries[-1]).right:
+        is_revealed = learner.is_paced and learner.sees(self)
+        if not is_revealed or not tries or tries[-1].right:
             return drawn
+        # The pupil's own boxes stay beside the solution that the teacher has revealed.
+        last = tries[-1]
         checked = self._checked(last.given)
 
         def box(index: int, _name: Words) -> Child:
@@ -117,19 +121,21 @@ class Fill(Marked):
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
         sees, waiting = learner.sees(self), learner.progress(self).typed
-        shown = waiting if len(waiting) == len(self.blanks) else last.given if last else ()
+        is_waiting = len(waiting) == len(self.blanks)  # Some box could not be marked.
+        last_given = last.given if last else ()
+        shown = waiting if is_waiting else last_given
         checked = self._checked(shown) if shown else []
 
         def beside(index: int) -> Child:
-            """A refusal, or else the mark of the last try while its value is still in the box."""
-            if shown is waiting and isinstance(refusal := checked[index], Words):
+            """Draw a refusal, or else the last try's mark while its value is still in the box."""
+            if is_waiting and isinstance(refusal := checked[index], Words):
                 return el("small.tb-remark", refusal, role="alert")
             if not (last and sees and last.given[index] == shown[index]):
                 return None
             return self._remarks(last, index, checked[index])
 
         def box(index: int, name: Words) -> Child:
-            refused = bool(shown) and shown is waiting and isinstance(checked[index], Words)
+            refused = is_waiting and isinstance(checked[index], Words)
             field = answer_box(f"box{index}", name, shown[index] if shown else "", refused=refused)
             return el("span.tb-box", field, bool(shown) and beside(index))
 

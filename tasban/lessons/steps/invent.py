@@ -33,14 +33,13 @@ class Invent(Step):
         return value if fits else None
 
     def evidence(self, learner: Learner) -> Child:
-        runs = [_outcomes(made.marks) for made in values(learner.entries(self), InventedRun)[:1]]
-        return [
-            [
-                strip(run, self.labels),
-                el("p", _("Your invented run. Longest run: {run}.", run=longest_run(run))),
-            ]
-            for run in runs
-        ]
+        """Draw the pupil's finished run, here or in a later step."""
+        invented = values(learner.entries(self), InventedRun)
+        if not invented:
+            return None
+        run = _outcomes(invented[0].marks)
+        caption = _("Your invented run. Longest run: {run}.", run=longest_run(run))
+        return [strip(run, self.labels), el("p", caption)]
 
     def work(self, learner: Learner) -> Child:
         if self.done(learner):
@@ -70,15 +69,15 @@ class Invent(Step):
         return [el("div.tb-row", buttons, undo, count), strip(_outcomes(run), self.labels)]
 
     def on_wall(self, wall: Wall) -> Child:
-        made = firsts(wall.entries(self), InventedRun)
-        runs = longest_runs(wall.screen, self.id, [_outcomes(run.marks) for run in made])
+        invented = firsts(wall.entries(self), InventedRun)
+        runs = longest_runs(wall.screen, self.id, [_outcomes(run.marks) for run in invented])
         return runs and el("div.tb-column", el("h3", _("Invented")), runs)
 
     def recalled_on_wall(self, wall: Wall) -> Child:
         return self.on_wall(wall)
 
     def on_paper(self, *, solved: bool) -> Child:
-        """The real run needs its order kept too, which an experiment's tally would lose."""
+        # The real run gets a strip too, since an experiment's tally would lose its order.
         boxes = el("div.tb-strip", (el("span.tb-gap") for _n in range(STRIP)))
         key = (el("span", mark, " ", words) for mark, words in zip(MARKS, self.labels, strict=True))
         titles = (_("Invented"), _("Real, for the next task"))

@@ -26,19 +26,22 @@ def as_stored(answer: int | Fraction | str) -> str:
 
 
 def idea(answer: Answer) -> Words | str:
-    """What an answer says of the pupil's thinking."""
+    """Return what an answer says of the pupil's thinking: right, a misconception, or neither."""
     if answer.right:
         return _("Right")
     return answer.misconception.idea if answer.misconception else _("Another answer")
 
 
 def by_idea(answers: Sequence[Answer], lang: str) -> Element:
+    """Draw how many answers are right, and how many show each misconception."""
     ideas = Counter(el("span", idea(answer)).text(lang) for answer in answers)
     return tally(dict(ideas.most_common()), str)
 
 
 @dataclass(eq=False, kw_only=True)
 class Marked(Step):
+    """A step with a right answer, at which a pupil may have several tries."""
+
     solution: Child
     hints: Sequence[Words | str] = ()
     wrong: Sequence[Wrong] = ()
@@ -52,11 +55,11 @@ class Marked(Step):
 
     @abstractmethod
     def controls(self, learner: Learner, last: Answer | None) -> Child:
-        """How a pupil answers."""
+        """Draw the boxes or buttons with which a pupil answers, showing their last try."""
 
     @abstractmethod
     def solved(self) -> Child:
-        """The right answer, drawn."""
+        """Draw the right answer."""
 
     @abstractmethod
     def marked_again(self, answer: Answer) -> Answer | None:
@@ -64,10 +67,11 @@ class Marked(Step):
 
     @property
     def counts(self) -> bool:
-        """Whether it is part of a pupil's score."""
+        """Whether the step is part of a pupil's score."""
         return self.part != "extension"
 
     def wrong_answer(self, wrong: Wrong) -> Child:
+        """Draw a known wrong answer, for the plan and the key."""
         return None
 
     def misconception(self, wrong: Wrong) -> Misconception:
@@ -87,12 +91,14 @@ class Marked(Step):
 
     @cached_property
     def givens_in_short(self) -> str:
+        """A fingerprint of `givens`, which is stored with each answer."""
         return fingerprint(*self.givens())
 
     def basis(self, value: Value) -> str:
         return self.givens_in_short
 
     def has_its_key(self, answer: Answer) -> bool:
+        """Return whether a try was marked against the right answer that this step has now."""
         return answer.key == self.key
 
     def is_as_asked(self, entry: Entry) -> bool:
@@ -101,7 +107,10 @@ class Marked(Step):
         return has_its_givens and is_respelt(entry.question, self.question)
 
     def fit(self, entry: Entry) -> Answer | None:
-        """Another key corrects the old one only if nothing else about the question has changed."""
+        """Return a try with its present mark, or None if it answers another question.
+
+        A new key counts as a correction only if nothing else about the question has changed.
+        """
         answer = entry.value
         if not isinstance(answer, Answer):
             return None
@@ -133,11 +142,13 @@ class Marked(Step):
 
     def done(self, learner: Learner) -> bool:
         answers = values(learner.entries(self), Answer)
-        return any(answer.right for answer in answers) or (
-            (bool(answers) or learner.at_a_projector) and learner.progress(self).gave_up
-        )
+        if any(answer.right for answer in answers):
+            return True
+        may_give_up = bool(answers) or learner.at_a_projector
+        return may_give_up and learner.progress(self).gave_up
 
     def worked(self) -> Element:
+        """Draw the right answer with its working."""
         return el(
             "div.tb-verdict.tb-column",
             el("h3", _("Solution")),
@@ -149,17 +160,11 @@ class Marked(Step):
         tries = values(learner.entries(self), Answer)
         last = tries[-1] if tries else None
         # While other words stand in the boxes, what was said of the last try is out of date.
-        current = not learner.progress(self).typed
+        is_current = not learner.progress(self).typed
         if not learner.sees(self):
-            saved = (
-                last is not None
-                and current
-                and el(
-                    "p.tb-verdict", _("Your answer is saved. Wait for the teacher."), role="status"
-                )
-            )
+            saved = saved_notice() if last and is_current else None
             return [self.controls(learner, last), saved, self._help(learner, tried=False)]
-        told = last is not None and el(
+        verdict = last is not None and el(
             "p.tb-verdict",
             last.right and "✓ ",
             last.form == "typed" and [el("bdi", str(last)), ": "],
@@ -167,11 +172,11 @@ class Marked(Step):
             class_=None if last.right else "tb-warn",
             role="status",
         )
-        if (learner.room.pace.step and not learner.unpaced) or self.done(learner):
-            return [told, self._earlier_try(learner, tries), self.worked()]
+        if learner.is_paced or self.done(learner):
+            return [verdict, self._earlier_try(learner, tries), self.worked()]
         return [
             self.controls(learner, last),
-            current and told,
+            is_current and verdict,
             self._help(learner, tried=bool(last) or learner.at_a_projector),
         ]
 
@@ -182,12 +187,12 @@ class Marked(Step):
             return None
         if not self.counts or learner.at_a_projector:
             return None
-        told = (
+        message = (
             _("Your first try is the one that counts, and it was right.")
             if counted.right
             else _("Your first try is the one that counts, so this one is for practice.")
         )
-        return el("p.tb-small", told)
+        return el("p.tb-small", message)
 
     def _help(self, learner: Learner, *, tried: bool) -> Child:
         screen, taken = learner.screen, learner.progress(self).hints
@@ -226,7 +231,12 @@ class Marked(Step):
         return [(self.wrong_answer(wrong), wrong.idea) for wrong in self.wrong]
 
 
+def saved_notice() -> Element:
+    return el("p.tb-verdict", _("Your answer is saved. Wait for the teacher."), role="status")
+
+
 def mark_or_refusal(question: Question, typed: str, lang: str) -> Mark | Words:
+    """Return the mark of a typed answer, or the words that ask for it again."""
     if not typed.strip():
         return _("Fill this in.")
     try:
@@ -242,6 +252,7 @@ def mark_of_a_try(question: Question, typed: str, lang: str) -> Mark:
 
 
 def typed_in(form: Form, name: str) -> str:
+    """Return a box's text, cut just past the limit so that it is still refused as too long."""
     return form[name][: MOST_CHARACTERS + 1]
 
 

@@ -28,7 +28,7 @@ class Predict(Step):
         return [self.prompt, *self.choices, *self.stories]
 
     def basis(self, value: Value) -> str:
-        """A prediction is about the choice that will turn out right."""
+        """Return the choice that will turn out right, since a prediction is about that."""
         return "" if self.right is None else self.choices[self.right].text(self.lang)
 
     def fit(self, entry: Entry) -> Value | None:
@@ -44,21 +44,22 @@ class Predict(Step):
         return value if is_mended else None
 
     def _story(self, learner: Learner) -> str:
-        if made := values(learner.entries(self), Prediction):
-            return made[0].story
+        """Return the story that a pupil reads, which stays the same once they have predicted."""
+        if predictions := values(learner.entries(self), Prediction):
+            return predictions[0].story
         stories = self.texts(self.stories) or ("",)
         return stories[(learner.room.seed + learner.room.pupil) % len(stories)]
 
     def _hands_form(self, learner: Learner) -> Child:
-        """With stories, each group of the class has its own row of boxes."""
+        """Draw the form for a show of hands, with a row of boxes for each story's group."""
         stories, texts = self.texts(self.stories) or ("",), self.texts(self.choices)
 
         def count(form: Form) -> None:
             typed = [form[f"hands{s}-{n}"] for s in range(len(stories)) for n in range(len(texts))]
             counts = hand_counts(typed)
             for at, story in enumerate(stories):
-                own = counts[at * len(texts) : (at + 1) * len(texts)]
-                learner.record(self, Hands(texts, own, story))
+                group_counts = counts[at * len(texts) : (at + 1) * len(texts)]
+                learner.record(self, Hands(texts, group_counts, story))
 
         groups = (
             [
@@ -87,38 +88,39 @@ class Predict(Step):
         if learner.at_a_projector and not entries:
             return self._hands_form(learner)
         story = self._story(learner)
-        told = bool(story) and el("p.tb-prompt", self.shown(story))
-        if made := values(learner.entries(self), Prediction):
-            choice = el("span", self.shown(made[0].choice))
+        story_text = bool(story) and el("p.tb-prompt", self.shown(story))
+        if predictions := values(entries, Prediction):
+            choice = el("span", self.shown(predictions[0].choice))
             locked = _("Your prediction is locked: {choice}", choice=choice)
-            return [told, el("p.tb-verdict", locked, role="status")]
+            return [story_text, el("p.tb-verdict", locked, role="status")]
         if self.id in learner.room.pace.revealed:
             late = _("The predictions have been shown, so it is too late for this one.")
-            return [told, el("p.tb-verdict", late, role="status")]
+            return [story_text, el("p.tb-verdict", late, role="status")]
         choices = dict(zip(self.texts(self.choices), self.choices, strict=True))
 
         def lock(choice: str) -> None:
             learner.record(self, Prediction(choice, story))
 
-        return [told, pickers(learner, self, choices, _("Lock my prediction"), lock)]
+        return [story_text, pickers(learner, self, choices, _("Lock my prediction"), lock)]
 
     def _tallies(self, entries: Sequence[Entry], *, marked: bool) -> Child:
-        made, texts = Counter(firsts(entries, Prediction)), self.texts(self.choices)
+        """Draw the votes. If `marked`, tick the right choice and give each story its own tally."""
+        votes, texts = Counter(firsts(entries, Prediction)), self.texts(self.choices)
         for hands in values(entries, Hands):
             for choice, count in zip(hands.choices, hands.counts, strict=True):
-                made[Prediction(choice, hands.story)] += count
+                votes[Prediction(choice, hands.story)] += count
         right = texts[self.right] if marked and self.right is not None else None
 
         def counted(story: str | None = None) -> Child:
             counts = dict.fromkeys(texts, 0)
-            for each, count in made.items():
+            for each, count in votes.items():
                 if story in (None, each.story):
                     counts[each.choice] = counts.get(each.choice, 0) + count
             return tally(counts, lambda choice: [self.shown(choice), choice == right and " ✓"])
 
         if not (self.stories and marked):
             return counted()
-        stories = dict.fromkeys([*self.texts(self.stories), *(each.story for each in made)])
+        stories = dict.fromkeys([*self.texts(self.stories), *(each.story for each in votes)])
         return [
             el("div.tb-column", el("h3", self.shown(story)), counted(story)) for story in stories
         ]
@@ -134,11 +136,13 @@ class Predict(Step):
         return self.hands(wall, marked=True)
 
     def recalled(self, learner: Learner) -> Child:
-        if values(entries := learner.entries(self), Hands):
+        """Draw a pupil's prediction beside the truth, for the lesson's result."""
+        entries = learner.entries(self)
+        if values(entries, Hands):
             return [el("p.tb-small", self.prompt), self._tallies(entries, marked=True)]
         mine = [
-            el("p", _("You predicted: {choice}", choice=el("b", self.shown(made.choice))))
-            for made in values(learner.entries(self), Prediction)[:1]
+            el("p", _("You predicted: {choice}", choice=el("b", self.shown(prediction.choice))))
+            for prediction in values(entries, Prediction)[:1]
         ]
         others = [
             el("p", _("Others read this instead: {story}", story=story))
@@ -157,11 +161,9 @@ class Predict(Step):
             el("p", _("Half {n} of the class reads: {story}", n=n, story=s))
             for n, s in enumerate(self.stories, 1)
         ]
-        return (
-            [stories, self._truth()]
-            if solved
-            else [bool(stories) and el("p", _("Listen to how it ended.")), boxes(self.choices)]
-        )
+        if solved:
+            return [stories, self._truth()]
+        return [bool(stories) and el("p", _("Listen to how it ended.")), boxes(self.choices)]
 
     def pretend(self, rng: Random, seed: int) -> Prediction:
         stories = self.texts(self.stories) or ("",)

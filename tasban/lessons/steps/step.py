@@ -5,21 +5,22 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, Unpack
 
 from tasban.lessons.entries import Answer, Entry, Value, is_practice
 from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.marking.marks import counted_entries
 from tasban.lessons.marking.wording import is_respelt, is_reworded
-from tasban.lessons.room import Progress, Room
+from tasban.lessons.room import Progress, ProgressChanges, Room
 from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.tournament import Tournaments
 from tasban.ui.screen import PROJECTOR, Screen
 
+K = TypeVar("K")
 V = TypeVar("V", bound=Value)
 Translate = Callable[["Step", Entry], Entry | None]
-"""Gives an entry of another language as a step holds it, or None if it answers something else."""
+"""A function that puts an entry of another language into a step's words, if it fits the step."""
 
 _MOST_ROWS_TOGETHER = 5
 """On the wall, a longer tally may go on in the next column."""
@@ -28,7 +29,7 @@ _MOST_ROWS_TOGETHER = 5
 class Part(NamedTuple):
     title: Words
     minutes: int
-    """Shared among its steps, where they do not give their own."""
+    """The part's usual time, which is shared among those of its steps that give none."""
 
 
 PARTS = {
@@ -47,7 +48,7 @@ PARTS = {
 
 
 def own_rng(seed: int, pupil: int, *purpose: object) -> Random:
-    """A pupil's own dice: the same after a reload, and unlike anybody else's."""
+    """Return a pupil's own generator: the same after a reload, and unlike anybody else's."""
     return Random(repr((seed, pupil, *purpose)))
 
 
@@ -60,17 +61,22 @@ class Learner:
     translate: Translate
     tournaments: Tournaments
     uploads: dict[str, Upload]
-    """Files that are being looked at, by step."""
+    """For each step, the uploaded file that the pupil has not confirmed yet."""
     unpaced: bool = False
-    """For work beside the room's, which is marked without waiting for the teacher."""
+    """Whether this is extra work, which is marked without waiting for the teacher."""
 
     @property
     def at_a_projector(self) -> bool:
         """Whether this is a teacher, with one screen for the whole class."""
         return PROJECTOR in self.screen.open_folds
 
+    @property
+    def is_paced(self) -> bool:
+        """Whether a teacher decides when this work ends and its answer shows."""
+        return bool(self.room.pace.step) and not self.unpaced
+
     def sees(self, step: "Step") -> bool:
-        """Whether a step's answer may be shown to this pupil."""
+        """Return whether a step's answer may be shown to this pupil."""
         return self.unpaced or self.room.pace.shows(step.id)
 
     def entries(self, step: "Step") -> list[Entry]:
@@ -82,7 +88,8 @@ class Learner:
     def progress(self, step: "Step") -> Progress:
         return self.room.progress(step.id)
 
-    def update(self, step: "Step", **changes: Any) -> None:
+    def update(self, step: "Step", **changes: Unpack[ProgressChanges]) -> None:
+        """Change some fields of the pupil's progress at a step."""
         self.room.set_progress(step.id, replace(self.progress(step), **changes))
 
     def rng(self, *purpose: object) -> Random:
@@ -101,7 +108,7 @@ class Wall:
     settings: dict[str, Mapping[str, int]] = field(default_factory=dict)
     """How the teacher has set each step's picture."""
     alias: Callable[[int], Child] = lambda _pupil: None
-    """Names a pupil, by their number. Only the teacher's Results do."""
+    """A function from a pupil's number to their alias. It gives one only in the Results."""
 
     def marks(self, step: "Step") -> list[Answer]:
         """Return the try that counts for each pupil who has answered a question."""
@@ -110,6 +117,8 @@ class Wall:
 
 @dataclass(eq=False, kw_only=True)
 class Step:
+    """One screen of a lesson. This base class is a text to read, and takes no answer."""
+
     id: str
     part: str
     lang: str
@@ -131,14 +140,15 @@ class Step:
         return [self.lead(), self.work(learner)]
 
     def lead(self) -> Child:
+        """Draw the prompt and its picture."""
         return [el("p.tb-prompt", self.prompt), self.picture and el("div.tb-figure", self.picture)]
 
     def work(self, learner: Learner) -> Child:
-        """What stands under the prompt on a pupil's screen."""
+        """Draw what stands under the prompt on a pupil's screen."""
         return None
 
     def done(self, learner: Learner) -> bool:
-        """Whether a pupil at their own pace may go on."""
+        """Return whether a pupil at their own pace may go on."""
         return not self.takes_answers or bool(learner.entries(self))
 
     def on_wall(self, wall: Wall) -> Child:
@@ -150,36 +160,37 @@ class Step:
         return None
 
     def reveals(self) -> tuple[str, ...]:
-        """The steps whose answers are out once this one's is."""
+        """Return the names of the steps whose answers show once this step's answer does."""
         return (self.id,)
 
     def in_results(self, wall: Wall) -> Child:
-        """What the class made of it, for the teacher."""
+        """Draw the class's answers for the teacher's Results."""
         return self.on_wall(wall)
 
     def lead_on_paper(self) -> Child:
         return self.lead()
 
     def on_paper(self, *, solved: bool) -> Child:
-        """What stands under the prompt on a worksheet, or on its key."""
+        """Draw what stands under the prompt on a worksheet, or on its key if `solved`."""
         return None
 
     def likely_errors(self) -> list[tuple[Child, Child]]:
-        """Wrong answers and the misconceptions behind them, for the teacher's plan."""
+        """Return wrong answers and the misconceptions behind them, for the teacher's plan."""
         return []
 
     def unseen(self) -> Child:
-        """Its words that show only later, such as hints."""
+        """Draw the words that show only later, such as hints, so that they can be checked early."""
         return None
 
     def to_ask(self) -> list[Child]:
+        """Return the questions that the plan lists for the teacher to ask."""
         return []
 
     def pretend(self, rng: Random, seed: int) -> Value | None:
-        """What a pretend pupil would send."""
+        """Return what a pretend pupil would send, when a teacher rehearses."""
         return None
 
-    # Entries
+    # Storing work, and matching stored work to this step
 
     @cached_property
     def question(self) -> str:
@@ -189,11 +200,11 @@ class Step:
         return tuple(words.text(self.lang) for words in phrases)
 
     def phrases(self) -> list[Words]:
-        """All that an entry may quote."""
+        """Return all the words that an entry may quote, in the same order in every edition."""
         return [self.prompt]
 
     def shown(self, quoted: str) -> Words | str:
-        """An entry's words, with their markup if the step still has them."""
+        """Return words that an entry quotes, with their markup if the step still has them."""
         return next((words for words in self.phrases() if words.text(self.lang) == quoted), quoted)
 
     def basis(self, value: Value) -> str:
@@ -232,25 +243,29 @@ class Step:
 
     def fitting(self, entries: Iterable[Entry], translate: Translate) -> list[Entry]:
         """Return the entries that answer this step as it now is, each with its present mark."""
-        own = (entry for entry in entries if self.may_own(entry.step))
-        found = (self.held(e) if e.lang == self.lang else translate(self, e) for e in own)
-        return [entry for entry in found if entry]
+        held = (
+            self.held(entry) if entry.lang == self.lang else translate(self, entry)
+            for entry in entries
+            if self.may_own(entry.step)
+        )
+        return [entry for entry in held if entry]
 
 
 def values(entries: Iterable[Entry], kind: type[V]) -> list[V]:
+    """Return the entries' values that are of one kind."""
     return [entry.value for entry in entries if isinstance(entry.value, kind)]
 
 
 def firsts(entries: Iterable[Entry], kind: type[V]) -> list[V]:
-    """Each pupil's first."""
-    found: dict[int, Entry] = {}
+    """Return the value of each pupil's first entry, where it is of one kind."""
+    first_by_pupil: dict[int, Entry] = {}
     for entry in entries:
-        found.setdefault(entry.pupil, entry)
-    return values(found.values(), kind)
+        first_by_pupil.setdefault(entry.pupil, entry)
+    return values(first_by_pupil.values(), kind)
 
 
-def tally(counts: Mapping[Any, int], label: Callable[[Any], Child]) -> Element:
-    """A show of hands, all in one colour so that it gives nothing away."""
+def tally(counts: Mapping[K, int], label: Callable[[K], Child]) -> Element:
+    """Draw a bar for each count, all in one colour so that they give no answer away."""
     most = max([1, *counts.values()])
     rows = (
         el(
@@ -265,12 +280,12 @@ def tally(counts: Mapping[Any, int], label: Callable[[Any], Child]) -> Element:
 
 
 def ruled(lines: int = 1) -> Element:
-    """Room to write in."""
+    """Draw ruled lines to write on."""
     return el("div.tb-ruled", (el("div") for _line in range(lines)))
 
 
 def boxes(choices: Sequence[Child]) -> Element:
-    """Choices to tick."""
+    """Draw choices with a box to tick beside each."""
     return el("div.tb-boxes", (el("span", el("i"), el("span", choice)) for choice in choices))
 
 

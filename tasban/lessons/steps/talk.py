@@ -49,7 +49,7 @@ class Result(Step):
     has_answer = True
 
     def lead(self) -> Child:
-        return None
+        return None  # The prompt is the answer, so it is drawn only once that may be seen.
 
     def reveals(self) -> tuple[str, ...]:
         return (self.id, self.prediction.id) if self.prediction else (self.id,)
@@ -76,8 +76,6 @@ class Result(Step):
         return [Step.lead(self), hands, [step.outcome_on_wall(wall) for step in self.about]]
 
     def on_paper(self, *, solved: bool) -> Child:
-        return (
-            Step.lead(self)
-            if solved
-            else [el("p", _("Look back at your prediction. What would you say now?")), ruled()]
-        )
+        if solved:
+            return Step.lead(self)
+        return [el("p", _("Look back at your prediction. What would you say now?")), ruled()]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 
 from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.steps.step import Learner, Step, Wall, ruled
@@ -24,7 +23,7 @@ class Touch(Step):
         self.has_answer = self.found is not None
 
     def unseen(self) -> Child:
-        return self._live(Screen(self.lang), {}, dict, 0)
+        return self._live(Screen(self.lang), settings={}, change=lambda _settings: None, seed=0)
 
     def _live(
         self,
@@ -35,7 +34,7 @@ class Touch(Step):
     ) -> Child:
         return self.touched.shown(Controls(self.say, screen, self.id, settings, change, seed))
 
-    def _found(self) -> Child:
+    def _what_to_notice(self) -> Child:
         return el("p.tb-verdict", self.found)
 
     def work(self, learner: Learner) -> Child:
@@ -47,13 +46,15 @@ class Touch(Step):
             self._live(screen, learner.progress(self).settings, change, seed),
             self.has_answer
             and learner.sees(self)
-            and screen.fold(f"found:{self.id}", _("What to notice"), self._found),
+            and screen.fold(f"found:{self.id}", _("What to notice"), self._what_to_notice),
         ]
 
     def on_wall(self, wall: Wall) -> Child:
-        change = partial(wall.settings.__setitem__, self.id)
+        def change(settings: dict[str, int]) -> None:
+            wall.settings[self.id] = settings
+
         drawn = self._live(wall.screen, wall.settings.get(self.id, {}), change, wall.seed)
-        return [drawn, self.has_answer and wall.revealed and self._found()]
+        return [drawn, self.has_answer and wall.revealed and self._what_to_notice()]
 
     def lead_on_paper(self) -> Child:
         return el("p.tb-prompt", self.paper or _("This picture can be changed on a screen."))
