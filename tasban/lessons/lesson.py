@@ -95,7 +95,7 @@ class Lesson(PresentingSteps, ExperimentingSteps, AskingSteps, PractisingSteps):
         cut: What to leave out if time is short, for the plan.
 
     Raises:
-        InputError: If the language is not known, or the ages are not whole numbers.
+        ValueError: If the language is not known, or the ages are not whole numbers.
 
     Example:
         >>> from tasban.lessons import Lesson, chance

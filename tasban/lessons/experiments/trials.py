@@ -141,7 +141,7 @@ class OneThrow(Trial):
         piece: What has the faces, if they do not tell: "die", "coin", "spinner" or "counter".
 
     Raises:
-        InputError: If some throw passes no test, or there are too many throws to count.
+        ValueError: If some throw passes no test, or there are too many throws to count.
 
     Example:
         >>> tests = {"Heads and six": lambda both: both == ("H", 6), "Other": lambda both: True}
@@ -264,7 +264,7 @@ class Draws(OneThrow):
         sort: Whether the tests get the counters sorted, and not in the order drawn.
 
     Raises:
-        InputError: If the bag holds too few counters, or some draw passes no test.
+        ValueError: If the bag holds too few counters, or some draw passes no test.
 
     Example:
         >>> tests = {"Alike": lambda two: two[0] == two[1], "Different": lambda two: True}
