@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tasban.course.practice import MAKERS, Maker
+from tasban.course.practice import MAKERS
 from tasban.course.practice.released import TOPICS
 from tasban.lessons.entries import (
     Answer,
@@ -24,6 +24,7 @@ from tasban.lessons.entries import (
     Vote,
 )
 from tasban.lessons.lesson import Lesson
+from tasban.lessons.marking.questions import Maker
 from tasban.lessons.room import Progress
 from tasban.lessons.steps.ask import Ask, Practice
 from tasban.lessons.steps.colour import IGNORES_ORDER
@@ -33,7 +34,6 @@ from tasban.lessons.steps.invent import MARKS, Invent
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.predict import Predict
 from tasban.lessons.steps.step import Step, own_rng
-from tasban.notebooks import OURS
 from tasban.text.typed_json import UnreadableError, from_plain
 
 _NOTES = {"hints": "hints", "solution": "gave_up", "number": "question"} | {
@@ -114,7 +114,7 @@ def released(name: str, lang: str) -> OldLesson | None:
 
 
 def as_asked(lesson: Lesson) -> OldLesson:
-    is_ours = lesson.folder.is_relative_to(OURS)
+    is_ours = lesson.is_ours
     return (is_ours and released(lesson.name, lesson.lang)) or OldLesson.of(lesson)
 
 

@@ -11,7 +11,7 @@ from tasban.lessons import copies
 from tasban.lessons.editions import EDITIONS, Translator, differences
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.running import Run, is_running, run
-from tasban.notebooks import OURS, Notebook, Shelf, notebooks_in
+from tasban.notebooks import Notebook, Shelf, notebooks_in
 from tasban.text import InputError, Listing, Words, _, normalise, quoted
 from tasban.ui.markup import el
 
@@ -108,8 +108,8 @@ def translator(lesson: Lesson) -> Translator:
 
     It runs that edition only if it meets work from there.
     """
-    is_ours = lesson.folder.is_relative_to(OURS)
-    return _translator(lesson, () if is_ours else tuple(notebooks_in(lesson.folder, "*.ipynb")))
+    neighbours = () if lesson.is_ours else tuple(notebooks_in(lesson.folder, "*.ipynb"))
+    return _translator(lesson, neighbours)
 
 
 def _reworded_alone(lesson: Lesson, notebook: Notebook, other: Notebook) -> Iterator[Words]:

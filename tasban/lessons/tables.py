@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from tasban.lessons.arguments import listed, wrong_answers
+from tasban.lessons.arguments import listed
 from tasban.lessons.marking.answers import Kind
-from tasban.lessons.marking.questions import Wrong
+from tasban.lessons.marking.questions import Wrong, wrong_answers
 from tasban.text import InputError, Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.prose import number_words

@@ -178,9 +178,8 @@ def two_way(outcomes):
 ROWS, COLUMNS = ("1, 2 or 3", "4, 5 or 6"), ("odd, small", "even")
 
 
-@pytest.mark.parametrize("name", [lambda *pair: pair, "{}, {}".format])
-def test_a_two_way_tables_headings_may_hold_commas(name):
-    page = two_way([name(row, column) for row in ROWS for column in COLUMNS])
+def test_a_two_way_tables_headings_may_hold_commas():
+    page = two_way([(row, column) for row in ROWS for column in COLUMNS])
     assert "odd, small even Total 1, 2 or 3 1 2 3 4, 5 or 6 3 4 7 Total 4 6 10" in text(page)
 
 

@@ -16,7 +16,7 @@ from tasban.lessons.entries import Answer, Entry, Trials, is_practice
 from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.marking.marks import WHAT_COUNTS, counted_entries
-from tasban.lessons.marking.matching import Matched, match, steps_for
+from tasban.lessons.matching import Matched, match, steps_for
 from tasban.lessons.steps.check import Summary
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.marked import by_idea, idea

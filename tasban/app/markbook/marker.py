@@ -13,7 +13,7 @@ from tasban.lessons import homework, loading
 from tasban.lessons.entries import fingerprint
 from tasban.lessons.hand_in import HandIn
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.marking.matching import steps_for
+from tasban.lessons.matching import steps_for
 from tasban.lessons.steps.marked import Marked
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import LANGUAGES, InputError

@@ -8,7 +8,7 @@ from tasban.lessons import homework, loading
 from tasban.lessons.entries import Answer, Entry
 from tasban.lessons.hand_in import HandIn, Task
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.marking.matching import steps_for
+from tasban.lessons.matching import steps_for
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Step, Translate, values
 

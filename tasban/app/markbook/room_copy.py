@@ -13,8 +13,8 @@ from tasban.lessons import loading
 from tasban.lessons.editions import Translator
 from tasban.lessons.entries import Answer, Entry, Vote, is_practice
 from tasban.lessons.hand_in import LONGEST_TITLE, HandIn, Task, earlier_tasks
-from tasban.lessons.marking.matching import match
 from tasban.lessons.marking.wording import is_respelt
+from tasban.lessons.matching import match
 
 _LOST = "lost"
 """An id that no entry has. It keeps a copy of format 1 ahead of a room with fewer answers."""

@@ -8,12 +8,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 
-from tasban.course.practice.positions import holding, is_dud, some_cannons, some_kept
+from tasban.course.practice.positions import holding, some_cannons, some_kept
 from tasban.dice import FACES, OrderedThrow, chance
 from tasban.engine.advice import advise
 from tasban.engine.heckmeck.tiles import TILES
 from tasban.engine.position import ROLL, Goal, Position
 from tasban.engine.tasban.ship import CANNONS
+from tasban.lessons.duds import is_dud
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Listing, Percent, Ratio, Words, _, half_up, n_
 
