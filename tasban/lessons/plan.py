@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.paper import ages, document, key, worksheet
 from tasban.lessons.steps.step import PARTS
-from tasban.notebooks import OURS
 from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
 
@@ -23,6 +22,7 @@ _DOING = {
 
 
 def plan(lesson: Lesson) -> str:
+    """Return the plan as a whole HTML file."""
     numbered = list(enumerate(lesson.steps, start=1))
     timings = []
     for part, usual in _DOING.items():
@@ -41,7 +41,9 @@ def plan(lesson: Lesson) -> str:
             )
     errors: dict[str, list[Child]] = {}
     for n, step in numbered:
-        for answer, idea in step.likely_errors() if step.part != "extension" else ():
+        if step.part == "extension":
+            continue
+        for answer, idea in step.likely_errors():
             met = el("span.tb-met", el("b", _("Step {n}:", n=n)), " ", answer)
             errors.setdefault(el("span", idea).text(lesson.lang), []).append([met, " "])
 
@@ -66,7 +68,7 @@ def plan(lesson: Lesson) -> str:
         ),
         fact(_("If time is short"), lesson.cut),
         # We can say neither of a plan that a teacher wrote, or copied to change.
-        lesson.folder.is_relative_to(OURS)
+        lesson.is_ours
         and el("p.tb-small", _("The default rules apply. No teacher has reviewed this plan yet.")),
     ]
     return document(lesson, _("Lesson plan"), body, ".tb-plan")
