@@ -20,6 +20,8 @@ OURS = (
 )
 """Inside the package when installed from a wheel, and beside it in a checkout."""
 MY_LESSONS = "my-lessons"
+NO_WINDOWS = {"MPLBACKEND": "agg", "PLOTLY_RENDERER": "json"}
+"""The environment for running a notebook with no kernel, where a chart would open a window."""
 _COURSES = ("lessons/", f"{MY_LESSONS}/")
 _MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
 _LONG_SEARCH = 0.1

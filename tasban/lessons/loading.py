@@ -38,6 +38,11 @@ def _run(notebook: Notebook) -> Run | InputError:
         return error
 
 
+def try_out(notebook: Notebook) -> None:
+    """Run a notebook, only to see that this process survives it."""
+    _run(notebook)
+
+
 def _loaded(notebook: Notebook) -> Lesson | InputError:
     if isinstance(ran := _run(notebook), InputError):
         return ran

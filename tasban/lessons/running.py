@@ -1,4 +1,8 @@
-"""Running a notebook's code in this process, as a kernel would run it."""
+"""Running a notebook's code in this process, as a kernel would run it.
+
+A run changes the whole process's folder and standard streams for a while, and the notebook may
+hang or exit. So the server never does this itself, but has a worker process do it.
+"""
 
 import ast
 import asyncio
@@ -7,7 +11,7 @@ import inspect
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cached_property
@@ -25,6 +29,19 @@ _DRAWS_BY_ITSELF = re.compile(r"\b(matplotlib|seaborn)\b|\.(plot|hist|show)\b")
 
 
 is_running = running_here.get
+
+Supervisor = Callable[[Notebook, int], contextlib.AbstractContextManager[None]]
+"""Given a notebook and a cell's index, it returns a context for that cell to run in.
+
+It refuses the cell by raising an InputError.
+"""
+_supervisor: Supervisor | None = None
+
+
+def supervise_cells(supervisor: Supervisor) -> None:
+    """Put every cell that this process runs from now on under a supervisor."""
+    global _supervisor
+    _supervisor = supervisor
 
 
 class Run(NamedTuple):
@@ -102,21 +119,33 @@ class Runner:
                 apart.submit(copy_context().run, asyncio.run, waiting).result()
 
 
+def _run_cell(notebook: Notebook, index: int, runner: Runner) -> list[object]:
+    """Run one cell, and return what it prints and displays."""
+    runner.shown.clear()
+    supervision = _supervisor(notebook, index) if _supervisor else contextlib.nullcontext()
+    # Without a supervisor, the other exceptions are our own: Ctrl+C, or a browser's missing pack.
+    failures = BaseException if _supervisor else (Exception, SystemExit)
+    try:
+        with supervision, contextlib.redirect_stdout(io.StringIO()) as printed:
+            runner.run(notebook.cells[index]["source"])
+    except failures as error:
+        raise in_cell(notebook, index, trouble_with(error)) from error
+    drawn = _DRAWS_BY_ITSELF.search(notebook.cells[index]["source"])
+    outputs = [printed.getvalue() or None, *runner.shown, drawn]
+    return [output for output in outputs if output is not None]
+
+
 def run(notebook: Notebook, runner: Runner | None = None) -> Run:
-    """An error names its cell."""
-    runner, shown = runner or Runner(), dict[int, list[object]]()
+    """Run a notebook's code cells in order, in its folder.
+
+    Raises:
+        InputError: If a cell fails. The message names that cell.
+    """
+    runner, published = runner or Runner(), dict[int, list[object]]()
     with _quietly_in(notebook.path.parent), one_pass():
         for index, cell in enumerate(notebook.cells):
-            if cell["cell_type"] != "code":
-                continue
-            runner.shown.clear()
-            try:
-                with contextlib.redirect_stdout(io.StringIO()) as printed:
-                    runner.run(cell["source"])
-            except (Exception, SystemExit) as error:
-                raise in_cell(notebook, index, trouble_with(error)) from error
-            if not notebook.is_lab_only(index):
-                drawn = _DRAWS_BY_ITSELF.search(cell["source"])
-                outputs = [printed.getvalue() or None, *runner.shown, drawn]
-                shown[index] = [output for output in outputs if output is not None]
-    return Run(runner.names, shown)
+            if cell["cell_type"] == "code":
+                outputs = _run_cell(notebook, index, runner)
+                if not notebook.is_lab_only(index):
+                    published[index] = outputs
+    return Run(runner.names, published)

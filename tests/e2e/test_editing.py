@@ -109,7 +109,10 @@ async def test_a_lab_that_fails_is_told_and_tried_again(tmp_path, monkeypatch):
     monkeypatch.setattr(lab_process, "_COMMAND", (sys.executable, "-c", "pass"))
     with pytest.raises(InputError, match="did not start"):
         await lab.address_of(notebook)
-    stand_in = "import os; print(f'[\"lab/\", {os.getpid()}]', flush=True); os.read(0, 1)"
+    stand_in = (
+        "import os; from tasban.app.publishing.children import Parent;"
+        "parent = Parent(); parent.send(('lab/', os.getpid())); parent.wait()"
+    )
     monkeypatch.setattr(lab_process, "_COMMAND", (sys.executable, "-c", stand_in))
     first, second = await asyncio.gather(lab.address_of(notebook), lab.address_of(notebook))
     assert first == second == await lab.address_of(notebook)

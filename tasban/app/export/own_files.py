@@ -18,13 +18,12 @@ import numpy as np
 from tasban.app.export import source
 from tasban.engine.games import OWN_GAMES
 from tasban.lessons.authoring import trouble_with
+from tasban.notebooks import NO_WINDOWS
 from tasban.text import InputError, Words, _
 
 _LIBRARIES = (Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parents[2])
 _FOUND_FIRST = {"tasban", "numpy", *sys.stdlib_module_names}
 """A file of such a name beside a notebook is never the one that is imported."""
-_NO_WINDOWS = {"MPLBACKEND": "agg", "PLOTLY_RENDERER": "json"}
-"""A lab-only chart would else open a window, and the export would wait for it."""
 _opened = ContextVar[set[Path] | None]("opened", default=None)
 
 
@@ -86,7 +85,7 @@ def isolated(root: Path) -> Iterator[set[Path]]:
     _listen()
     before, environment = Definitions(root), dict(os.environ)
     _forget_definitions(root)
-    os.environ.update(_NO_WINDOWS)
+    os.environ.update(NO_WINDOWS)
     depth = sys.getrecursionlimit()
     listening = _opened.set(opened := set[Path]())
     try:

@@ -13,6 +13,7 @@ from tasban.app.export.page import Around
 from tasban.app.export.parts import STATIC, digest
 from tasban.app.export.rehearsal import Drawn, Rehearsal
 from tasban.app.website import frame
+from tasban.app.website.catalogue import read_catalogue
 from tasban.app.website.home import TITLE, Home
 from tasban.lessons import plan
 from tasban.notebooks import OURS, Notebook
@@ -78,6 +79,9 @@ class ExportedSite:
     def _file(self, path: str, lang: str) -> str:
         return self._stems[unquote(path) if path not in self._stems else path] + self._endings[lang]
 
+    def _has(self, path: str) -> bool:
+        return unquote(path) in self._stems
+
     def _link(self, path: str, lang: str) -> str:
         return f"{quote(self._file(path, lang))}?lang={lang}"
 
@@ -101,7 +105,8 @@ class ExportedSite:
                 settings |= self._contents.settings(made, homework=homework, as_files=True)
             yield self._file(path, lang), page.html(drawn, lang, settings, around(path, lang, top))
         for lang in LANGUAGES:
-            home = Home(self._shelf, lang, self._link, lambda path: unquote(path) in self._stems)
+            catalogue = read_catalogue(self._shelf.all(lang))
+            home = Home(self._shelf, catalogue, lang, self._link, self._has)
             drawn = Drawn(TITLE, [frame.column(home.draw())])
             yield self._file("", lang), page.html(drawn, lang, common, around("", lang))
 

@@ -6,7 +6,6 @@ import tempfile
 import zipfile
 from base64 import b64encode
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,13 +16,13 @@ from tornado.web import HTTPError, stream_request_body
 from tasban.app.export import page, parts
 from tasban.app.export.order import NotAcceptedError, Order
 from tasban.app.publishing.assets import OURS
-from tasban.app.publishing.room.worker import Worker
 from tasban.app.publishing.web import TeacherHandler, in_thread
+from tasban.app.publishing.worker import Worker
+from tasban.app.website.catalogue import read_catalogue
 from tasban.app.website.frame import as_script
 from tasban.engine.games import GAMES
 from tasban.engine.slow_work import one_at_a_time
 from tasban.lessons import loading
-from tasban.lessons.homework import has_homework
 from tasban.text import LANGUAGES, InputError, Words, _
 from tasban.ui.assets import joined
 from tasban.ui.assets import script as script_of_views
@@ -31,6 +30,8 @@ from tasban.ui.markup import Child, Raw, el
 
 TITLE = _("Publish without a server")
 _MOST_MEGABYTES, _SECONDS_FOR_AN_UPLOAD = 30, 600
+_CELL_SECONDS = 300
+"""An export traces each statement, and runs dashboards too. A kernel has the same limit."""
 _WORDS = {
     "fetching": _("Getting Python for browsers ready. The first time, this needs the internet."),
     "compiling": _("Preparing it, so that pages start sooner. This is done once."),
@@ -42,16 +43,21 @@ _WORDS = {
 }
 
 
-def _told(work: Callable[[], dict[str, Any]], lang: str) -> dict[str, Any]:
+def _answer(work: Callable[[], dict[str, Any]], lang: str) -> dict[str, Any]:
+    """Return the JSON for the page: the work's result, a question, or what went wrong."""
     try:
         return work()
     except NotAcceptedError as question:
         return {"question": question.words.text(lang), "files": question.files}
-    except InputError as error:
+    except (InputError, OSError) as error:
+        return _trouble(error, lang)
+
+
+def _trouble(error: InputError | OSError, lang: str) -> dict[str, Any]:
+    if isinstance(error, InputError):
         return {"trouble": error.words.text(lang)}
-    except OSError as error:
-        told = _("The export could not be written: {reason}", reason=str(error.strerror or error))
-        return {"trouble": told.text(lang)}
+    words = _("The export could not be written: {reason}", reason=str(error.strerror or error))
+    return {"trouble": words.text(lang)}
 
 
 @one_at_a_time(maxsize=1)
@@ -81,42 +87,48 @@ def _exported(order: Order, lang: str) -> dict[str, Any]:
 
 class _ForTheTeacher(TeacherHandler):
     async def answer(self, work: Callable[[], dict[str, Any]]) -> None:
-        """In a process of its own, since it runs every notebook."""
-
-        def elsewhere() -> Any:
-            with closing(Worker()) as worker:
-                return worker(_told, work, self.lang)
-
+        """Do some work in a worker of its own, since an export alters the modules that it runs."""
+        worker = Worker(cell_seconds=_CELL_SECONDS, job_seconds=None)
+        try:
+            answer = await worker.run(_answer, work, self.lang)
+        except (InputError, OSError) as error:
+            answer = _trouble(error, self.lang)
+        finally:
+            await asyncio.to_thread(worker.close)
         self.set_header("Content-Type", "application/json")
-        self.finish(json.dumps(await asyncio.to_thread(elsewhere)))
+        self.finish(json.dumps(answer))
 
 
 class ExportHandler(_ForTheTeacher):
-    def _pages(self) -> Child:
-        shelf = self.site.shelf
-        lessons = loading.course(shelf, self.lang)
+    async def _pages(self) -> Child:
+        """Draw an option for each page that can be exported as one file."""
+        notebooks = await in_thread(partial(self.site.shelf.all, self.lang))
+        lessons = (await self.site.worker.run(read_catalogue, notebooks)).cards
+        names = {notebook.name for notebook in notebooks}
         groups: dict[Words, list[tuple[str, Child]]] = {
-            _("Lessons"): [(f"page/{nb.name}", made.title) for nb, made in lessons.items()],
+            _("Lessons"): [(f"page/{lesson.notebook.name}", lesson.title) for lesson in lessons],
             _("Homework"): [
-                (f"homework/{nb.name}", [_("Homework"), ": ", made.title])
-                for nb, made in lessons.items()
-                if has_homework(made)
+                (f"homework/{lesson.notebook.name}", [_("Homework"), ": ", lesson.title])
+                for lesson in lessons
+                if lesson.has_homework
             ],
-            _("Explore"): [(f"page/{n}", g.title) for n, g in GAMES.items() if n in shelf.pages()],
+            _("Explore"): [
+                (f"page/{name}", game.title) for name, game in GAMES.items() if name in names
+            ],
             _("Your notebooks"): [
-                (f"page/{nb.name}", nb.name)
-                for nb in shelf.all(self.lang)
-                if not nb.is_ours and not loading.is_lesson(nb)
+                (f"page/{notebook.name}", notebook.name)
+                for notebook in notebooks
+                if not notebook.is_ours and not loading.is_lesson(notebook)
             ],
         }
+
+        def option(path: str, title: Child) -> Child:
+            return el("option", el("span", title).text(self.lang), value=path)
+
         return [
-            el(
-                "optgroup",
-                [el("option", el("span", told).text(self.lang), value=v) for v, told in own],
-                label=label,
-            )
-            for label, own in groups.items()
-            if own
+            el("optgroup", [option(path, title) for path, title in pages], label=label)
+            for label, pages in groups.items()
+            if pages
         ]
 
     def _form(self, title: Words, told: Words, button: Words, *fields: Child) -> Child:
@@ -135,7 +147,7 @@ class ExportHandler(_ForTheTeacher):
         )
 
     async def get(self) -> None:
-        picker = el("select", await in_thread(self._pages), name="page", style="max-width:100%")
+        picker = el("select", await self._pages(), name="page", style="max-width:100%")
         one = self._form(
             _("One file"),
             _(

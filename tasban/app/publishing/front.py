@@ -1,15 +1,16 @@
 """The server's short address."""
 
+from functools import partial
+
 from tasban.app.classroom import addresses
-from tasban.app.classroom.controls import title_of
 from tasban.app.classroom.live import ROOM_CLOSED
 from tasban.app.publishing import editing, exporting
 from tasban.app.publishing.access import SharedSite
 from tasban.app.publishing.class_site import ClassSite
 from tasban.app.publishing.joining import JoinHandler
 from tasban.app.publishing.web import in_thread, language_of
+from tasban.app.website.catalogue import lesson_title, read_catalogue
 from tasban.app.website.home import TITLE, Home
-from tasban.lessons import loading
 from tasban.text import InputError, _, n_
 from tasban.text.dates import date_and_time
 from tasban.ui.markup import Child, Raw, el
@@ -32,26 +33,27 @@ class FrontHandler(JoinHandler):
         elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
             self._ask("", ROOM_CLOSED if "closed" in self.request.arguments else None)
         else:
-            home = Home(
-                self.site.shelf,
-                self.lang,
-                self.link,
-                self._has,
-                self.teaching(),
-                self.site.is_teacher(self),
-            )
-            drawn = await in_thread(lambda: el("div", home.draw()).children)
-            self.site.welcome(self)
-            script = self.site.may_edit(self) and el("script", Raw(editing.RELOAD_ON_RETURN))
-            self.show(TITLE, [await in_thread(self._offer_to_resume), drawn], head=script)
+            await self._show_home()
 
-    def _offer_to_resume(self) -> Child:
+    async def _show_home(self) -> None:
+        site, is_teacher = self.site, self.site.is_teacher(self)
+        notebooks = await in_thread(partial(site.shelf.all, self.lang))
+        catalogue = await site.worker.run(read_catalogue, notebooks, is_teacher)
+        home = Home(
+            site.shelf, catalogue, self.lang, self.link, self._has, self.teaching(), is_teacher
+        )
+        drawn = await in_thread(lambda: el("div", home.draw()).children)
+        site.welcome(self)
+        script = site.may_edit(self) and el("script", Raw(editing.RELOAD_ON_RETURN))
+        self.show(TITLE, [await self._offer_to_resume(), drawn], head=script)
+
+    async def _offer_to_resume(self) -> Child:
         site = self.site
         if site.left_open is None or not site.is_teacher(self):
             return None
         room, pupils = site.left_open.room, len(site.left_open.tokens)
         try:
-            title: Child = title_of(loading.find(site.shelf, room.lesson, self.lang), "b")
+            title = await site.worker.run(lesson_title, site.shelf, room.lesson, self.lang)
         except InputError:
             title = el("b", el("bdi", room.lesson))
         about: list[Child] = [
@@ -87,7 +89,7 @@ class FrontHandler(JoinHandler):
         return [self._the_class(), el("div.tb-row", export, markbook, backup)]
 
     def _the_class(self) -> Child:
-        """How a class is started or reached from here."""
+        """Draw the way to the desk during a class, and otherwise the button that starts one."""
         site = self.site
         if isinstance(site, ClassSite):
             return el(

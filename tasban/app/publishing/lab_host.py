@@ -1,7 +1,5 @@
 """JupyterLab as a server's child. It says where it listens, and ends when its input closes."""
 
-import json
-import os
 import secrets
 import sys
 import threading
@@ -10,6 +8,7 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, DictLoader, Environment
 
 from tasban.app.publishing import lab
+from tasban.app.publishing.children import Parent
 
 _FLAGS = [
     "--no-browser",
@@ -29,7 +28,10 @@ addEventListener("blur", () => {
 
 
 def _save_on_leaving(templates: Environment) -> None:
-    """JupyterLab stops with Tasban's window, and a teacher must leave its tab to close that."""
+    """Have JupyterLab save whenever its tab loses the focus.
+
+    It stops when Tasban's window is closed, and a teacher must leave the tab to close that.
+    """
     assert templates.loader
     page = templates.loader.get_source(templates, "index.html")[0]
     with_script = DictLoader({"index.html": page.replace("</body>", _SAVE_ON_LEAVING)})
@@ -37,10 +39,7 @@ def _save_on_leaving(templates: Environment) -> None:
 
 
 def main(folder: Path) -> None:
-    # Kernels must inherit neither pipe.
-    parent, answer = os.fdopen(os.dup(0), "rb", buffering=0), os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    parent = Parent()
     token = secrets.token_hex(24)
     flags = [*lab.prepare(folder), *_FLAGS, f"--IdentityProvider.token={token}"]
 
@@ -50,15 +49,12 @@ def main(folder: Path) -> None:
     _save_on_leaving(server.web_app.settings["lab_jinja2_env"])
 
     def stop_with_the_parent() -> None:
-        parent.read()
+        parent.wait()
         server.io_loop.add_callback(server.stop)
 
     def announce() -> None:
         threading.Thread(target=stop_with_the_parent, daemon=True).start()
-        with answer:
-            print(
-                json.dumps([f"http://127.0.0.1:{server.port}{server.base_url}", token]), file=answer
-            )
+        parent.send((f"http://127.0.0.1:{server.port}{server.base_url}", token))
 
     server.io_loop.add_callback(announce)
     server.start()

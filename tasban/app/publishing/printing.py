@@ -1,15 +1,13 @@
 """A lesson's printed matter, from the home page."""
 
-import io
-import zipfile
-from functools import partial
 from urllib.parse import quote
 
 from tornado.web import HTTPError
 
-from tasban.app.publishing.web import Handler, in_thread
-from tasban.lessons import Lesson, homework_sheets, loading, plan
-from tasban.lessons.homework import practice_of
+from tasban.app.publishing import sheets
+from tasban.app.publishing.web import Handler
+from tasban.lessons import homework_sheets, loading
+from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _, whole
 from tasban.text.numbers import localised
 from tasban.ui.markup import Element, el
@@ -17,33 +15,31 @@ from tasban.ui.markup import Element, el
 _USUAL_COUNT, _USUAL_SEED = 35, 1
 
 
-def _variety(lesson: Lesson) -> Words:
-    """Say whether the sheets that the form begins with differ, having drawn them."""
-    alike = homework_sheets.ClassSet.of(lesson, _USUAL_COUNT, _USUAL_SEED).alike
-    if practice_of(lesson) is None:
+def _variety(preview: sheets.HomeworkPreview) -> Words:
+    """Say whether the sheets differ that the form's usual numbers would give."""
+    if not preview.has_practice:
         return _("This lesson has no practice questions, so every sheet has the same questions.")
     return _(
         "{n} sheets, from seed {seed}: {variety}",
         n=_USUAL_COUNT,
         seed=_USUAL_SEED,
-        variety=alike or _("Every pupil gets a different sheet."),
+        variety=preview.alike or _("Every pupil gets a different sheet."),
     )
 
 
 class _PaperHandler(Handler):
-    async def lesson(self, name: str) -> Lesson:
+    def notebook(self, name: str) -> Notebook:
         notebook = loading.notebook_named(self.site.shelf, name, self.lang)
         if notebook is None:
             raise HTTPError(404)
-        return await in_thread(partial(loading.load, notebook))
+        return notebook
 
 
 class SheetHandler(_PaperHandler):
     async def get(self, name: str, kind: str) -> None:
         if not self.site.may_print(self, answers=kind != "worksheet"):
             raise HTTPError(403)
-        make = plan.SHEETS[kind][1]
-        self.finish(await in_thread(partial(make, await self.lesson(name))))
+        self.finish(await self.site.worker.run(sheets.sheet, self.notebook(name), kind))
 
 
 class HomeworkHandler(_PaperHandler):
@@ -60,36 +56,32 @@ class HomeworkHandler(_PaperHandler):
     async def get(self, name: str) -> None:
         if not self.site.may_print(self, answers=True):
             raise HTTPError(403)
-        lesson = await self.lesson(name)
+        notebook = self.notebook(name)
         if "versions" not in self.request.arguments:
-            await self._ask(name, lesson)
+            await self._ask(name, notebook)
             return
         try:
             numbers = self._numbers()
         except InputError as error:
             self.set_status(400)
-            await self._ask(name, lesson, error.words)
+            await self._ask(name, notebook, error.words)
             return
-        made = await in_thread(partial(homework_sheets.ClassSet.of, lesson, *numbers))
+        worker = self.site.worker
         match self.get_query_argument("show", ""):
             case "sheets":
-                self.finish(await in_thread(made.sheets))
+                self.finish(await worker.run(sheets.homework_sheets, notebook, *numbers))
             case "key":
-                self.finish(await in_thread(made.key))
+                self.finish(await worker.run(sheets.homework_key, notebook, *numbers))
             case _:
-                self._send_zip(name, await in_thread(made.files))
+                self._send_zip(name, await worker.run(sheets.homework_zip, notebook, *numbers))
 
-    def _send_zip(self, name: str, sheets: dict[str, str]) -> None:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for file, html in sheets.items():
-                archive.writestr(file, html)
+    def _send_zip(self, name: str, content: bytes) -> None:
         self.set_header("Content-Type", "application/zip")
         file = quote(f"homework-{name}.zip".replace("/", "-"))
         self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{file}")
-        self.finish(packed.getvalue())
+        self.finish(content)
 
-    async def _ask(self, name: str, lesson: Lesson, trouble: Words | None = None) -> None:
+    async def _ask(self, name: str, notebook: Notebook, trouble: Words | None = None) -> None:
         def box(label: Words, field: str, usual: int) -> Element:
             value = self.get_query_argument(field, localised(str(usual), self.lang))
             return el(
@@ -98,11 +90,14 @@ class HomeworkHandler(_PaperHandler):
                 el("input", name=field, value=value, inputmode="numeric", size=5),
             )
 
+        preview = await self.site.worker.run(
+            sheets.homework_preview, notebook, _USUAL_COUNT, _USUAL_SEED
+        )
         form = el(
             "form.tb-card",
-            el("h2", lesson.title),
+            el("h2", preview.title),
             trouble and el("p.tb-notice", trouble),
-            el("p", await in_thread(partial(_variety, lesson))),
+            el("p", _variety(preview)),
             el(
                 "p",
                 _(
@@ -111,7 +106,7 @@ class HomeworkHandler(_PaperHandler):
                 ),
             ),
             box(_("Number of sheets"), "versions", _USUAL_COUNT),
-            practice_of(lesson) is not None
+            preview.has_practice
             and box(_("Seed (another number gives other questions)"), "seed", _USUAL_SEED),
             el("input", type="hidden", name="lang", value=self.lang),
             el(

@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
+from tasban.app.website.catalogue import Catalogue, LessonCard
 from tasban.app.website.frame import Link, header
 from tasban.app.website.titles import TITLES
-from tasban.course.covers import cover
 from tasban.engine import games
 from tasban.engine.advice import advise
 from tasban.engine.game import Game
 from tasban.engine.games import GAMES
 from tasban.engine.payoff import payoff
-from tasban.lessons import Lesson, copies, loading, paper, plan
-from tasban.lessons.homework import has_homework
+from tasban.lessons import copies, loading, plan
 from tasban.notebooks import Notebook, Shelf
-from tasban.text import InputError, Words, _
+from tasban.text import Words, _
 from tasban.ui.charts import payoff_picture
 from tasban.ui.games.drawing import die
 from tasban.ui.markup import Child, el
@@ -26,17 +25,23 @@ from tasban.ui.parts.choices import card
 TITLE = _("Tasban: probability through dice games")
 
 
+def _by_age_and_name(lesson: LessonCard) -> tuple[tuple[int, ...], str]:
+    """Sort a teacher's copy beside its original, and lessons that give no ages last."""
+    return lesson.ages or (99,), lesson.notebook.name.removeprefix(copies.PREFIX)
+
+
 @dataclass(frozen=True)
 class Home:
-    """Drawing it runs the lessons' notebooks."""
+    """The home page of a server or of an exported site, for one visitor."""
 
     shelf: Shelf
+    catalogue: Catalogue
     lang: str
     address: Link
     has: Callable[[str], bool]
-    """Whether a path is there, and open to this visitor."""
+    """A function that says whether a path exists, and is open to this visitor."""
     teaching: Child = None
-    """What this host offers a teacher."""
+    """The links and buttons that this host offers a teacher."""
     is_teacher: bool = False
 
     def link(self, path: str, query: str = "") -> str:
@@ -52,8 +57,11 @@ class Home:
             el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
         ]
 
+    def _is_open(self, name: str) -> bool:
+        return self.has(f"page/{quote(name)}")
+
     def _page(self, words: Child, name: str, look: str = "") -> Child:
-        is_there = name in self.shelf.pages() and self.has(f"page/{quote(name)}")
+        is_there = name in self.shelf.pages() and self._is_open(name)
         return is_there and el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
 
     def _explorer(self, game: Game[Any]) -> str:
@@ -131,16 +139,15 @@ class Home:
         )
 
     def _course(self) -> Child:
-        lessons = sorted(
-            loading.course(self.shelf, self.lang).items(),
-            key=lambda item: (item[1].ages or (99,), item[0].name.removeprefix(copies.PREFIX)),
-        )
-        cards: dict[bool, list[Child]] = {False: [], True: []}
-        for notebook, lesson in lessons:
-            if self.has(f"page/{quote(notebook.name)}"):
-                cards[lesson.is_check].append(self._lesson(notebook, lesson))
-        failures = loading.failures(self.shelf, self.lang).items()
-        failed = {nb: error for nb, error in failures if self.has(f"page/{quote(nb.name)}")}
+        in_order = sorted(self.catalogue.cards, key=_by_age_and_name)
+        offered = [lesson for lesson in in_order if self._is_open(lesson.notebook.name)]
+        lessons = [self._lesson(lesson) for lesson in offered if not lesson.is_check]
+        checks = [self._lesson(lesson) for lesson in offered if lesson.is_check]
+        failures = [
+            self._failure(notebook, reason)
+            for notebook, reason in self.catalogue.failures.items()
+            if self._is_open(notebook.name)
+        ]
         return [
             el("h2", _("The course"), id="course"),
             el(
@@ -150,29 +157,26 @@ class Home:
                     "count, decide."
                 ),
             ),
-            el("div.tb-cards.tb-course", cards[False]),
-            bool(cards[True])
+            el("div.tb-cards.tb-course", lessons),
+            bool(checks)
             and [
                 el("h3", _("Before and after the course")),
-                el("div.tb-cards.tb-course", cards[True]),
+                el("div.tb-cards.tb-course", checks),
             ],
-            bool(failed)
-            and [
-                el("h3", _("Lessons that need mending")),
-                [self._failure(notebook, error) for notebook, error in failed.items()],
-            ],
+            bool(failures) and [el("h3", _("Lessons that need mending")), failures],
         ]
 
-    def _failure(self, notebook: Notebook, error: InputError) -> Child:
+    def _failure(self, notebook: Notebook, reason: Words) -> Child:
         """Name a broken lesson. The cause may quote a cell's values, and is for the teacher."""
         if not self.is_teacher:
             return el("p", el("bdi", notebook.name))
-        return [el("p.tb-notice", error.words), self._edit(notebook)]
+        return [el("p.tb-notice", reason), self._edit(notebook)]
 
-    def _lesson(self, notebook: Notebook, lesson: Lesson) -> Child:
+    def _lesson(self, lesson: LessonCard) -> Child:
+        notebook = lesson.notebook
         name = quote(notebook.name)
         papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in plan.SHEETS.items()}
-        if has_homework(lesson):
+        if lesson.has_homework:
             papers[f"homework/{name}"] = _("Homework")
         links = [
             el("a.tb-link.tb-quiet", words, href=self.link(path))
@@ -180,16 +184,15 @@ class Home:
             if self.has(path)
         ]
         is_own = self.is_teacher and not notebook.is_ours
-        mismatch = is_own and loading.mismatch(lesson)
         return el(
             "section.tb-card",
-            el("div") if lesson.is_check else cover(lesson),
+            lesson.cover,
             el(
                 "div",
                 el("h3", lesson.title),
-                el("p.tb-small", paper.ages(lesson), ": ", lesson.topic),
+                lesson.subtitle,
                 is_own and el("span.tb-badge", _("Your own")),
-                mismatch and el("p.tb-notice.tb-mismatch", mismatch),
+                lesson.mismatch and el("p.tb-notice.tb-mismatch", lesson.mismatch),
             ),
             el(
                 "div.tb-row.tb-lesson-links",

@@ -1,66 +1,51 @@
-"""A second process for the room's solves and tournaments, so that they take no time from taps."""
+"""The room's two workers: one for its slow work, and one that tries notebooks out for it."""
 
 import contextlib
-import pickle
-import subprocess
-import sys
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-import psutil
+from tasban.app.publishing.worker import Cell, Worker
+from tasban.lessons import loading
+from tasban.notebooks import Notebook, Shelf
+from tasban.text import InputError
 
-from tasban.app.publishing import system
-from tasban.app.publishing.room import messages
 
+class SolvingWorker:
+    """A process for solves and tournaments, so that they take no time from taps.
 
-class Worker:
-    """It starts when first needed, and ends when the room does."""
+    It starts when it is first needed, and ends when the room does.
+    """
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-        self._turn = threading.Lock()
-
-    def _ask(self, request: bytes) -> tuple[Any, ...]:
-        if self._process is None or self._process.poll() is not None:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=sys.stderr,
-                **system.OUTLIVES_THE_TERMINAL,
-            )
-        assert self._process.stdin and self._process.stdout
-        messages.write(self._process.stdin, request)
-        return next(messages.read_all(self._process.stdout), ())
-
-    def close(self) -> None:
-        if self._process:
-            self._process.communicate()
+        self._worker = Worker(job_seconds=None, only_solves=True)
 
     def __call__(self, work: Callable[..., Any], *arguments: object) -> Any:
         # A notebook's own function cannot be sent. It runs here, as does whatever fails there,
-        # so that an error reaches whoever asked.
-        with (
-            contextlib.suppress(pickle.PicklingError, AttributeError, TypeError, OSError),
-            self._turn,
-        ):
-            for result in self._ask(pickle.dumps((work, arguments))):
-                return result
+        # so that the error itself reaches whoever asked.
+        with contextlib.suppress(Exception):
+            return self._worker.call(work, *arguments)
         return work(*arguments)
 
 
-def main() -> None:
-    inward, outward = messages.own_pipes()
-    psutil.Process().nice(system.LOW_PRIORITY)
-    for request in messages.read_all(inward):
-        results: tuple[object, ...] = ()
-        with contextlib.suppress(Exception):
-            work, arguments = pickle.loads(request)
-            results = (work(*arguments),)
-        with contextlib.suppress(OSError):
-            messages.write(outward, results)
+class TrialRuns:
+    """A supervisor that lets the room run a user's cell only once a worker has survived it.
 
+    The room answers every tap from its lessons, so it has to hold them itself.
+    """
 
-if __name__ == "__main__":
-    main()
+    def __init__(self, shelf: Shelf) -> None:
+        self._worker = Worker()
+        self._tried: set[Notebook] = set()
+        users_notebooks = (notebook for notebook in shelf.all("en") if not notebook.is_ours)
+        if any(map(loading.is_lesson, users_notebooks)):
+            with contextlib.suppress(OSError):  # The first trial tries again.
+                self._worker.start()
+
+    @contextlib.contextmanager
+    def __call__(self, notebook: Notebook, index: int) -> Iterator[None]:
+        if not notebook.is_ours and notebook not in self._tried:
+            self._worker.call(loading.try_out, notebook)
+            self._tried.add(notebook)
+        if reason := self._worker.fatal_cells.get(Cell.of(notebook, index)):
+            raise InputError(reason)
+        yield
