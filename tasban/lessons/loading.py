@@ -1,6 +1,9 @@
-"""Getting the lesson out of a notebook without a kernel, for its sheets and for the wall."""
+"""Getting the lesson out of a notebook without a kernel, for its sheets and for the wall.
 
-import contextlib
+Each version of a notebook is run once, and that run tells which lesson it holds and what else it
+publishes. Its text is searched only to choose which notebooks to run, in `_mentions`.
+"""
+
 import re
 import time
 from collections.abc import Iterator
@@ -23,11 +26,22 @@ _SECONDS_TO_REMIND = 7 * 24 * 3600
 _MOST_TOLD = 4
 
 
+def _mentions(notebook: Notebook, pattern: str | re.Pattern[str]) -> bool:
+    """Return whether a notebook's code has some pattern in it, and so may be worth running.
+
+    A teacher's folder may hold any notebook. Those that are slow, or that overwrite files, must
+    not be run merely because a page lists the lessons.
+    """
+    try:
+        code = [cell["source"] for cell in notebook.cells if cell["cell_type"] == "code"]
+    except InputError:
+        return False
+    return any(re.search(pattern, source) for source in code)
+
+
 def is_lesson(notebook: Notebook) -> bool:
-    with contextlib.suppress(InputError):
-        code = (cell["source"] for cell in notebook.cells if cell["cell_type"] == "code")
-        return any(map(_NAMES_A_LESSON.search, code))
-    return False
+    """Return whether a notebook is meant to hold a lesson. It may be too broken to run."""
+    return _mentions(notebook, _NAMES_A_LESSON)
 
 
 @one_at_a_time(maxsize=64)  # Also because a run changes the whole process's folder.
@@ -81,18 +95,15 @@ def define_games(shelf: Shelf) -> None:
     if is_running():  # A notebook that names an unknown game would run itself again.
         return
     for notebook in shelf.all("en"):
-        with contextlib.suppress(InputError):
-            if any("dice_game(" in cell["source"] for cell in notebook.cells):
-                _run(notebook)
+        if _mentions(notebook, r"\bdice_game\("):
+            _run(notebook)
 
 
 def _naming(lesson: Lesson, lang: str) -> Iterator[Notebook]:
-    """The notebooks beside a lesson that may be its edition in a language."""
+    """Yield the notebooks beside a lesson that may be its edition in a language."""
+    name_in_quotes = f"[\"']{re.escape(lesson.name)}[\"']"
     for notebook in filter(is_lesson, notebooks_in(lesson.folder, "*.ipynb")):
-        named = any(
-            re.search(f"[\"']{re.escape(lesson.name)}[\"']", c["source"]) for c in notebook.cells
-        )
-        if named and notebook.lang in (lang, None):
+        if notebook.lang in (lang, None) and _mentions(notebook, name_in_quotes):
             yield notebook
 
 

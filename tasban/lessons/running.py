@@ -9,7 +9,6 @@ import asyncio
 import contextlib
 import inspect
 import io
-import re
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -25,7 +24,6 @@ from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 
 _SHOW = "__show__"
-_DRAWS_BY_ITSELF = re.compile(r"\b(matplotlib|seaborn)\b|\.(plot|hist|show)\b")
 
 
 is_running = running_here.get
@@ -119,9 +117,25 @@ class Runner:
                 apart.submit(copy_context().run, asyncio.run, waiting).result()
 
 
+def _open_figures() -> set[int]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return set(pyplot.get_fignums()) if pyplot else set()
+
+
+def _take_figures(earlier: set[int]) -> list[object]:
+    """Close and return the matplotlib figures that a cell has opened, which a kernel would show."""
+    figures = []
+    for number in sorted(_open_figures() - earlier):
+        pyplot = sys.modules["matplotlib.pyplot"]
+        figures.append(pyplot.figure(number))
+        pyplot.close(number)
+    return figures
+
+
 def _run_cell(notebook: Notebook, index: int, runner: Runner) -> list[object]:
     """Run one cell, and return what it prints and displays."""
     runner.shown.clear()
+    earlier_figures = _open_figures()
     supervision = _supervisor(notebook, index) if _supervisor else contextlib.nullcontext()
     # Without a supervisor, the other exceptions are our own: Ctrl+C, or a browser's missing pack.
     failures = BaseException if _supervisor else (Exception, SystemExit)
@@ -130,8 +144,7 @@ def _run_cell(notebook: Notebook, index: int, runner: Runner) -> list[object]:
             runner.run(notebook.cells[index]["source"])
     except failures as error:
         raise in_cell(notebook, index, trouble_with(error)) from error
-    drawn = _DRAWS_BY_ITSELF.search(notebook.cells[index]["source"])
-    outputs = [printed.getvalue() or None, *runner.shown, drawn]
+    outputs = [printed.getvalue() or None, *runner.shown, *_take_figures(earlier_figures)]
     return [output for output in outputs if output is not None]
 
 

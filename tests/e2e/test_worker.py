@@ -19,6 +19,7 @@ from widgets import text
 from tasban.app.publishing import sheets
 from tasban.app.publishing.worker import Worker
 from tasban.app.website.catalogue import read_catalogue
+from tasban.lessons import loading
 from tasban.notebooks import Shelf
 from tasban.text import InputError
 
@@ -69,6 +70,21 @@ def test_a_lesson_is_run_once_for_all_its_jobs(worker, tmp_path):
     worker.call(read_catalogue, [notebook])
     assert "First words." in worker.call(sheets.sheet, notebook, "worksheet")
     assert (tmp_path / "runs").read_text() == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "is_more"),
+    [
+        ("import plotly.graph_objects as go\ngo.Figure().show()", True),
+        ("# With matplotlib, we could call .plot and .show here.", False),
+    ],
+)
+def test_a_chart_is_known_from_the_run_and_not_from_the_text(source, is_more, tmp_path):
+    write_notebook(tmp_path / "mine.ipynb", LESSON, source, TELL)
+    notebook = Shelf(tmp_path).find("mine", "en")
+    with closing(Worker()) as worker:
+        assert "First words." in worker.call(sheets.sheet, notebook, "worksheet")
+        assert worker.call(loading.shows_more, notebook) == is_more
 
 
 def test_a_job_that_exits_or_hangs_outside_any_cell_fails_and_the_next_one_works():

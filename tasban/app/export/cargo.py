@@ -81,7 +81,6 @@ class Cargo:
             if _is_typed_in_data(statement)
         ]
         """The start of each such statement that goes out, after its notebook and its cell."""
-        self.code = [*self.notebook.code, *sources.values()]
         self.files = {path: text.encode() for path, text in sources.items()}
         """The user's modules and data files, as they go out."""
         self.files |= {path: path.read_bytes() for path in data}

@@ -27,10 +27,6 @@ from tasban.ui.protocol import Arrive, Frame
 from tasban.ui.session import Session
 from tasban.ui.view import View
 
-_SOLVES = re.compile(
-    r"\.decide\(|advise|explore|play_game|strategy_lab|dice_game|Rerolls|numpy|tournament|simulate"
-    r"|straying"
-)
 _HEADING = re.compile("<h1[^>]*>(.*?)</h1>")
 
 
@@ -51,8 +47,6 @@ def _static(notebook: Notebook, index: int, shown: Any) -> Child:
     """What a cell shows that is no view of ours."""
     if hasattr(shown, "model_id"):
         raise needs.refusal(notebook, index, type(shown).__name__, needs.KERNEL)
-    if isinstance(shown, re.Match):  # `running` marks a cell that may draw by itself.
-        return None
     for method in ("_repr_html_", "_repr_svg_", "_repr_png_"):
         if (
             not isinstance(shown, type)
@@ -98,7 +92,7 @@ class Rehearsal:
     def results_from(self) -> list[str]:
         """The data files that may show in what the notebook's published cells print or display."""
         prints = any(
-            not isinstance(shown, Lesson | re.Match)
+            not isinstance(shown, Lesson)
             for index, outputs in self._run.outputs.items()
             if not self.notebook.is_lab_only(index)
             for shown in outputs
@@ -108,8 +102,8 @@ class Rehearsal:
 
     @property
     def needs_numpy(self) -> bool:
-        """A guess, for fetching it early. A page that meets NumPy later fetches it then."""
-        return any(map(_SOLVES.search, self.cargo().code))
+        """Whether NumPy is to be fetched with the page, and not only when it is first used."""
+        return self.cargo().notebook.uses_numpy
 
     @property
     def has_experiments(self) -> bool:

@@ -44,6 +44,7 @@ class Pruned(Notebook):
 
     code: tuple[str, ...] = ()
     lab_only: frozenset[int] = field(default_factory=frozenset)
+    uses_numpy: bool = False
 
     @property
     def cells(self) -> list[dict[str, Any]]:
@@ -195,4 +196,7 @@ class Pruning:
                 lines[statement.cell].append(f"{code};" if is_silent else code)
         lab_only = frozenset(filter(self._notebook.is_lab_only, cells))
         code_of_cells = tuple("\n".join(cell) for cell in lines)
-        return Pruned(self._notebook.path, 0, code=code_of_cells, lab_only=lab_only)
+        uses_numpy = any(statement.uses_numpy for statement in choice)
+        return Pruned(
+            self._notebook.path, 0, code=code_of_cells, lab_only=lab_only, uses_numpy=uses_numpy
+        )

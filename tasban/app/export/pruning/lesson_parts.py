@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from tasban.app.export.pruning.reach import Place, Reach, contents, differ
 from tasban.lessons import Lesson
 from tasban.lessons.homework import practice_of
+from tasban.lessons.steps.step import Step
 
 _NOT_SETTINGS = ("_steps", "_numbers", "notes", "practises")
 
@@ -41,6 +42,9 @@ class Snapshot:
         self._lesson, self._settings = lesson, _settings(lesson)
         self._steps, self._practice = lesson.steps, practice_of(lesson)
         self._numbers = dict(_numbers(lesson))
+
+    def added_steps(self) -> list[Step]:
+        return list(self._lesson.steps[len(self._steps) :])
 
     def changed(self) -> set[Place]:
         lesson, missing = self._lesson, object()

@@ -13,6 +13,7 @@ import numpy as np
 from tasban.app.export import own_files, source
 from tasban.app.export.browser import session_of
 from tasban.app.export.pruning import lesson_parts, names
+from tasban.app.export.pruning.numpy_use import uses_numpy
 from tasban.app.export.pruning.reach import GENERATORS, Place, Reach, contents, submodule, variable
 from tasban.lessons import Lesson
 from tasban.lessons.running import Runner
@@ -38,6 +39,7 @@ class Statement:
     writes: set[Place] = field(default_factory=set)
     replaces: set[Place] = field(default_factory=set)
     """The places that it writes whole, so that no earlier write to them matters."""
+    uses_numpy: bool = False
 
 
 def state_of_shared_generators() -> object:
@@ -89,6 +91,8 @@ class Tracer(Runner):
             self._note_branches(statement)
         for snapshot in snapshots:
             statement.writes |= snapshot.changed()
+        added_steps = [step for snapshot in snapshots for step in snapshot.added_steps()]
+        statement.uses_numpy = uses_numpy(reach, [*statement.shown, *added_steps])
         self._note_variables(statement, variables)
         self._note_draws(statement, reach, generators != state_of_shared_generators())
         self._own |= {name: vars(module) for name, module in own_files.modules(self._root).items()}
