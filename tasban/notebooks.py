@@ -18,14 +18,14 @@ _PACKAGE = Path(__file__).resolve().parent
 OURS = (
     _PACKAGE / "_notebooks" if (_PACKAGE / "_notebooks").is_dir() else _PACKAGE.parent / "notebooks"
 )
-"""Inside the package when installed from a wheel, and beside it in a checkout."""
+"""Our notebooks are inside the package when it comes from a wheel, and beside it in a checkout."""
 MY_LESSONS = "my-lessons"
 NO_WINDOWS = {"MPLBACKEND": "agg", "PLOTLY_RENDERER": "json"}
 """The environment for running a notebook with no kernel, where a chart would open a window."""
 _COURSES = ("lessons/", f"{MY_LESSONS}/")
 _MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
 _LONG_SEARCH = 0.1
-"""Seconds of processor time. Folders that take longer are searched a twentieth of the time."""
+"""A search that takes more seconds of processor time than this is not repeated at once."""
 
 
 def users_folder() -> Path:
@@ -33,7 +33,7 @@ def users_folder() -> Path:
 
 
 def my_lessons() -> Path:
-    """Published when no folder is named. The rest of the user's may hold an older course."""
+    """Return the folder that is published by default. Its parent may hold an older course."""
     return users_folder() / MY_LESSONS
 
 
@@ -43,6 +43,7 @@ class Notebook:
 
     path: Path
     modified: int
+    """The file's time of modification in nanoseconds, which tells its versions apart."""
     prefix: str = field(default="", compare=False)
     """The folders in its page's name, such as "year 9/dice/"."""
 
@@ -61,16 +62,16 @@ class Notebook:
 
     @property
     def cells(self) -> list[dict[str, Any]]:
-        """Each with its source as one string."""
+        """The notebook's cells, each with its source as one string."""
         return list(_read(self)["cells"])
 
     def is_lab_only(self, index: int) -> bool:
-        """Such a cell runs, but nothing of it is published."""
+        """Return whether a cell is tagged to run without any of it being published."""
         return "lab-only" in self.cells[index].get("metadata", {}).get("tags", [])
 
     @property
     def about(self) -> dict[str, Any]:
-        """What its metadata says under "tasban"."""
+        """The settings under "tasban" in the notebook's metadata."""
         return dict(_read(self).get("metadata", {}).get("tasban", {}))
 
     @property
@@ -85,14 +86,14 @@ class Notebook:
 
     @property
     def title(self) -> str:
-        """The first heading that its page shows, or else its name."""
+        """The first heading that the notebook's page shows, or else the page's name."""
         prose = "\n".join(map(without_html_comments, self._published_prose))
         heading = re.search(r"^# +(.+)$", prose, re.MULTILINE)
         return heading[1].strip() if heading else self.name
 
 
 def without_html_comments(markup: str) -> str:
-    """A comment that is never closed runs to the end, as it does in a browser."""
+    """Remove HTML comments. One that is never closed runs to the end, as in a browser."""
     return re.sub(r"<!--.*?(-->|\Z)", "", markup, flags=re.DOTALL)
 
 
@@ -128,7 +129,8 @@ def folders_under(root: Path) -> Iterator[Path]:
     seen = set[str]()
     for place, folders, files in os.walk(root, followlinks=True):
         folder, real = Path(place), os.path.realpath(place)
-        if real in seen or (seen and _MARKS_OF_AN_ENVIRONMENT & {*folders, *files}):
+        is_environment = not _MARKS_OF_AN_ENVIRONMENT.isdisjoint([*folders, *files])
+        if real in seen or (is_environment and folder != root):
             folders.clear()
             continue
         seen.add(real)  # Links can run in a circle.
@@ -151,32 +153,40 @@ def _edition(editions: dict[str | None, Notebook], lang: str) -> Notebook:
 
 
 def _pages_under(root: Path) -> Pages:
-    """Named by their paths. A course's folder is left out of a name that is free without it."""
+    """Name each page by its path, less its course's folder if the name is free without that."""
     pages: Pages = {}
     notebooks = list(_notebooks_under(root))
     taken = {notebook.name for notebook in notebooks}
     for notebook in notebooks:
-        if notebook.prefix in _COURSES and (bare := replace(notebook, prefix="")).name not in taken:
-            # Both courses' folders may hold the name.
-            rivals = pages.get(bare.name, {}).values()
-            notebook = (
-                bare if all(nb.path.parent == bare.path.parent for nb in rivals) else notebook
-            )
+        bare = replace(notebook, prefix="")
+        if notebook.prefix in _COURSES and bare.name not in taken:
+            rivals = pages.get(bare.name, {}).values()  # Both courses' folders may hold the name.
+            if all(rival.path.parent == bare.path.parent for rival in rivals):
+                notebook = bare
         pages.setdefault(notebook.name, {})[notebook.lang] = notebook
     return pages
 
 
 class Shelf:
-    """The notebooks to publish. A user's own take the place of ours of the same name."""
+    """The notebooks to publish. A user's own take the place of ours of the same name.
+
+    Args:
+        own: The user's folder, if any.
+        stale_seconds: How long a listing of the folders may be used again.
+
+    Raises:
+        InputError: If `own` is not a folder.
+    """
 
     def __init__(self, own: Path | None = None, *, stale_seconds: float = 0) -> None:
-        if own and not own.is_dir() and own.resolve() != my_lessons().resolve():  # It comes later.
+        # The default folder is made only when the teacher first copies a lesson.
+        if own and not own.is_dir() and own.resolve() != my_lessons().resolve():
             raise InputError(_("{name} is not a folder.", name=str(own)))
         self.own, self._stale_seconds = own and own.resolve(), stale_seconds
         self._listed: tuple[float, Pages] = (-math.inf, {})
 
     def pages(self) -> Pages:
-        """The folders are read anew, so that edits show."""
+        """Return the published pages by name. The folders are read anew, so that edits show."""
         until, found = self._listed
         if time.monotonic() < until:
             return found
@@ -194,22 +204,23 @@ class Shelf:
         return found
 
     def find(self, name: str, lang: str) -> Notebook | None:
-        """By its page's name, by its file's path, or else by its name without the folders."""
+        """Find a notebook by its page's name, its file's path, or its name without folders."""
         pages = self.pages()
         if name.endswith(".ipynb") and name not in pages:
             file = Notebook(Path(name), 0, name[: name.rfind("/") + 1])
             name, lang = file.name, file.lang or lang
         in_folders = (page for page in pages if page.endswith(f"/{name}"))
         names = [name, *map(name.removeprefix, _COURSES), *in_folders]
-        found = next(filter(None, map(pages.get, names)), None)
-        return _edition(found, lang) if found else None
+        editions = next(filter(None, map(pages.get, names)), None)
+        return _edition(editions, lang) if editions else None
 
     def all(self, lang: str) -> list[Notebook]:
+        """Return one notebook for each page, in a language if the page has that edition."""
         return [_edition(editions, lang) for editions in self.pages().values()]
 
 
 def copy_missing(to: Path) -> list[Path]:
-    """Copy our notebooks into a folder, leaving alone what is there. Gives the new copies."""
+    """Copy our notebooks into a folder, leaving alone what is there, and return the new files."""
     copies = []
     for source in (notebook.path for notebook in _notebooks_under(OURS)):
         copy = to / source.relative_to(OURS)

@@ -22,8 +22,8 @@ _NAMES_A_LESSON = re.compile(
     r"\bLesson\(|^from tasban\.lessons import (\([^)]*|.*)\bLesson\b", re.M
 )
 _SECONDS_TO_REMIND = 7 * 24 * 3600
-"""A mended slip needs nothing in the other edition, so a rewording is not told for ever."""
-_MOST_TOLD = 4
+"""A rewording is reported only for so long, since a mended typo needs no translation."""
+_MOST_MISMATCHES = 4
 
 
 def _mentions(notebook: Notebook, pattern: str | re.Pattern[str]) -> bool:
@@ -65,29 +65,37 @@ def _loaded(notebook: Notebook) -> Lesson | InputError:
 
 
 def shows_more(notebook: Notebook) -> bool:
-    """Whether its code publishes anything but the lesson, such as another library's widget."""
+    """Return whether a notebook publishes anything but its lesson, such as a widget."""
     ran = _run(notebook)
     return isinstance(ran, Run) and not all(isinstance(shown, Lesson) for shown in ran.shown)
 
 
 def load(notebook: Notebook) -> Lesson:
-    """Runs the notebook's code, as publishing it does."""
+    """Return a notebook's lesson, running its code unless this version has run already.
+
+    Raises:
+        InputError: If a cell fails, or if the notebook makes no lesson with steps.
+    """
     if isinstance(loaded := _loaded(notebook), InputError):
         raise InputError(loaded.words)
     return loaded
 
 
+def _load_all(shelf: Shelf, lang: str) -> dict[Notebook, Lesson | InputError]:
+    return {notebook: _loaded(notebook) for notebook in filter(is_lesson, shelf.all(lang))}
+
+
 def course(shelf: Shelf, lang: str) -> dict[Notebook, Lesson]:
-    """Every lesson on a shelf that loads, and then the checks."""
-    loaded = {notebook: _loaded(notebook) for notebook in filter(is_lesson, shelf.all(lang))}
-    found = [(notebook, made) for notebook, made in loaded.items() if isinstance(made, Lesson)]
-    return dict(sorted(found, key=lambda pair: pair[1].is_check))
+    """Return the lessons on a shelf that load, with the checks last."""
+    loaded = _load_all(shelf, lang).items()
+    lessons = [(notebook, lesson) for notebook, lesson in loaded if isinstance(lesson, Lesson)]
+    return dict(sorted(lessons, key=lambda pair: pair[1].is_check))
 
 
 def failures(shelf: Shelf, lang: str) -> dict[Notebook, InputError]:
-    """Every lesson on a shelf that does not, with its cell and the reason."""
-    loaded = {notebook: _loaded(notebook) for notebook in filter(is_lesson, shelf.all(lang))}
-    return {notebook: error for notebook, error in loaded.items() if isinstance(error, InputError)}
+    """Return the lessons on a shelf that fail to load, each with its error."""
+    loaded = _load_all(shelf, lang).items()
+    return {notebook: error for notebook, error in loaded if isinstance(error, InputError)}
 
 
 def define_games(shelf: Shelf) -> None:
@@ -108,9 +116,9 @@ def _naming(lesson: Lesson, lang: str) -> Iterator[Notebook]:
 
 
 def _edition(lesson: Lesson, lang: str) -> Lesson | None:
-    for found in map(_loaded, _naming(lesson, lang)):
-        if isinstance(found, Lesson) and (found.name, found.lang) == (lesson.name, lang):
-            return found
+    for other in map(_loaded, _naming(lesson, lang)):
+        if isinstance(other, Lesson) and (other.name, other.lang) == (lesson.name, lang):
+            return other
     return None
 
 
@@ -129,6 +137,7 @@ def translator(lesson: Lesson) -> Translator:
 
 
 def _reworded_alone(lesson: Lesson, notebook: Notebook, other: Notebook) -> Iterator[Words]:
+    """Report the steps of a teacher's copy that were lately reworded in this edition only."""
     if time.time() - notebook.modified / 1e9 > _SECONDS_TO_REMIND:
         return
     here, there = copies.is_reworded(notebook), copies.is_reworded(other)
@@ -161,20 +170,21 @@ def _mismatches(lesson: Lesson, notebook: Notebook, twin: Notebook) -> list[Word
 
 
 def mismatch(lesson: Lesson) -> Words | None:
-    """For its author alone: how the edition saved beside a lesson differs. It runs that edition."""
+    """Tell a lesson's author how the other edition saved beside it differs, by running that."""
     if is_running():  # Each edition would run the other.
         return None
-    files = sorted(_naming(lesson, lesson.lang), key=lambda notebook: notebook.lang is None)
-    found = [
-        told
-        for notebook in files[:1]
-        for twin in filter(is_lesson, notebooks_in(lesson.folder, "*.ipynb"))
-        if twin.name == notebook.name and twin.path != notebook.path
-        for told in _mismatches(lesson, notebook, twin)
-    ]
-    if not found:
+    # NAME.en.ipynb is a likelier home for an English lesson than NAME.ipynb.
+    notebook = min(_naming(lesson, lesson.lang), key=lambda each: each.lang is None, default=None)
+    if notebook is None:
         return None
-    lines: list[Words | str] = [*found[:_MOST_TOLD], *["…"] * (len(found) > _MOST_TOLD)]
+    lines: list[Words | str] = []
+    for twin in filter(is_lesson, notebooks_in(lesson.folder, "*.ipynb")):
+        if twin.name == notebook.name and twin.path != notebook.path:
+            lines += _mismatches(lesson, notebook, twin)
+    if not lines:
+        return None
+    if len(lines) > _MOST_MISMATCHES:
+        lines[_MOST_MISMATCHES:] = ["…"]
     return el(
         "span",
         el("b", _("The two editions no longer match.")),
@@ -183,11 +193,12 @@ def mismatch(lesson: Lesson) -> Words | None:
 
 
 def notebook_named(shelf: Shelf, name: str, lang: str) -> Notebook | None:
-    """By its page's name, or by its number in our course."""
+    """Find a notebook by its page's name, or by its lesson's number in our course."""
     return shelf.find(name, lang) or shelf.find(f"lesson-{normalise(name)}", lang)
 
 
 def find(shelf: Shelf, name: str, lang: str) -> Lesson:
+    """Load a lesson by its page's name or its number, or raise an InputError that says why not."""
     notebook = notebook_named(shelf, name, lang)
     if notebook is None:
         known = ", ".join(

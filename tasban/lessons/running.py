@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cached_property
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from tasban.lessons.authoring import running_here, trouble_with
@@ -43,16 +43,20 @@ def supervise_cells(supervisor: Supervisor) -> None:
 
 
 class Run(NamedTuple):
+    """What one run of a notebook left behind."""
+
     names: dict[str, object]
+    """The notebook's global variables."""
     outputs: dict[int, list[object]]
-    """What each published cell would print or display."""
+    """What each published cell printed or displayed, by the cell's index."""
 
     @property
     def shown(self) -> list[object]:
-        return [output for own in self.outputs.values() for output in own]
+        return [output for of_cell in self.outputs.values() for output in of_cell]
 
 
 def in_cell(notebook: Notebook, index: int, trouble: Words | str) -> InputError:
+    """Return an error that names the notebook and the cell where something went wrong."""
     return InputError(
         _("{name}, cell {n}: {trouble}", name=notebook.path.name, n=index + 1, trouble=trouble)
     )
@@ -60,24 +64,36 @@ def in_cell(notebook: Notebook, index: int, trouble: Words | str) -> InputError:
 
 @contextlib.contextmanager
 def _quietly_in(folder: Path) -> Iterator[None]:
-    """Files beside a notebook can be read and imported. Nothing waits for a key."""
-    before, keyboard, main = set(sys.modules), sys.stdin, sys.modules["__main__"]
+    """Work in a folder, with its modules importable, and with no keyboard to wait for."""
+    earlier_modules, keyboard, main = set(sys.modules), sys.stdin, sys.modules["__main__"]
     sys.path.append(str(folder))
-    sys.stdin, outer = io.StringIO(), running_here.set(True)
+    sys.stdin = io.StringIO()
+    token = running_here.set(True)
     try:
         with contextlib.chdir(folder):
             yield
     finally:
-        running_here.reset(outer)
+        running_here.reset(token)
         sys.path.remove(str(folder))
         sys.stdin, sys.modules["__main__"] = keyboard, main
-        for name in set(sys.modules) - before:  # So that an edit to such a file is seen.
+        for name in set(sys.modules) - earlier_modules:  # So that an edit to such a file is seen.
             if Path(getattr(sys.modules[name], "__file__", None) or "").parent == folder:
                 del sys.modules[name]
 
 
+def _compile_cell(source: str) -> CodeType:
+    """Compile a cell so that it displays its last expression, unless a semicolon follows that."""
+    tree = ast.parse(source, "<cell>")
+    last = tree.body[-1] if tree.body else None
+    if isinstance(last, ast.Expr) and not source.rstrip().endswith(";"):
+        last.value = ast.Call(ast.Name(_SHOW, ast.Load()), [last.value], [])
+    ast.fix_missing_locations(tree)
+    code: CodeType = compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    return code
+
+
 class Runner:
-    """IPython is slow to start, so it is brought in only by a cell that needs it."""
+    """Runs cells in one namespace. IPython is slow to start, and is loaded only if they need it."""
 
     def __init__(self) -> None:
         self.module = ModuleType("__main__")
@@ -100,21 +116,15 @@ class Runner:
         return shell
 
     def run(self, source: str) -> None:
-        def compiled(text: str) -> Any:
-            tree = ast.parse(text, "<cell>")
-            last = tree.body[-1] if tree.body else None
-            if isinstance(last, ast.Expr) and not text.rstrip().endswith(";"):
-                last.value = ast.Call(ast.Name(_SHOW, ast.Load()), [last.value], [])
-            ast.fix_missing_locations(tree)
-            return compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-
+        """Run one cell's code, and add what it displays to `shown`."""
         try:
-            code = compiled(source)
-        except SyntaxError:
-            code = compiled(self.shell.transform_cell(source))
-        if inspect.iscoroutine(waiting := eval(code, self.names)):
-            with ThreadPoolExecutor(1) as apart:  # This thread may have an event loop running.
-                apart.submit(copy_context().run, asyncio.run, waiting).result()
+            code = _compile_cell(source)
+        except SyntaxError:  # It may use IPython's own syntax, such as a magic.
+            code = _compile_cell(self.shell.transform_cell(source))
+        result = eval(code, self.names)
+        if inspect.iscoroutine(result):  # The cell has an `await`.
+            with ThreadPoolExecutor(1) as other_thread:  # This one may have an event loop running.
+                other_thread.submit(copy_context().run, asyncio.run, result).result()
 
 
 def _open_figures() -> set[int]:

@@ -145,8 +145,9 @@ async def test_a_class_goes_on_when_its_lesson_is_edited_to_exit(tmp_path):
         pupil, processes = await room.pupil(), room.processes()
         assert "First words." in text(pupil)
         write_notebook(path, LESSON, EXITS, TELL)
-        while "made Python stop" not in text(await room.teacher()):
-            await asyncio.sleep(0.5)  # The room looks at the folder once a second.
+        async with asyncio.timeout(120):
+            while "made Python stop" not in text(await room.teacher()):
+                await asyncio.sleep(0.5)  # The room looks at the folder once a second.
         write_notebook(path, LESSON, TELL.replace("First", "New"))
         await pupil.sees("New words.")
         assert room.processes() == processes

@@ -10,11 +10,15 @@ from tasban.text import InputError
 
 
 def _asked(step: Step) -> list[str]:
+    """Return a step's question, followed by its key if it is marked."""
     return [step.question, *(step.key if isinstance(step, Marked) else ())]
 
 
 def _is_the_same(step: Step, name: str, asked: list[str]) -> bool:
-    """As with a pupil's answer, other words with another key are another question."""
+    """Return whether a step is the one that was asked under some name.
+
+    As with a pupil's answer, other words with another key make another question.
+    """
     question, *key = asked
     is_one_change = key == _asked(step)[1:] or is_respelt(question, step.question)
     return step.asks(name, question) and is_one_change
@@ -33,13 +37,13 @@ def follow_edits(store: Store, shelf: Shelf) -> None:
     asked = {step.id: _asked(step) for step in steps}
     if asked == room.asked:
         return
-    names = {
+    new_names = {
         name: step.id
         for name, was in room.asked.items()
         for step in steps
         if _is_the_same(step, name, was)
     }
     # A step that is gone stays revealed, in case it comes back.
-    rewritten = {name for name in room.asked if name in asked and name not in names}
-    revealed = [names.get(name, name) for name in room.revealed if name not in rewritten]
-    store.change(room.id, asked=asked, step=names.get(room.step, room.step), revealed=revealed)
+    rewritten = {name for name in room.asked if name in asked and name not in new_names}
+    revealed = [new_names.get(name, name) for name in room.revealed if name not in rewritten]
+    store.change(room.id, asked=asked, step=new_names.get(room.step, room.step), revealed=revealed)

@@ -26,6 +26,8 @@ class _Missing(BaseException):
 
 
 class _Finder:
+    """The last resort for an import, which asks for the pack that holds the module."""
+
     @staticmethod
     def find_spec(name: str, *_where: object) -> None:
         if name in _LATER:
@@ -33,7 +35,7 @@ class _Finder:
 
 
 class _NumpyWhenUsed(ModuleType):
-    """Most of the engine imports NumPy, but a page that solves nothing never uses it."""
+    """A stand-in for NumPy, which much of the engine imports, but which many pages never use."""
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -57,7 +59,10 @@ def _do_without_what_is_missing() -> None:
 
 
 def _for_the_worker(work: Callable[..., object]) -> Callable[..., str]:
-    """It gives JSON. If that names a missing pack, the worker adds it and calls again."""
+    """Wrap a function for worker.js, so that it returns JSON.
+
+    If that names a missing pack, the worker adds the pack and calls again.
+    """
 
     @wraps(work)
     def call(*arguments: Any) -> str:
@@ -78,7 +83,7 @@ def session_of(shown: object) -> "Session | None":
 
 
 def view_of(shown: object, lang: str, *, homework: bool) -> "View | None":
-    """The view behind something that a cell shows, if it has one."""
+    """Return the view behind something that a cell shows, if it has one."""
     from tasban.lessons import Lesson, at_home, loading
 
     if isinstance(shown, Lesson):
@@ -92,6 +97,7 @@ def view_of(shown: object, lang: str, *, homework: bool) -> "View | None":
 
 @_for_the_worker
 def start(path: str, lang: str, homework: bool) -> None:
+    """Run the page's notebook, and open a session for each view that it shows."""
     _do_without_what_is_missing()
     from tasban.lessons.running import run
     from tasban.notebooks import Notebook
@@ -104,6 +110,7 @@ def start(path: str, lang: str, homework: bool) -> None:
 
 @_for_the_worker
 def answer(place: int, request: str, upload: Any) -> object:
+    """Answer a request to the view at some place on the page, counting from 0."""
     from tasban.ui.protocol import read_request
 
     content = upload.to_bytes() if upload else b""
@@ -112,14 +119,14 @@ def answer(place: int, request: str, upload: Any) -> object:
 
 @_for_the_worker
 def warm_up() -> None:
-    """While the pupil reads, so that the first chart does not wait for this."""
+    """Load NumPy while the pupil reads, so that the first chart does not wait for it."""
     import numpy as np
 
     np.unique(np.polynomial.polynomial.polypow([1], 1))
 
 
 def imported(root: str) -> set[str]:
-    """The files under a folder or in a zip that have been imported from source."""
+    """Return the files under a folder or in a zip that have been imported from source."""
     files = (
         vars(m).get("__file__") or "" for m in [*sys.modules.values()] if type(m) is ModuleType
     )

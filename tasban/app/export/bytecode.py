@@ -11,9 +11,13 @@ _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)
 
 
 def compiling(pack: bytes, only: Container[str] | None = None) -> Iterator[bytes | None]:
-    """Pauses after each module, and ends with the new pack. It gives none if nothing changed."""
-    made, changed = io.BytesIO(), False
-    with zipfile.ZipFile(io.BytesIO(pack)) as old, zipfile.ZipFile(made, "w") as new:
+    """Compile a pack's modules, or `only` some of them.
+
+    Yield None after each module, so that the caller can pause, and then the new pack, if any
+    module was compiled.
+    """
+    buffer, changed = io.BytesIO(), False
+    with zipfile.ZipFile(io.BytesIO(pack)) as old, zipfile.ZipFile(buffer, "w") as new:
         for name in old.namelist():
             content = old.read(name)
             if name.endswith(".py") and (only is None or name in only):
@@ -25,4 +29,4 @@ def compiling(pack: bytes, only: Container[str] | None = None) -> Iterator[bytes
                 yield None
             new.writestr(zipfile.ZipInfo(name), content)
     if changed:
-        yield made.getvalue()
+        yield buffer.getvalue()

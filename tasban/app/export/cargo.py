@@ -41,19 +41,24 @@ def _is_typed_in_data(statement: ast.stmt) -> bool:
 
 
 class Cargo:
-    """Raises an InputError if the code cannot run in a browser, or tells where its files are.
+    """The code and files of the user's that go out with one page.
 
     Args:
         pruning: The run of the whole notebook.
         root: The folder that the user's own files are in.
         available: The modules that a browser will have.
+
+    Raises:
+        InputError: If the code cannot run in a browser, or names a place on this computer.
     """
 
     def __init__(self, pruning: Pruning, root: Path, available: Set[str]) -> None:
         self.notebook, opened = pruning.needed()
         needs.check(self.notebook, range(len(self.notebook.code)), available)
         cells = [ast.parse(code) for code in self.notebook.code]
-        paths = {path for path in opened if path.is_file() and not own_files.is_a_librarys(path)}
+        paths = {
+            path for path in opened if path.is_file() and not own_files.belongs_to_a_library(path)
+        }
         if elsewhere := [path for path in paths if not path.is_relative_to(root)]:
             raise own_files.in_file(self.notebook.path, _only_here(str(min(elsewhere))))
         modules = {path: own_files.parsed(path) for path in paths if path.suffix == ".py"}
@@ -80,7 +85,7 @@ class Cargo:
             for statement in cells[index].body
             if _is_typed_in_data(statement)
         ]
-        """The start of each such statement that goes out, after its notebook and its cell."""
+        """The notebook, cell and first words of each lab-only statement that holds data."""
         self.files = {path: text.encode() for path, text in sources.items()}
         """The user's modules and data files, as they go out."""
         self.files |= {path: path.read_bytes() for path in data}

@@ -21,7 +21,14 @@ def _place(path: Path, root: Path) -> str:
     return f"{'ours' if root.is_relative_to(OURS) else 'own'}/{path.relative_to(root).as_posix()}"
 
 
+def _embedded(part: Part) -> Child:
+    content = Raw(b64encode(part.gzipped).decode())
+    return el("script", content, type="text/plain", id=f"tasban-{part.kind}")
+
+
 class Contents:
+    """The parts, notebooks and files of one export, gathered as its pages are rehearsed."""
+
     def __init__(self, shelf: Shelf, parts: Parts, *, bytecode: bool = True) -> None:
         self.shelf, self._notices = shelf, packs.notices(parts.runtime)
         self._parts, self._available = parts.all(bytecode=bytecode), packs.modules(parts.code)
@@ -32,25 +39,26 @@ class Contents:
         self.own_data: list[str] = []
         """What else the user must accept: data in lab-only code, and results drawn from files."""
         self.notes: list[Words] = []
-        """Which lab-only cells a page cannot do without."""
+        """A note on each lab-only cell that a page cannot do without."""
 
     def rehearse(self, notebook: Notebook, *, homework: bool = False) -> Rehearsal:
+        """Run a notebook for this export, unless that has been done."""
         if (notebook, homework) not in self._rehearsed:
             root = OURS if notebook.is_ours or not self.shelf.own else self.shelf.own
-            made = Rehearsal(notebook, root, self._available, is_homework=homework)
-            self._rehearsed[notebook, homework] = made
+            rehearsal = Rehearsal(notebook, root, self._available, is_homework=homework)
+            self._rehearsed[notebook, homework] = rehearsal
         return self._rehearsed[notebook, homework]
 
     def pack(self, rehearsals: Iterable[Rehearsal]) -> None:
         """Put together all that their pages need in order to run."""
         rehearsals = list(dict.fromkeys(rehearsals))
         files, own_files = {}, set()
-        for made in rehearsals:
-            cargo, path = made.cargo(), made.notebook.path
+        for rehearsal in rehearsals:
+            cargo, path = rehearsal.cargo(), rehearsal.notebook.path
             # A notebook that goes alone need not tell which folders it was in.
-            root = path.parent if len(rehearsals) == 1 and not cargo.files else made.root
-            self._places[made] = _place(path, root)
-            files[self._places[made]] = cargo.as_ipynb()
+            root = path.parent if len(rehearsals) == 1 and not cargo.files else rehearsal.root
+            self._places[rehearsal] = _place(path, root)
+            files[self._places[rehearsal]] = cargo.as_ipynb()
             files |= {_place(file, root): content for file, content in cargo.files.items()}
             own_files |= {file.relative_to(root).as_posix() for file in cargo.files}
             self.own_data += cargo.lab_only_data
@@ -66,36 +74,37 @@ class Contents:
         self.own_files = sorted(own_files)
         self._parts["notebooks"] = Part("notebooks", compressed(packs.zipped(files.items())))
 
-    def settings(self, made: Rehearsal, *, homework: bool, as_files: bool) -> dict[str, Any]:
+    def settings(self, rehearsal: Rehearsal, *, homework: bool, as_files: bool) -> dict[str, Any]:
+        """Return what a page's script must know in order to start it."""
+        first_packs = ["engine", "notebooks"]
+        if rehearsal.needs_numpy:
+            first_packs.insert(1, "numpy")
         return {
-            "notebook": f"/notebooks/{self._places[made]}",
+            "notebook": f"/notebooks/{self._places[rehearsal]}",
             "homework": homework,
             "parts": page.described(self._parts, as_files=as_files),
-            "packs": ["engine", *["numpy"] * made.needs_numpy, "notebooks"],
-            "hasExperiments": not homework and made.has_experiments,
-            "mayDrawCharts": not homework and (made.needs_numpy or made.has_experiments),
+            "packs": first_packs,
+            "hasExperiments": not homework and rehearsal.has_experiments,
+            "mayDrawCharts": not homework and (rehearsal.needs_numpy or rehearsal.has_experiments),
         }
 
     def one_file(self, notebook: Notebook, lang: str, *, homework: bool = False) -> bytes:
-        made = self.rehearse(notebook, homework=homework)
-        drawn = made.homework(lang) if homework else made.page(lang)
-        self.pack([made] * drawn.is_live)
-        settings = self.settings(made, homework=homework, as_files=False) if drawn.is_live else {}
-        unused = "plotly" * homework
-        parts = (
-            el(
-                "script",
-                Raw(b64encode(part.gzipped).decode()),
-                type="text/plain",
-                id=f"tasban-{kind}",
-            )
-            for kind, part in self._parts.items()
-            if drawn.is_live and kind != unused
-        )
-        notices = drawn.is_live and el("template", self._notices, id="licences")
-        style = el("style", Raw(page.style() + _NO_OTHER_LANGUAGE * (not drawn.is_live)))
-        scripts: Child = [el("script", Raw(page.script())), parts, notices]
-        return page.html(drawn, lang, settings, Around(style, scripts, is_one_file=True)).encode()
+        """Return one page as HTML, with all that it needs in order to run inside it."""
+        rehearsal = self.rehearse(notebook, homework=homework)
+        drawn = rehearsal.homework(lang) if homework else rehearsal.page(lang)
+        style, settings = page.style(), {}
+        scripts: list[Child] = [el("script", Raw(page.script()))]
+        if drawn.is_live:
+            self.pack([rehearsal])
+            settings = self.settings(rehearsal, homework=homework, as_files=False)
+            for part in self._parts.values():
+                if not (homework and part.kind == "plotly"):  # Homework has no charts.
+                    scripts.append(_embedded(part))
+            scripts.append(el("template", self._notices, id="licences"))
+        else:
+            style += _NO_OTHER_LANGUAGE  # Only Python could draw the page in another one.
+        around = Around(el("style", Raw(style)), scripts, is_one_file=True)
+        return page.html(drawn, lang, settings, around).encode()
 
     @property
     def large_files(self) -> dict[str, bytes]:

@@ -36,21 +36,25 @@ def _is_beside(folder: Path, top: str) -> bool:
 
 
 def _of_a_kernel(tree: ast.Module) -> Iterator[str]:
+    """Yield what some code uses that only a kernel has: a keyboard, magics or a bare `await`."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("input", "get_ipython"):
             yield ast.unparse(node.func)
     try:
         compile(tree, "<cell>", "exec")
     except SyntaxError as error:
-        yield from ["await"] if "outside" in error.msg and "return" not in error.msg else []
+        if "outside" in error.msg and "return" not in error.msg:
+            yield "await"
 
 
 def _lacks(source: str, folder: Path, available: Set[str]) -> Iterator[tuple[str, Words]]:
+    """Yield each thing that a cell needs and a browser lacks, with the reason."""
     try:
         cell = ast.parse(source)
     except SyntaxError as error:
         # Any other slip is named when the notebook runs.
-        if (line := (error.text or "").strip()) and ({*line} & {*"%!"} or line.endswith("?")):
+        line = (error.text or "").strip()
+        if "%" in line or "!" in line or line.endswith("?"):
             yield line[:40], KERNEL
         return
     for tree in [cell, *own_files.imported_by([cell], folder).values()]:

@@ -14,14 +14,16 @@ from tasban.notebooks import Notebook, Shelf
 from tasban.text import InputError, Words, _, quoted
 
 
-class Made(NamedTuple):
+class Export(NamedTuple):
+    """An export that has been written."""
+
     out: Path
     left_out: list[Words]
-    """Why each notebook that could not be exported was not."""
+    """The reason for each notebook that could not be exported."""
     own_files: list[str]
     """The user's modules and data files that went with it."""
     notes: list[Words]
-    """Which lab-only cells a page could not do without."""
+    """A note on each lab-only cell that a page could not do without."""
 
 
 class NotAcceptedError(InputError):
@@ -39,12 +41,16 @@ class NotAcceptedError(InputError):
 
 @dataclass(frozen=True)
 class Order:
+    """What to export, and how."""
+
     page: str | None = None
     """A lesson's number, a page's name or a notebook's path; None for the whole site."""
     own: Path | None = None
+    """The folder of the user's own notebooks."""
     lang: str = "en"
     homework: bool = False
     keys: bool = False
+    """Whether a site has the lesson plans and worked keys."""
     bytecode: bool = True
     accepted: frozenset[str] | Literal["all"] = frozenset()
     """The user's own files that may go with it, named as a `NotAcceptedError` names them."""
@@ -54,21 +60,26 @@ class Order:
             path, own = path.resolve(), self.own and self.own.resolve()
             return Shelf(own if own in path.parents else path.parent), Notebook(path, 0)
         shelf = Shelf(self.own)
-        if found := notebook_named(shelf, page, self.lang):
-            return shelf, found
+        if notebook := notebook_named(shelf, page, self.lang):
+            return shelf, notebook
         known = ", ".join(name.removeprefix("lesson-") for name in shelf.pages())
         raise InputError(
             _("There is no page {name}. There are: {known}.", name=quoted(page), known=known)
         )
 
-    def make(self, out: Path | None, within: Path, tell: runtime.Tell = str) -> Made:
+    def _usual_name(self, notebook: Notebook | None) -> str:
+        if notebook is None:
+            return "site"
+        stem = Path(notebook.name).name
+        return f"{stem}-homework.html" if self.homework else f"{stem}.html"
+
+    def make(self, out: Path | None, within: Path, tell: runtime.Tell = str) -> Export:
         """Write the export. Without `out`, it takes a name of its own `within` a folder.
 
         Raises a NotAcceptedError, before it writes, if it needs a file that is not `accepted`.
         """
         shelf, notebook = self._find(self.page) if self.page else (Shelf(self.own), None)
-        usual = notebook and f"{Path(notebook.name).name}{'-homework' * self.homework}.html"
-        out = (out or within / (usual or "site")).resolve()
+        out = (out or within / self._usual_name(notebook)).resolve()
         is_zip, is_page = out.suffix.lower() == ".zip", out.suffix.lower() in (".html", ".htm")
         if is_page != bool(notebook) or (self.homework and not notebook):
             raise InputError(
@@ -93,4 +104,4 @@ class Order:
         if self.accepted != "all" and not self.accepted.issuperset(to_accept):
             raise NotAcceptedError(to_accept)
         write()
-        return Made(out, left_out, contents.own_files, contents.notes)
+        return Export(out, left_out, contents.own_files, contents.notes)

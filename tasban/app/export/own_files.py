@@ -27,13 +27,15 @@ _FOUND_FIRST = {"tasban", "numpy", *sys.stdlib_module_names}
 _opened = ContextVar[set[Path] | None]("opened", default=None)
 
 
-def is_a_librarys(path: Path) -> bool:
+def belongs_to_a_library(path: Path) -> bool:
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return is_installed or any(map(path.is_relative_to, _LIBRARIES))
 
 
 @cache
 def _listen() -> None:
+    """Have Python report each file that is opened for reading. A hook cannot be removed."""
+
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or (opened := _opened.get()) is None:
             return
@@ -48,15 +50,15 @@ def _listen() -> None:
 
 def modules(root: Path) -> dict[str, ModuleType]:
     """Return the user's own modules and packages that are imported now, by name."""
-    found, folder = {}, os.path.join(root, "")  # noqa: PTH118  # It ends with a slash.
+    own_modules, folder = {}, os.path.join(root, "")  # noqa: PTH118  # It ends with a slash.
     for name, module in list(sys.modules.items()):
         about = vars(module) if isinstance(module, ModuleType) else {}
         # A folder without an `__init__.py` is a package that has no file.
         place = about.get("__file__") or next(iter(about.get("__path__") or ()), "")
         is_near = str(place).startswith(folder)  # Making a Path of every module's would be slow.
-        if is_near and name != "__main__" and not is_a_librarys(Path(place)):
-            found[name] = module
-    return found
+        if is_near and name != "__main__" and not belongs_to_a_library(Path(place)):
+            own_modules[name] = module
+    return own_modules
 
 
 class Definitions:
@@ -136,12 +138,12 @@ def _imported(tree: ast.AST, folder: Path, package: Path) -> Iterator[Path]:
 
 def imported_by(trees: Iterable[ast.AST], folder: Path) -> dict[Path, ast.Module]:
     """Return the modules in a folder that some code imports, be it only inside a function."""
-    found: dict[Path, ast.Module] = {}
+    trees_by_path: dict[Path, ast.Module] = {}
     waiting = [(tree, folder) for tree in trees]
     while waiting:
         tree, package = waiting.pop()
         for path in _imported(tree, folder, package):
-            if path not in found:
-                found[path] = parsed(path)
-                waiting.append((found[path], path.parent))
-    return found
+            if path not in trees_by_path:
+                trees_by_path[path] = parsed(path)
+                waiting.append((trees_by_path[path], path.parent))
+    return trees_by_path

@@ -47,7 +47,7 @@ LIBRARIES = {
         "xlsxwriter": "xlsxwriter",
     },
 }
-"""In each pack: the modules, and their distributions."""
+"""The libraries in each pack, as the distribution that holds each module."""
 
 
 def _trimmed(name: str, content: bytes) -> bytes:
@@ -60,11 +60,11 @@ def _trimmed(name: str, content: bytes) -> bytes:
 
 
 def zipped(files: Files) -> bytes:
-    """Not compressed, and with no dates, so that the same files give the same bytes."""
-    with zipfile.ZipFile(made := io.BytesIO(), "w") as archive:
+    """Zip some files with no compression and no dates, so that they always give the same bytes."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), _trimmed(name, content))
-    return made.getvalue()
+    return buffer.getvalue()
 
 
 def _within(archive: Path, left_out: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
@@ -73,23 +73,27 @@ def _within(archive: Path, left_out: re.Pattern[str]) -> Iterator[tuple[str, byt
         yield from ((name, opened.read(name)) for name in names)
 
 
+def _is_needless(name: str) -> bool:
+    is_never_run = re.search(r"__pycache__|/\.|\.(pyi|typed|so|pyd)$|^latex2mathml/converter", name)
+    return bool(is_never_run or _NOT_IN_OURS.fullmatch(name) or _NOT_IN_BABEL.fullmatch(name))
+
+
 def _installed(module: str) -> Iterator[tuple[str, bytes]]:
+    """Yield the name and contents of each file that a browser needs of an installed module."""
     spec = find_spec(module)
     origin = Path(spec.origin if spec and spec.origin else module)
-    root = origin.parent.parent if origin.stem == "__init__" else origin.parent
-    for path in origin.parent.rglob("*") if origin.stem == "__init__" else [origin]:
+    if origin.stem == "__init__":
+        root, paths = origin.parent.parent, list(origin.parent.rglob("*"))
+    else:
+        root, paths = origin.parent, [origin]
+    for path in paths:
         name = path.relative_to(root).as_posix()
-        is_needless = re.search(
-            r"__pycache__|/\.|\.(pyi|typed|so|pyd)$|^latex2mathml/converter", name
-        )
-        if path.is_file() and not any(
-            [is_needless, _NOT_IN_OURS.fullmatch(name), _NOT_IN_BABEL.fullmatch(name)]
-        ):
+        if path.is_file() and not _is_needless(name):
             yield name, path.read_bytes()
 
 
 def of_code(runtime: Path) -> dict[str, bytes]:
-    """The packs that can be compiled."""
+    """Return the packs of Python code by kind. These are the parts that can be compiled."""
 
     def libraries(*modules: str) -> Files:
         return (file for module in modules for file in _installed(module))
@@ -111,15 +115,15 @@ def names(pack: bytes) -> list[str]:
 
 
 def modules(packs: Mapping[str, bytes]) -> set[str]:
-    """All that can be imported from some packs."""
+    """Return the names of all the modules that can be imported from some packs."""
     files = (name for pack in packs.values() for name in names(pack))
-    found = (re.fullmatch(r"(.*?)(/__init__)?\.(py|cpython.*)", name) for name in files)
-    return {match[1].replace("/", ".") for match in found if match}
+    matches = (re.fullmatch(r"(.*?)(/__init__)?\.(py|cpython.*)", name) for name in files)
+    return {match[1].replace("/", ".") for match in matches if match}
 
 
 @cache
 def notices(runtime: Path) -> str:
-    """The licences of what an export carries."""
+    """Return the licences of all that an export carries."""
     texts = [
         "Pyodide: Mozilla Public License 2.0, with its source at https://github.com/pyodide/pyodide."
         "\nIt holds Python: https://docs.python.org/3/license.html. Unused modules are left out."
@@ -130,7 +134,8 @@ def notices(runtime: Path) -> str:
     with zipfile.ZipFile(runtime / NUMPY_WHEEL) as wheel:
         licences = (n for n in wheel.namelist() if "/licenses/" in n and not n.endswith("/"))
         texts += [f"{name}\n\n{wheel.read(name).decode(errors='replace')}" for name in licences]
-    for name in ["tasban", *sorted({name for own in LIBRARIES.values() for name in own.values()})]:
+    distributions = {name for pack in LIBRARIES.values() for name in pack.values()}
+    for name in ["tasban", *sorted(distributions)]:
         files = (f for f in metadata.files(name) or () if re.match("LICEN[CS]E", f.name))
         texts += [f"{name}\n\n{file.read_text('utf-8')}" for file in files]
     return f"\n\n{'-' * 72}\n\n".join(texts)

@@ -49,7 +49,7 @@ _WORDS = {
 
 
 def python() -> str:
-    """The script that defines `python`, which starts the worker."""
+    """Return the script that defines `python`, which starts the browser's worker."""
     worker = frame.as_script(assets.joined(STATIC / "worker.js")).markup
     return f"const WORKER = {worker};\n{assets.joined(STATIC / 'python.js')}"
 
@@ -66,6 +66,7 @@ def style() -> str:
 
 
 def described(parts: Mapping[str, Part], *, as_files: bool) -> dict[str, Any]:
+    """Describe the parts for a page's script, which finds them as files or inside the page."""
     return {
         kind: {"name": part.file, "size": len(part.gzipped), "isSource": part.is_source}
         | ({"file": part.file} if as_files else {})
@@ -92,8 +93,9 @@ def head(around: Around, *, is_live: bool) -> Child:
 
 
 def html(drawn: Drawn, lang: str, settings: Mapping[str, Any], around: Around) -> str:
+    """Return a whole page. `settings` go to its script."""
     invitation: Child = drawn.paper and [" ", drawn.paper.invitation]
-    words = {name: el("p", told, invitation).text(lang) for name, told in _WORDS.items()}
+    words = {name: el("p", message, invitation).text(lang) for name, message in _WORDS.items()}
     frames = [vars(first) for first in drawn.frames]
     data = frame.as_script({**settings, "lang": lang, "frames": frames, "words": words})
     advice = _NEEDS_A_LINK if around.is_one_file else _FLOOR
@@ -104,10 +106,15 @@ def html(drawn: Drawn, lang: str, settings: Mapping[str, Any], around: Around) -
     starting = el("p", _("Setting the table…"), progress, id="tasban-starting")
     has_paper = drawn.is_live and drawn.paper is not None
     cells = el("div", drawn.body, class_="tb-has-paper" if has_paper else None)
-    body = [
+    if not drawn.is_live:
+        content = [cells]
+    elif has_paper:
+        content = [cells, fallback, starting]
+    else:
+        content = [fallback, cells, starting]
+    body: Child = [
         around.top,
-        drawn.is_live and ([cells, fallback] if has_paper else [fallback, cells]),
-        starting if drawn.is_live else cells,
+        content,
         el("script", data, type="application/json", id="tasban-page"),
         around.scripts,
     ]

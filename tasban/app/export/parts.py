@@ -23,11 +23,11 @@ class Part(NamedTuple):
     kind: str
     gzipped: bytes
     is_source: bool = False
-    """Whether a browser should compile it, and keep that."""
+    """Whether a browser should compile the part, and keep the result."""
 
     @property
     def file(self) -> str:
-        """Not .gz, which some hosts would unpack on the way."""
+        """The part's file name. It does not end in .gz, which some hosts unpack on the way."""
         return f"{self.kind}-{digest(self.gzipped)}.bin"
 
 
@@ -40,15 +40,17 @@ def compressed(content: bytes) -> bytes:
 
 
 class Parts:
+    """All the parts, fetched and built on demand. `tell` is given news of any slow step."""
+
     def __init__(self, tell: runtime.Tell = str) -> None:
         self.runtime, self._tell = runtime.folder(tell), tell
         self.code = packs.of_code(self.runtime)
 
-    def _kept(self, kind: str, source: bytes, form: str) -> Path:
+    def _cache_path(self, kind: str, source: bytes, form: str) -> Path:
         return runtime.cache() / "parts" / f"{kind}-{digest(source)}.{form}"
 
-    def _keep(self, path: Path, content: bytes) -> bytes:
-        """In the place of an earlier version's."""
+    def _store(self, path: Path, content: bytes) -> bytes:
+        """Compress a part into the cache, in place of its earlier versions, and return it."""
         gzipped, draft = compressed(content), path.with_name(f".{uuid4().hex}")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -67,12 +69,13 @@ class Parts:
         return None
 
     def one(self, kind: str, *, bytecode: bool = True) -> Part:
+        """Return a part: as bytecode if that is wanted and in the cache, and else as it is."""
         path = self.runtime / _OF_PYODIDE[kind] if kind in _OF_PYODIDE else plotly_script()
         content = self.code.get(kind) or path.read_bytes()
-        if bytecode and (made := self._read(self._kept(kind, content, "compiled"))):
-            return Part(kind, made)
-        path = self._kept(kind, content, "plain")
-        return Part(kind, self._read(path) or self._keep(path, content), kind in self.code)
+        if bytecode and (compiled := self._read(self._cache_path(kind, content, "compiled"))):
+            return Part(kind, compiled)
+        path = self._cache_path(kind, content, "plain")
+        return Part(kind, self._read(path) or self._store(path, content), kind in self.code)
 
     def all(self, *, bytecode: bool = True) -> dict[str, Part]:
         kinds = [*_OF_PYODIDE, *self.code, "plotly"]
@@ -80,19 +83,22 @@ class Parts:
 
     @property
     def uncompiled(self) -> list[str]:
-        kept = {kind: self._kept(kind, pack, "compiled") for kind, pack in self.code.items()}
+        kept = {kind: self._cache_path(kind, pack, "compiled") for kind, pack in self.code.items()}
         return [kind for kind, path in kept.items() if not self._read(path)]
 
     def take_compiled(self, compiled: Mapping[str, bytes]) -> None:
+        """Cache packs that were compiled elsewhere. Raise a ValueError if one has other files."""
         for kind, pack in compiled.items():
             wanted = {f"{n}c" if n.endswith(".py") else n for n in packs.names(self.code[kind])}
             if {*packs.names(pack)} != wanted:
                 raise ValueError(f"This is not the {kind} pack, compiled.")
-            self._keep(self._kept(kind, self.code[kind], "compiled"), pack)
+            self._store(self._cache_path(kind, self.code[kind], "compiled"), pack)
 
     def compile_with_node(self) -> None:
-        """If there is a Node that can run Pyodide."""
-        if not ((node := shutil.which("node")) and (kinds := self.uncompiled)):
+        """Compile the packs that need it, if there is a Node that can run Pyodide."""
+        node = shutil.which("node")
+        kinds = self.uncompiled if node else []
+        if not kinds:
             return
         self._tell("Compiling it, so that pages start sooner. This too is kept.")
         with tempfile.TemporaryDirectory() as folder:

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from html import unescape
 from pathlib import Path
-from typing import Any
 
 from tasban.app.export import needs, on_paper, own_files
 from tasban.app.export.browser import view_of
@@ -38,27 +37,32 @@ class Drawn:
     body: list[Child] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
     is_live: bool = False
-    """Whether it needs Python at all."""
+    """Whether the page needs Python at all."""
     paper: on_paper.OnPaper | None = None
-    """What stands in its place where it cannot run."""
+    """The work for paper that is shown where the page cannot run."""
 
 
-def _static(notebook: Notebook, index: int, shown: Any) -> Child:
-    """What a cell shows that is no view of ours."""
+def _rich_form(shown: object) -> Child:
+    """Return the HTML or picture by which a value shows itself in a notebook, if it has one."""
+    if isinstance(shown, type):  # A class has its instances' methods, but they cannot be called.
+        return None
+    for name in ("_repr_html_", "_repr_svg_", "_repr_png_"):
+        content = getattr(shown, name)() if hasattr(shown, name) else None
+        if content and isinstance(content, bytes):
+            return el("img", src=f"data:image/png;base64,{b64encode(content).decode()}", alt="")
+        if content:
+            return Raw(content)
+    return None
+
+
+def _static(notebook: Notebook, index: int, shown: object) -> Child:
+    """Draw an output that is no view of ours, or raise an InputError for another widget."""
     if hasattr(shown, "model_id"):
         raise needs.refusal(notebook, index, type(shown).__name__, needs.KERNEL)
-    for method in ("_repr_html_", "_repr_svg_", "_repr_png_"):
-        if (
-            not isinstance(shown, type)
-            and hasattr(shown, method)
-            and (made := getattr(shown, method)())
-        ):
-            source = isinstance(made, bytes) and f"data:image/png;base64,{b64encode(made).decode()}"
-            drawn = el("img", src=source, alt="") if source else Raw(made)
-            return el("div.tb.tb-output", drawn, dir=direction(notebook))
-    return el(
-        "div.tb-output", el("pre", shown if isinstance(shown, str) else repr(shown)), dir="ltr"
-    )
+    if rich := _rich_form(shown):
+        return el("div.tb.tb-output", rich, dir=direction(notebook))
+    text = shown if isinstance(shown, str) else repr(shown)
+    return el("div.tb-output", el("pre", text), dir="ltr")
 
 
 class Rehearsal:
@@ -91,12 +95,7 @@ class Rehearsal:
     @property
     def results_from(self) -> list[str]:
         """The data files that may show in what the notebook's published cells print or display."""
-        prints = any(
-            not isinstance(shown, Lesson)
-            for index, outputs in self._run.outputs.items()
-            if not self.notebook.is_lab_only(index)
-            for shown in outputs
-        )
+        prints = any(not isinstance(shown, Lesson) for shown in self._run.shown)
         files = self._pruning.data_files if prints and not self.notebook.is_ours else ()
         return sorted(path.relative_to(self.root).as_posix() for path in files)
 
@@ -112,7 +111,7 @@ class Rehearsal:
 
     @contextmanager
     def _resumed(self) -> Iterator[None]:
-        """Drawing calls the notebook's functions, which may need its modules and games."""
+        """Bring back the notebook's modules and games, which its functions may need for drawing."""
         with own_files.isolated(self.root):
             self._pruning.definitions.put_back()
             yield
@@ -123,6 +122,7 @@ class Rehearsal:
         return replace(session.frame, owner="", tab="")
 
     def page(self, lang: str) -> Drawn:
+        """Draw the notebook's page as a newcomer first sees it."""
         notebook = self.notebook
         drawn = Drawn(self.lesson.title if self.lesson else tab_title(notebook))
         for index, cell in enumerate(notebook.cells):
@@ -131,18 +131,18 @@ class Rehearsal:
             for shown in self._run.outputs.get(index, ()):
                 with self._resumed():
                     if view := view_of(shown, lang, homework=False):
-                        _add(drawn, self._first_frame(view, lang))
+                        _add_view(drawn, self._first_frame(view, lang))
                     else:
                         drawn.body.append(_static(notebook, index, shown))
-        if heading := not self.lesson and drawn.frames and _HEADING.search(drawn.frames[0].html):
-            drawn.title = unescape(re.sub("<[^>]*>", "", heading[1]))
         if self.lesson:
             with self._resumed():
                 drawn.paper = on_paper.worksheet(self.lesson)
+        elif drawn.frames and (heading := _HEADING.search(drawn.frames[0].html)):
+            drawn.title = unescape(re.sub("<[^>]*>", "", heading[1]))
         return drawn
 
     def homework(self, lang: str) -> Drawn:
-        """Each pupil's questions are their own, so only a set for paper is drawn ahead."""
+        """Draw the homework's page, with one set for paper. Each pupil's own set is drawn later."""
         with self._resumed():
             view = view_of(self.lesson, lang, homework=True)
             frame = view and self._first_frame(view, lang)
@@ -151,12 +151,13 @@ class Rehearsal:
         drawn = Drawn([KINDS["homework"], ": ", self.lesson.title], is_live=True)
         with self._resumed():
             drawn.paper = on_paper.homework(self.lesson)
-        told = el("div.tb-column", el("h1", drawn.title), el("p", NO_EXAM))
-        _add(drawn, replace(frame, html=told.html(frame.lang), announce="", figures={}))
+        notice = el("div.tb-column", el("h1", drawn.title), el("p", NO_EXAM))
+        _add_view(drawn, replace(frame, html=notice.html(frame.lang), announce="", figures={}))
         return drawn
 
 
-def _add(drawn: Drawn, frame: Frame) -> None:
+def _add_view(drawn: Drawn, frame: Frame) -> None:
+    """Add a view's first frame to a page. A chart or a control in it makes the page live."""
     drawn.is_live |= bool(frame.figures or re.search('data-do="(?!lang:)', frame.html))
     drawn.frames.append(replace(frame, html="", wake=None))
     view = el("div.tb", Raw(frame.html), lang=frame.lang, dir=frame.dir)

@@ -30,7 +30,7 @@ HASHES = {
     "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
     NUMPY_WHEEL: "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
 }
-_PYODIDES = [name for name in HASHES if name != NUMPY_WHEEL]
+_PYODIDE_FILES = [name for name in HASHES if name != NUMPY_WHEEL]
 _DOWNLOADS = [
     f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/",
     f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE}/",
@@ -70,27 +70,27 @@ def cache() -> Path:
     return Path(named).resolve() if named else user_cache_path("tasban", appauthor=False) / "export"
 
 
-def _is_right(path: Path) -> bool:
+def _has_its_hash(path: Path) -> bool:
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == HASHES[path.name]
 
 
 def _call(*command: str | Path, within: Path) -> None:
     try:
-        done = subprocess.run(
+        result = subprocess.run(
             command, cwd=within, capture_output=True, errors="replace", timeout=_MOST_SECONDS
         )
     except subprocess.TimeoutExpired as error:
         raise OSError("no answer") from error
-    if done.returncode and blames_a_certificate(done.stderr):
+    if result.returncode and blames_a_certificate(result.stderr):
         raise _CertificateError
-    if done.returncode:
-        raise OSError((done.stderr.strip().splitlines() or ["it failed"])[-1])
+    if result.returncode:
+        raise OSError((result.stderr.strip().splitlines() or ["it failed"])[-1])
 
 
 def _through_npm(npm: str, folder: Path) -> None:
     _call(npm, "pack", f"pyodide@{PYODIDE}", "--fetch-retries=0", "--loglevel=error", within=folder)
     with tarfile.open(folder / f"pyodide-{PYODIDE}.tgz") as archive:
-        for name in _PYODIDES:
+        for name in _PYODIDE_FILES:
             if file := archive.extractfile(f"package/{name}"):
                 (folder / name).write_bytes(file.read(_MOST_BYTES))
 
@@ -99,7 +99,7 @@ def _download(address: str, folder: Path) -> None:
     # The system's root certificates, because python.org's Python for macOS comes with none.
     # pip and npm bring their own.
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    for name in _PYODIDES:
+    for name in _PYODIDE_FILES:
         try:
             with urlopen(f"{address.rstrip('/')}/{name}", timeout=60, context=context) as answer:
                 (folder / name).write_bytes(answer.read(_MOST_BYTES))
@@ -116,7 +116,7 @@ def _through_pip(folder: Path) -> None:
 
 
 def _fetch(what: str, names: list[str], ways: list[Callable[[Path], None]], kept: Path) -> None:
-    """By the first way that gives the pinned files. Nothing else is ever kept."""
+    """Fetch files by the first way that gives their pinned hashes. No other file is ever kept."""
     reason, is_untrusted = "", False
     for way in ways:
         with tempfile.TemporaryDirectory(prefix=".fetching-", dir=kept) as folder:
@@ -128,7 +128,7 @@ def _fetch(what: str, names: list[str], ways: list[Callable[[Path], None]], kept
             except (OSError, HTTPException, tarfile.TarError, KeyError, ValueError) as error:
                 reason = str(error)
                 continue
-            if wrong := [name for name in names if not _is_right(Path(folder, name))]:
+            if wrong := [name for name in names if not _has_its_hash(Path(folder, name))]:
                 reason = f"{wrong[0]} does not have its pinned hash"
                 continue
             for name in names:
@@ -147,18 +147,22 @@ def _fetch(what: str, names: list[str], ways: list[Callable[[Path], None]], kept
 
 
 def folder(tell: Tell = str) -> Path:
-    """Where the runtime is, whole. The first call fetches it."""
+    """Return the folder that holds the whole runtime, after fetching whatever is missing.
+
+    Raises:
+        InputError: If a file cannot be fetched.
+    """
     kept = cache() / "runtime"
     for place in (Path(__file__).parents[3] / IN_A_BUNDLE, kept):
-        if not (missing := {name for name in HASHES if not _is_right(place / name)}):
+        if not (missing := {name for name in HASHES if not _has_its_hash(place / name)}):
             return place
     kept.mkdir(parents=True, exist_ok=True)
     tell("Fetching Python for browsers (12 MB), once only.")
-    if missing & {*_PYODIDES}:
+    if missing & {*_PYODIDE_FILES}:
         npm, mirror = shutil.which("npm"), os.environ.get("TASBAN_PYODIDE_URL")
         ways: list[Callable[[Path], None]] = [partial(_through_npm, npm)] if npm else []
         ways += [partial(_download, address) for address in ([mirror] if mirror else _DOWNLOADS)]
-        _fetch("Pyodide", _PYODIDES, ways, kept)
+        _fetch("Pyodide", _PYODIDE_FILES, ways, kept)
     if NUMPY_WHEEL in missing:
         _fetch("NumPy", [NUMPY_WHEEL], [_through_pip], kept)
     return kept

@@ -22,6 +22,7 @@ from tasban.ui import assets
 from tasban.ui.markup import Child, el
 
 _STAMP = "THE-STAMP-OF-THIS-EXPORT"
+"""This stands in the pages for a digest of the whole site, until that is known."""
 
 
 class ExportedSite:
@@ -34,44 +35,48 @@ class ExportedSite:
         }
         self._sheets = list(plan.SHEETS) if keys else ["worksheet"]
         self._stems = {"": "index"}
-        """Of each path's files."""
+        """For each path that a server would have, the start of its files' names."""
         self._pages: dict[tuple[str, str], tuple[Rehearsal, Drawn]] = {}
         self._files: dict[str, bytes] = {}
         self.left_out: list[InputError] = []
         for name in self._shelf.pages():
-            self._take(name)
+            self._add_page(name)
 
-    def _take(self, name: str) -> None:
+    def _add_page(self, name: str) -> None:
+        """Add a page in each language, with its sheets and homework, or note why it cannot go."""
         editions = {lang: nb for lang in LANGUAGES if (nb := self._shelf.find(name, lang))}
         try:
-            made = {lang: self._contents.rehearse(nb) for lang, nb in editions.items()}
-            drawn = {lang: rehearsal.page(lang) for lang, rehearsal in made.items()}
-            for lang, rehearsal in made.items():
+            rehearsals = {lang: self._contents.rehearse(nb) for lang, nb in editions.items()}
+            drawn = {lang: rehearsal.page(lang) for lang, rehearsal in rehearsals.items()}
+            for lang, rehearsal in rehearsals.items():
                 if drawn[lang].is_live or rehearsal.lesson:
                     rehearsal.cargo()  # It may be refused too.
         except InputError as error:
-            self.left_out += [error] * (not all(map(_is_one_of_our_dashboards, editions.values())))
+            if not all(map(_is_one_of_our_dashboards, editions.values())):
+                self.left_out.append(error)
             return
         stem = self._stems[f"page/{name}"] = self._free_stem(name)
-        for lang, rehearsal in made.items():
+        for lang, rehearsal in rehearsals.items():
             self._pages[f"page/{name}", lang] = rehearsal, drawn[lang]
             if files := rehearsal.results_from:  # Nobody picked this notebook: it may be a scrap.
                 self._contents.own_data.append(
                     f"{rehearsal.notebook.path.name}: {', '.join(files)}"
                 )
-        lessons = {lang: rehearsal.lesson for lang, rehearsal in made.items() if rehearsal.lesson}
-        if len(lessons) < len(made):
+        lessons = {
+            lang: rehearsal.lesson for lang, rehearsal in rehearsals.items() if rehearsal.lesson
+        }
+        if len(lessons) < len(rehearsals):
             return
         for (lang, lesson), kind in product(lessons.items(), self._sheets):
             self._stems[path := f"sheet/{name}/{kind}"] = f"{stem}.{kind}"
             self._files[self._file(path, lang)] = plan.SHEETS[kind][1](lesson).encode()
         with suppress(InputError):  # A lesson need not have homework.
             path = f"at-home/{name}"
-            self._pages |= {(path, lang): (r, r.homework(lang)) for lang, r in made.items()}
+            self._pages |= {(path, lang): (r, r.homework(lang)) for lang, r in rehearsals.items()}
             self._stems[path] = f"{stem}.homework"
 
     def _free_stem(self, name: str) -> str:
-        """One that every host and disk takes."""
+        """Return an unused stem for a file, in characters that every host and disk takes."""
         stem = re.sub(r"[^\w-]+", "-", name).strip("-_").lower()[:60] or "page"
         stems = chain([stem], (f"{stem}-{n}" for n in count(2)))
         return next(free for free in stems if free not in self._stems.values())
@@ -86,6 +91,7 @@ class ExportedSite:
         return f"{quote(self._file(path, lang))}?lang={lang}"
 
     def _html(self, shared: dict[str, str], stamp: str) -> Iterator[tuple[str, str]]:
+        """Yield each page's file name and HTML, given the names of the shared style and script."""
         style = el("link", rel="stylesheet", href=shared["css"])
         script = el("script", src=shared["js"], defer="defer", onerror=page.ON_A_LOST_SCRIPT)
         common = {"endings": self._endings, "cache": stamp}
@@ -94,15 +100,15 @@ class ExportedSite:
             others = {o: quote(self._file(path, o)) for o in LANGUAGES if o != lang}
             return Around(style, script, top, others)
 
-        for (path, lang), (made, drawn) in self._pages.items():
+        for (path, lang), (rehearsal, drawn) in self._pages.items():
             homework = path.startswith("at-home/")
-            has_own_header = drawn.frames and not made.notebook.about.get("navigation")
+            has_own_header = drawn.frames and not rehearsal.notebook.about.get("navigation")
             top = not has_own_header and frame.column(
                 frame.header(_("Tasban"), self._link, path, lang)
             )
             settings = dict[str, object](common)
             if drawn.is_live:
-                settings |= self._contents.settings(made, homework=homework, as_files=True)
+                settings |= self._contents.settings(rehearsal, homework=homework, as_files=True)
             yield self._file(path, lang), page.html(drawn, lang, settings, around(path, lang, top))
         for lang in LANGUAGES:
             catalogue = read_catalogue(self._shelf.all(lang))
@@ -111,7 +117,8 @@ class ExportedSite:
             yield self._file("", lang), page.html(drawn, lang, common, around("", lang))
 
     def files(self) -> dict[str, bytes]:
-        self._contents.pack(made for made, drawn in self._pages.values() if drawn.is_live)
+        """Return the contents of every file of the site, by name."""
+        self._contents.pack(rehearsal for rehearsal, drawn in self._pages.values() if drawn.is_live)
         texts = {"css": page.style().encode(), "js": page.script().encode()}
         shared = {kind: f"tasban-{digest(text)}.{kind}" for kind, text in texts.items()}
         small = {shared[kind]: text for kind, text in texts.items()} | self._files
@@ -125,10 +132,16 @@ class ExportedSite:
         return small | large | {"offline.js": offline.encode()}
 
 
+def _sources(notebook: Notebook) -> list[str]:
+    return [cell["source"] for cell in notebook.cells]
+
+
 def _is_one_of_our_dashboards(notebook: Notebook) -> bool:
-    """Or an unchanged copy of one. They are made of ipywidgets, and nobody need be told."""
+    """Return whether a notebook is one of our dashboards, or an unchanged copy of one.
+
+    They are made of ipywidgets, so nobody need be told that they are left out.
+    """
     ours = OURS / notebook.path.name
     if not notebook.name.endswith("-dashboard") or not ours.is_file():
         return False
-    sources = ([cell["source"] for cell in nb.cells] for nb in (notebook, Notebook(ours, 0)))
-    return next(sources) == next(sources)
+    return _sources(notebook) == _sources(Notebook(ours, 0))

@@ -12,12 +12,14 @@ from uuid import uuid4
 from tasban.app.export.page import GENERATOR
 from tasban.text import InputError, _
 
-_LIST, FORMAT = "tasban-export.json", 1
+FORMAT = 1
+_LIST = "tasban-export.json"
+"""This file names an export's files, so that the next export knows what it may replace."""
 _THE_SYSTEMS_OWN = {"Thumbs.db", "desktop.ini", "CNAME"}
 
 
 def _is_kept(path: Path) -> bool:
-    """Such as .git, in a folder that is published from."""
+    """Return whether a file may stay beside an export, as .git does in a published folder."""
     return path.name in _THE_SYSTEMS_OWN or path.name in (".git", ".nojekyll", ".DS_Store")
 
 
@@ -29,15 +31,15 @@ def _is_an_export(file: Path) -> bool:
 
 
 def refuse_if_in_use(out: Path, *, is_file: bool) -> None:
+    """Raise an InputError if writing there would destroy anything but an earlier export."""
     if not out.exists():
         return
     if out.is_dir() and not is_file:
         ours = set()
         with suppress(OSError, ValueError, LookupError, TypeError):
             ours = {_LIST, *json.loads((out / _LIST).read_bytes())["files"]}
-        if not (
-            others := [p.name for p in out.iterdir() if p.name not in ours and not _is_kept(p)]
-        ):
+        others = [p.name for p in out.iterdir() if p.name not in ours and not _is_kept(p)]
+        if not others:
             return
         raise InputError(
             _(
@@ -50,11 +52,12 @@ def refuse_if_in_use(out: Path, *, is_file: bool) -> None:
         raise InputError(_("{name} is in use. Choose another name.", name=str(out)))
 
 
-def _listed(files: Mapping[str, bytes]) -> dict[str, bytes]:
+def _with_list(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {**files, _LIST: json.dumps({"format": FORMAT, "files": sorted(files)}).encode()}
 
 
 def _beside(out: Path) -> Path:
+    """Return a hidden, unused name on the same disk, for a draft."""
     out.parent.mkdir(parents=True, exist_ok=True)
     return out.with_name(f".tasban-{uuid4().hex[:8]}")
 
@@ -71,18 +74,18 @@ def write_file(out: Path, content: bytes) -> None:
 
 def write_zip(out: Path, files: Mapping[str, bytes]) -> None:
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in _listed(files).items():
+        for name, content in _with_list(files).items():
             archive.writestr(name, content)
     write_file(out, packed.getvalue())
 
 
 def write_folder(out: Path, files: Mapping[str, bytes]) -> None:
-    """The folder itself stays, since a terminal or a server may be in it."""
+    """Replace a folder's export. The folder itself stays, since a terminal may be in it."""
     refuse_if_in_use(out, is_file=False)
     draft, aside = _beside(out), _beside(out)
     try:
         draft.mkdir()
-        for name, content in _listed(files).items():
+        for name, content in _with_list(files).items():
             (draft / name).write_bytes(content)
         if not out.exists():
             draft.rename(out)
@@ -96,6 +99,7 @@ def write_folder(out: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Make all the moves, or undo those that were made."""
     done = []
     try:
         for source, target in moves:

@@ -40,13 +40,13 @@ def _version(lesson: Lesson, notebooks: tuple[Notebook | None, ...]) -> str:
 
 
 class Marker:
-    """For one batch of work. It gathers what the lessons call things in each language."""
+    """Marks one batch of work, and gathers what the lessons call things in each language."""
 
     def __init__(self, shelf: Shelf, marked_before: Iterable[Work] = ()) -> None:
         self._shelf = shelf
         self._course = cache(self._load_course)
         self.edition = cache(self._edition)
-        self._lists = {
+        self._question_lists = {
             (work.notebook, work.made.kind, marking.scored_names(work))
             for work in marked_before
             if work.lesson_version and not work.room
@@ -69,7 +69,7 @@ class Marker:
         return loading.course(self._shelf, lang) if lang in LANGUAGES else {}
 
     def _named(self, name: str, lang: str) -> list[Edition]:
-        """A teacher's copy of a lesson may have kept its name. It comes before ours."""
+        """Return the lessons of a name. A teacher's copy that has kept it comes before ours."""
         notebooks = [
             notebook
             for notebook, lesson in self._course(lang).items()
@@ -79,7 +79,7 @@ class Marker:
         return list(filter(None, (self.edition(notebook.name, lang) for notebook in notebooks)))
 
     def editions_for(self, work: Work) -> list[Edition]:
-        """Return the lessons that could mark some work. One that has done so goes on."""
+        """Return the lessons that could mark some work, or the one that has marked it before."""
         made = work.made
         if not work.notebook:
             in_any_language = (
@@ -93,17 +93,20 @@ class Marker:
         return [edition] if edition and edition.lesson.name == made.lesson else []
 
     def _marked_with(self, edition: Edition, work: Work) -> Work:
-        """The first marking settles which questions count, so one added later costs nobody."""
+        """Mark work by one lesson.
+
+        The first marking settles which questions count, so one that is added later costs nobody.
+        """
         steps = marking.steps_met(edition.lesson, work.made)
-        found = marking.marked(work, edition.lesson, steps)
+        marked = marking.marked(work, edition.lesson, steps)
         if not work.lesson_version and not work.room:
-            questions, listed = marking.questions_in(steps), marking.scored_names(found)
-            if (edition.notebook.name, work.made.kind, listed) in self._lists:
+            questions, listed = marking.questions_in(steps), marking.scored_names(marked)
+            if (edition.notebook.name, work.made.kind, listed) in self._question_lists:
                 # Its page was exported before an edit, like that of a classmate.
-                questions = {t.step: t.question for t in found.made.tasks if t.step in listed}
-            answered = {task.step for task in found.made.tasks if task.counts and task.tries}
-            found = marking.out_of(found, questions, changed=answered)
-        return replace(found, notebook=edition.notebook.name, lesson_version=edition.version)
+                questions = {t.step: t.question for t in marked.made.tasks if t.step in listed}
+            answered = {task.step for task in marked.made.tasks if task.counts and task.tries}
+            marked = marking.out_of(marked, questions, changed=answered)
+        return replace(marked, notebook=edition.notebook.name, lesson_version=edition.version)
 
     def again(self, work: Work) -> Work:
         """Return work with the marks that its lesson now gives, if that is at hand."""
@@ -111,21 +114,21 @@ class Marker:
         if not editions or work.lesson_version in (each.version for each in editions):
             return work
 
-        def misfit(found: Work) -> tuple[int, int]:
-            other_questions = marking.scored_names(found) ^ marking.scored_names(work)
-            return len(found.unchecked), len(other_questions)
+        def misfit(candidate: Work) -> tuple[int, int]:
+            other_questions = marking.scored_names(candidate) ^ marking.scored_names(work)
+            return len(candidate.unchecked), len(other_questions)
 
         best = min((self._marked_with(each, work) for each in editions), key=misfit)
         self.learn(best)
         return best
 
-    def mark(self, made: HandIn) -> Work:
+    def mark(self, hand_in: HandIn) -> Work:
         """Mark a hand-in. No teacher hides an answer at home, whatever its tries claim."""
-        tasks = (
+        tasks = tuple(
             replace(task, tries=tuple(replace(answer, hidden=False) for answer in task.tries))
-            for task in made.tasks
+            for task in hand_in.tasks
         )
-        return self.again(marking.unmarked(Work(new_id(), replace(made, tasks=tuple(tasks)))))
+        return self.again(marking.unmarked(Work(new_id(), replace(hand_in, tasks=tasks))))
 
     def up_to_date(self, book: Book) -> Book:
         """Return a class with all its work marked by the lessons as they now stand."""
@@ -133,7 +136,7 @@ class Marker:
         return book.with_works([self.again(work) for work in book.works], self.phrases)
 
     def _note(self, editions: dict[str, tuple[str, ...]], wanted: str) -> None:
-        """Editions list their phrases in the same order."""
+        """Note a phrase's translations, given each edition's phrases in the same order."""
         if len(set(map(len, editions.values()))) == 1:
             for twins in zip(*editions.values(), strict=True):
                 if wanted in twins:
@@ -149,6 +152,10 @@ class Marker:
             ideas = {answer.misconception.idea for answer in task.tries if answer.misconception}
             for idea in ideas - set(self.phrases):
                 met = (marking.steps_met(lesson, made) for lesson in lessons)
-                steps = (s for own in met for s in steps_for(task.step, own, made.seed, work.alias))
+                steps = (
+                    step
+                    for of_lesson in met
+                    for step in steps_for(task.step, of_lesson, made.seed, work.alias)
+                )
                 named = (step for step in steps if step.id == task.step)
                 self._note({step.lang: step.texts(step.phrases()) for step in named}, idea)

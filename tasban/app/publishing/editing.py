@@ -23,12 +23,12 @@ RELOAD_ON_RETURN = """
 addEventListener("submit", ({ target }) => {
   if (target.target) addEventListener("focus", () => location.reload());
 });"""
-"""For the home page, which then shows what was saved in JupyterLab's tab."""
+"""A script that makes the home page show what was saved in JupyterLab's tab."""
 _copying = threading.Lock()
 
 
 def _own_edition(folder: Path, name: str, lang: str) -> Notebook:
-    """The teacher's own notebook for a lesson. One of ours is copied, the first time."""
+    """Return the teacher's own notebook for a lesson. One of ours is copied, the first time."""
     shelf = Shelf(folder)
     notebook = shelf.find(name, lang)
     if notebook is None or not loading.is_lesson(notebook):
@@ -45,7 +45,7 @@ def _own_edition(folder: Path, name: str, lang: str) -> Notebook:
 
 def _copy(editions: list[Notebook], folder: Path) -> None:
     try:
-        made = copies.make(editions, folder)
+        new_files = copies.make(editions, folder)
     except OSError as error:
         raise InputError(
             _(
@@ -55,7 +55,7 @@ def _copy(editions: list[Notebook], folder: Path) -> None:
             )
         ) from error
     try:
-        lab.trust(made)
+        lab.trust(new_files)
     except (OSError, sqlite3.Error) as error:  # It opens all the same.
         logging.getLogger("tasban").debug("%s", error)
 
@@ -80,7 +80,7 @@ class EditHandler(_Editing):
         self.redirect(self.link())
 
     async def post(self, name: str) -> None:
-        """A page to wait on, which asks where JupyterLab is."""
+        """Show a page to wait on, whose script asks where JupyterLab is."""
         notebook, title = await self.own_edition(name), _("Opening your lesson")
         lost = _("Tasban did not answer. Check that it is still running, and try again.")
         waiting = el(

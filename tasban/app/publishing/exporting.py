@@ -66,23 +66,27 @@ def _parts() -> parts.Parts:
 
 
 def _prepared() -> dict[str, Any]:
-    made = parts.Parts()
-    made.compile_with_node()
-    described = page.described(made.all(), as_files=True)
-    return {"parts": described, "uncompiled": made.uncompiled}
+    """Fetch and compile the parts, and say which are left for the browser to compile."""
+    fresh_parts = parts.Parts()
+    fresh_parts.compile_with_node()
+    described = page.described(fresh_parts.all(), as_files=True)
+    return {"parts": described, "uncompiled": fresh_parts.uncompiled}
 
 
 def _exported(order: Order, lang: str) -> dict[str, Any]:
+    """Make an export, and return the file for the browser to save, with notes on it."""
     with tempfile.TemporaryDirectory() as folder:
-        made = order.make(None if order.page else Path(folder, "tasban-site.zip"), Path(folder))
-        content = made.out.read_bytes()
-    notes: list[Words] = [_("{name} is in your downloads.", name=made.out.name)]
-    notes += [_("Left out: {reason}", reason=reason) for reason in made.left_out]
-    notes += made.notes
-    if made.own_files:
-        notes.append(_("It holds these files too: {names}", names=", ".join(made.own_files)))
-    told = [note.text(lang) for note in notes]
-    return {"file": [made.out.name, b64encode(content).decode()], "notes": told}
+        export = order.make(None if order.page else Path(folder, "tasban-site.zip"), Path(folder))
+        content = export.out.read_bytes()
+    notes: list[Words] = [_("{name} is in your downloads.", name=export.out.name)]
+    notes += [_("Left out: {reason}", reason=reason) for reason in export.left_out]
+    notes += export.notes
+    if export.own_files:
+        notes.append(_("It holds these files too: {names}", names=", ".join(export.own_files)))
+    return {
+        "file": [export.out.name, b64encode(content).decode()],
+        "notes": [note.text(lang) for note in notes],
+    }
 
 
 class _ForTheTeacher(TeacherHandler):
@@ -131,7 +135,7 @@ class ExportHandler(_ForTheTeacher):
             if pages
         ]
 
-    def _form(self, title: Words, told: Words, button: Words, *fields: Child) -> Child:
+    def _form(self, title: Words, about: Words, button: Words, *fields: Child) -> Child:
         languages = (
             el("option", name, value=lang, selected=lang == self.lang)
             for lang, name in LANGUAGES.items()
@@ -139,7 +143,7 @@ class ExportHandler(_ForTheTeacher):
         return el(
             "form.tb-card",
             el("h2", title),
-            el("p", told),
+            el("p", about),
             fields,
             el("label.tb-row", el("span", _("Opens in")), el("select", languages, name="language")),
             el("div", el("button.tb-primary", button)),
@@ -215,7 +219,7 @@ class PrepareHandler(_ForTheTeacher):
 
 @stream_request_body
 class PartHandler(_ForTheTeacher):
-    """A part as it stands, and a pack that the teacher's browser has compiled."""
+    """Sends a part to the teacher's browser, and takes back a pack that this has compiled."""
 
     def prepare(self) -> None:
         super().prepare()
@@ -230,11 +234,11 @@ class PartHandler(_ForTheTeacher):
         self._body += chunk
 
     async def get(self, file: str) -> None:
-        found = await in_thread(lambda: _parts().one(file.partition("-")[0]))
-        if found.file != file:
+        part = await in_thread(lambda: _parts().one(file.partition("-")[0]))
+        if part.file != file:
             raise HTTPError(404)
         self.set_header("Content-Type", "application/octet-stream")
-        self.finish(found.gzipped)
+        self.finish(part.gzipped)
 
     async def post(self, kind: str) -> None:
         try:

@@ -19,9 +19,13 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def _published(notebook: Notebook, outputs: Outputs) -> list[Mapping[str, Any]]:
-    """The data of each output."""
-    shown = (own for index, own in outputs.items() if not notebook.is_lab_only(index))
-    return [output.get("data", {}) for own in shown for output in own]
+    """Return the MIME bundle of each output that is not in a lab-only cell."""
+    return [
+        output.get("data", {})
+        for index, of_cell in outputs.items()
+        if not notebook.is_lab_only(index)
+        for output in of_cell
+    ]
 
 
 def _is_our_view(data: Mapping[str, Any]) -> bool:
@@ -33,7 +37,7 @@ def has_our_view(notebook: Notebook, outputs: Outputs) -> bool:
 
 
 def is_plain(notebook: Notebook, outputs: Outputs) -> bool:
-    """Whether it shows only our own views and markup, which need none of Jupyter's styles."""
+    """Return whether a page has only our views and markup, and so needs no styles of Jupyter's."""
     return all(
         _is_our_view(data)
         or PLACE_OF_THE_LESSON in data
@@ -59,7 +63,12 @@ def _output(notebook: Notebook, output: Mapping[str, Any]) -> Child:
 
 def lesson_failure(notebook: Notebook, outputs: Outputs) -> InputError | None:
     """Return a lesson's first error. Its other cells would show a lesson with a hole in it."""
-    errors = [(i, o) for i, own in outputs.items() for o in own if "ename" in o]
+    errors = [
+        (index, output)
+        for index, of_cell in outputs.items()
+        for output in of_cell
+        if "ename" in output
+    ]
     if not errors or not is_lesson(notebook):
         return None
     index, error = errors[0]
@@ -67,6 +76,7 @@ def lesson_failure(notebook: Notebook, outputs: Outputs) -> InputError | None:
 
 
 def cells(notebook: Notebook, outputs: Outputs) -> Child:
+    """Draw the published cells: Markdown as prose, and code as its outputs alone."""
     return [
         prose(notebook, index)
         if cell["cell_type"] == "markdown"
@@ -77,7 +87,7 @@ def cells(notebook: Notebook, outputs: Outputs) -> Child:
 
 
 def around_the_room(notebook: Notebook) -> Child:
-    """Its text, and after its last code cell the place for the view that the room holds."""
+    """Draw a notebook's text, with a place for the room's view at its last published code cell."""
     code = [index for index, cell in enumerate(notebook.cells) if cell["cell_type"] == "code"]
     shown = [index for index in code if not notebook.is_lab_only(index)]
     return cells(notebook, {index: [{"data": {PLACE_OF_THE_LESSON: {}}}] for index in shown[-1:]})

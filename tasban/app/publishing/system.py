@@ -17,11 +17,11 @@ else:
     SOCKETS_A_KERNEL, LOW_PRIORITY = 20, 19
 
 _MOST_FILES = 10_240
-"""macOS refuses more, even where it says that there is no limit."""
+"""macOS refuses more open files than this, even where it says that there is no limit."""
 
 
 def most_sockets() -> int:
-    """Raise this process's limit as far as it goes, and say what it is."""
+    """Raise this process's limit on open files as far as it goes, and return that limit."""
     if sys.platform == "win32":
         return 512  # What `select` takes.
     import resource
@@ -39,7 +39,7 @@ def most_sockets() -> int:
 
 
 def switch_threads_quickly() -> None:
-    """After each call to the system, a short task waits this long for a thread that computes."""
+    """Shorten the wait of a brief task behind a thread that computes, after each system call."""
     sys.setswitchinterval(0.0005)
     if sys.platform == "win32":  # Its waits are otherwise rounded up to 16 ms.
         ctypes.windll.winmm.timeBeginPeriod(1)
@@ -53,7 +53,7 @@ class Awake:
         self._wanted, self._works = False, True
 
     def keep(self, wanted: bool) -> bool:
-        """Start or stop, and say whether the computer does as it is told."""
+        """Start or stop keeping it awake, and return whether the computer complies."""
         from wakepy import keep
 
         if wanted != self._wanted:

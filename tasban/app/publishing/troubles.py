@@ -23,7 +23,10 @@ _IN_EVERY_LANGUAGE = "".join(
 def for_visitors(
     notebook: Notebook, kind: str, content: Mapping[str, Any]
 ) -> tuple[str, Mapping[str, Any]] | None:
-    """The kind and content of an output, or of what stands in for it. A trouble is logged."""
+    """Return the kind and content of a kernel's output as visitors may see it.
+
+    An error becomes a notice, and a warning becomes None. Both are logged for the teacher.
+    """
     if kind == "error":
         log.error("%s: %s: %s", notebook.path.name, content["ename"], content["evalue"])
         return "display_data", {"data": {"text/html": _IN_EVERY_LANGUAGE}, "metadata": {}}

@@ -55,11 +55,11 @@ def read_catalogue(notebooks: Iterable[Notebook], compare_editions: bool = False
     for notebook in filter(loading.is_lesson, notebooks):
         try:
             lesson = loading.load(notebook)
+            # Notebooks are equal whatever their pages are called, so the cached one will not do.
+            card = replace(_card(notebook, lesson), notebook=notebook)
         except InputError as error:
             failures[notebook] = Rendered.of(error.words)
             continue
-        # Two notebooks are equal whatever their pages are called, so the cached one will not do.
-        card = replace(_card(notebook, lesson), notebook=notebook)
         if compare_editions and not notebook.is_ours and (mismatch := loading.mismatch(lesson)):
             card = replace(card, mismatch=Rendered.of(mismatch))
         cards.append(card)

@@ -217,6 +217,6 @@ class Home:
 
     def _own_pages(self) -> Child:
         notebooks = self.shelf.all(self.lang)
-        own = [nb for nb in notebooks if not nb.is_ours and not loading.is_lesson(nb)]
-        links = [link for notebook in own if (link := self._page(notebook.name, notebook.name))]
+        names = [nb.name for nb in notebooks if not nb.is_ours and not loading.is_lesson(nb)]
+        links = [self._page(name, name) for name in names if self._is_open(name)]
         return bool(links) and [el("h2", _("Your notebooks")), el("div.tb-row", links)]

@@ -32,7 +32,7 @@ class Renderer(IPythonRenderer):
         return f"{self.inline_html(html)}\n"
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        """JupyterLab escapes an attachment's name, and shows a lost one as a broken picture."""
+        """Find an attachment by its escaped name, or show a broken picture, as JupyterLab does."""
         if url.startswith("attachment:"):
             known = (f"attachment:{name}" for name in self.attachments)
             url = next((name for name in known if unquote(name) == unquote(url)), "data:,")
@@ -41,6 +41,7 @@ class Renderer(IPythonRenderer):
 
 @lru_cache(maxsize=1024)
 def prose(notebook: Notebook, index: int, kind: type[Renderer] = Renderer) -> Child:
+    """Draw one Markdown cell, with its pictures embedded and nothing that it hides."""
     cell = notebook.cells[index]
     renderer = kind(
         escape=False,

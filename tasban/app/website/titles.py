@@ -16,5 +16,5 @@ TITLES: dict[str, Words] = {
 
 
 def tab_title(notebook: Notebook) -> Child:
-    """One notebook of ours may serve both languages, but its heading is in English."""
+    """Return a page's title. A notebook of ours may serve both languages under one heading."""
     return TITLES.get(notebook.name, notebook.title) if notebook.is_ours else notebook.title

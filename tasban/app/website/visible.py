@@ -9,7 +9,7 @@ from tasban.notebooks import without_html_comments
 
 _ON_THIS_COMPUTER = re.compile(r"file:|[a-z]:[/\\]|\\\\|~/|/(Users|home|Volumes|media|mnt)/", re.I)
 _A_PICTURE = re.compile(r"data:image/|(https?:)?//|(?![a-z]+:|/)", re.I)
-"""Within the page, on the web, or beside the page."""
+"""The address of a picture that is within the page, on the web, or beside the page."""
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _WITHOUT_AN_END = {"area", "br", "col", "embed", "hr", "img", "input", "source", "track", "wbr"}
 
@@ -17,13 +17,14 @@ Attributes = list[tuple[str, str | None]]
 
 
 def _is_hidden_for_good(attributes: Attributes) -> bool:
-    """An element with an id or a class is not, since a script may find it and show it."""
+    """Return whether an element is hidden, and has no id or class by which to show it later."""
     named = dict(attributes)
     is_hidden = "hidden" in named or _HIDING_STYLE.search(named.get("style") or "")
     return bool(is_hidden) and named.keys().isdisjoint({"id", "class"})
 
 
 def _is_of_use(tag: str, name: str, value: str | None) -> bool:
+    """Return False for an attribute that holds an address which no visitor could follow."""
     if name not in ("src", "href"):
         return True
     address = unquote(value or "").strip()

@@ -109,12 +109,12 @@ class Pruning:
             path
             for path in opened
             if path.is_file() and path.suffix not in (".py", ".pyc", ".ipynb")
-            if path.is_relative_to(root) and not own_files.is_a_librarys(path)
+            if path.is_relative_to(root) and not own_files.belongs_to_a_library(path)
         }
-        """Those of the user's that the whole notebook reads."""
+        """The user's data files that the whole notebook reads."""
         self._statements = tracer.statements
         self._is_repeatable = True
-        """If it is not, a page counts as the same when it runs and has as many views."""
+        """Whether two runs draw the same. If not, a page need only have as many views."""
         self._roots = {s for s in self._statements if views_among(s.shown, homework=is_homework)}
 
     def needed(self) -> tuple[Pruned, set[Path]]:

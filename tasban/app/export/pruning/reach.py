@@ -33,7 +33,7 @@ def contents(value: object) -> Place:
 
 
 def submodule(name: str) -> Place:
-    """The attribute that `import package.name` adds to the package."""
+    """Return the place of the attribute that `import package.name` adds to the package."""
     return "submodule", name
 
 

@@ -31,7 +31,7 @@ class Statement:
     cell: int
     tree: ast.stmt
     trimmed: ast.stmt
-    """The same without what is meant for the teacher."""
+    """The statement without what is meant for the teacher."""
     ends_cell: bool
     """Whether its value is the one that its cell shows."""
     shown: list[object] = field(default_factory=list)
@@ -127,7 +127,7 @@ class Tracer(Runner):
             statement.writes.add(lesson_parts.steps(value) if is_lesson else contents(value))
 
     def _note_draws(self, statement: Statement, reach: Reach, drew_from_shared: bool) -> None:
-        """Once there is a seed, every draw decides what the later ones give."""
+        """Note random draws as writes, since after a seed each decides what later ones give."""
         code = ast.unparse(statement.tree)
         self._code_so_far += f"{code}\n"
         has_seeded = SEEDS.search(self._code_so_far)
