@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -57,11 +58,15 @@ class Home:
             el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
         ]
 
+    @cached_property
+    def _page_names(self) -> set[str]:
+        return set(self.shelf.pages())  # Each call of that searches the folders again.
+
     def _is_open(self, name: str) -> bool:
         return self.has(f"page/{quote(name)}")
 
     def _page(self, words: Child, name: str, look: str = "") -> Child:
-        is_there = name in self.shelf.pages() and self._is_open(name)
+        is_there = name in self._page_names and self._is_open(name)
         return is_there and el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
 
     def _explorer(self, game: Game[Any]) -> str:
@@ -210,7 +215,7 @@ class Home:
             return None
         words = _("Edit")
         if notebook.is_ours:
-            is_copied = copies.PREFIX + notebook.name in self.shelf.pages()
+            is_copied = copies.PREFIX + notebook.name in self._page_names
             words = _("Edit your copy") if is_copied else _("Copy and edit")
         button = el("button.tb-quiet", words)
         return el("form", button, method="post", action=self.link(path), target="_blank")
