@@ -15,7 +15,13 @@ from tasban.notebooks import OURS
 
 
 def kernels(server):
-    return [p for p in psutil.Process(server.process.pid).children() if p.status() != "zombie"]
+    children = psutil.Process(server.process.pid).children()
+    return [p for p in children if p.status() != "zombie" and not is_worker(p)]
+
+
+def is_worker(process):
+    with contextlib.suppress(psutil.Error):
+        return "worker_host" in " ".join(process.cmdline())
 
 
 def test_without_a_flag_it_listens_on_loopback_only():

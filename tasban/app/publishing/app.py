@@ -42,12 +42,14 @@ from tasban.app.publishing.secret import redirect_file
 from tasban.app.publishing.site import Options, Site
 from tasban.app.publishing.voila import Publisher
 from tasban.app.publishing.web import NotFound, QuietHandler
+from tasban.app.publishing.worker import Worker
 from tasban.text import InputError
 from tasban.ui.assets import plotly_script
 
 log = logging.getLogger("tasban")
 
 _TEND_SECONDS = 0.4
+_WORKERS_JOBS = ("tasban.app.website.catalogue", "tasban.app.publishing.markbook_tabs")
 _SITES: dict[str, type[Site]] = {"alone": Site, "share": SharedSite, "class": ClassSite}
 
 
@@ -127,6 +129,7 @@ class _Server:
         self.site = site = _SITES[options.mode](options)
         self._sockets = listener.bind(_address(options), options.port)
         site.port = self._sockets[0].getsockname()[1]
+        site.worker = Worker(preload=_WORKERS_JOBS)
         self.publisher = Publisher(site)
         site.pool = pool = Pool(self.publisher, options.limits, self._has_space_for_a_kernel)
         self._lab = site.shelf.own and LabProcess(site.shelf.own)
@@ -161,7 +164,7 @@ class _Server:
             if isinstance(before := self.site, ClassSite):
                 return
             site = ClassSite(replace(before.options, mode="class"))
-            site.port, site.pool = before.port, before.pool
+            site.port, site.pool, site.worker = before.port, before.pool, before.worker
             sockets, is_moving = None, _address(site.options) != _address(before.options)
             if is_moving:
                 await self.listener.close()
@@ -185,6 +188,8 @@ class _Server:
             number = getattr(signal, name)
             if signal.getsignal(number) != signal.SIG_IGN or name == "SIGTERM":  # As under nohup.
                 signal.signal(number, lambda *_frame: loop.call_soon_threadsafe(stopping.set))
+        with contextlib.suppress(OSError):  # The first job tries again, and its page says why.
+            self.site.worker.start()
         assets.compressed(plotly_script())
         temporary_files = contextlib.ExitStack()
         try:
@@ -206,6 +211,7 @@ class _Server:
             await self.listener.close()
             await self.site.stop()
             await self.publisher.close()
+            await asyncio.to_thread(self.site.worker.close)
             if self._lab:
                 await self._lab.stop()
 

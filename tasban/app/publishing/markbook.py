@@ -1,7 +1,6 @@
 """The markbook's page and its websocket, for the teacher alone. It needs no class and no kernel."""
 
 import asyncio
-import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -11,15 +10,14 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from tasban.app.markbook.books import Books
 from tasban.app.markbook.dropped import MOST_MEGABYTES
-from tasban.app.markbook.view import MarkbookView
 from tasban.app.publishing import assets
 from tasban.app.publishing.class_site import NOT_ALLOWED
+from tasban.app.publishing.markbook_tabs import MarkbookTab
 from tasban.app.publishing.pages import PageHandler
 from tasban.app.publishing.web import check_request, language_of
 from tasban.notebooks import Shelf
 from tasban.text import _
-from tasban.ui.protocol import read_request
-from tasban.ui.session import Session, log
+from tasban.ui.session import log
 
 
 class MarkbookHost:
@@ -45,6 +43,8 @@ class MarkbookHandler(PageHandler):
 
 
 class MarkbookSocket(WebSocketHandler):
+    _tab: MarkbookTab | None = None
+
     @property
     def _is_teacher(self) -> bool:
         return bool(self.settings["site"].is_teacher(self))
@@ -58,18 +58,23 @@ class MarkbookSocket(WebSocketHandler):
         check_request(self, self.settings["site"])
 
     def open(self, *_path: str, **_named: str) -> None:
-        self._session: Session | None = None
         self._asking: asyncio.Task[None] | None = None
         if not self._is_teacher:
             self.close(NOT_ALLOWED)
 
     def _reply(self, sent: bytes) -> str:
         host: MarkbookHost = self.settings["markbook"]
-        text, _break, upload = sent.partition(b"\n")
-        request = read_request(json.loads(text))
-        if self._session is None:
-            self._session = Session(MarkbookView(host.books, host.shelf, language_of(self)))
-        return json.dumps(self._session.reply_to(request, upload).as_plain())
+        if self._tab is None:
+            worker = self.settings["site"].worker
+            self._tab = MarkbookTab(worker, host.books.folder, host.shelf, language_of(self))
+        return self._tab.reply(sent)
+
+    def on_close(self) -> None:
+        self.settings["markbook"].thread.submit(self._close_tab)
+
+    def _close_tab(self) -> None:
+        if self._tab:
+            self._tab.close()
 
     async def _answer(self, sent: bytes) -> None:
         loop, host = asyncio.get_running_loop(), self.settings["markbook"]

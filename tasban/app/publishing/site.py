@@ -16,6 +16,7 @@ from tasban.app.classroom.state import RoomState
 from tasban.app.publishing import left_open
 from tasban.app.publishing.pool import Kernel, Limits, Pool
 from tasban.app.publishing.secret import load_secret
+from tasban.app.publishing.worker import Worker
 from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import normalise
@@ -52,6 +53,7 @@ class Site:
     """Anyone who can reach it may open its pages and sheets. The teacher has a secret."""
 
     pool: Pool
+    worker: Worker
     port: int
 
     def __init__(self, options: Options) -> None:

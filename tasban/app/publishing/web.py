@@ -49,7 +49,7 @@ def language_of(handler: RequestHandler) -> str:
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    """For work that runs notebooks, which would stop every phone's messages."""
+    """Do slow work on another thread, since it would stop every phone's messages."""
     return await asyncio.get_running_loop().run_in_executor(_SLOW_WORK, work)
 
 

@@ -22,7 +22,7 @@ from weakref import WeakValueDictionary
 from tasban.app.classroom import addresses
 from tasban.app.classroom.school import School, open_store
 from tasban.app.publishing import system, troubles
-from tasban.app.publishing.room import messages
+from tasban.app.publishing.children import Parent
 from tasban.app.publishing.room.lanes import Queues, Task
 from tasban.app.publishing.room.messages import (
     TEACHERS_PAGES,
@@ -41,9 +41,9 @@ from tasban.app.publishing.room.messages import (
     ToRoom,
 )
 from tasban.app.publishing.room.views import view_for
-from tasban.app.publishing.room.worker import Worker
+from tasban.app.publishing.room.worker import SolvingWorker, TrialRuns
 from tasban.engine import games, slow_work
-from tasban.lessons import loading
+from tasban.lessons import loading, running
 from tasban.notebooks import Shelf
 from tasban.text import InputError, Words
 from tasban.ui.protocol import Reply, Wake, read_request
@@ -210,18 +210,15 @@ class RoomHost:
 def main() -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     system.switch_threads_quickly()
-    inward, outward = messages.own_pipes()
-    slow_work.use_worker(Worker())
-    heard, sending = messages.read_all(inward), threading.Lock()
-
-    def send(message: FromRoom) -> None:
-        with sending, contextlib.suppress(OSError):
-            messages.write(outward, message)
-
+    parent = Parent()
+    slow_work.use_worker(SolvingWorker())
+    heard = parent.messages()
+    settings: Settings = next(heard)
     try:
-        host = RoomHost(next(heard), send)
+        running.supervise_cells(TrialRuns(Shelf(settings.folder)))
+        host = RoomHost(settings, parent.send)
     except InputError as error:
-        send(CannotStart(error.words))
+        parent.send(CannotStart(error.words))
         return
     # A full collection stops every thread for a fifth of a second, so it is made short and rare.
     gc.freeze()

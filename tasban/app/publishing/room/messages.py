@@ -3,12 +3,8 @@
 A seat is one browser tab, and has a number. What a browser sent stays unread bytes on the way.
 """
 
-import os
-import pickle
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
 
 from tasban.app.classroom.state import Pupil, RoomState
 from tasban.text import Words
@@ -99,25 +95,3 @@ class CannotStart:
 
 
 FromRoom = Roster | Say | NeedsKernel | Refuse | Joined | CannotStart
-
-
-def write(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
-def read_all(pipe: IO[bytes]) -> Iterator[Any]:
-    """Until the other end has gone."""
-    while True:
-        try:
-            yield pickle.load(pipe)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            return
-
-
-def own_pipes() -> tuple[IO[bytes], IO[bytes]]:
-    """Take standard input and output away from the notebooks, which may use them."""
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return pipes
