@@ -14,40 +14,61 @@ from tasban.engine import games
 from tasban.engine.chain import Chain
 from tasban.engine.position import ROLL, WIN, Ending, Event, Move, Position, Transition
 from tasban.engine.solver import TIE, Path, Solver, final_worth
-from tasban.text import InputError, Percent, Words, _, half_up
-from tasban.ui.markup import el
+from tasban.text import InputError, Words, _, half_up
 
 MOST_TURNS = 100_000_000
-_CLOSE_CHANCE, _CLOSE_AMOUNT, _CLOSE_ESTIMATE = 0.002, 0.015, 0.01
+
+# Two values that differ by less than these are called about equal.
+_CLOSE_CHANCE = 0.002
+_CLOSE_AMOUNT = 0.015
+_CLOSE_ESTIMATE = 0.01
 
 
 @dataclass(frozen=True, repr=False)
 class Outcome(Words):
-    """Something that happens in `ways` of `total` equally likely cases."""
+    """Something that happens in `ways` of `total` equally likely cases.
+
+    `str()` names it in English, and `text("fa")` in Persian.
+
+    Attributes:
+        event: What happens.
+        ways: In how many of the cases it happens.
+        total: How many cases there are. For one throw, the fraction is not reduced.
+        is_counted: False in a turn that can loop, where the chance is a converged float.
+
+    Example:
+        >>> roll = advise("game=tasban&held=555&left=2&goal=alike:4").options[0]
+        >>> outcome = roll.outcomes[1]
+        >>> outcome.id, str(outcome), outcome.ways, outcome.total, outcome.chance
+        ('alike:4', '4 alike', 10, 36, Fraction(5, 18))
+    """
 
     event: Event
     ways: int
     total: int
     is_counted: bool = field(default=True, kw_only=True)
-    """False in a turn that can loop. The chance is then a converged float."""
 
     @property
     def id(self) -> str:
+        """A name for programs, which is the same in every language."""
         return self.event.id
 
     @property
-    def chance(self) -> Any:
+    def chance(self) -> Fraction | float:
+        """The chance as an exact fraction, or as a float in a turn that can loop."""
         return Fraction(self.ways, self.total) if self.is_counted else self.ways / self.total
 
     def text(self, lang: str = "en") -> str:
+        """Return the outcome's name in English ("en") or in Persian ("fa")."""
         return self.event.text(lang)
 
     def __repr__(self) -> str:
-        told = f"{self.ways} of {self.total}" if self.is_counted else f"{self.chance:.10f}"
-        return f"<Outcome {self.id}: {told}>"
+        chance = f"{self.ways} of {self.total}" if self.is_counted else f"{self.chance:.10f}"
+        return f"<Outcome {self.id}: {chance}>"
 
 
 def summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
+    """Add up the counts or the chances of each event, and list the events worst first."""
     sums: dict[Event, Any] = {}
     for event, part in sorted(parts, key=lambda pair: (pair[0].order, pair[0].id)):
         sums[event] = sums.get(event, 0) + part
@@ -56,20 +77,35 @@ def summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
 
 def _outcomes(chances: Iterable[tuple[Event, Fraction]]) -> tuple[Outcome, ...]:
     return tuple(
-        Outcome(event, *p.as_integer_ratio(), is_counted=isinstance(p, Fraction))
-        for event, p in summed(chances).items()
+        Outcome(event, *chance.as_integer_ratio(), is_counted=isinstance(chance, Fraction))
+        for event, chance in summed(chances).items()
     )
 
 
 @final
 @dataclass(frozen=True)
 class Option:
+    """One legal move, what it is worth, and what it can bring.
+
+    Attributes:
+        move: The move. Where dice are in the air, the only option is to roll them.
+        value: What the move is worth to the seat that decides, with best play from there on.
+        before: The position in which the move is made.
+        after: Where the move leads, and how it ends the turn if it does.
+        solver: The source of the values.
+
+    Example:
+        >>> roll = advise("game=tasban&held=555&left=2&goal=alike:4").options[0]
+        >>> roll.move.id, roll.fraction
+        ('roll', Fraction(11, 36))
+        >>> roll.outcomes
+        (<Outcome miss: 25 of 36>, <Outcome alike:4: 10 of 36>, <Outcome alike:5: 1 of 36>)
+    """
+
     move: Move
     value: float
-    """What the move is worth to the seat that decides, with best play from there on."""
     before: Position = field(repr=False)
     after: Transition = field(repr=False)
-    """Where the move leads."""
     solver: Solver[Any] = field(repr=False, compare=False)
 
     @cached_property
@@ -81,10 +117,11 @@ class Option:
             sure = ending.event if ending else Event(self.move.id, self.move, "none", 0)
             return (Outcome(sure, 1, 1),)
         ways = summed((branch.event, branch.ways) for branch in self.solver.branches(after))
-        return tuple(Outcome(event, n, after.cup.total) for event, n in ways.items())
+        return tuple(Outcome(event, count, after.cup.total) for event, count in ways.items())
 
     @cached_property
     def chain(self) -> Chain:
+        """The rest of the turn under best play, as a Markov chain of throws."""
         return Chain(self.solver, self.after, self.before.chooser)
 
     @cached_property
@@ -99,130 +136,126 @@ class Option:
 
     @cached_property
     def paths(self) -> Sequence[Path]:
-        """Where the game tells its results more finely than by the turn's endings."""
-        return self.before.game.results(self.before, self.move)
+        """Each way to a result, if the game tells results more finely than endings; else none."""
+        return self.before.game.results(self.solver, self.before, self.move)
 
     @cached_property
     def worths(self) -> Mapping[Ending, Fraction]:
-        """The chance of each result, with what it is worth."""
-        found: dict[Ending, Fraction] = {}
+        """The chance of each result. Each key also holds what that result is worth."""
+        chances: dict[Ending, Fraction] = {}
         for path in self.paths:
-            found[path.ending] = found.get(path.ending, 0) + path.chance
-        return found or self.chain.endings
+            chances[path.ending] = chances.get(path.ending, 0) + path.chance
+        return chances or self.chain.endings
 
     @property
     def fraction(self) -> Fraction | None:
-        """The value as an exact fraction. Where the game can loop, it has none."""
+        """The value as an exact fraction, or None under `goal=win` or where the game can loop."""
         return self.solver.fraction(self.after, self.before.chooser, lambda: self.chain.endings)
 
     @property
     def next_roll(self) -> "Option | None":
-        """The roll that this option is, or that it soon gives the choice of."""
-        option = self
+        """This option if it rolls, or else the next one in the turn that does, if there is one."""
+        option, estimate = self, None if self.solver.exact else self.solver
         while not (option.after.ending or option.after.position.dice_to_throw):
-            options = advise(option.after.position).options
+            options = advice_from(option.after.position, estimate).options
             option = next((later for later in options if later.move.rolls), options[0])
         return None if option.after.ending else option
 
+    def sample(self, turns: int, rng: random.Random) -> Counter[str]:
+        """Play the rest of the turn `turns` times, and count its `endings` by id."""
+        sampled = self.chain.sample(turns, np.random.default_rng(rng.getrandbits(128)))
+        counts = summed((ending.event, count) for ending, count in sampled.items())
+        return Counter({event.id: count for event, count in counts.items()})
+
     def sample_results(self, turns: int, rng: random.Random) -> Counter[str]:
+        """Play the rest of the turn `turns` times, and count its `results` by id."""
         if self.results is self.endings:
             return self.sample(turns, rng)
         weights = [float(result.chance) for result in self.results]
         return Counter(rng.choices([result.id for result in self.results], weights, k=turns))
 
-    def sample(self, turns: int, rng: random.Random) -> Counter[str]:
-        """Play the rest of the turn many times, and count its endings by id."""
-        sampled = self.chain.sample(turns, np.random.default_rng(rng.getrandbits(128)))
-        counts = summed((ending.event, count) for ending, count in sampled.items())
-        return Counter({event.id: count for event, count in counts.items()})
-
 
 @final
 @dataclass(frozen=True, repr=False)
 class Advice:
+    """What `advise` says about a position. In a notebook it shows itself as a table.
+
+    Attributes:
+        position: The position.
+        player: The seat that decides, from 1: the defender at a defence, and else the mover.
+        value: What the position is worth to that seat under its goal, with best play.
+        chances: Under `goal=win`, each player's chance to win, in the order in which the
+            position lists them. Under other goals it is None.
+        exact: Whether the values are solved, and not estimated.
+        options: An `Option` for each legal move, best first, and equal ones by id. A finished
+            game has none.
+
+    Example:
+        >>> advice = advise("game=tasban&held=555&left=2&goal=alike:4")
+        >>> advice
+        <Advice for player 1: roll 0.305556, fire 0.000000>
+        >>> round(advice.value, 4), advice.exact, advice.chances
+        (0.3056, True, None)
+    """
+
     position: Position
     player: int
-    """The seat that decides: the defender at a defence, and otherwise the mover."""
     value: float
     chances: tuple[float, ...] | None
-    """Under `goal=win`, each player's chance, in the order that the position lists them."""
     exact: bool
     options: tuple[Option, ...]
-    """Best first; equal ones by id."""
 
     def __repr__(self) -> str:
         options = ", ".join(f"{o.move.id} {half_up(o.value, 6):.6f}" for o in self.options)
         return f"<Advice for player {self.player}: {options or 'the game is over'}>"
 
     def _repr_html_(self) -> str:
-        position = self.position
-        left = "text-align:left"
-        rows = (
-            el(
-                "tr",
-                el("th", option.move, style=left),
-                el("td", value_words(option.value, position, exact=self.exact)),
-                el(
-                    "td",
-                    (
-                        el("div", o, f": {o.ways}/{o.total} ", Percent(o.chance))
-                        for o in option.outcomes
-                    ),
-                    style=left,
-                ),
-            )
-            for option in self.options
-        )
-        heads = [_("Move"), position.game.goal_words(position.goal), _("What happens next")]
-        table = el("table", el("tr", (el("th", head, style=left) for head in heads)), rows)
-        return el("div", position.game.picture(position), bool(self.options) and table).html()
+        from tasban.ui.value_html import advice_html  # The engine itself needs no drawing.
+
+        return advice_html(self)
 
 
 def distinct(advice: Advice) -> list[Option]:
-    """The best option of each family. Among equals it is the one that the rules list first."""
+    """Return the best option of each family of moves. Among equals, the rules' first one wins."""
     places = {move: place for place, move in enumerate(advice.position.moves)}
-    firsts: dict[str, Option] = {}
+    best_by_family: dict[str, Option] = {}
     for option in advice.options:
-        first = firsts.setdefault(family := option.move.family or option.move.id, option)
-        if first.value - option.value <= TIE and places.get(option.move, 0) < places.get(
-            first.move, 0
-        ):
-            firsts[family] = option
-    return list(firsts.values())
+        family = option.move.family or option.move.id
+        best = best_by_family.setdefault(family, option)
+        is_listed_earlier = places.get(option.move, 0) < places.get(best.move, 0)
+        if is_listed_earlier and best.value - option.value <= TIE:
+            best_by_family[family] = option
+    return list(best_by_family.values())
 
 
 def is_chance(position: Position) -> bool:
+    """Return whether a position's values are chances, and not amounts."""
     return position.game.is_chance(position.goal)
 
 
 def cannot_end_better(option: Option, other: Option) -> bool:
-    """Whether one move makes sure of the very worst that the other risks."""
-    return [*option.worths] == [min(other.worths, key=lambda end: end.worth)]
+    """Return whether an option makes sure of the very worst ending that another only risks."""
+    worst = min(other.worths, key=lambda ending: ending.worth)
+    return list(option.worths) == [worst]
 
 
 def is_surely_worse(advice: Advice, option: Option) -> bool:
-    """Than the best option: by enough to notice, and by more than an estimate may be off."""
-    position, best, cost = advice.position, advice.options[0], advice.value - option.value
+    """Return whether an option trails the best by enough to notice, beyond any estimate's error."""
+    position, best = advice.position, advice.options[0]
+    cost = advice.value - option.value
     if cost < (_CLOSE_CHANCE if is_chance(position) else _CLOSE_AMOUNT):
         return False
     if cost > position.game.margin(position) or cannot_end_better(option, best):
         return True
+    # Where both moves end alike, the estimate's errors cancel.
     alike = sum(min(chance, best.worths.get(end, 0)) for end, chance in option.worths.items())
-    return bool(cost > position.game.margin(position, 1 - float(alike)))
+    return bool(cost > position.game.margin(position, apart=1 - float(alike)))
 
 
 def about_equal(advice: Advice, option: Option) -> bool:
+    """Return whether an option is so near the best that a page should call them about equal."""
     is_near = advice.exact or advice.value - option.value < _CLOSE_ESTIMATE
     return is_near and not is_surely_worse(advice, option)
-
-
-def value_words(value: float, position: Position, *, exact: bool = True) -> Words:
-    if not exact and 0 < min(value, 1 - value) < 0.01:
-        return _("{chance} (estimate)", chance=Percent(value, 0))
-    if not exact:
-        return _("about {chance}", chance=Percent(value, 0, marked=False))
-    game = position.game
-    return Percent(value) if game.is_chance(position.goal) else game.amount(value)
 
 
 def solver_for(position: Position) -> Solver[Any]:
@@ -231,12 +264,13 @@ def solver_for(position: Position) -> Solver[Any]:
 
 @lru_cache(maxsize=256)
 def advice_from(position: Position, estimate: Solver[Any] | None) -> Advice:
-    """By one of a position's estimates, if it has any."""
+    """Return the advice of a given estimate, or with None that of the game's own solver."""
     player = position.chooser
-    seats = [position.seat_of(index) for index in range(position.players) if position.goal == WIN]
+    has_chances = position.goal == WIN
+    seats = [position.seat_of(index) for index in range(position.players)] if has_chances else []
     if position.over:
-        final = tuple(final_worth(position, seat) for seat in seats)
-        return Advice(position, player, final_worth(position, player), final or None, True, ())
+        chances = tuple(final_worth(position, seat) for seat in seats)
+        return Advice(position, player, final_worth(position, player), chances or None, True, ())
     solver = estimate or solver_for(position)
     steps = {ROLL: Transition(position)} if position.dice_to_throw else position.choices()
     values = {move: solver.worth_after(step, player) for move, step in steps.items()}
@@ -249,27 +283,70 @@ def advice_from(position: Position, estimate: Solver[Any] | None) -> Advice:
 
 
 def advise(position: str | Position) -> Advice:
-    """Every option at a position (or its notation), best first."""
+    """Work out what every legal move is worth, under the position's goal.
+
+    Args:
+        position: A position, or its notation.
+
+    Returns:
+        An `Advice`, whose `options` are best first. Its `exact` is False where the chance to win
+        can only be estimated.
+
+    Raises:
+        ValueError: If the notation is bad.
+
+    Example:
+        >>> advice = advise("game=tasban&held=555&left=2&goal=alike:4")
+        >>> [(option.move.id, option.fraction) for option in advice.options]
+        [('roll', Fraction(11, 36)), ('fire', Fraction(0, 1))]
+    """
     here = games.position(position)
     search = here.game.deepening(here)
-    return advice_from(here, search and search.solver)
+    return advice_from(here, search.solver if search else None)
 
 
 def quick_advice(position: Position) -> Advice:
-    """Without any search beyond this turn."""
+    """Return advice that takes no search beyond this turn. Exact values are the same."""
     search = position.game.deepening(position)
-    return advice_from(position, search and search.quick)
+    return advice_from(position, search.quick if search else None)
 
 
 @dataclass(frozen=True)
 class Simulation:
+    """What `simulate` returns.
+
+    Attributes:
+        turns: How many turns were played.
+        counts: How many of them ended in each way, by the ending's id.
+
+    Example:
+        >>> simulate("game=tasban&held=555&left=2&goal=alike:3", turns=10)
+        Simulation(turns=10, counts=Counter({'fire:3': 10}))
+    """
+
     turns: int
     counts: Mapping[str, int]
-    """How many turns ended in each way, by id."""
 
 
 def simulate(position: str | Position, turns: int = 10_000, seed: int | None = None) -> Simulation:
-    """Play the rest of a turn many times, always taking the first option."""
+    """Play the rest of a turn many times, always taking the best option.
+
+    Args:
+        position: A position, or its notation.
+        turns: How many times to play, up to 100 million.
+        seed: The same seed gives the same counts. With None, they differ each time.
+
+    Returns:
+        A `Simulation`, whose `counts` say how often the turn ended in each way.
+
+    Raises:
+        ValueError: If the notation is bad, `turns` is out of range, or the game is over.
+
+    Example:
+        >>> counts = simulate("game=heckmeck", turns=1000, seed=1).counts
+        >>> sum(counts.values()), "bust" in counts
+        (1000, True)
+    """
     if not isinstance(turns, int | np.integer) or not 0 <= turns <= MOST_TURNS:
         raise InputError(_("turns: use a whole number from 0 to {most}.", most=MOST_TURNS))
     options = advise(position).options

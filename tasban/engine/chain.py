@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Set
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
 from math import lcm
 from typing import Any
 
@@ -14,7 +13,8 @@ from tasban.engine.looping import Looping
 from tasban.engine.position import Ending, Transition
 from tasban.engine.solver import Fork, Solver
 
-_BATCH, _MOST_CASES = 100_000, 2**40
+_BATCH = 100_000
+_MOST_CASES = 2**40
 
 
 def _total(fork: Fork) -> int:
@@ -22,6 +22,8 @@ def _total(fork: Fork) -> int:
 
 
 class Chain:
+    """A Markov chain from one step on. Its nodes are throws to come, and it stops at endings."""
+
     def __init__(self, solver: Solver[Any], step: Transition, seat: int) -> None:
         self._solver, self._seat = solver, seat
         self._start = self._node(step)
@@ -35,7 +37,9 @@ class Chain:
 
     def _visit(self) -> None:
         """List every throw after all those that it leads to, as far as loops allow."""
-        waiting, begun = [self._start], dict[Hashable, Fork]()
+        # This is a depth-first search. A throw stays in `begun` while its sequels are visited.
+        waiting = [self._start]
+        begun: dict[Hashable, Fork] = {}
         while waiting:
             node = waiting[-1]
             if node in begun or node in self._forks or isinstance(node, Ending):
@@ -52,11 +56,13 @@ class Chain:
         """The chance of each ending: a fraction, or a converged float if the turn can loop."""
         if self._loops:
             return self._looping.endings()
-        # Whole numbers flow down the chain, and divide last.
-        below: dict[Hashable, int] = {}
+        # Fractions are slow, so whole numbers flow down the chain, and are divided last. A node's
+        # denominator is a number of cases that every throw from there on divides evenly.
+        denominators: dict[Hashable, int] = {}
         for node, fork in self._forks.items():
-            below[node] = lcm(*[below.get(later, 1) for _ways, later in fork]) * _total(fork)
-        whole = below.get(self._start, 1)
+            onward = lcm(*[denominators.get(later, 1) for _ways, later in fork])
+            denominators[node] = onward * _total(fork)
+        whole = denominators.get(self._start, 1)
         flow: Counter[Hashable] = Counter({self._start: whole})
         for node, fork in reversed(self._forks.items()):
             share = flow.pop(node) // _total(fork)
@@ -69,7 +75,7 @@ class Chain:
         return Looping(self._forks, self._start)
 
     def leading_to(self, wanted: Set[Ending]) -> Callable[[Transition], float]:
-        """The chance of some endings, from any step on the way."""
+        """Return a function from any step on the way to its chance of one of some endings."""
         chances: dict[Hashable, float] = dict.fromkeys(wanted, 1.0)
         if self._loops:
             chances |= self._looping.leading_to(wanted)
@@ -85,18 +91,19 @@ class Chain:
         totals = [*map(_total, self._forks.values())]
         cases = min(lcm(*totals), _MOST_CASES)
         # Throw n owns the cases from n × cases on, so one search serves every turn at once.
-        links = [
-            (n * cases + so_far * cases // total, index[later])
-            for n, (fork, total) in enumerate(zip(self._forks.values(), totals, strict=True))
-            for so_far, (_ways, later) in zip(accumulate(w for w, _l in fork), fork, strict=True)
-        ]
+        links = []
+        for n, (fork, total) in enumerate(zip(self._forks.values(), totals, strict=True)):
+            ways_so_far = 0
+            for ways, later in fork:
+                ways_so_far += ways
+                links.append((n * cases + ways_so_far * cases // total, index[later]))
         bounds, leads_to = np.array(links, dtype=np.int64).reshape(-1, 2).T.copy()
         counts = np.zeros(len(index), dtype=np.int64)
         for done in range(0, turns, _BATCH):
             at = np.full(min(_BATCH, turns - done), index[self._start], dtype=np.int64)
             while len(at):
                 counts += np.bincount(at.astype(np.intp), minlength=len(index))
-                at = at[at < throws]
+                at = at[at < throws]  # The other turns have ended.
                 drawn = at * cases + rng.integers(cases, size=len(at), dtype=np.int64)
                 at = leads_to[np.searchsorted(bounds, drawn, side="right")]
         return Counter(dict(zip(endings, counts[throws:].tolist(), strict=True)))

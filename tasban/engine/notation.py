@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from dataclasses import fields as dataclass_fields
 from urllib.parse import parse_qsl
 
-from tasban.engine.position import Goal, P, Position
+from tasban.engine.position import Goal
 from tasban.text import InputError, Listing, Words, _, normalise, quoted
 
 MAX_LENGTH = 2000
@@ -19,6 +18,7 @@ class Switch:
     other: str
     """The other reading as notation, such as "bust=keep"."""
     default: str
+    """Our reading, as the value of the same field."""
     question: Words
     default_words: Words
     other_words: Words
@@ -33,6 +33,7 @@ class Switch:
 
 
 def refuse(name: str, reason: Words) -> InputError:
+    """Return the error for a bad field, for the caller to raise."""
     return InputError(_("{field}: {reason}", field=name, reason=reason))
 
 
@@ -43,7 +44,7 @@ def refuse_value(name: str, value: str, allowed: Words) -> InputError:
 
 
 def split_query(notation: str) -> list[tuple[str, str]]:
-    """The tidied names and values of a query string, or of a whole link's."""
+    """Return the normalised names and values in a query string, or in a whole link."""
     if len(notation) > MAX_LENGTH:
         raise InputError(
             _(
@@ -77,72 +78,38 @@ class Fields(dict[str, str]):
                 raise refuse(quoted(name), _("no such field; use {allowed}.", allowed=allowed))
 
     def forbid(self, names: Iterable[str], reason: Words) -> None:
+        """Refuse any of these fields that is given."""
         for name in names:
             if name in self:
                 raise refuse(name, reason)
 
     def choice(self, name: str, allowed: Sequence[str], default: str = "") -> str:
+        """Read a field that holds one of some words."""
         if name in self and self[name] not in allowed:
             raise refuse_value(name, self[name], Listing(allowed, either=True))
         return self.get(name, default)
 
     def number(self, name: str, low: int, high: int, default: int) -> int:
+        """Read a field that holds a whole number from `low` to `high`."""
         value = self.get(name, str(default))
         if not re.fullmatch("[0-9]{1,3}", value) or not low <= int(value) <= high:
             raise refuse_value(name, value, _("a number from {low} to {high}", low=low, high=high))
         return int(value)
 
     def goal(self, kinds: Mapping[str, range | None]) -> Goal:
-        """The goal, where the first kind is the default and a range holds a kind's numbers."""
+        """Read the goal. `kinds` gives each kind's numbers, and its first is the default."""
         value = self.get("goal", next(iter(kinds)))
         for kind, numbers in kinds.items():
-            for goal in [Goal(kind, n) for n in numbers] if numbers else [Goal(kind)]:
-                if str(goal) == value:
+            for number in numbers or [None]:
+                if str(goal := Goal(kind, number)) == value:
                     return goal
         allowed = [f"{kind}:{ns[0]}…{ns[-1]}" if ns else kind for kind, ns in kinds.items()]
         raise refuse_value("goal", value, Listing(allowed, either=True))
 
     def switched(self, switches: Iterable[Switch]) -> frozenset[str]:
+        """Read the rule switches, and return those that are not at their default."""
         return frozenset(
             switch.other
             for switch in switches
             if self.choice(switch.name, [switch.default, switch.other_value]) == switch.other_value
         )
-
-
-def own_fields(position: Position) -> list[str]:
-    shared = {field.name for field in dataclass_fields(Position)}
-    return [field.name for field in dataclass_fields(position) if field.name not in shared]
-
-
-def _plainly(value: object) -> str:
-    if isinstance(value, tuple):
-        return ".".join(map(_plainly, value)) or "none"
-    return str(value).lower()
-
-
-def write_plainly(start: P, position: P) -> dict[str, str]:
-    """For a game with no notation of its own: each field that differs from the start."""
-    changed = (n for n in own_fields(start) if getattr(position, n) != getattr(start, n))
-    return {name: _plainly(getattr(position, name)) for name in changed}
-
-
-def read_plainly(start: P, fields: Fields) -> P:
-    """Such a field is a whole number, a tuple of them, a truth value or a lower-case word."""
-
-    def number(name: str, typed: str) -> int:
-        if not re.fullmatch("-?[0-9]{1,9}", typed):
-            raise refuse_value(name, typed, _("whole numbers"))
-        return int(typed)
-
-    def read(name: str, typed: str) -> object:
-        match getattr(start, name):
-            case bool():
-                return fields.choice(name, ["true", "false"]) == "true"
-            case int():
-                return number(name, typed)
-            case tuple():
-                return tuple(number(name, part) for part in typed.split(".") if part != "none")
-        return typed
-
-    return start.but(**{n: read(n, fields[n]) for n in own_fields(start) if n in fields})

@@ -9,19 +9,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, Type
 
 from tasban import dice
 from tasban.dice import Cup, Throw
+from tasban.engine.registry import load_game
 from tasban.text import InputError, Listing, Words, _, n_, quoted
 
 if TYPE_CHECKING:
     from tasban.engine.game import Game
 
 Tone = Literal["harm", "loss", "none", "gain1", "gain2", "gain3", "gain4", "special"]
-
-
-GAMES: dict[str, "Game[Any]"] = {}
-"""Every game by name. `tasban.engine.games` fills it from its folders."""
+"""How good an event is. Pages choose its colour by that."""
 
 Names = Callable[[int], Words]
-"""What to call each seat."""
+"""A function that says what to call the player in each seat."""
 
 P = TypeVar("P", bound="Position")
 
@@ -34,6 +32,7 @@ class Named(Words):
     words: Words = field(compare=False)
 
     def text(self, lang: str = "en") -> str:
+        """Return the name in English ("en") or in Persian ("fa")."""
         return self.words.text(lang)
 
     def __repr__(self) -> str:
@@ -42,19 +41,39 @@ class Named(Words):
 
 @dataclass(frozen=True, repr=False)
 class Move(Named):
+    """Something that a player can choose. Moves with the same id are equal.
+
+    Attributes:
+        id: Its name for programs, which `Position.play` takes too.
+        words: Its name for people. `str(move)` is English, and `move.text("fa")` Persian.
+        family: What it shares with moves that differ only in a detail, such as a cannon's number.
+            Pages show one move of each family.
+        alias: Another id that people type for it.
+        naming: If it speaks of a player, a function that words it with the players' own names.
+        rolls: Whether to choose it is to throw dice.
+        keeps: The dice that it keeps, in a game where a player picks them one by one.
+
+    Example:
+        >>> import tasban
+        >>> fire, roll = tasban.position("game=tasban&held=555&left=2").moves
+        >>> roll.id, str(roll), roll.rolls
+        ('roll', 'Roll again', True)
+    """
+
     family: str | None = field(default=None, compare=False)
-    """Shared by moves that differ in a detail, such as a cannon's number; pages show one."""
     alias: str | None = field(default=None, compare=False)
-    """Another id that people type for it."""
     naming: Callable[[Names], Words] | None = field(default=None, compare=False)
-    """For a move that speaks of a player."""
     rolls: bool = field(default=False, compare=False)
-    """Whether to choose it is to throw dice."""
     keeps: Throw | None = field(default=None, compare=False)
-    """The dice that it keeps, where a player picks them one by one."""
 
     def told(self, names: Names) -> Words:
+        """Return the move's words, in which any player is called what `names` says."""
         return self.naming(names) if self.naming else self.words
+
+    def is_meant_by(self, choice: object) -> bool:
+        """Return whether a user's choice is this move, its id or its alias."""
+        wanted = choice.id if isinstance(choice, Move) else choice
+        return wanted is not None and wanted in (self.id, self.alias)
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,7 +84,7 @@ class Event(Named):
     order: float = field(compare=False)
     """Where it stands in a chart, worst first."""
     short: Words | None = field(default=None, compare=False)
-    """For a label, if its words are long."""
+    """A shorter name for a chart's label, if its words are long."""
 
 
 ROLL = Move("roll", _("Roll the dice"), rolls=True)
@@ -73,6 +92,8 @@ ROLL_AGAIN = Move("roll", _("Roll again"), rolls=True)
 
 
 class Goal(NamedTuple):
+    """What the player is after, such as "win", or "alike" with the number 4."""
+
     kind: str
     number: int | None = None
 
@@ -114,22 +135,42 @@ class Played(NamedTuple):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Position(ABC):
+    """One moment of a game: a player is to decide, dice are in the air, or the game is over.
+
+    A position never changes, and `play` and `roll` return new ones. `str()` gives its notation,
+    and in a notebook it draws itself.
+
+    Attributes:
+        goal: What values are measured by.
+        seat: The mover's seat, from 1. Players are listed from the mover, clockwise.
+        switched: The rule switches that are not at their default, such as "bust=keep".
+
+    Example:
+        >>> import tasban
+        >>> here = tasban.position("game=tasban&held=555&left=2")
+        >>> here.decider, here.moves
+        (1, (<Move fire>, <Move roll>))
+        >>> here.play("roll").play([5, 1])
+        tasban.position('game=tasban&held=5555&left=1')
+    """
+
     game_name: ClassVar[str]
 
     goal: Goal
     seat: int = 1
-    """The mover's seat, from 1. Players are listed from the mover, clockwise."""
     switched: frozenset[str] = frozenset()
-    """The rule switches that are not at their default, such as "bust=keep"."""
+
+    # Each game's rules fill in these five.
 
     @property
     @abstractmethod
-    def players(self) -> int: ...
+    def players(self) -> int:
+        """How many seats the table has."""
 
     @property
     @abstractmethod
     def winners(self) -> tuple[int, ...] | None:
-        """The winner's seat, no seat for a draw, or None while the game goes on."""
+        """A tuple of the winner's seat, an empty one for a draw, or None while play goes on."""
 
     @property
     @abstractmethod
@@ -138,11 +179,11 @@ class Position(ABC):
 
     @abstractmethod
     def choices(self) -> dict[Move, Transition]:
-        """Every legal move, and where it leads."""
+        """Return every legal move, and where it leads."""
 
     @abstractmethod
     def land(self, throw: Throw) -> Transition:
-        """Where a throw leads."""
+        """Return where a throw leads. Unlike `play`, this does not check the throw."""
 
     @property
     def chooser(self) -> int:
@@ -161,6 +202,7 @@ class Position(ABC):
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return self.winners is not None
 
     @property
@@ -170,6 +212,7 @@ class Position(ABC):
 
     @property
     def moves(self) -> tuple[Move, ...]:
+        """The legal moves. There are none while dice are in the air."""
         return tuple(self.choices())
 
     @property
@@ -183,35 +226,36 @@ class Position(ABC):
         return self.cup.throws if self.dice_to_throw else ()
 
     def seat_of(self, index: int) -> int:
-        """The seat of the player listed at an index, the mover's being 0."""
+        """Return the seat of the player listed at an index. The mover is at index 0."""
         return (self.seat - 1 + index) % self.players + 1
 
     def index_of(self, seat: int) -> int:
+        """Return the index at which a seat's player is listed. The mover is at index 0."""
         return (seat - self.seat) % self.players
 
     def follow(self, action: Move | str | Iterable[int]) -> Played:
-        """A move, or a throw by its faces' numbers, checked and made."""
+        """Check and make a move, or a throw given by its faces' numbers. Return its record."""
         if self.over:
             raise InputError(_("The game is over."))
         if self.dice_to_throw:
             throw = self._checked_throw(action)
             return Played(self, throw, self.land(throw))
-        wanted = action.id if isinstance(action, Move) else action
         choices = self.choices()
         for move, step in choices.items():
-            if wanted is not None and wanted in (move.id, move.alias):
+            if move.is_meant_by(action):
                 return Played(self, move, step)
         allowed = Listing([move.id for move in choices], either=True)
         raise InputError(
             _(
                 "{move} is not a legal move here; play {allowed}.",
-                move=quoted(wanted),
+                move=quoted(action.id if isinstance(action, Move) else action),
                 allowed=allowed,
             )
         )
 
     def _checked_throw(self, action: object) -> Throw:
-        cup, faces = self.cup, list(action) if isinstance(action, Iterable) else []
+        cup = self.cup
+        faces = list(action) if isinstance(action, Iterable) else []
         if len(faces) == cup.dice and all(face in cup.faces for face in faces):
             throw = cup.arranged(map(int, faces))
             if cup.is_ordinary or throw in cup.places:
@@ -236,35 +280,52 @@ class Position(ABC):
         )
 
     def understood(self, action: Any) -> Any:
-        """What a program gives for a move or a throw, as `follow` takes it."""
+        """Translate a move or a throw from a user's own faces into what `follow` takes."""
         return action
 
     def step(self, action: Move | str | Iterable[Any]) -> Transition:
-        """Like `play`, but it also tells whether the turn ended, and how."""
+        """Do as `play` does, but return the new position together with the turn's ending."""
         return self.follow(self.understood(action)).step
 
     def play(self, action: Move | str | Iterable[Any]) -> "Position":
-        """The position after a move, a move's id, or a throw."""
+        """Return the position after a move or a throw.
+
+        Args:
+            action: Where a player decides, a `Move` or its id. Where dice are in the air, the
+                faces that they show, with 6 for Heckmeck's worm.
+
+        Raises:
+            ValueError: If that is not legal here. The message says what is.
+        """
         return self.step(action).position
 
     def random_throw(self, rng: random.Random) -> Throw:
+        """Throw the dice that are in the air, and return their faces."""
         if self.decider is not None:
             raise InputError(_("A player decides here, not the dice: play a move."))
         return self.cup.roll(rng)
 
     def roll(self, rng: random.Random) -> "Position":
-        """The position after a random throw."""
+        """Return the position after a random throw.
+
+        Args:
+            rng: The source of chance, such as `random.Random(1)`.
+
+        Raises:
+            ValueError: If no dice are in the air.
+        """
         return self.follow(self.random_throw(rng)).step.position
 
     def but(self, **changes: object) -> Self:
-        """A copy with some fields changed: `dataclasses.replace`, at a third of the cost."""
+        """Return an unchecked copy with some fields changed, faster than `dataclasses.replace`."""
         copy = object.__new__(type(self))
         vars(copy).update(vars(self), **changes)
         return copy
 
     @property
     def game(self) -> "Game[Any]":
-        return GAMES[self.game_name]
+        """The game that this is a position of."""
+        return load_game(self.game_name)
 
     def __str__(self) -> str:
         return self.game.write(self)
@@ -273,4 +334,6 @@ class Position(ABC):
         return f"tasban.position({str(self)!r})"
 
     def _repr_html_(self) -> str:
-        return self.game.picture(self).html()
+        from tasban.ui.value_html import position_html  # The engine itself needs no drawing.
+
+        return position_html(self)

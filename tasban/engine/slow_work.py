@@ -1,31 +1,43 @@
-"""Slow work, for a host that has many visitors: done once, and if it can be, somewhere else."""
+"""Slow work, for a host that has many visitors: done once, and where the host wants it done."""
 
 import operator
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from threading import RLock
-from typing import Any, TypeVar, cast
+from threading import Lock, RLock
+from typing import Any, Generic, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
 Worker = Callable[..., Any]
-"""Calls a function with some arguments."""
-_worker: Worker = operator.call
+"""Calls a function with some arguments, and returns its result.
+
+A host's worker may do that in another process, so the function must change nothing.
+"""
+IN_THIS_THREAD: Worker = operator.call
 
 
-def use_worker(worker: Worker) -> None:
-    global _worker
-    _worker = worker
+class SlowResult(Generic[T]):
+    """The result of one call. The first thread to ask has it worked out, and the others wait."""
 
+    def __init__(self, work: Callable[..., T], *arguments: object) -> None:
+        self._work, self._arguments = work, arguments
+        self._result: T | None = None
+        self._lock = Lock()
 
-def in_worker(work: Callable[..., T], *arguments: object) -> T:
-    """It may run in another process, so it must change nothing, and only give its result."""
-    return cast(T, _worker(work, *arguments))
+    def get(self, worker: Worker = IN_THIS_THREAD) -> T:
+        if self._result is None:
+            with self._lock:
+                if self._result is None:
+                    self._result = worker(self._work, *self._arguments)
+        return self._result
 
 
 def one_at_a_time(maxsize: int) -> Callable[[F], F]:
-    """Like `lru_cache`, which would let each thread that comes too early do the work again."""
+    """Cache a function's results, and let only one thread at a time work out a new one.
+
+    A plain `lru_cache` would let each thread that comes too early do the work again.
+    """
 
     def decorate(work: F) -> F:
         lock, once = RLock(), lru_cache(maxsize)(work)

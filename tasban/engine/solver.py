@@ -7,15 +7,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, cast
 
-from tasban.dice import FACES, SortedThrow, sort_throws
+from tasban.dice import FACES, SortedThrow
 from tasban.engine.position import WIN, Ending, Event, Move, P, Position, Transition
-from tasban.text import InputError, Listing, Words, _
+from tasban.text import Words
 
 TIE = 1e-12
 """Values this close differ by rounding alone."""
 
 Fork = Sequence[tuple[int, Hashable]]
-"""A throw under best play: the ways to each `Ending`, and to each later throw."""
+"""Where one throw leads under best play: pairs of ways and an `Ending` or a later throw."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Branch:
     event: Event
     words: Words
     throws: Mapping[SortedThrow, int]
+    """Each throw, with the number of ways in which it can fall."""
     face: int = 0
     """The face that counts in all of them, if one does."""
     cases: int | None = None
@@ -40,6 +41,7 @@ class Branch:
 
     @cached_property
     def example(self) -> SortedThrow:
+        """The likeliest of the throws."""
         return max(self.throws, key=self.throws.__getitem__)
 
 
@@ -52,11 +54,13 @@ class Path(NamedTuple):
 
 
 def ranked(values: Mapping[Move, float]) -> list[Move]:
-    """Moves best first; equal ones by id."""
+    """Return moves best first. Those within `TIE` of each other are equal, and go by id."""
     levels: dict[Move, float] = {}
     level = float("inf")
     for move in sorted(values, key=values.__getitem__, reverse=True):
-        level = levels[move] = level if level - values[move] <= TIE else values[move]
+        if level - values[move] > TIE:
+            level = values[move]
+        levels[move] = level
     return sorted(levels, key=lambda move: (-levels[move], move.id))
 
 
@@ -69,29 +73,34 @@ class Solver(ABC, Generic[P]):
 
     @abstractmethod
     def worth(self, position: P, seat: int) -> float:
-        """What a position is worth to a seat. A one-turn goal is the mover's, whoever asks."""
+        """Return a position's value to a seat. A one-turn goal is the mover's, whoever asks."""
 
     @abstractmethod
     def branches(self, position: P) -> Sequence[Branch]:
-        """What the dice in the air can bring."""
+        """Sort the throws of the dice in the air by what they bring."""
 
     def worth_after(self, step: Transition, seat: int) -> float:
+        """Return a seat's value after a move or a throw, which may have ended the turn."""
         if step.ending and step.position.goal != WIN:
             return float(step.ending.score)
         return self.worth(cast(P, step.position), seat)
 
     def values(self, position: P) -> dict[Move, float]:
-        """What each move is worth to the seat that decides."""
+        """Return what each move is worth to the seat that decides."""
         seat = position.chooser
         return {move: self.worth_after(step, seat) for move, step in position.choices().items()}
 
     def ranking(self, position: P, values: Mapping[Move, float]) -> list[Move]:
+        """Return a position's moves best first. A solver may break ties in its own way."""
         return ranked(values)
 
     def fraction(
         self, step: Transition, seat: int, endings: Callable[[], Mapping[Ending, Fraction]]
     ) -> Fraction | None:
-        """A step's exact worth, if it has one."""
+        """Return a step's value as an exact fraction, or None if it has none.
+
+        `endings` counts the chance of each ending after the step, and is called only if needed.
+        """
         if step.position.goal == WIN:
             return None
         return sum((end.score * chance for end, chance in endings().items()), Fraction())
@@ -106,7 +115,7 @@ class Solver(ABC, Generic[P]):
         return self.best_of(position.choices(), position.chooser)
 
     def look_ahead(self, position: P, seat: int) -> float:
-        """A position's worth by the rules, from the worth of what follows it."""
+        """Work out a position's value by the rules, from the values of what follows it."""
         if not position.dice_to_throw:
             return self.worth_after(self.best_step(position), seat)
         weighted = sum(
@@ -125,37 +134,15 @@ class Solver(ABC, Generic[P]):
         return ending._replace(worth=self.worth_after(step, seat))
 
     def node(self, position: P) -> Hashable:
-        """What stands for a throw in `fork`. A solver with many throws uses something lighter."""
+        """Return what stands for a position in `fork`. A solver may use something lighter."""
         return position
 
     def fork(self, node: Any, seat: int) -> Fork:
-        return [(b.ways, self.play_on(node.land(b.example), seat)) for b in self.branches(node)]
-
-
-class RulesSolver(Solver[P]):
-    """Any game's turn, by following its rules through every throw. It is exact, and slow."""
-
-    def __init__(self) -> None:
-        self._worths: dict[P, float] = {}
-
-    def worth(self, position: P, seat: int) -> float:
-        if position not in self._worths:
-            try:
-                self._worths[position] = self.look_ahead(position, seat)
-            except RecursionError:
-                raise InputError(_("This turn is too long to work out.")) from None
-        return self._worths[position]
-
-    def branches(self, position: P) -> Sequence[Branch]:
-        branches = []
-        for n, (after, pile) in enumerate(
-            sort_throws(position.dice_to_throw, position.land).items()
-        ):
-            example = next(iter(pile))
-            thrown = Event("".join(map(str, example)), Listing(example), "gain2", n)
-            event = after.ending.event if after.ending else thrown
-            branches.append(Branch(event, event, pile))
-        return in_chart_order(branches)
+        """Return where the throw at a node leads under best play."""
+        return [
+            (branch.ways, self.play_on(node.land(branch.example), seat))
+            for branch in self.branches(node)
+        ]
 
 
 def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:
@@ -163,7 +150,7 @@ def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:
 
 
 def final_worth(position: Position, seat: int) -> float:
-    """What a finished game is worth. A draw is shared, so that chances still add up to 1."""
+    """Return a finished game's value to a seat. A draw is shared, so chances add up to 1."""
     if position.goal != WIN:
         return float(position.final_score)
     return float(seat in position.winners) if position.winners else 1 / position.players

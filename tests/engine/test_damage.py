@@ -10,6 +10,7 @@ from widgets import html, press, text
 
 import tasban
 from tasban.engine.position import Played
+from tasban.engine.tasban.damage import what_was_hit
 
 DEFENDED = "game=tasban&ships=8.12345.2.4,8.12345.1.2&held=5555&left=1"
 
@@ -52,7 +53,7 @@ def test_the_pieces_named_are_those_that_the_ship_lost(switched):
             action = rng.choice(at.moves) if at.moves else (rng.randint(1, 6),)
             path.append(Played(at, action, at.step(action)))
             at = path[-1].step.position
-        named = Counter(filter(None, start.game.told_ending(path).id.split(":")[2].split(".")))
+        named = Counter(filter(None, what_was_hit(path).id.split(":")[2].split(".")))
         lost = Counter(start.ships[1].pieces) - Counter(at.ships[at.index_of(2)].pieces)
         defences = Counter(sail=sum(isinstance(played.action, tuple) for played in path))
         assert named + defences == lost or (at.over and named["hull"] == 2)

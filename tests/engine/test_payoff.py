@@ -9,9 +9,10 @@ from playing import switches, tables, wander
 import tasban
 from tasban.engine.advice import distinct, solver_for
 from tasban.engine.games import GAMES
-from tasban.engine.payoff import Comparison, payoff, turning_point
+from tasban.engine.payoff import Comparison, payoff
 from tasban.ui.markup import el
 from tasban.ui.parts.verdict import headline
+from tasban.ui.wording.payoff import reason, turning_point
 
 GOALS = {
     "tasban": ["win", "alike:3", "alike:5"],
@@ -31,7 +32,7 @@ def decisions(game, goal, switched, count=14):
 
 def told(notation, move=""):
     advice = tasban.advise(notation)
-    sentence = payoff(advice, move).sentence(advice.position.game.seat_name)
+    sentence = reason(payoff(advice, move), advice.position.game.seat_name)
     return el("p", sentence).text().replace("\u00a0", " ")
 
 
@@ -117,7 +118,7 @@ def test_a_turning_point_is_one_change_away_and_turns_the_decision(game):
     found = 0
     for position in decisions(game, GOALS[game][0], "", count=120):
         advice = tasban.advise(position)
-        if turn := turning_point(advice):
+        if turn := turning_point(advice, tasban.advise):
             found += 1
             there = tasban.advise(turn[0].position)
             assert distinct(there)[0].move == distinct(advice)[1].move == turn[1].move

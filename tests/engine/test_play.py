@@ -25,6 +25,7 @@ from tasban.engine.play.bots import Rule, best
 from tasban.engine.play.match import Match, Player, keyed_throw
 from tasban.engine.play.review import review
 from tasban.engine.play.scoring import StrategyScore
+from tasban.ui.wording.review import grade_name
 
 SHORT = "game=tasban&ships=3.15.1,2.234.2"
 
@@ -114,7 +115,7 @@ def test_a_slip_is_graded_by_what_was_known_and_not_by_the_result():
         b"5555\nfire\nhit:hull.hull"
     )
     (slip,) = (slip.mistake for slip in review(lucky).slips)
-    assert (slip.chosen.move.id, slip.better.move.id, str(slip.grade)) == (
+    assert (slip.chosen.move.id, slip.better.move.id, str(grade_name(slip))) == (
         "roll",
         "fire",
         "Worth a second look",

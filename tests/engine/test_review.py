@@ -10,6 +10,7 @@ from tasban.engine.play.match import Match, Player
 from tasban.engine.play.mistakes import mistake
 from tasban.engine.play.review import Reviewer, review
 from tasban.ui.parts import verdict
+from tasban.ui.wording.review import grade_name, habit_sentence, review_verdict
 
 HEAD = "tasban record 1\nstart: game=heckmeck"
 
@@ -44,20 +45,26 @@ def judged(notation, move):
 def test_bad_play_is_told_by_its_habits_and_good_play_is_praised():
     match = game(timid, advised)
     found = review(match)
-    stopping, keeping = sorted(found.habits(1), key=lambda h: "Stopped" not in h.told.text())
-    assert stopping.told.text().startswith(f"Stopped early: {len(stopping.slips)} times. Together")
-    assert keeping.told.text().startswith("Kept the wrong dice")
+    stopping, keeping = sorted(
+        found.habits(1), key=lambda h: "Stopped" not in habit_sentence(h).text()
+    )
+    assert (
+        habit_sentence(stopping)
+        .text()
+        .startswith(f"Stopped early: {len(stopping.slips)} times. Together")
+    )
+    assert habit_sentence(keeping).text().startswith("Kept the wrong dice")
     assert stopping.cost + keeping.cost > -0.9 * found.accounts[0].own > 0.3
-    assert "Well played" not in found.verdict(1).text()
+    assert "Well played" not in review_verdict(found, 1).text()
     assert not found.habits(2)
-    assert found.verdict(2).text().endswith("decisions gave nothing away. Well played!")
+    assert review_verdict(found, 2).text().endswith("decisions gave nothing away. Well played!")
     for a in found.accounts:
         assert a.start + a.luck + a.own + a.rivals + a.drift == pytest.approx(a.end)
 
 
 @pytest.mark.parametrize(("actions", "told"), [(0, "no decision to review"), (3, "too few")])
 def test_an_empty_game_earns_no_praise(actions, told):
-    assert told in review(game(advised, advised, most=actions)).verdict(1).text()
+    assert told in review_verdict(review(game(advised, advised, most=actions)), 1).text()
 
 
 def test_a_single_slip_is_not_called_the_worst():
@@ -71,7 +78,7 @@ def test_a_single_slip_is_not_called_the_worst():
 def test_a_certain_bust_is_named_even_where_little_is_left_to_lose():
     found = judged("game=heckmeck&goal=win&stacks=none,36.35.34.33.32&kept=WW", "stop")
     assert found.cost < 0.01
-    assert str(found.grade) == "A small slip"
+    assert str(grade_name(found)) == "A small slip"
 
 
 def test_the_margin_is_for_the_turns_that_end_differently():
@@ -98,7 +105,7 @@ def test_the_page_shows_progress_and_blames_nobody_before_it_is_done():
         assert "<progress" in html(page)
         assert "was better by" not in text(page)
         wake(page)
-    assert review(match).verdict(1).text() in text(page)
+    assert review_verdict(review(match), 1).text() in text(page)
     assert html(page).count('class="tb-payoff"') == 2
     assert html(page).count("tb-timeline") == 2
 

@@ -1,39 +1,44 @@
-"""What a user's game gives the rest of the package."""
+"""A user's game as a `Game`, made from the graph of its states and their values."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import Any, cast
 
-from tasban.dice import FACES, Throw
+from tasban.dice import Throw
 from tasban.engine.custom import notation
 from tasban.engine.custom.graph import Graph
 from tasban.engine.custom.position import OwnPosition
 from tasban.engine.custom.solver import OwnSolver
 from tasban.engine.custom.values import Values
-from tasban.engine.custom.words import OwnWords, parts
-from tasban.engine.game import Dial, Dice, Game, Setting
+from tasban.engine.custom.words import Draw, OwnWords, parts
+from tasban.engine.dice_in_text import DiceInText
+from tasban.engine.game import Dial, Game
 from tasban.engine.games import read_fields
 from tasban.engine.notation import Fields
-from tasban.engine.position import WIN, Event, Goal, Move, Names
+from tasban.engine.position import Goal, Move
 from tasban.engine.solver import Solver
 from tasban.text import InputError, Listing, Words, _
-from tasban.ui.games.custom import drawing
-from tasban.ui.games.drawing import InlineDice, TapTo, die
-from tasban.ui.markup import Element, el
+from tasban.text.joining import Joined
 
-_BEST_DARING, _MARGIN_A_NOTCH = 5, 0.005
+_DARING_OF_BEST_PLAY = 5
+_LEAN_PER_NOTCH = 0.005
+"""How much each notch of daring favours rolling, as a share of the range of the game's values."""
+_MOST_LISTED = 6
 
 
-def _defined(name: str) -> Game[Any]:
+def _game_named(name: str) -> Game[Any]:
     return read_fields([("game", name)]).game
 
 
 class OwnGame(Game[OwnPosition]):
-    fields, most_blocks = ("play",), 4
-    dials = (Dial(lambda n: _("Daring: {n} of 10. Best play is 5.", n=n), range(11), 1, 9),)
+    fields = ("play",)
+    most_blocks = 4
+    dials = (
+        Dial(
+            lambda n: _("Daring: {n} of 10. Best play is 5.", n=n), range(11), cautious=1, greedy=9
+        ),
+    )
 
     def __init__(
         self,
@@ -41,178 +46,130 @@ class OwnGame(Game[OwnPosition]):
         graph: Graph,
         values: Values,
         words: OwnWords,
-        draw: Callable[[Any], Any] | None,
+        draw: Draw | None,
         state_names: Sequence[str],
     ) -> None:
-        self.name, self.graph, self.words, self.has_rival = name, graph, words, words.has_rival
-        self._draw, self._state_names = draw, state_names
+        """`state_names` are what the rules call a state and its parts: see `words.names_in`."""
+        self.name, self.graph, self.words = name, graph, words
+        self.draw, self.state_names = draw, state_names
+        self.has_rival = words.has_rival
         self.title = words.say(graph.name, graph.name)
+        self.seats = range(2, 3) if self.has_rival else range(1, 2)
         self.goals = {"win" if self.has_rival else "points": None}
         faces = graph.faces.values
         self._symbols = dict(zip(faces, notation.tokens(faces.values(), "f"), strict=True))
         self.symbols = "".join(self._symbols.values())
-        self.moves, self.rolling = cache(self._moves), cache(self._rolling)
-        self.start = cast(
-            OwnPosition, OwnPosition(own=self, goal=self.usual_goal).arrived().position
-        )
+        # Each game has caches of its own, so that they go when it does.
+        self.moves = cache(self._moves)
+        self.rolling = cache(self._rolling_moves)
+        first_node = OwnPosition(own=self, goal=self.usual_goal)
+        self.start = cast(OwnPosition, first_node.arrived().position)
         self._solver = OwnSolver(self, values)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """By its name, as the graph is large. Only a process that has defined it can load it."""
-        return _defined, (self.name,)
+        """Pickle only the name, as the graph is large. Loading needs the game to be defined."""
+        return _game_named, (self.name,)
+
+    # Moves
 
     def _moves(self, names: tuple[Any, ...]) -> tuple[Move, ...]:
-        kept = [self._kept(name) for name in names]
-        ids = [
-            str(name) if dice is None else f"keep:{','.join(map(str, name)) or 'none'}"
-            for name, dice in zip(names, kept, strict=True)
-        ]
+        """Return the moves that the rules give these names to."""
+        kept = [self.as_dice(name) for name in names]
         typed = [
             name if dice is None else f"keep:{''.join(map(self.symbol, dice)) or 'none'}"
             for name, dice in zip(names, kept, strict=True)
         ]
-        return tuple(
-            Move(id_, self._move_words(name, dice), alias=alias, keeps=dice)
-            for name, dice, id_, alias in zip(
-                names, kept, ids, notation.tokens(typed, "m"), strict=True
-            )
-        )
+        return tuple(map(self._move, names, kept, notation.tokens(typed, "m")))
 
-    def _rolling(self, names: tuple[Any, ...]) -> tuple[Move, ...]:
+    def _move(self, name: Any, kept: Throw | None, alias: str) -> Move:
+        if kept is None:
+            words = self.words.move(name) if isinstance(name, str) else self.words.value(name)
+            return Move(str(name), words, alias=alias)
+        if not kept:
+            return Move("keep:none", _("Keep no dice"), alias=alias, keeps=kept)
+        words = _("Keep {dice}", dice=DiceInText(self.words.value(name), self, kept))
+        return Move(f"keep:{','.join(map(str, name))}", words, alias=alias, keeps=kept)
+
+    def _rolling_moves(self, names: tuple[Any, ...]) -> tuple[Move, ...]:
+        """Return the same moves, each marked as one that throws dice."""
         return tuple(replace(move, rolls=True) for move in self.moves(names))
 
-    def _kept(self, name: Any) -> Throw | None:
-        """A tuple of anything but faces is only a name."""
-        numbers = self.graph.faces.numbered(name) if isinstance(name, tuple) else (0,)
+    def as_dice(self, value: object) -> Throw | None:
+        """Return the faces' numbers if a value is a tuple of this game's faces, and else None."""
+        if not isinstance(value, tuple):
+            return None
+        numbers = self.graph.faces.numbered(value)
         return None if 0 in numbers else numbers
 
-    def _move_words(self, name: Any, dice: Throw | None) -> Words:
-        if dice is None:
-            return self.words.move(name) if isinstance(name, str) else self.words.value(name)
-        if not dice:
-            return _("Keep no dice")
-        drawn = InlineDice(self.words.value(name), tuple(map(self.die, dice)))
-        return _("Keep {dice}", dice=drawn)
+    def keeps(self, position: OwnPosition) -> Mapping[Throw, Move]:
+        """Return the moves that keep dice, by those dice, lowest first. The first listed wins."""
+        moves = reversed(position.moves)
+        return {tuple(sorted(move.keeps)): move for move in moves if move.keeps is not None}
 
-    # Notation
+    # Notation and names
 
     def read(self, fields: Fields, /) -> OwnPosition:
         return notation.read(self.start, fields)
 
+    def write_fields(self, position: OwnPosition, /) -> dict[str, str]:
+        return notation.write(position)
+
     def write(self, position: OwnPosition) -> str:
-        return "&".join(f"{key}={text}" for key, text in notation.write(position).items() if text)
+        """The moves and throws imply whose turn it is, so `seat` is written only if it differs."""
+        fields = self.write_fields(position)
+        return "&".join(f"{name}={value}" for name, value in fields.items() if value)
 
     def symbol(self, face: int) -> str:
         return self._symbols[face]
 
     def face_of(self, symbol: str) -> int:
-        return next((face for face, own in self._symbols.items() if own == symbol), 0)
+        return next((face for face, typed in self._symbols.items() if typed == symbol), 0)
 
-    # Values
+    def face_name(self, face: int, /) -> Words:
+        return self.words.value(self.graph.faces.values[face])
+
+    def throws_in_words(self, throws: Sequence[Throw], after: OwnPosition) -> Words:
+        """Name some throws that all lead to `after`. If they are many, name that state instead."""
+        faces = self.graph.faces.values
+        names = [
+            self.words.value(tuple(faces[face] for face in throw))
+            for throw in throws[:_MOST_LISTED]
+        ]
+        is_one_die = len(throws[0]) == 1
+        if len(throws) <= (_MOST_LISTED if is_one_die else _MOST_LISTED // 2):
+            return _("A throw of {faces}", faces=Listing(names, either=True))
+        if is_one_die and throws[-1][0] - throws[0][0] == len(throws) - 1:
+            run = _("{low} to {high}", low=names[0], high=self.face_name(throws[-1][0]))
+            return _("A throw of {faces}", faces=run)
+        if after.since:  # It lies between two states, so it has none to name.
+            return _("A throw like {faces}", faces=names[0])
+        state = parts(after.state, self.state_names)[:_MOST_LISTED]
+        return Listing(self._part_in_words(name, part) for name, part in state)
+
+    def _part_in_words(self, name: str, part: object) -> Words:
+        value = self.words.value(part)
+        return Joined(self.words.field(name), " ", value) if name else Joined(value)
+
+    # Values and tables
+
+    def is_chance(self, goal: Goal) -> bool:
+        return self.words.is_chance
 
     def solver(self, position: OwnPosition) -> Solver[OwnPosition]:
         if position.goal != self.usual_goal:
             raise InputError(_("{game} is a game for one player.", game=self.title))
         return self._solver
 
-    def is_chance(self, goal: Goal) -> bool:
-        return self.words.is_chance
-
-    def amount(self, value: float, /) -> Words:
-        return self.words.amount(value)
+    def new_game(self, position: OwnPosition) -> OwnPosition:
+        return self.start.but(goal=position.goal)
 
     def rolls_on(self, position: OwnPosition, dials: Sequence[int]) -> bool | None:
-        """Best play, leaning to one side wherever it is close."""
+        """The rule of thumb is best play, leaning to one side wherever that is close."""
         values = self._solver.values(position)
-        rolling, others = ([v for m, v in values.items() if m.rolls == r] for r in (True, False))
-        if not (rolling and others) or dials[0] == _BEST_DARING:
+        rolling = [value for move, value in values.items() if move.rolls]
+        others = [value for move, value in values.items() if not move.rolls]
+        notches = dials[0] - _DARING_OF_BEST_PLAY
+        if not rolling or not others or notches == 0:
             return None
         span = 1 if self.has_rival else self.words.scores[-1] - self.words.scores[0]
-        return max(rolling) + (dials[0] - _BEST_DARING) * _MARGIN_A_NOTCH * span > max(others)
-
-    def goal_words(self, goal: Goal) -> Words:
-        usual = _("Reach the goal") if self.words.is_chance else _("Score the most")
-        return self.words.say("goal", super().goal_words(goal) if goal == WIN else usual)
-
-    def together(self, events: Sequence[Event], /) -> Words | None:
-        is_range = len(events) > 1 and not self.words.is_chance
-        return self.words.between(events[0].order, events[-1].order) if is_range else None
-
-    def settings(self, position: OwnPosition) -> list[Setting]:
-        return super().settings(position)[1:] if self.has_rival else []
-
-    # Drawing
-
-    def _dice_in_hand(self, position: OwnPosition) -> tuple[Throw, Any]:
-        """The dice that its moves choose among, and the part of the state that holds them."""
-        kept = [m.keeps for m in self.moves(position.names) if m.keeps] or [position.kept]
-        pool = reduce(or_, map(Counter, kept))
-        before = self.graph.labels[position.last]
-        if not (pool or (position.since and isinstance(before, tuple) and () in before)):
-            return (), None
-        for part in [position.state, *(part for _name, part in parts(position.state))]:
-            if (dice := self._kept(part)) and pool <= Counter(dice):
-                return dice, part
-        return tuple(sorted(pool.elements())), None
-
-    def _counters(self, position: OwnPosition) -> list[tuple[Words, Words]]:
-        _dice, part = self._dice_in_hand(position)
-        shown = () if part is position.state else parts(position.state, self._state_names)
-        return [
-            (self.words.field(name), self._part(value))
-            for name, value in shown[:20]
-            if (part is None or value is not part) and value != ()
-        ]
-
-    def _part(self, value: Any) -> Words:
-        words, dice = self.words.value(value), self._kept(value)
-        is_hand = (
-            dice
-            and len(dice) <= 12
-            and any(() in menu or value in menu for menu in self.graph.menus)
-        )
-        return InlineDice(words, tuple(map(self.die, dice))) if dice and is_hand else words
-
-    def board(self, position: OwnPosition, names: Names, tap: TapTo | None = None, /) -> Element:
-        plain = drawing.counters(self._counters(position))
-        return el("div", drawing.Drawn(self._draw, position.state, plain) if self._draw else plain)
-
-    def dice(self, position: OwnPosition, /) -> list[Dice]:
-        if position.dice_to_throw:
-            return [Dice("held", _("kept"), position.kept), *super().dice(position)]
-        return [Dice("thrown", _("your dice"), self._dice_in_hand(position)[0])]
-
-    def die(self, face: int, role: str = "thrown", /) -> Element:
-        has_pips = face == 0 or face in FACES
-        return die(face, role) if has_pips else drawing.lettered_die(self.face_name(face), role)
-
-    def face_name(self, face: int, /) -> Words:
-        return self.words.value(self.graph.faces.values[face])
-
-    def keeps(self, position: OwnPosition, /) -> Mapping[Throw, Move]:
-        moves = reversed(position.moves)
-        return {tuple(sorted(move.keeps)): move for move in moves if move.keeps is not None}
-
-    def dice_to_tap(self, position: OwnPosition, /) -> Mapping[int, Move]:
-        """Where every move keeps all the dice of one face, one tap is enough."""
-        keeps, hand = self.keeps(position), self._dice_in_hand(position)[0]
-        if all(dice and len(dice) == hand.count(dice[0]) == dice.count(dice[0]) for dice in keeps):
-            return {dice[0]: move for dice, move in keeps.items()}
-        return {}
-
-    def throws_in_words(self, throws: Sequence[Throw], after: OwnPosition) -> Words:
-        """Throws that lead to one place."""
-        values = self.graph.faces.values
-        each = [self.words.value(tuple(values[face] for face in throw)) for throw in throws[:6]]
-        if len(throws) <= (6 if len(throws[0]) == 1 else 3):
-            return _("A throw of {faces}", faces=Listing(each, either=True))
-        if len(throws[0]) == 1 and throws[-1][0] - throws[0][0] == len(throws) - 1:
-            run = _("{low} to {high}", low=each[0], high=self.face_name(throws[-1][0]))
-            return _("A throw of {faces}", faces=run)
-        if after.since:
-            return _("A throw like {faces}", faces=each[0])
-        told = (
-            el("span", bool(name) and [self.words.field(name), " "], self.words.value(part))
-            for name, part in parts(after.state, self._state_names)[:6]
-        )
-        return Listing(told)
+        return max(rolling) + notches * _LEAN_PER_NOTCH * span > max(others)

@@ -17,12 +17,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class OwnPosition(Position):
+    """A position of a game made by `dice_game`. Its `play` and `throws` use the game's own faces.
+
+    Example:
+        >>> from tasban import Roll, Score, dice_game
+        >>> def heads(count):
+        ...     more = min(count + 1, 9)
+        ...     return Roll(1, lambda coin: more if coin == ("H",) else Score(count), faces="HT")
+        >>> start = dice_game("Heads in a row", heads, start=0)
+        >>> start.play("H").state, start.at(2)
+        (1, tasban.position('game=heads-in-a-row&play=h.h'))
+    """
+
     own: "OwnGame"
     node: int = 0
     last: int = 0
     """The last node on the way here that has a state."""
     since: tuple[int, ...] = field(default=(), compare=False)
-    """The steps from there."""
+    """The steps of the graph that lead from that node to this one."""
     kept: Throw = field(default=(), compare=False)
     """The dice that a move has kept back from this throw."""
 
@@ -32,11 +44,11 @@ class OwnPosition(Position):
 
     @property
     def state(self) -> Any:
-        """As the rules know it. Between two states, it is the one before."""
+        """The state as the rules know it. Between two states, this is the earlier one."""
         return self.own.graph.found[self.last]
 
     def at(self, state: Any) -> "OwnPosition":
-        """The position of any state that play can reach."""
+        """Return the position of a state, or raise a ValueError if no play can reach it."""
         graph = self.own.graph
         if state not in graph.nodes:
             raise InputError(_("No play leads to the state {state}.", state=quoted(state)))
@@ -79,7 +91,7 @@ class OwnPosition(Position):
 
     @property
     def names(self) -> tuple[Any, ...]:
-        """Of the moves, as the rules give them."""
+        """The names of the legal moves, as the rules give them."""
         graph = self.own.graph
         return graph.labels[self.node] if graph.kinds[self.node] == CHOICE else ()
 
@@ -95,9 +107,10 @@ class OwnPosition(Position):
         return self.taken(self.cup.places[throw])
 
     def taken(self, place: int, move: Move | None = None) -> Transition:
-        """Where the move or the throw at a place in the list leads."""
+        """Return where this node's move or throw at a place in its list leads."""
         graph = self.own.graph
-        step, kept = graph.starts[self.node] + place, move.keeps or () if move else ()
+        step = graph.starts[self.node] + place
+        kept = move.keeps if move and move.keeps else ()
         there = self.but(node=graph.leads_to[step], since=(*self.since, step), kept=kept)
         return there.arrived(move)
 
@@ -106,12 +119,16 @@ class OwnPosition(Position):
         graph, node, last, since = self.own.graph, self.node, self.last, self.since
         seat, passed = self.seat, False
         while True:
-            last, since = (node, ()) if graph.has_state(node) else (last, since)
+            if graph.has_state(node):
+                last, since = node, ()
             kind = graph.kinds[node]
-            if kind != PASS and (kind != ROLL or graph.labels[node].cup.dice):
+            if kind == PASS:
+                seat, passed = 3 - seat, True  # Seats 1 and 2 swap.
+            elif kind != ROLL or graph.labels[node].cup.dice:
                 break
-            seat, passed = (3 - seat, True) if kind == PASS else (seat, passed)
-            node, since = graph.leads_to[graph.starts[node]], (*since, graph.starts[node])
+            # A pass, and a roll of no dice, have only one step.
+            step = graph.starts[node]
+            node, since = graph.leads_to[step], (*since, step)
         kept = self.kept if kind == ROLL and not passed else ()
         there = self.but(node=node, last=last, since=since, seat=seat, kept=kept)
         if kind == SCORE:
@@ -126,10 +143,9 @@ class OwnPosition(Position):
         if isinstance(action, tuple | list):
             if (name := tuple(action)) in self.names:
                 return self.own.moves(self.names)[self.names.index(name)]
-            return self.own.keeps(self).get(
-                tuple(sorted(self.own.graph.faces.numbered(name))), name
-            )
+            dice = tuple(sorted(self.own.graph.faces.numbered(name)))
+            return self.own.keeps(self).get(dice, name)
         return action
 
     def __deepcopy__(self, _memo: object) -> "OwnPosition":
-        return self
+        return self  # It never changes, and its graph is large.

@@ -8,7 +8,7 @@ from typing import Any
 from tasban.dice import Faces
 
 Rules = Callable[[Any], Any]
-"""From a state to a dict of named moves, a `Roll` or a `Score`."""
+"""A function from a state to a dict of named moves, a `Roll` or a `Score`."""
 USUAL_FACES = range(1, 7)
 
 
@@ -25,10 +25,13 @@ class Roll:
             lost.
         replace: If False, the faces are counters in a bag, which are drawn and not put back.
 
-    >>> from tasban import advise, dice_game
-    >>> toss = Roll(1, lambda coin: Score(coin == ("H",)), faces={"H": 3, "T": 1})
-    >>> advise(dice_game("A bent coin", lambda state: toss, start=0)).value
-    0.75
+    `dice_game` raises a ValueError if the arguments describe no dice, or too many throws.
+
+    Example:
+        >>> from tasban import advise, dice_game
+        >>> toss = Roll(1, lambda coin: Score(coin == ("H",)), faces={"H": 3, "T": 1})
+        >>> advise(dice_game("A bent coin", lambda state: toss, start=0)).value
+        0.75
     """
 
     n: int | Sequence[Faces]
@@ -40,13 +43,35 @@ class Roll:
 
 @dataclass(slots=True)
 class Score:
-    """The game ends, and is worth this to the mover."""
+    """End the game with a score for the mover.
+
+    Args:
+        value: A number. In a game for two it is 1 for a win, 0 for a loss and ½ for a draw, and
+            `dice_game` raises a ValueError for any other.
+
+    Example:
+        >>> from tasban import advise, dice_game
+        >>> moves = {"take": Score(3), "roll": Roll(1, lambda dice: Score(dice[0]))}
+        >>> advise(dice_game("Three or a die", lambda state: moves, start=0))
+        <Advice for player 1: roll 3.500000, take 3.000000>
+    """
 
     value: float | Fraction
 
 
 @dataclass(slots=True)
 class Pass:
-    """It is the other player's turn, at a state written from their side."""
+    """Give the turn to the other player. A game with a `Pass` is a game for two.
+
+    Args:
+        state: The state in which the other player starts, written from that player's side.
+
+    Example:
+        >>> from tasban import advise, dice_game
+        >>> def first_six(state):
+        ...     return Roll(1, lambda dice: Score(1) if dice == (6,) else Pass(state))
+        >>> round(advise(dice_game("First six wins", first_six, start=0)).value, 4)
+        0.5455
+    """
 
     state: Hashable

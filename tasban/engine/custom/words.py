@@ -3,117 +3,159 @@
 import dataclasses
 import dis
 from bisect import bisect_left
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import chain, pairwise, takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from typing import Any
 
 from tasban.engine.position import Ending, Event, Move, Tone
 from tasban.text import LANGUAGES, Number, Percent, Words, _
-from tasban.ui.markup import el
+from tasban.text.joining import Isolated, Joined
 
-Said = str | Mapping[str, str]
+Wording = str | Mapping[str, str]
 """One text for every language, or one for each."""
+Draw = Callable[[Any], object]
+"""An author's function from a state to its drawing."""
 
 GAINS: tuple[Tone, ...] = ("gain1", "gain2", "gain3", "gain4")
-_USUAL = {"roll": _("Roll"), "stop": _("Stop"), "hold": _("Hold")}
-_LONGEST = 60
+_USUAL_MOVES = {"roll": _("Roll"), "stop": _("Stop"), "hold": _("Hold")}
+_ENDS_OF_A_DUEL: dict[float, tuple[str, Words, Tone]] = {
+    0: ("loss", _("The game is lost"), "harm"),
+    0.5: ("draw", _("A draw"), "none"),
+    1: ("win", _("The game is won"), "gain4"),
+}
+_LONGEST_TEXT = 60
+_MOST_ITEMS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Authors(Words):
+class _AuthorsText(Words):
     """An author's text. It stays text, and keeps its own direction."""
 
-    said: Mapping[str, str]
+    by_language: Mapping[str, str]
     otherwise: Words | str
 
     def text(self, lang: str = "en") -> str:
-        return el("span", self.said.get(lang, self.otherwise)).text(lang)
+        return Joined(self.by_language.get(lang, self.otherwise)).text(lang)
 
     def html(self, lang: str = "en") -> str:
-        return el("bdi", self.text(lang)).html(lang)
+        return Isolated(self.text(lang)).html(lang)
 
 
-def by_language(said: Any, what: str) -> dict[str, str]:
-    found = dict.fromkeys(LANGUAGES, said) if isinstance(said, str) else said
-    if not isinstance(found, Mapping) or not all(
-        lang in LANGUAGES and isinstance(text, str) for lang, text in found.items()
+def _by_language(wording: object, what: str) -> dict[str, str]:
+    texts = dict.fromkeys(LANGUAGES, wording) if isinstance(wording, str) else wording
+    if not isinstance(texts, Mapping) or not all(
+        lang in LANGUAGES and isinstance(text, str) for lang, text in texts.items()
     ):
         raise ValueError(f'{what}: give a text, or one for each language: {{"en": …, "fa": …}}')
-    return dict(found)
+    return dict(texts)
+
+
+def drawing_of(draw: Draw, state: object, lang: str) -> str:
+    """Return the text or the SVG that an author's `draw` makes of a state, in a language."""
+    drawing = draw(state)
+    if isinstance(drawing, Mapping):
+        drawing = drawing.get(lang) or next(iter(drawing.values()))
+    if hasattr(drawing, "_repr_svg_"):
+        drawing = drawing._repr_svg_()
+    if not isinstance(drawing, str):
+        raise TypeError(f"it gave {type(drawing).__name__}, not text or SVG")
+    return drawing
 
 
 def parts(state: Any, names: Sequence[str] = ()) -> Sequence[tuple[str, Any]]:
-    """A state's fields, with their names where it has them."""
+    """Return the name and the value of each part of a state. A name may be blank.
+
+    `names` come from `names_in`, and serve where the state does not name its own fields.
+    """
     if dataclasses.is_dataclass(state):
         return [(field.name, getattr(state, field.name)) for field in dataclasses.fields(state)]
     if isinstance(state, tuple):
-        names = getattr(state, "_fields", names[1:] if len(names) == 1 + len(state) else ())
-        return list(zip_longest(names, state, fillvalue=""))
+        unpacked = names[1:] if len(names) == 1 + len(state) else ()
+        return list(zip_longest(getattr(state, "_fields", unpacked), state, fillvalue=""))
     return [(names[0] if names else "", state)]
 
 
-def names_in(rules: Any) -> list[str]:
-    """What the rules call a state, and its parts: `def pig(total)`, or `mine, yours = state`."""
+def names_in(rules: Callable[..., object]) -> list[str]:
+    """Return what the rules' code calls a state, and then what it calls each of its parts.
+
+    `def pig(total)` names the whole, and `mine, yours = state` names the parts. A name that says
+    nothing, which is `state` or a single letter, is given as blank.
+    """
     code = getattr(getattr(rules, "func", rules), "__code__", None)
     if code is None or not code.co_argcount:
         return []
     whole, steps = code.co_varnames[0], list(dis.get_instructions(code))
     names = ["" if whole == "state" else whole]
     for at, (load, unpack) in enumerate(pairwise(steps)):
-        if (load.argval, unpack.opname) == (whole, "UNPACK_SEQUENCE"):
-            stores = takewhile(lambda step: step.opname.startswith("STORE"), steps[at + 2 :])
-            # Newer Pythons store two names in one step.
-            found = [s.argval if isinstance(s.argval, tuple) else [s.argval] for s in stores]
-            names += list(chain.from_iterable(found))[: unpack.argval]
+        if load.argval == whole and unpack.opname == "UNPACK_SEQUENCE":
+            stored: list[str] = []
+            for store in takewhile(lambda step: step.opname.startswith("STORE"), steps[at + 2 :]):
+                # Newer Pythons store two names in one step.
+                stored += store.argval if isinstance(store.argval, tuple) else [store.argval]
+            names += stored[: unpack.argval]
             break
     return [name if len(name) > 1 else "" for name in names]
 
 
 class OwnWords:
-    def __init__(self, given: Mapping[Hashable, Said], unit: str | None) -> None:
-        self._given = {key: by_language(said, f"words[{key!r}]") for key, said in given.items()}
+    """The names in one game. `dice_game` sets `scores` and `has_rival` once it knows them."""
+
+    def __init__(self, given: Mapping[Hashable, Wording], unit: str | None) -> None:
+        self._given = {key: _by_language(text, f"words[{key!r}]") for key, text in given.items()}
         self._unit = unit
         self.scores: Sequence[int | Fraction] = ()
-        """All that the game has, lowest first."""
+        """Every score that the game has, lowest first."""
         self.has_rival = False
         self.scored = cache(self._scored)
 
     @property
     def is_chance(self) -> bool:
+        """Whether the game's values are chances: to beat a rival, or to score 1 and not 0."""
         return self.has_rival or (self._unit is None and {*self.scores} == {0, 1})
 
     def say(self, key: Hashable, otherwise: Words | str) -> Words:
-        return Authors(self._given.get(key, {}), otherwise)
+        """Return the author's words for a key, or `otherwise` in a language that has none."""
+        return _AuthorsText(self._given.get(key, {}), otherwise)
 
     def move(self, name: str) -> Words:
-        return self.say(name, _USUAL.get(name, name[0].upper() + name[1:]))
+        return self.say(name, _USUAL_MOVES.get(name, name[0].upper() + name[1:]))
 
     def field(self, name: str) -> Words:
         return self.say(name, name.replace("_", " "))
 
-    def value(self, value: Any) -> Words:
-        """A face, or a part of a state."""
+    def value(self, value: object) -> Words:
+        """Return the words for a face, or for a part of a state."""
         if isinstance(value, bool):
             return _("yes") if value else _("no")
         if isinstance(value, int | float):
             return Number(value)
-        if isinstance(value, tuple | frozenset):
-            items = value if isinstance(value, tuple) else sorted(value, key=str)
-            spaced = [[bool(n) and " ", self.value(item)] for n, item in enumerate(items[:20])]
-            return el("bdi", spaced or "–", len(items) > 20 and " …", dir="ltr")
+        if isinstance(value, tuple):
+            return self._in_a_row(value)
+        if isinstance(value, frozenset):
+            return self._in_a_row(sorted(value, key=str))
         text = "–" if value is None else str(getattr(value, "name", value))
-        return self.say(value, text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…")
+        return self.say(value, text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
+
+    def _in_a_row(self, items: Sequence[object]) -> Words:
+        row: list[Words | str] = []
+        for item in items[:_MOST_ITEMS]:
+            row += [" ", self.value(item)]
+        if len(items) > _MOST_ITEMS:
+            row.append(" …")
+        return Isolated(*(row[1:] or ["–"]), left_to_right=True)
 
     def amount(self, value: float) -> Words:
+        """Return a score with its unit."""
         number = Number(value, marked=True)
         if self._unit is None:
             return _("1 point") if value == 1 else _("{number} points", number=number)
-        return el("span", number, " ", self.field(self._unit))
+        return Joined(number, " ", self.field(self._unit))
 
     def worth(self, value: float) -> Words:
+        """Return a value as a chance or as an amount, whichever the game's values are."""
         return Percent(value) if self.is_chance else self.amount(value)
 
     def between(self, low: float, high: float) -> Words:
@@ -121,21 +163,25 @@ class OwnWords:
         return _("{low} to {high}", low=first, high=self.worth(high))
 
     def _scored(self, score: int | Fraction) -> Ending:
-        tone: Tone = GAINS[len(GAINS) * bisect_left(self.scores, score) // (len(self.scores) + 1)]
-        tone = "loss" if score == self.scores[0] and len(self.scores) > 1 else tone
-        name, words = f"score:{score}", self.amount(float(score))
+        """Return the ending of a turn in which the game ends with a score."""
+        name = f"score:{score}"
         if self.has_rival:
-            ends: list[tuple[str, Words, Tone]] = [
-                ("loss", _("The game is lost"), "harm"),
-                ("draw", _("A draw"), "none"),
-                ("win", _("The game is won"), "gain4"),
-            ]
-            name, words, tone = ends[int(2 * score)]
+            name, words, tone = _ENDS_OF_A_DUEL[float(score)]
         elif self.is_chance:
             words, tone = (_("Goal reached"), "gain3") if score else (_("Goal missed"), "loss")
+        else:
+            words, tone = self.amount(float(score)), self._tone_of(score)
         return Ending(Event(name, words, tone, float(score)), score)
 
+    def _tone_of(self, score: int | Fraction) -> Tone:
+        """The lowest score is a loss, and the others are shaded by their rank."""
+        if score == self.scores[0] and len(self.scores) > 1:
+            return "loss"
+        return GAINS[len(GAINS) * bisect_left(self.scores, score) // (len(self.scores) + 1)]
+
     def passed(self, by: Move | None) -> Ending:
+        """Return the ending of a turn that a move passes on, or with None that a throw does."""
+        # In a chart, the one stands just after a lost game, and the other between a draw and a win.
         if by is None:
-            return Ending(Event("pass", _("The dice end the turn"), "loss", 1e-9), 0)
-        return Ending(Event(f"pass:{by.id}", by.words, "gain2", 0.75), 0)
+            return Ending(Event("pass", _("The dice end the turn"), "loss", order=1e-9), 0)
+        return Ending(Event(f"pass:{by.id}", by.words, "gain2", order=0.75), 0)

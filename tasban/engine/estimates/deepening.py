@@ -1,8 +1,6 @@
-"""One table's solver at two depths, and a way for a page not to wait for the deeper."""
+"""One table's estimate at two depths: a quick one, and a search that can be done in pieces."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cached_property
 from threading import Lock
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -12,8 +10,6 @@ from tasban.engine.estimates.network import Array
 from tasban.engine.solver import Solver
 
 S = TypeVar("S", bound=Solver[Any])
-
-_put_off: ContextVar[dict["Deepening[Any]", None] | None] = ContextVar("put_off", default=None)
 
 
 class Stage(NamedTuple):
@@ -25,21 +21,13 @@ class Stage(NamedTuple):
     """About the largest error in the difference between two moves: see `Game.margin`."""
 
 
-@contextmanager
-def without_waiting() -> Iterator[dict["Deepening[Any]", None]]:
-    """Within it, a quick solver stands in for any search that is not done. It lists those."""
-    token = _put_off.set(searches := dict[Deepening[Any], None]())
-    try:
-        yield searches
-    finally:
-        _put_off.reset(token)
-
-
 class Deepening(Generic[S]):
+    """The search of one table. Several threads may share it, and each goes on with its work."""
+
     def __init__(
         self, turns: Callable[[], Turns], stage: Stage, solve: Callable[[Array], S]
     ) -> None:
-        """`solve` takes each seat's chance after each ending of the turn."""
+        """`solve` makes a solver of each seat's chance after each ending of the turn."""
         self.turns, self.stage, self.solve = turns, stage, solve
         self._deep: S | None = None
         self._growing: Iterator[None] | None = None
@@ -47,6 +35,7 @@ class Deepening(Generic[S]):
 
     @cached_property
     def quick(self) -> S:
+        """The solver that looks no further than the end of this turn."""
         return self.solve(Lookahead(self.turns()).endings)
 
     @property
@@ -55,27 +44,22 @@ class Deepening(Generic[S]):
 
     @property
     def solver(self) -> S:
-        if self.stage.tables == 1:
-            return self.quick
-        if self._deep is None and (put_off := _put_off.get()) is not None:
-            quick = self.quick  # If that fails, so would the search.
-            put_off[self] = None
-            return quick
-        while self._deep is None:
-            self._go_on()
-        return self._deep
+        """The deepest solver. Asking for it finishes the search."""
+        while not self.is_done:
+            self._do_a_piece()
+        return self._deep or self.quick
 
     def work(self) -> Iterator[None]:
         """Search a piece at a time, from wherever anybody left off."""
         while not self.is_done:
-            self._go_on()
+            self._do_a_piece()
             yield
 
-    def _go_on(self) -> None:
+    def _do_a_piece(self) -> None:
         with self._lock:
             if self._deep is None:
-                # A search that is interrupted starts again.
-                growing, self._growing = self._growing or self._grow(), None
+                growing = self._growing or self._grow()
+                self._growing = None  # If this piece is interrupted, the search starts again.
                 next(growing, None)
                 self._growing = growing
 

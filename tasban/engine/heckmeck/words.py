@@ -22,15 +22,6 @@ def face_name(face: int) -> Words:
     return _("worm") if face == WORM else Number(face)
 
 
-def amount(value: float) -> Words:
-    number = Number(value)
-    if abs(round(value, 9)) == 1:
-        return _("{number} worm", number=number)
-    if number.rounded:
-        return _("≈ {number} worms", number=number)
-    return _("{number} worms", number=number)
-
-
 def worms(count: int) -> Words:
     return n_("{n} worm", "{n} worms", count)
 
@@ -47,7 +38,7 @@ def keep(face: int) -> Move:
 
 @cache
 def kept(face: int) -> Event:
-    """A throw whose best face to keep is this one."""
+    """Return the event of a throw in which best play keeps this face."""
     words = (
         _("Best play keeps the worms")
         if face == WORM
@@ -60,6 +51,7 @@ def kept(face: int) -> Event:
 
 @cache
 def take(tile: int, highest: bool) -> Move:
+    """Return the move that takes a tile. `highest` says that no higher one is within reach."""
     # Equal options go by id, and the bare "take" sorts first: so a tie goes to the higher tile.
     name = "take" if highest else f"take:{tile}"
     return Move(

@@ -33,8 +33,10 @@ class Rule:
     def __call__(self, position: Position) -> Move:
         game = position.game
         rolls = game.rolls_on(position, self.dials)
-        if rolls and len(rolling := [move for move in position.moves if move.rolls]) == 1:
-            return rolling[0]
+        if rolls:
+            rolling = [move for move in position.moves if move.rolls]
+            if len(rolling) == 1:
+                return rolling[0]
         moves = _ranking(position.but(goal=game.usual_goal))
         return moves[0] if rolls is None else next(move for move in moves if move.rolls == rolls)
 
@@ -61,6 +63,7 @@ BOTS = {
 
 
 def bot(name: str, seed: object) -> Strategy:
+    """Return the strategy with a name in `BOTS`. Only the random one uses the seed."""
     if name not in BOTS:
         raise InputError(
             _(
@@ -69,19 +72,18 @@ def bot(name: str, seed: object) -> Strategy:
                 allowed=Listing(BOTS, either=True),
             )
         )
-    return (
-        at_random(seed)
-        if name == "random"
-        else {"cautious": cautious, "greedy": greedy, "best": best}[name]
-    )
+    if name == "random":
+        return at_random(seed)
+    return {"cautious": cautious, "greedy": greedy, "best": best}[name]
 
 
 def described(rule: Rule, game: Game[Any]) -> Words:
+    """Return a rule of thumb in words, with a phrase for each dial."""
     return Listing(dial.words(value) for dial, value in zip(game.dials, rule.dials, strict=True))
 
 
 def decide(strategy: Strategy, position: Position, moves: tuple[Move, ...]) -> Move:
-    """A strategy's move. One that fails, or is not legal, is reported with the position."""
+    """Return a strategy's move. If it fails or is not legal, the error names the position."""
     if len(moves) == 1:
         return moves[0]
     try:
@@ -96,14 +98,13 @@ def decide(strategy: Strategy, position: Position, moves: tuple[Move, ...]) -> M
             )
         ) from error
     chosen = position.understood(chosen)
-    wanted = chosen.id if isinstance(chosen, Move) else chosen
     for move in moves:
-        if wanted is not None and wanted in (move.id, move.alias):
+        if move.is_meant_by(chosen):
             return move
     raise InputError(
         _(
             "The strategy chose {move} at {position}, where the legal moves are {allowed}.",
-            move=quoted(wanted),
+            move=quoted(chosen.id if isinstance(chosen, Move) else chosen),
             position=str(position),
             allowed=Listing(move.id for move in moves),
         )

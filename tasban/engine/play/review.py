@@ -2,31 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
-from tasban.engine.advice import advice_from
+from tasban.engine.advice import advise, quick_advice
 from tasban.engine.play.match import Match
-from tasban.engine.play.mistakes import Mistake, mistake, points
+from tasban.engine.play.mistakes import Mistake, mistake
 from tasban.engine.position import Move, Played, Position
-from tasban.text import Words, _, n_
-from tasban.ui.markup import el
+from tasban.text import Words
 
-_PRAISED_BELOW, _FEWEST_DECISIONS, _LEAST_HABIT = 0.02, 5, 0.01
-_SHOWN_AS_NOTHING = 0.0005
+_LEAST_COST_OF_A_HABIT = 0.01
 
 
 class Slip(NamedTuple):
+    """A mistake, and where in the game it was made."""
+
     turn: int
     actions: int
-    """How much of the game lies before it."""
+    """How many moves and throws came before it."""
     mistake: Mistake
-
-    @property
-    def heading(self) -> Words:
-        return _("Turn {n}: {grade}", n=self.turn, grade=el("span", self.mistake.grade))
 
 
 class Habit(NamedTuple):
@@ -39,18 +33,12 @@ class Habit(NamedTuple):
         return sum(slip.mistake.cost for slip in self.slips)
 
     @property
-    def told(self) -> Words:
-        return n_(
-            "{habit}: {n} time. That cost {cost}.",
-            "{habit}: {n} times. Together that cost {cost}.",
-            len(self.slips),
-            habit=self.slips[0].mistake.habit,
-            cost=points(self.cost),
-        )
+    def matters(self) -> bool:
+        return self.cost >= _LEAST_COST_OF_A_HABIT or any(slip.mistake.grade for slip in self.slips)
 
 
 class Swing(NamedTuple):
-    """One throw or decision. Its tuples are by seat."""
+    """How one throw or decision changed each seat's chance to win, and what that then was."""
 
     turn: int
     seat: int | None
@@ -60,14 +48,16 @@ class Swing(NamedTuple):
 
 
 class Account(NamedTuple):
-    """One player's game: start + luck + own + rivals + drift = end."""
+    """One player's chance to win over a game: start + luck + own + rivals + drift = end."""
 
     start: float
     luck: float
     own: float
+    """What the player's own choices changed."""
     rivals: float
+    """What the others' choices changed."""
     drift: float
-    """How far an estimate revised itself between turns. Exact values have none."""
+    """How far an estimate revised itself between turns. Exact values have no drift."""
     end: float
 
 
@@ -76,57 +66,34 @@ class Review:
     exact: bool
     swings: list[Swing]
     accounts: list[Account]
+    """One for each seat."""
     mistakes: list[Slip]
-    """The costliest first."""
+    """Every mistake, the costliest first."""
     caveat: Words | None
+    """Why the estimates are rougher than usual, if they are."""
 
     @property
     def slips(self) -> list[Slip]:
-        """Those that matter by themselves."""
+        """The mistakes that matter by themselves."""
         return [slip for slip in self.mistakes if slip.mistake.grade]
 
     def habits(self, seat: int) -> list[Habit]:
-        """The costliest first."""
-        kinds: dict[str, Habit] = {}
+        """Return a seat's habits that matter, the costliest first."""
+        by_kind: dict[str, Habit] = {}
         for slip in self.mistakes:
             if slip.mistake.advice.player == seat:
-                kinds.setdefault(slip.mistake.habit.text(), Habit([])).slips.append(slip)
-        named = (
-            h
-            for h in kinds.values()
-            if h.cost >= _LEAST_HABIT or any(s.mistake.grade for s in h.slips)
-        )
-        return sorted(named, key=lambda habit: -habit.cost)
-
-    def verdict(self, seat: int) -> Words:
-        decisions, cost = sum(s.seat == seat for s in self.swings), -self.accounts[seat - 1].own
-        if not decisions:
-            return _("There is no decision to review yet.")
-        told = (
-            n_("{n} decision gave nothing away.", "{n} decisions gave nothing away.", decisions)
-            if cost < _SHOWN_AS_NOTHING
-            else n_(
-                "{n} decision gave away {cost}.",
-                "{n} decisions gave away {cost} in all.",
-                decisions,
-                cost=points(cost),
-            )
-        )
-        if self.habits(seat):
-            return told
-        if cost >= _PRAISED_BELOW:
-            return _("{told} None of them was clearly a mistake.", told=told)
-        if decisions < _FEWEST_DECISIONS:
-            return _("{told} That is too few decisions to judge by.", told=told)
-        return _("{told} Well played!", told=told)
+                by_kind.setdefault(slip.mistake.habit.text(), Habit([])).slips.append(slip)
+        habits = [habit for habit in by_kind.values() if habit.matters]
+        return sorted(habits, key=lambda habit: -habit.cost)
 
 
-class _Weighed(NamedTuple):
+class _Judged(NamedTuple):
     """One position of a game, and what was done there. Its tuples are by seat."""
 
     position: Position
     played: Played | None
     is_quick: bool
+    """Whether a quick estimate stands in for a search that is not yet done."""
     exact: bool
     chances: tuple[float, ...]
     change: tuple[float, ...] = ()
@@ -134,82 +101,98 @@ class _Weighed(NamedTuple):
     mistake: Mistake | None = None
 
 
-def _weigh(position: Position, played: Played | None, *, quick: bool) -> _Weighed:
-    search, seats = position.game.deepening(position), range(1, position.players + 1)
-    is_quick = bool(quick and search and not search.is_done)
-    advice = advice_from(position, search and (search.quick if is_quick else search.solver))
+def _judge(position: Position, played: Played | None, *, quick: bool) -> _Judged:
+    search = position.game.deepening(position)
+    is_quick = quick and search is not None and not search.is_done
+    advice = quick_advice(position) if is_quick else advise(position)
+    seats = range(1, position.players + 1)
     chances = tuple((advice.chances or ())[position.index_of(seat)] for seat in seats)
-    weighed = _Weighed(position, played, is_quick, advice.exact, chances)
-    is_choice = played is not None and isinstance(played.action, Move)
-    if played is None or (is_choice and len(advice.options) < 2):
-        return weighed
-    reached = [advice.options[0].solver.worth_after(played.step, seat) for seat in seats]
-    weighed = weighed._replace(change=tuple(np.subtract(reached, chances).tolist()))
+    judged = _Judged(position, played, is_quick, advice.exact, chances)
+    if played is None:
+        return judged
+    is_choice = isinstance(played.action, Move)
+    if is_choice and len(advice.options) < 2:
+        return judged
+    solver = advice.options[0].solver
+    change = [solver.worth_after(played.step, seat) - chances[seat - 1] for seat in seats]
+    judged = judged._replace(change=tuple(map(float, change)))
     if not is_choice:
-        return weighed
+        return judged
     chosen = next(option for option in advice.options if option.move == played.action)
-    return weighed._replace(
+    return judged._replace(
         seat=advice.player, mistake=None if is_quick else mistake(advice, chosen)
     )
 
 
 def _steps(match: Match) -> list[tuple[Position, Played | None]]:
+    """Return each position with what was played there. Nothing was played at the last one."""
     return [*((played.before, played) for played in match.played), (match.position, None)]
 
 
-def _summed(steps: Sequence[_Weighed]) -> Review:
+def _account(seat: int, steps: Sequence[_Judged], swings: Sequence[Swing]) -> Account:
+    at = seat - 1
+    start, end = steps[0].chances[at], steps[-1].chances[at]
+    luck = sum(swing.change[at] for swing in swings if swing.seat is None)
+    own = sum(swing.change[at] for swing in swings if swing.seat == seat)
+    rivals = sum(swing.change[at] for swing in swings if swing.seat not in (None, seat))
+    drift = 0.0 if steps[0].exact else end - start - luck - own - rivals
+    return Account(start, luck, own, rivals, drift, end)
+
+
+def _review_of(steps: Sequence[_Judged]) -> Review:
     swings, slips, turn = [], [], 1
-    for at, (step, after) in enumerate(pairwise(steps)):
+    for actions, (step, after) in enumerate(pairwise(steps)):
         if step.change:
             swings.append(Swing(turn, step.seat, step.change, after.chances))
         if step.mistake:
-            slips.append(Slip(turn, at, step.mistake))
-        turn += bool(step.played and step.played.step.ending)
-    accounts, exact = [], steps[0].exact
-    for at, (start, end) in enumerate(zip(steps[0].chances, steps[-1].chances, strict=True)):
-        luck = sum(s.change[at] for s in swings if s.seat is None)
-        own = sum(s.change[at] for s in swings if s.seat == at + 1)
-        rivals = sum(s.change[at] for s in swings if s.seat not in (None, at + 1))
-        drift = 0.0 if exact else end - start - luck - own - rivals
-        accounts.append(Account(start, luck, own, rivals, drift, end))
+            slips.append(Slip(turn, actions, step.mistake))
+        if step.played and step.played.step.ending:
+            turn += 1
     slips.sort(key=lambda slip: -slip.mistake.cost)
-    search = steps[0].position.game.deepening(steps[0].position)
-    return Review(exact, swings, accounts, slips, search.quick.caveat if search else None)
+    start = steps[0].position
+    accounts = [_account(seat, steps, swings) for seat in range(1, start.players + 1)]
+    search = start.game.deepening(start)
+    return Review(steps[0].exact, swings, accounts, slips, search.quick.caveat if search else None)
 
 
 @dataclass
 class Reviewer:
     """Works through a game a piece at a time, and keeps what still holds when the game changes."""
 
-    _weighed: list[_Weighed] = field(default_factory=list)
+    _judged: list[_Judged] = field(default_factory=list)
 
-    def _known(self, match: Match) -> list[_Weighed]:
-        pairs = zip(self._weighed, _steps(match), strict=False)
-        return [w for w, _step in takewhile(lambda pair: pair[0][:2] == pair[1], pairs)]
+    def _still_valid(self, match: Match) -> list[_Judged]:
+        """Return the steps judged so far, up to the first one at which the game now differs."""
+        valid = []
+        for judged, step in zip(self._judged, _steps(match), strict=False):
+            if (judged.position, judged.played) != step:
+                break
+            valid.append(judged)
+        return valid
 
     def so_far(self, match: Match) -> tuple[Review | None, float]:
-        """The review as it stands, and the share of it that is final."""
-        known = self._known(match)
-        share = sum(not step.is_quick for step in known) / (len(match.played) + 1)
-        return (_summed(known) if known else None), share
+        """Return the review as it stands, and the share of it that is final."""
+        steps = self._still_valid(match)
+        share = sum(not step.is_quick for step in steps) / (len(match.played) + 1)
+        return (_review_of(steps) if steps else None), share
 
     def work(self, match: Match) -> Iterator[None]:
-        """First the whole game by quick estimates, and then the searches."""
-        self._weighed = weighed = self._known(match)
-        for position, played in _steps(match)[len(weighed) :]:
-            weighed.append(_weigh(position, played, quick=True))
+        """Judge the whole game by quick estimates, and then by searches. Yield after each piece."""
+        self._judged = steps = self._still_valid(match)
+        for position, played in _steps(match)[len(steps) :]:
+            steps.append(_judge(position, played, quick=True))
             yield
-        for at, (position, played, is_quick, *_found) in enumerate(weighed):
-            if is_quick and (search := position.game.deepening(position)):
+        for at, step in enumerate(steps):
+            if step.is_quick and (search := step.position.game.deepening(step.position)):
                 yield from search.work()
-                weighed[at] = _weigh(position, played, quick=False)
+                steps[at] = _judge(step.position, step.played, quick=False)
                 yield
 
 
-def review(match: Match, tell: Callable[[float], object] = lambda _share: None) -> Review:
-    """`tell` hears the share that is done."""
-    steps, weighed = _steps(match), []
+def review(match: Match, progress: Callable[[float], object] = lambda _share: None) -> Review:
+    """Review a whole game. After each step, `progress` is called with the share that is done."""
+    steps, judged = _steps(match), []
     for position, played in steps:
-        weighed.append(_weigh(position, played, quick=False))
-        tell(len(weighed) / len(steps))
-    return _summed(weighed)
+        judged.append(_judge(position, played, quick=False))
+        progress(len(judged) / len(steps))
+    return _review_of(judged)

@@ -9,53 +9,52 @@ from tasban.engine import games as all_games
 from tasban.engine.play.bots import Strategy, bot, decide
 from tasban.engine.play.match import MOST_TURNS, keyed_throw
 from tasban.engine.position import WIN, Position
-from tasban.text import InputError, Percent, Words, _
+from tasban.text import InputError, _
 
-MOST_GAMES, _MOST_ACTIONS = 1_000_000, 30 * MOST_TURNS
+MOST_GAMES = 1_000_000
+_MOST_ACTIONS = 30 * MOST_TURNS
+
+
+def _wilson_interval(wins: int, games: int) -> tuple[float, float]:
+    """Return Wilson's 95% interval for a share. 1.96 is z, and 3.84 is its square."""
+    middle = wins + 3.84 / 2
+    reach = 1.96 * sqrt(wins * (games - wins) / max(games, 1) + 3.84 / 4)
+    return max(0.0, (middle - reach) / (games + 3.84)), min(1.0, (middle + reach) / (games + 3.84))
 
 
 @dataclass
 class Standings:
+    """What `tournament` returns. Its lists are in the order in which the bots were given.
+
+    Attributes:
+        wins: How many games each bot won.
+        played: How many games each bot played.
+        draws: How many games were drawn.
+        unfinished: How many games were stopped after 1,000 turns.
+
+    Example:
+        >>> standings = Standings(wins=[60, 40], played=[100, 100])
+        >>> [round(bound, 2) for bound in standings.intervals[0]]
+        [0.5, 0.69]
+    """
+
     wins: list[int]
-    """In the order of the strategies."""
     played: list[int] = field(repr=False)
     draws: int = 0
     unfinished: int = 0
 
     @classmethod
     def empty(cls, entrants: int) -> "Standings":
+        """Return the standings of so many entrants before any game."""
         return cls([0] * entrants, [0] * entrants)
 
     @property
     def intervals(self) -> list[tuple[float, float]]:
-        """Wilson's 95% interval for each one's share of wins."""
-        found = []
-        for wins, n in zip(self.wins, self.played, strict=True):
-            middle, reach = wins + 1.92, 1.96 * sqrt(wins * (n - wins) / max(n, 1) + 0.96)
-            found.append(
-                (max(0.0, (middle - reach) / (n + 3.84)), min(1.0, (middle + reach) / (n + 3.84)))
-            )
-        return found
-
-    def told(self, at: int) -> Words:
-        low, high = (Percent(bound, 0, marked=False) for bound in self.intervals[at])
-        return _(
-            "won {wins} of {played}; true share probably {low} to {high}",
-            wins=self.wins[at],
-            played=self.played[at],
-            low=low,
-            high=high,
-        )
-
-    @property
-    def left_over(self) -> Words:
-        return _(
-            "Draws: {draws}. Not finished: {unfinished}.",
-            draws=self.draws,
-            unfinished=self.unfinished,
-        )
+        """Wilson's 95% interval for each bot's true share of wins."""
+        return list(map(_wilson_interval, self.wins, self.played))
 
     def add(self, other: "Standings") -> None:
+        """Add the games of another part of the same tournament."""
         self.wins = [a + b for a, b in zip(self.wins, other.wins, strict=True)]
         self.played = [a + b for a, b in zip(self.played, other.played, strict=True)]
         self.draws += other.draws
@@ -65,7 +64,7 @@ class Standings:
 def play_game(
     position: Position, by_seat: Sequence[Strategy], dice_seed: object
 ) -> tuple[int, ...] | None:
-    """The winner's seat, none for a draw, or None if it is not over after the most turns."""
+    """Play one game, and return its `Position.winners`: None if it had to be stopped."""
     turn = roll = 0
     for _action in range(_MOST_ACTIONS):  # In some games a turn can go on for ever.
         if turn == MOST_TURNS:
@@ -74,14 +73,17 @@ def play_game(
             position, ending = position.land(keyed_throw(dice_seed, turn, roll, position.cup))
             roll += 1
         elif choices := position.choices():
-            position, ending = choices[
-                decide(by_seat[position.chooser - 1], position, tuple(choices))
-            ]
+            move = decide(by_seat[position.chooser - 1], position, tuple(choices))
+            position, ending = choices[move]
         else:
             break
         if ending:
             turn, roll = turn + 1, 0
     return position.winners
+
+
+def _strategy(entrant: str | Strategy, seed: object) -> Strategy:
+    return bot(entrant, seed) if isinstance(entrant, str) else entrant
 
 
 def play_part(
@@ -100,21 +102,24 @@ def play_part(
             Random(repr(dice_seed)).shuffle(order)
         for at in range(0, len(order) - seats + 1, seats):
             seated = [order[at + (seat + number) % seats] for seat in range(seats)]
-            strategies = [
-                bot(e, (seed, number, n)) if isinstance(e := entrants[n], str) else e
-                for n in seated
-            ]
+            strategies = [_strategy(entrants[n], (seed, number, n)) for n in seated]
             winners = play_game(start, strategies, dice_seed)
             for seat, entrant in enumerate(seated, start=1):
                 standings.played[entrant] += 1
-                standings.wins[entrant] += winners == (seat,)
-            standings.draws += winners == ()
-            standings.unfinished += winners is None
+                if winners == (seat,):
+                    standings.wins[entrant] += 1
+            if winners is None:
+                standings.unfinished += 1
+            elif not winners:
+                standings.draws += 1
     return standings
 
 
 def table_for(position: str | Position, entrants: int) -> Position:
-    """A new game for two stands for a new game for however many are to play."""
+    """Return a tournament's first position, with a seat for each entrant.
+
+    A new game for two stands for a new game for however many are to play.
+    """
     start = all_games.position(position)
     game = start.game
     if start.players == 1:
@@ -137,7 +142,30 @@ def table_for(position: str | Position, entrants: int) -> Position:
 def tournament(
     position: str | Position, bots: Sequence[str | Strategy], games: int = 1000, seed: int = 1
 ) -> Standings:
-    """Play games between bots, named or given as functions from a position to a move."""
+    """Play many whole games between bots. Each set of throws is met once from every seat.
+
+    Args:
+        position: Where every game starts, or its notation. A new game for two is given as many
+            seats as there are bots.
+        bots: One for each seat: "random", "cautious", "greedy", "best", or a function from a
+            position to a move or its id.
+        games: How many games to play, up to a million.
+        seed: The same seed gives the same games.
+
+    Returns:
+        The `Standings`: `wins`, `draws`, `unfinished` and `intervals`.
+
+    Raises:
+        ValueError: If the bots do not fit the seats, the game is over or is for one player, or
+            a function fails or chooses a move that is not legal.
+
+    Example:
+        >>> def first_move(position):
+        ...     return position.moves[0]
+        >>> standings = tournament("game=tasban", ["best", first_move], games=20)
+        >>> sum(standings.wins), standings.wins[0] > standings.wins[1]
+        (20, True)
+    """
     if not isinstance(games, int) or not 1 <= games <= MOST_GAMES:
         raise InputError(_("games: use a whole number from 1 to {most}.", most=MOST_GAMES))
     return play_part(table_for(position, len(bots)), bots, range(games), seed)

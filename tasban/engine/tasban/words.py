@@ -48,7 +48,7 @@ def pieces_name(pieces: tuple[Piece, ...]) -> Words:
 
 
 def prize(alike: int) -> Words:
-    """What firing so many alike hits."""
+    """Name what is hit by firing so many alike."""
     prizes = {2: piece_name("crew"), 3: _("a cannon"), 4: piece_name("hull")}
     return prizes.get(alike, _("any two pieces"))
 
@@ -70,7 +70,7 @@ def fired(alike: int) -> Event:
 
 @cache
 def shot(alike: int, *, at_its_prize: bool) -> Event:
-    """The same ending as `fired`, where the number alike does not settle what is hit."""
+    """Return the ending `fired`, worded for where the number alike does not settle the hit."""
     words = _("{n} alike: a shot at {prize}", n=alike, prize=prize(alike))
     return replace(fired(alike), words=words if at_its_prize else _("{n} alike: a shot", n=alike))
 
@@ -81,6 +81,7 @@ def hold(face: int) -> Move:
 
 
 def _on_a_ship(name: str, seat: int, words: Callable[[Words], Words]) -> Move:
+    """Return a move against a seat. `words` makes its wording from that player's name."""
     return Move(name, words(ship_name(seat)), naming=lambda names: words(names(seat)))
 
 
@@ -95,6 +96,7 @@ def tear(index: int, seat: int) -> Move:
 
 
 def _on_pieces(verb: str, pieces: tuple[Piece, ...], words: Words) -> Move:
+    """Return a move on some pieces. Moves on the same kinds of piece are one family."""
     return Move(f"{verb}:{'.'.join(pieces)}", words, family=".".join(map(kind_of, pieces)))
 
 

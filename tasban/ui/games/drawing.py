@@ -1,7 +1,6 @@
 """Dice, the palette, and the other small things that every board is drawn with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 
 from tasban.engine.position import Position, Tone
@@ -64,20 +63,6 @@ def die(face: int, role: str = "thrown") -> Element:
         for place in map(int, _PIPS[face])
     )
     return draw_die(Raw(pips), Number(face), role)
-
-
-@dataclass(frozen=True)
-class InlineDice(Words):
-    """Dice within a sentence. Plain text has words in their place."""
-
-    words: Words
-    dice: tuple[Element, ...]
-
-    def text(self, lang: str = "en") -> str:
-        return self.words.text(lang)
-
-    def html(self, lang: str = "en") -> str:
-        return el("span.tb-inline-dice", self.dice).html(lang)
 
 
 def numeral(number: int, x: float, y: float, size: float, fill: str = INK) -> Element:

@@ -1,10 +1,11 @@
 """A user's game on the table: the author's drawing, or else the state's parts as counters."""
 
 from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tasban.engine.custom.words import Draw, drawing_of
 from tasban.text import LANGUAGES, Words, _, quoted
 from tasban.ui.games.drawing import INK, PAPER, draw_die
 from tasban.ui.markup import Child, Element, el
@@ -37,7 +38,7 @@ def lettered_die(words: Words, role: str) -> Element:
 
 @dataclass(frozen=True)
 class _Plain(Words):
-    """Within SVG, HTML's elements are not drawn."""
+    """Words without their markup, since HTML's elements are not drawn within SVG."""
 
     words: Words
 
@@ -49,33 +50,27 @@ class _Plain(Words):
 class Drawn(Words):
     """What an author's `draw` makes of a state: SVG, which is shown as a picture, or text."""
 
-    draw: Callable[[Any], Any]
-    state: Any
+    draw: Draw
+    state: object
     otherwise: Words
-
-    def made(self, lang: str) -> str:
-        made = self.draw(self.state)
-        if isinstance(made, Mapping):
-            made = made.get(lang) or next(iter(made.values()))
-        made = made._repr_svg_() if hasattr(made, "_repr_svg_") else made
-        if not isinstance(made, str):
-            raise TypeError(f"it gave {type(made).__name__}, not text or SVG")
-        return made
+    """The state in words, for a screen reader and in case the drawing fails."""
 
     def text(self, lang: str = "en") -> str:
         return self.otherwise.text(lang)
 
     def html(self, lang: str = "en") -> str:
         try:
-            made = self.made(lang).strip()
+            drawing = drawing_of(self.draw, self.state, lang).strip()
         except Exception as error:
-            told = _("The game's own drawing failed: {trouble}", trouble=quoted(repr(error), 120))
-            return el("div", self.otherwise, el("p.tb-caption", told)).html(lang)
-        shown: Child = el("div", made, dir="auto", style="white-space:pre-wrap;font-size:1.2em")
-        if made.startswith(("<svg", "<?xml")):
-            if "xmlns=" not in made:
-                made = made.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
-            source = f"data:image/svg+xml;base64,{b64encode(made.encode()).decode()}"
+            failure = _(
+                "The game's own drawing failed: {trouble}", trouble=quoted(repr(error), 120)
+            )
+            return el("div", self.otherwise, el("p.tb-caption", failure)).html(lang)
+        shown: Child = el("div", drawing, dir="auto", style="white-space:pre-wrap;font-size:1.2em")
+        if drawing.startswith(("<svg", "<?xml")):
+            if "xmlns=" not in drawing:
+                drawing = drawing.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+            source = f"data:image/svg+xml;base64,{b64encode(drawing.encode()).decode()}"
             shown = el(
                 "img", src=source, alt=self.otherwise, style="max-width:100%;max-height:14em"
             )

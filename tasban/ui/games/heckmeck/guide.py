@@ -1,16 +1,16 @@
 """Heckmeck in three minutes, with pictures."""
 
-from tasban.engine.game import Dice, Game, Section
 from tasban.engine.heckmeck import words
 from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.heckmeck.tiles import WORM
 from tasban.text import Percent, _
+from tasban.ui.games.display import Dice, GameDisplay, Section
 from tasban.ui.games.heckmeck import teaching
 from tasban.ui.games.heckmeck.drawing import draw_tile
 from tasban.ui.markup import el
 
 
-def guide(game: Game[HeckmeckPosition]) -> list[Section]:
+def guide(display: GameDisplay[HeckmeckPosition]) -> list[Section]:
     first = HeckmeckPosition().keeping(WORM, 2)
     third = first.keeping(4, 3).keeping(3, 1)
     busted = third.but(thrown=(3, 4))
@@ -26,7 +26,9 @@ def guide(game: Game[HeckmeckPosition]) -> list[Section]:
         Section(
             _("Roll eight dice and keep one face"),
             _("Keep all the dice that show one face. A worm counts 5."),
-            game.tray([teaching.dice(first)[0], Dice("thrown", _("to roll"), (1, 2, 2, 3, 4, 5))]),
+            display.tray(
+                [teaching.dice(first)[0], Dice("thrown", _("to roll"), (1, 2, 2, 3, 4, 5))]
+            ),
         ),
         Section(
             _("Stop, or roll again?"),
@@ -34,7 +36,7 @@ def guide(game: Game[HeckmeckPosition]) -> list[Section]:
                 "You may roll the other dice again and again, but each time you must keep a face "
                 "that you have not kept in this turn."
             ),
-            game.tray(teaching.dice(third)),
+            display.tray(teaching.dice(third)),
         ),
         Section(
             _("Stop with a worm to take a tile"),
@@ -42,7 +44,7 @@ def guide(game: Game[HeckmeckPosition]) -> list[Section]:
                 "Take a tile from the grill that is no higher than your total, or steal a rival's "
                 "top tile if it equals your total exactly. Lay it on top of your own stack."
             ),
-            el("div", game.tray(teaching.dice(third)[:1]), draw_tile(third.total)),
+            el("div", display.tray(teaching.dice(third)[:1]), draw_tile(third.total)),
         ),
         Section(
             _("Roll once too often and you bust"),
@@ -52,7 +54,7 @@ def guide(game: Game[HeckmeckPosition]) -> list[Section]:
                 "grill. If there is a higher tile there, the highest is turned over for good.",
                 chance=Percent(teaching.risk(third)),
             ),
-            game.tray([teaching.dice(busted)[0], Dice("thrown", words.BUST, busted.thrown)]),
+            display.tray([teaching.dice(busted)[0], Dice("thrown", words.BUST, busted.thrown)]),
         ),
         Section(
             _("The game ends when the grill is empty"),

@@ -5,13 +5,13 @@ from fractions import Fraction
 from functools import cache
 
 from tasban.dice import FACES, SortedThrow, sort_throws
-from tasban.engine.game import DecisionMap, Dice, Motion, Variant
 from tasban.engine.heckmeck import words
 from tasban.engine.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
 from tasban.engine.heckmeck.tiles import DICE, WORM, worms_on
 from tasban.engine.position import ROLL_AGAIN, WIN, Event, Move, Names, Played
 from tasban.engine.solver import Branch, in_chart_order
 from tasban.text import Listing, Percent, Words, _, n_
+from tasban.ui.games.display import DecisionMap, Dice, Motion, Variant
 
 
 def dice(position: HeckmeckPosition) -> list[Dice]:

@@ -1,16 +1,16 @@
 """Tasban in three minutes, with pictures."""
 
-from tasban.engine.game import Dice, Game, Section
 from tasban.engine.tasban import words
 from tasban.engine.tasban.rules import DICE, TasbanPosition
 from tasban.engine.tasban.ship import CANNONS, SAILS, TWO_HITS, Ship
 from tasban.engine.tasban.throws import openings
 from tasban.text import Percent, _
+from tasban.ui.games.display import Dice, GameDisplay, Section
 from tasban.ui.games.tasban.drawing import draw_ship
 from tasban.ui.markup import el
 
 
-def guide(game: Game[TasbanPosition]) -> list[Section]:
+def guide(display: GameDisplay[TasbanPosition]) -> list[Section]:
     duds = sum(openings(CANNONS, frozenset())[words.DUD].values()) / 6**DICE
     prizes = [Dice("held", words.prize(n), (5,) * n) for n in range(2, TWO_HITS + 1)]
     last_die = [
@@ -39,7 +39,7 @@ def guide(game: Game[TasbanPosition]) -> list[Section]:
                 "Sixes are always set aside. A group is two or more dice with the number of one "
                 "of your intact cannons. Hold one whole group, and put the skull on a rival."
             ),
-            game.tray(opening),
+            display.tray(opening),
         ),
         Section(
             _("No group is a dud"),
@@ -48,12 +48,12 @@ def guide(game: Game[TasbanPosition]) -> list[Section]:
                 "dud is {chance}, and it grows with every cannon that you lose.",
                 chance=Percent(duds),
             ),
-            game.tray([Dice("thrown", words.DUD, (1, 2, 4, 5, 6, 6))]),
+            display.tray([Dice("thrown", words.DUD, (1, 2, 4, 5, 6, 6))]),
         ),
         Section(
             _("Fire, or roll again?"),
             _("The more dice you hold when you fire, the harder you hit. You pick the piece."),
-            el("div", (game.tray([prize]) for prize in prizes)),
+            el("div", (display.tray([prize]) for prize in prizes)),
         ),
         Section(
             _("Every reroll is a risk"),
@@ -63,7 +63,7 @@ def guide(game: Game[TasbanPosition]) -> list[Section]:
                 "costs a crew member. With three fives held and one die left, this is what "
                 "can happen:"
             ),
-            game.tray(last_die),
+            display.tray(last_die),
         ),
         Section(
             _("Or try a repair"),
@@ -71,7 +71,7 @@ def guide(game: Game[TasbanPosition]) -> list[Section]:
                 "In place of the skull, you may declare a repair. Five alike then restore one "
                 "cannon or one hull section; fewer do nothing. Crew never come back."
             ),
-            game.tray([Dice("held", words.REPAIRED, (2,) * TWO_HITS)]),
+            display.tray([Dice("held", words.REPAIRED, (2,) * TWO_HITS)]),
         ),
         Section(
             _("The advanced game adds sails"),

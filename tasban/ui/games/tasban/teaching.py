@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from tasban.engine.game import DecisionMap, Dice, Motion, Variant
 from tasban.engine.position import ROLL_AGAIN, Event, Move, Names, Played
 from tasban.engine.tasban import words
 from tasban.engine.tasban.rules import DICE, OWN_SHIP, Phase, TasbanPosition, groups, shots
 from tasban.engine.tasban.ship import CREW, HULL
 from tasban.engine.tasban.throws import RUNGS, rerolls
 from tasban.text import Listing, Percent, Words, _
+from tasban.ui.games.display import DecisionMap, Dice, Motion, Variant
 
 
 def dice(position: TasbanPosition) -> list[Dice]:

@@ -3,22 +3,26 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from html import escape
 from time import monotonic
 from typing import Any
 
 from tasban.text.numbers import localised
-from tasban.ui.markup import el
 
-_WIDTH, _SECONDS_APART = 30, 0.3
+_WIDTH = 30
+_SECONDS_BETWEEN_UPDATES = 0.3
 
 
 @contextmanager
 def progress_bar(title: str, lang: str = "en") -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the share done. The bar shows from the first call on."""
+    """Yield a function to call with the share that is done, from 0 to 1.
+
+    The bar appears at the first call, never moves back, and is wiped at the end.
+    """
     ipython: Any = sys.modules.get("IPython")  # Only a notebook has loaded it.
     in_notebook = hasattr(ipython and ipython.get_ipython(), "kernel")
     shown: Any = None
-    due = most = 0.0
+    next_update = furthest = 0.0
 
     def show(markup: str, line: str) -> None:
         nonlocal shown
@@ -29,16 +33,21 @@ def progress_bar(title: str, lang: str = "en") -> Iterator[Callable[[float], Non
         else:
             shown = ipython.display.display({"text/html": markup}, raw=True, display_id=True)
 
-    def tell(share: float) -> None:
-        nonlocal due, most
-        most = min(1.0, max(most, share))
-        if monotonic() > due and (in_notebook or (sys.stderr and sys.stderr.isatty())):
-            due, bar = monotonic() + _SECONDS_APART, "#" * round(most * _WIDTH)
-            markup = el("label", title, " ", el("progress", value=f"{most:.2f}")).html()
-            show(markup, f"{title} [{bar:{_WIDTH}}] {localised(f'{most:.0%}', lang)}")
+    def report(share: float) -> None:
+        nonlocal next_update, furthest
+        furthest = min(1.0, max(furthest, share))
+        if monotonic() <= next_update:
+            return
+        if in_notebook or (sys.stderr and sys.stderr.isatty()):
+            next_update = monotonic() + _SECONDS_BETWEEN_UPDATES
+            bar = "#" * round(furthest * _WIDTH)
+            show(
+                f'<label>{escape(title)} <progress value="{furthest:.2f}"></progress></label>',
+                f"{title} [{bar:{_WIDTH}}] {localised(f'{furthest:.0%}', lang)}",
+            )
 
     try:
-        yield tell
+        yield report
     finally:
         if shown:
             show("", "")

@@ -1,0 +1,46 @@
+"""The HTML by which the engine's values show themselves. The engine imports it only then."""
+
+from tasban.engine.advice import Advice, Option
+from tasban.engine.dice_in_text import DiceInText
+from tasban.engine.position import Position
+from tasban.text import Percent, _
+from tasban.ui.games.display import display_of
+from tasban.ui.markup import Element, el
+from tasban.ui.wording.values import value_words
+
+_LEFT = "text-align:left"
+
+
+def position_html(position: Position) -> str:
+    return display_of(position.game).picture(position).html()
+
+
+def _row(advice: Advice, option: Option) -> Element:
+    outcomes = (
+        el("div", outcome, f": {outcome.ways}/{outcome.total} ", Percent(outcome.chance))
+        for outcome in option.outcomes
+    )
+    return el(
+        "tr",
+        el("th", option.move, style=_LEFT),
+        el("td", value_words(option.value, advice.position, exact=advice.exact)),
+        el("td", outcomes, style=_LEFT),
+    )
+
+
+def advice_html(advice: Advice) -> str:
+    position = advice.position
+    display = display_of(position.game)
+    headings = [_("Move"), display.goal_words(position.goal), _("What happens next")]
+    table = el(
+        "table",
+        el("tr", (el("th", heading, style=_LEFT) for heading in headings)),
+        (_row(advice, option) for option in advice.options),
+    )
+    return el("div", display.picture(position), table if advice.options else None).html()
+
+
+def dice_html(dice: DiceInText, lang: str) -> str:
+    display = display_of(dice.game)
+    drawn = [display.die(face, dice.role) for face in dice.faces]
+    return el("span.tb-inline-dice", drawn).html(lang)

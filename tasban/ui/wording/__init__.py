@@ -1,0 +1,1 @@
+"""The engine's numbers and names, put into sentences."""
