@@ -1,9 +1,18 @@
-"""Probability, taught through two dice games: Tasban and Heckmeck."""
+"""Probability, taught through two dice games: Tasban and Heckmeck.
+
+`position`, `advise`, `simulate`, `tournament`, `dice_game` and `chance` need only NumPy.
+`explore`, `rules`, `play_game` and `strategy_lab` are widgets for a notebook.
+
+>>> import tasban
+>>> tasban.advise("game=tasban&held=555&left=2&goal=alike:4")
+<Advice for player 1: roll 0.305556, fire 0.000000>
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from tasban.dice import chance
     from tasban.engine.advice import advise, simulate
     from tasban.engine.custom.define import dice_game
     from tasban.engine.custom.rules import Pass, Roll, Score
@@ -11,11 +20,13 @@ if TYPE_CHECKING:
     from tasban.engine.play.tournament import tournament
     from tasban.widgets.pages import explore, play_game, rules, strategy_lab
 
+__version__ = "0.1.0"
 __all__ = [
     "Pass",
     "Roll",
     "Score",
     "advise",
+    "chance",
     "dice_game",
     "explore",
     "play_game",
@@ -26,7 +37,8 @@ __all__ = [
     "tournament",
 ]
 
-_HOMES = {
+_MODULES = {
+    "chance": "dice",
     "advise": "engine.advice",
     "simulate": "engine.advice",
     "position": "engine.games",
@@ -34,21 +46,22 @@ _HOMES = {
     "Pass": "engine.custom.rules",
     "Roll": "engine.custom.rules",
     "Score": "engine.custom.rules",
+    "tournament": "engine.play.tournament",
     "explore": "widgets.pages",
     "rules": "widgets.pages",
     "play_game": "widgets.pages",
     "strategy_lab": "widgets.pages",
-    "tournament": "engine.play.tournament",
 }
 
 
 def __getattr__(name: str) -> object:
-    # Loaded on first use, so that the engine never pays for the widgets.
-    if name not in _HOMES:
+    # Each name is loaded on first use, so that the engine never pays for the widgets.
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = found = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    return found
+    module = import_module(f"{__name__}.{_MODULES[name]}")
+    globals()[name] = getattr(module, name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]
