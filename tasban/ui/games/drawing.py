@@ -8,7 +8,7 @@ from tasban.text import Number, Words, _
 from tasban.ui.markup import Child, Element, Raw, el
 
 TapTo = Callable[[Position], dict[str, str]]
-"""The attributes that make an element lead to a position."""
+"""A function that gives the attributes by which a tap on an element leads to a position."""
 
 INK, PAPER, GOLD, RED = "#1d2733", "#fffdf7", "#f2b632", "#b5322a"
 
@@ -28,16 +28,17 @@ _DARK_TONES = ("harm", "gain3", "gain4")
 
 
 def tone_style(tone: Tone) -> str:
-    """CSS for something filled with an outcome's colour, with writing that reads on it."""
+    """Return CSS that fills something with a tone's colour, and keeps its writing legible."""
     return f"background:{PALETTE[tone]};color:{'#fff' if tone in _DARK_TONES else INK}"
 
 
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
+"""Where each face has its pips, on a grid of 3 × 3 places that are numbered row by row."""
 _DIE_FILLS = {"held": "#ffe08a", "aside": "#ccd2d9"}
 
 
 def draw_die(shapes: Child, label: Words, role: str) -> Element:
-    """A die with something on it. One that is "empty" is only an outline."""
+    """Draw a die with some shapes on it. With the role "empty", it is only an outline."""
     look = f'fill="{_DIE_FILLS.get(role, PAPER)}" stroke="{INK}"'
     if role == "empty":
         look = 'fill="none" stroke="currentColor" stroke-dasharray="5 4"'
@@ -55,7 +56,7 @@ def draw_die(shapes: Child, label: Words, role: str) -> Element:
 
 @cache
 def die(face: int, role: str = "thrown") -> Element:
-    """A die with pips, or an empty outline for 0."""
+    """Draw a die with pips, or an empty outline for face 0."""
     if not face:
         return draw_die(None, _("a die to throw"), "empty")
     pips = "".join(
@@ -72,7 +73,7 @@ def numeral(number: int, x: float, y: float, size: float, fill: str = INK) -> El
 
 
 def tappable(shapes: Child, label: Words, tap: dict[str, str] | None, box: str) -> Child:
-    """Shapes as an SVG button, if there is a tap. `box` holds the attributes of its rectangle."""
+    """Make shapes an SVG button, if there is a tap. `box` is its rectangle's attributes."""
     if tap is None:
         return shapes
     target = Raw(f'<rect class="tb-target" {box} rx="6" fill="transparent"/>')

@@ -18,6 +18,7 @@ _ROW = "display:flex;flex-wrap:wrap;justify-content:center;gap:.4em .8em;text-al
 
 
 def counters(parts: Sequence[tuple[Words, Words]]) -> Element:
+    """Draw a row of counters, from the name and the value of each."""
     shown = (
         el("div", el("div", value, style=_COUNTER), el("div.tb-caption", name))
         for name, value in parts
@@ -26,7 +27,9 @@ def counters(parts: Sequence[tuple[Words, Words]]) -> Element:
 
 
 def lettered_die(words: Words, role: str) -> Element:
-    size = max(7, min(22, 50 // max(1, *(len(words.text(lang)) for lang in LANGUAGES))))
+    """Draw a die with words on it, in letters small enough for them to fit in every language."""
+    longest = max(1, *(len(words.text(lang)) for lang in LANGUAGES))
+    size = max(7, min(22, 50 // longest))
     look: dict[str, Any] = {
         "font_size": size,
         "font_weight": 700,

@@ -21,7 +21,7 @@ _ROW = "display:flex;flex-wrap:wrap;gap:3px"
 
 
 def worm(x: float, y: float, scale: float = 1) -> str:
-    """A worm that fits a box of 30 × 16, scaled, about a point."""
+    """Return the SVG of a worm that is centred on a point. Unscaled, it fits a box of 30 × 16."""
     return (
         f'<g transform="translate({x} {y}) scale({scale})">'
         f'<path d="M-12 4q3-13 7-4t8 0t7-3" fill="none" stroke="{RED}" stroke-width="5"'
@@ -40,7 +40,7 @@ def die(face: int, role: str = "thrown") -> Element:
 
 @cache
 def draw_tile(tile: int, look: str = "up") -> Element:
-    """A tile that is face "up", "turned" over, or "gone" from its place to a stack."""
+    """Draw a tile that is face "up", "turned" over, or "gone" from its place to a stack."""
     frame = '<rect x="1" y="1" width="42" height="58" rx="6" {}/>'
     label: Words
     if look == "up":
@@ -70,19 +70,20 @@ def draw_tile(tile: int, look: str = "up") -> Element:
 
 
 def _moved(table: HeckmeckPosition, tile: int, place: int | str) -> HeckmeckPosition:
-    """The table with a tile put on the "grill", "turned" over, or on top of a stack by index."""
-    grill = {*table.grill} - {tile} | ({tile} if place == "grill" else set())
-    stacks = tuple(
-        tuple(other for other in stack if other != tile) + ((tile,) if index == place else ())
-        for index, stack in enumerate(table.stacks)
-    )
-    return table.but(grill=tuple(sorted(grill)), stacks=stacks)
+    """Return the table with a tile on the "grill", "turned" over, or on the stack at an index."""
+    grill = [other for other in table.grill if other != tile]
+    stacks = [[other for other in stack if other != tile] for stack in table.stacks]
+    if place == "grill":
+        grill.append(tile)
+    elif isinstance(place, int):
+        stacks[place].append(tile)
+    return table.but(grill=tuple(sorted(grill)), stacks=tuple(map(tuple, stacks)))
 
 
 def _movable(
     table: HeckmeckPosition, tile: int, drawn: Element, names: Names, tap: TapTo | None
 ) -> Child:
-    """A tile that, when tapped, unfolds the places that it can be moved to."""
+    """Make a tile unfold, when tapped, a menu of the places that it can be moved to."""
     if tap is None:
         return drawn
     places: dict[int | str, Words] = {"grill": _("On the grill"), "turned": _("Turned over")}

@@ -1,4 +1,4 @@
-"""What the pages say about a Heckmeck position."""
+"""What the pages say about a Heckmeck position. `GameDisplay` explains each function."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -37,7 +37,7 @@ def question(position: HeckmeckPosition) -> Words:
 
 
 def risk(position: HeckmeckPosition) -> Fraction:
-    """The chance that the next roll shows only faces already kept."""
+    """Return the chance that the next roll shows only faces already kept."""
     return Fraction(len(set(position.kept)), len(FACES)) ** position.left
 
 
@@ -96,9 +96,12 @@ def _countable(dice: int, kept: frozenset[int], *, stale_counts: bool) -> Sequen
     def kind_of(throw: SortedThrow) -> Event:
         if kept.issuperset(throw):
             return words.NOTHING_NEW if stale_counts else words.BUST
-        return words.NEW_FACE if WORM in kept else words.A_WORM if WORM in throw else words.NO_WORM
+        if WORM in kept:
+            return words.NEW_FACE
+        return words.A_WORM if WORM in throw else words.NO_WORM
 
-    return in_chart_order(Branch(e, e, pile) for e, pile in sort_throws(dice, kind_of).items())
+    piles = sort_throws(dice, kind_of)
+    return in_chart_order(Branch(event, event, pile) for event, pile in piles.items())
 
 
 def countable(position: HeckmeckPosition) -> Sequence[Branch]:
@@ -113,12 +116,16 @@ def neighbours(position: HeckmeckPosition) -> Iterator[Variant]:
             grill=tuple(sorted(grill + mine[-1:])), stacks=(mine[:-1], *theirs)
         )
         yield Variant(_("Without tile {tile} at stake", tile=mine[-1]), unstacked)
-    for tile in {worms_on(tile): tile for tile in reversed(grill)}.values() if grill[1:] else ():
+    # Taking the last tile off the grill would end the game.
+    lowest_by_worms = {worms_on(tile): tile for tile in reversed(grill)} if len(grill) > 1 else {}
+    for tile in lowest_by_worms.values():
         stacked = position.but(
             grill=tuple(t for t in grill if t != tile), stacks=((*mine, tile), *theirs)
         )
         yield Variant(_("With tile {tile} at stake", tile=tile), stacked)
-    for face in sorted(set(position.kept)) if position.phase is Phase.STOP_OR_ROLL else ():
+    if position.phase is not Phase.STOP_OR_ROLL:
+        return
+    for face in sorted(set(position.kept)):
         kept, name = list(position.kept), words.face_name(face)
         kept.remove(face)
         if face in kept:
@@ -136,24 +143,26 @@ def dice_to_tap(position: HeckmeckPosition) -> dict[int, Move]:
 def motion(played: Played) -> Motion | None:
     before, (after, ending) = played.before, played.step
     assert isinstance(before, HeckmeckPosition) and isinstance(after, HeckmeckPosition)
-    if ending is None or ending.event == words.BUST:
-        return ending and Motion("bust", before.seat, before.seat)
+    if ending is None:
+        return None
+    if ending.event == words.BUST:
+        return Motion("bust", before.seat, before.seat)
     taken = after.stacks[after.index_of(before.seat)][-1]
     owners = [before.seat_of(n) for n, stack in enumerate(before.stacks) if taken in stack]
-    return Motion("take", next(iter(owners), 0), before.seat)
+    return Motion("take", owners[0] if owners else 0, before.seat)
 
 
 def decision_map(position: HeckmeckPosition) -> DecisionMap | None:
-    """Every total and number of dice left that the faces kept can make."""
+    """Map every total and number of dice left that the faces kept can make."""
     faces = sorted(set(position.kept))
     if not 0 < len(faces) < len(FACES):
         return None
     level = [position.but(phase=Phase.STOP_OR_ROLL, kept=tuple(faces), thrown=())]
     cells: dict[tuple[int, int], HeckmeckPosition] = {}
     for _count in range(len(faces), DICE):
-        found = {(cell.total, cell.left): cell for cell in level}
-        cells |= found
-        level = [cell.keeping(face, 1) for cell in found.values() for face in faces]
+        reached = {(cell.total, cell.left): cell for cell in level}
+        cells |= reached
+        level = [cell.keeping(face, 1) for cell in reached.values() for face in faces]
     if position.phase is Phase.STOP_OR_ROLL and position.left:
         cells[position.total, position.left] = position
     kept = Dice("held", _("With these faces kept, one or more of each:"), tuple(reversed(faces)))

@@ -76,24 +76,25 @@ def skull() -> Element:
 
 
 def _slots(ship: Ship, shirt: str) -> Iterator[tuple[Piece, bool, int, int, Child, Ship]]:
-    """Each place on a ship: its piece, whether intact, where, its shapes, and a tap's result."""
+    """Yield each place's piece, whether it is intact, x, y, its shapes and the ship after a tap."""
 
-    def counted(have: int, place: int, least: int) -> int:
-        return max(least, place if place < have else place + 1)
+    def after_a_tap(intact: int, place: int, least: int) -> int:
+        """A tap damages the pieces from an intact one on, or restores those up to a damaged one."""
+        return max(least, place if place < intact else place + 1)
 
     if ship.sails is not None:
         for n, (x, y) in enumerate(_SAILS_AT):
-            tapped = ship._replace(sails=counted(ship.sails, n, 0))
+            tapped = ship._replace(sails=after_a_tap(ship.sails, n, 0))
             yield "sail", n < ship.sails, x, y, Raw(_SAIL), tapped
     for n, (x, y) in enumerate(_CREW_AT[:CREW]):
-        tapped = ship._replace(crew=counted(ship.crew, n, 1))
+        tapped = ship._replace(crew=after_a_tap(ship.crew, n, 1))
         yield "crew", n < ship.crew, x, y, Raw(_sailor(shirt)), tapped
     for n in CANNONS:
         tapped = ship._replace(cannons=tuple(sorted({*ship.cannons} ^ {n})) or ship.cannons)
         shapes = [Raw(_CANNON), numeral(n, 0, 9, 26)]
         yield f"cannon{n}", n in ship.cannons, 4 + 52 * n, 141, shapes, tapped
     for n in range(HULL):
-        tapped = ship._replace(hull=counted(ship.hull, n, 1))
+        tapped = ship._replace(hull=after_a_tap(ship.hull, n, 1))
         yield "hull", n < ship.hull, 104 + 112 * n, 191, Raw(_PLANKS), tapped
 
 
@@ -149,6 +150,7 @@ def _still_ship(ship: Ship, seat: int) -> Element:
 
 
 def _berth(position: TasbanPosition, seat: int, names: Names, tap: TapTo | None) -> Element:
+    """Draw a seat's ship under its name."""
     index = position.index_of(seat)
     ship = position.ships[index]
     aimed = position.alike > 0 and position.phase is not Phase.SKULL and position.target == index

@@ -1,4 +1,4 @@
-"""What the pages say about a Tasban position."""
+"""What the pages say about a Tasban position. `GameDisplay` explains each function."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,8 @@ from tasban.engine.tasban.ship import CREW, HULL
 from tasban.engine.tasban.throws import RUNGS, rerolls
 from tasban.text import Listing, Percent, Words, _
 from tasban.ui.games.display import DecisionMap, Dice, Motion, Variant
+
+_ROLLING = (Phase.SKULL, Phase.FIRE_OR_ROLL)
 
 
 def dice(position: TasbanPosition) -> list[Dice]:
@@ -27,9 +29,6 @@ def dice(position: TasbanPosition) -> list[Dice]:
         Dice("waiting", _("to roll"), (0,) * waiting),
         Dice("aside", _("set aside"), (6,) * sixes),
     ]
-
-
-_ROLLING = (Phase.SKULL, Phase.FIRE_OR_ROLL)
 
 
 def question(position: TasbanPosition) -> Words:
@@ -57,6 +56,7 @@ def question(position: TasbanPosition) -> Words:
 
 
 def _misses(position: TasbanPosition) -> int:
+    """Count the throws of the dice left that end the turn with a miss or a backfire."""
     piles = rerolls(position.face, position.left, position.switched)
     return sum(sum(pile.values()) for kind, pile in piles.items() if isinstance(kind, Event))
 
@@ -95,7 +95,7 @@ def remark(position: TasbanPosition, move: Move, names: Names) -> Words | None:
 
 
 def together(events: Sequence[Event]) -> Words | None:
-    sizes = [found[1] for event in events if (found := re.fullmatch(r"fire:(\d)", event.id))]
+    sizes = [shot[1] for event in events if (shot := re.fullmatch(r"fire:(\d)", event.id))]
     if len(sizes) < len(events):
         return None
     return _("{n} alike", n=Listing(sorted(map(int, sizes)), either=True))
@@ -110,12 +110,13 @@ def neighbours(position: TasbanPosition) -> Iterator[Variant]:
     for kind, most in (("hull", HULL), ("crew", CREW)):
         for index, by in product(dict.fromkeys([position.target, 0]), (-1, 1)):
             ship, name = position.ships[index], words.ship_name(position.seat_of(index))
-            if ship.afloat and 1 <= (count := getattr(ship, kind) + by) <= most:
-                told = {"piece": words.piece_name(kind), "name": name}
+            count = getattr(ship, kind) + by
+            if ship.afloat and 1 <= count <= most:
+                blanks = {"piece": words.piece_name(kind), "name": name}
                 yield Variant(
-                    _("If {name} lost {piece}", **told)
+                    _("If {name} lost {piece}", **blanks)
                     if by < 0
-                    else _("If {name} got {piece} back", **told),
+                    else _("If {name} got {piece} back", **blanks),
                     position.with_ship(index, ship._replace(**{kind: count})),
                 )
 
