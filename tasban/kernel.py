@@ -7,6 +7,10 @@ from typing import Any
 
 ONE_PASS = "TASBAN_ONE_PASS"
 """This is in the environment of a kernel that runs each cell of its notebook only once."""
+IN_CLASS = "TASBAN_CLASS"
+"""Set in the kernels of a class, where a lesson must not show itself: it would show its answers."""
+PLACE_OF_THE_LESSON = "application/vnd.tasban.lesson+json"
+"""The kind of output that it gives there instead."""
 
 
 def ipython_shell() -> Any:

@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from tasban.engine.games import GAMES
 from tasban.text import InputError, Listing, Words, _, normalise, quoted
 from tasban.ui.formulas import tex
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Element, el
 from tasban.ui.prose import Prose, check_formulas
 
@@ -75,7 +76,7 @@ def _dice(mark: str, written: str) -> Words:
                 _("In {mark}, a die must show {known}.", mark=quoted(mark), known=known)
             )
         names.append(game.face_name(game.face_of(symbol)))
-        dice.append(game.die(game.face_of(symbol)))
+        dice.append(display_of(game).die(game.face_of(symbol)))
     return _Drawn(Listing(names), el("span.tb-dice-row", dice))
 
 

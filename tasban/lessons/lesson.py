@@ -40,6 +40,7 @@ from tasban.lessons.steps.touch import Touch
 from tasban.lessons.still_pictures import Shown, drawn, still_picture
 from tasban.lessons.tables import Blank, Table, Tree
 from tasban.text import InputError, Words, _, check_language, quoted
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import el
 from tasban.ui.parts.picking import is_picked
 from tasban.ui.parts.verdict import verdict
@@ -230,7 +231,7 @@ class Lesson:
         self._steps[step.id] = step
         step.names_in_lesson = self._steps
         if authoring.is_on():
-            from tasban.widgets.pages import show_step  # It is built on this module.
+            from tasban.widgets.lesson_pages import show_step  # It is built on this module.
 
             show_step(self, step)
 
@@ -529,7 +530,7 @@ class Lesson:
         solution = [verdict(advice, advice.position.game.seat_name), " ", self._say(why)]
         said = {"answer": best.move, "wrong": wrong, "hints": (), "solution": solution}
         if is_picked(here := advice.position):
-            board = el("div.tb-table", here.game.board(here, here.game.seat_name))
+            board = el("div.tb-table", display_of(here.game).board(here, here.game.seat_name))
             self._add(
                 Keep,
                 name,
@@ -608,6 +609,6 @@ class Lesson:
         self.practises = [maker for maker in given if isinstance(maker, str)]
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        from tasban.widgets.pages import show_lesson  # It is built on this module.
+        from tasban.widgets.lesson_pages import show_lesson  # It is built on this module.
 
         return show_lesson(self, **options)

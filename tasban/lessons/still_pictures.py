@@ -10,6 +10,7 @@ from tasban.lessons.arguments import kind_of
 from tasban.lessons.pictures.picture import Controls, Picture
 from tasban.lessons.tables import Blank, Cell, Table, Tree, plain
 from tasban.text import InputError, Words, _
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
 
 Shown = str | Position | Words | Picture | Table | Tree | None
@@ -36,7 +37,7 @@ def drawn(picture: Any, say: Say) -> Child:
     if isinstance(picture, Picture):
         return picture.shown(Controls(say))
     if isinstance(picture, Position):
-        return el("div.tb-table", picture.game.board_and_dice(picture))
+        return el("div.tb-table", display_of(picture.game).board_and_dice(picture))
     if isinstance(picture, Table | Tree):
         return _diagram(picture, say)
     if type(picture) in (list, tuple) or isinstance(picture, Iterator):

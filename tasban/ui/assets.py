@@ -5,8 +5,6 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from tasban.engine.games import STYLES
-
 STATIC = Path(__file__).with_name("static")
 _SCRIPTS = ("polyfills", "morph", "charts", "motion", "storage", "taps", "link", "page")
 
@@ -21,7 +19,7 @@ def joined(*paths: Path) -> str:
 
 @cache
 def style() -> str:
-    return joined(*sorted(STATIC.glob("*.css")), *STYLES)
+    return joined(*sorted(STATIC.glob("*.css")), *sorted(STATIC.parent.glob("games/*/style.css")))
 
 
 def script() -> str:

@@ -3,11 +3,16 @@
 import time
 from collections.abc import Iterator
 
+from tasban.engine.slow_work import IN_THIS_THREAD, Worker
+
 _SLICE_SECONDS = 0.25
 
 
 class Jobs(dict[str, Iterator[object]]):
     """Generators by name. One that is removed is cancelled."""
+
+    worker: Worker = IN_THIS_THREAD
+    """Where a job has its slow calls done. A host may hand the session another."""
 
     def work(self) -> bool:
         """Go on for a moment, and say whether there was anything to do."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
+from tasban.engine.advice import Advice, advise
+from tasban.engine.position import Position
 from tasban.text import LANGUAGES, Words, _
 from tasban.ui.charts.figure import CaptionedChart, Json
 from tasban.ui.markup import Attribute, Child, Element, el
@@ -68,6 +70,8 @@ class Screen:
     prefix: str = ""
     work: list[Iterator[object]] = field(default_factory=list)
     """What this drawing waits for. The session does it between taps, and then draws again."""
+    advise: Callable[[Position], Advice] = advise
+    """Where a drawing gets its advice. A session's never waits for a search."""
 
     def within(self, name: str) -> "Screen":
         """The same screen, for a part whose charts must not be mixed up with another's."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from tasban.engine.estimates.deepening import without_waiting
 from tasban.engine.notation import split_query
+from tasban.engine.slow_work import IN_THIS_THREAD, Worker
 from tasban.text import DIRECTION, LANGUAGES, InputError, Words, _
 from tasban.text.typed_json import UnreadableError, from_plain, to_json, to_plain, versioned
 from tasban.ui.jobs import Jobs
@@ -26,6 +26,7 @@ from tasban.ui.screen import (
     SwitchLanguage,
     ToggleFold,
 )
+from tasban.ui.searches import Searches
 from tasban.ui.view import Arrival, View
 
 log = logging.getLogger("tasban")
@@ -63,8 +64,9 @@ def _read_tab(text: str) -> _Tab:
 class Session:
     """A browser can ask only for an action that the last frame offered."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, worker: Worker = IN_THIS_THREAD) -> None:
         self.view = view
+        view.jobs.worker = worker
         self.notice: Words | None = None
         self._published = self._changed_unasked = False
         self._open_folds: set[str] = set()
@@ -88,13 +90,13 @@ class Session:
     def redraw(self) -> Frame:
         view, lang = self.view, self.view.lang
         self._screen.actions.clear()  # They refer back to it, and would wait for the collector.
-        self._screen = self._blank_screen()
+        adviser = Searches(view.jobs.worker)
+        self._screen = replace(self._blank_screen(), advise=adviser.advise)
         notice = el("div.tb-alert", self.notice and el("p.tb-notice", self.notice), role="alert")
         tab = _Tab(tuple(sorted(self._open_folds)), to_plain(view.tab_state()))
         size = "tb-projector" if PROJECTOR in self._open_folds else None
-        with without_waiting() as searches:
-            drawn = view.draw(self._screen)
-            announced = el("p", view.announcement()).text(lang)
+        drawn, searches = view.draw(self._screen), adviser.put_off
+        announced = el("p", view.announcement()).text(lang)
         waiting = [*(search.work() for search in searches), *self._screen.work]
         self._awaited = Jobs({"drawing": chain(*waiting)} if waiting else {})
         quick = bool(searches) and el("p.tb-quick", _("A quick estimate. Searching deeper…"))

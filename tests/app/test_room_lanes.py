@@ -58,7 +58,6 @@ def room(tmp_path, monkeypatch):
     # These would outlast the test.
     monkeypatch.setattr(hosting.RoomHost, "_push", lambda *_arguments: None)
     monkeypatch.setattr(hosting.RoomHost, "_keep_house", lambda *_arguments: None)
-    monkeypatch.setattr(hosting.games, "look_further", lambda _find: None)
     opened = Room(tmp_path)
     yield opened
     opened.go.set()

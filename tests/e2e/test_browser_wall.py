@@ -10,6 +10,7 @@ from teaching import teaching
 from walls import COURSE, FULL_CLASS, Projector, faults, open_class, walls_of_a_vote, walls_of_steps
 
 from tasban.engine import games
+from tasban.ui.games.display import display_of
 
 FULLEST = {
     ("lesson-1", "en"): ["rules", "openings", "talk", "funnel", "result"],
@@ -37,7 +38,7 @@ def test_the_fullest_walls_fit_and_fill_the_screen(projector, tmp_path):
         walls = [*walls_of_steps(class_, steps)]
         if lesson == "check-1":
             for game in games.GAMES.values():
-                walls += walls_of_a_vote(class_, games.example(game))
+                walls += walls_of_a_vote(class_, display_of(game).example)
         for name, shown in walls:
             found[lesson, name] = faults(projector.show(shown))
     assert len(found) > 25

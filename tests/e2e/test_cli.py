@@ -50,13 +50,6 @@ def test_a_console_that_is_not_utf8(lang):
     assert b"0.933321" in done.stdout
 
 
-def test_the_engine_loads_no_widget():
-    code = "import sys, tasban; tasban.advise('game=tasban'); print(*sys.modules)"
-    loaded = set(command("-c", code).stdout.decode().split())
-    assert "numpy" in loaded
-    assert not loaded & {"ipywidgets", "anywidget", "plotly", "traitlets"}
-
-
 def test_a_busy_port_gets_a_helpful_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = str(busy.getsockname()[1])

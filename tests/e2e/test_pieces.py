@@ -10,11 +10,11 @@ import plotly.graph_objects as go
 import pytest
 from browsing import PROJECTOR, free_port, running, sizes_of_messages, wait_until
 from notebooks_of_users import write_notebook
-from test_another_game import pig  # noqa: F401
+from own_games import defined
 from widgets import arrive, frame, offered, press, text
 
 import tasban
-from tasban.engine.games import GAMES
+from tasban.engine.position import WIN
 from tasban.notebooks import OURS, Notebook
 from tasban.widgets import Board, Chart, Odds, Payoff
 from tasban.widgets.withhold import withhold
@@ -82,9 +82,9 @@ def test_a_board_rolls_fair_dice():
     assert pairs == pytest.approx(300 * 4 / 36, abs=14)  # 57, if sorted throws were equally likely.
 
 
-@pytest.mark.usefixtures("pig")
 @pytest.mark.parametrize("game", ["tasban&ships=1.12345.1,2.24.1", "heckmeck&grill=21-22", "pig"])
 def test_every_position_of_a_game_is_drawn_and_every_tap_works(game):
+    defined("pig")
     rng, (board, *others) = random.Random(2), linked(f"game={game}", lang="fa")
     for _ in range(40):
         for piece in (board, *others):
@@ -101,12 +101,10 @@ def test_every_position_of_a_game_is_drawn_and_every_tap_works(game):
     assert board.position.over or game == "pig"
 
 
-@pytest.mark.usefixtures("pig")
-def test_refused_advice_is_explained(monkeypatch):
-    monkeypatch.setattr(GAMES["pig"], "goals", {"points": None, "win": None})
-    for piece in linked("game=pig&goal=win")[1:]:
-        assert "cannot be worked out" in text(piece)
-        assert "cannot be worked out" in still(piece)
+def test_refused_advice_is_explained():
+    for piece in linked(defined("pig").but(goal=WIN))[1:]:
+        assert "a game for one player" in text(piece)
+        assert "a game for one player" in still(piece)
 
 
 def test_only_a_piece_without_a_language_takes_the_pages():

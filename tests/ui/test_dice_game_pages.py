@@ -13,10 +13,11 @@ from widgets import arrive, finish_jobs, frame, html, offered, press, stored, te
 
 import tasban
 from tasban import dice_game
+from tasban.app.classroom.school import define_games
 from tasban.engine import games
 from tasban.engine.play import records
 from tasban.engine.play.match import Match, Player
-from tasban.lessons import Lesson, Rerolls, loading, paper
+from tasban.lessons import Lesson, Rerolls, paper
 from tasban.lessons.experiments.export import trial_rows
 from tasban.widgets import Board
 
@@ -135,11 +136,10 @@ lesson
 DASHBOARD = "from tasban import *\ndice_game('Coins', lambda n: {'a': Score(1), 'b': Score(2)}, 0)"
 
 
-def test_a_class_decides_and_votes_by_tapping_dice(tmp_path, monkeypatch):
+def test_a_class_decides_and_votes_by_tapping_dice(tmp_path):
     write_notebook(tmp_path / "five.ipynb", LESSON)
     write_notebook(tmp_path / "coins.ipynb", DASHBOARD)
     room = Class(tmp_path, "five", own=tmp_path)
-    monkeypatch.setattr(games, "_define_more", lambda: loading.define_games(room.shelf))
     press(pupil := room.pupil(), "pick:3", "pick:4", "choose:keep:keep:5,5")
     press(room.desk, "fold:vote", "explorers:1")
     assert "page/tasban?game=five-alike&amp;lang=en" in html(wake(pupil))
@@ -148,12 +148,13 @@ def test_a_class_decides_and_votes_by_tapping_dice(tmp_path, monkeypatch):
     press(room.desk, "vote", position=TWO_FIVES)
     press(wake(pupil), "pick:0", "vote:1:keep:1")
     press(wake(room.wall), "reveal:vote:1")
+    define_games(room.shelf, ["game=coins"])
     press(room.desk, "vote", position="game=coins")
     press(wake(pupil), "vote:2:b")
     answers = [set(row) for row in room.answers()]
     assert all(any(a in row for row in answers) for a in ("Keep 5 5", "keep:1", "b"))
     assert "Which dice do you keep?" in paper.worksheet(pupil.view.lesson)
-    monkeypatch.setattr(games, "_define_more", tuple)
+    (tmp_path / "coins.ipynb").unlink()
     del games.OWN_GAMES["coins"]
     for page in (pupil, room.wall, room.desk):
         page.redraw()

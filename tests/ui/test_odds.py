@@ -113,7 +113,9 @@ def test_every_level_of_the_tree_sums_to_the_value_above_it(game):
             later = throwing.after.position
             while later:
                 limbs = (
-                    later if isinstance(later, tuple) else working.limbs_of(later, position.chooser)
+                    later
+                    if isinstance(later, tuple)
+                    else working.limbs_of(solver_for(later), later, position.chooser)
                 )
                 mean = sum(limb.ways * limb.worth for limb in limbs) / sum(
                     limb.ways for limb in limbs

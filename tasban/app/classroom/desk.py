@@ -14,6 +14,7 @@ from tasban.engine import games
 from tasban.lessons import loading
 from tasban.lessons.steps.step import PARTS, tally
 from tasban.text import LANGUAGES, InputError, Words, _, n_
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, InLanguage, el
 from tasban.ui.parts.links import explorers, read_link
 from tasban.ui.screen import Form, Screen
@@ -136,7 +137,9 @@ class DeskView(TeachersView):
             screen.fold("pupils", _("Pupils"), partial(self._pupils, screen, room)),
             screen.fold("vote", _("Votes and explorers"), partial(self._voting, screen, room)),
             screen.fold(
-                "report", _("Results"), partial(reports.report, screen, self.store, room, lesson)
+                "report",
+                _("Results"),
+                partial(reports.report, screen, self.store, self.school.shelf, room, lesson),
             ),
         ]
 
@@ -210,14 +213,16 @@ class DeskView(TeachersView):
 
     def _voting(self, screen: Screen, room: RoomState) -> Child:
         def begin(form: Form) -> None:
-            vote.begin(self.store, read_link(form["position"], games.FIRST.start))
+            position = read_link(form["position"], games.first_game().start)
+            position.game.prepare(position, self.jobs.worker)
+            vote.begin(self.store, position)
 
         box = el(
             "input",
             type="text",
             name="position",
             dir="ltr",
-            value=str(games.example(games.FIRST)),
+            value=str(display_of(games.first_game()).example),
             aria_label=_("The position as notation"),
         )
         toggle = partial(self.store.change, room.id, explorers=not room.explorers)

@@ -39,7 +39,7 @@ class EarlierRooms:
             lesson = loading.find(self._shelf, room.lesson, screen.lang)
             title, report = (
                 title_of(lesson, "h3"),
-                partial(reports.report, screen, store, room, lesson),
+                partial(reports.report, screen, store, self._shelf, room, lesson),
             )
             results = screen.fold(f"report:{room.id}", _("Results"), report)
         except InputError as error:

@@ -9,6 +9,7 @@ from textwrap import shorten
 
 from tasban.app.classroom import vote
 from tasban.app.classroom.aliases import alias
+from tasban.app.classroom.school import define_games
 from tasban.app.classroom.state import RoomState, Stored, counted
 from tasban.app.classroom.store import Store
 from tasban.lessons import loading
@@ -22,6 +23,7 @@ from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.marked import by_idea, idea
 from tasban.lessons.steps.step import PARTS, Step, Wall, values
 from tasban.lessons.steps.talk import Result
+from tasban.notebooks import Shelf
 from tasban.text import DIRECTION, _
 from tasban.ui.jobs import Jobs
 from tasban.ui.markup import Child, InLanguage, el
@@ -121,7 +123,8 @@ def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) ->
         yield el("div.tb-card", el("h3", PARTS["practice"].title), by_idea(tried, lesson.lang))
 
 
-def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Child:
+def report(screen: Screen, store: Store, shelf: Shelf, room: RoomState, lesson: Lesson) -> Child:
+    define_games(shelf, vote.notations(store, room))
     prefix = f"{'rehearsal-' if room.rehearsal else ''}{room.lesson}-{room.code}"
 
     def trials_of(step: Step) -> list[list[object]]:

@@ -1,18 +1,15 @@
 """What all the pages of a class share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from tasban.app.classroom.state import RoomState
 from tasban.app.classroom.store import Store
+from tasban.engine import games
 from tasban.lessons import format_1, loading
 from tasban.notebooks import Shelf
 from tasban.text import InputError
-
-IN_CLASS = "TASBAN_CLASS"
-"""Set in the kernels of a class, where a lesson must not show itself: it would show its answers."""
-PLACE_OF_THE_LESSON = "application/vnd.tasban.lesson+json"
-"""The kind of output that it gives there instead."""
 
 
 @dataclass
@@ -29,6 +26,12 @@ class School:
     def url(self, room: RoomState) -> str:
         urls = self.urls
         return room.address if room.address in urls else next(iter(urls))
+
+
+def define_games(shelf: Shelf, notations: Iterable[str]) -> None:
+    """Run the notebooks that define games, if any notation names a game that is not yet known."""
+    if any(map(games.names_unknown_game, notations)):
+        loading.define_games(shelf)
 
 
 def open_store(path: Path, shelf: Shelf) -> Store:

@@ -15,6 +15,7 @@ from tasban.lessons.room import Room
 from tasban.lessons.steps.step import tally, values
 from tasban.text import InputError, _
 from tasban.ui.charts.payoff_picture import still
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
 from tasban.ui.parts.board import table
 from tasban.ui.parts.choices import OnDice, choices
@@ -42,6 +43,13 @@ def entry(state: RoomState, move: Move, pupil: int) -> Entry:
     return Entry(state.vote_step, state.vote_step, state.vote, state.lang, Vote(move.id), pupil)
 
 
+def notations(store: Store, state: RoomState) -> Iterator[str]:
+    """Yield the position of each vote that the room has held."""
+    for number in range(1, state.votes + 1):
+        if entries := store.entries(state.id, replace(state, votes=number).vote_step):
+            yield entries[0].question
+
+
 def unreadable(notation: str) -> Child:
     """A user's game may have been changed or removed since."""
     try:
@@ -54,8 +62,8 @@ def unreadable(notation: str) -> Child:
 def _question(position: Position) -> Child:
     game = position.game
     return [
-        el("h2", _("Vote: {question}", question=game.question(position))),
-        el("p", _("Goal"), ": ", game.goal_words(position.goal)),
+        el("h2", _("Vote: {question}", question=display_of(game).question(position))),
+        el("p", _("Goal"), ": ", display_of(game).goal_words(position.goal)),
     ]
 
 

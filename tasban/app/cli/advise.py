@@ -42,6 +42,8 @@ def _as_json(advice: "Advice", lang: str) -> dict[str, object]:
 
 
 def _advise(arguments: argparse.Namespace) -> None:
+    from tasban.ui.games.display import display_of
+
     advice, lang = tasban.advise(arguments.notation), arguments.lang
     if arguments.json:
         print_json(_as_json(advice, lang))
@@ -52,7 +54,7 @@ def _advise(arguments: argparse.Namespace) -> None:
         return Numeral(f"{half_up(value, places):.{places}f}").text(lang)
 
     position = advice.position
-    goal = position.game.goal_words(position.goal).text(lang)
+    goal = display_of(position.game).goal_words(position.goal).text(lang)
     kind = _("exact") if advice.exact else _("an estimate")
     say(str(position))
     name = position.game.seat_name(advice.player).text(lang)

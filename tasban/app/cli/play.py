@@ -16,9 +16,9 @@ from tasban.app.cli.common import (
     say,
     whole_number,
 )
-from tasban.engine.progress import progress_bar
 from tasban.text import _, half_up, normalise
 from tasban.text.numbers import Numeral
+from tasban.text.progress import progress_bar
 from tasban.ui.markup import el
 
 _GAMES_A_PROCESS = 100
@@ -47,6 +47,14 @@ def add_commands(add: AddCommand) -> None:
 def _review(arguments: argparse.Namespace) -> None:
     from tasban.engine.play import records
     from tasban.engine.play.review import review
+    from tasban.ui.wording.payoff import reason
+    from tasban.ui.wording.review import (
+        grade_name,
+        habit_sentence,
+        mistake_sentence,
+        review_verdict,
+        slip_heading,
+    )
 
     match, lang = records.read(read_at_most(arguments.file, records.MOST_MEGABYTES)), arguments.lang
     with progress_bar(_("Reviewing").text(lang), lang) as tell:
@@ -61,8 +69,8 @@ def _review(arguments: argparse.Namespace) -> None:
             "move": slip.mistake.chosen.move.id,
             "better": slip.mistake.better.move.id,
             "cost": slip.mistake.cost,
-            "grade": el("p", slip.mistake.grade).text(lang),
-            "reason": el("p", slip.mistake.reason(match.name)).text(lang).strip(),
+            "grade": grade_name(slip.mistake).text(lang),
+            "reason": el("p", reason(slip.mistake.payoff, match.name)).text(lang).strip(),
         }
         for slip in found.slips
     ]
@@ -109,19 +117,19 @@ def _review(arguments: argparse.Namespace) -> None:
     ]
     print_table([["", *(head.text(lang) for head in heads)], *rows])
     for seat, name in zip(seats, names, strict=True):
-        say(f"\n{name}: {found.verdict(seat).text(lang)}")
+        say(f"\n{name}: {review_verdict(found, seat).text(lang)}")
         for habit in found.habits(seat):
-            say(f"  {habit.told.text(lang)}")
+            say(f"  {habit_sentence(habit).text(lang)}")
     for slip in found.slips[:10]:
         say("")
         say(
             el(
                 "p",
-                slip.heading,
+                slip_heading(slip),
                 ". ",
-                slip.mistake.told(match.name),
+                mistake_sentence(slip.mistake, match.name),
                 " ",
-                slip.mistake.reason(match.name),
+                reason(slip.mistake.payoff, match.name),
             ).text(lang)
         )
         say(str(slip.mistake.advice.position))
@@ -130,6 +138,7 @@ def _review(arguments: argparse.Namespace) -> None:
 def _tournament(arguments: argparse.Namespace) -> None:
     from tasban.engine.play.bots import bot
     from tasban.engine.play.tournament import Standings, play_part, table_for
+    from tasban.ui.wording.standings import games_without_a_winner, record_of
 
     bots, games, lang = normalise(arguments.bots).split(","), arguments.games, arguments.lang
     for name in bots:
@@ -150,5 +159,5 @@ def _tournament(arguments: argparse.Namespace) -> None:
         }
         print_json({"bots": bots, "games": games, "seed": arguments.seed, **named})
         return
-    print_table([[name, standings.told(at).text(lang)] for at, name in enumerate(bots)])
-    say(standings.left_over.text(lang))
+    print_table([[name, record_of(standings, at).text(lang)] for at, name in enumerate(bots)])
+    say(games_without_a_winner(standings).text(lang))

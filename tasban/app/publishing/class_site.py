@@ -9,7 +9,6 @@ from typing import Protocol
 
 from tornado.web import RequestHandler
 
-from tasban.app.classroom.school import IN_CLASS
 from tasban.app.classroom.state import Pupil, RoomState
 from tasban.app.publishing.access import SharedSite
 from tasban.app.publishing.guessing import Guesses
@@ -29,6 +28,7 @@ from tasban.app.publishing.room.process import RoomProcess
 from tasban.app.publishing.room.views import is_held_in_room
 from tasban.app.publishing.site import MOST_IN_COOKIE, PUPILS_COOKIE, Options
 from tasban.engine.games import GAMES
+from tasban.kernel import IN_CLASS
 from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tasban.app.classroom.school import PLACE_OF_THE_LESSON
 from tasban.app.publishing import troubles
 from tasban.app.publishing.pool import Outputs
 from tasban.app.website.frame import as_script
 from tasban.app.website.prose import direction, prose
+from tasban.kernel import PLACE_OF_THE_LESSON
 from tasban.lessons.authoring import plainly
 from tasban.lessons.loading import is_lesson
 from tasban.lessons.running import in_cell

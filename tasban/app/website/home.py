@@ -18,6 +18,7 @@ from tasban.lessons.homework import has_homework
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import InputError, Words, _
 from tasban.ui.charts import payoff_picture
+from tasban.ui.games.display import display_of
 from tasban.ui.games.drawing import die
 from tasban.ui.markup import Child, el
 from tasban.ui.parts import why
@@ -49,7 +50,7 @@ class Home:
             el("div.tb-doors", self._explore(), self._teach(), self._play()),
             self._course(),
             self._own_pages(),
-            el("p.tb-small", ([game.credit, " "] for game in GAMES.values())),
+            el("p.tb-small", ([display_of(game).credit, " "] for game in GAMES.values())),
         ]
 
     def _page(self, words: Child, name: str, look: str = "") -> Child:
@@ -59,11 +60,11 @@ class Home:
     def _explorer(self, game: Game[Any]) -> str:
         if game.name in self.shelf.pages():
             return self.link(f"page/{game.name}")
-        return self.link(f"page/{games.FIRST.name}", f"game={game.name}")  # Any can show it.
+        return self.link(f"page/{games.FIRST_NAME}", f"game={game.name}")  # Any can show it.
 
     def _decision(self) -> Child:
-        game = games.FIRST
-        advice = advise(games.example(game))
+        game = games.first_game()
+        advice = advise(display_of(game).example)
         position, names, picture = advice.position, game.seat_name, payoff(advice)
         if picture is None:
             return None
@@ -82,8 +83,8 @@ class Home:
             "section.tb-pair.tb-hero",
             el(
                 "div.tb-column",
-                el("div.tb-table", game.board_and_dice(position)),
-                el("h2", game.question(position)),
+                el("div.tb-table", display_of(game).board_and_dice(position)),
+                el("h2", display_of(game).question(position)),
                 el("div.tb-choices", moves),
             ),
             el(
@@ -103,7 +104,12 @@ class Home:
 
     def _explore(self) -> Child:
         explorers = (
-            el("a.tb-link.tb-primary", game.title, href=self._explorer(game), title=game.blurb)
+            el(
+                "a.tb-link.tb-primary",
+                game.title,
+                href=self._explorer(game),
+                title=display_of(game).blurb,
+            )
             for game in GAMES.values()
         )
         rules = (self._ours(f"{name}-rules") for name in GAMES)

@@ -3,12 +3,12 @@
 from random import Random
 
 from tasban.dice import FACES, OrderedThrow
-from tasban.engine.game import Dice
 from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.heckmeck.tiles import DICE, WORM
 from tasban.engine.position import Position
 from tasban.engine.tasban.rules import Phase, TasbanPosition, groups
 from tasban.engine.tasban.ship import CANNONS
+from tasban.ui.games.display import Dice, display_of
 from tasban.ui.markup import Child
 
 
@@ -34,5 +34,5 @@ def some_kept(rng: Random, left: int, *, worm: bool = False) -> HeckmeckPosition
 
 
 def tray(position: Position) -> Child:
-    piles: list[Dice] = position.game.dice(position)
-    return position.game.tray(piles)
+    piles: list[Dice] = display_of(position.game).dice(position)
+    return display_of(position.game).tray(piles)

@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 
 from tasban.dice import SortedThrow, sort_throws
+from tasban.engine.dice_in_text import DiceInText
 from tasban.engine.heckmeck import words
 from tasban.engine.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
 from tasban.engine.heckmeck.tiles import HIGHEST_TOTAL, TILES, worms_in, worms_on
@@ -14,8 +15,6 @@ from tasban.engine.heckmeck.turn import Floats, State, Turn
 from tasban.engine.position import Ending
 from tasban.engine.solver import TIE, Branch, Fork, Solver, in_chart_order
 from tasban.text import _
-from tasban.ui.games.drawing import InlineDice
-from tasban.ui.games.heckmeck.drawing import die
 
 
 class HeckmeckSolver(Solver[HeckmeckPosition]):
@@ -83,7 +82,9 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         if face:
             told = _(
                 "Keep {dice}",
-                dice=InlineDice(words.dice_of(face, count), (die(face, "held"),) * count),
+                dice=DiceInText(
+                    words.dice_of(face, count), self.table.game, (face,) * count, "held"
+                ),
             )
             return Branch(words.kept(face), told, pile, face)
         event = words.NOTHING_NEW if self.stale_counts else words.BUST

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tasban.engine.slow_work import in_worker, one_at_a_time
+from tasban.engine.slow_work import IN_THIS_THREAD, SlowResult, Worker, one_at_a_time
 from tasban.engine.tasban import words
 from tasban.engine.tasban.fleet import Fleet, Indexes, Volley
 from tasban.engine.tasban.rules import DICE, FREE_REPAIR
@@ -158,5 +158,12 @@ class WinChances:
 
 
 @one_at_a_time(maxsize=6)
-def solved(with_sails: bool, switched: frozenset[str]) -> WinChances:
-    return in_worker(WinChances, SAILS if with_sails else 0, switched)
+def _solving(with_sails: bool, switched: frozenset[str]) -> SlowResult[WinChances]:
+    return SlowResult(WinChances, SAILS if with_sails else 0, switched)
+
+
+def solved(
+    with_sails: bool, switched: frozenset[str], worker: Worker = IN_THIS_THREAD
+) -> WinChances:
+    """Return the chances of every duel. If they are not yet known, `worker` solves them."""
+    return _solving(with_sails, switched).get(worker)

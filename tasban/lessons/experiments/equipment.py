@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from tasban.dice import FACES, Cup, OrderedThrow
-from tasban.engine.game import Dice
 from tasban.text import InputError, Words, _, quoted
 from tasban.text.numbers import localised
+from tasban.ui.games.display import Dice
 from tasban.ui.games.drawing import GOLD, INK, PAPER, die
 from tasban.ui.markup import Element, Raw, el
 from tasban.ui.parts.dice_pad import TAP_EACH_DIE

@@ -15,6 +15,7 @@ from tasban.rolls.cells import MOST_COUNTED
 from tasban.rolls.choice import NamedDice
 from tasban.spreadsheets.limits import MOST_MEGABYTES
 from tasban.text import Number, Words, _, n_
+from tasban.ui.games.display import GameDisplay
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.counting_hands import count_boxes, hand_counts
 from tasban.ui.parts.dice_pad import dice_pad
@@ -118,7 +119,7 @@ class Sources:
             throw,
             label=trial.wording.tap,
         )
-        return pad if trial.drawing is trial.game else el("div.tb-own-faces", pad)
+        return pad if isinstance(trial.drawing, GameDisplay) else el("div.tb-own-faces", pad)
 
     def _tally(self) -> Child:
         def add(form: Form) -> None:

@@ -16,6 +16,7 @@ from tasban.lessons.arguments import listed
 from tasban.lessons.entries import fingerprint
 from tasban.lessons.experiments.equipment import WORDINGS, Piece, Pieces
 from tasban.text import InputError, Listing, Number, Words, _, quoted
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child
 from tasban.ui.parts.dice_pad import DrawsDice
 
@@ -53,7 +54,7 @@ class Trial(ABC):
     """The first is the one that a running frequency follows."""
     sizes: Sequence[int]
     """The numbers of dice that a pupil may choose among."""
-    game = games.FIRST
+    game = games.first_game()
     values: Sequence[int] = ()
     """What each outcome is worth, where a mean is wanted."""
     pairs: Sequence[Pair] = ()
@@ -61,7 +62,7 @@ class Trial(ABC):
 
     @property
     def drawing(self) -> DrawsDice:
-        return self.game
+        return display_of(self.game)
 
     def check_charts(self, charts: Sequence[str]) -> None:
         """Refuse those that could not show its results."""
@@ -115,7 +116,7 @@ class Trial(ABC):
 
     def die(self, written: str, role: str) -> Child:
         face = self.game.face_of(written.replace("−", "-"))
-        return self.game.die(face, role) if face else written
+        return display_of(self.game).die(face, role) if face else written
 
     def run(self, size: int, rng: Random, seed: int) -> tuple[list[OrderedThrow], int]:
         throws: list[OrderedThrow] = []
@@ -153,7 +154,7 @@ class OneThrow(Trial):
         outcomes: Tests,
         *,
         values: int | Sequence[int] = (),
-        game: str = games.FIRST.name,
+        game: str = games.FIRST_NAME,
         sort: bool = False,
         faces: Faces = FACES,
         replace: bool = True,
@@ -222,7 +223,7 @@ class OneThrow(Trial):
 
     @property
     def drawing(self) -> DrawsDice:
-        return self._own or self.game
+        return self._own or display_of(self.game)
 
     def die(self, written: str, role: str) -> Child:
         return self._own.named(written, role) if self._own else super().die(written, role)

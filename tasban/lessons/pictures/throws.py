@@ -11,4 +11,4 @@ from tasban.ui.prose import number_words
 
 def dice_grid(mark: Callable[[OrderedThrow], object] = lambda _dice: "") -> Element:
     """Each square shows what `mark` makes of its throw, such as the total."""
-    return grid(games.FIRST, lambda a, b: el("div.tb-blank", number_words(mark((a, b)))))
+    return grid(games.first_game(), lambda a, b: el("div.tb-blank", number_words(mark((a, b)))))

@@ -24,7 +24,7 @@ def _coloured(event: Callable[[OrderedThrow], object]) -> Element:
     def cell(a: int, b: int) -> Element:
         return el("div", "●", style=tone_style("gain3")) if event((a, b)) else el("div.tb-blank")
 
-    return grid(games.FIRST, cell)
+    return grid(games.first_game(), cell)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -83,7 +83,7 @@ class Colour(Marked):
         )
         count = n_("{n} square coloured", "{n} squares coloured", len(chosen))
         form = el("form.tb-row", self.submit(learner), el("span", count), **send)
-        return [grid(games.FIRST, cell), form]
+        return [grid(games.first_game(), cell), form]
 
     def feedback(self, answer: Answer) -> Child:
         if answer.misconception:
@@ -106,7 +106,7 @@ class Colour(Marked):
             return el("div.tb-blank", count or None)
 
         caption = el("figcaption", _("How many pupils coloured each square"))
-        return [super().in_results(wall), el("figure", caption, grid(games.FIRST, cell))]
+        return [super().in_results(wall), el("figure", caption, grid(games.first_game(), cell))]
 
     def solved(self) -> Child:
         return _coloured(self.event)

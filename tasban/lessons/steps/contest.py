@@ -18,7 +18,7 @@ _MOST_ENTRIES = 30
 
 
 def rule_of_thumb(game: str, dials: tuple[int, ...], lang: str) -> RuleOfThumb:
-    known = (games.GAMES | games.OWN_GAMES).get(game)
+    known = games.find_game(game)
     fits = known and len(known.dials) == len(dials)
     words = described(Rule(dials), known).text(lang) if known and fits else str(dials)
     return RuleOfThumb(game, dials, words)

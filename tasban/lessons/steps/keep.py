@@ -8,6 +8,7 @@ from tasban.lessons.entries import Answer
 from tasban.lessons.steps.choose import Choose
 from tasban.lessons.steps.step import Learner, boxes
 from tasban.text import _
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
 from tasban.ui.parts.choices import choices
 from tasban.ui.parts.picking import dice_to_pick
@@ -34,7 +35,7 @@ class Keep(Choose):
 
     def _dice(self) -> Child:
         game = self.position.game
-        return el("div.tb-table", game.tray(game.dice(self.position)))
+        return el("div.tb-table", display_of(game).dice_tray(self.position))
 
     def solved(self) -> Child:
         return [self._dice(), super().solved()]

@@ -6,13 +6,14 @@ from itertools import accumulate
 from textwrap import wrap
 from typing import NamedTuple
 
-from tasban.engine.advice import value_words
 from tasban.engine.payoff import Block, Comparison
 from tasban.engine.position import Names
 from tasban.text import Listing, Percent, Words, _
 from tasban.ui.charts.figure import NARROWEST, CaptionedChart, Json, isolated, layout
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Element, Raw, el
+from tasban.ui.wording.payoff import block_name, gain_number
+from tasban.ui.wording.values import value_words
 
 _BLOCKS_HIGH, _SURE_HIGH, _LINE, _GAP = 112, 44, 16, 4
 _LETTER, _MOST_LETTERS, _MOST_BY_THE_LINE = 7.2, 30, 22
@@ -124,11 +125,11 @@ def _lay_out(payoff: Comparison, names: Names, lang: str) -> _Layout:
         block = blocks[at]
         numbers = _(
             "{gain} × {chance}",
-            gain=payoff.signed(block.gain),
+            gain=gain_number(payoff, block.gain),
             chance=Percent(block.chance, 0, marked=False),
         )
         taken = [*boxes, line.box, *(label.box for label in labels.values())]
-        lines = _lines(block.words.text(lang), numbers.text(lang), _MOST_LETTERS)
+        lines = _lines(block_name(block).text(lang), numbers.text(lang), _MOST_LETTERS)
         labels[at] = _place(lines, boxes[at], taken, above=block.gain >= 0)
     return _Layout(scale, boxes, [*(labels[at] for at in range(len(blocks))), line])
 
@@ -137,9 +138,9 @@ def _summary(payoff: Comparison) -> Words:
     return Listing(
         _(
             "{what} ({chance}): {gain}",
-            what=b.words,
+            what=block_name(b),
             chance=Percent(b.chance, 0),
-            gain=payoff.signed(b.gain),
+            gain=gain_number(payoff, b.gain),
         )
         for b in payoff.blocks
     )

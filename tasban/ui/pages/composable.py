@@ -1,15 +1,17 @@
 """The explorer's parts, each as a view of its own, for dashboards that users put together."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import partial
 from random import Random
 
 from tasban.dice import OrderedThrow
-from tasban.engine.advice import Advice, advise, distinct, value_words
+from tasban.engine.advice import Advice, advise, distinct
 from tasban.engine.payoff import payoff
 from tasban.engine.position import Move, Position
 from tasban.text import InputError, Percent, _
 from tasban.ui.charts import payoff_picture
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.pages.history import History
 from tasban.ui.parts import verdict, why
@@ -19,6 +21,7 @@ from tasban.ui.parts.odds import OddsPanel, Study
 from tasban.ui.parts.picking import is_picked
 from tasban.ui.screen import Screen
 from tasban.ui.view import View
+from tasban.ui.wording.values import value_words
 
 
 class PositionView(View):
@@ -61,11 +64,14 @@ class BoardView(PositionView):
         )
 
     def still(self) -> Child:
-        return [self.position.game.picture(self.position), el("p", el("b", self._question()))]
+        return [
+            display_of(self.position.game).picture(self.position),
+            el("p", el("b", self._question())),
+        ]
 
 
 class _AdviceView(PositionView):
-    def _advice(self) -> Advice | Element:
+    def _advice(self, advise: Callable[[Position], Advice] = advise) -> Advice | Element:
         """Or why there is none."""
         position = self.position
         if position.over:
@@ -98,14 +104,14 @@ def _values(advice: Advice, *, with_outcomes: bool = False) -> Element:
         )
         for option in distinct(advice)
     )
-    heads = [_("Move"), position.game.goal_words(position.goal)]
+    heads = [_("Move"), display_of(position.game).goal_words(position.goal)]
     heads += [_("What happens next")] * with_outcomes
     return el("table.tb-list", el("tr", (el("th", head, scope="col") for head in heads)), rows)
 
 
 class OddsView(_AdviceView):
     def draw(self, screen: Screen) -> Child:
-        if not isinstance(advice := self._advice(), Advice):
+        if not isinstance(advice := self._advice(screen.advise), Advice):
             return advice
         odds, told = self._odds(screen, advice), _headline(advice)
         return el(
@@ -129,7 +135,7 @@ class PayoffView(_AdviceView):
         return [_headline(advice), el("p.tb-small", later)]
 
     def draw(self, screen: Screen) -> Child:
-        if not isinstance(advice := self._advice(), Advice):
+        if not isinstance(advice := self._advice(screen.advise), Advice):
             return advice
         if not (picture := payoff(advice, self._study.move)):
             return el("div.tb-column", self._without_a_picture(advice))

@@ -8,10 +8,11 @@ from functools import partial
 
 from tasban.dice import OrderedThrow
 from tasban.engine import games
-from tasban.engine.advice import Advice, advise, solver_for
+from tasban.engine.advice import Advice
 from tasban.engine.payoff import payoff
 from tasban.engine.position import Move, Position
 from tasban.text import InputError, Ratio, Words, _
+from tasban.ui.games.display import display_of
 from tasban.ui.games.drawing import TapTo
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.pages import setup
@@ -24,6 +25,7 @@ from tasban.ui.parts.grids import decision_map
 from tasban.ui.parts.links import read_link
 from tasban.ui.parts.odds import OddsPanel, Study
 from tasban.ui.screen import Reveal, Screen
+from tasban.ui.searches import Searches
 from tasban.ui.view import Arrival, View
 
 
@@ -79,7 +81,8 @@ class ExplorerView(View):
 
     def announcement(self) -> Child:
         told = announcement(self._history.recent, self.position.game.seat_name)
-        return [told, " ", self._verdict(self._advice()[0])]
+        advice, _trouble = self._advice(Searches(self.jobs.worker).advise)
+        return [told, " ", self._verdict(advice)]
 
     def tab_state(self) -> _Tab:
         return _Tab(self._history.write(), self._history.at, self._modes, self._here)
@@ -162,7 +165,7 @@ class ExplorerView(View):
     def _hiding(self) -> bool:
         return self._modes.guess_first and not self._here.guess and len(self.position.moves) > 1
 
-    def _advice(self) -> tuple[Advice | None, Words | None]:
+    def _advice(self, advise: Callable[[Position], Advice]) -> tuple[Advice | None, Words | None]:
         """The advice, or why there is none."""
         try:
             return (None if self.position.over else advise(self.position)), None
@@ -173,12 +176,12 @@ class ExplorerView(View):
 
     def draw(self, screen: Screen) -> Child:
         position = self.position
-        game, (advice, trouble) = position.game, self._advice()
+        game, (advice, trouble) = position.game, self._advice(screen.advise)
         shown, names = None if self._hiding else advice, game.seat_name
         odds = advice and OddsPanel(
             screen, advice, self._here.study, self._rng, hiding=self._hiding
         )
-        rules = game.has_guide and el(
+        rules = display_of(game).has_guide and el(
             "a.tb-served", _("Rules"), data_href=f"page/{game.name}-rules?lang={self.lang}"
         )
         deciding = el(
@@ -208,7 +211,9 @@ class ExplorerView(View):
         told = advice and el("p.tb-verdict", self._verdict(advice))
         reason = odds.first(told, self._tap_to(screen, show=True)) if odds else None
         goals = (
-            shown and len(shown.options) > 1 and setup.other_goals(position, self._tap_to(screen))
+            shown
+            and len(shown.options) > 1
+            and setup.other_goals(screen, position, self._tap_to(screen))
         )
         return el(
             "div",
@@ -260,22 +265,24 @@ class ExplorerView(View):
         if position.dice_to_throw and (self._modes.real_dice or self._here.imagining):
             entered, enter = self._here.entered, partial(setattr, self._here, "entered")
             cup = position.cup
-            pad = dice_pad(screen, position.game, cup, entered, enter, self._throw, confirm=True)
-            return [pad, self._here.imagining and advice and self._other_throws(screen)]
+            pad = dice_pad(
+                screen, display_of(position.game), cup, entered, enter, self._throw, confirm=True
+            )
+            return [pad, self._here.imagining and advice and self._other_throws(screen, advice)]
         return choices(screen, position, advice, self._choose)
 
-    def _other_throws(self, screen: Screen) -> Element:
+    def _other_throws(self, screen: Screen, advice: Advice) -> Element:
         position = self.position
         buttons = (
             screen.button(
                 [b.words, " ", Ratio(b.ways, b.total)], f"throw:{n}", partial(self._play, b.example)
             )
-            for n, b in enumerate(solver_for(position).branches(position))
+            for n, b in enumerate(advice.options[0].solver.branches(position))
         )
         return el("div.tb-row.tb-tools", el("span", _("Or pick a result:")), buttons)
 
     def _other_reading(self, screen: Screen) -> Child:
-        other = self.position.game.other_reading(self.position)
+        other = display_of(self.position.game).other_reading(self.position)
         return other and el(
             "button", other.words, type="button", **self._tap_to(screen)(other.position)
         )
@@ -323,9 +330,12 @@ class ExplorerView(View):
         )
 
     def _map(self, screen: Screen) -> Child:
-        plan, tap = self.position.game.decision_map(self.position), self._tap_to(screen, show=True)
+        plan, tap = (
+            display_of(self.position.game).decision_map(self.position),
+            self._tap_to(screen, show=True),
+        )
         return plan is not None and screen.fold(
-            "map", plan.title, partial(decision_map, plan, self.position, tap)
+            "map", plan.title, partial(decision_map, screen, plan, self.position, tap)
         )
 
     def _setup_folds(self, screen: Screen) -> Child:

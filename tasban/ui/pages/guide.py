@@ -2,6 +2,7 @@
 
 from tasban.engine import games
 from tasban.text import _
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
 from tasban.ui.screen import Screen
 from tasban.ui.view import View
@@ -24,7 +25,7 @@ class GuideView(View):
                 ),
                 picture,
             )
-            for n, (heading, words, picture) in enumerate(game.guide(), start=1)
+            for n, (heading, words, picture) in enumerate(display_of(game).guide(), start=1)
         )
         readings = (
             el(
@@ -50,5 +51,5 @@ class GuideView(View):
                 el("p", _("These are our readings. The explorer has a switch for each.")),
                 el("ul", readings),
             ],
-            el("p.tb-small", game.credit),
+            el("p.tb-small", display_of(game).credit),
         )

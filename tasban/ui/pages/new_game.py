@@ -11,6 +11,7 @@ from tasban.engine.play.bots import BOTS
 from tasban.engine.play.match import Match, Player
 from tasban.engine.position import WIN, Position
 from tasban.text import Listing, Words, _
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.pages import setup
 from tasban.ui.screen import Form, Screen
@@ -107,7 +108,7 @@ class NewGame:
                 "div.tb-split",
                 el(
                     "div.tb-column",
-                    setup.setting_rows(table.game.settings(table), table, tap),
+                    setup.setting_rows(display_of(table.game).settings(table), table, tap),
                     el(
                         "div",
                         screen.button(

@@ -19,6 +19,7 @@ from tasban.engine.position import WIN, Move, Position
 from tasban.text import InputError, Words, _
 from tasban.text.numbers import Numeral
 from tasban.text.typed_json import NewerFormatError, to_json
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.pages.new_game import NewGame
 from tasban.ui.pages.review import ReviewPanel
@@ -247,7 +248,7 @@ class GameView(View):
                 self._saved.draw(screen, self._resume),
             )
         position = match.position
-        advice = advise(position) if self._here.hinted and not position.over else None
+        advice = screen.advise(position) if self._here.hinted and not position.over else None
         save = partial(
             Download, f"{position.game.name}-game.txt", self._saved.games[self._name].encode()
         )
@@ -369,7 +370,7 @@ class GameView(View):
             enter, throw = partial(setattr, self._here, "entered"), partial(self._throw, match)
             entered = self._here.entered
             return dice_pad(
-                screen, position.game, position.cup, entered, enter, throw, confirm=True
+                screen, display_of(position.game), position.cup, entered, enter, throw, confirm=True
             )
         doubted = next((move for move in position.moves if move.id == self._here.doubted), None)
         coach = doubted and el(
@@ -385,7 +386,7 @@ class GameView(View):
             choices(
                 screen,
                 position,
-                advise(position) if self._here.hinted else None,
+                screen.advise(position) if self._here.hinted else None,
                 partial(self._choose, match),
                 names=match.name,
             ),

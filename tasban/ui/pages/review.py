@@ -11,10 +11,18 @@ from tasban.text import Number, Percent, Signed, Words, _, half_up
 from tasban.ui.charts import payoff_picture
 from tasban.ui.charts.axes import steps_up_to
 from tasban.ui.charts.timeline import Series, timeline
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts import why
 from tasban.ui.parts.links import explorer_link
 from tasban.ui.screen import Screen
+from tasban.ui.wording.payoff import reason
+from tasban.ui.wording.review import (
+    habit_sentence,
+    mistake_sentence,
+    review_verdict,
+    slip_heading,
+)
 
 _MOST_SLIPS = 6
 _STEPS = _("throws and decisions")
@@ -80,29 +88,29 @@ class ReviewPanel:
     def _slip(self, slip: Slip, habit: Habit | None = None) -> Element:
         found, names = slip.mistake, self.match.name
         position, again = found.advice.position, partial(self.try_again, slip.actions)
-        heading: Child = el("h3", slip.heading)
+        heading: Child = el("h3", slip_heading(slip))
         if habit:
             when = (
                 _("The worst was in turn {n}.", n=slip.turn)
                 if len(habit.slips) > 1
                 else _("It was in turn {n}.", n=slip.turn)
             )
-            heading = [el("h3", habit.told), el("p", when)]
+            heading = [el("h3", habit_sentence(habit)), el("p", when)]
         return el(
             "div.tb-card",
             heading,
             el(
                 "div.tb-table",
-                position.game.board(position, names),
-                position.game.tray(position.game.dice(position)),
+                display_of(position.game).board(position, names),
+                display_of(position.game).dice_tray(position),
             ),
-            el("p", el("b", found.told(names))),
+            el("p", el("b", mistake_sentence(found, names))),
             el(
                 "figure",
                 el("figcaption", payoff_picture.title(found.payoff, names)),
                 payoff_picture.still(found.payoff, names, self.screen.lang, 320),
             ),
-            el("p", found.reason(names)),
+            el("p", reason(found.payoff, names)),
             el(
                 "div.tb-row",
                 self.screen.button(_("Play on from here"), f"again:{slip.actions}", again),
@@ -119,7 +127,7 @@ class ReviewPanel:
             if slip.mistake.advice.player == seat and slip.actions not in worst
         ]
         return [
-            el("p.tb-verdict", found.verdict(seat), role="status"),
+            el("p.tb-verdict", review_verdict(found, seat), role="status"),
             rough
             and el(
                 "p.tb-small",

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from tasban.engine import games
-from tasban.engine.advice import Advice, about_equal, advise, quick_advice, value_words
-from tasban.engine.game import Setting, Variant
+from tasban.engine.advice import Advice, about_equal, quick_advice
 from tasban.engine.notation import MAX_LENGTH
 from tasban.engine.position import Goal, Move, Position
 from tasban.text import InputError, Words, _
+from tasban.ui.games.display import Setting, Variant, display_of
 from tasban.ui.games.drawing import TapTo
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Form, Screen
+from tasban.ui.wording.values import value_words
 
 Go = Callable[[Position], object]
 
@@ -80,9 +81,9 @@ def pieces(screen: Screen, position: Position, tap: TapTo, go: Go) -> Child:
         ),
     )
     return [
-        el("p", game.setup_hint),
-        el("div.tb-editing", game.board(position, game.seat_name, edit)),
-        setting_rows(game.settings(position), game.turn_start(position), tap),
+        el("p", display_of(game).setup_hint),
+        el("div.tb-editing", display_of(game).board(position, game.seat_name, edit)),
+        setting_rows(display_of(game).settings(position), game.turn_start(position), tap),
         el("div", el("button", _("New game"), type="button", **tap(game.new_game(position)))),
         typed,
     ]
@@ -100,7 +101,7 @@ def goal_picker(screen: Screen, position: Position, go: Go) -> Element:
         go(position.but(goal=goals.get(form["value"], position.goal)))
 
     options = (
-        el("option", game.goal_words(goal), value=name, selected=goal == position.goal)
+        el("option", display_of(game).goal_words(goal), value=name, selected=goal == position.goal)
         for name, goal in goals.items()
     )
     picker = el(
@@ -115,7 +116,9 @@ def goal_picker(screen: Screen, position: Position, go: Go) -> Element:
 def _by_goal(own: Advice, ask: Callable[[Position], Advice]) -> list[tuple[Position, Move, Words]]:
     """Each goal's best move and its worth; none if all would make this goal's."""
     position, move, rows = own.position, own.options[0].move, []
-    for goal in dict.fromkeys([position.goal, *position.game.goals_to_compare(position)]):
+    for goal in dict.fromkeys(
+        [position.goal, *display_of(position.game).goals_to_compare(position)]
+    ):
         try:
             advice = own if goal == position.goal else ask(position.but(goal=goal))
         except InputError:
@@ -127,11 +130,11 @@ def _by_goal(own: Advice, ask: Callable[[Position], Advice]) -> list[tuple[Posit
     return rows if any(best != move for _there, best, _worth in rows) else []
 
 
-def other_goals(position: Position, tap: TapTo) -> Child:
+def other_goals(screen: Screen, position: Position, tap: TapTo) -> Child:
     """The goals side by side, if any would not make this goal's best move."""
-    own = advise(position)
+    own = screen.advise(position)
     # No search is begun for a table that would most likely not be shown.
-    if not (rows := _by_goal(own, quick_advice) and _by_goal(own, advise)):
+    if not (rows := _by_goal(own, quick_advice) and _by_goal(own, screen.advise)):
         return None
     head = el("tr", el("th", _("Goal")), el("th", _("Best move")), el("th", _("Worth")))
     body = (
@@ -141,7 +144,7 @@ def other_goals(position: Position, tap: TapTo) -> Child:
                 "td",
                 el(
                     "button",
-                    there.game.goal_words(there.goal),
+                    display_of(there.game).goal_words(there.goal),
                     type="button",
                     aria_pressed=there == position,
                     **tap(there),

@@ -3,19 +3,20 @@
 from functools import partial
 
 from tasban.engine import games
-from tasban.engine.advice import solver_for, value_words
+from tasban.engine.advice import solver_for
 from tasban.engine.games import GAMES
 from tasban.engine.notation import split_query
 from tasban.engine.play.bots import BOTS, Rule, Strategy
-from tasban.engine.play.mistakes import points
 from tasban.engine.play.scoring import Loss, StrategyScore
 from tasban.engine.position import WIN, Position
 from tasban.text import Percent, Words, _
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.links import explorer_link
 from tasban.ui.parts.tournament import Entrants, Tournaments, sliders
 from tasban.ui.screen import Screen
 from tasban.ui.view import Arrival, View
+from tasban.ui.wording.values import points, value_words
 
 _MOST_LOSSES = 4
 
@@ -154,7 +155,7 @@ class StrategyLabView(View):
         )
         return el(
             "div.tb-card",
-            game.tray(game.dice(loss.position)),
+            display_of(game).dice_tray(loss.position),
             el("p", told),
             explorer_link(loss.position, self.lang),
         )

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from tasban.dice import SortedThrow
-from tasban.engine.advice import Advice, solver_for, value_words
-from tasban.engine.game import Dice
+from tasban.engine.advice import Advice, solver_for
 from tasban.engine.position import Move, Names, Played, Position
 from tasban.text import InputError, Listing, Words, _
+from tasban.ui.games.display import Dice, display_of
 from tasban.ui.markup import Attribute, Child, Element, el
 from tasban.ui.parts.choices import OnDice
 from tasban.ui.parts.picking import dice_to_pick, is_picked
+from tasban.ui.wording.values import value_words
 
 RECENT = 8
 """So many of the last actions are enough to tell how a turn ended."""
@@ -23,7 +24,7 @@ def news(recent: Sequence[Played], names: Names) -> Words | None:
     if before.players == 1:
         return ending.event if ending else action.told(names) if isinstance(action, Move) else None
     if ending:
-        told = before.game.told_ending(recent) or ending.event
+        told = display_of(before.game).told_ending(recent) or ending.event
         return _("{name}'s turn: {ending}", name=names(before.seat), ending=told)
     if isinstance(action, Move):
         return _("{name}: {move}", name=names(before.chooser), move=action.told(names))
@@ -56,7 +57,7 @@ def chances_to_win(advice: Advice, names: Names) -> Child:
     position = advice.position
     if advice.chances is None or position.over:
         return None
-    rough = solver_for(position).caveat
+    rough = advice.options[0].solver.caveat
     parts, named = [], []
     for seat in range(1, position.players + 1):
         if chance := advice.chances[position.index_of(seat)]:
@@ -87,26 +88,26 @@ def table(
     on_dice: OnDice | None = None,
 ) -> Element:
     game = position.game
-    piles = game.dice(position)
+    piles = display_of(game).dice(position)
     thrown, played = None, recent[-1] if recent else None
     if played and not isinstance(played.action, Move):
         thrown = f"{played.action} at {played.before}"
         if not any(pile.role == "thrown" and pile.faces for pile in piles):
             piles = [_last_throw(played.before, played.action), *piles]
-    told, motion = news(recent, names), played and game.motion(played)
+    told, motion = news(recent, names), played and display_of(game).motion(played)
     taps: dict[int, dict[str, Attribute]] = {
         face: {**on_dice(move), "aria_label": move.told(names)}
-        for face, move in game.dice_to_tap(position).items()
+        for face, move in display_of(game).dice_to_tap(position).items()
         if on_dice
     }
     return el(
         "div.tb-table",
-        el("div", game.board(position, names), **on_board or {}),
+        el("div", display_of(game).board(position, names), **on_board or {}),
         extra,
         told and el("p.tb-news", told),
         dice_to_pick(on_dice.screen, position)
         if on_dice and is_picked(position)
-        else game.tray(piles, taps),
+        else display_of(game).tray(piles, taps),
         data_throw=thrown,
         data_motion=motion and " ".join(map(str, [*motion, position])),
     )

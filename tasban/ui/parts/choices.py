@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tasban.engine.advice import Advice, Option, distinct, value_words
+from tasban.engine.advice import Advice, Option, distinct
 from tasban.engine.position import ROLL, WIN, Move, Names, Position
 from tasban.engine.solver import TIE
 from tasban.text import _
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.picking import is_picked, picked_move
 from tasban.ui.screen import Screen
+from tasban.ui.wording.values import value_words
 
 _MOST_IN_PLACE, _BEST_FEW = 6, 4
 
@@ -27,7 +29,7 @@ def _is_best(option: Option, advice: Advice) -> bool:
 
 def card(position: Position, move: Move, advice: Advice | None, names: Names) -> Child:
     """What stands on a move's button."""
-    detail = position.game.detail(position, move)
+    detail = display_of(position.game).detail(position, move)
     title, value = [el("b", move.told(names))], None
     if advice:
         option = next(option for option in advice.options if option.move == move)

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Protocol
 
 from tasban.dice import Cup, OrderedThrow
-from tasban.engine.game import Dice
 from tasban.text import Words, _
+from tasban.ui.games.display import Dice
 from tasban.ui.markup import Element, el
 from tasban.ui.screen import Screen
 

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from tasban.dice import FACES
-from tasban.engine.advice import about_equal, advise
-from tasban.engine.game import DecisionMap, Game
+from tasban.engine.advice import about_equal
+from tasban.engine.game import Game
 from tasban.engine.position import ROLL, Position, Tone
 from tasban.text import Words, _
+from tasban.ui.games.display import DecisionMap, display_of
 from tasban.ui.games.drawing import TapTo, tone_style
 from tasban.ui.markup import Child, Element, el
+from tasban.ui.screen import Screen
 
 
 def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
@@ -18,16 +20,24 @@ def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
 
 def grid(game: Game[Any], cell: Callable[[int, int], Child]) -> Element:
     """The 36 throws of two dice: a row for the white die, and a column for the yellow one."""
-    head = el("tr", el("td"), (el("th", game.die(face, "held"), scope="col") for face in FACES))
+    head = el(
+        "tr",
+        el("td"),
+        (el("th", display_of(game).die(face, "held"), scope="col") for face in FACES),
+    )
     rows = (
-        el("tr", el("th", game.die(a), scope="row"), (el("td", cell(a, b)) for b in FACES))
+        el(
+            "tr",
+            el("th", display_of(game).die(a), scope="row"),
+            (el("td", cell(a, b)) for b in FACES),
+        )
         for a in FACES
     )
     return el("table.tb-grid", el("tbody", head, rows), dir="ltr")
 
 
-def _map_cell(cell: Position, here: Position, tap: TapTo) -> Element:
-    advice = advise(cell)
+def _map_cell(screen: Screen, cell: Position, here: Position, tap: TapTo) -> Element:
+    advice = screen.advise(cell)
     best, *others = advice.options
     tone: Tone = "gain2" if best.move == ROLL else "loss"
     words: Words = (
@@ -45,13 +55,13 @@ def _map_cell(cell: Position, here: Position, tap: TapTo) -> Element:
     )
 
 
-def decision_map(plan: DecisionMap, here: Position, tap: TapTo) -> Child:
+def decision_map(screen: Screen, plan: DecisionMap, here: Position, tap: TapTo) -> Child:
     rows = sorted({row for row, _column in plan.cells})
     columns = sorted({column for _row, column in plan.cells})
 
     def cell(row: int, column: int) -> Element:
         found = plan.cells.get((row, column))
-        return el("td", _map_cell(found, here, tap) if found else None)
+        return el("td", _map_cell(screen, found, here, tap) if found else None)
 
     table = el(
         "table.tb-grid.tb-map",
@@ -63,6 +73,6 @@ def decision_map(plan: DecisionMap, here: Position, tap: TapTo) -> Child:
         ),
     )
     hint = el("p", _("The best move at this table. Tap a square to go there."))
-    dice = (here.game.die(face, "held") for face in plan.assumes.faces)
+    dice = (display_of(here.game).die(face, "held") for face in plan.assumes.faces)
     assumes = el("div.tb-row", el("span", plan.assumes.label), el("div.tb-dice", dice))
     return [assumes, hint, el("div.tb-scroll", table)]

@@ -26,9 +26,9 @@ def read_link(query: str, home: Position) -> Position:
 
 def explorers(lang: str) -> list[tuple[Words, str]]:
     """Each game's title, and where a class explores it. Any explorer can show a user's game."""
-    own = (f"{games.FIRST.name}?game={quote(name)}&" for name in games.OWN_GAMES)
+    own = (f"{games.FIRST_NAME}?game={quote(name)}&" for name in games.OWN_GAMES)
     pages = [*(f"{name}?" for name in games.GAMES), *own]
-    every = (games.GAMES | games.OWN_GAMES).values()
+    every = [*games.GAMES.values(), *games.OWN_GAMES.values()]
     return [(g.title, f"page/{page}lang={lang}") for g, page in zip(every, pages, strict=True)]
 
 

@@ -10,6 +10,7 @@ from tasban.engine.advice import Advice, Outcome, summed
 from tasban.engine.payoff import payoff
 from tasban.text import Words, _, n_
 from tasban.ui.charts.chance_bars import bars
+from tasban.ui.games.display import display_of
 from tasban.ui.games.drawing import TapTo
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts import sample_space, why
@@ -60,7 +61,7 @@ class OddsPanel:
 
         return [
             why.picture(self._screen, picture, self._names, self._study.block, choose, told),
-            why.near_tie(picture, self._names, tap),
+            why.near_tie(self._screen, picture, self._names, tap),
             why.comparison(self._screen, picture, self._names, pick),
         ]
 
@@ -108,7 +109,7 @@ class OddsPanel:
         if not (throwing := self._throwing):
             return None
         position, study = throwing.after.position, self._study
-        cup, piles = position.cup, position.game.countable(position)
+        cup, piles = position.cup, display_of(position.game).countable(position, throwing.solver)
         title: Words = n_(
             "What this roll brings ({n} die)", "What this roll brings ({n} dice)", cup.dice
         )

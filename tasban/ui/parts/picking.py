@@ -5,16 +5,21 @@ from functools import partial
 from tasban.dice import Throw
 from tasban.engine.position import Move, Position
 from tasban.text import _
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Element, el
 from tasban.ui.screen import Pick, Screen
 
 
 def is_picked(position: Position) -> bool:
-    return bool(position.game.keeps(position)) and not position.game.dice_to_tap(position)
+    return bool(display_of(position.game).keeps(position)) and not display_of(
+        position.game
+    ).dice_to_tap(position)
 
 
 def _hand(position: Position) -> Throw:
-    return next(pile.faces for pile in position.game.dice(position) if pile.role == "thrown")
+    return next(
+        pile.faces for pile in display_of(position.game).dice(position) if pile.role == "thrown"
+    )
 
 
 def _places(screen: Screen, position: Position) -> set[int]:
@@ -26,14 +31,14 @@ def picked_move(screen: Screen, position: Position) -> Move | None:
     """The move that keeps the dice picked so far, if the rules have one."""
     places = _places(screen, position)
     kept = sorted(face for place, face in enumerate(_hand(position)) if place in places)
-    return position.game.keeps(position).get(tuple(kept))
+    return display_of(position.game).keeps(position).get(tuple(kept))
 
 
 def dice_to_pick(screen: Screen, position: Position) -> Element:
     places, notation = _places(screen, position), str(position)
     dice = (
         screen.button(
-            position.game.die(face, "held" if place in places else "thrown"),
+            display_of(position.game).die(face, "held" if place in places else "thrown"),
             f"pick:{place}",
             partial(Pick, notation, tuple(places ^ {place})),
             adds_up=True,

@@ -14,6 +14,7 @@ from tasban.engine.game import Game
 from tasban.engine.position import Event
 from tasban.engine.solver import Branch
 from tasban.text import Words, _
+from tasban.ui.games.display import display_of
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Child, Element, Raw, el
 
@@ -84,7 +85,7 @@ def _is_square(event: Event) -> bool:
 def _headings(game: Game[Any], cup: Cup) -> Iterator[Element]:
     def die(face: int, x: float, y: float, size: float, role: str = "thrown") -> Element:
         place = f"translate({x - size / 2} {y - size / 2}) scale({size / 40})"
-        return el("g", game.die(face, role).children, transform=place)
+        return el("g", display_of(game).die(face, role).children, transform=place)
 
     def faces_of(place: int) -> Iterator[tuple[int, int]]:
         own = cup.contents[place]

@@ -10,11 +10,11 @@ from tasban.engine.game import Game
 from tasban.engine.play.bots import Rule, Strategy
 from tasban.engine.play.tournament import Standings, play_part
 from tasban.engine.position import Position
-from tasban.engine.slow_work import in_worker
 from tasban.text import Words, _, n_
 from tasban.ui.jobs import Jobs
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Form, Screen
+from tasban.ui.wording.standings import games_without_a_winner, record_of
 
 _GAMES, _SECONDS_A_PART = (1, 10, 1000), 0.1
 
@@ -59,7 +59,7 @@ def _standings(run: _Run) -> Element:
     standings = run.standings
     rows = []
     for at, (words, (low, high)) in enumerate(zip(run.names, standings.intervals, strict=True)):
-        wins, played, told = standings.wins[at], standings.played[at], standings.told(at)
+        wins, played, told = standings.wins[at], standings.played[at], record_of(standings, at)
         if played:
             whisker = el(
                 "s", style=f"inset-inline-start:{100 * low:.1f}%;width:{100 * (high - low):.1f}%"
@@ -68,7 +68,7 @@ def _standings(run: _Run) -> Element:
             rows.append(
                 (-wins / played, el("div", el("div", el("b", words), " ", el("small", told)), bar))
             )
-    left = standings.draws + standings.unfinished > 0 and standings.left_over
+    left = standings.draws + standings.unfinished > 0 and games_without_a_winner(standings)
     note = el(
         "p.tb-small",
         _(
@@ -104,7 +104,7 @@ class Tournaments:
             size = 1
             while rounds := range(games)[run.done : run.done + size]:
                 started = time.monotonic()
-                run.standings.add(in_worker(play_part, start, strategies, rounds, seed))
+                run.standings.add(self._jobs.worker(play_part, start, strategies, rounds, seed))
                 run.done = rounds.stop
                 size *= 2 if time.monotonic() - started < _SECONDS_A_PART / 2 else 1
                 yield

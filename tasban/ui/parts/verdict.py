@@ -7,13 +7,15 @@ from tasban.engine.advice import (
     distinct,
     is_chance,
     is_surely_worse,
-    value_words,
 )
 from tasban.engine.payoff import between, is_out_of_reach
 from tasban.engine.position import WIN, Names, Position
 from tasban.engine.solver import TIE
 from tasban.text import Words, _, half_up
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
+from tasban.ui.wording.payoff import reason
+from tasban.ui.wording.values import value_words
 
 
 def result(position: Position, names: Names) -> Words:
@@ -21,7 +23,7 @@ def result(position: Position, names: Names) -> Words:
         score = float(position.final_score)
         if is_chance(position):
             return _("Goal reached") if score else _("Goal missed")
-        return _("The game is over, with {score}.", score=position.game.amount(score))
+        return _("The game is over, with {score}.", score=display_of(position.game).amount(score))
     if position.winners:
         return _("{name} wins!", name=names(position.winners[0]))
     return _("The game is a draw.")
@@ -31,7 +33,7 @@ def question(position: Position, names: Names, seat: int = 0) -> Words:
     """What a seat, by default the chooser's, is asked, or how the game has ended."""
     if position.over:
         return result(position, names)
-    asked: Words = position.game.question(position)
+    asked: Words = display_of(position.game).question(position)
     if position.players == 1:
         return asked
     return _("{name}: {question}", name=names(seat or position.chooser), question=asked)
@@ -104,7 +106,7 @@ def verdict(advice: Advice, names: Names) -> Child:
     if not others:
         return _worth(advice, names)
     told = _tie(advice, names) or _comparison(advice, best, others[0], names)
-    return [told, " ", between(advice, best, others[0]).sentence(names)]
+    return [told, " ", reason(between(advice, best, others[0]), names)]
 
 
 def on_guess(advice: Advice, guess: Option) -> Words:

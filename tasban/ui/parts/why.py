@@ -6,15 +6,17 @@ from typing import Any
 
 from tasban.engine.advice import distinct, is_chance
 from tasban.engine.game import Game
-from tasban.engine.payoff import Block, Comparison, Route, turning_point
+from tasban.engine.payoff import Block, Comparison, Route
 from tasban.engine.position import WIN, Names
 from tasban.engine.solver import Branch
 from tasban.text import Percent, Words, _, n_
 from tasban.ui.charts import payoff_picture
+from tasban.ui.games.display import display_of
 from tasban.ui.games.drawing import TapTo
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts import verdict
 from tasban.ui.screen import Screen
+from tasban.ui.wording.payoff import block_name, gain_number, reason, turning_point
 
 _MOST_ROUTES, _MOST_THUMBNAILS = 5, 6
 
@@ -43,9 +45,12 @@ def how_to_read(payoff: Comparison) -> Child:
 def _dice_of(game: Game[Any], branch: Branch) -> Child:
     """One throw that stands for all, or each face of a single die."""
     if len(branch.example) == 1:
-        return el("div.tb-dice", (game.die(throw[0]) for throw in branch.throws))
+        return el("div.tb-dice", (display_of(game).die(throw[0]) for throw in branch.throws))
     faces = sorted(branch.example, key=lambda face: face != branch.face)
-    return el("div.tb-dice", (game.die(f, "held" if f == branch.face else "thrown") for f in faces))
+    return el(
+        "div.tb-dice",
+        (display_of(game).die(f, "held" if f == branch.face else "thrown") for f in faces),
+    )
 
 
 def _route(game: Game[Any], route: Route) -> Element:
@@ -88,7 +93,7 @@ def _dice_behind(payoff: Comparison, block: Block) -> Child:
     )
     heading = _(
         "{what}: {chance} of turns. It starts with throws like these:",
-        what=block.words,
+        what=block_name(block),
         chance=Percent(block.chance),
     )
     listed = el("ul.tb-routes", (_route(game, route) for route in routes[:_MOST_ROUTES]), others)
@@ -119,7 +124,7 @@ def picture(
         )
         return el("div.tb-why", drawn, told, key, len(payoff.option.worths) > 1 and hint)
     buttons = (
-        el("button", block.words, type="button", aria_pressed=at == chosen, **offer(at))
+        el("button", block_name(block), type="button", aria_pressed=at == chosen, **offer(at))
         for at, block in enumerate(blocks)
     )
     behind = el(
@@ -133,7 +138,7 @@ def picture(
 
 
 def sentence(payoff: Comparison, names: Names) -> Child:
-    return [verdict.headline(payoff.advice, names), " ", payoff.sentence(names)]
+    return [verdict.headline(payoff.advice, names), " ", reason(payoff, names)]
 
 
 def comparison(
@@ -149,7 +154,7 @@ def comparison(
         screen.button(
             [
                 drawn,
-                el("b", payoff.signed(o.value - payoff.other.value)),
+                el("b", gain_number(payoff, o.value - payoff.other.value)),
                 el("small", o.move.told(names)),
             ],
             f"chart:{o.move.id}",
@@ -168,8 +173,8 @@ def comparison(
     return el("div", el("h3", heading), el("div.tb-thumbnails", buttons))
 
 
-def near_tie(payoff: Comparison, names: Names, tap: TapTo) -> Child:
-    if not (found := turning_point(payoff.advice)):
+def near_tie(screen: Screen, payoff: Comparison, names: Names, tap: TapTo) -> Child:
+    if not (found := turning_point(payoff.advice, screen.advise)):
         return None
     (change, there), best = found
     told = _("It is close. {change}, “{move}” is best.", change=change, move=best.move.told(names))

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from itertools import chain
 
-from tasban.engine.advice import Option, is_chance, solver_for, value_words
+from tasban.engine.advice import Option, is_chance
 from tasban.engine.position import ROLL_AGAIN, Ending, Event, Names, Position
-from tasban.engine.solver import Branch
+from tasban.engine.solver import Branch, Solver
 from tasban.text import Number, Percent, Ratio, Words, _
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Screen
+from tasban.ui.wording.values import value_words
 
 _MOST_LIMBS = 8
 _TRUNK = 1.9
@@ -28,8 +30,8 @@ class _Limb:
     """The next throw, or the limbs that this one gathers."""
 
 
-def _limb(position: Position, branch: Branch, seat: int) -> _Limb:
-    solver, step = solver_for(position), position.land(branch.example)
+def _limb(solver: Solver[Position], position: Position, branch: Branch, seat: int) -> _Limb:
+    step = position.land(branch.example)
     reached, worth = solver.play_on(step, seat), solver.worth_after(step, seat)
     if not isinstance(reached, Ending):
         return _Limb(branch.event, branch.words, branch.ways, worth, reached)
@@ -51,11 +53,11 @@ def _gathered(event: Event, limbs: Sequence[_Limb]) -> _Limb:
     return limbs[0] if len(limbs) == 1 else _Limb(event, event, ways, worth, tuple(limbs))
 
 
-def limbs_of(position: Position, seat: int) -> list[_Limb]:
+def limbs_of(solver: Solver[Position], position: Position, seat: int) -> list[_Limb]:
     """If there are many, those that bring the same are gathered under one."""
     kinds: dict[Event, list[_Limb]] = {}
-    for branch in solver_for(position).branches(position):
-        kinds.setdefault(branch.event, []).append(_limb(position, branch, seat))
+    for branch in solver.branches(position):
+        kinds.setdefault(branch.event, []).append(_limb(solver, position, branch, seat))
     if len(limbs := _merged(chain.from_iterable(kinds.values()))) <= _MOST_LIMBS:
         return limbs
     return _merged(_gathered(event, _merged(own)) for event, own in kinds.items())
@@ -64,13 +66,14 @@ def limbs_of(position: Position, seat: int) -> list[_Limb]:
 @dataclass(frozen=True)
 class _Tree:
     screen: Screen
+    solver: Solver[Position]
     root: Position
     seat: int
     opened: Set[str]
     toggle: Callable[[str], object]
 
     def _number(self, value: float) -> Words:
-        exact = solver_for(self.root).exact
+        exact = self.solver.exact
         if is_chance(self.root):
             return Percent(value, 1 if exact else 0, marked=False)
         return Number(value)
@@ -100,7 +103,7 @@ class _Tree:
     def _row(self, limb: _Limb, path: str, total: int, after: int) -> Element:
         """`after` is the ways of the limbs below it, whose part of the trunk passes by."""
         is_open = bool(limb.later) and path in self.opened
-        value = value_words(limb.worth, self.root, exact=solver_for(self.root).exact)
+        value = value_words(limb.worth, self.root, exact=self.solver.exact)
         told = [
             Ratio(limb.ways, total),
             el(
@@ -120,7 +123,11 @@ class _Tree:
         )
         later = None
         if is_open and limb.later:
-            own = limb.later if isinstance(limb.later, tuple) else limbs_of(limb.later, self.seat)
+            own = (
+                limb.later
+                if isinstance(limb.later, tuple)
+                else limbs_of(self.solver, limb.later, self.seat)
+            )
             later = self.level(own, f"{path}.")
         sizes = f"--own:{_TRUNK * limb.ways / total:.3f}em;--rest:{_TRUNK * after / total:.3f}em"
         return el("li", line, later, style=f"{sizes};--tone:{PALETTE[limb.event.tone]}")
@@ -139,7 +146,7 @@ def _fractions(option: Option) -> Element:
         el(
             "tr",
             el("th", result),
-            el("td", Ratio.of(result.chance)),
+            el("td", Ratio.of(Fraction(result.chance))),
             el("td", Percent(result.chance)),
         )
         for result in option.results
@@ -165,7 +172,8 @@ def working(
         )
     )
     how = _("A branch is as thick as its chance. Multiply each chance by its worth, and add.")
-    tree = _Tree(screen, position, seat, opened, toggle).level(limbs_of(position, seat))
+    limbs = limbs_of(throwing.solver, position, seat)
+    tree = _Tree(screen, throwing.solver, position, seat, opened, toggle).level(limbs)
     fractions = throwing.results[0].is_counted and screen.fold(
         "fractions", _("The turn's endings as exact fractions"), partial(_fractions, throwing)
     )

@@ -20,7 +20,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from tasban.app.classroom import addresses
-from tasban.app.classroom.school import School, open_store
+from tasban.app.classroom.school import School, define_games, open_store
 from tasban.app.publishing import system, troubles
 from tasban.app.publishing.room import messages
 from tasban.app.publishing.room.lanes import Queues, Task
@@ -42,11 +42,9 @@ from tasban.app.publishing.room.messages import (
 )
 from tasban.app.publishing.room.views import view_for
 from tasban.app.publishing.room.worker import Worker
-from tasban.engine import games, slow_work
-from tasban.lessons import loading
 from tasban.notebooks import Shelf
 from tasban.text import InputError, Words
-from tasban.ui.protocol import Reply, Wake, read_request
+from tasban.ui.protocol import Arrive, Reply, Request, Tap, Wake, read_request
 from tasban.ui.session import FAULT, Session
 
 log = logging.getLogger("tasban")
@@ -81,7 +79,7 @@ class RoomHost:
     def __init__(self, settings: Settings, send: Callable[[FromRoom], None]) -> None:
         self._settings, self._send = settings, send
         shelf = Shelf(settings.folder, stale_seconds=1)
-        games.look_further(partial(loading.define_games, shelf))
+        self._worker = Worker()
         self.store = open_store(settings.data / "rooms.sqlite", shelf)
         self._school = School(self.store, shelf, self._urls(), not settings.public_url)
         self._seats: dict[int, _Seat] = {}
@@ -151,9 +149,10 @@ class RoomHost:
             return
         with seat.turn:
             try:
+                self._define_games_for(request)
                 if seat.session is None:
                     view, needs_kernel = view_for(self._school, seat.sit)
-                    seat.session = Session(view)
+                    seat.session = Session(view, self._worker)
                     if needs_kernel:
                         self._send(NeedsKernel(seat.sit.seat))
                 reply = seat.session.reply_to(request, upload)
@@ -165,6 +164,14 @@ class RoomHost:
             except Exception:
                 log.exception("A page failed")
                 self._send(Refuse(seat.sit.seat, FAULT))
+
+    def _define_games_for(self, request: Request) -> None:
+        """A link, a typed position or the open vote may be of a game that a notebook defines."""
+        if isinstance(request, Tap):
+            define_games(self._school.shelf, request.fields.values())
+        elif isinstance(request, Arrive):
+            room = self.store.open_room()
+            define_games(self._school.shelf, [request.query or "", room.vote if room else ""])
 
     def _explain(self, sit: Sit, error: InputError) -> Words:
         """Say why a page cannot be drawn. The cause may quote a cell, so the class is not told."""
@@ -211,7 +218,6 @@ def main() -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     system.switch_threads_quickly()
     inward, outward = messages.own_pipes()
-    slow_work.use_worker(Worker())
     heard, sending = messages.read_all(inward), threading.Lock()
 
     def send(message: FromRoom) -> None:
