@@ -219,11 +219,11 @@ class Lesson(PresentingSteps, ExperimentingSteps, AskingSteps, PractisingSteps):
         self._steps[step.id] = step
         step.names_in_lesson = self._steps
         if authoring.is_on():
-            from tasban.widgets.pages import show_step  # It is built on this module.
+            from tasban.widgets.lesson_pages import show_step  # It is built on this module.
 
             show_step(self, step)
 
     def _repr_mimebundle_(self, **options: object) -> object:
-        from tasban.widgets.pages import show_lesson  # It is built on this module.
+        from tasban.widgets.lesson_pages import show_lesson  # It is built on this module.
 
         return show_lesson(self, **options)

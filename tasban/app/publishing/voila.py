@@ -39,9 +39,7 @@ log = logging.getLogger("tasban")
 
 _THEME_LOADER = "@voila-dashboards/voila:theme"
 _FOR_FORMULAS, _FOR_VEGA = "@jupyterlab/mathjax-extension", "@jupyterlab/vega5-extension"
-_GUARD_THE_KERNEL = (
-    "from tasban.kernel import guard_widget_handlers; guard_widget_handlers()"
-)
+_GUARD_THE_KERNEL = "from tasban.kernel import guard_widget_handlers; guard_widget_handlers()"
 _START_ATTEMPTS = 3
 
 

@@ -15,6 +15,7 @@ from tasban.lessons.arguments import listed
 from tasban.lessons.entries import fingerprint
 from tasban.lessons.experiments.equipment import WORDINGS, Piece, Pieces
 from tasban.text import InputError, Listing, Number, Words, _, quoted
+from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child
 from tasban.ui.parts.dice_pad import DrawsDice
 
@@ -47,14 +48,14 @@ class Trial(ABC):
 
     outcomes: Sequence[Words | str | Pair]
     sizes: Sequence[int]
-    game = games.FIRST
+    game = games.first_game()
     values: Sequence[int] = ()
     pairs: Sequence[Pair] = ()
     wording = WORDINGS["die"]
 
     @property
     def drawing(self) -> DrawsDice:
-        return self.game
+        return display_of(self.game)
 
     def check_charts(self, charts: Sequence[str]) -> None:
         """Raise an InputError if one of the named charts could not show this trial's results."""
@@ -111,7 +112,7 @@ class Trial(ABC):
     def die(self, written: str, role: str) -> Child:
         """Draw one face of a stored throw."""
         face = self.game.face_of(written.replace("−", "-"))
-        return self.game.die(face, role) if face else written
+        return display_of(self.game).die(face, role) if face else written
 
     def run(self, size: int, rng: Random, seed: int) -> tuple[list[OrderedThrow], int]:
         """Simulate one trial, and return its throws and the index of its outcome."""
@@ -155,7 +156,7 @@ class OneThrow(Trial):
         outcomes: Tests,
         *,
         values: int | Sequence[int] = (),
-        game: str = games.FIRST.name,
+        game: str = games.FIRST_NAME,
         sort: bool = False,
         faces: Faces = FACES,
         replace: bool = True,
@@ -226,7 +227,7 @@ class OneThrow(Trial):
 
     @property
     def drawing(self) -> DrawsDice:
-        return self._pieces or self.game
+        return self._pieces or display_of(self.game)
 
     def die(self, written: str, role: str) -> Child:
         return self._pieces.named(written, role) if self._pieces else super().die(written, role)

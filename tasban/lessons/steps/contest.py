@@ -19,7 +19,7 @@ _MOST_ENTRIES = 30
 
 def rule_of_thumb(game: str, dials: tuple[int, ...], lang: str) -> RuleOfThumb:
     """Return a rule to store, with its description if its game is known."""
-    known = (games.GAMES | games.OWN_GAMES).get(game)
+    known = games.find_game(game)
     fits = known and len(known.dials) == len(dials)
     words = described(Rule(dials), known).text(lang) if known and fits else str(dials)
     return RuleOfThumb(game, dials, words)
