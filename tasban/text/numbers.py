@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import floor
 
-from tasban.text.language import Words, left_to_right
+from tasban.text.language import Words, check_language, left_to_right
 
 _PERSIAN_DIGITS = "۰۱۲۳۴۵۶۷۸۹"
 _ARABIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
 _TO_PERSIAN = str.maketrans("0123456789%", _PERSIAN_DIGITS + "٪")
+_TO_PERSIAN_SEPARATORS = str.maketrans(",.", "٬٫")
 _TO_ASCII = str.maketrans(_PERSIAN_DIGITS + _ARABIC_DIGITS + "٫،٪−–", "0123456789" * 2 + ".,%--")
 _LONGEST_NUMBER = 100
 
@@ -54,13 +56,12 @@ def half_up(number: float | Fraction, places: int = 0) -> float:
 
 @lru_cache(maxsize=4096)
 def digits(number: float, lang: str, places: int = 0) -> str:
-    """A number with the language's own digits and separators."""
-    from babel.numbers import format_decimal  # Slow to import, and plain advice never needs it.
-
-    pattern = "#,##0." + "0" * places if places else "#,##0"
+    """Return a number, rounded to so many places, with the language's digits and separators."""
     rounded = number if isinstance(number, int) else half_up(number, places)
-    size = format_decimal(abs(rounded), pattern, locale=lang, numbering_system="default")
-    size = localised(size, lang)
+    # Going through str keeps a huge float from showing the digits of its binary error.
+    size = format(Decimal(str(abs(rounded))), f",.{places}f")
+    if check_language(lang) == "fa":
+        size = localised(size, lang).translate(_TO_PERSIAN_SEPARATORS)
     return left_to_right(f"−{size}", lang) if rounded < 0 else size
 
 

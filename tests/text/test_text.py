@@ -1,13 +1,18 @@
 import ast
+import random
 import re
+import subprocess
+import sys
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
 
 import tasban
-from tasban.text import Number, Percent, Ratio, _, n_, whole
+from tasban.text import Number, Percent, Ratio, _, half_up, n_, whole
+from tasban.text.numbers import digits, localised
 from tasban.ui.markup import el
 from tasban.ui.prose import Prose
 
@@ -56,6 +61,32 @@ def test_the_catalogue_holds_every_message_and_no_other():
 def test_numbers_in_both_languages(words, english, persian):
     plain = str.maketrans({"\u00a0": " ", "\u2066": None, "\u2069": None})
     assert [words.text(lang).translate(plain) for lang in ("en", "fa")] == [english, persian]
+
+
+@pytest.mark.parametrize("lang", ["en", "fa"])
+def test_numbers_are_written_as_babel_writes_them(lang):
+    rng = random.Random(1)
+    for _case in range(3000):
+        size, places = rng.random() * 10 ** rng.randint(-7, 20), rng.randint(0, 6)
+        number = rng.choice([size, int(size), int(size) / 8])
+        rounded = number if isinstance(number, int) else half_up(number, places)
+        pattern = "#,##0." + "0" * places if places else "#,##0"
+        by_babel = format_decimal(rounded, pattern, locale=lang, numbering_system="default")
+        assert digits(number, lang, places) == localised(by_babel, lang)
+
+
+ENGLISH_ALONE = """
+import sys, types
+sys.modules["tasban"] = types.ModuleType("tasban")  # Only tasban.text is on trial.
+sys.modules["tasban"].__path__ = [sys.argv[1]]
+from tasban.text import Listing, Number, Percent, n_
+print(n_("{n} die", "{n} dice", 1200), Listing([Number(0.125), Percent(0.5)]).html())
+"""
+
+
+def test_english_needs_no_other_package():
+    without_packages = [sys.executable, "-I", "-S", "-c", ENGLISH_ALONE, PACKAGE]
+    assert subprocess.check_output(without_packages, text=True) == "1,200 dice 0.13 and 50%\n"
 
 
 def test_text_stays_text_in_markup():
