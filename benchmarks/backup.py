@@ -16,8 +16,8 @@ import urllib.request
 from pathlib import Path
 
 import psutil
-from tests.browsing import serving
-from tests.visiting import Visitor
+from browsing import serving
+from visiting import Visitor
 
 from tasban.app.classroom.state import Changes, RoomState
 from tasban.app.classroom.store import Store

@@ -1,30 +1,25 @@
-"""A whole class on loopback, beside the first release: python -m benchmarks.classroom"""
+"""A whole class on loopback: python -m benchmarks.classroom"""
 
 import argparse
 import asyncio
 import contextlib
-import io
 import itertools
 import json
 import random
 import re
-import runpy
 import statistics
-import subprocess
-import tarfile
 import tempfile
 import time
-from pathlib import Path
 
 import psutil
-from tests.browsing import PROJECTOR, Tab, chromium, serving
-from tests.visiting import Visitor
+from browsing import PROJECTOR, Tab, chromium, serving
+from visiting import Visitor
+from widgets import text
 
 from benchmarks.pages import counting_bytes
 from tasban.engine.games import GAMES
-from tests.widgets import text
 
-ROOT, BASELINE, LESSON = Path(__file__).parent.parent, "689aad2", "lesson-1"
+LESSON = "lesson-1"
 now = time.perf_counter
 
 
@@ -35,11 +30,9 @@ def megabytes(server):
 
 
 @contextlib.contextmanager
-def class_in(checkout):
-    with tempfile.TemporaryDirectory() as data:
-        flags = ["--class", "--data", data]
-        with serving(*flags, cwd=checkout, env={"PYTHONPATH": str(checkout)}) as server:
-            yield server
+def class_server():
+    with tempfile.TemporaryDirectory() as data, serving("--class", "--data", data) as server:
+        yield server
 
 
 def first_view(browser, url):
@@ -57,9 +50,8 @@ def first_view(browser, url):
     return taken, moved[0]
 
 
-def class_of_35(checkout):
-    visitor = runpy.run_path(checkout / "tests" / "visiting.py")["Visitor"]  # Its own protocol.
-    with class_in(checkout) as server:
+def class_of_35():
+    with class_server() as server:
         with chromium() as browser:
             desk = Tab(browser, PROJECTOR).open(server.printed(r"http\S+#\S+(?=\n)"))
             started = now()
@@ -69,7 +61,7 @@ def class_of_35(checkout):
             views = [first_view(browser, f"{server.url}join/{code}") for _ in range(5)]
 
         async def fill():
-            pupils = [visitor(server.url).join(code, LESSON) for _ in range(35)]
+            pupils = [Visitor(server.url).join(code, LESSON) for _ in range(35)]
             started, _joined = now(), await asyncio.gather(*pupils)
             return now() - started, megabytes(server)
 
@@ -158,7 +150,7 @@ class Hall:
 
 
 async def lecture_hall(size, seconds):
-    with class_in(ROOT) as server:
+    with class_server() as server:
         signed_in = [await Visitor(server.url).sign_in(server) for _ in range(2)]
         hall = Hall(server, await signed_in[0].open("teacher"), await signed_in[1].open("wall"))
         await hall.desk.press("start", lesson=LESSON, mode="paced", lang="en")
@@ -187,15 +179,8 @@ def main():
     parser.add_argument("--quick", action="store_true", help="only the large class")
     arguments = parser.parse_args()
     if not arguments.quick:
-        with tempfile.TemporaryDirectory() as folder:
-            packed = subprocess.check_output(["git", "archive", BASELINE], cwd=ROOT)
-            with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-                archive.extractall(folder, filter="data")
-            before, ours = class_of_35(Path(folder)), class_of_35(ROOT)
-        for name, figure in ours.items():
-            print(
-                f"{name}: {figure:.2f}, against {before[name]:.2f} ({before[name] / figure:.1f}×)"
-            )
+        for name, figure in class_of_35().items():
+            print(f"{name}: {figure:.2f}")
     asyncio.run(lecture_hall(arguments.pupils, arguments.seconds))
 
 

@@ -5,8 +5,8 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from tests.browsing import BOUNCE_MS, PHONE, Tab, chromium
-from tests.file_hosts import hosting
+from browsing import BOUNCE_MS, PHONE, Tab, chromium
+from file_hosts import hosting
 
 from benchmarks.pages import TAP, review
 from tasban.app.export import runtime

@@ -8,12 +8,11 @@ import random
 import statistics
 import tempfile
 import time
-from itertools import product
 from pathlib import Path
 
 import nbformat
+from browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
-from tests.browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
 
 import tasban
 from tasban.engine.play import records
@@ -158,11 +157,8 @@ def reviews(browser):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", metavar="FOLDER", help="another checkout to measure as well")
     parser.add_argument("--reviews", action="store_true", help="time only the reviews")
-    arguments, checkouts = parser.parse_args(), {"": {}}
-    if other := arguments.against:
-        checkouts[f" in {other}"] = {"cwd": other, "env": {"PYTHONPATH": other}}
+    arguments = parser.parse_args()
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         reviews(browser)
         if arguments.reviews:
@@ -171,12 +167,12 @@ def main():
         with running("-m", "voila", stock_notebook(folder), *flags) as server:
             stock, first, _second, failures = first_visits(browser, server.url, 2)
         print(f"Stock Voilà: opens in {stock:.1f} s, {first / 1e6:.1f} MB; {failures}")
-        for (page, charts, selector, before), where in product(PAGES, checkouts):
-            with serving(**checkouts[where]) as server:
+        for page, charts, selector, before in PAGES:
+            with serving() as server:
                 url = f"{server.url}page/{page}"
                 taken, first, second, failures = first_visits(browser, url, charts)
                 print(
-                    f"{page}{where}: opens in {taken:.1f} s ({stock / taken:.1f}×), "
+                    f"{page}: opens in {taken:.1f} s ({stock / taken:.1f}×), "
                     f"{first / 1e6:.1f} MB, then {second / 1e3:.0f} kB; "
                     f"{taps(browser, url, selector, before)}; {failures}",
                     flush=True,

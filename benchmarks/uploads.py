@@ -13,12 +13,9 @@ import multiprocessing
 import re
 import signal
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
-
-sys.path.append(str(Path(__file__).parent.parent / "tests" / "support"))
 
 from costly_files import COSTLY, far_cells, many_headings, row_of, xlsx
 from teaching import teaching
