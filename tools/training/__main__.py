@@ -27,15 +27,17 @@ def train_one(name: str, seed: int, share: float) -> network.Network:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--share", type=float, default=1, help="of the full number of rounds")
-    parser.add_argument("--out", type=Path, default=Path(games.__file__).parent, help="a folder")
+    parser.add_argument("--share", type=float, default=1, help="the share of the rounds to run")
+    parser.add_argument(
+        "--out", type=Path, default=Path(games.__file__).parent, help="the folder to write under"
+    )
     arguments, started = parser.parse_args(), time.monotonic()
     with ProcessPoolExecutor() as pool:
         jobs = {
             name: pool.submit(train_one, name, arguments.seed, arguments.share) for name in RECIPES
         }
         for game in dict.fromkeys(name.partition("-")[0] for name in jobs):
-            own = {name: job.result() for name, job in jobs.items() if name.startswith(game)}
+            networks = {name: job.result() for name, job in jobs.items() if name.startswith(game)}
             (arguments.out / game).mkdir(parents=True, exist_ok=True)
-            network.save(own, arguments.out / game / "weights.npz")
+            network.save(networks, arguments.out / game / "weights.npz")
     print(f"Wrote the weights under {arguments.out} after {time.monotonic() - started:.0f} s")

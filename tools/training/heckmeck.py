@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.engine.estimates.network import Array, Network, parts
+from tasban.engine.estimates.network import Array, Network, batches
 from tasban.engine.heckmeck import features, rules
 from tasban.engine.heckmeck.features import GRILL, TURNED, Tables, worms
 from tasban.engine.heckmeck.notation import SWITCHES
@@ -33,6 +33,7 @@ def new_tables(players: Array, switched: Array) -> Tables:
 
 
 def next_slots(tables: Tables, slots: int) -> Array:
+    """Return each slot's place once the dice have passed: tables × slots."""
     places = np.arange(slots)
     return np.where(
         places < tables.players[:, None], (places - 1) % tables.players[:, None], places
@@ -40,24 +41,25 @@ def next_slots(tables: Tables, slots: int) -> Array:
 
 
 def ending_chances(tables: Tables, network: Network, slots: int) -> Array:
-    """Each player's estimated chance after each ending that is open: tables × endings × slots."""
+    """Return each player's estimated chance after each open ending: tables × endings × slots."""
     rows, endings = open_endings(tables)
-    found = np.zeros((len(tables.owner), BUST + 1, slots), dtype=np.float32)
+    chances = np.zeros((len(tables.owner), BUST + 1, slots), dtype=np.float32)
     after = ended(rows_of(tables, rows), endings)
-    for part in parts(len(rows)):
-        found[rows[part], endings[part]] = features.chances(rows_of(after, part), network, slots)
-    return np.take_along_axis(found, next_slots(tables, slots)[:, None], axis=2)
+    for batch in batches(len(rows)):
+        estimates = features.chances(rows_of(after, batch), network, slots)
+        chances[rows[batch], endings[batch]] = estimates
+    return np.take_along_axis(chances, next_slots(tables, slots)[:, None], axis=2)
 
 
 def lead_values(tables: Tables) -> Array:
-    """What `goal=lead` makes of each ending."""
+    """Return each ending's score under `goal=lead`."""
     gains = worms() * (1 + (tables.owner > 0) / (tables.players[:, None] - 1))
     top = ((tables.owner == 0) & (tables.depth == 0)) @ worms()
     return np.hstack([gains, -(top * ~is_on(tables, rules.BUST_KEEPS))[:, None]]).astype(np.float32)
 
 
 def ending_odds(tables: Tables, values: Array) -> Array:
-    """How likely each ending is, if the mover plays for the most that their values allow."""
+    """Return how likely each ending is, if the mover plays for the highest mean of the values."""
     endings = best_endings(tables, values)
     stopping = np.take_along_axis(values, endings, axis=1)
     totals = heckmeck_turns.total_odds(stopping, is_on(tables, rules.BUST_KEEPS))
@@ -65,19 +67,23 @@ def ending_odds(tables: Tables, values: Array) -> Array:
 
 
 class EveryTurnSolved(HeckmeckTurns):
+    """Turns that are all solved exactly, in C, instead of played in a ready-made way."""
+
     def totals(self, stopping: Array) -> Array:
-        found = heckmeck_turns.total_odds(stopping, np.full(len(stopping), self.stale_counts))
-        return found / found.sum(axis=1, keepdims=True, dtype=np.float64)
+        odds = heckmeck_turns.total_odds(stopping, np.full(len(stopping), self.stale_counts))
+        return odds / odds.sum(axis=1, keepdims=True, dtype=np.float64)
 
 
 class Turn(NamedTuple):
+    """A turn at many tables: the chances expected, the chances reached, and the next tables."""
+
     searched: Array
     reached: Array
     after: Tables
 
 
 def play_turn(tables: Tables, chances: Array, values: Array, rng: np.random.Generator) -> Turn:
-    """One turn at each table, steered by the endings' values and measured by their chances."""
+    """Play a turn at each table, steered by the endings' values and measured by their chances."""
     odds = ending_odds(tables, values)
     drawn = draw(odds, rng)
     searched = np.einsum("te,tes->ts", odds, chances)
@@ -95,6 +101,7 @@ class HeckmeckPlay:
         self.network: Network
 
     def _start(self, count: int) -> Tables:
+        """Return new tables. At a scattered one, some tiles are already dealt out or turned."""
         rng = self.rng
         switched = rng.random((count, len(SWITCHES))) < self.SWITCHED
         tables = new_tables(rng.choice(self.players, count), switched)

@@ -29,7 +29,7 @@ class Played(NamedTuple):
 
 
 def draw(odds: Array, rng: np.random.Generator) -> Array:
-    """One column of each row, by that row's chances."""
+    """Draw one column of each row, by that row's chances."""
     bounds = odds.cumsum(axis=1)
     return (bounds > rng.random((len(odds), 1)) * bounds[:, -1:]).argmax(axis=1)
 
@@ -39,12 +39,14 @@ class SelfPlay(Protocol):
 
 
 def new_network(features: Features, hidden: Sequence[int], rng: np.random.Generator) -> Network:
-    """At first the crude standing is nearly all that it knows."""
+    """Return a network with random weights, whose scores are nearly just the crude standing."""
 
     def weights(units: int, inputs: int) -> Array:
         return rng.normal(0, inputs**-0.5, (units, inputs)).astype(np.float32)
 
-    parameters, (inputs, slots, _tables), context = [], features.own.shape, len(features.common)
+    inputs, slots, _tables = features.per_player.shape
+    context = len(features.common)
+    parameters = []
     for units in hidden:
         parameters += [weights(units, inputs), weights(units, context), np.zeros(units, np.float32)]
         inputs, context = units, units * slots
@@ -53,25 +55,29 @@ def new_network(features: Features, hidden: Sequence[int], rng: np.random.Genera
 
 
 def gradients(network: Network, features: Features, targets: Array) -> list[Array]:
-    """Of the mean cross-entropy, before the correction. The targets are slots × tables."""
+    """Return the gradient of the mean cross-entropy, by backpropagation.
+
+    There is one array for each parameter but the correction. The targets are slots × tables.
+    """
     *layers, chances = network.activations(features)
     error = ((chances - targets) / targets.shape[1]).astype(chances.dtype)
     error = np.array([error, error * features.standing])
-    found = [flat(error) @ flat(layers[-1]).T]
+    slopes = [flat(error) @ flat(layers[-1]).T]
     error = applied(network.parameters[-2].T, error)
-    for at in reversed(range(len(layers) - 1)):
-        error *= layers[at + 1] > 0
-        pooled, context = error.sum(axis=1), network.context(layers, at, features)
-        found[:0] = [flat(error) @ flat(layers[at]).T, pooled @ context.T, pooled.sum(axis=1)]
-        if at:
-            own, shared = network.parameters[3 * at : 3 * at + 2]
-            error = applied(own.T, error)
-            error += (shared.T @ pooled).reshape(error.shape)
-    return found
+    for depth in reversed(range(len(layers) - 1)):
+        error *= layers[depth + 1] > 0
+        pooled, context = error.sum(axis=1), network.context(layers, depth, features)
+        for_player = flat(error) @ flat(layers[depth]).T
+        slopes = [for_player, pooled @ context.T, pooled.sum(axis=1), *slopes]
+        if depth:
+            player_weights, context_weights = network.parameters[3 * depth : 3 * depth + 2]
+            error = applied(player_weights.T, error)
+            error += (context_weights.T @ pooled).reshape(error.shape)
+    return slopes
 
 
 def _targets(turns: Sequence[Played], fading: float) -> Array:
-    """Each search, plus a fading share of what later searches found the network to be off by."""
+    """Return each turn's searched chances, plus a fading share of the later turns' errors."""
     targets = [turns[-1].searched]
     for turn in reversed(turns[:-1]):
         surprise = np.take_along_axis(targets[0], turn.slots, axis=1) - turn.reached
@@ -80,6 +86,7 @@ def _targets(turns: Sequence[Played], fading: float) -> Array:
 
 
 def _examples(plays: Sequence[SelfPlay], turns: int, fading: float) -> tuple[Features, Array]:
+    """Play so many turns of each game, and return the tables met with the chances to learn."""
     runs = [[play.play() for _ in range(turns)] for play in plays]
     seen = [turn.features for run in runs for turn in run]
     features = Features(*(np.concatenate(part, axis=-1) for part in zip(*seen, strict=True)))
@@ -100,16 +107,16 @@ def train(
 
 
 def fit_correction(network: Network, chances: Array, playing: Array, targets: Array) -> None:
-    """By Newton's method on the cross-entropy, for each number of players."""
+    """Fit the correction for each number of players, by Newton's method on the cross-entropy."""
     players, correction = playing.sum(axis=0), network.parameters[-1]
     for count in np.unique(players):
         said, seated, true = (part[:, players == count] for part in (chances, playing, targets))
-        found = terms(said.astype(np.float64))
+        basis = terms(said.astype(np.float64))
         for _ in range(6):
             bent = network.corrected(said, seated)
-            spread = flat(found - (found * bent).sum(axis=1, keepdims=True))
+            spread = flat(basis - (basis * bent).sum(axis=1, keepdims=True))
             # The ridge holds the correction near zero where there are few examples.
-            curvature = (spread * bent.ravel()) @ spread.T + np.eye(len(found))
+            curvature = (spread * bent.ravel()) @ spread.T + np.eye(len(basis))
             slope = spread @ (true - bent).ravel() - correction[:, count]
             correction[:, count] += np.linalg.solve(curvature, slope)
 

@@ -7,11 +7,11 @@ import numpy as np
 from tasban.engine.estimates.network import Array
 
 MATRIX_RATE, DECAY = 0.6, 0.03
-"""Both as multiples of the learning rate."""
+"""The matrices' step size and weight decay, as multiples of the learning rate."""
 
 
 def _orthogonalised(matrix: Array) -> Array:
-    """With its singular values all brought near 1, by Newton–Schulz iteration."""
+    """Return the matrix with its singular values all brought near 1, by Newton–Schulz iteration."""
     if len(matrix) > matrix.shape[1]:
         return _orthogonalised(matrix.T).T
     matrix = matrix / (np.linalg.norm(matrix) + 1e-12)

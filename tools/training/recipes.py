@@ -38,7 +38,7 @@ class _ByTurns:
 
 
 def tasban(sails: bool, slots: int, by_rule: ByRule, rounds: int, rng: Rng) -> Network:
-    """With two slots it learns the game that the exact table solves, as a check on the method."""
+    """Train a network for Tasban. With two slots it learns the solved game, to test the method."""
     network = Network([])
 
     def evaluator(*switched: str) -> Evaluator:
@@ -50,8 +50,10 @@ def tasban(sails: bool, slots: int, by_rule: ByRule, rounds: int, rng: Rng) -> N
     ]
     network.parameters = new_network(usual.features(), TASBAN_HIDDEN, rng).parameters
     train(network, [usual, _ByTurns(others)] if slots > 2 else [usual], rounds, rng)
-    # Twice, because the first correction changes the play a little.
-    for tables in (128, 384) if by_rule else ():
+    if not by_rule:
+        return network
+    # Calibrate twice, because the first correction changes the play a little.
+    for tables in (128, 384):
         calibrate(network, TasbanPlay(evaluator(), tables, slots, rng), turns=min(2 * rounds, 400))
     return network
 
@@ -60,7 +62,7 @@ class Recipe(NamedTuple):
     train: Callable[[int, Rng], Network]
     rounds: int
     stream: int
-    """Of random numbers, so that changing one recipe leaves the other networks as they are."""
+    """Its own stream of random numbers, so that changing it leaves the other networks alone."""
 
 
 RECIPES = {
@@ -76,4 +78,4 @@ RECIPES = {
         4,
     ),
 }
-"""The longest first, so that two cores finish together."""
+"""The longest recipes come first, so that two cores finish together."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tasban.engine.estimates.network import Array, Features
-from tasban.engine.tasban.search import DUD, Evaluator, Search
+from tasban.engine.tasban.search import DUD, Evaluator, Search, with_indicators
 from tools.training.learner import Played, draw
 
 ByRule = Mapping[int, Sequence[float]]
@@ -20,7 +20,7 @@ class Turn(NamedTuple):
     reached: Array
     slots: Array
     after: Array
-    """With the ships afloat first, from the next mover."""
+    """The next tables, with the ships afloat first, starting from the next mover."""
 
 
 def play_turn(
@@ -30,22 +30,19 @@ def play_turn(
     rng: np.random.Generator,
     duelling: Array | None = None,
 ) -> Turn:
-    """Where `duelling`, the mover plays as if its one target were its only rival."""
+    """Play a turn at each table. Where `duelling`, the mover sees its target as its only rival."""
     tables, slots = ships.shape
     endings = evaluator.endings(ships)
     chances = evaluator.ending_chances(endings).astype(np.float32)
     if duelling is not None:
-        own, theirs = endings[..., 0], endings[:, np.arange(tables), targets.argmax(axis=1)]
-        duel = np.where(own > 0, 1 - evaluator.table.start[theirs, own], 0)
-        duel[DUD] = evaluator.table.start[own[DUD], theirs[DUD]]
+        mover, rival = endings[..., 0], endings[:, np.arange(tables), targets.argmax(axis=1)]
+        duel = np.where(mover > 0, 1 - evaluator.table.start[rival, mover], 0)
+        duel[DUD] = evaluator.table.start[mover[DUD], rival[DUD]]
         chances[:, duelling, 0] = duel[:, duelling]
-    # Carry each ending's own indicator through the search, to learn how likely it is.
-    which = np.eye(len(endings), dtype=np.float32)[:, None].repeat(tables, axis=1)
-    opening = (
-        Search(evaluator, ships, np.concatenate([chances, which], axis=2)).run(targets).opening
-    )
+    opening = Search(evaluator, ships, with_indicators(chances)).run(targets).opening
     drawn, rows = draw(opening[:, slots:], rng), np.arange(tables)
     after = endings[drawn, rows]
+    # Seat the ships by how many turns each must wait, with the sunk ones last.
     waits = (np.arange(slots) - (drawn != DUD)[:, None]) % slots + slots * (after == 0)
     order = waits.argsort(axis=1)
     packed = np.take_along_axis(after, order, axis=1)
@@ -57,7 +54,7 @@ def any_rival(ships: Array) -> Array:
 
 
 def likings(evaluator: Evaluator) -> dict[str, Array]:
-    """How much each rule of thumb wants to attack each shape of ship."""
+    """Return how much each rule of thumb wants to attack each shape of ship."""
     pieces, chance = evaluator.pieces, evaluator.strength
     return {
         "fewest pieces": -pieces,
@@ -68,7 +65,7 @@ def likings(evaluator: Evaluator) -> dict[str, Array]:
 
 
 def favourite(ships: Array, liked: Array, rng: np.random.Generator) -> Array:
-    """The one rival that is liked most as a target; among equals, any."""
+    """Mark the one rival at each table that is liked most as a target. Ties fall at random."""
     liked = np.where(any_rival(ships), liked + 1e-9 * rng.random(ships.shape), -np.inf)
     return liked == liked.max(axis=1, keepdims=True)
 
@@ -99,7 +96,7 @@ class TasbanPlay:
         self.ships, self.habits = self._start(tables)
 
     def _start(self, count: int) -> tuple[Array, Array]:
-        """The ships, and each seat's liking. One past the last liking is the network's own."""
+        """Return new tables and each seat's liking. One past the last liking is the network."""
         rng, size, places = self.rng, self.evaluator.fleet.size, np.arange(self.slots)
         scattered = rng.random((count, 1)) < self.scattered
         ships = np.where(scattered, rng.integers(1, size, (count, self.slots)), size - 1)

@@ -22,14 +22,16 @@ _LATE, _SEARCHED, _CARELESS, _PARTS_OF_ONE = 8, 0.1, 0.15, 4096
 
 
 class _Watched(EveryTurnSolved):
+    """Turns that remember what each total gained, at the tables that they last solved."""
+
     def totals(self, stopping: Array) -> Array:
         self.gains = stopping - stopping[:, :1]
         return super().totals(stopping)
 
 
 def gains_met(games: int, more_rules: str, rng: np.random.Generator) -> Array:
-    """What each total gains over a bust, the most being 1, at the tables of many small searches."""
-    found = []
+    """Return each total's gain over a bust, scaled to 1, at the tables of many small searches."""
+    met = []
     for players, switch in islice(zip(cycle(_PLAYERS), cycle(_SWITCHES)), games):
         turns = _Watched(
             position(f"game=heckmeck&stacks={',' * (players - 1)}&{switch}&{more_rules}")
@@ -40,16 +42,16 @@ def gains_met(games: int, more_rules: str, rng: np.random.Generator) -> Array:
             search, endings = Lookahead(turns), turns.endings(turns.start[None])
             if left <= _LATE and rng.random() < _SEARCHED:
                 list(search.grow(250))
-                found.append(turns.gains)
+                met.append(turns.gains)
             odds = turns.odds(turns.start[None], search.endings[None])[:, endings.kind]
             turns.start = endings.after[draw(odds + _CARELESS / odds.size, rng)[0]]
-    gains = np.concatenate(found)
+    gains = np.concatenate(met)
     sizes = np.abs(gains).max(axis=1, keepdims=True)
     return (gains / np.maximum(sizes, 0.01))[sizes[:, 0] > 0.01].astype(np.float32)
 
 
 def chosen(gains: Array, count: int, stale_counts: bool, rng: np.random.Generator) -> Array:
-    """Each new way is the best for a table that the earlier ones serve badly."""
+    """Choose so many ways to play, each the best for a table that earlier ones serve badly."""
     ways = heckmeck_turns.total_odds(gains, np.full(len(gains), stale_counts))
     best, served, rows = (gains * ways).sum(axis=1), np.full(len(gains), -1.0), []
     while len(rows) < count:
@@ -58,14 +60,14 @@ def chosen(gains: Array, count: int, stale_counts: bool, rng: np.random.Generato
         served = np.maximum(served, (ways[new] @ gains.T).max(axis=0))
         rows += [*new]
     busts, claims = np.split(ways[rows], [TILES[0]], axis=1)
-    found = np.hstack([busts.sum(axis=1, keepdims=True), claims])
-    return np.asfortranarray(np.rint(_PARTS_OF_ONE * found).astype(np.uint16))
+    odds = np.hstack([busts.sum(axis=1, keepdims=True), claims])
+    return np.asfortranarray(np.rint(_PARTS_OF_ONE * odds).astype(np.uint16))
 
 
 if __name__ == "__main__":
     arrays = {}
     for stale_counts, games, count in [(False, 200, 8192), (True, 60, 2048)]:
         rng = np.random.default_rng(count)
-        gains = gains_met(games, "bust=keep" * stale_counts, rng)
+        gains = gains_met(games, "bust=keep" if stale_counts else "", rng)
         arrays[f"{ways_name(stale_counts)}.0"] = chosen(gains, count, stale_counts, rng)
     np.savez_compressed(WAYS, format=np.int32(FORMAT), **arrays)

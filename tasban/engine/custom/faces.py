@@ -14,7 +14,7 @@ class Throws(NamedTuple):
 
     cup: Cup
     shown: list[tuple[Any, ...]]
-    """As the rules see them."""
+    """Each throw with the user's own faces, as the rules see it."""
     chances: list[float]
 
 
@@ -23,22 +23,26 @@ _PLAIN_LISTS = {list, str, tuple}
 
 
 class Faces:
+    """The faces of all of one game's dice, each with a number."""
+
     def __init__(self) -> None:
         self.values: dict[int, Any] = {}
         self.numbers: dict[Hashable, int] = {}
         self._throws: dict[Hashable, Throws] = {}
 
     def _number(self, value: Any) -> int:
-        """A small whole number stands for itself."""
+        """Return a face's number, giving it one if it is new. A small whole number is its own."""
         if value not in self.numbers:
-            is_plain = isinstance(value, Integral) and not isinstance(value, bool)
-            is_plain = is_plain and 1 <= value <= MOST_FACES
-            number = int(value) if is_plain else MOST_FACES + 1 + len(self.numbers)
+            is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+            if is_whole and 1 <= value <= MOST_FACES:
+                number = int(value)
+            else:
+                number = MOST_FACES + 1 + len(self.numbers)
             self.numbers[value], self.values[number] = number, value
         return self.numbers[value]
 
     def numbered(self, values: Iterable[Any]) -> tuple[int, ...]:
-        """With 0 for what is on no die."""
+        """Return the number of each face, and 0 for a value that is on no die."""
         return tuple(self.numbers.get(v, 0) if isinstance(v, Hashable) else 0 for v in values)
 
     def throws(self, roll: Roll) -> Throws:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from tasban.dice import Throw
 from tasban.engine.custom.graph import CHOICE, PASS, SCORE
@@ -19,10 +19,12 @@ if TYPE_CHECKING:
     from tasban.engine.custom.game import OwnGame
 
 _MOST_APART, _BANDS = 8, 6
-"""More results of a throw than that are told by their worth, in so many bands."""
+"""A throw with more results than the first number shows them in so many bands, by their value."""
 
 
 class OwnSolver(Solver[OwnPosition]):
+    """Looks a position's value up in the solved graph, and follows best play through it."""
+
     def __init__(self, game: "OwnGame", values: Values) -> None:
         self._game, self._graph, self._values = game, game.graph, values
         self._exact: dict[int, Fraction] = {}
@@ -34,15 +36,13 @@ class OwnSolver(Solver[OwnPosition]):
         return value if seat == position.seat else 1 - value
 
     def ranking(self, position: OwnPosition, values: Mapping[Move, float]) -> list[Move]:
-        """Among equal moves, the first is one that gets on with the game."""
+        """Return the moves best first. Among equals, one that gets on with the game leads."""
         order, steps = ranked(values), self._graph.steps(position.node)
-        delays_the_end = dict(
-            zip(values, self._values.delays_the_end[steps.start : steps.stop], strict=False)
-        )
-        order.insert(
-            0, order.pop(next(n for n, move in enumerate(order) if not delays_the_end[move]))
-        )
-        return order
+        delays = self._values.delays_the_end[steps.start : steps.stop]
+        delays_the_end = dict(zip(values, delays, strict=False))
+        first = next(move for move in order if not delays_the_end[move])
+        order.remove(first)
+        return [first, *order]
 
     def best_step(self, position: OwnPosition) -> Transition:
         choices = position.choices()
@@ -52,15 +52,17 @@ class OwnSolver(Solver[OwnPosition]):
     # Exact values
 
     def fraction(self, step: Transition, seat: int, endings: object) -> Fraction | None:
-        after: Any = step.position
+        """Return a step's value as a fraction, or None if a loop lies ahead of it."""
+        after = cast(OwnPosition, step.position)
         if self._values.loops[after.node]:
             return None
         value = self._exact_value(after.node)
         return value if seat == after.seat else 1 - value
 
     def _exact_value(self, start: int) -> Fraction:
-        """The same sums again in fractions, for the moves that the floats cannot rule out."""
-        graph, exact, floats, waiting = self._graph, self._exact, self._values.of, [start]
+        """Work a node's value out again in fractions, skipping moves that the floats rule out."""
+        graph, exact, floats = self._graph, self._exact, self._values.of
+        waiting = [start]  # A stack, since a game may be too deep for recursion.
         while waiting:
             node = waiting[-1]
             kind, later = graph.kinds[node], [graph.leads_to[step] for step in graph.steps(node)]
@@ -74,11 +76,14 @@ class OwnSolver(Solver[OwnPosition]):
         return exact[start]
 
     def _summed(self, node: int, later: Sequence[int]) -> Fraction:
+        """Return a node's exact value, once those of the nodes that follow it are known."""
         kind, label, exact = self._graph.kinds[node], self._graph.labels[node], self._exact
         if kind == SCORE:
             return Fraction(label)
-        if kind in (CHOICE, PASS):
-            return max(exact[n] for n in later) if kind == CHOICE else 1 - exact[later[0]]
+        if kind == CHOICE:
+            return max(exact[n] for n in later)
+        if kind == PASS:
+            return 1 - exact[later[0]]
         ways: Counter[int] = Counter()
         for n, (_throw, count) in zip(later, label.cup.throws, strict=True):
             ways[n] += count
@@ -87,7 +92,7 @@ class OwnSolver(Solver[OwnPosition]):
     # The rest of a turn
 
     def _standing_at(self, node: int) -> OwnPosition:
-        """Only its future is right: it does not know how it was reached."""
+        """Return a position at a node. It can be played on, but does not know its past."""
         return self._game.start.but(node=node, seat=1)
 
     def node(self, position: OwnPosition) -> Hashable:
@@ -107,28 +112,34 @@ class OwnSolver(Solver[OwnPosition]):
         return self._branches(position.node)
 
     def _sorted_throws(self, node: int) -> Sequence[Branch]:
+        """Return a roll's throws, with one branch for each node that they can lead to."""
         position, piles = self._standing_at(node), dict[int, dict[Throw, int]]()
         cup = position.cup
         for step, (throw, ways) in zip(self._graph.steps(node), cup.throws, strict=True):
             piles.setdefault(self._graph.leads_to[step], {})[throw] = ways
         steps = {later: position.land(next(iter(pile))) for later, pile in piles.items()}
         worths = {n: self.worth_after(step, 1) for n, step in steps.items() if not step.ending}
-        bands, ranks, branches = self._bands(worths), sorted(worths.values()), []
+        bands, ranks = self._bands(worths), sorted(worths.values())
+        branches = []
         for later, pile in piles.items():
             after, ending = cast(OwnPosition, steps[later].position), steps[later].ending
             words = ending.event if ending else self._game.throws_in_words([*pile], after)
-            name = self._game.write_throw(cup, next(iter(pile)))
-            event = ending.event if ending else bands.get(later)
-            event = event or Event(
-                name, words, GAINS[4 * ranks.index(worths[later]) // len(ranks)], worths[later]
-            )
+            if ending:
+                event = ending.event
+            elif later in bands:
+                event = bands[later]
+            else:
+                name = self._game.write_throw(cup, next(iter(pile)))
+                quarter = 4 * ranks.index(worths[later]) // len(ranks)
+                event = Event(name, words, GAINS[quarter], worths[later])
             branches.append(Branch(event, words, pile, cases=cup.total))
         return in_chart_order(branches)
 
     def _bands(self, worths: Mapping[int, float]) -> dict[int, Event]:
+        """Return the band of values that each node falls in, or nothing if the nodes are few."""
         if len(worths) <= _MOST_APART:
             return {}
-        levels: list[list[int]] = []
+        levels: list[list[int]] = []  # The nodes of each distinct value, lowest first.
         for node in sorted(worths, key=worths.__getitem__):
             if not levels or worths[node] - worths[levels[-1][0]] > 100 * TIE:
                 levels.append([])
@@ -136,14 +147,14 @@ class OwnSolver(Solver[OwnPosition]):
         count = len(levels) if len(levels) <= _MOST_APART else _BANDS
         bands, words = dict[int, Event](), self._game.words
         for n in range(count):
-            own = levels[n * len(levels) // count : (n + 1) * len(levels) // count]
-            low, high = worths[own[0][0]], worths[own[-1][0]]
-            told = words.between(low, high) if len(own) > 1 else words.worth(low)
+            band = levels[n * len(levels) // count : (n + 1) * len(levels) // count]
+            low, high = worths[band[0][0]], worths[band[-1][0]]
+            value = words.between(low, high) if len(band) > 1 else words.worth(low)
             event = Event(
                 f"worth:{n + 1}",
-                _("Then worth {value}", value=told),
+                _("Then worth {value}", value=value),
                 GAINS[len(GAINS) * n // count],
                 low,
             )
-            bands |= {node: event for level in own for node in level}
+            bands |= {node: event for level in band for node in level}
         return bands

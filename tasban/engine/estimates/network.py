@@ -16,7 +16,7 @@ from tasban.text import InputError, _
 Array = NDArray[Any]
 
 FORMAT = 2
-"""Of a game's weights file. It changes whenever the features do."""
+"""The version of the files of weights. It changes whenever the features do."""
 _TABLES_AT_ONCE = 500
 
 
@@ -28,20 +28,26 @@ class Features(NamedTuple):
 
     common: Array
     """What belongs to no player: features × tables."""
-    own: Array
-    """Features × slots × tables."""
+    per_player: Array
+    """What describes each player: features × slots × tables."""
     standing: Array
     """A crude score: slots × tables. The network says how much it counts, and adds the rest."""
     playing: Array
+    """Whether a slot holds a player who can still win: slots × tables."""
 
 
-def parts(tables: int) -> list[slice]:
-    """Many tables, cut so that a layer stays in the processor's cache."""
-    return [slice(at, at + _TABLES_AT_ONCE) for at in range(0, tables, _TABLES_AT_ONCE)]
+def batches(tables: int, size: int = _TABLES_AT_ONCE) -> list[slice]:
+    """Cut many tables into batches that are small enough to stay in the processor's cache."""
+    return [slice(start, start + size) for start in range(0, tables, size)]
+
+
+def slot_indicators(slots: int, tables: int) -> Array:
+    """Return the features that tell each player which slot it has: slots × slots × tables."""
+    return np.broadcast_to(np.eye(slots, dtype=np.bool_)[:, :, None], (slots, slots, tables))
 
 
 def best_of_others(scores: Array) -> Array:
-    """For each slot, the highest score among the other slots."""
+    """Return, for each slot, the highest score among the other slots."""
     ahead, behind = np.full_like(scores, -np.inf), np.full_like(scores, -np.inf)
     for slot in range(1, len(scores)):
         np.maximum(ahead[slot - 1], scores[slot - 1], out=ahead[slot])
@@ -50,6 +56,7 @@ def best_of_others(scores: Array) -> Array:
 
 
 def softmax(scores: Array, playing: Array) -> Array:
+    """Turn the scores of those playing into chances that add up to 1 at each table."""
     scores = np.where(playing, scores, -np.inf)
     odds: Array = np.exp(scores - scores.max(axis=0))
     odds /= odds.sum(axis=0)
@@ -57,7 +64,7 @@ def softmax(scores: Array, playing: Array) -> Array:
 
 
 def terms(chances: Array) -> Array:
-    """What a correction is a weighted sum of."""
+    """Return the three functions of the chances of which a correction is a weighted sum."""
     return np.array([np.log(chances + 1e-30), chances, chances * chances])
 
 
@@ -75,45 +82,55 @@ class Network:
 
     @cached_property
     def fast(self) -> "Network":
-        """In single precision."""
+        """The same network in single precision."""
         return Network([parameter.astype(np.float32) for parameter in self.parameters])
 
     @staticmethod
-    def context(layers: Sequence[Array], at: int, features: Features) -> Array:
-        return layers[at].reshape(-1, layers[at].shape[-1]) if at else features.common
+    def context(layers: Sequence[Array], depth: int, features: Features) -> Array:
+        """Return what the layer at some depth sees of the whole table: inputs × tables."""
+        if depth == 0:
+            return features.common
+        return layers[depth].reshape(-1, layers[depth].shape[-1])
 
     def activations(self, features: Features) -> list[Array]:
-        """The players' features, each layer's output (units × slots × tables), and the chances."""
-        layers = [features.own]
-        for at in range(len(self.parameters) // 3):
-            own, shared, biases = self.parameters[3 * at : 3 * at + 3]
-            output = applied(own, layers[at])
-            context = shared @ self.context(layers, at, features)
+        """Return the players' features, each layer's output, and the uncorrected chances.
+
+        A layer's output is units × slots × tables.
+        """
+        layers = [features.per_player]
+        for depth in range(len(self.parameters) // 3):
+            player_weights, context_weights, biases = self.parameters[3 * depth : 3 * depth + 3]
+            output = applied(player_weights, layers[depth])
+            context = context_weights @ self.context(layers, depth, features)
             context += biases[:, None]
             output += context[:, None]
             layers.append(np.maximum(output, 0, out=output))
         added, weight = applied(self.parameters[-2], layers[-1])
-        return [*layers, softmax(added + (1 + weight) * features.standing, features.playing)]
+        scores = added + (1 + weight) * features.standing
+        return [*layers, softmax(scores, features.playing)]
 
     def corrected(self, chances: Array, playing: Array) -> Array:
-        """Bent to match self-play, for a network that also learnt from other rivals."""
-        if not (correction := self.parameters[-1]).any():
+        """Bend the chances to match self-play, if the network also learnt from other rivals."""
+        correction = self.parameters[-1]
+        if not correction.any():
             return chances
-        found = terms(chances)
-        bend = (found * correction[:, None, playing.sum(axis=0)]).sum(axis=0)
-        return softmax(found[0] + bend, playing)
+        basis, players = terms(chances), playing.sum(axis=0)
+        bend = (basis * correction[:, None, players]).sum(axis=0)
+        log_chances = basis[0]
+        return softmax(log_chances + bend, playing)
 
     def chances(self, features: Features) -> Array:
-        """Tables × slots."""
+        """Return each player's chance to win: tables × slots."""
         return self.corrected(self.activations(features)[-1], features.playing).T
 
 
 def flat(layer: Array) -> Array:
+    """Return a layer with one row for each unit, and all its slots and tables along that row."""
     return layer.reshape(len(layer), -1)
 
 
 def applied(weights: Array, layer: Array) -> Array:
-    """Weighted sums over a layer's first axis, for a row of weights or for many."""
+    """Return weighted sums over a layer's first axis, for a row of weights or for many."""
     output: Array = weights @ flat(layer)
     return output.reshape(*weights.shape[:-1], *layer.shape[1:])
 
@@ -133,17 +150,14 @@ def load(name: str, path: Path) -> Network:
 
 
 def read(name: str, path: Path) -> list[Array]:
-    """The arrays that are numbered under a name."""
+    """Return the arrays NAME.0, NAME.1 and so on from a file, or raise an `InputError`."""
     try:
         # NumPy is named first, since on an exported page the file comes with it.
         with np.load(BytesIO(path.read_bytes())) as arrays:
             count = sum(key.startswith(f"{name}.") for key in arrays)
             parameters = [arrays[f"{name}.{at}"].astype(np.float64) for at in range(count)]
-            if (
-                arrays["format"] != FORMAT
-                or not count
-                or not all(np.isfinite(p).all() for p in parameters)
-            ):
+            are_finite = all(np.isfinite(parameter).all() for parameter in parameters)
+            if arrays["format"] != FORMAT or not parameters or not are_finite:
                 raise ValueError(name)
     except (
         OSError,

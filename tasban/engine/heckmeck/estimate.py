@@ -16,14 +16,18 @@ from tasban.text import _
 
 
 class HeckmeckEstimate(HeckmeckSolver):
+    """Every player's chance to win, at each position of the turn that starts at one table."""
+
     exact = False
 
     def __init__(self, table: HeckmeckPosition, chances: Floats) -> None:
-        ways_to_play(BUST_KEEPS in table.switched)  # A damaged file is told now, not in a search.
+        """Solve the turn, given each player's chance after each kind of ending."""
+        ways_to_play(BUST_KEEPS in table.switched)  # Report a damaged file now, not in a search.
         claimable = [*table.grill, *(stack[-1] for stack in table.stacks[1:] if stack)]
         steps = [table.bust(), *(table.claim(tile, tile) for tile in claimable)]
         after = [cast(HeckmeckPosition, step.position) for step in steps]
         self._endings_chances = chances[[BUST, *map(TILES.index, claimable)]]
+        """A row of the players' chances for a bust, and then one for each claimable tile."""
         self._row = {position: row for row, position in enumerate(after)}
         self._tile_row = {tile: row for row, tile in enumerate(claimable, start=1)}
         self._choose_tiles(table)
@@ -33,18 +37,19 @@ class HeckmeckEstimate(HeckmeckSolver):
 
     def _choose_tiles(self, table: HeckmeckPosition) -> None:
         """Find the ending that each total is best spent on."""
-        own = self._endings_chances[:, 0].tolist()
+        movers_chances = self._endings_chances[:, 0].tolist()
         self._by_total = [0] * (HIGHEST_TOTAL + 1)
         for total in range(TILES[0], HIGHEST_TOTAL + 1):
             tiles_open = [*table.stealable(total), *reversed(table.takeable(total))]
             rows = [self._tile_row[tile] for tile in tiles_open]
-            self._by_total[total] = max(rows, key=own.__getitem__, default=0)
+            self._by_total[total] = max(rows, key=movers_chances.__getitem__, default=0)
 
     def _stopping(self) -> Floats:
         return self._endings_chances[self._by_total, 0]
 
     @cached_property
     def _rolling_chances(self) -> Floats:
+        """Each player's chance if the mover rolls on: states × players."""
         if self.table.players == 2:
             return np.column_stack([self.turn.rolling, 1 - self.turn.rolling])
         return self.turn.carry(self._endings_chances[self._by_total])
@@ -71,10 +76,15 @@ STAGES = {
 
 
 def stage(table: HeckmeckPosition) -> Stage:
-    left = len(table.grill)
-    found = STAGES["late" if left <= 4 else "middle" if left <= 8 else "early"]
+    """Return how far to search from a table, and the margin that a verdict there needs."""
+    if len(table.grill) <= 4:
+        usual = STAGES["late"]
+    elif len(table.grill) <= 8:
+        usual = STAGES["middle"]
+    else:
+        usual = STAGES["early"]
     # The networks learnt little of this switch.
-    return found._replace(margin=0.05) if STEAL_LOWER in table.switched else found
+    return usual._replace(margin=0.05) if STEAL_LOWER in table.switched else usual
 
 
 @lru_cache(maxsize=128)

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tasban.engine.estimates.network import Array, Features, Network, applied, best_of_others, load
+from tasban.engine.estimates.network import (
+    Array,
+    Features,
+    Network,
+    applied,
+    best_of_others,
+    load,
+    slot_indicators,
+)
 from tasban.engine.heckmeck.notation import SWITCHES
 from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.heckmeck.tiles import TILES, worms_on
@@ -18,18 +26,23 @@ NETWORKS = {"heckmeck-2": range(2, 3), "heckmeck-4": range(3, 5), "heckmeck-7": 
 """The numbers of players that each network serves."""
 
 _LEADS = (-9, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6)
+"""A player's lead, in worms, is compared with each of these."""
 
 
 @cache
 def worms() -> Array:
-    """No array is made at import, so that an exported page can start without NumPy."""
+    """Return the worms on each tile.
+
+    This is a function so that no array is made at import: an exported page starts without NumPy.
+    """
     return np.array([worms_on(tile) for tile in TILES], dtype=np.float32)
 
 
 @cache
 def _weights() -> Array:
-    """Each tile outweighs all lower ones together, and all of them less than one worm.
+    """Return each tile's worms, plus a fraction that breaks ties.
 
+    A tile's fraction outweighs all lower ones together, and all of them make less than one worm.
     So the sum of a stack's weights ranks it as the rules do, ties included.
     """
     weights: Array = worms() + 2 ** np.arange(-len(TILES), 0, dtype=np.float32) / 2
@@ -37,13 +50,13 @@ def _weights() -> Array:
 
 
 def network_for(players: int) -> tuple[Network, int]:
-    """The network that serves a table, and its number of slots."""
+    """Return the network that serves a table, and its number of slots."""
     name = next(name for name, served in NETWORKS.items() if players in served)
     return load(name, WEIGHTS), NETWORKS[name][-1]
 
 
 class Tables(NamedTuple):
-    """A row a table, before a turn's first roll."""
+    """Many tables, each before a turn's first roll. Every array has one row for each table."""
 
     owner: Array
     """For each tile: GRILL, TURNED, or the index of its stack, the mover's being 0."""
@@ -51,7 +64,7 @@ class Tables(NamedTuple):
     """For each tile in a stack, how many lie on it."""
     players: Array
     switched: Array
-    """A column a switch."""
+    """For each of the rule switches, whether it is on."""
 
     @classmethod
     def of(cls, positions: Sequence[HeckmeckPosition]) -> "Tables":
@@ -75,23 +88,29 @@ class Tables(NamedTuple):
 
 
 def _summed(weights: Array, plane: Array) -> Array:
-    """Over the tiles of a plane of tiles × slots × tables."""
+    """Return the total weight of the marked tiles, given marks of tiles × slots × tables."""
     return applied(weights, plane.astype(np.float32))
 
 
 def _ranks(holds: Array, playing: Array) -> Array:
+    """Return a number for each stack, which is highest for the player who is winning."""
     return np.where(playing, _summed(_weights(), holds), np.float32(-1))
 
 
 def features(tables: Tables, slots: int) -> Features:
+    """Return the network's inputs. The divisors only bring each input to a size near 1."""
     owner, depth = np.ascontiguousarray(tables.owner.T), np.ascontiguousarray(tables.depth.T)
     places = np.arange(slots, dtype=np.int8)[:, None]
-    holds, playing, grill = owner[:, None] == places, places < tables.players, owner == GRILL
+    playing = places < tables.players
+    holds = owner[:, None] == places  # Tiles × slots × tables.
     top, second, third = (holds & (depth == above)[:, None] for above in range(3))
-    left, count = worms() @ grill.astype(np.float32), grill.sum(axis=0, dtype=np.float32)
+    grill = owner == GRILL
+    worms_left = worms() @ grill.astype(np.float32)
+    tiles_left = grill.sum(axis=0, dtype=np.float32)
     lowest, highest = grill.argmax(axis=0), len(TILES) - 1 - grill[::-1].argmax(axis=0)
     ranks, at_risk = _ranks(holds, playing), _summed(_weights(), top)
-    lead, to_come = ranks - best_of_others(ranks), np.sqrt(left + 4)
+    lead = ranks - best_of_others(ranks)
+    to_come = np.sqrt(worms_left + 4)  # A lead counts for less while many worms are left.
     # Late in the game all turns on who would lead after one more tile, or one bust.
     leads_after = [
         lead + _weights()[lowest],
@@ -99,38 +118,38 @@ def features(tables: Tables, slots: int) -> Features:
         lead - at_risk,
         ranks - best_of_others(ranks - at_risk),
     ]
-    own = [
+    per_player = [
         top,
         second,
         lead > np.array(_LEADS, dtype=np.float32)[:, None, None],
         np.array(leads_after) > 0,
-        np.broadcast_to(np.eye(slots, dtype=np.bool_)[:, :, None], (slots, *lead.shape)),
+        slot_indicators(*lead.shape),
         [playing, places == tables.players - 1, ranks / 8, lead / to_come, np.tanh(lead / 4)],
         [at_risk / 3, _summed(worms(), second) / 3, _summed(worms(), third) / 3],
     ]
     common = [
         grill,
         top.any(axis=1),
-        count > np.arange(1, 6)[:, None],
-        [left / 20, count / 8, lowest / 8, highest / 8],
+        tiles_left > np.arange(1, 6)[:, None],
+        [worms_left / 20, tiles_left / 8, lowest / 8, highest / 8],
         playing[2:],
         tables.switched.T,
     ]
     return Features(
         np.concatenate(common, dtype=np.float32),
-        np.concatenate(own, dtype=np.float32),
+        np.concatenate(per_player, dtype=np.float32),
         (ranks - ranks.max(axis=0)) / to_come,
         playing,
     )
 
 
 def chances(tables: Tables, network: Network, slots: int) -> Array:
-    """Each slot's chance to win: exact where the game is over, a draw being shared."""
-    found = network.chances(features(tables, slots))
+    """Return each slot's chance to win. It is exact where the game is over; a draw is shared."""
+    estimates = network.chances(features(tables, slots))
     over = ~(tables.owner == GRILL).any(axis=1)
     if over.any():
         places = np.arange(slots)[:, None]
         ranks = _ranks(tables.owner[over].T[:, None] == places, places < tables.players[over])
         leading = ranks == ranks.max(axis=0)
-        found[over] = (leading / leading.sum(axis=0)).T
-    return found
+        estimates[over] = (leading / leading.sum(axis=0)).T
+    return estimates

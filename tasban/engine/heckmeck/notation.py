@@ -51,24 +51,34 @@ def _in_no_stack(stacks: tuple[Tiles, ...]) -> Tiles:
 
 
 def write(position: HeckmeckPosition) -> dict[str, str]:
+    """Return the text of each field, which is empty where the field can be left out."""
     grill, stacks = position.grill, position.stacks
-    rolling_on = position.phase is Phase.THROW and position.kept
     listed = ",".join(".".join(map(str, stack)) or "none" for stack in stacks)
     return {
         "grill": "" if grill == _in_no_stack(stacks) else _write_runs(grill),
         "stacks": "" if stacks == HeckmeckPosition.stacks else listed,
         "kept": "".join(map(symbol, reversed(position.kept))),
         "roll": "".join(map(symbol, position.thrown)),
-        "next": "throw" if rolling_on else "take" if position.phase is Phase.TAKE else "",
+        "next": _write_next(position),
     }
 
 
+def _write_next(position: HeckmeckPosition) -> str:
+    if position.phase is Phase.THROW and position.kept:
+        return "throw"
+    return "take" if position.phase is Phase.TAKE else ""
+
+
 def _write_runs(tiles: Tiles) -> str:
+    """Write sorted tiles with their runs shortened, as in 21-24.27."""
+    # Along a run, each tile exceeds its index by the same amount.
     runs = [[*run] for _key, run in groupby(tiles, lambda tile: tile - tiles.index(tile))]
-    return ".".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs) or "none"
+    written = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return ".".join(written) or "none"
 
 
 def read(fields: Fields) -> HeckmeckPosition:
+    """Return the position that the fields describe, or raise an `InputError` that names one."""
     table = _read_table(fields)
     if table.over:
         fields.forbid(FIELDS[2:], _("the game is over, so leave this field out."))
@@ -106,8 +116,10 @@ def _read_table(fields: Fields) -> HeckmeckPosition:
 
 
 def _read_tiles(name: str, value: str) -> Tiles:
+    if value == "none":
+        return ()
     tiles: list[int] = []
-    for part in value.split(".") if value != "none" else []:
+    for part in value.split("."):
         run = re.fullmatch("([0-9]{2})(?:-([0-9]{2}))?", part)
         first, last = (int(run[1]), int(run[2] or run[1])) if run else (0, 0)
         if not TILES[0] <= first <= last <= TILES[-1]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tasban.engine.estimates.lookahead import Endings
-from tasban.engine.estimates.network import Array, parts, read
+from tasban.engine.estimates.network import Array, batches, read
 from tasban.engine.heckmeck import features, rules
 from tasban.engine.heckmeck.features import GRILL, TURNED, Tables
 from tasban.engine.heckmeck.notation import SWITCHES
@@ -21,6 +21,7 @@ _AT_ONCE = 64
 
 
 def is_on(tables: Tables, switch: str) -> Array:
+    """Return whether a rule switch is on at each table."""
     column: Array = tables.switched[:, [s.other for s in SWITCHES].index(switch)]
     return column
 
@@ -35,70 +36,85 @@ def is_over(tables: Tables) -> Array:
 
 
 def ended(tables: Tables, ending: Array) -> Tables:
-    """Each table after an ending, with the dice passed on."""
+    """Return each table after its own ending, with the dice passed on."""
     owner, depth = tables.owner.copy(), tables.depth.copy()
+
+    # A claimed tile goes on top of the mover's stack, and may uncover a tile of a rival's.
     claimed = ending[:, None] == np.arange(len(TILES))
-    was = np.take_along_axis(owner, np.minimum(ending, BUST - 1)[:, None], axis=1)
+    former_owner = np.take_along_axis(owner, np.minimum(ending, BUST - 1)[:, None], axis=1)
     claiming = (ending < BUST)[:, None]
     depth += claiming & (owner == 0)
-    depth -= claiming & (owner == was) & (was > 0)
+    depth -= claiming & (owner == former_owner) & (former_owner > 0)
     owner[claimed], depth[claimed] = 0, 0
 
+    # A bust returns the mover's top tile, and may turn over the highest on the grill.
     losing = (ending == BUST) & ~is_on(tables, rules.BUST_KEEPS)
     mine = losing[:, None] & (owner == 0)
     returned = mine & (depth == 0)
     depth -= mine & ~returned
     owner[returned] = GRILL
     rows, highest = np.arange(len(owner)), BUST - 1 - (owner == GRILL)[:, ::-1].argmax(axis=1)
-    usual = returned.any(axis=1) & ~returned[rows, highest]
-    turning = losing & (usual | is_on(tables, rules.FLIP_ALWAYS))
+    returned_a_lower_tile = returned.any(axis=1) & ~returned[rows, highest]
+    turning = losing & (returned_a_lower_tile | is_on(tables, rules.FLIP_ALWAYS))
     owner[rows[turning], highest[turning]] = TURNED
 
+    # The mover's stack becomes the last, and every other moves up one place.
     passed = np.where(owner == 0, tables.players[:, None] - 1, owner - (owner > 0))
     return tables._replace(owner=passed.astype(np.int8), depth=depth)
 
 
+def _is_rivals_top(tables: Tables) -> Array:
+    is_top: Array = (tables.owner > 0) & (tables.depth == 0)
+    return is_top
+
+
 def open_endings(tables: Tables) -> tuple[Array, Array]:
-    """The row of each table, once for each ending that it has; and those endings."""
-    claims = (tables.owner == GRILL) | ((tables.owner > 0) & (tables.depth == 0))
-    rows, endings = np.nonzero(np.hstack([claims, np.ones_like(claims[:, :1])]))
+    """Return every ending that some total can bring, as its table's row and its number."""
+    can_claim = (tables.owner == GRILL) | _is_rivals_top(tables)
+    can_bust = np.ones_like(can_claim[:, :1])
+    rows, endings = np.nonzero(np.hstack([can_claim, can_bust]))
     return rows, endings
 
 
 def best_endings(tables: Tables, values: Array) -> Array:
-    """The ending that each total is best spent on, given the value of each."""
-    grill, tops = (tables.owner == GRILL).T, ((tables.owner > 0) & (tables.depth == 0)).T
-    only, lower = is_on(tables, rules.TAKE_HIGHEST), is_on(tables, rules.STEAL_LOWER)
+    """Return the best ending for each table and total, given tables × endings of values."""
+    on_grill, on_top = (tables.owner == GRILL).T, _is_rivals_top(tables).T
+    must_take_highest = is_on(tables, rules.TAKE_HIGHEST)
+    may_steal_lower = is_on(tables, rules.STEAL_LOWER)
     endings = np.full((HIGHEST_TOTAL + 1, len(values)), BUST)
     # The best tile to take and to steal as the total rises, and their values.
     take = steal = endings[0]
-    taken = stolen = np.full(len(values), -np.inf)
+    take_value = steal_value = np.full(len(values), -np.inf)
     for tile, total in enumerate(range(TILES[0], HIGHEST_TOTAL + 1)):
-        stolen = np.where(lower, stolen, -np.inf)
-        if tile < BUST:
+        steal_value = np.where(may_steal_lower, steal_value, -np.inf)
+        if tile < len(TILES):
             value = values[:, tile]
-            takes, steals = grill[tile] & (only | (value >= taken)), tops[tile] & (value >= stolen)
-            take, taken = np.where(takes, tile, take), np.where(takes, value, taken)
-            steal, stolen = np.where(steals, tile, steal), np.where(steals, value, stolen)
-        endings[total] = np.where(stolen > taken, steal, take)
+            takes = on_grill[tile] & (must_take_highest | (value >= take_value))
+            steals = on_top[tile] & (value >= steal_value)
+            take, take_value = np.where(takes, tile, take), np.where(takes, value, take_value)
+            steal, steal_value = np.where(steals, tile, steal), np.where(steals, value, steal_value)
+        endings[total] = np.where(steal_value > take_value, steal, take)
     return endings.T
 
 
 def by_ending(endings: Array, totals: Array) -> Array:
-    """The chances of the totals, summed by the ending that each is spent on."""
-    cells = endings + (BUST + 1) * np.arange(len(totals))[:, None]
-    return np.bincount(cells.ravel(), totals.ravel(), len(totals) * (BUST + 1)).reshape(
-        -1, BUST + 1
-    )
+    """Return each ending's chance at each table, by adding up the totals that are spent on it."""
+    tables, kinds = len(totals), BUST + 1
+    cells = endings + kinds * np.arange(tables)[:, None]
+    return np.bincount(cells.ravel(), totals.ravel(), tables * kinds).reshape(-1, kinds)
 
 
 def ways_name(stale_counts: bool) -> str:
+    """Return the name under which the file `WAYS` keeps the ways for one rule about busts."""
     return "stale-counts" if stale_counts else "usual"
 
 
 @cache
 def ways_to_play(stale_counts: bool) -> tuple[Array, Array]:
-    """Ways × totals; and the same for the totals that can claim a tile, turned for a product."""
+    """Return the ready-made ways to play a turn, each as its chance of stopping on every total.
+
+    The first array is ways × totals. The second is its transpose, for the totals from 21 up.
+    """
     (counts,) = read(ways_name(stale_counts), WAYS)
     ways = np.zeros((len(counts), HIGHEST_TOTAL + 1))
     ways[:, [0, *range(TILES[0], HIGHEST_TOTAL + 1)]] = counts / counts.sum(axis=1, keepdims=True)
@@ -106,8 +122,14 @@ def ways_to_play(stale_counts: bool) -> tuple[Array, Array]:
     return ways, np.ascontiguousarray(ways[:, TILES[0] :], dtype=np.float32).T
 
 
+def _packed(tables: Tables) -> Array:
+    return np.hstack([tables.owner, tables.depth])
+
+
 class HeckmeckTurns:
-    """A table is a row of the tiles' owners, and then their depths.
+    """Heckmeck as the `Turns` that a `Lookahead` needs.
+
+    A table is a row of the tiles' owners, and then their depths.
 
     Solving every table's turn would take too long. But a way to play a turn, known by its chance
     of each total, can be followed at any table. So most take the best of some thousands.
@@ -116,26 +138,30 @@ class HeckmeckTurns:
     kinds = BUST + 1
 
     def __init__(self, table: rules.HeckmeckPosition) -> None:
-        self._like, self.seats = Tables.of([table]), table.players
-        self.start = np.hstack(self._like[:2])[0]
+        self._first, self.seats = Tables.of([table]), table.players
+        self.start = _packed(self._first)[0]
         self.stale_counts = rules.BUST_KEEPS in table.switched
 
     def _unpacked(self, tables: Array) -> Tables:
-        alike = (np.repeat(part, len(tables), axis=0) for part in self._like[2:])
-        return Tables(tables[:, :BUST], tables[:, BUST:], *alike)
+        return Tables(
+            owner=tables[:, : len(TILES)],
+            depth=tables[:, len(TILES) :],
+            players=np.repeat(self._first.players, len(tables), axis=0),
+            switched=np.repeat(self._first.switched, len(tables), axis=0),
+        )
 
     def endings(self, tables: Array) -> Endings:
         rows, kinds = open_endings(self._unpacked(tables))
         after = ended(self._unpacked(tables[rows]), kinds)
-        return Endings(rows, kinds, np.hstack(after[:2]), np.ones_like(rows))
+        return Endings(rows, kinds, _packed(after), passed=np.ones_like(rows))
 
     def estimate(self, tables: Array) -> tuple[Array, Array]:
         network, slots = features.network_for(self.seats)
-        found = [
-            features.chances(self._unpacked(tables[part]), network.fast, slots)[:, : self.seats]
-            for part in parts(len(tables))
+        estimates = [
+            features.chances(self._unpacked(tables[batch]), network.fast, slots)[:, : self.seats]
+            for batch in batches(len(tables))
         ]
-        chances = np.concatenate(found, dtype=np.float64)
+        chances = np.concatenate(estimates, dtype=np.float64)
         return chances / chances.sum(axis=1, keepdims=True), is_over(self._unpacked(tables))
 
     def odds(self, tables: Array, chances: Array, weightiest: Sequence[int] = ()) -> Array:
@@ -143,17 +169,20 @@ class HeckmeckTurns:
         stopping = np.take_along_axis(chances[..., 0], endings, axis=1)
         odds = by_ending(endings, self.totals(stopping))
         for row in weightiest:
-            turn, kinds = (
-                Turn(stopping[row], stale_counts=self.stale_counts),
-                np.unique(endings[row]),
-            )
-            odds[row, kinds] = turn.carry(1.0 * (endings[row, :, None] == kinds))[0]
+            turn = Turn(stopping[row], stale_counts=self.stale_counts)
+            kinds = np.unique(endings[row])
+            # The mean of "1 if the turn ends this way" is the chance that it does.
+            indicators = (endings[row, :, None] == kinds).astype(np.float64)
+            odds[row, kinds] = turn.carry(indicators)[0]
         return odds
 
     def totals(self, stopping: Array) -> Array:
-        """How likely good play is to stop on each total, given the worth of each."""
+        """Return how likely good play is to stop on each total, given the value of each."""
         ways, claiming = ways_to_play(self.stale_counts)
-        gains = (stopping[:, TILES[0] :] - stopping[:, :1]).astype(np.float32)
-        pieces = (gains[at : at + _AT_ONCE] for at in range(0, len(gains), _AT_ONCE))
-        found: Array = ways[np.concatenate([(part @ claiming).argmax(axis=1) for part in pieces])]
-        return found
+        gains_over_a_bust = (stopping[:, TILES[0] :] - stopping[:, :1]).astype(np.float32)
+        best_ways = [
+            (gains_over_a_bust[batch] @ claiming).argmax(axis=1)
+            for batch in batches(len(stopping), size=_AT_ONCE)
+        ]
+        chances: Array = ways[np.concatenate(best_ways)]
+        return chances

@@ -31,7 +31,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         self._branches: dict[int, Sequence[Branch]] = {}
 
     def _stopping(self) -> Floats:
-        """The score for stopping with each total. No tile has more worms than a higher one."""
+        """Return the score for stopping with each total. The highest tile has the most worms."""
         table, loss = self.table, -worms_in(self.table.at_risk)
         scores = [table.score(total, loss) for total in range(HIGHEST_TOTAL + 1)]
         for total in range(TILES[0], HIGHEST_TOTAL + 1):
@@ -65,6 +65,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return self._branches[node]
 
     def _sort_by_best_keep(self, state: State) -> dict[tuple[int, int], dict[SortedThrow, int]]:
+        """Return the next throws in piles, by the (face, count) to keep; (0, 0) keeps nothing."""
         worth = {
             (face, count): float(self.turn.worth[self.turn.links.index[state.keeping(face, count)]])
             for face in state.free
@@ -90,7 +91,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return Branch(event, event, pile)
 
     def _ending(self, total: int) -> Ending:
-        """How best play ends the turn on stopping with a worm and a total; 0 is a bust."""
+        """Return how best play ends the turn on stopping with a total. A total of 0 is a bust."""
         if total not in self._endings:
             claims = self.table.claims(total)
             step = self.best_of(claims, self.table.seat) if claims else self.table.bust(total)
@@ -98,7 +99,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return self._endings[total]
 
     def fork(self, node: int, seat: int) -> Fork:
-        """The seat is the mover's, since nobody else decides."""
+        """Return where a throw leads best play. Only the mover decides, so the seat is theirs."""
         if node not in self._forks:
             self._forks[node] = self._fork(node)
         return self._forks[node]

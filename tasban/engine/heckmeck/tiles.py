@@ -20,6 +20,7 @@ def symbol(face: int) -> str:
 
 
 def worms_on(tile: int) -> int:
+    """Return a tile's worms: one on 21 to 24, and one more on each four tiles after those."""
     return (tile - TILES[0]) // 4 + 1
 
 

@@ -1,6 +1,8 @@
-"""One Heckmeck turn, solved for any worth of its endings.
+"""One Heckmeck turn, solved for any values of its endings.
 
-docs/developers/odds.md explains the method.
+Each throw adds one face to those kept, so a turn's states fall into layers by their number of
+faces. `Links` lists the states and their throws, once for all tables. `Turn` works back from the
+last layer to the first. docs/developers/odds.md has more.
 """
 
 from dataclasses import dataclass
@@ -24,7 +26,7 @@ class State(NamedTuple):
     """All that matters of the dice kept."""
 
     faces: int
-    """One bit a face."""
+    """The set of faces kept, in which a face's bit is `1 << face`."""
     left: int
     total: int
 
@@ -37,19 +39,27 @@ class State(NamedTuple):
 
     @property
     def free(self) -> list[int]:
+        """The faces that are not kept yet."""
         return [face for face in FACES if not self.faces >> face & 1]
 
 
 @cache
 def _merged_throws(dice: int, free: int) -> tuple[Indexes, Indexes]:
-    """How many of each free face a throw can show, and in how many ways. Busts are left out."""
+    """Return how many of each free face a throw can show, and in how many ways it can do so.
+
+    A die is stale if it shows a face that is kept already. Throws that differ only in their stale
+    dice are merged, and those with nothing but stale dice are left out. Only the number of free
+    faces matters, so the lowest faces stand for them.
+    """
     counts, ways = [], []
     for fresh in range(1, dice + 1):
-        stale = comb(dice, fresh) * (len(FACES) - free) ** (dice - fresh)
-        for throw, orders in throws(fresh) if stale else ():
+        stale_ways = comb(dice, fresh) * (len(FACES) - free) ** (dice - fresh)
+        if not stale_ways:
+            continue
+        for throw, orders in throws(fresh):
             if throw[-1] <= free:
                 counts.append([throw.count(face) for face in FACES[:free]])
-                ways.append(stale * orders)
+                ways.append(stale_ways * orders)
     return np.array(counts, dtype=np.intp), np.array(ways, dtype=np.intp)
 
 
@@ -77,15 +87,20 @@ class Links:
                 for state in by_faces[-1]
                 for face, count in product(state.free, range(1, state.left + 1))
             }
+            # Those that can still roll come first, so that a layer's states are one slice.
             by_faces.append(sorted(after, key=lambda state: (not state.left, state)))
         self.states = [state for layer in by_faces for state in layer]
         self.index = {state: index for index, state in enumerate(self.states)}
         self.absent = len(self.states)
-        """Stands for keeping a face that the throw does not show."""
-        self.counted = np.array([s.total * (s.faces >> WORM) for s in self.states], dtype=np.intp)
+        """An index past all states. It stands for keeping a face that the throw does not show."""
+        counted = [state.total if state.faces & 1 << WORM else 0 for state in self.states]
+        self.counted = np.array(counted, dtype=np.intp)
+        """The total that stopping in each state counts, which is 0 without a worm."""
         self.may_roll = np.array([bool(s.left and s.free) for s in self.states], dtype=np.bool_)
-        self.stale_ways = [s.faces.bit_count() ** s.left * bool(s.left) for s in self.states]
+        self.stale_ways = [s.faces.bit_count() ** s.left if s.left else 0 for s in self.states]
+        """In how many ways the next throw shows only faces that are kept already."""
         self.stale = np.array(self.stale_ways) / [6**state.left for state in self.states]
+        """The chance of such a throw."""
         self.layers = [self._layer([s for s in layer if s.left]) for layer in by_faces[:-1]]
 
     def _layer(self, states: list[State]) -> Layer:
@@ -93,6 +108,7 @@ class Links:
         for state in states:
             counts, count_ways = _merged_throws(state.left, len(state.free))
             numbers = range(1, state.left + 1)
+            # The state after keeping 0, 1, 2… dice of each free face.
             kept = [
                 [self.absent, *(self.index[state.keeping(f, n)] for n in numbers)]
                 for f in state.free
@@ -116,18 +132,25 @@ def links() -> Links:
 
 
 class Turn:
-    """The worth of every state, and of rolling on from it.
+    """The value of every state of a turn with best play.
 
-    `stopping[total]` is the worth of stopping with a worm, and `stopping[0]` that of a bust.
+    Args:
+        stopping: The value of stopping with a worm and each total. Index 0 is that of a bust.
+        stale_counts: Whether a throw of only kept faces counts as a stop, instead of as a bust.
+
+    Attributes:
+        rolling: The value of rolling on from each state.
+        worth: The value of each state, which is the better of stopping and rolling on.
     """
 
     def __init__(self, stopping: Floats, *, stale_counts: bool) -> None:
         self.links = graph = links()
         self.stale_counts = stale_counts
         stop = stopping.take(graph.counted)
-        self.worth = worth = np.append(stop, -np.inf)
+        self.worth = worth = np.append(stop, -np.inf)  # The last is for `absent`: never the best.
         self.rolling = rolling = graph.stale * (stop if stale_counts else stopping[0])
         for layer in reversed(graph.layers):
+            # Take the best face of each throw, and add up each state's throws by their chances.
             best = worth.take(layer.options, mode="wrap").max(axis=0)
             best *= layer.chances
             states = layer.states
@@ -141,7 +164,7 @@ class Turn:
         return np.asarray(self.links.may_roll & (self.rolling >= self.worth[:-1] - TIE))
 
     def _best_keeps(self, depth: int) -> Indexes:
-        """The state that each throw of a layer leads best play to; the lowest face among equals."""
+        """Return the best state to go to after each throw of a layer. The lowest face wins ties."""
         if depth not in self._keeps:
             options = self.links.layers[depth].options
             worths = self.worth.take(options)
@@ -153,20 +176,23 @@ class Turn:
         return self._keeps[depth]
 
     def keeps(self, state: int) -> dict[int, int]:
-        """The ways in which the next throw leads best play to each later state."""
+        """Return in how many ways the next throw leads best play to each later state."""
         depth = self.links.states[state].faces.bit_count()
         layer = self.links.layers[depth]
         row = state - layer.states.start
-        own = slice(*[*layer.starts[row : row + 2], None][:2])
-        found: dict[int, int] = {}
-        for kept, ways in zip(
-            self._best_keeps(depth)[own].tolist(), layer.ways[own].tolist(), strict=True
-        ):
-            found[kept] = found.get(kept, 0) + ways
-        return found
+        end = layer.starts[row + 1] if row + 1 < len(layer.starts) else None
+        its_throws = slice(layer.starts[row], end)
+        best, ways = self._best_keeps(depth)[its_throws], layer.ways[its_throws]
+        ways_to: dict[int, int] = {}
+        for kept, count in zip(best.tolist(), ways.tolist(), strict=True):
+            ways_to[kept] = ways_to.get(kept, 0) + count
+        return ways_to
 
     def carry(self, stopping: Floats) -> Floats:
-        """What rolling on from each state brings in other measures, given a row of them a total."""
+        """Return the means of other measures, such as the rivals' chances, under this same play.
+
+        `stopping` is totals × measures. The result is states × measures, for rolling on.
+        """
         graph = self.links
         worth = stopping.T[:, graph.counted]
         rolling: Floats = graph.stale * (worth if self.stale_counts else worth[:, :1])

@@ -13,29 +13,36 @@ from tasban.text import _
 
 
 def _hits(played: Played) -> tuple[Sequence[Piece], Sequence[Piece]] | None:
-    """The hits that an action lands and those that it cancels; None if it is no part of a shot."""
+    """Return the hits that an action lands and those it cancels, or None if it is not in a shot."""
     before, action, (_after, ending) = played
     assert isinstance(before, TasbanPosition)
     target = before.ships[before.target]
     if before.phase is Phase.DEFENCE and not isinstance(action, Move):
-        others = list(before.hits if ending else [before.defending])  # The last sail may be gone.
+        # If the defence ends the turn, no sail was left for the other hit, and so that lands too.
+        others = list(before.hits if ending else [before.defending])
         others.remove(before.defending)
-        own = [before.defending]
-        return (others, own) if target.blocks(*action) else (others + own, [])
+        defended = [before.defending]
+        return (others, defended) if target.blocks(*action) else (others + defended, [])
     if before.phase is Phase.DEFEND:
         return (before.hits if ending else []), []
     if before.phase is Phase.HIT or action == words.FIRE:
         aims = shots(target, before.alike, before.switched)
-        named = aims[0] if len(aims) == 1 else next((a for a in aims if words.hit(a) == action), ())
-        return [piece for piece in named if ending or piece == "sail"], []
+        if len(aims) > 1:
+            aims = [aim for aim in aims if words.hit(aim) == action]
+        pieces = aims[0] if aims else ()
+        # Unless the turn ends here, only sails are lost yet: the rest may still be defended.
+        return [piece for piece in pieces if ending or piece == "sail"], []
     return None
 
 
 def what_was_hit(recent: Sequence[Played]) -> Event | None:
-    """For the shot that the last action has ended, if it has ended one."""
+    """Return what a shot hit, if the last of the recent actions ended one; otherwise None."""
+    if not recent or not recent[-1].step.ending:
+        return None
     landed, cancelled = list[Piece](), list[Piece]()
-    for at, played in enumerate(reversed(recent)):
-        if bool(played.step.ending) != (at == 0) or (hits := _hits(played)) is None:
+    for steps_back, played in enumerate(reversed(recent)):
+        is_an_earlier_turn = steps_back > 0 and played.step.ending
+        if is_an_earlier_turn or (hits := _hits(played)) is None:
             break
         landed += hits[0]
         cancelled += hits[1]
@@ -47,38 +54,38 @@ def what_was_hit(recent: Sequence[Played]) -> Event | None:
     name = f"{fired.id}:{'.'.join(in_order(landed))}"
     if not cancelled:
         hit = words.pieces_name(in_order(landed))
-        told = _("{n} alike: {prize}", n=alike, prize=hit)
-        return Event(name, told, fired.tone, 2, _("A hit on {pieces}", pieces=hit))
+        label = _("{n} alike: {prize}", n=alike, prize=hit)
+        return Event(name, label, fired.tone, 2, _("A hit on {pieces}", pieces=hit))
     saved = words.pieces_name(in_order(cancelled))
     if not landed:
-        told = _("{n} alike: the defence saves {saved}", n=alike, saved=saved)
-        return Event(name, told, "loss", 0, _("No hit"))
+        label = _("{n} alike: the defence saves {saved}", n=alike, saved=saved)
+        return Event(name, label, "loss", 0, _("No hit"))
     hit = words.pieces_name(in_order(landed))
-    told = _("{n} alike: {hit}; saved: {saved}", n=alike, hit=hit, saved=saved)
-    return Event(name, told, "gain1", 1, _("A hit on {pieces}", pieces=hit))
+    label = _("{n} alike: {hit}; saved: {saved}", n=alike, hit=hit, saved=saved)
+    return Event(name, label, "gain1", 1, _("A hit on {pieces}", pieces=hit))
 
 
 def results(solver: Solver[TasbanPosition], position: TasbanPosition, move: Move) -> list[Path]:
-    """Every way that a shot can end after a move, with best play; none if the move is no shot."""
+    """Return every way that a shot can end with best play, or none if the move is no shot."""
 
     def follow(played: list[Played], at: Transition, throws: tuple[Branch, ...]) -> list[Path]:
         here, ending = at
         assert isinstance(here, TasbanPosition)
         if ending:
             worth = solver.worth_after(at, position.chooser)
-            told = Ending(what_was_hit(played) or ending.event, ending.score, worth)
-            return [Path(told, Fraction(prod(b.ways for b in throws), 6 ** len(throws)), throws)]
+            outcome = Ending(what_was_hit(played) or ending.event, ending.score, worth)
+            # The only throws within a shot are defences, of one die each.
+            chance = Fraction(prod(throw.ways for throw in throws), 6 ** len(throws))
+            return [Path(outcome, chance, throws)]
         if not here.dice_to_throw:
             best = ranked(solver.values(here))[0]
-            return follow([*played, Played(here, best, step := here.step(best))], step, throws)
-        return [
-            path
-            for branch in solver.branches(here)
-            for step in [here.land(branch.example)]
-            for path in follow(
-                [*played, Played(here, branch.example, step)], step, (*throws, branch)
-            )
-        ]
+            step = here.step(best)
+            return follow([*played, Played(here, best, step)], step, throws)
+        paths = []
+        for branch in solver.branches(here):
+            step = here.land(branch.example)
+            paths += follow([*played, Played(here, branch.example, step)], step, (*throws, branch))
+        return paths
 
     if position.phase is Phase.DEFENCE and move == ROLL:
         return follow([], Transition(position), ())

@@ -18,12 +18,19 @@ from tasban.text import _
 
 
 class TasbanEstimate(TasbanSolver):
+    """Every ship's chance to win, at each position of the turn that starts at one table.
+
+    Arrays of chances are in the order of that table's ships, the mover's first.
+    """
+
     exact = False
     caveat = _("They are rough, since much depends on who attacks whom.")
 
     def __init__(self, table: TasbanPosition, chances: Array) -> None:
+        """Solve the turn, given each ship's chance after each kind of ending."""
         turns = TasbanTurns(table)
-        self.table, self._evaluator, ships = table, turns.evaluator, turns.start[None]
+        self.table, self._evaluator = table, turns.evaluator
+        ships = turns.start[None]
         self.seats = [table.seat_of(index) for index in range(table.players)]
         turn = search.Search(self._evaluator, ships, chances[:, None])
         self._turn: search.Searched = turn.run(ships > 0)
@@ -33,6 +40,7 @@ class TasbanEstimate(TasbanSolver):
             for kind, after in enumerate(self._evaluator.endings(ships))
             if kind != search.DUD and chances[kind].any()
         }
+        """The chances once the dice have passed, by the ships that the turn has left."""
         self._looked_at: dict[TasbanPosition, Array] = {}
 
     def worth_after(self, step: Transition, seat: int) -> float:
@@ -52,7 +60,7 @@ class TasbanEstimate(TasbanSolver):
     def _after_turn(self, position: TasbanPosition) -> Array:
         ships = (position.ships[position.index_of(seat)] for seat in self.seats)
         key = tuple(map(self._evaluator.fleet.index_of, ships))
-        if key not in self._passed:  # It lies beyond a dud.
+        if key not in self._passed:  # It lies beyond a dud, so it was no ending of this turn.
             passed = np.roll([[*key, *[0] * (MOST_SHIPS - len(key))]], -1, axis=1)
             self._passed[key] = np.roll(self._evaluator.chances(passed)[0], 1)
         return self._passed[key]
@@ -61,20 +69,23 @@ class TasbanEstimate(TasbanSolver):
         return self._turn if table == self.table else deepening(table).quick._turn
 
     def _chances(self, position: TasbanPosition) -> Array:
-        found: Array
+        chances: Array
         if position.phase is Phase.OPENING:
-            found = self._turn_at(position).opening[0]
+            chances = self._turn_at(position).opening[0]
         elif position.phase is Phase.FIRE_OR_ROLL:
             rungs = self._turn_at(position.at_opening()).rungs[position.target]
-            found = rungs[RUNG[position.alike, position.left], 0]
+            chances = rungs[RUNG[position.alike, position.left], 0]
         elif position in self._looked_at:
-            found = self._looked_at[position]
+            chances = self._looked_at[position]
         else:
-            found = self._looked_at[position] = self._look_ahead(position)
-        return found
+            chances = self._looked_at[position] = self._look_ahead(position)
+        return chances
 
     def _look_ahead(self, position: TasbanPosition) -> Array:
-        """For all seats at once: two hits on a ship with sails open hundreds of positions."""
+        """Return the chances at a position from those one step later, by the rules.
+
+        It does all seats at once, since two hits on a ship with sails open hundreds of positions.
+        """
         if not position.dice_to_throw:
             after = {move: self._chances_after(step) for move, step in position.choices().items()}
             index = self.table.index_of(position.chooser)

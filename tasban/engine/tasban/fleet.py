@@ -29,16 +29,29 @@ Volley = tuple[str, ...]
 
 
 def _shape(ship: Ship) -> tuple[int, int, int, int]:
-    """All that matters of a ship: which cannons it has left makes no difference."""
+    """Return all that matters of a ship. Which cannons it has left makes no difference."""
     return ship.crew, len(ship.cannons), ship.hull, ship.sails or 0
 
 
 def _one(kind: str, pieces: list[Piece]) -> list[Piece]:
-    return next(([piece] for piece in pieces if piece.startswith(kind)), [])
+    """Return a list of the first piece of a kind, or an empty list if there is none."""
+    return [piece for piece in pieces if piece.startswith(kind)][:1]
+
+
+def _mended(ship: Ship, kind: str) -> Ship:
+    """Return a ship with a piece of some kind repaired, or `SUNK` if it cannot have that repair."""
+    pieces = _one(kind, ship.mendable)
+    return ship.mended(pieces[0]) if pieces and ship.afloat else SUNK
+
+
+def split_sails(volley: Volley) -> tuple[Volley, Volley]:
+    """Return a volley's hits on sails, and its other hits. Only the others can be defended."""
+    sails = tuple(kind for kind in volley if kind == "sail")
+    return sails, tuple(kind for kind in volley if kind != "sail")
 
 
 def _opening_chances(switched: frozenset[str]) -> dict[Event | Opening, Floats]:
-    """The chance of each kind of opening, by the number of cannons."""
+    """Return the chance of each kind of opening, indexed by the number of cannons."""
     piles = [openings(CANNONS[:n], switched) for n in range(len(CANNONS) + 1)]
     kinds: list[Event | Opening] = [words.DUD, words.PASSED, *piles[-1]]
     return {
@@ -47,7 +60,20 @@ def _opening_chances(switched: frozenset[str]) -> dict[Event | Opening, Floats]:
 
 
 class Fleet:
-    """Index 0 is the sunk ship. A change that the rules do not allow leads there too."""
+    """Every shape of ship under one set of rules. The arrays here are indexed by the ship.
+
+    Index 0 is the sunk ship, and the last is the whole one. A repair that the rules do not allow
+    leads to index 0 too.
+
+    Attributes:
+        crew, cannons, hull, sails: How many of each a ship has.
+        blocking: The chance that a ship's defence cancels a hit.
+        hit: For each kind of piece, the ship that is left when it loses one.
+        mended: The ship after the repair of a cannon, and after that of the hull.
+        opening_chances: The chance of each kind of opening, indexed by the number of cannons.
+        open: For each volley, whether it can be fired at a ship.
+        volleys: The volleys that two, three, four and five alike can fire.
+    """
 
     def __init__(self, most_sails: int, switched: frozenset[str]) -> None:
         sizes = product(range(1, CREW + 1), CANNONS, range(1, HULL + 1), range(most_sails + 1))
@@ -61,31 +87,27 @@ class Fleet:
             for kind in KINDS
         }
         self.mended = [
-            self.indexes(
-                next(map(ship.mended, _one(kind, ship.mendable)), SUNK) if ship.afloat else SUNK
-                for ship in self.ships
-            )
-            for kind in ("cannon", "hull")
+            self.indexes(_mended(ship, kind) for ship in self.ships) for kind in ("cannon", "hull")
         ]
         self.opening_chances = _opening_chances(switched)
         self.open: dict[Volley, NDArray[np.bool_]] = {}
-        """The ships that each volley can be fired at."""
         self.volleys = [self._volleys(alike, switched) for alike in range(2, TWO_HITS + 1)]
-        """The volleys that two, three, four and five alike can fire."""
 
     def _volleys(self, alike: int, switched: frozenset[str]) -> set[Volley]:
+        """Return the volleys that so many alike can fire, and enter their targets in `open`."""
         # A volley names at most two of a kind, so a third makes no difference.
         targets: dict[Ship, list[int]] = {}
         for index, (crew, cannons, hull, sails) in enumerate(self.ships):
-            targets.setdefault(
-                Ship(min(crew, 2), cannons[:2], hull, min(sails or 0, 2)), []
-            ).append(index)
-        found = set()
+            cut_down = Ship(min(crew, 2), cannons[:2], hull, min(sails or 0, 2))
+            targets.setdefault(cut_down, []).append(index)
+        volleys = set()
         for target, indexes in targets.items():
             for shot in shots(target, alike, switched):
-                found.add(volley := tuple(map(kind_of, shot)))
-                self.open.setdefault(volley, np.zeros(self.size, dtype=np.bool_))[indexes] = True
-        return found
+                volley = tuple(map(kind_of, shot))
+                volleys.add(volley)
+                is_open = self.open.setdefault(volley, np.zeros(self.size, dtype=np.bool_))
+                is_open[indexes] = True
+        return volleys
 
     def index_of(self, ship: Ship) -> int:
         return self._index[_shape(ship)]
@@ -94,6 +116,7 @@ class Fleet:
         return np.array([self.index_of(ship) for ship in ships], dtype=np.intp)
 
     def landed(self, ships: Indexes, hits: Volley) -> Indexes:
+        """Return what is left of each ship when all the hits land on it."""
         for kind in hits:
             ships = self.hit[kind][ships]
         return ships

@@ -50,9 +50,11 @@ _NEXT = {
     Phase.MEND: "mend",
     Phase.DEFENCE: "throw",
 }
+"""The field `next`, for the phases that the other fields do not imply."""
 
 
 def write(position: TasbanPosition) -> dict[str, str]:
+    """Return the text of each field, which is empty where the field can be left out."""
     held = position.alike > 0
     target = "repair" if position.target == OWN_SHIP else str(position.target + 1)
     default_ships = position.ships == TasbanPosition.ships
@@ -76,6 +78,7 @@ def _write_ship(ship: Ship) -> str:
 
 
 def read(fields: Fields) -> TasbanPosition:
+    """Return the position that the fields describe, or raise an `InputError` that names one."""
     ships = _read_ships(fields["ships"]) if "ships" in fields else TasbanPosition.ships
     table = TasbanPosition(
         ships=ships,
@@ -174,7 +177,8 @@ def _read_after_hold(fields: Fields, held: TasbanPosition) -> TasbanPosition:
         Phase.MEND: aimed.may_mend,
     }
     phases = {_NEXT[phase]: phase for phase, can in possible.items() if can}
-    return aimed.but(phase=phases.get(fields.choice("next", list(phases)), Phase.FIRE_OR_ROLL))
+    step = fields.choice("next", list(phases))
+    return aimed.but(phase=phases.get(step, Phase.FIRE_OR_ROLL))
 
 
 def _read_target(fields: Fields, held: TasbanPosition) -> int:
@@ -183,6 +187,7 @@ def _read_target(fields: Fields, held: TasbanPosition) -> int:
         if rules.FREE_REPAIR in held.switched:
             raise refuse("target", _("under repair=free no repair is declared; name a ship."))
         raise refuse("target", _("a repair needs a damaged cannon or hull section; name a ship."))
+    # With no target named, the next ship afloat is attacked.
     return targets[fields.choice("target", list(targets), default=next(iter(targets)))]
 
 

@@ -1,4 +1,9 @@
-"""Tasban tables as arrays, and a turn searched over each ship's estimated chance."""
+"""Tasban tables as arrays, and a turn searched over each ship's estimated chance.
+
+A table is a row of ships by their index in the `Fleet`, the mover's first; 0 is a sunk ship. The
+`Evaluator` lists the ways in which a turn can end, and estimates each ship's chance after them.
+`Search` works back from those endings to the opening roll.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,49 +14,75 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tasban.engine.estimates.network import Array, Features, Network, best_of_others, load, parts
+from tasban.engine.estimates.network import (
+    Array,
+    Features,
+    Network,
+    batches,
+    best_of_others,
+    load,
+    slot_indicators,
+)
 from tasban.engine.tasban import words
-from tasban.engine.tasban.fleet import Fleet, Volley
+from tasban.engine.tasban.fleet import Fleet, Volley, split_sails
 from tasban.engine.tasban.notation import SWITCHES
 from tasban.engine.tasban.rules import FREE_REPAIR, OWN_SHIP
 from tasban.engine.tasban.ship import KINDS, TWO_HITS
-from tasban.engine.tasban.throws import RUNGS, Opening, reroll_chances
+from tasban.engine.tasban.throws import FAILURES, RUNGS, Opening, reroll_chances
 from tasban.engine.tasban.win_chances import WinChances
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
 MISS, BACKFIRE, DUD, MENDED_CANNON, MENDED_HULL = range(5)
-"""The first endings. The damage that each rival can suffer follows."""
+FIRST_DAMAGE = MENDED_HULL + 1
+"""A turn's endings are numbered: the five above, then each damage that each rival can suffer."""
 
 
 def network_for(sails: bool) -> Network:
     return load("tasban-sails" if sails else "tasban", WEIGHTS)
 
 
-def _one_hot(counts: Array) -> Array:
+def with_indicators(chances: Array) -> Array:
+    """Return endings × tables × ships of chances, with one more column for each ending.
+
+    That column is 1 at its own ending and 0 elsewhere. A `Search` averages it like any other, and
+    so turns it into the chance of that ending.
+    """
+    endings, tables, _ships = chances.shape
+    indicators = np.eye(endings, dtype=chances.dtype)[:, None].repeat(tables, axis=1)
+    return np.concatenate([chances, indicators], axis=2)
+
+
+def _unary(counts: Array) -> Array:
+    """Return rows that say whether each count is at least 1, at least 2, and so on."""
     return counts > np.arange(counts.max())[:, None]
 
 
 class Evaluator:
-    """One set of rules. A table is a row of ships by their index in the fleet, mover first."""
+    """Each ship's chance to win at any table, under one set of rules.
+
+    Two ships' chances come from the solved `table`, and the others from the network. Without
+    `exact_duels` the network estimates those too, so that it can be checked against the table.
+    """
 
     def __init__(self, table: WinChances, network: Network, *, exact_duels: bool = True) -> None:
         self.table, self.fleet, self.network = table, table.fleet, network
         self.exact_duels = exact_duels
         fleet = self.fleet
         counts = (fleet.crew, fleet.cannons, fleet.hull, fleet.sails)
-        self._described = np.vstack([_one_hot(count) for count in counts]).astype(np.float32)
+        self._described = np.vstack([_unary(count) for count in counts]).astype(np.float32)
         self.pieces: Array = np.sum(counts, axis=0).astype(np.float32)
         self._duels = np.clip(table.start, 0.001, 0.999).astype(np.float32)
         self.strength = np.log(self._duels[:, -1] / (1 - self._duels[:, -1]))
-        """The log odds of beating a whole ship."""
+        """Each ship's log odds of beating a whole ship."""
         self._switched = np.array([s.other in table.switched for s in SWITCHES], dtype=np.float32)
         sails = range(3 if fleet.sails.any() else 1)
         hits = [kinds for n in range(3) for kinds in combinations_with_replacement(KINDS[:-1], n)]
         self.damages: list[Volley] = [kinds + ("sail",) * n for kinds in hits for n in sails][1:]
+        """Every loss that one turn can cause a rival, counting the sails spent on defences."""
 
     def features(self, ships: Array) -> Features:
-        """For tables whose ships afloat come first."""
+        """Return the network's inputs. In each table, the ships afloat must come first."""
         ships = np.ascontiguousarray(ships.T)
         playing, slots = ships > 0, len(ships)
         strength, pieces = self.strength[ships], self.pieces[ships]
@@ -62,9 +93,9 @@ class Evaluator:
             for sign in (1, -1)
         ]
         rivals = [np.roll(ships, -later, axis=0) for later in range(1, slots)]
-        own: list[ArrayLike] = [
+        per_player: list[ArrayLike] = [
             self._described.take(ships, axis=1),
-            np.broadcast_to(np.eye(slots, dtype=np.bool_)[:, :, None], (slots, *ships.shape)),
+            slot_indicators(*ships.shape),
             [self._duels[ships, rival] * (rival > 0) for rival in rivals],
             np.tanh(margins),
             np.clip(margins, -12, 12) / 6,
@@ -73,65 +104,61 @@ class Evaluator:
         switched = np.broadcast_to(self._switched[:, None], (len(SWITCHES), ships.shape[1]))
         return Features(
             np.concatenate([switched, playing[-1:]], dtype=np.float32),
-            np.concatenate(own, dtype=np.float32),
+            np.concatenate(per_player, dtype=np.float32),
             (strength - strength.max(axis=0)) / 2,
             playing,
         )
 
     def chances(self, ships: Array) -> Array:
-        """Each ship's chance to win, the first one afloat being the mover."""
+        """Return each ship's chance to win at each table. The first ship afloat is the mover."""
         # Many endings leave the same ships, as when a hit finds nothing more to take.
         keys = ships @ self.fleet.size ** np.arange(ships.shape[1], dtype=np.int64)
         _keys, firsts, repeats = np.unique(keys, return_index=True, return_inverse=True)
-        return np.concatenate([self._chances(ships[firsts[part]]) for part in parts(len(firsts))])[
-            repeats
-        ]
+        distinct = [self._chances(ships[firsts[batch]]) for batch in batches(len(firsts))]
+        return np.concatenate(distinct)[repeats]
 
     def _chances(self, ships: Array) -> Array:
+        # Move the sunk ships to the end, as the network expects, and put them back afterwards.
         order = np.argsort(ships == 0, axis=1, kind="stable")
         packed = np.take_along_axis(ships, order, axis=1)
         afloat = (packed > 0).sum(axis=1)
-        found = np.zeros(ships.shape, dtype=self.network.parameters[0].dtype)
-        found[:, 0] = self.table.start[packed[:, 0], packed[:, 1]]
-        found[:, 1] = 1 - found[:, 0]
-        unknown = afloat > (2 if self.exact_duels else 1)
-        if unknown.any():
-            found[unknown] = self.network.chances(self.features(packed[unknown]))
-        in_place = np.empty_like(found)
-        np.put_along_axis(in_place, order, found, axis=1)
+        chances = np.zeros(ships.shape, dtype=self.network.parameters[0].dtype)
+        chances[:, 0] = self.table.start[packed[:, 0], packed[:, 1]]
+        chances[:, 1] = 1 - chances[:, 0]
+        unsolved = afloat > (2 if self.exact_duels else 1)
+        if unsolved.any():
+            chances[unsolved] = self.network.chances(self.features(packed[unsolved]))
+        in_place = np.empty_like(chances)
+        np.put_along_axis(in_place, order, chances, axis=1)
         return in_place
 
     def endings(self, ships: Array) -> Array:
-        """Every table that one opening can lead to, not yet passed on: endings × tables × ships."""
+        """Return the ships after each ending, before the dice pass: endings × tables × ships."""
         fleet, rivals = self.fleet, ships.shape[1] - 1
-        after = np.repeat(ships[None], MENDED_HULL + 1 + rivals * len(self.damages), axis=0)
+        after = np.repeat(ships[None], FIRST_DAMAGE + rivals * len(self.damages), axis=0)
         after[[BACKFIRE, DUD], :, 0] = fleet.hit["crew"][ships[:, 0]]
         for ending, mended in zip((MENDED_CANNON, MENDED_HULL), fleet.mended, strict=True):
             after[ending, :, 0] = mended[ships[:, 0]]
         for target in range(1, rivals + 1):
             for damage in self.damages:
-                after[self.ending(target, damage), :, target] = fleet.landed(
-                    ships[:, target], damage
-                )
+                damaged = fleet.landed(ships[:, target], damage)
+                after[self.ending(target, damage), :, target] = damaged
         return after
 
     def ending(self, target: int, damage: Volley) -> int:
+        """Return the number of the ending in which a target has lost these pieces."""
         if not damage:
             return MISS
-        return (
-            MENDED_HULL
-            + 1
-            + (target - 1) * len(self.damages)
-            + self.damages.index(_in_order(damage))
-        )
+        first_for_target = FIRST_DAMAGE + (target - 1) * len(self.damages)
+        return first_for_target + self.damages.index(_in_order(damage))
 
     def ending_chances(self, after: Array) -> Array:
-        """Each ship's chance after each ending. The dice pass on after all but a dud."""
+        """Return each ship's chance after each of `endings`. The dice pass after all but a dud."""
         passed = np.roll(after, -1, axis=2)
         passed[DUD] = after[DUD]
-        found = self.chances(passed.reshape(-1, after.shape[2])).reshape(after.shape)
-        turned_back = np.roll(found, 1, axis=2)
-        turned_back[DUD] = found[DUD]
+        chances = self.chances(passed.reshape(-1, after.shape[2])).reshape(after.shape)
+        turned_back = np.roll(chances, 1, axis=2)
+        turned_back[DUD] = chances[DUD]
         return turned_back
 
 
@@ -141,15 +168,17 @@ def _in_order(damage: Volley) -> Volley:
 
 
 def _better(a: Array, b: Array, seat: int = 0, b_is_open: Array | bool = True) -> Array:
-    """Whichever of two results a seat prefers, table by table."""
+    """Return the result that a seat prefers at each table. It may take `b` only where open."""
     return np.where(((b[..., seat] > a[..., seat]) & b_is_open)[..., None], b, a)
 
 
 class Searched(NamedTuple):
+    """What best play leads to on average, in each column of a search's results."""
+
     opening: Array
-    """Before the opening roll: tables × columns."""
+    """The results before the opening roll: tables × columns."""
     rungs: dict[int, Array]
-    """By target: rungs × tables × columns."""
+    """For each target, the results with a group held: rungs × tables × columns."""
 
 
 class Search:
@@ -171,8 +200,56 @@ class Search:
         self.evaluator, self.ships, self.results = evaluator, ships, results
         self.fleet: Fleet = evaluator.fleet
         self.never = np.full_like(results[MISS], -1)
+        """A result worse than any other, for a choice that is not open."""
+
+    def run(self, targets: Array) -> Searched:
+        """Search the turn. `targets` says, by table and ship, where the skull may go."""
+        results, mending = self.results, self._mending()
+        is_repair_free = FREE_REPAIR in self.evaluator.table.switched
+        rungs = {}
+        best = np.broadcast_to(self.never, (len(RUNGS), *self.never.shape))
+        tearing = self.never
+        for target in range(1, self.ships.shape[1]):
+            is_target = targets[:, target]
+            if not is_target.any():
+                continue
+            stops = self._firing(target)
+            if is_repair_free:
+                stops[-1] = _better(stops[-1], mending)
+            rungs[target] = self._climb(stops, self.habit)
+            best = _better(best, rungs[target], b_is_open=is_target)
+            can_tear = is_target & (self.fleet.sails[self.ships[:, target]] > 0)
+            if can_tear.any():
+                torn = results[self.evaluator.ending(target, ("sail",))]
+                tearing = _better(tearing, torn, b_is_open=can_tear)
+        if not is_repair_free:
+            giving_up = [results[MISS]] * (TWO_HITS - 2)
+            rungs[OWN_SHIP] = self._climb([*giving_up, _better(results[MISS], mending)])
+            best = _better(best, rungs[OWN_SHIP], b_is_open=mending[:, 0] >= 0)
+        return Searched(self._opening(best, tearing), rungs)
+
+    def _mending(self) -> Array:
+        """Return the result of the mover's best repair."""
+        best, mover = self.never, self.ships[:, 0]
+        for ending, mended in zip((MENDED_CANNON, MENDED_HULL), self.fleet.mended, strict=True):
+            best = _better(best, self.results[ending], b_is_open=mended[mover] > 0)
+        return best
+
+    def _firing(self, target: int) -> list[Array]:
+        """Return the results of the best volley with two, three, four and five alike."""
+        fleet = self.fleet
+        fired = {volley: self._under_fire(target, *split_sails(volley)) for volley in fleet.open}
+        stops = []
+        for volleys in fleet.volleys:
+            best = self.never
+            for volley in sorted(volleys):
+                is_open = fleet.open[volley][self.ships[:, target]]
+                best = _better(best, fired[volley], b_is_open=is_open)
+            stops.append(best)
+        return stops
 
     def _under_fire(self, target: int, lost: Volley, hits: Volley) -> Array:
+        """Return the result when a target that has `lost` some pieces defends `hits` at best."""
         best: Array = self.results[self.evaluator.ending(target, lost + hits)]
         blocking = self.fleet.blocking[self.fleet.landed(self.ships[:, target], lost)]
         if hits and blocking.any():
@@ -181,72 +258,31 @@ class Search:
                 others = hits[1:] if kind == hits[0] else hits[:1]
                 blocked = self._under_fire(target, (*lost, "sail"), others)
                 landed = self._under_fire(target, (*lost, "sail", kind), others)
-                best = _better(
-                    best, landed + blocking * (blocked - landed), target, blocking[:, 0] > 0
-                )
+                defended = landed + blocking * (blocked - landed)
+                best = _better(best, defended, seat=target, b_is_open=blocking[:, 0] > 0)
         return best
 
-    def _firing(self, target: int) -> list[Array]:
-        """The result of firing two, three, four and five alike."""
-        fired = {
-            volley: self._under_fire(
-                target,
-                tuple(kind for kind in volley if kind == "sail"),
-                tuple(kind for kind in volley if kind != "sail"),
-            )
-            for volley in self.fleet.open
-        }
-        stops = []
-        for volleys in self.fleet.volleys:
-            best = self.never
-            for volley in sorted(volleys):
-                best = _better(
-                    best, fired[volley], 0, self.fleet.open[volley][self.ships[:, target]]
-                )
-            stops.append(best)
-        return stops
-
     def _climb(self, stops: list[Array], habit: Sequence[bool | None] | None = None) -> Array:
+        """Return the result from each rung, given those of stopping with two to five alike."""
         chances = reroll_chances(self.evaluator.table.switched).astype(self.results.dtype)
-        worth = np.empty((2 + len(RUNGS), *self.never.shape), dtype=self.results.dtype)
-        worth[:2] = self.results[[MISS, BACKFIRE]]
+        carried = slice(self.ships.shape[1], None)
+        worth = np.empty((FAILURES + len(RUNGS), *self.never.shape), dtype=self.results.dtype)
+        worth[:FAILURES] = self.results[[MISS, BACKFIRE]]
         for rung, (alike, left) in enumerate(RUNGS):
-            stop = stops[min(alike, TWO_HITS) - 2]
+            row = FAILURES + rung
+            best = stopping = stops[min(alike, TWO_HITS) - 2]
             if left:
-                rolling = np.tensordot(chances[rung, : 2 + rung], worth[: 2 + rung], 1)
-                followed = rolling if habit and habit[rung] else stop
-                stop = _better(stop, rolling)
+                rolling = np.tensordot(chances[rung, :row], worth[:row], 1)
+                best = _better(stopping, rolling)
                 if habit:
-                    stop[:, self.ships.shape[1] :] = followed[:, self.ships.shape[1] :]
-            worth[2 + rung] = stop
-        return worth[2:]
-
-    def run(self, targets: Array) -> Searched:
-        """`targets` says, by table and ship, where the skull may go."""
-        fleet, results, mover = self.fleet, self.results, self.ships[:, 0]
-        mending, tearing = self.never, self.never
-        for ending, mended in zip((MENDED_CANNON, MENDED_HULL), fleet.mended, strict=True):
-            mending = _better(mending, results[ending], 0, mended[mover] > 0)
-        free = FREE_REPAIR in self.evaluator.table.switched
-        rungs, best = {}, np.broadcast_to(self.never, (len(RUNGS), *self.never.shape))
-        for target in range(1, self.ships.shape[1]):
-            if not targets[:, target].any():
-                continue
-            *small, large = self._firing(target)
-            rungs[target] = self._climb([*small, _better(large, mending, 0, free)], self.habit)
-            best = _better(best, rungs[target], 0, targets[:, target])
-            if (can_tear := targets[:, target] & (fleet.sails[self.ships[:, target]] > 0)).any():
-                tearing = _better(
-                    tearing, results[self.evaluator.ending(target, ("sail",))], 0, can_tear
-                )
-        if not free:
-            giving_up = [results[MISS]] * (TWO_HITS - 2)
-            rungs[OWN_SHIP] = self._climb([*giving_up, _better(results[MISS], mending)])
-            best = _better(best, rungs[OWN_SHIP], 0, mending[:, 0] >= 0)
-        return Searched(self._opening(best, tearing), rungs)
+                    best[:, carried] = (rolling if habit[rung] else stopping)[:, carried]
+            worth[row] = best
+        return worth[FAILURES:]
 
     def _opening(self, rungs: Array, tearing: Array) -> Array:
+        """Return the mean result of the opening roll, with the best use made of each."""
         total: Array = np.zeros_like(self.never)
+        cannons = self.fleet.cannons[self.ships[:, 0]]
         for kind, chances in self.fleet.opening_chances.items():
             if isinstance(kind, Opening):
                 result = rungs[kind.rungs[0]]
@@ -254,7 +290,5 @@ class Search:
                     result = _better(_better(result, rungs[kind.rungs[-1]]), tearing)
             else:
                 result = self.results[DUD if kind == words.DUD else MISS]
-            total += (
-                chances.astype(total.dtype)[self.fleet.cannons[self.ships[:, 0]], None] * result
-            )
+            total += chances.astype(total.dtype)[cannons, None] * result
         return total

@@ -23,9 +23,9 @@ def _opening_branches(cannons: tuple[int, ...], switched: frozenset[str]) -> Seq
         if isinstance(kind, Event):
             branches.append(Branch(kind, kind, pile))
         else:
-            found = Listing(map(words.holding, reversed(kind.sizes)))
-            told = n_("{groups}, {n} six", "{groups}, {n} sixes", kind.sixes, groups=found)
-            branches.append(Branch(words.holding(kind.sizes[-1]), told, pile))
+            groups = Listing(map(words.holding, reversed(kind.sizes)))
+            label = n_("{groups}, {n} six", "{groups}, {n} sixes", kind.sixes, groups=groups)
+            branches.append(Branch(words.holding(kind.sizes[-1]), label, pile))
     return in_chart_order(branches)
 
 
@@ -38,8 +38,9 @@ def _reroll_branches(
         if isinstance(kind, Event):
             branches.append(Branch(kind, kind, pile))
         else:
-            event = words.holding(alike + kind[0])
-            branches.append(Branch(event, words.with_dice_left(event, kind[1]), pile, face))
+            joining, still_left = kind
+            event = words.holding(alike + joining)
+            branches.append(Branch(event, words.with_dice_left(event, still_left), pile, face))
     return in_chart_order(sorted(branches, key=lambda branch: branch.example.count(6)))
 
 
@@ -50,6 +51,8 @@ def _defence_branches(ship: Ship) -> Sequence[Branch]:
 
 
 class TasbanSolver(Solver[TasbanPosition]):
+    """What Tasban's solvers share: how the throws of each phase are grouped."""
+
     def branches(self, position: TasbanPosition) -> Sequence[Branch]:
         if position.phase is Phase.OPENING:
             return _opening_branches(position.ships[0].cannons, position.switched)
@@ -60,11 +63,14 @@ class TasbanSolver(Solver[TasbanPosition]):
 
 @cache
 def _alike_rungs(wanted: int, switched: frozenset[str]) -> list[float]:
+    """Return each rung's chance of ending the turn with at least the wanted number alike."""
     stop = np.array([[alike >= wanted] for alike in range(2, DICE + 1)], dtype=np.float64)
     return [float(worth) for worth in climb(stop, np.zeros(1), np.zeros(1), switched)[:, 0]]
 
 
 class AlikeSolver(TasbanSolver):
+    """The chance of ending this turn with as many alike as `goal=alike` asks for."""
+
     def worth(self, position: TasbanPosition, seat: int) -> float:
         if ending := position.settled:
             return float(ending.score)
@@ -83,6 +89,7 @@ def _alike_opening(position: TasbanPosition) -> float:
 
 @lru_cache(maxsize=4096)
 def _duel_rungs(mover: Ship, rival: Ship, repairing: bool, switched: frozenset[str]) -> list[float]:
+    """Return the mover's chance to win from each rung of an attack, or of a declared repair."""
     table = solved(mover.sails is not None, switched)
     stops = table.stops[table.cell(mover, rival)][:, None]
     miss = 1 - table.start[table.cell(rival, mover)][None]

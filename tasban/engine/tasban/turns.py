@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tasban.engine.estimates.lookahead import Endings
-from tasban.engine.estimates.network import Array
+from tasban.engine.estimates.network import Array, batches
 from tasban.engine.tasban import search
 from tasban.engine.tasban.rules import MOST_SHIPS, TasbanPosition
 from tasban.engine.tasban.win_chances import solved
@@ -21,7 +21,10 @@ def _evaluator(sails: bool, switched: frozenset[str]) -> search.Evaluator:
 
 
 class TasbanTurns:
-    """A table is a row of ships by their index in the fleet. Empty seats hold sunk ships."""
+    """Tasban as the `Turns` that a `Lookahead` needs.
+
+    A table is a row of ships by their index in the fleet. Empty seats hold sunk ships.
+    """
 
     seats = MOST_SHIPS
 
@@ -29,15 +32,19 @@ class TasbanTurns:
         self.evaluator = _evaluator(table.ships[0].sails is not None, table.switched)
         self.start = np.zeros(MOST_SHIPS, dtype=np.intp)
         self.start[: table.players] = self.evaluator.fleet.indexes(table.ships)
-        self.kinds = search.MENDED_HULL + 1 + (MOST_SHIPS - 1) * len(self.evaluator.damages)
+        self.kinds = search.FIRST_DAMAGE + (MOST_SHIPS - 1) * len(self.evaluator.damages)
 
     def endings(self, tables: Array) -> Endings:
         after = self.evaluator.endings(tables).swapaxes(0, 1)
-        is_open, mending = np.ones(after.shape[:2], dtype=np.bool_), search.MENDED_CANNON
-        is_open[:, mending : mending + 2] = after[:, mending : mending + 2, 0] > 0
-        is_open[:, mending + 2 :] = (tables[:, 1:] > 0).repeat(len(self.evaluator.damages), axis=1)
+        # A repair needs something to repair, and damage needs a rival that is afloat.
+        is_open = np.ones(after.shape[:2], dtype=np.bool_)
+        repairs = [search.MENDED_CANNON, search.MENDED_HULL]
+        is_open[:, repairs] = after[:, repairs, 0] > 0
+        is_afloat = tables[:, 1:] > 0
+        is_open[:, search.FIRST_DAMAGE :] = is_afloat.repeat(len(self.evaluator.damages), axis=1)
         rows, kinds = np.nonzero(is_open)
         after = after[rows, kinds]
+        # The next ship afloat moves next, except that after a dud the mover goes again.
         may_move = after > 0
         may_move[:, 0] &= kinds == search.DUD
         passed = may_move.argmax(axis=1)
@@ -48,14 +55,11 @@ class TasbanTurns:
         return self.evaluator.chances(tables), (tables > 0).sum(axis=1) <= 2
 
     def odds(self, tables: Array, chances: Array, weightiest: Sequence[int] = ()) -> Array:
-        step = max(1, _CELLS_AT_ONCE // self.kinds**2)
-        parts = (slice(at, at + step) for at in range(0, len(tables), step))
-        return np.concatenate([self._odds(tables[part], chances[part]) for part in parts])
+        pieces = batches(len(tables), size=max(1, _CELLS_AT_ONCE // self.kinds**2))
+        return np.concatenate([self._odds(tables[piece], chances[piece]) for piece in pieces])
 
     def _odds(self, tables: Array, chances: Array) -> Array:
-        """Each ending's own indicator is carried through the turn, to learn how likely it is."""
-        which = np.eye(self.kinds, dtype=np.float32)[:, None].repeat(len(tables), axis=1)
-        results = np.concatenate([chances.swapaxes(0, 1), which], axis=2, dtype=np.float32)
+        results = search.with_indicators(chances.swapaxes(0, 1).astype(np.float32))
         opening = search.Search(self.evaluator, tables, results).run(tables > 0).opening
         odds: Array = opening[:, MOST_SHIPS:].astype(np.float64)
         odds /= odds.sum(axis=1, keepdims=True)

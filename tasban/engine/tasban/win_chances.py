@@ -1,10 +1,14 @@
-"""The two-ship game, solved outright. docs/developers/odds.md explains the method."""
+"""The two-ship game, solved outright by value iteration. docs/developers/odds.md has the method.
+
+Start at `WinChances`. Every value here is the mover's chance to win, so passing the dice turns a
+value v into 1 - v. A ship is its index in the `Fleet`, and an array holds many tables side by side.
+"""
 
 import numpy as np
 
 from tasban.engine.slow_work import in_worker, one_at_a_time
 from tasban.engine.tasban import words
-from tasban.engine.tasban.fleet import Fleet, Indexes, Volley
+from tasban.engine.tasban.fleet import Fleet, Indexes, Volley, split_sails
 from tasban.engine.tasban.rules import DICE, FREE_REPAIR
 from tasban.engine.tasban.ship import SAILS, TWO_HITS, Ship
 from tasban.engine.tasban.throws import Floats, Opening, climb
@@ -12,64 +16,80 @@ from tasban.engine.tasban.throws import Floats, Opening, climb
 _TOLERANCE = 1e-13
 _MOST_SWEEPS = 300
 _NUDGE = 1e-7
+"""The small change in the value of a miss by which its effect, the slope, is measured."""
 _SWEEPS_PER_SLOPE = 4
 _NEVER, _ALWAYS = -1.0, 2.0
-"""Worths below and above every chance, for choices that are not open."""
+"""Values below and above every chance, for choices that are not open."""
 
 
 class _Layer:
     """The tables with one sum of crew and sails. Play leaves a layer only for a lower one."""
 
     def __init__(self, table: "WinChances", mover: Indexes, rival: Indexes) -> None:
+        """Work out, once, all that stays the same from one sweep to the next."""
         self.table, self.mover, self.rival = table, mover, rival
         fleet = table.fleet
-        self.mirror = self._cell(mover, rival)
-        self.backfire = self._passing(fleet.hit["crew"][mover], rival)
+        less_crew = fleet.hit["crew"][mover]
+        self.backfire = self._passing(less_crew, rival)
         self.mending = np.array([self._cell(mended[mover], rival) for mended in fleet.mended])
         self.can_mend = np.any([mended[mover] for mended in fleet.mended], axis=0)
         self.free_repair = FREE_REPAIR in table.switched
-
-        # A volley that takes crew or a sail, and any defence, leads to a layer already solved.
-        self.settled = np.full((len(fleet.volleys), len(mover)), _NEVER)
-        self.unsettled: list[tuple[list[int], Indexes, Floats]] = []
-        for volley, is_open in fleet.open.items():
-            rows = [row for row, volleys in enumerate(fleet.volleys) if volley in volleys]
-            torn = fleet.landed(rival, tuple(kind for kind in volley if kind == "sail"))
-            hits = tuple(kind for kind in volley if kind != "sail")
-            cap = np.where(is_open[rival], self._defending(torn, hits), _NEVER)
-            cell = self._cell(mover, fleet.landed(torn, hits))
-            if {"crew", "sail"} & set(volley):
-                worth = np.minimum(cap, 1 - table.start.take(cell))
-                self.settled[rows] = np.maximum(self.settled[rows], worth)
-            else:
-                self.unsettled.append((rows, cell, cap))
-
-        chances = {k: c[fleet.cannons[mover]] for k, c in fleet.opening_chances.items()}
-        self.dud = chances.pop(words.DUD) * table.start[fleet.hit["crew"][mover], rival]
-        self.passing = chances.pop(words.PASSED)
-        self.openings = [
-            (k.rungs, len(k.sizes) > 1, c) for k, c in chances.items() if isinstance(k, Opening)
-        ]
         tearing = self._passing(mover, fleet.hit["sail"][rival])
         self.tear = np.where(fleet.sails[rival] > 0, tearing, _NEVER)
 
+        self.settled = np.full((len(fleet.volleys), len(mover)), _NEVER)
+        """For two to five alike, the value of the best volley that leaves this layer."""
+        self.unsettled: list[tuple[list[int], Indexes, Floats]] = []
+        """Each other volley's rows of `settled`, the cell that it leads to, and its cap."""
+        for volley in fleet.open:
+            self._add_volley(volley)
+
+        cannons = fleet.cannons[mover]
+        chances = {kind: chance[cannons] for kind, chance in fleet.opening_chances.items()}
+        self.dud = chances[words.DUD] * table.start[less_crew, rival]
+        self.chance_of_passing = chances[words.PASSED]
+        self.openings = [
+            (kind.rungs, len(kind.sizes) > 1, chance)
+            for kind, chance in chances.items()
+            if isinstance(kind, Opening)
+        ]
+
+    def _add_volley(self, volley: Volley) -> None:
+        fleet = self.table.fleet
+        rows = [row for row, volleys in enumerate(fleet.volleys) if volley in volleys]
+        sails, hits = split_sails(volley)
+        torn = fleet.landed(self.rival, sails)
+        # The rival defends if that is better for it, which caps the volley's value. A defence
+        # costs a sail, so the cap comes from a layer that is already solved.
+        cap = np.where(fleet.open[volley][self.rival], self._defending(torn, hits), _NEVER)
+        cell = self._cell(self.mover, fleet.landed(torn, hits))
+        if sails or "crew" in hits:
+            worth = np.minimum(cap, 1 - self.table.start.take(cell))
+            self.settled[rows] = np.maximum(self.settled[rows], worth)
+        else:
+            self.unsettled.append((rows, cell, cap))
+
     def _cell(self, mover: Indexes, rival: Indexes) -> Indexes:
-        """Where the flat table holds the rival's chance once the dice pass to it."""
+        """Return where the flattened table holds the rival's chance once the dice pass to it."""
         return rival * len(self.table.start) + mover
 
     def _passing(self, mover: Indexes, rival: Indexes) -> Floats:
+        """Return the mover's chance if the turn ends with these ships."""
         return 1 - self.table.start[rival, mover]
 
     def _under_fire(self, rival: Indexes, hits: Volley) -> Floats:
+        """Return the mover's chance once the rival has taken some hits, or defended them."""
         taken = self._passing(self.mover, self.table.fleet.landed(rival, hits))
         return np.minimum(taken, self._defending(rival, hits)) if hits else taken
 
     def _defending(self, rival: Indexes, hits: Volley) -> Floats:
-        """The mover's chance after the rival's best defence."""
+        """Return the mover's chance after the rival's best defence."""
         fleet = self.table.fleet
         best = np.full(len(rival), _ALWAYS)
         blocking, torn = fleet.blocking[rival], fleet.hit["sail"][rival]
-        for index, kind in enumerate(hits if blocking.any() else ()):
+        if not blocking.any():
+            return best
+        for index, kind in enumerate(hits):
             others = hits[:index] + hits[index + 1 :]
             blocked = self._under_fire(torn, others)
             landed = self._under_fire(fleet.hit[kind][torn], others)
@@ -77,9 +97,9 @@ class _Layer:
         return np.where(blocking > 0, best, _ALWAYS)
 
     def _stopping(self) -> tuple[Floats, Floats]:
-        """The worth of firing 2 to 6 alike, and of a finished repair."""
+        """Return the value of firing each of 2 to 6 alike, and that of a finished repair."""
         start = self.table.start
-        firing = self.settled[[*range(len(self.settled)), -1]]
+        firing = self.settled[[*range(len(self.settled)), -1]]  # A copy, with a row for six.
         for rows, cell, cap in self.unsettled:
             worth = np.minimum(cap, 1 - start.take(cell))
             for row in rows:
@@ -87,16 +107,17 @@ class _Layer:
         mending = 1 - start.take(self.mending).min(axis=0)
         if self.free_repair:
             np.maximum(firing[-2], mending, out=firing[-2])
-        firing[-1] = firing[-2]
+        firing[-1] = firing[-2]  # Six alike do no more than five.
         return firing, mending
 
     def _opening(self, firing: Floats, mending: Floats, miss: Floats) -> Floats:
+        """Return the value of the opening roll, given the values of the ways to end the turn."""
         switched = self.table.switched
         rungs = climb(firing, miss, self.backfire, switched)
         if not self.free_repair:
             repairing = climb(repair_stops(miss, mending), miss, self.backfire, switched)
             np.maximum(rungs, repairing, out=rungs, where=self.can_mend)
-        worth: Floats = self.dud + self.passing * miss
+        worth: Floats = self.dud + self.chance_of_passing * miss
         for choices, two_groups, chance in self.openings:
             best = rungs[choices[0]]
             if two_groups:
@@ -105,8 +126,11 @@ class _Layer:
         return worth
 
     def solve(self) -> None:
+        """Sweep until the layer's values stop changing, and leave them in the table."""
         start, cells = self.table.start, (self.mover, self.rival)
-        swap = np.searchsorted(self._cell(self.rival, self.mover), self.mirror)
+        # For each table of the layer, the place of the one with its two ships exchanged.
+        mirrored = self._cell(self.mover, self.rival)
+        swap = np.searchsorted(self._cell(self.rival, self.mover), mirrored)
         worth = np.full(len(self.mover), 0.5)
         slope = np.zeros_like(worth)
         for sweep in range(_MOST_SWEEPS):
@@ -127,7 +151,7 @@ class _Layer:
 
 
 def repair_stops(miss: Floats, mending: Floats) -> Floats:
-    """The worth of stopping a declared repair with 2 to 6 alike: giving up is as good as a miss."""
+    """Return the value of stopping a declared repair with 2 to 6 alike. Giving up is a miss."""
     done = np.maximum(miss, mending)
     return np.array([done if alike >= TWO_HITS else miss for alike in range(2, DICE + 1)])
 
@@ -143,10 +167,11 @@ class WinChances:
         self.fleet = Fleet(most_sails, switched)
         size = self.fleet.size
         self.start = np.zeros((size, size))
-        """Before the opening roll."""
+        """The chance before the opening roll: the mover's ship × the rival's."""
         self.stops = np.zeros((size, size, DICE))
-        """On stopping an attack with 2 to 6 alike, and last on finishing a repair."""
-        self.start[1:, 0] = 1
+        """The chance on firing each of 2 to 6 alike, and last on finishing a repair."""
+        self.start[1:, 0] = 1  # The rival has sunk.
+        # Crew and sails never come back, so tables with fewer of them can be solved first.
         lasting = (self.fleet.crew + self.fleet.sails)[1:]
         layers = lasting[:, None] + lasting[None, :]
         for total in range(layers.min(), layers.max() + 1):
@@ -154,6 +179,7 @@ class WinChances:
             _Layer(self, mover + 1, rival + 1).solve()
 
     def cell(self, mover: Ship, rival: Ship) -> tuple[int, int]:
+        """Return the index of a pair of ships in `start` and in `stops`."""
         return self.fleet.index_of(mover), self.fleet.index_of(rival)
 
 
