@@ -24,7 +24,7 @@ SortedThrow = tuple[int, ...]
 OrderedThrow = tuple[int, ...]
 """The faces that some dice show, as thrown: the first die's comes first."""
 Throw = tuple[int, ...]
-"""Either, as its `Cup` has it."""
+"""A throw that is sorted or in order, as its `Cup` says."""
 Faces = Iterable[Any]
 """One die as a user writes it: its faces, which may repeat, or a mapping from face to weight."""
 
@@ -43,7 +43,12 @@ Kind = TypeVar("Kind", bound=Hashable)
 
 
 def ways(throw: SortedThrow) -> int:
-    """Return in how many orders the dice can fall to show this throw."""
+    """Return in how many orders the dice can fall to show this throw.
+
+    Example:
+        >>> ways((2, 2, 5))
+        3
+    """
     return factorial(len(throw)) // prod(map(factorial, Counter(throw).values()))
 
 
@@ -52,7 +57,7 @@ class Die:
     """A die, a coin, a spinner or the contents of a bag."""
 
     faces: tuple[Any, ...]
-    """Each is listed once."""
+    """The different faces, each listed once."""
     weights: tuple[int, ...]
     """On how many equally likely sides, or counters, each face is."""
 
@@ -83,7 +88,7 @@ class Cup:
     contents: tuple[Die, ...]
     """The die at each place of the throw. A bag stands here once for each draw."""
     faces: tuple[Any, ...] = FACES
-    """All that any of them can show, in the order that a sorted throw has."""
+    """Every face that any of the dice can show, in the order that a sorted throw has."""
     in_order: bool = False
     """Whether it matters which die shows what."""
     replace: bool = True
@@ -99,6 +104,7 @@ class Cup:
 
     @cached_property
     def is_ordinary(self) -> bool:
+        """Whether these are all fair dice with the faces 1 to 6."""
         return self.replace and all(die == ORDINARY_DIE for die in self.contents)
 
     @cached_property
@@ -134,6 +140,7 @@ class Cup:
         return tuple([die.face_on(int(rng.random() * die.sides)) for die in self.contents])
 
     def roll(self, rng: random.Random) -> Throw:
+        """Throw the dice, and return the throw: sorted, unless their order matters."""
         return self.arranged(self.fall(rng))
 
     def can_show(self, faces: OrderedThrow) -> bool:
@@ -165,6 +172,8 @@ class Cup:
         return {throw: place for place, (throw, _ways) in enumerate(self.throws)}
 
     def _draws(self) -> list[tuple[Throw, int]]:
+        """Return every draw from the bag with its ways, by adding one counter at a time."""
+
         def may_follow(so_far: Throw) -> Sequence[int]:
             is_sorted = so_far and not self.in_order
             return self.faces[self.faces.index(so_far[-1]) :] if is_sorted else self.faces
@@ -233,7 +242,9 @@ class Cup:
         return min(kind_by_kind, comb(len(self.faces) + self.dice - 1, self.dice))
 
     def _most_draws(self) -> int:
-        draws = [1] + [0] * self.dice  # Those of 0, 1, 2… counters, from the faces so far.
+        """Return the number of different draws from the bag, or stop once it is too large."""
+        # How many draws of 0, 1, 2… counters there are, from the faces that are counted so far.
+        draws = [1] + [0] * self.dice
         for held in self.contents[0].weights:
             draws = [
                 sum(
@@ -254,13 +265,24 @@ def cup(dice: int, in_order: bool = False) -> Cup:
 
 
 def throws(dice: int) -> tuple[tuple[SortedThrow, int], ...]:
+    """Return every sorted throw of so many ordinary dice, each with its number of ways.
+
+    Example:
+        >>> throws(2)[:3]
+        (((1, 1), 1), ((1, 2), 2), ((1, 3), 2))
+    """
     return cup(dice).throws
 
 
 def sort_throws(
     dice: int, kind_of: Callable[[SortedThrow], Kind]
 ) -> dict[Kind, dict[SortedThrow, int]]:
-    """Return every throw of so many dice with its ways, in one pile for each kind."""
+    """Return every throw of so many dice with its ways, in one pile for each kind.
+
+    Example:
+        >>> sort_throws(2, sum)[4]
+        {(1, 3): 2, (2, 2): 1}
+    """
     piles: dict[Kind, dict[SortedThrow, int]] = {}
     for throw, count in throws(dice):
         piles.setdefault(kind_of(throw), {})[throw] = count
@@ -280,8 +302,9 @@ def cup_of(
     `chance` explains them. Raises a ValueError that says what to write instead, if they describe
     no dice.
 
-    >>> cup_of(["HT", {"red": 0.75, "blue": 0.25}]).throws
-    ((('H', 'red'), 3), (('H', 'blue'), 1), (('T', 'red'), 3), (('T', 'blue'), 1))
+    Example:
+        >>> cup_of(["HT", {"red": 0.75, "blue": 0.25}]).throws
+        ((('H', 'red'), 3), (('H', 'blue'), 1), (('T', 'red'), 3), (('T', 'blue'), 1))
     """
     count = len(dice) if isinstance(dice, list | tuple) else dice
     if not isinstance(count, int | Integral) or not 0 <= count <= MOST_DICE:
@@ -299,7 +322,9 @@ def cup_of(
         return cup(int(count), not sort)
     else:
         described = Cup((die,) * int(count), die.faces, not sort, replace or not count)
-    return cup(described.dice, not sort) if described.is_ordinary and count else described
+    if described.is_ordinary and count:  # They were ordinary dice, written out in full.
+        return cup(described.dice, not sort)
+    return described
 
 
 def _mixed_cup(dice: Sequence[Faces], *, sort: bool) -> Cup:
@@ -378,9 +403,22 @@ def _exact_weight(face: Any, weight: Any) -> Fraction:
 class Counted(Fraction):
     """A chance that remembers its count: 10 of 36, as well as 5/18.
 
-    >>> double = Counted(6, 36)
-    >>> print(double, double == Fraction(1, 6), double.ways, double.total)
-    6/36 True 6 36
+    It is a `Fraction`, so it compares and calculates like one. The result of a calculation is a
+    plain `Fraction`, in its lowest terms.
+
+    Args:
+        ways: In how many of the equally likely cases the event happens.
+        total: How many cases there are in all.
+
+    Raises:
+        ZeroDivisionError: If the total is 0.
+
+    Example:
+        >>> double = Counted(6, 36)
+        >>> print(double, double == Fraction(1, 6), double.ways, double.total)
+        6/36 True 6 36
+        >>> 1 - double
+        Fraction(5, 6)
     """
 
     ways: int
@@ -433,16 +471,22 @@ def chance(
             or weight.
         replace: If False, the faces are counters in a bag, which are drawn and not put back.
 
+    Returns:
+        A `Fraction` that also keeps its count, as `ways` and `total`.
+
     Raises:
         ValueError: If the arguments describe no dice, if there are too many throws to count, or
             if no throw is `given`.
 
-    >>> chance(lambda dice: dice[0] == dice[1], 2)
-    Counted(6, 36)
-    >>> chance(lambda dice: dice == ("H", 6), ["HT", range(1, 7)])
-    Counted(1, 12)
-    >>> chance(lambda drawn: "blue" in drawn, 2, faces={"red": 3, "blue": 2}, replace=False)
-    Counted(14, 20)
+    Example:
+        >>> chance(lambda dice: dice[0] == dice[1], 2)
+        Counted(6, 36)
+        >>> chance(lambda dice: sum(dice) == 8, 2, given=lambda dice: dice[0] == 3)
+        Counted(1, 6)
+        >>> chance(lambda dice: dice == ("H", 6), ["HT", range(1, 7)])
+        Counted(1, 12)
+        >>> chance(lambda drawn: "blue" in drawn, 2, faces={"red": 3, "blue": 2}, replace=False)
+        Counted(14, 20)
     """
 
     def kind_of(throw: Throw) -> bool | None:

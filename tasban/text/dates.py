@@ -9,6 +9,7 @@ from tasban.text.numbers import localised
 
 
 def date_and_time(timestamp: float, lang: str) -> str:
+    """Return a moment in this computer's time zone. Persian has the Solar Hijri calendar."""
     when = datetime.fromtimestamp(timestamp)
     if lang != "fa":
         return f"{format_date(when, 'd MMMM y', locale=lang)}, {when:%H:%M}"

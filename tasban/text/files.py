@@ -16,6 +16,7 @@ _LIKELIHOOD |= {"utf_16_le": 0, "utf_16_be": 0}
 
 
 def refuse_if_over(content: bytes, megabytes: int) -> None:
+    """Raise an `InputError` if a file is larger than so many megabytes."""
     if len(content) > megabytes * 1_000_000:
         raise InputError(_("The file is larger than the limit of {n} MB.", n=megabytes))
 
@@ -42,13 +43,14 @@ def _inert(cell: object) -> object:
 
 
 def as_csv(rows: Rows) -> str:
-    """CSV that Excel reads as UTF-8."""
+    """Return CSV with a byte order mark, without which Excel would not read it as UTF-8."""
     out = io.StringIO()
     csv.writer(out).writerows(map(_inert, row) for row in rows)
     return "\ufeff" + out.getvalue()
 
 
 def as_xlsx(rows: Rows) -> bytes:
+    """Return an xlsx file with one sheet."""
     return as_workbook({"Tasban": rows})
 
 

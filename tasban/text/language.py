@@ -8,6 +8,7 @@ DIRECTION = {"en": "ltr", "fa": "rtl"}
 
 
 def check_language(lang: str) -> str:
+    """Return a language's code unchanged, or raise a ValueError if it is not one of ours."""
     if lang not in LANGUAGES:
         raise ValueError(f"lang: {lang!r} is not known; use {' or '.join(LANGUAGES)}")
     return lang
@@ -19,14 +20,21 @@ def left_to_right(text: str, lang: str) -> str:
 
 
 class Words(ABC):
-    """Something to say, in whichever language is asked for."""
+    """Something to say, in whichever language is asked for. `str` gives the English.
+
+    Example:
+        >>> from tasban.text import Number
+        >>> words = Number(1234.5, places=1)
+        >>> str(words), words.text("fa")
+        ('1,234.5', '۱٬۲۳۴٫۵')
+    """
 
     @abstractmethod
     def text(self, lang: str = "en") -> str:
-        """As plain text."""
+        """Return the words as plain text, in English ("en") or in Persian ("fa")."""
 
     def html(self, lang: str = "en") -> str:
-        """As HTML, with all text escaped."""
+        """Return the words as HTML, with all text escaped, in English ("en") or Persian ("fa")."""
         return escape(self.text(lang))
 
     def __str__(self) -> str:

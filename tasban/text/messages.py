@@ -10,11 +10,12 @@ from tasban.text.language import Words, check_language, left_to_right
 from tasban.text.numbers import digits
 
 Value = Words | int | str
+"""What can fill a blank in a message."""
 
 
 @cache
 def _catalogue(lang: str) -> dict[str, str]:
-    """Translations by English singular: a Persian noun keeps one form after any number."""
+    """Return each translation by its English singular. Persian needs no plural after a number."""
     from babel.messages.pofile import read_po  # Slow to import, and English never needs it.
 
     with (files(__package__) / f"{check_language(lang)}.po").open("rb") as file:
@@ -56,11 +57,24 @@ class Text(Words):
 
 
 def _(message: str, /, **values: Value) -> Text:
+    """Return a message, to be translated when it is shown.
+
+    The English must be written out in the call, since that is how it is found for fa.po.
+
+    Example:
+        >>> _("{name} wins!", name="Sara").text()
+        'Sara wins!'
+    """
     return Text(message, message, values)
 
 
 def n_(singular: str, plural: str, n: int, /, **values: Value) -> Text:
-    """A message whose English depends on the number {n}."""
+    """Return a message like `_` does, but one whose English depends on the number {n}.
+
+    Example:
+        >>> print(n_("{n} worm", "{n} worms", 2))
+        2 worms
+    """
     return Text(singular, singular if n == 1 else plural, {"n": n, **values})
 
 
@@ -69,13 +83,13 @@ class Listing(Words):
 
     def __init__(self, items: Iterable[Value], *, either: bool = False) -> None:
         self.items = tuple(items)
-        self.style = "or" if either else "standard"
+        self.either = either
 
     def text(self, lang: str = "en") -> str:
         *most, last = [_plain(item, lang) for item in self.items]
         if not most:
             return last
-        join = _("{most} or {last}") if self.style == "or" else _("{most} and {last}")
+        join = _("{most} or {last}") if self.either else _("{most} and {last}")
         comma = "، " if lang == "fa" else ", "
         return join._template(lang).format(most=comma.join(most), last=last)
 
@@ -91,7 +105,7 @@ class Lines(Words):
 
 
 def quoted(typed: object, limit: int = 40) -> str:
-    """A user's text, made safe and short enough to stand in a one-line message."""
+    """Return a user's text in quotes, made safe and short enough to stand in a one-line message."""
     text = "".join(c if c.isprintable() else "?" for c in str(typed)[: limit + 1])
     return f'"{text[:limit]}…"' if len(text) > limit else f'"{text}"'
 

@@ -29,13 +29,20 @@ def ascii_digits(typed: str) -> str:
 
 
 def normalise(typed: str) -> str:
-    """What somebody typed, in ASCII digits and lower case, without spaces or invisible marks."""
+    """Return typed text in ASCII digits and lower case, without spaces or invisible marks."""
     visible = (c for c in typed if not c.isspace() and unicodedata.category(c) != "Cf")
     return ascii_digits("".join(visible)).lower()
 
 
 def whole(typed: str, low: int, high: int, *, blank: str = "") -> int | None:
-    """The whole number that somebody typed, if it is one from low to high."""
+    """Return the whole number from `low` to `high` that somebody typed, or else None.
+
+    An empty text is read as `blank`. A space between digits is refused: "3 5" may be two numbers.
+
+    Example:
+        >>> whole(" ۳۵", 1, 100), whole("3.5", 1, 100), whole("", 0, 9, blank="0")
+        (35, None, 0)
+    """
     if len(typed) > _LONGEST_NUMBER or re.search(r"\d\s+\d", typed):
         return None
     number = normalise(typed) or blank
@@ -45,11 +52,17 @@ def whole(typed: str, low: int, high: int, *, blank: str = "") -> int | None:
 
 
 def localised(text: str, lang: str) -> str:
+    """Return the text with the language's own digits and percent sign."""
     return text.translate(_TO_PERSIAN) if lang == "fa" else text
 
 
 def half_up(number: float | Fraction, places: int = 0) -> float:
-    """Rounded as in school: a half goes away from zero, even where a float falls just short."""
+    """Round as in school: a half goes away from zero, even where a float falls just short.
+
+    Example:
+        >>> half_up(0.285, 2), round(0.285, 2)
+        (0.29, 0.28)
+    """
     size: float = floor(abs(float(number)) * 10**places + 0.5 + 1e-9) / 10.0**places
     return -size if number < 0 and size else size
 
@@ -66,6 +79,7 @@ def digits(number: float, lang: str, places: int = 0) -> str:
 
 
 def _is_round(number: float, places: int) -> bool:
+    """Return whether so many decimal places hold all of a number, but for a float's error."""
     return abs(number - round(number, places)) < 1e-13
 
 
@@ -89,7 +103,12 @@ class Numeral(Words):
 
 @dataclass(frozen=True)
 class Number(Words):
-    """A decimal, cut short only where it is whole."""
+    """A number with so many decimal places, or with none if it is whole.
+
+    Example:
+        >>> print(Number(2.5), Number(3.0), Number(2 / 3, places=3))
+        2.50 3 0.667
+    """
 
     value: float
     places: int = 2
@@ -107,14 +126,16 @@ class Number(Words):
 
 @dataclass(frozen=True)
 class Signed(Words):
-    """A gain or a loss."""
+    """A gain or a loss, written with its sign."""
 
     value: float
     places: int = 1
 
     def text(self, lang: str = "en") -> str:
         size = Number(abs(self.value), self.places).text(lang)
-        sign = "" if abs(self.value) < 1e-12 else "+" if self.value > 0 else "−"
+        if abs(self.value) < 1e-12:
+            return left_to_right(size, lang)
+        sign = "+" if self.value > 0 else "−"
         return left_to_right(sign + size, lang)
 
 
@@ -125,7 +146,7 @@ class Percent(Words):
     chance: float | Fraction
     places: int = 1
     marked: bool = True
-    """False where the sentence itself says "about"."""
+    """Whether ≈ is written at all. Leave it off where the sentence itself says "about"."""
 
     def text(self, lang: str = "en") -> str:
         percent, least = float(self.chance * 100), 10**-self.places

@@ -30,11 +30,14 @@ class UnreadableError(InputError):
 
 
 class NewerFormatError(InputError):
+    """Stored data has a format that only a later release can read."""
+
     def __init__(self) -> None:
         super().__init__(_("Your saved work is from a newer Tasban. It is left as it is."))
 
 
 def to_plain(value: object) -> Any:
+    """Return a value as the dicts, lists, texts and numbers that JSON can hold."""
     return _CONVERTER.unstructure(value)
 
 
@@ -43,6 +46,7 @@ def to_json(value: object) -> str:
 
 
 def from_plain(data: object, kind: type[T]) -> T:
+    """Rebuild a value of some type from plain data, or raise an `UnreadableError`."""
     try:
         return _CONVERTER.structure(data, kind)
     except _MISFITS as error:
@@ -50,12 +54,17 @@ def from_plain(data: object, kind: type[T]) -> T:
 
 
 def versioned(text: str, newest: int) -> tuple[int, dict[str, Any]]:
-    """The `format` of some stored JSON, and all that it holds."""
+    """Return the `format` number of some stored JSON, and all that it holds.
+
+    Raises:
+        UnreadableError: If it is not JSON, or has no such number.
+        NewerFormatError: If the number is above `newest`.
+    """
     try:
         data = json.loads(text)
-        found = int(data["format"])
+        version = int(data["format"])
     except _MISFITS as error:
         raise UnreadableError from error
-    if found > newest:
+    if version > newest:
         raise NewerFormatError
-    return found, data
+    return version, data

@@ -19,7 +19,7 @@ _FLAGS = ["-O2", "-march=native"]
 
 
 def compiler() -> str | None:
-    """GCC or Clang: the C file uses their vector types."""
+    """Return the path of the C compiler. It must be GCC or Clang: the C file uses their vector types."""
     return shutil.which(os.environ.get("CC", "cc"))
 
 
@@ -39,7 +39,7 @@ def _library() -> ctypes.CDLL:
 
 @cache
 def _graph() -> tuple[Array, ...]:
-    """The arrays of the C file's Graph, in its order."""
+    """Return the arrays of the C file's Graph, in its order."""
     graph = links()
     throws = np.zeros(graph.absent, dtype=np.intp)
     for layer in graph.layers:
@@ -60,13 +60,13 @@ def _graph() -> tuple[Array, ...]:
 
 
 def total_odds(stopping: Array, stale_counts: Array) -> Array:
-    """How likely best play is to stop on each total (0 is a bust), given the worth of each."""
-    found = np.empty(stopping.shape, dtype=np.float32)
+    """Return how likely best play is to stop on each total (0 is a bust), given their values."""
+    odds = np.empty(stopping.shape, dtype=np.float32)
     graph = np.array([part.ctypes.data for part in _graph()], dtype=np.uintp)
     for at in range(0, len(stopping), LANES):
         rows = np.minimum(np.arange(at, at + LANES), len(stopping) - 1)
         worths = np.ascontiguousarray(stopping[rows].T, dtype=np.float32)
         counts, totals = stale_counts[rows].astype(np.float32), np.zeros_like(worths)
         _library().total_odds(graph.ctypes, worths.ctypes, counts.ctypes, totals.ctypes)
-        found[rows] = totals.T
-    return found
+        odds[rows] = totals.T
+    return odds
