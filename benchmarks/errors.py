@@ -25,10 +25,13 @@ TURNS_A_TABLE, MOST_TURNS, CARELESS = 6, 150, 0.3
 
 
 class Group(NamedTuple):
+    """Some tables to measure at: how their games start, which of them count, and how many."""
+
     start: str
     fits: Callable[[Position], bool]
     tables: int
     steered_by: int
+    """The size, in tables, of the search that steers the play-outs."""
     play_outs: int
 
 
@@ -36,12 +39,18 @@ def _grill(fewest: int, most: int) -> Callable[[Position], bool]:
     return lambda table: fewest <= len(table.grill) <= most
 
 
+def _is_near_a_sinking(table: Position) -> bool:
+    """Return whether some ship is down to its last hull, or to two of its crew or cannons."""
+    afloat = (ship for ship in table.ships if ship.afloat)
+    return any(ship.hull == 1 or ship.crew <= 2 or len(ship.cannons) <= 2 for ship in afloat)
+
+
 def _afloat(ships: int, near: bool) -> Callable[[Position], bool]:
-    return lambda table: len(table.rivals) + 1 == ships and table.near_a_sinking == near
+    return lambda table: len(table.rivals) + 1 == ships and _is_near_a_sinking(table) == near
 
 
 def groups() -> dict[str, Group]:
-    found = {}
+    by_name = {}
     stages = {
         "late": (_grill(1, 4), 36, 15_000, 200),
         "middle": (_grill(5, 8), 20, 8000, 200),
@@ -49,26 +58,29 @@ def groups() -> dict[str, Group]:
     }
     for (stage, (fits, tables, *effort)), players in product(stages.items(), (2, 3, 4)):
         start = "game=heckmeck&goal=win&stacks=" + "," * (players - 1)
-        found[f"heckmeck {stage} {players}"] = Group(start, fits, tables, *effort)
+        by_name[f"heckmeck {stage} {players}"] = Group(start, fits, tables, *effort)
     for name, fields in [
         ("6", "stacks=,,,,,"),
         ("bust=keep", "stacks=,,&bust=keep"),
         ("steal=any-lower", "stacks=,,&steal=any-lower"),
     ]:
-        found[f"heckmeck other {name}"] = Group(
+        by_name[f"heckmeck other {name}"] = Group(
             f"game=heckmeck&goal=win&{fields}", _grill(1, 10), 12, 4000, 100
         )
     for ships, near in product((3, 4), (True, False)):
         start = "game=tasban&ships=" + ",".join(["8.12345.2"] * ships)
         name = f"tasban {'near' if near else 'far'} {ships}"
-        found[name] = Group(start, _afloat(ships, near), 30 if near else 16, 8000, 150)
+        by_name[name] = Group(start, _afloat(ships, near), 30 if near else 16, 8000, 150)
     start = "game=tasban&ships=" + ",".join(["8.12345.2.4"] * 3)
-    found["tasban sails 3"] = Group(start, _afloat(3, True), 10, 500, 30)
-    return found
+    by_name["tasban sails 3"] = Group(start, _afloat(3, True), 10, 500, 30)
+    return by_name
 
 
 def _play(here: Position, careless: bool, rng: Random) -> Iterator[tuple[Position, bool]]:
-    """Each position, and whether it starts a turn. Play needs no search, so that it stays put."""
+    """Play on, and yield each position with whether it starts a turn.
+
+    The moves come from the network alone, so that a change to the search meets the same tables.
+    """
     starts = True
     while here.game.deepening(here):
         yield here, starts
@@ -83,7 +95,7 @@ def _play(here: Position, careless: bool, rng: Random) -> Iterator[tuple[Positio
 
 
 def table_from(group: Group, careless: bool, rng: Random) -> Position:
-    """One table of a game of its own."""
+    """Play a new game, and return one of its tables that fits the group."""
     while True:
         tables = (p for p, starts in _play(position(group.start), careless, rng) if starts)
         if fitting := [*filter(group.fits, islice(tables, MOST_TURNS))]:
@@ -100,16 +112,16 @@ def decisions(table: Position, careless: bool, rng: Random) -> Iterator[Position
 
 
 class Judged(NamedTuple):
-    """One move, in points."""
+    """How far off one move's value and cost are, in points, and what a review said of it."""
 
     error: float
     quick_error: float
-    """Without the search."""
+    """The error without the search."""
     said_cost: float
     true_cost: float
-    """Against the move that is said to be the best."""
+    """What it truly costs against the move that is said to be the best."""
     regret: float
-    """Against the move that truly is."""
+    """What it truly costs against the move that truly is the best."""
     is_blamed: bool
     is_named: bool
 
@@ -119,7 +131,7 @@ def judge(here: Position, true: Truth) -> Iterator[Judged]:
     values = {option.move: option.value for option in advice_from(here, solver).options}
     said, quick = advise(here), {o.move: o.value for o in quick_advice(here).options}
     for option in said.options:
-        value, found = values[option.move], mistake(said, option)
+        value, verdict = values[option.move], mistake(said, option)
         gaps = (
             option.value - value,
             quick[option.move] - value,
@@ -127,21 +139,21 @@ def judge(here: Position, true: Truth) -> Iterator[Judged]:
             values[said.options[0].move] - value,
             max(values.values()) - value,
         )
-        yield Judged(*(100 * gap for gap in gaps), bool(found), bool(found and found.grade))
+        yield Judged(*(100 * gap for gap in gaps), bool(verdict), bool(verdict and verdict.grade))
 
 
 def measured(
     name: str, kept: dict[str, list], seed: int = 0
 ) -> Iterator[tuple[Position, bool, Truth]]:
-    """Strong and careless play take turns."""
+    """Yield a group's tables with their true chances. Every other one comes from careless play."""
     group = groups()[name]
     for number in range(group.tables):
         careless = bool(number % 2)
         table = table_from(group, careless, Random(f"{name} {number + 1000 * seed}"))
         if str(table) not in kept:
             rng = np.random.default_rng(zlib.crc32(str(table).encode()))
-            found = truth(table, group.steered_by, group.play_outs, rng)
-            kept[str(table)] = [part.tolist() for part in found]
+            played_out = truth(table, group.steered_by, group.play_outs, rng)
+            kept[str(table)] = [part.tolist() for part in played_out]
         yield table, careless, Truth(*map(np.array, kept[str(table)]))
 
 

@@ -131,6 +131,21 @@ def test_play_outs_confirm_it(notation, steered_by):
     assert all(move.true_cost > 0 for move in judged if move.is_blamed)
 
 
+@pytest.mark.parametrize(
+    ("ships", "searches", "margin"),
+    [
+        ("1.12.1,2.1.1,1.123.2,3.45.2", False, 0.16),
+        ("1.12.1.2,2.1.1.0,1.123.2.1", False, 0.13),
+        ("1.12.1,2.1.1,sunk,3.45.2", True, 0.07),
+    ],
+)
+def test_only_three_ships_without_sails_are_searched(ships, searches, margin):
+    table = tasban.position(f"game=tasban&ships={ships}")
+    assert (table.game.deepening(table).stage.tables > 1) == searches
+    assert table.game.margin(table) == margin
+    assert not tasban.advise(table).exact
+
+
 def test_a_search_gives_the_same_however_it_is_broken_off():
     whole = values(TAKE)
     estimate.deepening.cache_clear()

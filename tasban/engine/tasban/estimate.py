@@ -98,19 +98,21 @@ class TasbanEstimate(TasbanSolver):
 
 STAGES = {
     "three ships": Stage(1500, 0.07),
-    "four ships, near a sinking": Stage(1000, 0.13),
-    # A search that is quick enough was no help with four whole ships, and sails make it far slower.
-    "any other": Stage(1, 0.13),
+    # Sails make a search far too slow. With four ships, one that is quick enough stays so rough
+    # that it can name no more mistakes than the network alone.
+    "three ships with sails": Stage(1, 0.13),
+    "four ships": Stage(1, 0.16),
 }
 MARGIN_FOR_A_PIECE = 0.03
 """Among three ships, which piece to hit hardly turns on who will attack whom."""
 
 
 def stage(table: TasbanPosition) -> Stage:
-    if table.ships[0].sails is None and len(table.rivals) == 2:
-        return STAGES["three ships"]
-    is_near = table.ships[0].sails is None and table.near_a_sinking
-    return STAGES["four ships, near a sinking" if is_near else "any other"]
+    """Return how far to search from a table, and the margin that a verdict there needs."""
+    if len(table.rivals) > 2:
+        return STAGES["four ships"]
+    has_sails = table.ships[0].sails is not None
+    return STAGES["three ships with sails" if has_sails else "three ships"]
 
 
 @lru_cache(maxsize=128)

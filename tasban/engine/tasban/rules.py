@@ -154,11 +154,6 @@ class TasbanPosition(Position):
         return [*self.rivals, OWN_SHIP] if may_declare else self.rivals
 
     @property
-    def near_a_sinking(self) -> bool:
-        """Whether some ship is down to its last hull, or to two of its crew or cannons."""
-        return any(s.afloat and min(s.crew, len(s.cannons), s.hull + 1) <= 2 for s in self.ships)
-
-    @property
     def may_mend(self) -> bool:
         """Whether the held group can make a repair now."""
         allowed = self.target == OWN_SHIP or FREE_REPAIR in self.switched
