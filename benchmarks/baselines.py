@@ -56,19 +56,21 @@ def _gain(table, axis):
 
 @cache
 def _openings(cannons):
-    found = Counter()
+    """Return the chance of each opening, by the sizes of its groups and its number of sixes."""
+    chances = Counter()
     for throw, ways in throws(6):
         sizes = sorted(n for face in range(1, cannons + 1) if (n := throw.count(face)) > 1)
-        found[tuple(sizes), throw.count(6)] += ways / 6**6
-    return found
+        chances[tuple(sizes), throw.count(6)] += ways / 6**6
+    return chances
 
 
 @cache
 def _rerolls(dice):
-    found = Counter()
+    """Return the chance of each reroll, by how many dice join the group and how many are sixes."""
+    chances = Counter()
     for throw, ways in throws(dice):
-        found[throw.count(1), throw.count(6)] += ways / 6**dice
-    return found
+        chances[throw.count(1), throw.count(6)] += ways / 6**dice
+    return chances
 
 
 def _under_fire(passed, hits, sails):
@@ -84,25 +86,23 @@ def _under_fire(passed, hits, sails):
 
 
 def _rungs(stop, miss, backfire):
+    """Return the mover's chance with each number of dice held and left."""
     worth = {}
     for left, alike in product(range(5), range(2, 7)):
-        if alike + left <= 6:
-            rolling = sum(
-                chance
-                * (
-                    worth[alike + hits, left - hits - sixes]
-                    if hits
-                    else backfire
-                    if left == sixes == 1
-                    else miss
-                )
-                for (hits, sixes), chance in (_rerolls(left).items() if left else ())
-            )
-            worth[alike, left] = np.maximum(stop[min(alike, 5)], rolling)
+        if alike + left > 6:
+            continue
+        rolling = 0
+        for (hits, sixes), chance in _rerolls(left).items() if left else ():
+            if hits:
+                rolling = rolling + chance * worth[alike + hits, left - hits - sixes]
+            else:
+                rolling = rolling + chance * (backfire if left == sixes == 1 else miss)
+        worth[alike, left] = np.maximum(stop[min(alike, 5)], rolling)
     return worth
 
 
 def _sweep(win):
+    """Return a better table. Its axes are the mover's four kinds of piece, then the rival's."""
     have = np.indices(win.shape, sparse=True)
     passed = 1 - win.transpose(4, 5, 6, 7, 0, 1, 2, 3)
     fire = {2 + kind: _under_fire(passed, (kind,), have[7]) for kind in (CREW, CANNON, HULL)}
@@ -118,16 +118,14 @@ def _sweep(win):
     repair = _rungs({2: passed, 3: passed, 4: passed, 5: mend}, passed, _lose(passed, CREW))
     damaged = (have[CANNON] < 5) | (have[HULL] < 2)
     holding = {rung: np.maximum(attack[rung], repair[rung] * damaged) for rung in attack}
-    tear, dud, better = (
-        _lose(passed, 4 + SAIL) * (have[7] > 0),
-        _lose(win, CREW),
-        np.zeros_like(win),
-    )
+    tear = _lose(passed, 4 + SAIL) * (have[7] > 0)
+    dud = _lose(win, CREW)
+    better = np.zeros_like(win)
     for cannons in range(1, 6):
         for (sizes, sixes), chance in _openings(cannons).items():
-            options = [holding[n, 6 - n - sixes] for n in sizes] + (
-                [tear] if len(sizes) > 1 else []
-            )
+            options = [holding[n, 6 - n - sixes] for n in sizes]
+            if len(sizes) > 1:
+                options.append(tear)
             better[:, cannons] += chance * np.max([o[:, cannons] for o in options or [dud]], axis=0)
     afloat = [have[at] * have[at + 1] * have[at + 2] > 0 for at in (0, 4)]
     return np.where(afloat[1], better, 1) * afloat[0]

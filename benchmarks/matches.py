@@ -21,15 +21,15 @@ TABLES_AT_ONCE = 2000
 
 class Match(NamedTuple):
     won: Array
-    """Games × seats."""
+    """Each seat's share of the win in each game: games × seats."""
     earned: Array
     """`won` less the luck of the dice. It has the same mean, and far less noise."""
     stated: Array
-    """Every chance that a search stated before a turn…"""
+    """Every chance that a search stated before a turn."""
     came_true: Array
-    """…whether that player won…"""
+    """For each stated chance, whether that player won."""
     came_earned: Array
-    """…and the same, less the luck of the dice from then on."""
+    """`came_true` less the luck of the dice from then on."""
     said_in: Array
     """The game that each chance was stated in."""
 
@@ -70,8 +70,9 @@ def _search(tables: features.Tables, row: int, chances: Array) -> None:
     if (most := estimate.stage(like).tables) > 1:
         turns = HeckmeckTurns(like)
         turns.start = np.hstack([tables.owner[row], tables.depth[row]])
-        list((search := Lookahead(turns)).grow(most))
-        chances[row, :, : like.players] = search.endings
+        lookahead = Lookahead(turns)
+        list(lookahead.grow(most))
+        chances[row, :, : like.players] = lookahead.endings
 
 
 def heckmeck_games(
@@ -85,10 +86,8 @@ def heckmeck_games(
     game = np.arange(games)[:, None]
     seats = (game + np.arange(players)) % players
     for _turn in range(heckmeck.MOST_TURNS):
-        chances, to_win = (
-            heckmeck.ending_chances(tables, net, slots),
-            (seats[:, :1] == 0) | (not alone),
-        )
+        chances = heckmeck.ending_chances(tables, net, slots)
+        to_win = (seats[:, :1] == 0) | (not alone)
         for row in np.flatnonzero(to_win) if searches else ():
             _search(tables, row, chances)
         values = np.where(to_win, chances[..., 0], heckmeck.lead_values(tables))

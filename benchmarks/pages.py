@@ -79,8 +79,8 @@ def first_visits(browser, url, charts):
         except PlaywrightTimeoutError:
             failed += 1
         tab.context.close()
-    told = f"{failed} of {failed + len(runs)} visitors saw nothing in {_PATIENCE} s"
-    return *map(statistics.median, zip(*runs or [[math.nan] * 3], strict=True)), told
+    failures = f"{failed} of {failed + len(runs)} visitors saw nothing in {_PATIENCE} s"
+    return *map(statistics.median, zip(*runs or [[math.nan] * 3], strict=True)), failures
 
 
 def stock_notebook(folder):

@@ -16,13 +16,13 @@ _MOST_TURNS = 300
 
 class Truth(NamedTuple):
     chances: Array
-    """Kinds of ending × seats."""
+    """Each seat's chance after each ending: kinds of ending × seats."""
     noise: Array
     """Their standard errors."""
 
 
 def _earned(search: Lookahead, turns: Turns, tables: Array, rng: np.random.Generator) -> Array:
-    """Each seat's result from each table, less its luck, with the search steering the play.
+    """Return each seat's result from each table, less its luck, with the search steering the play.
 
     A turn's luck is the chance that it reached less the mean of that chance, so it averages zero
     however wrong the search is.
@@ -40,10 +40,8 @@ def _earned(search: Lookahead, turns: Turns, tables: Array, rng: np.random.Gener
         open_tables, which = np.unique(which[goes_on], return_inverse=True)
         tables, games, listed = tables[open_tables], games[goes_on], listed[goes_on]
         endings = turns.endings(tables)
-        seats_after, row = (
-            endings.seats_after(turns.seats).T,
-            np.zeros((len(tables), turns.kinds), int),
-        )
+        seats_after = endings.seats_after(turns.seats).T
+        row = np.zeros((len(tables), turns.kinds), int)
         row[endings.table, endings.kind] = np.arange(len(endings.kind))
         chances = np.zeros((*row.shape, turns.seats))
         after = np.take_along_axis(search.chances(endings.after), seats_after, axis=1)
@@ -52,15 +50,16 @@ def _earned(search: Lookahead, turns: Turns, tables: Array, rng: np.random.Gener
         drawn = row[which, draw(odds[which], rng)]
         luck = after[drawn] - np.einsum("tk,tks->ts", odds, chances)[which]
         earned[games] -= np.take_along_axis(luck, listed, axis=1)
-        tables, listed = (
-            endings.after[drawn],
-            np.take_along_axis(seats_after[drawn], listed, axis=1),
-        )
+        tables = endings.after[drawn]
+        listed = np.take_along_axis(seats_after[drawn], listed, axis=1)
     return earned
 
 
 def truth(table: Position, steered_by: int, play_outs: int, rng: np.random.Generator) -> Truth:
-    """Play follows a search of so many tables while it can, and then goes a turn at a time."""
+    """Play each ending of a table's turn out many times, and return the mean results.
+
+    Play follows a search of `steered_by` tables while it can, and then goes a turn at a time.
+    """
     turns = table.game.deepening(table).turns()
     turns = EveryTurnSolved(table) if isinstance(turns, HeckmeckTurns) else turns
     search, endings = Lookahead(turns), turns.endings(turns.start[None])
@@ -69,7 +68,9 @@ def truth(table: Position, steered_by: int, play_outs: int, rng: np.random.Gener
     tables, which = np.unique(endings.after, axis=0, return_inverse=True)
     earned = _earned(search, turns, tables.repeat(play_outs, axis=0), rng)
     earned = earned.reshape(len(tables), play_outs, -1)[which]
-    found = np.zeros((2, turns.kinds, turns.seats))
-    for at, measure in enumerate([earned.mean(axis=1), earned.std(axis=1) / play_outs**0.5]):
-        found[at, endings.kind] = np.take_along_axis(measure, endings.seats_after(turns.seats).T, 1)
-    return Truth(*found)
+    seats_after = endings.seats_after(turns.seats).T
+    chances, noise = np.zeros((2, turns.kinds, turns.seats))
+    chances[endings.kind] = np.take_along_axis(earned.mean(axis=1), seats_after, axis=1)
+    standard_errors = earned.std(axis=1) / play_outs**0.5
+    noise[endings.kind] = np.take_along_axis(standard_errors, seats_after, axis=1)
+    return Truth(chances, noise)

@@ -43,7 +43,7 @@ def _worst_gap(match: Match, outcomes: Array) -> str:
 
 
 def calibration(match: Match) -> str:
-    """The worst gap between stated chance and share of wins, over the tenths of the scale."""
+    """Give the worst gap between stated chance and share of wins, over the tenths of the scale."""
     return (
         f"{_worst_gap(match, match.came_true)} in {len(match.won):,} games; "
         f"without luck {_worst_gap(match, match.came_earned)}"
@@ -86,8 +86,8 @@ def tasban_calibration(scale: float, rng) -> None:
     others = [(False, 4, switch.other, 10_000) for switch in GAMES["tasban"].switches]
     for sails, players, switch, games in usual + others:
         play = partial(tasban_games, evaluator_for(sails, switch), players, None, rng)
-        found = calibration(in_parts(play, round(games * scale)))
-        print(f"Tasban, sails {sails}, {players} ships {switch}: off by {found}", flush=True)
+        gap = calibration(in_parts(play, round(games * scale)))
+        print(f"Tasban, sails {sails}, {players} ships {switch}: off by {gap}", flush=True)
 
 
 def two_ships(scale: float, rng) -> None:
@@ -99,8 +99,8 @@ def two_ships(scale: float, rng) -> None:
         ships, errors = np.full((1000, 2), evaluator.fleet.size - 1), []
         while len(ships):
             results = evaluator.ending_chances(evaluator.endings(ships))
-            found = Search(evaluator, ships, results).run(tasban.any_rival(ships)).opening[:, 0]
-            errors.append(np.abs(found - table.start[ships[:, 0], ships[:, 1]]))
+            said = Search(evaluator, ships, results).run(tasban.any_rival(ships)).opening[:, 0]
+            errors.append(np.abs(said - table.start[ships[:, 0], ships[:, 1]]))
             ships = tasban.play_turn(evaluator, ships, tasban.any_rival(ships), rng).after
             ships = ships[ships[:, 1] > 0]
         error = 100 * np.concatenate(errors)
@@ -132,7 +132,7 @@ PARTS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--scale", type=float, default=1, help="of the full number of games")
+    parser.add_argument("--scale", type=float, default=1, help="the share of the games to play")
     arguments = parser.parse_args()
     for name in arguments.parts or PARTS:
         PARTS[name](arguments.scale, np.random.default_rng([SEED, list(PARTS).index(name)]))
