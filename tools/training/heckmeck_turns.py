@@ -19,7 +19,7 @@ _FLAGS = ["-O2", "-march=native"]
 
 
 def compiler() -> str | None:
-    """Return the path of the C compiler. It must be GCC or Clang: the C file uses their vector types."""
+    """Return the compiler's path. It must be GCC or Clang: the C file uses their vector types."""
     return shutil.which(os.environ.get("CC", "cc"))
 
 

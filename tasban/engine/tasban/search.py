@@ -199,7 +199,7 @@ class Search:
         self.habit = habit
         self.evaluator, self.ships, self.results = evaluator, ships, results
         self.fleet: Fleet = evaluator.fleet
-        self.never = np.full_like(results[MISS], -1)
+        self.never: Array = np.full_like(results[MISS], -1)
         """A result worse than any other, for a choice that is not open."""
 
     def run(self, targets: Array) -> Searched:
@@ -266,7 +266,9 @@ class Search:
         """Return the result from each rung, given those of stopping with two to five alike."""
         chances = reroll_chances(self.evaluator.table.switched).astype(self.results.dtype)
         carried = slice(self.ships.shape[1], None)
-        worth = np.empty((FAILURES + len(RUNGS), *self.never.shape), dtype=self.results.dtype)
+        worth: Array = np.empty(
+            (FAILURES + len(RUNGS), *self.never.shape), dtype=self.results.dtype
+        )
         worth[:FAILURES] = self.results[[MISS, BACKFIRE]]
         for rung, (alike, left) in enumerate(RUNGS):
             row = FAILURES + rung
