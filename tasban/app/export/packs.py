@@ -11,7 +11,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tasban.app.export.runtime import NUMPY_WHEEL
-from tasban.text import LANGUAGES
 
 Files = Iterable[tuple[str, bytes]]
 
@@ -33,8 +32,9 @@ _NOT_IN_OURS = re.compile(
     r"|tasban/app/(?!__init__|export/(__init__|browser|bytecode)).*"
 )
 _NOT_IN_BABEL = re.compile(
-    rf"babel/locale-data/(?!(root|{'|'.join(LANGUAGES)})\.dat).*"
-    r"|babel/(messages/(frontend|extract|jslexer|setuptools).*|support\.py)"
+    # Babel only reads the catalogue, whose header it dates in English.
+    r"babel/locale-data/(?!(root|en)\.dat).*"
+    r"|babel/(messages/(frontend|extract|jslexer|setuptools).*|(support|numbers|units|lists)\.py)"
 )
 _BABELS_TABLES = ("parent_exceptions", "likely_subtags")
 LIBRARIES = {
