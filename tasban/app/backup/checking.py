@@ -51,11 +51,10 @@ def _count_rooms(path: Path) -> int:
     if version > schema.FORMAT:
         raise InputError(_NEWER)
     try:
-        store = Store(path)
+        with Store(path) as store:
+            return len(store.rooms())
     except UnreadableRoomsError as error:
         raise InputError(_DAMAGED) from error
-    store.database.close()
-    return len(store.rooms())
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,29 @@ from tasban.ui.screen import Screen
 
 
 class AskFirst:
+    """Draws buttons whose first tap only asks. One question is open at a time."""
+
     def __init__(self) -> None:
         self._asking = ""
-        """The action that waits for a yes."""
+        """The name of the action that waits for a yes."""
+
+    def _ask_about(self, name: str) -> None:
+        self._asking = name
+
+    def _stop_asking(self) -> None:
+        self._asking = ""
 
     def __call__(
         self, screen: Screen, label: Words, name: str, question: Words, action: Callable[[], object]
     ) -> Element:
         def confirm() -> object:
-            self._asking = ""
+            self._stop_asking()
             return action()
 
         if self._asking != name:
-            return el("div", screen.button(label, name, partial(setattr, self, "_asking", name)))
-        no = screen.button(
-            _("Cancel"), f"no:{name}", partial(setattr, self, "_asking", ""), data_first=True
-        )
+            return el("div", screen.button(label, name, partial(self._ask_about, name)))
+        no = screen.button(_("Cancel"), f"no:{name}", self._stop_asking, data_first=True)
         yes = screen.button(label, f"yes:{name}", confirm)
-        asked = el("p", question, role="alert")
-        return el("div.tb-notice.tb-column", asked, el("div.tb-row", no, yes))
+        return el(
+            "div.tb-notice.tb-column", el("p", question, role="alert"), el("div.tb-row", no, yes)
+        )

@@ -3,13 +3,14 @@
 import contextlib
 from functools import partial
 from random import Random
+from typing import Unpack
 
 from tasban.app.classroom import addresses, vote
 from tasban.app.classroom.aliases import spaced
 from tasban.app.classroom.edits import follow_edits
 from tasban.app.classroom.entry_list import EntryList
 from tasban.app.classroom.school import School
-from tasban.app.classroom.state import Changes, RoomState, Stored
+from tasban.app.classroom.state import Changes, RoomChanges, RoomState, Stored
 from tasban.engine import games
 from tasban.lessons import loading
 from tasban.lessons.lesson import Lesson
@@ -110,7 +111,7 @@ class TeachersView(View):
         steps, step = self.lesson_of(room).steps, self.step_of(room)
         at, name = steps.index(step), room.vote_step if room.vote else step.id
 
-        def change(label: Words, action: str, **changes: object) -> Element:
+        def change(label: Words, action: str, **changes: Unpack[RoomChanges]) -> Element:
             return screen.button(label, action, partial(self.store.change, room.id, **changes))
 
         def move(label: Words, to: int) -> Child:

@@ -1,6 +1,7 @@
 """The teacher's own page: start a room, steer it, and take its results away."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from urllib.parse import quote
 
@@ -29,9 +30,11 @@ def _select(label: Words, name: str, options: dict[str, Child]) -> Element:
 
 
 class DeskView(TeachersView):
-    def __init__(self, school: School, lang: str = "en") -> None:
+    """The teacher's desk. It calls `before_deleting` before it deletes a room."""
+
+    def __init__(self, school: School, lang: str, before_deleting: Callable[[], None]) -> None:
         super().__init__(school, lang)
-        self._earlier = EarlierRooms(school)
+        self._earlier = EarlierRooms(school, before_deleting)
 
     def _link(self, words: Words, path: str, look: str = "", lang: str = "") -> Element:
         address = f"{path}?lang={lang or self.lang}"

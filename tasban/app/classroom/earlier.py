@@ -1,5 +1,6 @@
 """The rooms that are closed: their results, and reopening or deleting one."""
 
+from collections.abc import Callable
 from functools import partial
 
 from tasban.app.classroom import reports
@@ -7,9 +8,6 @@ from tasban.app.classroom.confirming import AskFirst
 from tasban.app.classroom.controls import title_of
 from tasban.app.classroom.school import School
 from tasban.app.classroom.state import RoomState
-from tasban.app.markbook.books import Books
-from tasban.app.markbook.marker import Marker
-from tasban.app.markbook.rooms import update_copies
 from tasban.lessons import loading
 from tasban.text import InputError, _, n_
 from tasban.text.dates import date_and_time
@@ -18,37 +16,43 @@ from tasban.ui.screen import Screen
 
 
 class EarlierRooms:
-    def __init__(self, school: School) -> None:
-        self._store, self._shelf = school.store, school.shelf
+    """The desk's list of closed rooms. It calls `before_deleting` while a room is still there."""
+
+    def __init__(self, school: School, before_deleting: Callable[[], None]) -> None:
+        self._store = school.store
+        self._shelf = school.shelf
+        self._before_deleting = before_deleting
         self._ask_first = AskFirst()
 
     def draw(self, screen: Screen) -> Child:
-        closed, heads = [r for r in self._store.rooms() if not r.open], self._store.head_counts()
-        rooms = [self._room(screen, room, heads.get(room.id, 0)) for room in closed]
-        return rooms or el("p", _("Nothing yet"))
+        head_counts = self._store.head_counts()
+        cards = [
+            self._card(screen, room, head_counts.get(room.id, 0))
+            for room in self._store.rooms()
+            if not room.open
+        ]
+        return cards or el("p", _("Nothing yet"))
 
     def _delete(self, room: RoomState) -> None:
-        """A class of the markbook may have copied this room before it was over."""
-        books = Books(self._store.database.path.with_name("markbook"))
-        update_copies(self._store, books, Marker(self._shelf))
+        self._before_deleting()
         self._store.delete(room.id)
 
-    def _room(self, screen: Screen, room: RoomState, pupils: int) -> Element:
-        store = self._store
+    def _reopen_button(self, screen: Screen, room: RoomState) -> Element:
+        label, name = _("Reopen"), f"reopen:{room.id}"
+        reopen = partial(self._store.set_open, room.id)
+        if not self._store.open_room():
+            return el("div", screen.button(label, name, reopen))
+        question = _("This closes the room that is open now, for all its pupils. Go on?")
+        return self._ask_first(screen, label, name, question, reopen)
+
+    def _card(self, screen: Screen, room: RoomState, pupils: int) -> Element:
         try:
             lesson = loading.find(self._shelf, room.lesson, screen.lang)
-            title, report = (
-                title_of(lesson, "h3"),
-                partial(reports.report, screen, store, room, lesson),
-            )
+            title = title_of(lesson, "h3")
+            report = partial(reports.report, screen, self._store, room, lesson)
             results = screen.fold(f"report:{room.id}", _("Results"), report)
         except InputError as error:
             title, results = el("h3", room.lesson), el("p", error.words)
-        reopening = _("Reopen"), f"reopen:{room.id}"
-        reopen, ends_class = (
-            partial(store.set_open, room.id),
-            _("This closes the room that is open now, for all its pupils. Go on?"),
-        )
         return el(
             "div.tb-card",
             title,
@@ -58,9 +62,7 @@ class EarlierRooms:
                 n_("{n} pupil", "{n} pupils", pupils),
                 room.rehearsal and [" — ", _("Rehearsal: these pupils are pretend")],
             ),
-            self._ask_first(screen, *reopening, ends_class, reopen)
-            if store.open_room()
-            else el("div", screen.button(*reopening, reopen)),
+            self._reopen_button(screen, room),
             results,
             self._ask_first(
                 screen,

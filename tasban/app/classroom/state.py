@@ -1,10 +1,10 @@
 """What is known of a room and of its pupils."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Progress
@@ -45,6 +45,20 @@ class RoomState:
     @property
     def vote_step(self) -> str:
         return f"vote:{self.votes}"
+
+
+class RoomChanges(TypedDict, total=False):
+    """The fields of a `RoomState` that can change once the room has started."""
+
+    step: str
+    revealed: Sequence[str]
+    paused: bool
+    explorers: bool
+    joining: bool
+    vote: str
+    votes: int
+    address: str
+    asked: dict[str, list[str]]
 
 
 class Pupil(NamedTuple):

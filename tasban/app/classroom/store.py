@@ -10,7 +10,7 @@ from hashlib import sha256
 from operator import attrgetter
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar, Unpack
 
 from tasban.app.classroom import schema
 from tasban.app.classroom.database import Database, Work
@@ -18,6 +18,7 @@ from tasban.app.classroom.state import (
     Changes,
     Pupil,
     PupilsWork,
+    RoomChanges,
     RoomState,
     RoomsWork,
     Stored,
@@ -82,7 +83,10 @@ def _digest(text: str) -> str:
 
 
 class Store:
-    """Any thread may use it. Only the database's own changes the memory."""
+    """The rooms of one file, with their pupils and work. A `with` block closes it at its end.
+
+    Any thread may use it. Only the database's own thread changes what is in memory.
+    """
 
     def __init__(self, path: Path) -> None:
         self.database = Database(path)
@@ -92,6 +96,15 @@ class Store:
         self._work: dict[int, RoomsWork] = {}
         self._data_version = None
         self.catch_up()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
 
     def catch_up(self) -> None:
         """Take in what another process has written."""
@@ -170,10 +183,12 @@ class Store:
     def set_open(self, number: int | None) -> None:
         self._write_rooms(lambda db: db.execute("UPDATE rooms SET open = (id IS ?)", [number]))
 
-    def change(self, number: int, **changes: Any) -> None:
+    def change(self, number: int, **changes: Unpack[RoomChanges]) -> None:
+        """Set some fields of a room, and leave the others as they are on the disk."""
+
         def work(db: Connection) -> None:
             if room := _read_rooms(db).get(number):
-                state = json.dumps(asdict(replace(room, **changes)))
+                state = json.dumps({**asdict(room), **changes})
                 db.execute("UPDATE rooms SET state = ? WHERE id = ?", [state, number])
 
         self._write_rooms(work)

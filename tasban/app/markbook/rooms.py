@@ -1,7 +1,6 @@
 """Keeping each class in step with its live rooms and its lessons. Names never go the other way."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -48,8 +47,8 @@ def _copied(book: Book, store: Store, room: RoomState, stamp: str, marker: Marke
     return with_room(book, room, _pupils_work(store, room), marker)
 
 
-def update_copies(store: Store, books: Books, marker: Marker) -> None:
-    """Bring every class's copies up to date with the rooms, as is due before one is deleted."""
+def _update_copies(store: Store, books: Books, marker: Marker) -> None:
+    """Bring every class's copies up to date with the rooms."""
     books.catch_up()
     stamps, rooms = store.stamps(), {room_key(room): room for room in store.rooms()}
 
@@ -62,6 +61,15 @@ def update_copies(store: Store, books: Books, marker: Marker) -> None:
         books.change(name, updated)
 
 
+def copy_last_answers(store: Store, shelf: Shelf) -> None:
+    """Update the markbook beside some rooms. This is due before a room is deleted.
+
+    A class may have copied that room before the room was over.
+    """
+    books = Books(store.database.path.with_name("markbook"))
+    _update_copies(store, books, Marker(shelf))
+
+
 class Rooms:
     """The file is open only while it is read, so a class may be running or not."""
 
@@ -70,13 +78,8 @@ class Rooms:
         self.held: dict[str, Held] = {}
         """As of the last look, newest first."""
 
-    @contextmanager
-    def _store(self) -> Iterator[Store]:
-        store = open_store(self._path, self._shelf)
-        try:
-            yield store
-        finally:
-            store.database.close()
+    def _store(self) -> Store:
+        return open_store(self._path, self._shelf)
 
     def look(self, lang: str) -> None:
         """List the rooms with their titles in a language, and bring every copy up to date."""
@@ -90,7 +93,7 @@ class Rooms:
                 title = edition.lesson.title.text(edition.lesson.lang) if edition else room.lesson
                 about = title, heads.get(room.id, 0), stamps.get(room.id, "")
                 self.held[room_key(room)] = Held(room, *about)
-            update_copies(store, self._books, marker)
+            _update_copies(store, self._books, marker)
 
     def add(self, name: str, key: str) -> None:
         """Copy a room of the last look into a class, unless one has it already."""

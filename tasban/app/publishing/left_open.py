@@ -17,14 +17,14 @@ WAIT = _(
 class LeftOpen(NamedTuple):
     room: RoomState
     tokens: frozenset[str]
-    """Those of its pupils."""
+    """The tokens in its pupils' cookies."""
 
 
 def find(data: Path) -> LeftOpen | None:
     """Return the open room of a data folder. If the rooms are damaged, starting a class says so."""
     if not (path := data / "rooms.sqlite").exists():
         return None
-    with contextlib.suppress(InputError), contextlib.closing((store := Store(path)).database):
+    with contextlib.suppress(InputError), Store(path) as store:
         if (room := store.open_room()) and not room.rehearsal:
             tokens = (pupil.token for pupil in store.pupils(room.id))
             return LeftOpen(room, frozenset(filter(None, tokens)))
@@ -32,5 +32,5 @@ def find(data: Path) -> LeftOpen | None:
 
 
 def close(data: Path) -> None:
-    with contextlib.closing((store := Store(data / "rooms.sqlite")).database):
+    with Store(data / "rooms.sqlite") as store:
         store.set_open(None)

@@ -230,7 +230,7 @@ def main() -> None:
         host.hear(message)
     with contextlib.suppress(InputError):
         host.store.database.empty_log()
-        host.store.database.close()
+        host.store.close()
     sys.stderr.flush()
     os._exit(0)  # A notebook's own code may still be running.
 

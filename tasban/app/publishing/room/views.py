@@ -8,7 +8,8 @@ from tasban.app.classroom.live import LiveRoom
 from tasban.app.classroom.pupil import PupilsExplorer, PupilsGuide, PupilView
 from tasban.app.classroom.school import School
 from tasban.app.classroom.wall import WallView
-from tasban.app.publishing.room.messages import TEACHERS_PAGES, Sit
+from tasban.app.markbook.rooms import copy_last_answers
+from tasban.app.publishing.room.messages import Sit
 from tasban.engine.games import GAMES
 from tasban.lessons import loading
 from tasban.lessons.view import LoneLessonView
@@ -27,8 +28,11 @@ def is_held_in_room(notebook: Notebook) -> bool:
 def view_for(school: School, sit: Sit) -> tuple[View, bool]:
     """And whether the page needs a kernel beside it."""
     page, lang = sit.page, sit.lang
-    if page in TEACHERS_PAGES:
-        return (DeskView if page == "teacher" else WallView)(school, lang), False
+    if page == "teacher":
+        before_deleting = partial(copy_last_answers, school.store, school.shelf)
+        return DeskView(school, lang, before_deleting), False
+    if page == "wall":
+        return WallView(school, lang), False
     room = sit.pupil and LiveRoom(school.store, sit.pupil)
     notebook = school.shelf.find(page, lang)
     if notebook is None or loading.is_lesson(notebook):
