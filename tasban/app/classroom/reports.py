@@ -1,8 +1,7 @@
 """A room's results: every question's answers, the votes, and spreadsheets."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from textwrap import shorten
@@ -12,7 +11,7 @@ from tasban.app.classroom.aliases import alias
 from tasban.app.classroom.state import RoomState, Stored, counted
 from tasban.app.classroom.store import Store
 from tasban.lessons import loading
-from tasban.lessons.entries import Answer, Entry, Trials, is_practice
+from tasban.lessons.entries import Answer, Entry, Trials, Vote, is_practice
 from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.marking.marks import WHAT_COUNTS, counted_entries
@@ -30,6 +29,17 @@ from tasban.ui.parts.tournament import Tournaments
 from tasban.ui.screen import Screen
 
 _LABEL_CHARACTERS = 60
+_HEADINGS = (
+    "pupil",
+    "part",
+    "step",
+    "attempt",
+    "answer",
+    "right",
+    "misconception",
+    "question",
+    "counted",
+)
 
 
 def step_label(steps: Sequence[Step], place: int) -> Child:
@@ -55,26 +65,28 @@ def _in_order(matched: Matched, lesson: Lesson) -> list[Entry]:
     earlier = [
         translate.worded(steps[e.step], e) if e.step in steps else e for e in matched.earlier
     ]
-    present = [replace(e, step=step.id) for step, own in matched.by_step.items() for e in own]
+    present = [
+        replace(e, step=step.id) for step, entries in matched.by_step.items() for e in entries
+    ]
     order = {name: place for place, name in enumerate(steps)}
     return sorted([*earlier, *present], key=lambda entry: order.get(entry.step, len(order)))
 
 
-def _part(step: str) -> str:
-    """Of an entry that answers none of the lesson's own steps."""
-    found = re.fullmatch(r"(vote):\d+|(practice)-\d+", step)
-    return found[1] or found[2] if found else ""
+def _part_outside_the_lesson(entry: Entry) -> str:
+    """Return what the spreadsheet calls the part of an entry that answers no step of the lesson."""
+    if isinstance(entry.value, Vote):
+        return "vote"
+    return "practice" if is_practice(entry.step) else ""
 
 
 def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[object]]:
     """Yield the headings, and a row for each try. "counted" is 1 where the try is the mark."""
     lang, parts = lesson.lang, {step.id: step.part for step in lesson.steps}
     matched = _matched(store, room, lesson)
-    marks = {(e.pupil, e.id) for own in matched.by_step.values() for e in counted_entries(own)}
-    yield [
-        *("pupil", "part", "step", "attempt", "answer"),
-        *("right", "misconception", "question", "counted"),
-    ]
+    marks = {
+        (e.pupil, e.id) for entries in matched.by_step.values() for e in counted_entries(entries)
+    }
+    yield list(_HEADINGS)
     attempts = Counter[tuple[int, str]]()
     for entry in _in_order(matched, lesson):
         value, step = entry.value, entry.step
@@ -88,9 +100,15 @@ def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[
             right, is_counted = int(value.right), int((entry.pupil, entry.id) in marks)
             misconception = "" if value.right else el("span", idea(value)).text(lang)
         yield [
-            *(alias(entry.pupil).text(lang), parts.get(step) or _part(step), step),
-            *(attempts[entry.pupil, step], str(value), right, misconception),
-            *(entry.question, is_counted),
+            alias(entry.pupil).text(lang),
+            parts.get(step) or _part_outside_the_lesson(entry),
+            step,
+            attempts[entry.pupil, step],
+            str(value),
+            right,
+            misconception,
+            entry.question,
+            is_counted,
         ]
 
 
@@ -101,8 +119,8 @@ def _practice_marks(store: Store, room: RoomState, lesson: Lesson) -> list[Answe
         if is_practice(name := stored.entry.step):
             for step in steps_for(name, steps, room.seed, stored.entry.pupil):
                 by_question.setdefault(step, []).append(stored)
-    fitting = (counted(own, step, translate) for step, own in by_question.items())
-    return values((entry for own in fitting for entry in counted_entries(own)), Answer)
+    fitting = (counted(entries, step, translate) for step, entries in by_question.items())
+    return values((entry for entries in fitting for entry in counted_entries(entries)), Answer)
 
 
 def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Iterator[Child]:
@@ -111,8 +129,8 @@ def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) ->
     def entries(step: Step) -> list[Entry]:
         return counted(store.stored(room.id, step), step, translate)
 
-    own = replace(screen.within(f"results:{room.id}"), lang=lesson.lang)
-    wall = Wall(own, room.seed, True, entries, Tournaments(Jobs()), alias=alias)
+    inner_screen = replace(screen.within(f"results:{room.id}"), lang=lesson.lang)
+    wall = Wall(inner_screen, room.seed, True, entries, Tournaments(Jobs()), alias=alias)
     yield from (el("div.tb-card", s.on_wall(wall)) for s in lesson.steps if isinstance(s, Summary))
     for step in (step for step in lesson.steps if step.takes_answers):
         answers = step.in_results(wall) if entries(step) else el("p.tb-small", _("Nothing yet"))
@@ -121,42 +139,44 @@ def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) ->
         yield el("div.tb-card", el("h3", PARTS["practice"].title), by_idea(tried, lesson.lang))
 
 
-def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Child:
-    prefix = f"{'rehearsal-' if room.rehearsal else ''}{room.lesson}-{room.code}"
-
-    def trials_of(step: Step) -> list[list[object]]:
-        own = counted(store.stored(room.id, step), step, loading.translator(lesson))
-        return trial_rows(own, lambda pupil: alias(pupil).text(lesson.lang))
-
-    def earlier_trials(name: str) -> list[list[object]]:
-        own = [entry for entry in _matched(store, room, lesson).earlier if entry.step == name]
-        return trial_rows(own, lambda pupil: alias(pupil).text(lesson.lang))
-
-    # Trials of an experiment that has been changed get a file of their own.
-    experiments: dict[str, Callable[[], list[list[object]]]] = {}
-    steps = [step for step in lesson.steps if isinstance(step, Experiment)]
+def _trials_by_file(store: Store, room: RoomState, lesson: Lesson) -> dict[str, list[Entry]]:
+    """Group a room's trials by experiment. Those from before an edit get a file of their own."""
+    experiments = [step for step in lesson.steps if isinstance(step, Experiment)]
     translate = loading.translator(lesson)
+    files: dict[str, list[Entry]] = {}
     for stored in store.stored(room.id):
-        name = stored.entry.step
         if stored.struck or not isinstance(stored.entry.value, Trials):
             continue
-        if step := next((step for step in steps if stored.fitting(step, translate)), None):
-            experiments[step.id] = partial(trials_of, step)
+        for step in experiments:
+            if entries := stored.fitting(step, translate):
+                files.setdefault(step.id, []).extend(entries)
+                break
         else:
-            experiments[f"{name}-earlier"] = partial(earlier_trials, name)
-    answers, mismatch = partial(answer_rows, store, room, lesson), loading.mismatch(lesson)
+            files.setdefault(f"{stored.entry.step}-earlier", []).append(stored.entry)
+    return files
+
+
+def _downloads(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Iterator[Child]:
+    prefix = f"{room.lesson}-{room.code}"
+    if room.rehearsal:
+        prefix = f"rehearsal-{prefix}"
+
+    def name_of(pupil: int) -> str:
+        return alias(pupil).text(lesson.lang)
+
+    rows = partial(answer_rows, store, room, lesson)
+    yield save_buttons(screen, _("Save the answers:"), str(room.id), f"{prefix}-answers", rows)
+    for n, (name, entries) in enumerate(_trials_by_file(store, room, lesson).items(), start=1):
+        label = _("Save experiment {n}:", n=n)
+        trials = partial(trial_rows, entries, name_of)
+        yield save_buttons(screen, label, f"{room.id}:{name}", f"{prefix}-{name}", trials)
+
+
+def report(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Child:
+    """Draw a room's Results: the spreadsheets to save, each question's answers, and the votes."""
+    mismatch = loading.mismatch(lesson)
     return [
-        save_buttons(screen, _("Save the answers:"), str(room.id), f"{prefix}-answers", answers),
-        [
-            save_buttons(
-                screen,
-                _("Save experiment {n}:", n=n),
-                f"{room.id}:{name}",
-                f"{prefix}-{name}",
-                rows,
-            )
-            for n, (name, rows) in enumerate(experiments.items(), start=1)
-        ],
+        list(_downloads(screen, store, room, lesson)),
         mismatch and el("p.tb-notice", mismatch),
         el("p", WHAT_COUNTS),
         InLanguage(lesson.lang, el("div.tb-cards", _questions(screen, store, room, lesson))),
