@@ -17,11 +17,12 @@ import pytest
 from places import FIXTURES
 
 from tasban.app.backup import checking, restoring, saving
-from tasban.app.classroom import durable, schema
+from tasban.app.classroom import durable
 from tasban.app.classroom.state import RoomState
 from tasban.app.classroom.store import Store
 from tasban.app.markbook import book
 from tasban.app.markbook.books import Books
+from tasban.app.migrations import schema
 from tasban.text import InputError
 
 

@@ -10,10 +10,10 @@ from datetime import datetime
 from pathlib import Path, PurePath
 
 from tasban.app.backup.saving import FORMAT, LESSONS, MANIFEST, MARKBOOK, ROOMS
-from tasban.app.classroom import schema
 from tasban.app.classroom.database import UnreadableRoomsError
 from tasban.app.classroom.store import Store
 from tasban.app.markbook import book
+from tasban.app.migrations import schema
 from tasban.text import InputError, _
 from tasban.text.typed_json import NewerFormatError, UnreadableError, from_plain, versioned
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from filelock import FileLock
 
-from tasban.app.classroom import schema, write_log
+from tasban.app.classroom import write_log
+from tasban.app.migrations import schema
 from tasban.text import InputError, Words, _
 
 T = TypeVar("T")

@@ -5,9 +5,7 @@ from pathlib import Path
 
 from tasban.app.classroom.state import RoomState
 from tasban.app.classroom.store import Store
-from tasban.lessons import format_1, loading
 from tasban.notebooks import Shelf
-from tasban.text import InputError
 
 IN_CLASS = "TASBAN_CLASS"
 """Set in the kernels of a class, where a lesson must not show itself: it would show its answers."""
@@ -32,17 +30,7 @@ class School:
 
 
 def open_store(path: Path, shelf: Shelf) -> Store:
-    """The rooms, with what an earlier release stored brought up to date."""
-
-    def lesson_of(room: RoomState) -> format_1.OldLesson | None:
-        notebook = shelf.find(room.lesson, room.lang)
-        if notebook is None or notebook.is_ours:
-            return format_1.released(room.lesson, room.lang)
-        try:
-            return format_1.OldLesson.of(loading.load(notebook))
-        except InputError:
-            return None
-
+    """Open the rooms, and bring what an earlier release stored up to date."""
     store = Store(path)
-    store.upgrade_entries(lesson_of)
+    store.upgrade_entries(shelf)
     return store

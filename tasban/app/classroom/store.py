@@ -12,7 +12,6 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self, TypeVar, Unpack
 
-from tasban.app.classroom import schema
 from tasban.app.classroom.database import Database, Work
 from tasban.app.classroom.state import (
     Changes,
@@ -24,10 +23,11 @@ from tasban.app.classroom.state import (
     Stored,
     revisions,
 )
-from tasban.lessons import format_1
+from tasban.app.migrations import schema
 from tasban.lessons.entries import Entry
 from tasban.lessons.room import Progress
 from tasban.lessons.steps.step import Step
+from tasban.notebooks import Shelf
 from tasban.text import InputError, _
 from tasban.text.typed_json import from_plain, to_json
 
@@ -55,21 +55,16 @@ def _read_work(db: Connection, room: int) -> RoomsWork:
         query = f"SELECT number, {columns} FROM {joined} ORDER BY {table}.rowid"
         return db.execute(query, [room]).fetchall()
 
-    work, unknown = RoomsWork(), format_1.OldLesson("en", {})
+    work = RoomsWork()
     state = _read_rooms(db).get(room)
+    paced = state is not None and state.paced
     query = "SELECT id, number, token, removed, step FROM pupils WHERE room = ? ORDER BY number"
     for key, number, token, removed, step in db.execute(query, [room]):
         work.pupils[number] = PupilsWork(Pupil(key, room, number, token, bool(removed)), step)
     for number, serial, struck, version, name, step, data in rows(
         "serial, struck, format, entries.id, entries.step, data", "entries"
     ):
-        entry = (
-            format_1.entry(unknown, 0, number, name, step, json.loads(data))
-            if version == 1
-            else from_plain(json.loads(data), Entry)
-        )
-        if state and version < schema.ENTRIES:
-            entry = schema.with_its_pace(entry, state)
+        entry = schema.read_entry(version, number, name, step, data, paced=paced)
         work.add(Stored(serial, bool(struck), entry))
     for number, step, data in rows("progress.step, data", "progress"):
         work.pupils[number].progress[step] = from_plain(json.loads(data), Progress)
@@ -171,7 +166,7 @@ class Store:
 
     def start(self, state: RoomState) -> int:
         """Open a new room, close any other, and return its id."""
-        code, key = str(100_000 + secrets.randbelow(900_000)), schema.new_key()
+        code, key = str(100_000 + secrets.randbelow(900_000)), secrets.token_hex(5)
         state = replace(state, code=code, key=key, seed=secrets.randbits(32), created=time.time())
 
         def work(db: Connection) -> None:
@@ -354,12 +349,10 @@ class Store:
 
         self._write_work(pupil, work, follow)
 
-    def upgrade_entries(self, lesson_of: Callable[[RoomState], format_1.OldLesson | None]) -> None:
-        """Write the entries of format 1 anew, in each room whose lesson is at hand."""
-        query = (
-            "SELECT DISTINCT room FROM entries JOIN pupils ON pupils.id = pupil WHERE format = 1"
-        )
-        for (number,) in self.database.read(lambda db: db.execute(query).fetchall()):
-            if lesson := lesson_of(room := self._rooms[number]):
-                work = partial(schema.upgrade_entries, room=room, lesson=lesson)
-                self._write(work, lambda _result: self._work.clear())
+    def upgrade_entries(self, shelf: Shelf) -> None:
+        """Write the entries of format 1 anew, in each room whose lesson is on a shelf."""
+        for number in self.database.read(schema.rooms_of_format_1):
+            room = self._rooms[number]
+            if lesson := schema.old_lesson(shelf, room.lesson, room.lang):
+                upgrade = partial(schema.upgrade_entries, room=number, lesson=lesson)
+                self._write(upgrade, lambda _result: self._work.clear())

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tasban.app.markbook.names import MOST_PUPILS, Roster, key, orders
+from tasban.app.migrations.markbook import class_from_format_1
 from tasban.lessons.hand_in import HandIn, clean_name
 from tasban.text import InputError, _
+from tasban.text.typed_json import from_plain, to_plain
 
 FORMAT = 2
 MOST_WORKS = 5000
-_UNKNOWN_VERSION = "unknown"
-"""Format 1 did not say which version of a lesson had marked some work."""
 Phrases = dict[str, dict[str, str]]
 """Lessons' titles and misconceptions, as pupils met them, in each language."""
 
@@ -215,15 +215,8 @@ class Book:
         return replace(self, pupils=tuple(pupils))
 
     def upgraded(self) -> Self:
-        """Return this book in today's format. In format 1, an id gave away a hand-in's name."""
+        """Return this book in today's format."""
         if self.format == FORMAT:
             return self
-        works = (
-            replace(
-                work,
-                id=work.id if work.room else new_id(),
-                lesson_version=work.lesson_version or ("" if work.unchecked else _UNKNOWN_VERSION),
-            )
-            for work in self.works
-        )
-        return replace(self, works=tuple(works), format=FORMAT)._without_unused_spellings()
+        book = from_plain(class_from_format_1(to_plain(self)), type(self))
+        return book._without_unused_spellings()

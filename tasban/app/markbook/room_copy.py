@@ -9,15 +9,13 @@ from tasban.app.classroom.state import PupilsWork, RoomState, Stored
 from tasban.app.markbook import marking
 from tasban.app.markbook.book import Book, Work
 from tasban.app.markbook.marker import Edition, Marker
+from tasban.app.migrations import markbook as migrations
 from tasban.lessons import loading
 from tasban.lessons.editions import Translator
-from tasban.lessons.entries import Answer, Entry, Vote, is_practice
+from tasban.lessons.entries import Entry, Vote, is_practice
 from tasban.lessons.hand_in import LONGEST_TITLE, HandIn, Task, earlier_tasks
 from tasban.lessons.marking.matching import match
 from tasban.lessons.marking.wording import is_respelt
-
-_LOST = "lost"
-"""An id that no entry has. It keeps a copy of format 1 ahead of a room with fewer answers."""
 
 
 class _Tasks(NamedTuple):
@@ -55,12 +53,10 @@ def _tasks(entries: Sequence[Entry], room: RoomState, edition: Edition | None) -
 
 
 def _copied_ids(work: Work, stored: Sequence[Stored]) -> set[str]:
-    """Return the ids of the entries that some work holds. Format 1 tells only how many it has."""
+    """Return the ids of the entries that some work holds."""
     if work.entries or not work.made.tasks:
         return set(work.entries)
-    copied = sum(len(task.tries) for task in work.made.tasks)
-    there = sum(isinstance(each.entry.value, Answer) for each in stored)
-    return {each.entry.id for each in stored} | ({_LOST} if there < copied else set())
+    return migrations.copied_ids(work.made.tasks, [each.entry for each in stored])
 
 
 def _has_lost_some(work: Work, own: PupilsWork) -> bool:

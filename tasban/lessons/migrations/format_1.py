@@ -9,10 +9,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tasban.course.practice import MAKERS, Maker
-from tasban.course.practice.released import TOPICS
 from tasban.lessons.entries import (
     Answer,
     Entry,
@@ -24,6 +23,7 @@ from tasban.lessons.entries import (
     Vote,
 )
 from tasban.lessons.lesson import Lesson
+from tasban.lessons.migrations.format_1_practice import TOPICS
 from tasban.lessons.room import Progress
 from tasban.lessons.steps.ask import Ask, Practice
 from tasban.lessons.steps.colour import IGNORES_ORDER
@@ -36,9 +36,16 @@ from tasban.lessons.steps.step import Step, own_rng
 from tasban.notebooks import OURS
 from tasban.text.typed_json import UnreadableError, from_plain
 
-_NOTES = {"hints": "hints", "solution": "gave_up", "number": "question"} | {
-    name: name for name in ("squares", "dials", "source", "size")
+_PROGRESS_FIELDS = {
+    "hints": "hints",
+    "solution": "gave_up",
+    "number": "question",
+    "squares": "squares",
+    "dials": "dials",
+    "source": "source",
+    "size": "size",
 }
+"""The field of `Progress` that each kind of note has become."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class Asked:
 
     question: str = ""
     options: tuple[str, ...] = ()
-    """Its choices or outcomes."""
+    """The step's choices or outcomes."""
     stories: tuple[str, ...] = ()
     key: tuple[str, ...] = ()
     wrong: tuple[Misconception, ...] = ()
@@ -71,15 +78,19 @@ class Asked:
 
 
 def _as_released(makers: tuple[Maker, ...]) -> tuple[Maker, ...]:
-    """A topic that a teacher's notebook names had other questions then."""
-    for topic, now in MAKERS.items():
-        if makers[: len(now)] == now:
-            return TOPICS.get(topic, ()) + _as_released(makers[len(now) :])
-    return makers and (makers[0], *_as_released(makers[1:]))
+    """Swap the question makers of each of our topics for those that the topic had then."""
+    if not makers:
+        return ()
+    for topic, present in MAKERS.items():
+        if makers[: len(present)] == present:
+            return TOPICS.get(topic, ()) + _as_released(makers[len(present) :])
+    return (makers[0], *_as_released(makers[1:]))
 
 
 @dataclass(frozen=True)
 class OldLesson:
+    """A lesson as its pupils met it, with what each step asked by the step's name."""
+
     lang: str
     steps: Mapping[str, Asked]
     makers: tuple[Maker, ...] = ()
@@ -91,13 +102,13 @@ class OldLesson:
         return cls(lesson.lang, steps, _as_released((*makers,)))
 
     def asked(self, step: str, seed: int, pupil: int) -> Asked:
+        """Return what a step asked of one pupil. A practice question is drawn again."""
         number = step.removeprefix("practice-")
-        if step in self.steps or not (self.makers and number.isdecimal()):
+        if step in self.steps or not self.makers or not number.isdecimal():
             return self.steps.get(step, Asked())
-        made = self.makers[int(number) % len(self.makers)](
-            own_rng(seed, pupil, "practice", int(number))
-        )
-        return Asked.of(Ask.of(step, "practice", self.lang, made))
+        make = self.makers[int(number) % len(self.makers)]
+        question = make(own_rng(seed, pupil, "practice", int(number)))
+        return Asked.of(Ask.of(step, "practice", self.lang, question))
 
 
 @cache
@@ -106,6 +117,7 @@ def _course() -> Any:
 
 
 def released(name: str, lang: str) -> OldLesson | None:
+    """Return a lesson of our course as it stood, or None if there was none of that name."""
     if name not in _course():
         return None
     makers = {maker.__name__: maker for topic in TOPICS.values() for maker in topic}
@@ -113,30 +125,38 @@ def released(name: str, lang: str) -> OldLesson | None:
     return OldLesson(lang, steps, tuple(makers[maker] for maker in _course()[name]["practice"]))
 
 
-def as_asked(lesson: Lesson) -> OldLesson:
-    is_ours = lesson.folder.is_relative_to(OURS)
-    return (is_ours and released(lesson.name, lesson.lang)) or OldLesson.of(lesson)
+def _as_asked(lesson: Lesson) -> OldLesson:
+    if lesson.folder.is_relative_to(OURS) and (old := released(lesson.name, lesson.lang)):
+        return old
+    return OldLesson.of(lesson)
 
 
 def _word(options: tuple[str, ...], place: int) -> str:
-    """A place that the lesson no longer has is kept as its number."""
+    """Return the option at a place, or the place's number if the lesson no longer has it."""
     return options[place] if 0 <= place < len(options) else f"#{place + 1}"
 
 
 def _answer(asked: Asked, lang: str, data: Mapping[str, Any]) -> Answer:
     right, place = bool(data["right"]), data.get("wrong")
-    known = dict(enumerate(asked.wrong)).get(-1 if place is None else place)
-    answer = Answer("chosen", (), asked.key, right, known, bool(data.get("close")))
+    misconception = dict(enumerate(asked.wrong)).get(-1 if place is None else place)
+    answer = Answer("chosen", (), asked.key, right, misconception, bool(data.get("close")))
     if "typed" in data:
         return replace(answer, form="typed", given=(str(data["typed"]),))
     if "boxes" in data:
         boxes, marks = (*map(str, data["boxes"]),), (*map(bool, data["rights"]),)
         return replace(answer, form="boxes", given=boxes, marks=marks)
     if "missing" in data:  # Which squares were coloured was not kept, unless they were right.
-        known = Misconception("", IGNORES_ORDER.text(lang)) if data["one_order"] else None
+        misconception = Misconception("", IGNORES_ORDER.text(lang)) if data["one_order"] else None
         counts = int(data["missing"]), int(data["extra"])
         return Answer(
-            "squares", asked.key if right else (), asked.key, right, known, False, (), *counts
+            "squares",
+            asked.key if right else (),
+            asked.key,
+            right,
+            misconception,
+            False,
+            (),
+            *counts,
         )
     choices = tuple(wrong.answer for wrong in asked.wrong)
     return replace(answer, given=asked.key if right else (_word(choices, data["wrong"]),))
@@ -173,6 +193,7 @@ def _value(asked: Asked, lang: str, data: Mapping[str, Any]) -> Value:
 def entry(
     lesson: OldLesson, seed: int, pupil: int, name: str, step: str, data: Mapping[str, Any]
 ) -> Entry:
+    """Return one stored answer as an `Entry`. Raise `UnreadableError` if it is damaged."""
     asked = lesson.asked(step, seed, pupil)
     try:
         return Entry(
@@ -183,11 +204,34 @@ def entry(
 
 
 def progress(notes: Mapping[str, Any]) -> dict[str, Progress]:
+    """Return a pupil's progress by step, from notes whose keys are such as "exit:hints"."""
     by_step: dict[str, dict[str, object]] = {}
     for key, value in notes.items():
         step, _colon, name = key.partition(":")
         if name == "run" and isinstance(value, list) and all(v in (0, 1) for v in value):
             by_step.setdefault(step, {})["run"] = _marks(map(int, value))
-        elif name in _NOTES:
-            by_step.setdefault(step, {})[_NOTES[name]] = value
+        elif name in _PROGRESS_FIELDS:
+            by_step.setdefault(step, {})[_PROGRESS_FIELDS[name]] = value
     return from_plain(by_step, dict[str, Progress])
+
+
+@dataclass(frozen=True)
+class _StoredInBrowser:
+    seed: int
+    entries: list[tuple[str, str, dict[str, Any]]]
+    notes: dict[str, Any]
+
+
+class LoneWork(NamedTuple):
+    seed: int
+    entries: list[Entry]
+    progress: dict[str, Progress]
+    step: str
+
+
+def lone_work(data: Mapping[str, Any], lesson: Lesson) -> LoneWork:
+    """Read what a browser kept of one learner's work on a lesson."""
+    stored = from_plain(data, _StoredInBrowser)
+    old_lesson = _as_asked(lesson)
+    entries = [entry(old_lesson, stored.seed, 0, *parts) for parts in stored.entries]
+    return LoneWork(stored.seed, entries, progress(stored.notes), str(stored.notes.get("step", "")))

@@ -1,0 +1,1 @@
+"""Reading pupils' work in the formats that earlier releases stored."""
