@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tasban.text import InputError, _
+from tasban.ui.document import html_document
 from tasban.ui.markup import el
 
 log = logging.getLogger("tasban")
@@ -78,8 +79,7 @@ def redirect_file(folder: Path, url: str) -> Iterator[Path]:
     """
     path = folder / "open-tasban.html"
     redirect = el("meta", http_equiv="refresh", content=f"0;url={url}")
-    page = el("html", el("head", redirect), el("body", el("a", "Tasban", href=url)))
-    _write_private(path, f"<!doctype html>{page.html('en')}")
+    _write_private(path, html_document("Tasban", el("a", "Tasban", href=url), "en", redirect))
     try:
         yield path
     finally:

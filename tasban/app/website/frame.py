@@ -1,11 +1,12 @@
-"""What stands around every page."""
+"""What the pages of the site share: their style, header and icon."""
 
 import json
 from collections.abc import Callable
 from pathlib import Path
 
-from tasban.text import DIRECTION, LANGUAGES, Words, _
+from tasban.text import LANGUAGES, Words, _
 from tasban.ui import assets
+from tasban.ui.document import html_document
 from tasban.ui.markup import Child, Raw, el
 
 Link = Callable[[str, str], str]
@@ -23,12 +24,13 @@ def style() -> str:
 
 
 def as_script(value: object) -> Raw:
-    """JSON that cannot close the script element that holds it."""
+    """Return a value as JSON that cannot close the script element that holds it."""
     return Raw(json.dumps(value).replace("<", "\\u003c"))
 
 
 def header(title: Words, link: Link, path: str, lang: str, *, home: bool = True) -> Child:
-    back = home and path and el("a", _("Home"), href=link("", lang))
+    """Draw a page's title, with links home and to the same path in the other languages."""
+    back = el("a", _("Home"), href=link("", lang)) if home and path else None
     languages = (
         el("a", name, href=link(path, other), lang=other)
         for other, name in LANGUAGES.items()
@@ -42,18 +44,6 @@ def column(body: Child) -> Child:
 
 
 def document(title: Child, body: Child, lang: str, head: Child) -> str:
-    page = el(
-        "html",
-        el(
-            "head",
-            el("meta", charset="utf-8"),
-            el("meta", name="viewport", content="width=device-width, initial-scale=1"),
-            el("title", el("span", title).text(lang)),
-            el("link", rel="icon", href=_ICON),
-            head,
-        ),
-        el("body", el("main", body)),
-        lang=lang,
-        dir=DIRECTION[lang],
-    )
-    return f"<!doctype html>{page.html(lang)}"
+    """Return a page of the site, served or exported, with Tasban's icon."""
+    icon = el("link", rel="icon", href=_ICON)
+    return html_document(title, el("main", body), lang, [icon, head])
