@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from tornado.web import Application
-
 from tasban.app.publishing import (
     assets,
     backup,
@@ -39,6 +37,7 @@ from tasban.app.publishing.lab_process import LabProcess
 from tasban.app.publishing.pool import Pool
 from tasban.app.publishing.room_socket import RoomSocket
 from tasban.app.publishing.secret import redirect_file
+from tasban.app.publishing.services import Services, TasbanApplication
 from tasban.app.publishing.site import Options, Site
 from tasban.app.publishing.voila import Publisher
 from tasban.app.publishing.web import NotFound, QuietHandler
@@ -89,6 +88,22 @@ def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
     ]
 
 
+def _application(
+    options: Options, publisher: Publisher, more_routes: list[tuple[Any, ...]]
+) -> TasbanApplication:
+    base = re.escape(options.base)
+    routes = [(base + path, *rest) for path, *rest in [*more_routes, *_routes(publisher)]]
+    settings: dict[str, Any] = publisher.settings | {
+        "default_handler_class": NotFound,
+        "compress_response": True,
+        "log_function": lambda _handler: None,
+        "websocket_max_message_size": kernel_filter.MOST_BYTES,
+        "ws_ping_interval": 15_000,
+        "ws_ping_timeout": 60_000,
+    }
+    return TasbanApplication(list(routes), **settings)
+
+
 def _address(options: Options) -> str:
     return options.listen or (listener.LOOPBACK if options.mode == "alone" else listener.EVERYWHERE)
 
@@ -122,48 +137,55 @@ def _announce(site: Site) -> None:
     print("\n".join(lines), flush=True)
 
 
+def _stop_on_signals() -> asyncio.Event:
+    """Return an event that is set by Ctrl+C, by a closed terminal and by a request to end."""
+    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+    for name in {"SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
+        number = getattr(signal, name)
+        is_ignored = signal.getsignal(number) == signal.SIG_IGN  # As it is under nohup.
+        if not is_ignored or name == "SIGTERM":
+            signal.signal(number, lambda *_frame: loop.call_soon_threadsafe(stopping.set))
+    return stopping
+
+
 class _Server:
     def __init__(self, options: Options, more_routes: list[tuple[Any, ...]]) -> None:
-        self.site = site = _SITES[options.mode](options)
+        site = _SITES[options.mode](options)
         self._sockets = listener.bind(_address(options), options.port)
         site.port = self._sockets[0].getsockname()[1]
         self.publisher = Publisher(site)
         site.pool = pool = Pool(self.publisher, options.limits, self._has_space_for_a_kernel)
-        self._lab = site.shelf.own and LabProcess(site.shelf.own)
-        settings: dict[str, Any] = self.publisher.settings | {
-            "site": site,
-            "publisher": self.publisher,
-            "markbook": markbook.MarkbookHost(options.data_folder, options.folder),
-            "lab": self._lab,
-            "start_class": self._start_class,
-            "default_handler_class": NotFound,
-            "compress_response": True,
-            "log_function": lambda _handler: None,
-            "websocket_max_message_size": kernel_filter.MOST_BYTES,
-            "ws_ping_interval": 15_000,
-            "ws_ping_timeout": 60_000,
-        }
-        base, routes = re.escape(options.base), [*more_routes, *_routes(self.publisher)]
-        self._app = Application([(base + path, *rest) for path, *rest in routes], **settings)
-        self.listener = listener.Listener(self._app, lambda: len(pool.kernels))
-        self._app.settings["listener"] = self.listener
-        self._changing = self._app.settings["changing"] = asyncio.Lock()
+        application = _application(options, self.publisher, more_routes)
+        self.listener = listener.Listener(application, lambda: len(pool.kernels))
+        self._services = application.services = Services(
+            site=site,
+            publisher=self.publisher,
+            listener=self.listener,
+            markbook=markbook.MarkbookHost(options.data_folder, options.folder),
+            lab=LabProcess(site.shelf.own) if site.shelf.own else None,
+            start_class=self._start_class,
+        )
+
+    @property
+    def site(self) -> Site:
+        return self._services.site
 
     def _has_space_for_a_kernel(self) -> bool:
-        """ZeroMQ can abort the whole process when it runs out of files."""
+        """Return whether enough files are free. ZeroMQ can abort the process if they run out."""
         needed = system.SOCKETS_A_KERNEL + listener.HEADROOM
         if self.listener.spare < needed:
             self.listener.close_idle()
         return self.listener.spare >= needed
 
     async def _start_class(self) -> None:
-        async with self._changing:
+        """Turn the running server into a class's, which listens to the whole network."""
+        async with self._services.changing:
             if isinstance(before := self.site, ClassSite):
                 return
             site = ClassSite(replace(before.options, mode="class"))
             site.port, site.pool = before.port, before.pool
-            sockets, is_moving = None, _address(site.options) != _address(before.options)
-            if is_moving:
+            sockets = None
+            if _address(site.options) != _address(before.options):
                 await self.listener.close()
                 try:
                     sockets = listener.bind(_address(site.options), site.port)
@@ -171,7 +193,7 @@ class _Server:
                     self.listener.open(listener.bind(_address(before.options), site.port))
                     raise
             # Before anybody else can connect. The kernels so far would show lessons' answers.
-            self.site = self.publisher.site = self._app.settings["site"] = site
+            self._services.site = self.publisher.site = site
             for kernel in list(site.pool.kernels):
                 site.pool.drop(kernel)
             if sockets:
@@ -180,11 +202,7 @@ class _Server:
             _announce(site)
 
     async def run(self) -> None:
-        stopping, loop = asyncio.Event(), asyncio.get_running_loop()
-        for name in {"SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
-            number = getattr(signal, name)
-            if signal.getsignal(number) != signal.SIG_IGN or name == "SIGTERM":  # As under nohup.
-                signal.signal(number, lambda *_frame: loop.call_soon_threadsafe(stopping.set))
+        stopping = _stop_on_signals()
         assets.compressed(plotly_script())
         temporary_files = contextlib.ExitStack()
         try:
@@ -206,8 +224,8 @@ class _Server:
             await self.listener.close()
             await self.site.stop()
             await self.publisher.close()
-            if self._lab:
-                await self._lab.stop()
+            if self._services.lab:
+                await self._services.lab.stop()
 
 
 async def _serve(options: Options) -> None:
@@ -222,6 +240,7 @@ async def _serve(options: Options) -> None:
 
 @console.never_blocking()
 def serve(options: Options) -> None:
+    """Run a server until it is told to stop."""
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     # Tornado mistakes Jupyter's ping settings for its own, and warns at every visit.
     logging.getLogger("tornado.general").setLevel(logging.ERROR)

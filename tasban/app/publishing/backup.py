@@ -4,11 +4,10 @@ import asyncio
 import contextlib
 import shutil
 import tempfile
-from collections.abc import Callable
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 from urllib.parse import quote
 
 from tornado.http1connection import HTTP1Connection
@@ -26,8 +25,6 @@ from tasban.text.dates import date_and_time
 from tasban.ui.assets import joined
 from tasban.ui.markup import Child, Raw, el
 
-T = TypeVar("T")
-
 _TITLE = _("Backup")
 _PIECE_BYTES = 256 * 1024
 _SECONDS_FOR_AN_UPLOAD = 3600
@@ -41,11 +38,6 @@ class _ForTheTeacher(TeacherHandler):
     def set_aside_backup(self, name: str) -> Path | None:
         backups = restoring.set_aside_backups(self.folders)
         return next((path for path in backups if path.name == name), None)
-
-    async def in_turn(self, work: Callable[[], T]) -> T:
-        """Work on the markbook's thread, so that the markbook stands still meanwhile."""
-        thread = self.settings["markbook"].thread
-        return await asyncio.get_running_loop().run_in_executor(thread, work)
 
 
 class BackupPage(_ForTheTeacher):
@@ -131,7 +123,7 @@ class DownloadHandler(_ForTheTeacher):
         try:
             # Made whole before it is sent, so that a failure is a message and not half a file.
             with tempfile.TemporaryFile(dir=self.folders.data) as file:
-                await self.in_turn(partial(saving.save, self.folders, file))
+                await self.services.markbook.in_turn(partial(saving.save, self.folders, file))
                 await self._send(file, f"backup-{date.today()}{saving.ENDING}")
         except UnreadableRoomsError as error:
             folder = el("bdi", f" ({self.folders.data})")
@@ -238,9 +230,11 @@ class UploadHandler(_ForTheTeacher):
         self.finish(reply)
 
     async def _restore(self, backup: checking.Backup) -> None:
-        async with self.settings["changing"]:  # No class starts meanwhile, and no other restore.
+        async with self.services.changing:  # No class starts meanwhile, and no other restore.
             await self.site.stop()
             try:
-                await self.in_turn(partial(restoring.restore, backup, self.folders))
+                await self.services.markbook.in_turn(
+                    partial(restoring.restore, backup, self.folders)
+                )
             finally:
                 await self.site.start()

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Protocol
 
@@ -13,6 +13,7 @@ from tasban.app.classroom.school import IN_CLASS
 from tasban.app.classroom.state import Pupil, RoomState
 from tasban.app.publishing.access import SharedSite
 from tasban.app.publishing.guessing import Guesses
+from tasban.app.publishing.page_socket import Close
 from tasban.app.publishing.pool import Kernel
 from tasban.app.publishing.room.messages import (
     FromRoom,
@@ -33,8 +34,6 @@ from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 
 TEACHER = "teacher"
-NOT_ALLOWED = 4003
-"""The websocket close code that tells a page to ask the server where it belongs."""
 _SPARE_KERNELS = 4
 _TRY_AGAIN = _("That did not get through. Try again.")
 
@@ -48,11 +47,14 @@ def tab_name(pupil: Pupil) -> str:
 
 
 class Tab(Protocol):
+    """A browser's tab that has a seat in the room's process."""
+
     sit: Sit
-    heard: float
+    last_heard: float
 
     def say(self, text: str, *, is_reply: bool = False) -> None: ...
-    def hang_up(self, code: int = ..., reason: Words | None = None) -> None: ...
+    def refuse(self, reason: Words | None) -> None: ...
+    def hang_up(self, code: Close) -> None: ...
 
 
 class ClassSite(SharedSite):
@@ -90,36 +92,43 @@ class ClassSite(SharedSite):
     def _hear(self, message: FromRoom) -> None:
         match message:
             case Roster(room, pupils):
-                was, self.room = self.room, room
-                self._by_token = {pupil.token: pupil for pupil in pupils if pupil.token}
-                # A closed room's pupils stay, and are told. They leave when another opens.
-                for tab in list(self.tabs.values()) if room and room != was else ():
-                    if tab.sit.pupil and not self.may_see(tab.sit.pupil, tab.sit.page):
-                        tab.hang_up(NOT_ALLOWED)
+                self._take_roster(room, pupils)
             case Joined(number, result) if number in self._joining:
                 self._joining.pop(number).set_result(result)
             case Say(seat, text, is_reply) if seat in self.tabs:
                 self.tabs[seat].say(text, is_reply=is_reply)
             case Refuse(seat, reason) if seat in self.tabs:
-                self.tabs[seat].hang_up(reason=reason)
+                self.tabs[seat].refuse(reason)
             case NeedsKernel(seat) if seat in self.tabs:
                 tab = self.tabs[seat]
                 if notebook := self.shelf.find(tab.sit.page, tab.sit.lang):
                     self._with_kernels.add(notebook)
                     tab.say(json.dumps({"kernel": True}))
 
+    def _take_roster(self, room: RoomState | None, pupils: Sequence[Pupil]) -> None:
+        has_changed = room != self.room
+        self.room = room
+        self._by_token = {pupil.token: pupil for pupil in pupils if pupil.token}
+        # A closed room's pupils stay, and are told. They leave when another opens.
+        if room and has_changed:
+            for tab in list(self.tabs.values()):
+                if tab.sit.pupil and not self.may_see(tab.sit.pupil, tab.sit.page):
+                    tab.hang_up(Close.NOT_ALLOWED)
+
     def _on_death(self) -> None:
         for tab in list(self.tabs.values()):
-            tab.hang_up(reason=self.process.trouble)
+            tab.refuse(self.process.trouble)
         while self._joining:
             self._joining.popitem()[1].set_result(_TRY_AGAIN)
 
     async def running(self) -> None:
+        """Wait until the room's process has started. Raise an `InputError` if it cannot."""
         await self.process.settled.wait()
         if self.process.trouble:
             raise InputError(self.process.trouble)
 
     async def join(self, room: RoomState, ticket: str, device: str) -> Pupil:
+        """Add a pupil to a room. Raise an `InputError` with the reason if it refuses them."""
         await self.running()
         number = next(self.numbers)
         self._joining[number] = joined = asyncio.Future[Pupil | Words]()
@@ -136,6 +145,7 @@ class ClassSite(SharedSite):
         return next((pupil for pupil in self._by_token.values() if pupil.code == code), None)
 
     def in_room(self, handler: RequestHandler) -> list[Pupil]:
+        """Return the open room's pupils who have joined from this browser."""
         return [self._by_token[token] for token in self.tokens(handler) if token in self._by_token]
 
     def remember_pupil(self, handler: RequestHandler, pupil: Pupil) -> None:

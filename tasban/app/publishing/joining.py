@@ -42,23 +42,24 @@ class JoinHandler(Handler):
         return room.lang if room and not is_asked else super().lang
 
     async def _look_up(self, typed: str) -> tuple[RoomState, Pupil | None]:
-        """A room by its code, or a pupil's place by their own."""
-        school, bare = self.school, normalise(typed[:60]).replace("-", "")
+        """Return the room that a code opens, with a pupil if it is that pupil's own code."""
+        school, code = self.school, normalise(typed[:60]).replace("-", "")
         await school.running()
 
-        def found() -> tuple[RoomState, Pupil | None] | None:
-            pupil = school.with_code(bare) if len(bare) == OWN_CODE_DIGITS else None
-            return (room, pupil) if (room := school.room) and (pupil or bare == room.code) else None
+        def find_place() -> tuple[RoomState, Pupil | None] | None:
+            room = school.room
+            pupil = school.with_code(code) if len(code) == OWN_CODE_DIGITS else None
+            if room and (pupil or code == room.code):
+                return room, pupil
+            return None
 
         room = school.room
-        if room and secrets.compare_digest(bare.encode(), f"{room.code}{room.key}".encode()):
+        if room and secrets.compare_digest(code.encode(), f"{room.code}{room.key}".encode()):
             return room, None  # From the QR code. Nobody can guess that, so it never waits.
-        visitor, may_wait = (
-            (school.address_of(self), school.device(self)),
-            self.settings["listener"].spare > HEADROOM / 2,
-        )
+        address, device = school.address_of(self), school.device(self)
+        may_wait = self.services.listener.spare > HEADROOM / 2
         try:
-            if place := await school.guesses.check(*visitor, found, may_wait=may_wait):
+            if place := await school.guesses.check(address, device, find_place, may_wait=may_wait):
                 return place
         except TooManyTriesError:
             self.set_status(429)
@@ -70,11 +71,8 @@ class JoinHandler(Handler):
 
     def prepare(self) -> None:
         super().prepare()
-        if self._must_wait():
+        if self.site.left_open:
             self.ask_to_wait(left_open.WAIT)
-
-    def _must_wait(self) -> bool:
-        return self.site.left_open is not None
 
     async def get(self, code: str | None = None) -> None:
         try:
@@ -112,8 +110,8 @@ class JoinHandler(Handler):
 
     def _chosen(self, known: list[Pupil], who: str, ticket: str) -> Pupil | None:
         """Return the known pupil whom a form names, or whom it made when it was first sent."""
-        if not who and (made := self.school.by_ticket.get(ticket)):
-            who = tab_name(made)
+        if not who and (joined := self.school.by_ticket.get(ticket)):
+            who = tab_name(joined)
         return next((pupil for pupil in known if tab_name(pupil) == who), None)
 
     def _known_pupils(self, known: list[Pupil]) -> Child:
@@ -156,13 +154,13 @@ class JoinHandler(Handler):
 
     def _ask(self, code: str, trouble: Words | None = None) -> None:
         self.school.welcome(self)
-        known, sent = self.school.in_room(self), {"method": "post", "action": self.link("join")}
+        known, posting = self.school.in_room(self), {"method": "post", "action": self.link("join")}
         form = el(
             "form.tb-card",
             trouble and el("p.tb-notice", trouble),
             self._known_pupils(known) if known else self._newcomer(code),
             el("input", type="hidden", name="ticket", value=secrets.token_urlsafe(18)),
-            **sent,
+            **posting,
         )
         way_back = el(
             "details",
@@ -172,7 +170,7 @@ class JoinHandler(Handler):
                 el("p", _("Your own code is under “My code” there. Your teacher has it too.")),
                 _code_box(_("My code"), "own"),
                 el("div", el("button", _("Back to my place"))),
-                **sent,
+                **posting,
             ),
         )
         header = self.header(_("Join the class"), f"join/{quote(code)}".rstrip("/"), home=False)

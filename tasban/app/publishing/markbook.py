@@ -2,24 +2,24 @@
 
 import asyncio
 import json
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-from tornado.web import HTTPError
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from typing import TypeVar
 
 from tasban.app.markbook.books import Books
 from tasban.app.markbook.dropped import MOST_MEGABYTES
 from tasban.app.markbook.view import MarkbookView
-from tasban.app.publishing import assets
-from tasban.app.publishing.class_site import NOT_ALLOWED
-from tasban.app.publishing.pages import PageHandler
-from tasban.app.publishing.web import check_request, language_of
+from tasban.app.publishing.page_socket import Close, PageSocket, as_bytes
+from tasban.app.publishing.shell import ViewLink, show_shell
+from tasban.app.publishing.web import Handler, language_of
 from tasban.notebooks import Shelf
 from tasban.text import _
 from tasban.ui.protocol import read_request
 from tasban.ui.session import Session, log
+
+T = TypeVar("T")
 
 
 class MarkbookHost:
@@ -27,70 +27,55 @@ class MarkbookHost:
 
     def __init__(self, data: Path, own: Path | None) -> None:
         self.books, self.shelf = Books(data / "markbook"), Shelf(own)
-        self.thread = ThreadPoolExecutor(1, "markbook")
+        self._thread = ThreadPoolExecutor(1, "markbook")
+
+    async def in_turn(self, work: Callable[[], T]) -> T:
+        """Do some work on the markbook's thread. The markbook stands still meanwhile."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
 
-class MarkbookHandler(PageHandler):
-    async def get(self, name: str = "markbook") -> None:
+class MarkbookHandler(Handler):
+    def get(self) -> None:
         if self.site.is_teacher(self):
-            self._frame(name, _("Markbook"), None)
+            link = ViewLink(self.link("api/markbook"), "site/markbook.js")
+            show_shell(self, "markbook", _("Markbook"), view=link)
         else:
             self.redirect(self.link("teacher"))
 
-    def _socket(self, name: str) -> str:
-        return self.link("api/markbook")
 
-    def _script(self) -> str:
-        return assets.url(self.base, "site/markbook.js")
-
-
-class MarkbookSocket(WebSocketHandler):
-    @property
-    def _is_teacher(self) -> bool:
-        return bool(self.settings["site"].is_teacher(self))
+class MarkbookSocket(PageSocket):
+    _session: Session | None = None
+    _answering: asyncio.Task[None] | None = None
+    """Kept because the event loop holds a task only weakly."""
 
     @property
     def max_message_size(self) -> int:
-        """With room to spare, so that it is the view that refuses too much, and says why."""
-        return 3 * MOST_MEGABYTES * 10**6 if self._is_teacher else 0
-
-    def prepare(self) -> None:
-        check_request(self, self.settings["site"])
+        """Leave room to spare, so that it is the view that refuses too much, and says why."""
+        return 3 * MOST_MEGABYTES * 10**6 if self.site.is_teacher(self) else 0
 
     def open(self, *_path: str, **_named: str) -> None:
-        self._session: Session | None = None
-        self._asking: asyncio.Task[None] | None = None
-        if not self._is_teacher:
-            self.close(NOT_ALLOWED)
+        if not self.site.is_teacher(self):
+            self.hang_up(Close.NOT_ALLOWED)
 
-    def _reply(self, sent: bytes) -> str:
-        host: MarkbookHost = self.settings["markbook"]
-        text, _break, upload = sent.partition(b"\n")
-        request = read_request(json.loads(text))
-        if self._session is None:
-            self._session = Session(MarkbookView(host.books, host.shelf, language_of(self)))
-        return json.dumps(self._session.reply_to(request, upload).as_plain())
+    def receive(self, message: str | bytes) -> None:
+        if self.site.is_teacher(self):
+            # Not awaited, so that pings are answered while a long batch is marked.
+            self._answering = asyncio.create_task(self._answer(as_bytes(message)))
+        else:
+            self.hang_up(Close.NOT_ALLOWED)
 
-    async def _answer(self, sent: bytes) -> None:
-        loop, host = asyncio.get_running_loop(), self.settings["markbook"]
+    async def _answer(self, message: bytes) -> None:
         try:
-            await self.write_message(await loop.run_in_executor(host.thread, self._reply, sent))
-        except WebSocketClosedError:
-            return
+            self.send(await self.services.markbook.in_turn(partial(self._reply, message)))
         except Exception as error:
             if not isinstance(error, ValueError | RecursionError):  # Those are bad requests.
                 log.exception("A page failed")
-            self.close()
+            self.hang_up()
 
-    def on_message(self, message: str | bytes) -> None:
-        sent = message.encode() if isinstance(message, str) else message
-        if not self._is_teacher:
-            self.close(NOT_ALLOWED)
-        elif sent == b"ping":
-            self.write_message("pong")
-        else:  # Not awaited, so that pings are answered while a long batch is marked.
-            self._asking = asyncio.create_task(self._answer(sent))
-
-    def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
-        if not isinstance(value, HTTPError):
-            super().log_exception(typ, value, tb)
+    def _reply(self, message: bytes) -> str:
+        text, _break, upload = message.partition(b"\n")
+        request = read_request(json.loads(text))
+        if self._session is None:
+            host = self.services.markbook
+            self._session = Session(MarkbookView(host.books, host.shelf, language_of(self)))
+        return json.dumps(self._session.reply_to(request, upload).as_plain())

@@ -28,6 +28,7 @@ _WHERE_THE_SECRET_IS = _(
 
 class SignInHandler(Handler):
     def onward(self) -> None:
+        """Send a teacher who has signed in to the desk during a class, and otherwise home."""
         page = self.link("page/teacher" if isinstance(self.site, ClassSite) else "")
         # A browser carries "#secret" over a redirect, unless it is given another fragment.
         self.redirect(f"{page}#" if self.request.method == "GET" else page, status=303)
@@ -67,7 +68,7 @@ class SignInHandler(Handler):
 
 class StartClassHandler(TeacherHandler):
     async def post(self) -> None:
-        await self.settings["start_class"]()
+        await self.services.start_class()
         self.redirect(self.link("page/teacher"), status=303)
 
 
@@ -75,7 +76,7 @@ class CloseRoomHandler(TeacherHandler):
     """Closes the room that waits to be resumed."""
 
     async def post(self) -> None:
-        async with self.settings["changing"]:
+        async with self.services.changing:
             if self.site.left_open:
                 await asyncio.to_thread(left_open.close, self.site.data)
                 self.site.left_open = None
@@ -90,19 +91,15 @@ class CheckHandler(Handler):
         if not site.is_teacher(self):
             raise HTTPError(403)
         reached = len(site.reached_by)
-        status = (
-            el(
-                "p.tb-verdict",
-                "✓ ",
-                n_(
-                    "{n} other device has reached this computer.",
-                    "{n} other devices have reached this computer.",
-                    reached,
-                ),
+        if reached:
+            good_news = n_(
+                "{n} other device has reached this computer.",
+                "{n} other devices have reached this computer.",
+                reached,
             )
-            if reached
-            else el("p.tb-notice", _("No other device has reached this computer yet."))
-        )
+            status = el("p.tb-verdict", "✓ ", good_news)
+        else:
+            status = el("p.tb-notice", _("No other device has reached this computer yet."))
         tips = [
             _("The phone must be on the same Wi-Fi, with mobile data and any VPN switched off."),
             _("On Windows, allow Python through the firewall, and set this network to Private."),

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import os
 import socket
 import sys
@@ -14,7 +15,6 @@ import nbformat
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from nbconvert.filters.markdown_mistune import IPythonRenderer
 from tornado.web import HTTPError
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
@@ -28,10 +28,11 @@ from tasban.app.publishing import assets, kernel_filter, system, troubles
 from tasban.app.publishing.kernel_client import Client
 from tasban.app.publishing.launch import FOLDER
 from tasban.app.publishing.notebook_html import WIDGET, has_our_view, is_plain
+from tasban.app.publishing.page_socket import Close, PageSocket
 from tasban.app.publishing.pool import Kernel, Outputs
 from tasban.app.publishing.rate_limit import MessageLimit
 from tasban.app.publishing.site import Site
-from tasban.app.publishing.web import TAKEN_OVER, Handler, QuietHandler, check_request
+from tasban.app.publishing.web import Handler, QuietHandler
 from tasban.kernel import ONE_PASS
 from tasban.notebooks import Notebook
 
@@ -39,9 +40,7 @@ log = logging.getLogger("tasban")
 
 _THEME_LOADER = "@voila-dashboards/voila:theme"
 _FOR_FORMULAS, _FOR_VEGA = "@jupyterlab/mathjax-extension", "@jupyterlab/vega5-extension"
-_GUARD_THE_KERNEL = (
-    "from tasban.kernel import guard_widget_handlers; guard_widget_handlers()"
-)
+_GUARD_THE_KERNEL = "from tasban.kernel import guard_widget_handlers; guard_widget_handlers()"
 _START_ATTEMPTS = 3
 
 
@@ -82,13 +81,16 @@ class _Executor(VoilaExecutor):  # type: ignore[misc]
 
 
 def _withholding(notebook: Notebook, outputs: Outputs) -> str:
-    """The call that closes the widgets of lab-only cells, if they show any."""
-    ids: dict[bool, list[str]] = {True: [], False: []}
-    for index, own in outputs.items():
-        shown = (output.get("data", {}).get(WIDGET) for output in own)
-        ids[notebook.is_lab_only(index)] += [widget["model_id"] for widget in shown if widget]
-    call = f"from tasban.widgets.withhold import withhold; withhold({ids[True]!r}, {ids[False]!r})"
-    return call if ids[True] else ""
+    """Return the code that closes the widgets of lab-only cells, or "" if they show none."""
+    hidden: list[str] = []
+    published: list[str] = []
+    for index, cell_outputs in outputs.items():
+        widgets = (output.get("data", {}).get(WIDGET) for output in cell_outputs)
+        ids = hidden if notebook.is_lab_only(index) else published
+        ids.extend(widget["model_id"] for widget in widgets if widget)
+    if not hidden:
+        return ""
+    return f"from tasban.widgets.withhold import withhold; withhold({hidden!r}, {published!r})"
 
 
 class Publisher:
@@ -113,13 +115,14 @@ class Publisher:
         )
         app.setup_template_dirs()
         self.settings: dict[str, Any] = app.init_settings()
-        self.settings["page_config"] = get_page_config(
+        self._page_config = get_page_config(
             app.base_url, self.settings, app.log, app.voila_configuration
         )
         self.asset_folders = {"voila": app.static_paths, "extensions": app.labextensions_path}
         self._kernels = app.kernel_manager
 
     async def run(self, notebook: Notebook) -> tuple[str, Outputs]:
+        """Run a notebook in a new kernel, and return the kernel's id and each cell's outputs."""
         for _attempt in range(_START_ATTEMPTS - 1):
             try:
                 return await self._run_once(notebook)
@@ -169,8 +172,8 @@ class Publisher:
         return kernel_id, outputs
 
     def front_end(self, kernel: Kernel) -> dict[str, Any]:
-        """What Voilà's front end starts from. Our own views need only a small part of it."""
-        stock, base = self.settings["page_config"], self.site.options.base
+        """Return the settings of Voilà's front end. Our own views need only a small part of it."""
+        stock, base = self._page_config, self.site.options.base
         notebook, plain = kernel.notebook, is_plain(kernel.notebook, kernel.outputs)
         disabled = [_THEME_LOADER]
         if plain:
@@ -208,71 +211,51 @@ class Publisher:
         self._sockets.cleanup()
 
 
-class KernelSocket(VoilaKernelWebsocketHandler):  # type: ignore[misc]
+class KernelSocket(PageSocket, VoilaKernelWebsocketHandler):  # type: ignore[misc]
     """A kernel's websocket, for its owner alone and for widgets alone."""
 
-    kernel: Kernel
+    most_unsent = math.inf  # A dashboard may send the state of hundreds of widgets at once.
 
-    async def get(self, kernel_id: str) -> None:
-        site: Site = self.settings["site"]
-        check_request(self, site)
-        kernel = site.kernel_of(self, kernel_id)
-        if not kernel or not kernel.owner:
+    def admit(self, *path: str) -> None:
+        kernel = self.site.kernel_of(self, *path)
+        if kernel is None:
             raise HTTPError(403)
         if kernel_filter.PROTOCOL not in self.request.headers.get("Sec-WebSocket-Protocol", ""):
             raise HTTPError(400)
-        self.kernel, self.pace, self.limit = kernel, MessageLimit(), MessageLimit()
-        self.outward = kernel_filter.Outward(kernel.notebook)
-        await super().get(kernel_id)
+        self._kernel = kernel
+        self._pace = MessageLimit()
+        self._outward = kernel_filter.Outward(kernel.notebook)
 
     async def open(self, kernel_id: str) -> None:
-        if self.kernel.hang_up:
-            self.kernel.hang_up()
-        self.kernel.hang_up, self.kernel.awaited = self._hang_up, False
-        await super().open(kernel_id)
+        if self._kernel.hang_up:
+            self._kernel.hang_up()
+        self._kernel.hang_up = self._give_way
+        self._kernel.awaited = False
+        await VoilaKernelWebsocketHandler.open(self, kernel_id)
 
-    def _hang_up(self) -> None:
-        site: Site = self.settings["site"]
-        self._leave()
-        self.close(TAKEN_OVER if self.kernel in site.pool.kernels else 1012)
+    def _give_way(self) -> None:
+        """Hang up, because another tab has the kernel or because the kernel has been dropped."""
+        is_alive = self._kernel in self.site.pool.kernels
+        self.hang_up(Close.TAKEN_OVER if is_alive else Close.RESTART)
 
-    def _leave(self) -> None:
-        if self.kernel.hang_up == self._hang_up:
-            self.kernel.hang_up, self.kernel.seen = None, time.monotonic()
+    def leave(self) -> None:
+        if self._kernel.hang_up == self._give_way:
+            self._kernel.hang_up = None
+            self._kernel.seen = time.monotonic()
 
-    def on_close(self) -> None:
-        self._leave()
-        super().on_close()
-
-    async def on_message(self, raw: str | bytes) -> None:
-        if message := kernel_filter.admitted(raw):
-            # A dragged slider is a flood too. Nothing more is read while this waits.
-            await self.pace.wait_for(raw)
-            if self.connection:
-                super().on_message(message)
-        elif not self.limit.allows(raw):
-            self.close(1008, "Too many messages")
-        elif raw == "ping":  # Tells a page that its link lives, however slow its kernel is.
-            self._write("pong")
-
-    def write_message(self, message: Any, binary: bool = False) -> None:
-        if isinstance(message, bytes) and (passed := self.outward.passed(message)):
-            self._write(passed, binary=binary)
-
-    def _write(self, message: str | bytes, *, binary: bool = False) -> None:
-        try:
-            sent = WebSocketHandler.write_message(self, message, binary)
-        except WebSocketClosedError:
+    async def receive(self, message: str | bytes) -> None:
+        admitted = kernel_filter.admitted(message)
+        if admitted is None:
+            self.charge_for(message)
             return
-        # A page that closes in mid-message is no error.
-        sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+        await self._pace.wait_for(message)  # A dragged slider is slowed down, and not cut off.
+        if self.connection:
+            VoilaKernelWebsocketHandler.on_message(self, admitted)
 
-    def write_error(self, status_code: int, **kwargs: Any) -> None:
-        self.finish()
-
-    def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
-        if not isinstance(value, HTTPError):
-            super().log_exception(typ, value, tb)
+    def write_message(self, message: object, binary: bool = False) -> None:  # type: ignore[override]
+        """Filter what the kernel's connection sends to the page."""
+        if isinstance(message, bytes) and (passed := self._outward.passed(message)):
+            self.send(passed)
 
 
 class KernelHandler(Handler):
@@ -286,7 +269,7 @@ class KernelHandler(Handler):
 
 
 def routes(publisher: Publisher) -> list[tuple[Any, ...]]:
-    """The addresses that Voilà's front end calls."""
+    """Return the addresses that Voilà's front end calls."""
     return [
         (r"api/kernels/([\w-]+)", KernelHandler),
         (r"api/kernels/([\w-]+)/channels", KernelSocket),

@@ -4,12 +4,14 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from types import TracebackType
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from tornado.web import HTTPError, RequestHandler
 
 from tasban.app.publishing import assets, troubles
+from tasban.app.publishing.services import WithServices
 from tasban.app.publishing.site import Site
 from tasban.app.website.frame import column, document, header
 from tasban.text import LANGUAGES, InputError, Words, _
@@ -18,8 +20,6 @@ from tasban.ui.session import FAULT
 
 T = TypeVar("T")
 
-TAKEN_OVER = 4001
-"""The websocket close code that tells a page not to come back by itself."""
 FULL = _("The room is full. This page will open as soon as there is a place.")
 _SLOW_WORK = ThreadPoolExecutor(2, "pages")
 _RELOAD_WHEN_READY = """
@@ -42,6 +42,7 @@ def check_request(handler: RequestHandler, site: Site) -> None:
 
 
 def language_of(handler: RequestHandler) -> str:
+    """Return the language that the address asks for, or else the browser's, or else English."""
     request = handler.request
     asked = request.arguments.get("lang", [b""])[-1].decode(errors="replace").strip().lower()
     preferred = request.headers.get("Accept-Language", "")[:2]
@@ -49,15 +50,12 @@ def language_of(handler: RequestHandler) -> str:
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    """For work that runs notebooks, which would stop every phone's messages."""
+    """Do slow work away from the event loop, where it would stop every phone's messages."""
     return await asyncio.get_running_loop().run_in_executor(_SLOW_WORK, work)
 
 
-class Handler(RequestHandler):
-    @property
-    def site(self) -> Site:
-        site: Site = self.settings["site"]
-        return site
+class Handler(WithServices):
+    """The base of all pages. It checks each request, and explains an error without a traceback."""
 
     @property
     def base(self) -> str:
@@ -95,6 +93,7 @@ class Handler(RequestHandler):
     def show(
         self, title: Child, body: Child, *, head: Child = None, notebook: bool = False
     ) -> None:
+        """Answer with a whole page. Its body is set in one column, unless it is a notebook's."""
         style = el("link", rel="stylesheet", href=assets.url(self.base, "site/page.css"))
         self.finish(document(title, body if notebook else column(body), self.lang, [style, head]))
 
@@ -109,7 +108,9 @@ class Handler(RequestHandler):
         ]
         self.show(_("Tasban"), body)
 
-    def log_exception(self, typ: Any, value: BaseException | None, tb: Any) -> None:
+    def log_exception(
+        self, typ: type[BaseException] | None, value: BaseException | None, tb: TracebackType | None
+    ) -> None:
         if isinstance(value, OSError):
             logging.getLogger("tasban").warning("%s: %s", self.request.path, value)
         elif not isinstance(value, InputError | HTTPError):
@@ -149,6 +150,8 @@ class NotFound(Handler):
 
 
 class QuietHandler(Handler):
+    """Answers with no content, which shows only that the server is there."""
+
     def get(self) -> None:
         self.set_status(204)
 
