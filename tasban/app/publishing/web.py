@@ -50,7 +50,7 @@ def language_of(handler: RequestHandler) -> str:
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    """Do slow work away from the event loop, where it would stop every phone's messages."""
+    """Do slow work on another thread, since it would stop every phone's messages."""
     return await asyncio.get_running_loop().run_in_executor(_SLOW_WORK, work)
 
 

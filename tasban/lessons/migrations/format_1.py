@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tasban.course.practice import MAKERS, Maker
+from tasban.course.practice import Maker
 from tasban.lessons.entries import (
     Answer,
     Entry,
@@ -23,7 +23,6 @@ from tasban.lessons.entries import (
     Vote,
 )
 from tasban.lessons.lesson import Lesson
-from tasban.lessons.migrations.format_1_practice import TOPICS
 from tasban.lessons.room import Progress
 from tasban.lessons.steps.ask import Ask, Practice
 from tasban.lessons.steps.colour import IGNORES_ORDER
@@ -78,13 +77,15 @@ class Asked:
 
 
 def _as_released(makers: tuple[Maker, ...]) -> tuple[Maker, ...]:
-    """Swap the question makers of each of our topics for those that the topic had then."""
-    if not makers:
-        return ()
-    for topic, present in MAKERS.items():
-        if makers[: len(present)] == present:
-            return TOPICS.get(topic, ()) + _as_released(makers[len(present) :])
-    return (makers[0], *_as_released(makers[1:]))
+    from tasban.course.migrations import as_released  # The course is built on the lessons.
+
+    return as_released(makers)
+
+
+def _released_maker(name: str) -> Maker:
+    from tasban.course.migrations import MAKERS_BY_NAME
+
+    return MAKERS_BY_NAME[name]
 
 
 @dataclass(frozen=True)
@@ -120,9 +121,8 @@ def released(name: str, lang: str) -> OldLesson | None:
     """Return a lesson of our course as it stood, or None if there was none of that name."""
     if name not in _course():
         return None
-    makers = {maker.__name__: maker for topic in TOPICS.values() for maker in topic}
     steps = from_plain(_course()[name][lang], dict[str, Asked])
-    return OldLesson(lang, steps, tuple(makers[maker] for maker in _course()[name]["practice"]))
+    return OldLesson(lang, steps, tuple(map(_released_maker, _course()[name]["practice"])))
 
 
 def _as_asked(lesson: Lesson) -> OldLesson:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 
+from tasban.course.practice import MAKERS, Maker
 from tasban.course.practice.positions import holding, is_dud, some_cannons, some_kept
 from tasban.dice import FACES, OrderedThrow, chance
 from tasban.engine.advice import advise
@@ -272,7 +273,7 @@ def wins_despite_the_odds(rng: Random) -> Question:
     return _asked(prompt, 1 - sweep, (sweep, _("Gives the complement")))
 
 
-TOPICS = {
+TOPICS: dict[str, tuple[Maker, ...]] = {
     "frequency": (relative_frequency, expected_count),
     "sample-space": (two_dice, sum_of_two),
     "complement": (another_alike, a_new_face),
@@ -283,3 +284,14 @@ TOPICS = {
     "testing": (stray_score, false_alarm),
     "luck": (wins_despite_the_odds, worth_of_rolling),
 }
+MAKERS_BY_NAME = {maker.__name__: maker for makers in TOPICS.values() for maker in makers}
+
+
+def as_released(makers: tuple[Maker, ...]) -> tuple[Maker, ...]:
+    """Swap the question makers of each of our topics for those that the topic had then."""
+    if not makers:
+        return ()
+    for topic, present in MAKERS.items():
+        if makers[: len(present)] == present:
+            return TOPICS.get(topic, ()) + as_released(makers[len(present) :])
+    return (makers[0], *as_released(makers[1:]))
