@@ -25,9 +25,9 @@ _VIRTUAL_RANGES = tuple(
 
 
 def own_addresses() -> dict[str, str]:
-    """Each with its interface's name, likeliest first. Nothing is connected to."""
+    """Return this computer's addresses with their interfaces' names, the likeliest first."""
     up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    found = []
+    ranked = []
     for name, entries in psutil.net_if_addrs().items():
         hardware = [
             re.sub("[:-]", "", e.address).lower() for e in entries if e.family == psutil.AF_LINK
@@ -37,20 +37,23 @@ def own_addresses() -> dict[str, str]:
             address = ipaddress.ip_address(entry.address)
             if address.is_loopback or address.is_link_local:
                 continue
-            doubts = (
+            seems_virtual = (
                 bool(_VIRTUAL_NAME.search(name))
                 or not is_real
                 or entry.netmask == "255.255.255.255"
-                or any(address in network for network in _VIRTUAL_RANGES),
+                or any(address in network for network in _VIRTUAL_RANGES)
+            )
+            doubts = (
+                seems_virtual,
                 not _WIFI_NAME.search(name),
                 not entry.address.startswith("192.168."),
             )
-            found.append((doubts, entry.address, name))
-    return {address: name for _doubts, address, name in sorted(found)}
+            ranked.append((doubts, entry.address, name))
+    return {address: name for _doubts, address, name in sorted(ranked)}
 
 
 def urls(port: int, listen: str | None, public_url: str | None) -> dict[str, str]:
-    """Each with its interface's name, if it has one."""
+    """Return the addresses that phones may open, each with its interface's name if it has one."""
     if public_url:
         return {public_url.rstrip("/") + "/": ""}
     hosts = own_addresses() if listen in (None, "0.0.0.0") else {str(listen): ""}
@@ -58,6 +61,7 @@ def urls(port: int, listen: str | None, public_url: str | None) -> dict[str, str
 
 
 def short(url: str) -> Element:
+    """Draw an address without the parts that nobody need type."""
     return el(
         "bdi.tb-address",
         url.removeprefix("http://").removeprefix("https://").rstrip("/"),

@@ -34,6 +34,7 @@ _PAIRS = len(_COLOURS) * len(_THINGS)
 
 
 def alias(number: int) -> Words:
+    """Return the name of the pupil with a number, such as "Green Dolphin" for the first."""
     # The two lengths share no factor, so every pair comes up once before any comes again.
     pair = _(
         "{colour} {thing}",
@@ -44,6 +45,6 @@ def alias(number: int) -> Words:
 
 
 def spaced(code: str, lang: str) -> Element:
-    """A code in threes, to be read out and typed."""
+    """Draw a code in groups of three digits, to be read out and typed."""
     threes = " ".join(code[at : at + 3] for at in range(0, len(code), 3))
     return el("b.tb-code", localised(threes, lang), dir="ltr")

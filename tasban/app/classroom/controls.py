@@ -28,9 +28,9 @@ _PRETENDERS_AT_ONCE = 4
 
 
 def title_of(lesson: Lesson, tag: str) -> Element:
-    """A lesson may have no edition in the page's language."""
-    own = {"lang": lesson.lang, "dir": DIRECTION[lesson.lang]}
-    return el(tag, el("bdi", lesson.title.text(lesson.lang), **own))
+    """Draw a lesson's title in its own language, which may not be the page's."""
+    language = {"lang": lesson.lang, "dir": DIRECTION[lesson.lang]}
+    return el(tag, el("bdi", lesson.title.text(lesson.lang), **language))
 
 
 class TeachersView(View):
@@ -47,7 +47,8 @@ class TeachersView(View):
         with contextlib.suppress(InputError):  # The controls say that the disk is full.
             follow_edits(self.store, self.school.shelf)
         room = self.store.open_room()
-        if self._room != (number := room.id if room else 0):
+        number = room.id if room else 0
+        if self._room != number:
             self._room = number
             self.tournaments.clear()
         notebook = self.school.shelf.find(room.lesson, self.lang) if room else None
@@ -56,7 +57,7 @@ class TeachersView(View):
         return seen != self._seen
 
     def may_be_late(self, tap: Tap) -> bool:
-        """A late Reveal could overtake the answers that phones have kept through the same break."""
+        """Refuse a late Reveal, which could overtake answers that phones kept meanwhile."""
         return not tap.name.startswith("reveal:")
 
     def wake(self) -> bool:
@@ -82,6 +83,7 @@ class TeachersView(View):
         return self.store.answered(room.id, fits) if step.takes_answers else set()
 
     def _pretend(self, room: RoomState) -> bool:
+        """Let a few pretend pupils answer, and return whether any did."""
         try:
             step, rng = self.step_of(room), Random()
         except InputError:  # The notebook is broken. As a notice, the cause would reach the wall.
@@ -91,7 +93,9 @@ class TeachersView(View):
         waiting = [
             p for p in self.store.pupils(room.id) if not p.token and p.number not in answered
         ]
-        for pupil in [] if room.paused else waiting[:_PRETENDERS_AT_ONCE]:
+        if room.paused:
+            return False
+        for pupil in waiting[:_PRETENDERS_AT_ONCE]:
             if room.vote:
                 entry = vote.entry(room, rng.choice(games.position(room.vote).moves), pupil.number)
             elif value := step.pretend(rng, room.seed):
@@ -99,9 +103,10 @@ class TeachersView(View):
             else:
                 return False
             self.store.save(pupil, name, Changes([entry]))
-        return bool(waiting) and not room.paused
+        return bool(waiting)
 
     def invitation(self, room: RoomState, *, large: bool) -> Element:
+        """Draw the QR code, the address and the code by which pupils join."""
         url, code = self.school.url(room), spaced(room.code, self.lang)
         words = el("div", el("div", addresses.short(url)), el("div", _("Room code"), " ", code))
         qr = addresses.qr_code(f"{url}join/{room.code}-{room.key}")
@@ -144,7 +149,7 @@ class TeachersView(View):
         )
 
     def striking(self, screen: Screen, room: RoomState) -> Child:
-        """The entries of the experiments shown, so that a joker's can be left out."""
+        """List the entries of the experiments shown, so that a joker's can be struck out."""
         shown, translate = self.step_of(room), loading.translator(self.lesson_of(room))
         about = shown.about if isinstance(shown, Talk | Result) else [shown]
         lists = [

@@ -41,6 +41,7 @@ class _Write(NamedTuple):
 
 
 def _code(error: Exception) -> int:
+    """Return SQLite's primary result code, or 0 for any other error."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
@@ -58,6 +59,7 @@ def _move_log_in(db: sqlite3.Connection) -> None:
 
 
 def _explained(error: Exception, name: str) -> Words:
+    """Return what to tell a user about an error from SQLite or from the disk."""
     match _code(error):
         case sqlite3.SQLITE_CONSTRAINT:
             return _("This room is closed.")
@@ -142,13 +144,14 @@ class Database:
                 write_log.advance_mark(db)
 
     def read(self, work: Work[T]) -> T:
-        """It runs between commits."""
+        """Run some work between two commits, and return its result."""
         return self._result(self._thread.submit(work, self._db))
 
     def write(self, work: Work[T], then: Callable[[T], object]) -> T:
-        """On the disk when this returns. `then` runs after that, and before any later write.
+        """Commit some work, and return its result once it is on the disk.
 
-        Work that refuses must do so before it changes anything.
+        `then` gets the result first, before any later write. Work that refuses must do so before
+        it changes anything.
         """
         done: Future[T] = Future()
         self._waiting.append(_Write(work, then, done))
@@ -166,6 +169,7 @@ class Database:
                 self._db.execute("BEGIN IMMEDIATE")
 
     def _commit(self) -> None:
+        """Do all the writes that are waiting, in one transaction."""
         group = [self._waiting.popleft() for _n in range(len(self._waiting))]
         if not group:
             return
@@ -173,14 +177,14 @@ class Database:
             with self._db:
                 self._begin()
                 write_log.advance_mark(self._db)
-                made = []
+                results = []
                 for write in group:
                     try:
-                        made.append((write, write.work(self._db)))
+                        results.append((write, write.work(self._db)))
                     except (InputError, sqlite3.IntegrityError) as refusal:
                         write.done.set_exception(refusal)
             self.trouble = None
-            for write, result in made:
+            for write, result in results:
                 write.then(result)
                 write.done.set_result(result)
         except Exception as error:

@@ -57,13 +57,10 @@ class DeskView(TeachersView):
 
     def _start(self, form: Form) -> None:
         lang = form["lang"] if form["lang"] in LANGUAGES else self.lang
-        first, rehearsal = (
-            loading.find(self.school.shelf, form["lesson"], lang).steps[0],
-            form["mode"] == "rehearsal",
-        )
-        room = self.store.start(
-            RoomState(form["lesson"], lang, first.id, form["mode"] != "self", rehearsal)
-        )
+        first_step = loading.find(self.school.shelf, form["lesson"], lang).steps[0]
+        rehearsal = form["mode"] == "rehearsal"
+        paced = form["mode"] != "self"
+        room = self.store.start(RoomState(form["lesson"], lang, first_step.id, paced, rehearsal))
         for _n in range(_PRETEND_PUPILS if rehearsal else 0):
             self.store.join(room, pretend=True)
 
@@ -192,12 +189,12 @@ class DeskView(TeachersView):
             who = el("th", el("s", name) if pupil.removed else name)
             return el("tr", who, el("td", code), el("td", toggle), data_key=pupil.number)
 
-        told = _(
+        explanation = _(
             "A pupil who has lost their place types their own code instead of the room's. Keep "
             "this list off the projector."
         )
         rows = map(row, self.store.pupils(room.id, removed_too=True))
-        return [el("p", told), el("div.tb-scroll", el("table.tb-list", el("tbody", rows)))]
+        return [el("p", explanation), el("div.tb-scroll", el("table.tb-list", el("tbody", rows)))]
 
     def _closer(self, screen: Screen) -> Element:
         return screen.button(_("Close the room"), "close", partial(self.store.set_open, None))

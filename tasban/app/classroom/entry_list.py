@@ -18,12 +18,12 @@ from tasban.ui.screen import Screen
 
 _FIRST_SHOWN = 20
 _MOST_BY_HAND = 100
-"""More trials than one pupil is likely to have counted."""
+"""One pupil is not likely to have counted more trials than this."""
 
 
 class _Row(NamedTuple):
     oddness: float
-    """From 1 up it is unusual."""
+    """An entry is unusual if this is 1 or more."""
     stored: Stored
     trials: Trials
 
@@ -36,17 +36,20 @@ class EntryList:
     step: Experiment
     translate: Translate
 
-    def _oddness(self, made: Sequence[Trials]) -> float:
-        """By the G-test, which honest counts pass in all but about 1 case in 10,000, or by size."""
+    def _oddness(self, batches: Sequence[Trials]) -> float:
+        """Return how unusual some batches are, where 1 or more is worth a look.
+
+        They fail the G-test, as 1 in 10,000 honest counts do, or a typed tally is too large.
+        """
         worst = 0.0
-        for size in {trials.size for trials in made if trials.source != "virtual"}:
-            own = [t.counts for t in made if t.size == size and t.source != "virtual"]
-            counts = [sum(column) for column in zip(*own, strict=True)]
+        for size in {trials.size for trials in batches if trials.source != "virtual"}:
+            same_size = [t.counts for t in batches if t.size == size and t.source != "virtual"]
+            counts = [sum(column) for column in zip(*same_size, strict=True)]
             expected = [sum(counts) * float(p) for p in self.step.trial.exact(size, self.room.seed)]
             pairs = zip(counts, expected, strict=True)
             g = 2 * sum(n * log(n / max(mean, 1e-9)) for n, mean in pairs if n)
             worst = max(worst, g / (10 + 2.7 * len(counts)))
-        typed = (sum(trials.counts) for trials in made if trials.source == "tally")
+        typed = (sum(trials.counts) for trials in batches if trials.source == "tally")
         return max(worst, max(typed, default=0) / (_MOST_BY_HAND + 1))
 
     @cached_property

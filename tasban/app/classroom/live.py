@@ -22,9 +22,15 @@ class LiveRoom(Room):
     most_trials = 2500
 
     def __init__(self, store: Store, pupil: Pupil) -> None:
-        self._store, self._who, self.pupil = store, pupil, pupil.number
+        self._store = store
+        self._who = pupil
+        self.pupil = pupil.number
+        self.lesson = ""
+        self.seed = 0
         self._state: RoomState | None = None
-        self.lesson, self.seed, self._changes, self._revision = "", 0, Changes(), 0
+        """The room, for as long as it is open."""
+        self._changes = Changes()
+        self._revision = 0
         self.refresh()
 
     @property
@@ -32,8 +38,9 @@ class LiveRoom(Room):
         return self._store.work_of(self._who)
 
     def refresh(self) -> bool:
-        before, found = (self._state, self._revision), self._store.room(self._who.room)
-        self._state = state = found if found and found.open else None
+        before = self._state, self._revision
+        room = self._store.room(self._who.room)
+        self._state = state = room if room and room.open else None
         if state:
             self.lesson, self.seed, self._revision = state.lesson, state.seed, self._work.revision
             # At the pupils' own pace, what the wall shows is nothing to them.
@@ -88,6 +95,7 @@ class LiveRoom(Room):
         self._changes.step = step
 
     def banner(self, screen: Screen) -> Child:
+        """Draw the pupil's alias and own code, with links to the pages that they may open."""
         if not self._state or self._work.pupil.removed:
             return None
         open_games = explorers(screen.lang) if self._state.explorers else ()
@@ -108,13 +116,14 @@ class LiveRoom(Room):
         )
 
     def interruption(self, screen: Screen) -> Child:
+        """Draw what stands in the lesson's place: the room's end, a pause or a vote."""
         state = self._state
         if state is None or self._work.pupil.removed:
-            told = (
+            message = (
                 ROOM_CLOSED if state is None else _("The teacher has removed you from this room.")
             )
             onward = el("a.tb-link", _("Join the class"), data_href=f"join?lang={screen.lang}")
-            return [el("p.tb-verdict.tb-prompt", told, role="status"), el("div", onward)]
+            return [el("p.tb-verdict.tb-prompt", message, role="status"), el("div", onward)]
         if state.paused:
             return el(
                 "p.tb-verdict.tb-prompt", _("Paused. Eyes on the teacher, please."), role="status"

@@ -15,21 +15,23 @@ from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.step import Step, Translate, values
 
 _KEPT_APART = 400
+"""How many of a room's first batches, and at most of its newest, are not joined."""
 
 
 def _one(run: Sequence[Entry]) -> Entry:
-    made = values(run, Trials)
+    """Return one entry that holds the trials of several."""
+    batches = values(run, Trials)
     whole = replace(
-        made[0],
-        counts=tuple(map(sum, zip(*(trials.counts for trials in made), strict=True))),
-        results=tuple(chain.from_iterable(trials.results for trials in made)),
-        throws=tuple(chain.from_iterable(trials.throws for trials in made)),
+        batches[0],
+        counts=tuple(map(sum, zip(*(trials.counts for trials in batches), strict=True))),
+        results=tuple(chain.from_iterable(trials.results for trials in batches)),
+        throws=tuple(chain.from_iterable(trials.throws for trials in batches)),
     )
     return replace(run[0], value=whole)
 
 
 def _joined(entries: Sequence[Entry]) -> list[Entry]:
-    """Each pupil's stay in their order, so only neighbours of one kind are joined."""
+    """Join each pupil's neighbouring batches of one kind, so that their order is kept."""
     by_pupil: dict[int, list[Entry]] = {}
     for entry in entries:
         by_pupil.setdefault(entry.pupil, []).append(entry)
@@ -37,17 +39,22 @@ def _joined(entries: Sequence[Entry]) -> list[Entry]:
     def kind(entry: Entry) -> object:
         return [(t.source, t.size, bool(t.results)) for t in values([entry], Trials)]
 
-    return [_one(list(run)) for own in by_pupil.values() for _kind, run in groupby(own, kind)]
+    return [
+        _one(list(run)) for batches in by_pupil.values() for _kind, run in groupby(batches, kind)
+    ]
 
 
 @dataclass
 class _Pool:
     revision: int
     taken: int
+    """How many of the step's stored entries are kept apart or joined already."""
     joined: list[Entry] = field(default_factory=list)
 
 
 class Pools:
+    """Each step's entries with their batches joined, so that no draw joins them again."""
+
     def __init__(self, store: Store) -> None:
         self._store, self._pools = store, dict[tuple[Step, Translate], _Pool]()
 
@@ -58,5 +65,7 @@ class Pools:
             pool = self._pools[step, translate] = _Pool(revision, _KEPT_APART)
         newest = counted(stored[pool.taken :], step, translate)
         if len(newest) > _KEPT_APART and isinstance(step, Experiment):
-            pool.joined, pool.taken, newest = _joined([*pool.joined, *newest]), len(stored), []
+            pool.joined = _joined([*pool.joined, *newest])
+            pool.taken = len(stored)
+            newest = []
         return [*counted(stored[:_KEPT_APART], step, translate), *pool.joined, *newest]

@@ -21,7 +21,7 @@ from tasban.ui.screen import Form, Notice, Screen
 
 
 class PupilView(LessonView):
-    """It follows the teacher's edits to the notebook, as the wall does."""
+    """The lesson on a pupil's phone. It follows edits to the notebook, as the wall does."""
 
     room: LiveRoom
     about_kept_taps = _("Your taps are kept. They will count, unless the answer is shown first.")
@@ -51,12 +51,12 @@ class PupilView(LessonView):
         return self.step.id if self.room.pace.step else ""
 
     def _step_of(self, tap: Tap) -> Step | None:
-        """An action's name usually says its step, as "answer:double" does."""
+        """Return the step that a tap was for. An action's name may say so: "answer:double"."""
         names = [tap.place] if tap.place else tap.name.split(":")[1:2]
         return next((step for step in self.steps if step.id in names), None)
 
     def missed_action(self, screen: Screen, tap: Tap) -> Callable[[Form], object] | None:
-        """A step that the class has left offers what it would if the teacher went back to it."""
+        """Return what a tap would do at a step that the class has left, if it still counts."""
         step = self._step_of(tap)
         if step is None or not self.room.pace.step or not self.room.takes_work:
             return None
@@ -67,7 +67,7 @@ class PupilView(LessonView):
         return partial(self._telling_how_it_went, action) if action else None
 
     def _telling_how_it_went(self, action: Callable[[Form], object], form: Form) -> object:
-        """The step is not on the screen, so the pupil would not see what became of an answer."""
+        """Do an action of a step that is off the screen, and say what became of the answer."""
         effect, changes = action(form), self.room.changes
         if changes.entries:
             return Notice(_("What you sent for the earlier step has arrived, and counts."))

@@ -17,7 +17,7 @@ revisions = itertools.count(1)
 @dataclass(frozen=True)
 class RoomState:
     lesson: str
-    """The name of its page."""
+    """The name of the lesson's page."""
     lang: str
     step: str
     paced: bool = True
@@ -65,20 +65,22 @@ class Pupil(NamedTuple):
     id: int
     room: int
     number: int
-    """From 1, in the order of joining. The alias follows from it."""
+    """Pupils are numbered from 1 as they join. The alias follows from the number."""
     token: str | None
-    """None for a pretend pupil."""
+    """The secret in the pupil's cookie. A pretend pupil has none."""
     removed: bool = False
 
     @property
     def code(self) -> str:
-        """Typed in place of the room's code, it leads back to this pupil's place."""
+        """The pupil's own code, which leads back to their place if typed for the room's."""
         number = int.from_bytes(sha256(str(self.token).encode()).digest())
         return f"{number % 10**OWN_CODE_DIGITS:0{OWN_CODE_DIGITS}}"
 
 
 @dataclass
 class Stored:
+    """An entry as a room holds it, with its row's number and whether it is struck out."""
+
     serial: int
     struck: bool
     entry: Entry
@@ -87,14 +89,14 @@ class Stored:
     )
 
     def fitting(self, step: Step, translate: Translate) -> list[Entry]:
-        """The entry as a step holds it, if it does. The wall asks again at every change."""
+        """Return the entry as a step holds it, if it does. It is cached for the wall's sake."""
         if (step, translate) not in self._fitted:
             self._fitted[step, translate] = step.fitting([self.entry], translate)
         return self._fitted[step, translate]
 
 
 def counted(stored: Iterable[Stored], step: Step, translate: Translate) -> list[Entry]:
-    """Those that are not struck out, and fit the step as it now is."""
+    """Return the entries that are not struck out, and fit a step as it now is."""
     return [entry for each in stored if not each.struck for entry in each.fitting(step, translate)]
 
 
@@ -111,21 +113,21 @@ class Changes:
 class PupilsWork:
     pupil: Pupil
     step: str = ""
-    """Where they are, at their own pace."""
+    """The step that the pupil is at, in a room where each goes at their own pace."""
     stored: list[Stored] = field(default_factory=list)
     progress: dict[str, Progress] = field(default_factory=dict)
     taps: list[str] = field(default_factory=list)
     revision: int = field(default_factory=revisions.__next__)
-    """Another number after every change."""
+    """This changes whenever the pupil's work does."""
 
 
 @dataclass
 class RoomsWork:
     pupils: dict[int, PupilsWork] = field(default_factory=dict)
-    """By number."""
+    """Each pupil's work, by the pupil's number."""
     by_step: dict[str, list[Stored]] = field(default_factory=dict)
     revision: int = field(default_factory=revisions.__next__)
-    """Another number after every change but a new entry or a new pupil."""
+    """This changes with everything but a new entry or a new pupil."""
 
     def add(self, stored: Stored) -> None:
         self.pupils[stored.entry.pupil].stored.append(stored)

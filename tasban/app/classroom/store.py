@@ -35,18 +35,18 @@ T = TypeVar("T")
 
 MOST_PUPILS, MOST_ON_ONE_DEVICE = 400, 5
 _MOST_TAPS = 200
-"""Remembered for each pupil. A browser has half as many waiting at most."""
+"""How many taps' ids are remembered for each pupil. A browser keeps half as many at most."""
 _MOST_ROOMS_IN_MEMORY = 8
 _PUPILS = "SELECT id, room, number, token, removed FROM pupils"
 
 
 def _read_rooms(db: Connection) -> dict[int, RoomState]:
-    found = {}
+    rooms = {}
     for number, is_open, text in db.execute("SELECT * FROM rooms ORDER BY id DESC"):
         state = json.loads(text)
         state |= {"id": number, "open": bool(is_open), "revealed": tuple(state["revealed"])}
-        found[number] = RoomState(**state)
-    return found
+        rooms[number] = RoomState(**state)
+    return rooms
 
 
 def _read_work(db: Connection, room: int) -> RoomsWork:
@@ -86,7 +86,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.database = Database(path)
         self.version = 0
-        """Another number after every change."""
+        """This goes up with every change."""
         self._rooms: dict[int, RoomState] = {}
         self._work: dict[int, RoomsWork] = {}
         self._data_version = None
@@ -105,14 +105,16 @@ class Store:
         """Take in what another process has written."""
 
         def look(db: Connection) -> None:
-            found = db.execute("PRAGMA data_version").fetchone()
-            if found != self._data_version:
-                self._rooms, self._work, self._data_version = _read_rooms(db), {}, found
+            data_version = db.execute("PRAGMA data_version").fetchone()
+            if data_version != self._data_version:
+                self._rooms, self._work, self._data_version = _read_rooms(db), {}, data_version
                 self.version += 1
 
         self.database.read(look)
 
     def _write(self, work: Work[T], then: Callable[[T], object]) -> T:
+        """Commit some work, and then let `then` make the same change in memory."""
+
         def follow(result: T) -> None:
             then(result)
             self.version += 1
@@ -120,6 +122,8 @@ class Store:
         return self.database.write(work, follow)
 
     def _work_in(self, room: int) -> RoomsWork:
+        """Return a room's work. The open room and the last few that were read stay in memory."""
+
         def load(db: Connection) -> RoomsWork:
             if room not in self._work:
                 kept = [*self._work.items()][-_MOST_ROOMS_IN_MEMORY:]
@@ -133,15 +137,16 @@ class Store:
         self, pupil: Pupil, work: Work[T], then: Callable[[RoomsWork, T], object]
     ) -> None:
         def follow(result: T) -> None:
-            if (known := self._work.get(pupil.room)) and pupil.number in known.pupils:
-                then(known, result)
-                known.pupils[pupil.number].revision = next(revisions)
+            if (rooms_work := self._work.get(pupil.room)) and pupil.number in rooms_work.pupils:
+                then(rooms_work, result)
+                rooms_work.pupils[pupil.number].revision = next(revisions)
 
         self._write(work, follow)
 
     # Rooms
 
     def rooms(self) -> list[RoomState]:
+        """Return every room, newest first."""
         return list(self._rooms.values())
 
     def room(self, number: int) -> RoomState | None:
@@ -176,6 +181,7 @@ class Store:
         return max(self._write_rooms(work))
 
     def set_open(self, number: int | None) -> None:
+        """Open one room and close the others, or with None close them all."""
         self._write_rooms(lambda db: db.execute("UPDATE rooms SET open = (id IS ?)", [number]))
 
     def change(self, number: int, **changes: Unpack[RoomChanges]) -> None:
@@ -197,16 +203,19 @@ class Store:
     def join(
         self, room: int, *, ticket: str = "", device: str = "", pretend: bool = False
     ) -> Pupil:
-        """A form that is sent twice, as by a double tap, has one ticket and makes one pupil."""
+        """Add a pupil to a room, or raise an `InputError` if it takes no more.
+
+        A form that is sent twice, as by a double tap, has one ticket and makes one pupil.
+        """
         token = None if pretend else _digest(f"{room}:{ticket or secrets.token_hex(16)}")
-        own = _digest(f"{room}:{device}") if device else None
+        device_digest = _digest(f"{room}:{device}") if device else None
 
         def work(db: Connection) -> Pupil:
-            if known := db.execute(f"{_PUPILS} WHERE token = ?", [token]).fetchone():
-                return Pupil(*known)
+            if existing := db.execute(f"{_PUPILS} WHERE token = ?", [token]).fetchone():
+                return Pupil(*existing)
             count, removed, on_device = db.execute(
                 "SELECT count(*), total(removed), total(device = ?) FROM pupils WHERE room = ?",
-                [own, room],
+                [device_digest, room],
             ).fetchone()
             if (state := self.room(room)) and not state.joining:
                 raise InputError(_("The teacher has closed joining. Ask them to let you in."))
@@ -218,27 +227,27 @@ class Store:
                 )
             added = db.execute(
                 "INSERT INTO pupils (room, number, token, device) VALUES (?, ?, ?, ?)",
-                [room, count + 1, token, own],
+                [room, count + 1, token, device_digest],
             )
             return Pupil(added.lastrowid or 0, room, count + 1, token)
 
         def follow(pupil: Pupil) -> None:
-            if known := self._work.get(room):
-                known.pupils.setdefault(pupil.number, PupilsWork(pupil))
+            if rooms_work := self._work.get(room):
+                rooms_work.pupils.setdefault(pupil.number, PupilsWork(pupil))
 
         return self._write(work, follow)
 
     def pupils(self, room: int, *, removed_too: bool = False) -> list[Pupil]:
-        found = [work.pupil for work in list(self._work_in(room).pupils.values())]
-        return [pupil for pupil in found if removed_too or not pupil.removed]
+        everybody = [work.pupil for work in list(self._work_in(room).pupils.values())]
+        return [pupil for pupil in everybody if removed_too or not pupil.removed]
 
     def head_counts(self) -> dict[int, int]:
-        """Of every room, without bringing their work into memory."""
+        """Return each room's number of pupils, without bringing its work into memory."""
         query = "SELECT room, count(*) FROM pupils WHERE NOT removed GROUP BY room"
         return self.database.read(lambda db: dict(db.execute(query)))
 
     def stamps(self) -> dict[int, str]:
-        """Of every room that has entries: a text that changes when those that count do."""
+        """Return a text for each room with entries, which changes when those that count do."""
         query = (
             "SELECT room, count(*) || ':' || sum(serial) FROM entries"
             " JOIN pupils ON pupils.id = pupil WHERE NOT struck AND NOT removed GROUP BY room"
@@ -246,11 +255,11 @@ class Store:
         return self.database.read(lambda db: dict(db.execute(query)))
 
     def remove(self, pupil: Pupil, *, removed: bool) -> None:
-        """Their work is kept, and left out of everything."""
+        """Remove a pupil or put them back. Their work is kept, and left out of everything."""
 
-        def follow(known: RoomsWork, _result: object) -> None:
-            known.pupils[pupil.number].pupil = pupil._replace(removed=removed)
-            known.revision = next(revisions)
+        def follow(rooms_work: RoomsWork, _result: object) -> None:
+            rooms_work.pupils[pupil.number].pupil = pupil._replace(removed=removed)
+            rooms_work.revision = next(revisions)
 
         query = "UPDATE pupils SET removed = ? WHERE id = ?"
         self._write_work(pupil, lambda db: db.execute(query, [removed, pupil.id]).rowcount, follow)
@@ -271,37 +280,39 @@ class Store:
         return self._work_in(pupil.room).pupils.get(pupil.number) or PupilsWork(pupil, revision=0)
 
     def save(self, pupil: Pupil, tap_id: str, changes: Changes) -> None:
-        """A tap's id goes to the disk with what it did, so the same tap again does nothing."""
-        who, forgotten = pupil.id, self.work_of(pupil).taps[: 1 - _MOST_TAPS]
+        """Store what a tap did. Its id goes with it, so the same tap again does nothing."""
+        pupil_id, forgotten = pupil.id, self.work_of(pupil).taps[: 1 - _MOST_TAPS]
         texts = [(entry, to_json(entry)) for entry in changes.entries]
 
         def work(db: Connection) -> list[Stored] | None:
-            if not db.execute("INSERT OR IGNORE INTO taps VALUES (?, ?)", [who, tap_id]).rowcount:
+            tap = db.execute("INSERT OR IGNORE INTO taps VALUES (?, ?)", [pupil_id, tap_id])
+            if not tap.rowcount:
                 return None
             for old in forgotten:
-                db.execute("DELETE FROM taps WHERE pupil = ? AND id = ?", [who, old])
+                db.execute("DELETE FROM taps WHERE pupil = ? AND id = ?", [pupil_id, old])
             for step, progress in changes.progress.items():
-                row = [who, step, to_json(progress)]
+                row = [pupil_id, step, to_json(progress)]
                 db.execute("INSERT OR REPLACE INTO progress VALUES (?, ?, ?)", row)
             if changes.step is not None:
-                db.execute("UPDATE pupils SET step = ? WHERE id = ?", [changes.step, who])
+                db.execute("UPDATE pupils SET step = ? WHERE id = ?", [changes.step, pupil_id])
             insert = "INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?, ?, 0, ?)"
-            return [
-                Stored(added.lastrowid or 0, False, entry)
-                for entry, text in texts
-                for added in [db.execute(insert, [who, entry.id, entry.step, text, schema.ENTRIES])]
-                if added.rowcount
-            ]
+            added = []
+            for entry, text in texts:
+                cursor = db.execute(insert, [pupil_id, entry.id, entry.step, text, schema.ENTRIES])
+                if cursor.rowcount:
+                    added.append(Stored(cursor.lastrowid or 0, False, entry))
+            return added
 
-        def follow(known: RoomsWork, added: list[Stored] | None) -> None:
+        def follow(rooms_work: RoomsWork, added: list[Stored] | None) -> None:
             if added is None:
                 return
-            own = known.pupils[pupil.number]
-            own.taps = [*own.taps[1 - _MOST_TAPS :], tap_id]
-            own.progress.update(changes.progress)
-            own.step = own.step if changes.step is None else changes.step
+            pupils_work = rooms_work.pupils[pupil.number]
+            pupils_work.taps = [*pupils_work.taps[1 - _MOST_TAPS :], tap_id]
+            pupils_work.progress.update(changes.progress)
+            if changes.step is not None:
+                pupils_work.step = changes.step
             for stored in added:
-                known.add(stored)
+                rooms_work.add(stored)
 
         self._write_work(pupil, work, follow)
 
@@ -315,37 +326,42 @@ class Store:
             names = [step]
         else:
             names = [name for name in list(by_step) if step is None or step.may_own(name)]
-        found = [stored for name in names for stored in by_step.get(name, ())]
+        selected = [stored for name in names for stored in by_step.get(name, ())]
         if len(names) > 1:
-            found.sort(key=attrgetter("serial"))
-        gone = {pupil.number for pupil in self.pupils(room, removed_too=True) if pupil.removed}
-        return [stored for stored in found if stored.entry.pupil not in gone] if gone else found
+            selected.sort(key=attrgetter("serial"))
+        removed = {pupil.number for pupil in self.pupils(room, removed_too=True) if pupil.removed}
+        if not removed:
+            return selected
+        return [stored for stored in selected if stored.entry.pupil not in removed]
 
     def entries(self, room: int, step: str | None = None) -> list[Entry]:
-        """Those of them that are not struck out."""
+        """Return the entries of `stored` that are not struck out."""
         return [stored.entry for stored in self.stored(room, step) if not stored.struck]
 
     def revision(self, room: int) -> int:
-        """While it stays the same, the room's entries only grow."""
+        """Return a number that stays the same for as long as a room's entries only grow."""
         return self._work_in(room).revision
 
     def answered(self, room: int, is_an_answer: Callable[[Stored], object]) -> set[int]:
         """Return the numbers of the pupils who have an entry that passes a test."""
         return {
-            own.pupil.number
-            for own in list(self._work_in(room).pupils.values())
-            if not own.pupil.removed and any(map(is_an_answer, reversed(own.stored)))
+            work.pupil.number
+            for work in list(self._work_in(room).pupils.values())
+            if not work.pupil.removed and any(map(is_an_answer, reversed(work.stored)))
         }
 
     def strike(self, pupil: Pupil, serials: Sequence[int], *, struck: bool) -> None:
+        """Strike some of a pupil's entries out, or put them back."""
+
         def work(db: Connection) -> None:
             rows = [(struck, serial) for serial in serials]
             db.executemany("UPDATE entries SET struck = ? WHERE serial = ?", rows)
 
-        def follow(known: RoomsWork, _result: object) -> None:
-            for stored in known.pupils[pupil.number].stored:
-                stored.struck = struck if stored.serial in serials else stored.struck
-            known.revision = next(revisions)
+        def follow(rooms_work: RoomsWork, _result: object) -> None:
+            for stored in rooms_work.pupils[pupil.number].stored:
+                if stored.serial in serials:
+                    stored.struck = struck
+            rooms_work.revision = next(revisions)
 
         self._write_work(pupil, work, follow)
 

@@ -38,7 +38,7 @@ def begin(store: Store, position: Position) -> Notice:
 
 
 def entry(state: RoomState, move: Move, pupil: int) -> Entry:
-    """Named after the vote, so that a pupil has one."""
+    """Return a pupil's vote. Its id is the vote's name, so a pupil can cast only one."""
     return Entry(state.vote_step, state.vote_step, state.vote, state.lang, Vote(move.id), pupil)
 
 
@@ -129,7 +129,7 @@ def on_wall(store: Store, state: RoomState, lang: str) -> Child:
 
 
 def results(store: Store, state: RoomState, lang: str) -> Iterator[Child]:
-    """Every vote that the room has held."""
+    """Draw every vote that the room has held."""
     for number in range(1, state.votes + 1):
         step = replace(state, votes=number).vote_step
         if not (entries := store.entries(state.id, step)):

@@ -1,7 +1,7 @@
 """The page on the projector. It shows no key, no secret, and nothing that a pupil typed.
 
 Under a bar of controls stands the stage: a list of blocks, such as a prompt, a picture and a
-tally. The browser arranges them to fill the screen (see server/static/wall.js).
+tally. The browser arranges them to fill the screen (see publishing/static/wall.js).
 """
 
 from collections.abc import Mapping
@@ -87,9 +87,11 @@ class WallView(TeachersView):
     def _step(self, screen: Screen, room: RoomState) -> Child:
         lesson, step = self.lesson_of(room), self.step_of(room)
         entries = partial(self._pools.entries, room.id, loading.translator(lesson))
-        own = replace(screen, lang=lesson.lang)
+        in_lessons_language = replace(screen, lang=lesson.lang)
         is_revealed = step.id in room.revealed
-        wall = Wall(own, room.seed, is_revealed, entries, self.tournaments, self._settings)
+        wall = Wall(
+            in_lessons_language, room.seed, is_revealed, entries, self.tournaments, self._settings
+        )
         return [step.lead(), step.on_wall(wall)]
 
     def _message(self, screen: Screen, words: Words) -> Child:

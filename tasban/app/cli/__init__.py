@@ -31,10 +31,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (InputError, OSError) as error:
-        told = str(error)
+        message = str(error)
         if isinstance(error, OSError) and error.filename:
-            told = f"{error.filename}: {error.strerror}"
-        print(f"tasban: {told}", file=sys.stderr)
+            message = f"{error.filename}: {error.strerror}"
+        print(f"tasban: {message}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -20,6 +20,8 @@ _PLAIN = str.maketrans(
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
+    """Return an argument type that takes a whole number from `low` to `high`."""
+
     def read(typed: str) -> int:
         if (number := whole(typed, low, high)) is None:
             raise argparse.ArgumentTypeError(f"use a whole number from {low:,} to {high:,}")
@@ -55,6 +57,6 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def read_at_most(path: Path, megabytes: int) -> bytes:
-    """A file's bytes, up to one past a limit: enough for its reader to refuse it."""
+    """Read a file up to one byte past a limit, which is enough for its reader to refuse it."""
     with path.open("rb") as file:
         return file.read(megabytes * 1_000_000 + 1)

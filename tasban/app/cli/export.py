@@ -41,22 +41,26 @@ def add_commands(add: AddCommand) -> None:
 def _export(arguments: argparse.Namespace) -> int:
     from tasban.app.export.order import NotAcceptedError, Order
 
-    named = ("page", "own", "lang", "homework", "keys", "bytecode")
     order = Order(
-        **{name: getattr(arguments, name) for name in named},
+        page=arguments.page,
+        own=arguments.own,
+        lang=arguments.lang,
+        homework=arguments.homework,
+        keys=arguments.keys,
+        bytecode=arguments.bytecode,
         accepted="all" if arguments.accept_files else frozenset(),
     )
     try:
-        made = order.make(arguments.out, Path(), partial(print, flush=True))
+        result = order.make(arguments.out, Path(), partial(print, flush=True))
     except NotAcceptedError as question:
         print(f"tasban: {question}", *question.files, sep="\n  ", file=sys.stderr)
         print("Nothing was written. If they may go out, add --accept-files.", file=sys.stderr)
         return NOT_WRITTEN
-    for reason in made.left_out:
+    for reason in result.left_out:
         print(f"tasban: left out: {reason}", file=sys.stderr)
-    for note in made.notes:
+    for note in result.notes:
         print(note)
-    if made.own_files:
-        print("It holds these files of yours:", *made.own_files, sep="\n  ")
-    print(f"Wrote {made.out}")
-    return SOME_LEFT_OUT if made.left_out else 0
+    if result.own_files:
+        print("It holds these files of yours:", *result.own_files, sep="\n  ")
+    print(f"Wrote {result.out}")
+    return SOME_LEFT_OUT if result.left_out else 0

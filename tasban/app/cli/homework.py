@@ -25,14 +25,14 @@ def _homework(arguments: argparse.Namespace) -> None:
     from tasban.notebooks import Notebook, Shelf
 
     path, out = Path(arguments.lesson), arguments.out
-    own = path.suffix == ".ipynb"
+    is_a_file = path.suffix == ".ipynb"
     lesson = (
         loading.load(Notebook(path.resolve(), 0))
-        if own
+        if is_a_file
         else loading.find(Shelf(), arguments.lesson, arguments.lang)
     )
-    made = homework_sheets.ClassSet.of(lesson, arguments.versions, arguments.seed)
-    apart, together = made.files(), made.files(together=True)
+    class_set = homework_sheets.ClassSet.of(lesson, arguments.versions, arguments.seed)
+    apart, together = class_set.files(), class_set.files(together=True)
     # Sheets that were handed out must not lose their key.
     for earlier in [*out.glob("sheet-*.html"), *filter(Path.exists, (out / n for n in together))]:
         if (apart | together).get(earlier.name, "").encode() != earlier.read_bytes():
@@ -45,7 +45,9 @@ def _homework(arguments: argparse.Namespace) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for name, html in (together if arguments.together else apart).items():
         (out / name).write_bytes(html.encode())
-    sheets = f"{arguments.versions} sheets" + " in sheets.html" * arguments.together
+    sheets = f"{arguments.versions} sheets"
+    if arguments.together:
+        sheets += " in sheets.html"
     print(f"Wrote {sheets} and key.html to {out}")
-    if alike := made.alike:
+    if alike := class_set.alike:
         print(alike)

@@ -20,8 +20,8 @@ def add_commands(add: AddCommand) -> None:
     )
     serve.add_argument("--listen", metavar="ADDRESS", help="the address to listen on")
     modes = serve.add_mutually_exclusive_group()
-    for mode, told in [("share", "publish to this network"), ("class", "run a live class")]:
-        modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=told)
+    for mode, meaning in [("share", "publish to this network"), ("class", "run a live class")]:
+        modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=meaning)
     serve.add_argument("--public-url", type=_url, metavar="URL", help="where a proxy publishes it")
     serve.add_argument(
         "--data",
@@ -71,16 +71,18 @@ def _serve(arguments: argparse.Namespace) -> None:
     beyond = arguments.listen not in (None, "127.0.0.1", "localhost") or arguments.public_url
     if beyond and arguments.mode == "alone":
         raise InputError(_("To publish beyond this computer, add --share or --class."))
-    named = ("mode", "port", "listen", "public_url", "hub", "data")
-    limits = Limits(arguments.max_kernels, arguments.grace)
-    serve(
-        Options(
-            **{name: getattr(arguments, name) for name in named},
-            folder=arguments.folder or my_lessons(),
-            browser=not arguments.no_browser,
-            limits=limits,
-        )
+    options = Options(
+        mode=arguments.mode,
+        folder=arguments.folder or my_lessons(),
+        port=arguments.port,
+        browser=not arguments.no_browser,
+        listen=arguments.listen,
+        public_url=arguments.public_url,
+        hub=arguments.hub,
+        data=arguments.data,
+        limits=Limits(arguments.max_kernels, arguments.grace),
     )
+    serve(options)
 
 
 def _lab(arguments: argparse.Namespace) -> None:

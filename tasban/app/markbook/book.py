@@ -22,6 +22,7 @@ def new_id() -> str:
 
 
 def room_of(work_id: str) -> str:
+    """Return the key of the room that some work was copied from."""
     return work_id.rpartition(":")[0]
 
 
@@ -45,10 +46,10 @@ class Work:
     """A hand-in with the marks that it got here, or what one alias did in a live room."""
 
     id: str
-    """For a hand-in it is random, so that it can be matched to no name."""
+    """A hand-in's id is random, so that it can be matched to no name."""
     made: HandIn
     pupil: str = ""
-    """Empty until it is placed."""
+    """The id of its pupil, which is empty until the work is placed."""
     unchecked: tuple[int, ...] = ()
     """The places of the tasks that the lesson could not mark, and that keep the marks they had."""
     corrected: int = 0
@@ -78,6 +79,7 @@ class Book:
     format: int = FORMAT
 
     def say(self, phrase: str, lang: str) -> str:
+        """Return a lesson's title or a misconception in a language, if it is known in that."""
         return self.phrases.get(phrase, {}).get(lang, phrase)
 
     def roster(self, *, spellings: bool = True) -> Roster:
@@ -106,6 +108,7 @@ class Book:
         return unlisted
 
     def _settled(self) -> Self:
+        """Place each unplaced work whose name fits exactly one pupil."""
         roster = self.roster()
         works = (
             work if work.pupil else replace(work, pupil=roster.owner(work.made.name))
@@ -116,6 +119,7 @@ class Book:
     # Pupils
 
     def with_names(self, more: Iterable[str]) -> Self:
+        """Add some names to the class list, but for those that it has."""
         pupils = {key(pupil.name) or pupil.id: pupil for pupil in self.pupils}
         for name in filter(key, more):
             pupils.setdefault(key(name), Listed(new_id(), name))
@@ -144,15 +148,22 @@ class Book:
         return self._with_pupils(pupils)
 
     def placed(self, where: Mapping[str, str]) -> Self:
-        """Pupils' ids by works' ids. A spelling is learnt, unless it could be another's."""
+        """Give work to pupils, by a mapping from works' ids to pupils' ids.
+
+        The name on each work is learnt as a spelling, unless it could be another pupil's.
+        """
         pupils, works = {pupil.id: pupil for pupil in self.pupils}, {w.id: w for w in self.works}
-        for work in (work for work in self.works if where.get(work.id) in {"", *pupils}):
-            name, to = work.made.name, where[work.id]
-            works[work.id] = replace(work, pupil=to)
+        for work in self.works:
+            if where.get(work.id) not in {"", *pupils}:
+                continue
+            name, new_owner = work.made.name, where[work.id]
+            works[work.id] = replace(work, pupil=new_owner)
             fits = {pupil.id for pupil in self.pupils if _could_be(name, pupil)}
             for pupil in pupils.values():
                 others = [each for each in pupil.spellings if key(each) != key(name)]
-                learnt = [name] if key(name) and pupil.id == to and fits <= {to} else []
+                learnt = (
+                    [name] if key(name) and pupil.id == new_owner and fits <= {new_owner} else []
+                )
                 pupils[pupil.id] = replace(pupil, spellings=(*others, *learnt))
         return replace(self, pupils=(*pupils.values(),), works=(*works.values(),))._settled()
 
@@ -163,7 +174,10 @@ class Book:
         return replace(self, pupils=kept, removed=removed).without(works)
 
     def without_names(self) -> Self:
-        """A name that is not on the list becomes a pupil, since only it keeps their work apart."""
+        """Forget all names and keep the marks.
+
+        A name that is not on the list becomes a pupil, since only it keeps their work apart.
+        """
         unlisted = self.unlisted_names()
         new_ids = {name: new_id() for name in unlisted.values()}
         works = (
@@ -191,6 +205,7 @@ class Book:
         return replace(self, works=(*works.values(),), phrases=self.phrases | phrases)._settled()
 
     def without(self, gone: Collection[str]) -> Self:
+        """Delete some work by its ids. What came from a room is not copied in again."""
         kept = tuple(work for work in self.works if work.id not in gone)
         deleted = (*self.deleted, *(w.id for w in self.works if w.room and w.id in gone))
         return replace(self, works=kept, deleted=deleted)._without_unused_spellings()
@@ -206,7 +221,7 @@ class Book:
         )
 
     def _without_unused_spellings(self) -> Self:
-        """A spelling was learnt from some work, and goes when the last such work does."""
+        """Forget each learnt spelling that no work is signed with any more."""
         used = {key(work.made.name) for work in self.works}
         pupils = (
             replace(pupil, spellings=tuple(name for name in pupil.spellings if key(name) in used))

@@ -23,6 +23,7 @@ CLASS_FILES = "[!.]*.json"
 
 
 def _read(path: Path) -> Book | Words:
+    """Return the class in a file, or else the reason why it cannot be read."""
     try:
         return from_plain(versioned(path.read_text(encoding="utf-8-sig"), FORMAT)[1], Book)
     except NewerFormatError:
@@ -37,17 +38,21 @@ def _encoded(book: Book) -> bytes:
 
 
 class Books:
-    """For one thread at a time. It notices files that were restored or copied into its folder."""
+    """The classes in a folder, for one thread at a time.
+
+    It notices files that were restored or copied into the folder.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.version = 0
-        """Another number after every change."""
+        """This goes up with every change."""
         self._files: dict[str, tuple[object, Book | Words]] = {}
         self._journal = folder / "change.journal"
         durable.recover(self._journal)
 
     def catch_up(self) -> None:
+        """Read the files that have changed since the last look."""
         files: dict[str, tuple[object, Book | Words]] = {}
         for path in sorted(self.folder.glob(CLASS_FILES)):
             try:
@@ -61,18 +66,19 @@ class Books:
 
     @staticmethod
     def _stamp(path: Path) -> object:
-        found = path.stat()
-        return found.st_ino, found.st_mtime_ns, found.st_size
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns, status.st_size
 
     @property
     def classes(self) -> dict[str, Book]:
+        """The classes that can be read, by their ids, in the order of their titles."""
         books = [(name, b) for name, (_stamp, b) in self._files.items() if isinstance(b, Book)]
         return dict(sorted(books, key=lambda item: key(item[1].title)))
 
     @property
     def troubles(self) -> list[Words]:
         """Why some files are left as they are."""
-        return [found for _stamp, found in self._files.values() if isinstance(found, Words)]
+        return [content for _stamp, content in self._files.values() if isinstance(content, Words)]
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -102,14 +108,14 @@ class Books:
             self.version += 1
 
     def _titled(self, typed: str) -> tuple[str, str | None]:
-        """A title, and the class that has it."""
+        """Return a typed title tidied up, and the id of the class that has it, if one does."""
         if not key(title := clean_name(typed)):
             raise InputError(_("Give the class a name."))
         self.catch_up()
         return title, next((n for n, b in self.classes.items() if key(b.title) == key(title)), None)
 
     def start(self, typed: str) -> str:
-        """A new class, or the one that has this title already."""
+        """Add a class unless one has this title already, and return its id."""
         title, name = self._titled(typed)
         if name is None:
             if len(self._files) >= MOST_CLASSES:

@@ -8,7 +8,7 @@ from tasban.app.markbook.book import Book, Work
 from tasban.app.markbook.grid import NOT_AGAIN, Column, Row, Slip, who
 from tasban.app.markbook.placing import move_form
 from tasban.app.markbook.score import Marks
-from tasban.app.markbook.sheet import Place, Sheet, line_form, own
+from tasban.app.markbook.sheet import Place, Sheet, line_form, users_text
 from tasban.lessons.entries import Answer
 from tasban.lessons.hand_in import Task
 from tasban.lessons.marking.marks import counted_place
@@ -28,7 +28,7 @@ def warning(works: Iterable[Work]) -> Words:
 
 
 def _written(answer: Answer, parts: tuple[str, ...]) -> Element:
-    """Sums run left to right, even in Persian digits."""
+    """Draw an answer or its key. Sums run left to right, even in Persian digits."""
     text = (" " if answer.form == "squares" else " | ").join(parts)
     return el("bdi.tb-written", text, dir=None if answer.form == "chosen" else "ltr")
 
@@ -41,7 +41,7 @@ def _task(sheet: Sheet, task: Task, *, unchecked: bool) -> Element:
     def tried(place: int, answer: Answer) -> Element:
         known, name = answer.misconception, _("Right") if answer.right else _("Another answer")
         sign = el("b", "✓" if answer.right else "✗", role="img", aria_label=name)
-        idea = known is not None and own(sheet.grid.book.say(known.idea, sheet.screen.lang))
+        idea = known is not None and users_text(sheet.grid.book.say(known.idea, sheet.screen.lang))
         is_the_mark = task.counts and len(task.tries) > 1 and place == counted_place(task.tries)
         badge: Child = is_the_mark and [" ", el("span.tb-badge", _("Counted"))]
         return el("p", sign, " ", _written(answer, answer.given), idea and [" — ", idea], badge)
@@ -55,9 +55,9 @@ def _task(sheet: Sheet, task: Task, *, unchecked: bool) -> Element:
     ]
     return el(
         "li",
-        el("p", own(task.question)),
+        el("p", users_text(task.question)),
         (tried(place, answer) for place, answer in enumerate(task.tries)),
-        (el("p", el("b", own(said))) for said in task.said),
+        (el("p", el("b", users_text(said))) for said in task.said),
         el(
             "p.tb-row",
             (_key(answer) for answer in task.tries[-1:] if not answer.right),
@@ -67,12 +67,12 @@ def _task(sheet: Sheet, task: Task, *, unchecked: bool) -> Element:
 
 
 def _cautions(sheet: Sheet, row: Row, work: Work) -> Child:
-    made = work.made
+    hand_in = work.made
     twins = [
         other.name
         for other in sheet.grid.rows
         if other is not row and not work.room
-        if any(each.made.seed == made.seed for each in other.cells.get(Column.of(work), ()))
+        if any(each.made.seed == hand_in.seed for each in other.cells.get(Column.of(work), ()))
     ]
     cautions = [
         bool(work.unchecked)
@@ -82,7 +82,7 @@ def _cautions(sheet: Sheet, row: Row, work: Work) -> Child:
         ),
         bool(work.corrected) and _("Marks that were corrected here: {n}.", n=work.corrected),
         *(
-            _("{name} had the same numbers. They may share a phone.", name=own(name))
+            _("{name} had the same numbers. They may share a phone.", name=users_text(name))
             for name in twins[:3]
         ),
     ]
@@ -94,8 +94,8 @@ def _work(sheet: Sheet, row: Row, work: Work) -> Element:
     gone = partial(Book.without, gone=[work.id])
     return el(
         "section.tb-card",
-        el("h3", own(sheet.grid.heading(Column.of(work))), ": ", Marks.of(work).words),
-        el("p.tb-small", own(who(work, lang)), " — ", date_and_time(work.made.time, lang)),
+        el("h3", users_text(sheet.grid.heading(Column.of(work))), ": ", Marks.of(work).words),
+        el("p.tb-small", users_text(who(work, lang)), " — ", date_and_time(work.made.time, lang)),
         _cautions(sheet, row, work),
         el("ol.tb-tried", (_task(sheet, t, unchecked=n in work.unchecked) for n, t in tasks)),
         move_form(sheet, work),
@@ -111,13 +111,13 @@ def _pupil(sheet: Sheet, row: Row) -> Child:
     def line(column: Column) -> Element:
         works = row.cells.get(column)
         score = works and sheet.link(Marks.of(*works).words, Place(row.id, column.id))
-        heading = el("th", own(sheet.grid.heading(column)), scope="row")
+        heading = el("th", users_text(sheet.grid.heading(column)), scope="row")
         return el("tr", heading, el("td", score or column.missing))
 
-    ideas = (
-        el("li", own(idea), ": ", n_("{n} answer", "{n} answers", len(slips)))
+    ideas = [
+        el("li", users_text(idea), ": ", n_("{n} answer", "{n} answers", len(slips)))
         for idea, slips in sheet.grid.ideas(row=row).items()
-    )
+    ]
     columns = [column for column in sheet.grid.columns if row.is_listed or column in row.cells]
     gone = (
         partial(Book.without_pupil, pupil=row.id)
@@ -125,9 +125,9 @@ def _pupil(sheet: Sheet, row: Row) -> Child:
         else partial(Book.without, gone=[work.id for work in row.works])
     )
     return [
-        el("h2", own(row.name)),
+        el("h2", users_text(row.name)),
         el("table.tb-list", el("tbody", map(line, columns))),
-        (found := list(ideas)) and [el("h3", _("Misconceptions")), el("ul", found)],
+        bool(ideas) and [el("h3", _("Misconceptions")), el("ul", ideas)],
         row.is_listed
         and line_form(sheet.screen, f"rename:{row.id}", _("Name"), row.name, _("Save"), rename),
         sheet.deleter(_("Delete this pupil and all their work"), row.id, warning(row.works), gone),
@@ -147,13 +147,13 @@ def _column(sheet: Sheet, column: Column) -> Child:
         )
 
     return [
-        el("h2", own(grid.heading(column))),
+        el("h2", users_text(grid.heading(column))),
         bool(missing and loose)
         and el("p.tb-verdict.tb-warn", _("Some of these may be among the work still to place.")),
         bool(missing)
         and [
             el("h3", column.missing, ": ", len(missing)),
-            el("ul.tb-names", (el("li", own(name)) for name in missing)),
+            el("ul.tb-names", (el("li", users_text(name)) for name in missing)),
             el("div", copy),
         ],
         bool(grid.book.pupils) and not missing and el("p.tb-verdict", _("Nobody is missing.")),
@@ -167,20 +167,24 @@ def _idea(sheet: Sheet, idea: str, slips: list[Slip]) -> Child:
         wrote = _("Wrote: {answer}", answer=_written(slip.answer, slip.answer.given))
         return el(
             "div",
-            el("p.tb-small", own(sheet.grid.heading(slip.column))),
-            el("p", own(slip.task.question)),
+            el("p.tb-small", users_text(sheet.grid.heading(slip.column))),
+            el("p", users_text(slip.task.question)),
             el("p.tb-row", el("span", wrote), _key(slip.answer)),
         )
 
     cards = (
-        el("div.tb-card", el("h3", sheet.link(own(row.name), Place(row.id))), map(said, theirs))
+        el(
+            "div.tb-card",
+            el("h3", sheet.link(users_text(row.name), Place(row.id))),
+            map(said, theirs),
+        )
         for row, theirs in groupby(slips, lambda slip: slip.row)
     )
-    return [el("h2", own(idea)), el("div.tb-cards", cards)]
+    return [el("h2", users_text(idea)), el("div.tb-cards", cards)]
 
 
 def details(sheet: Sheet, place: Place) -> Child:
-    """None if nothing is open, or if it has gone since."""
+    """Draw what is open at a place. Return None if nothing is, or if it has gone since."""
     grid = sheet.grid
     row = next((row for row in grid.rows if row.id == place.row), None)
     column = next((column for column in grid.columns if column.id == place.column), None)
@@ -188,7 +192,7 @@ def details(sheet: Sheet, place: Place) -> Child:
         slips = grid.ideas(column).get(place.idea)
         return _idea(sheet, place.idea, slips) if slips else None
     if row and column and column in row.cells:
-        title = el("h2", sheet.link(own(row.name), Place(row.id)))
+        title = el("h2", sheet.link(users_text(row.name), Place(row.id)))
         works = row.cells[column]
         together = _(
             "Together: {score}. Each question counts from the first work that answers it.",

@@ -15,7 +15,7 @@ from tasban.text.typed_json import from_plain, to_json
 
 MOST_MEGABYTES, MOST_FILES, MOST_HAND_INS = 20, 2000, 500
 SEVERAL = "*"
-"""In place of a file's name: a line of JSON with names and sizes, and then those files."""
+"""The name of an upload that holds a line of JSON with names and sizes, and then those files."""
 _MOST_ZIPS_IN_ZIPS = 2
 _MARKS_OF_A_DOCUMENT = ("[Content_Types].xml", "mimetype", "Index/Document.iwa")
 """The files of Microsoft Office, OpenDocument and Apple's iWork are zips that hold one of these."""
@@ -38,7 +38,7 @@ class Dropped:
 
 
 class _Reader:
-    """Past a limit it refuses everything, so that nobody wonders which part was taken."""
+    """Gathers hand-ins. Past a limit it refuses all, so that nobody wonders which were taken."""
 
     def __init__(self) -> None:
         self._dropped, self._found = Dropped(), list[tuple[str, Found]]()
@@ -130,16 +130,17 @@ class _Reader:
         self._bytes = 0
         for name, found in self._found:
             try:
-                made = found.read()
+                hand_in = found.read()
             except InputError as error:
                 self.skip(name, error.words, found.label)
             else:
-                self.count(size=len(to_json(made)))
-                self._dropped.hand_ins.append(made)
+                self.count(size=len(to_json(hand_in)))
+                self._dropped.hand_ins.append(hand_in)
         return self._dropped
 
 
 def from_text(text: str) -> Dropped:
+    """Return the hand-ins in pasted text."""
     refuse_if_over(text.encode(errors="replace"), MOST_MEGABYTES)
     reader = _Reader()
     reader.text("", text)
@@ -147,6 +148,7 @@ def from_text(text: str) -> Dropped:
 
 
 def from_upload(name: str, content: bytes) -> Dropped:
+    """Return the hand-ins in one uploaded file, or in those of an upload named `SEVERAL`."""
     refuse_if_over(content, MOST_MEGABYTES)
     reader, stream, files = _Reader(), io.BytesIO(content), [(name, len(content))]
     if name == SEVERAL:
@@ -161,7 +163,7 @@ def from_upload(name: str, content: bytes) -> Dropped:
             reader.skip(file, _("It could not be opened. If it is a folder, drop its files here."))
         else:
             reader.file(file, last_file := stream.read(min(size, len(content))))
-    found = reader.read()
+    dropped = reader.read()
     if len(files) == 1 and not reader.has_found_any:
-        found.lone_file = last_file
-    return found
+        dropped.lone_file = last_file
+    return dropped

@@ -15,6 +15,8 @@ NOT_AGAIN = _("Not marked again")
 
 
 class Column(NamedTuple):
+    """One lesson, done in one of the `WAYS`."""
+
     lesson: str
     way: str
 
@@ -39,7 +41,7 @@ class Row:
     name: str
     is_listed: bool
     cells: dict[Column, list[Work]] = field(default_factory=dict)
-    """Oldest first."""
+    """The works in each column, oldest first."""
 
     @property
     def works(self) -> list[Work]:
@@ -56,7 +58,7 @@ class Slip(NamedTuple):
 
 
 def who(work: Work, lang: str) -> str:
-    """What it came under."""
+    """Return the name or the alias that some work came under."""
     return alias(work.alias).text(lang) if work.room else work.made.name or _("No name").text(lang)
 
 
@@ -72,7 +74,7 @@ class Grid:
             for n, pupil in enumerate(book.pupils, start=1)
         }
         self.titles = {work.made.lesson: book.say(work.made.title, lang) for work in book.works}
-        """By lesson, in the order in which they first came in."""
+        """Each lesson's title, in the order in which the lessons first came in."""
         unlisted = book.unlisted_names()
         for work in sorted(book.works, key=lambda work: work.made.time):
             unnamed = work.id if work.room else work.made.seed  # One seed is one pupil's work.
@@ -101,9 +103,9 @@ class Grid:
                         yield idea, Slip(row, column, task, answer)
 
     def ideas(self, column: Column | None = None, row: Row | None = None) -> dict[str, list[Slip]]:
-        """Those that most pupils share come first."""
-        found: dict[str, list[Slip]] = {}
+        """Return the answers that show each misconception. Those of most pupils come first."""
+        by_idea: dict[str, list[Slip]] = {}
         for idea, slip in self._slips():
             if column in (None, slip.column) and row in (None, slip.row):
-                found.setdefault(idea, []).append(slip)
-        return dict(sorted(found.items(), key=lambda item: (-pupils_in(item[1]), -len(item[1]))))
+                by_idea.setdefault(idea, []).append(slip)
+        return dict(sorted(by_idea.items(), key=lambda item: (-pupils_in(item[1]), -len(item[1]))))

@@ -9,7 +9,7 @@ from tasban.app.markbook.books import Books
 from tasban.app.markbook.dropped import Dropped, Unread
 from tasban.app.markbook.marker import Marker
 from tasban.app.markbook.names import Roster, key, orders
-from tasban.app.markbook.sheet import own
+from tasban.app.markbook.sheet import users_text
 from tasban.notebooks import Shelf
 from tasban.text import _, n_
 from tasban.ui.markup import Child, Element, el
@@ -19,19 +19,27 @@ _MOST_NAMED = 50
 
 @dataclass
 class Receipt:
+    """What became of the hand-ins of one drop or paste."""
+
     unread: list[Unread]
     added: Counter[str] = field(default_factory=Counter)
-    """By the title of the class."""
+    """How many were added to each class, by its title."""
     again: int = 0
+    """How many were here already."""
     unchecked: int = 0
 
     def draw(self) -> Child:
         def named(unread: Unread) -> Element:
             parts = filter(None, [unread.file[-80:], unread.label])
-            return el("li", ([el("b", own(part)), ": "] for part in parts), unread.reason)
+            return el("li", ([el("b", users_text(part)), ": "] for part in parts), unread.reason)
 
         lines = [
-            n_("{n} hand-in added to {name}.", "{n} hand-ins added to {name}.", n, name=own(title))
+            n_(
+                "{n} hand-in added to {name}.",
+                "{n} hand-ins added to {name}.",
+                n,
+                name=users_text(title),
+            )
             for title, n in self.added.items()
         ]
         if self.again:
@@ -60,7 +68,7 @@ class _Router:
         self._lists = {name: book.roster(spellings=False) for name, book in classes.items()}
 
     def home(self, signed: str) -> str:
-        """A name that is unknown here, and on one other class's list, belongs to that class."""
+        """Return the class of a name: the open one, unless only one other class lists it."""
         if self._rosters[self._here].candidates(signed):
             return self._here
         as_written = [name for name, each in self._lists.items() if each.has_as_written(signed)]
@@ -88,17 +96,17 @@ def take_in(books: Books, shelf: Shelf, here: str, dropped: Dropped) -> Receipt:
     receipt, classes = Receipt(dropped.unread), books.classes
     here_already = [work for book in classes.values() for work in book.works]
     marker = Marker(shelf, here_already)
-    kept: dict[object, list[Work]] = {}
+    by_content: dict[object, list[Work]] = {}
     for work in here_already:
-        kept.setdefault(work.made.work_done, []).append(work)
+        by_content.setdefault(work.made.work_done, []).append(work)
     router = _Router(classes, here)
     changes: dict[str, list[Work]] = {}
-    for made in sorted(dropped.hand_ins, key=lambda made: made.time):
-        twins = kept.setdefault(made.work_done, [])
-        if any(router.is_by(twin, made.name) for twin in twins):
+    for hand_in in sorted(dropped.hand_ins, key=lambda hand_in: hand_in.time):
+        twins = by_content.setdefault(hand_in.work_done, [])
+        if any(router.is_by(twin, hand_in.name) for twin in twins):
             receipt.again += 1
             continue
-        name, work = router.home(made.name), marker.mark(made)
+        name, work = router.home(hand_in.name), marker.mark(hand_in)
         twins.append(work)
         changes.setdefault(name, []).append(work)
         receipt.added[classes[name].title if name in classes else ""] += 1

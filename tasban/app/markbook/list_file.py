@@ -15,7 +15,7 @@ from tasban.text.messages import Lines
 # A list has titles and headings beside its pupils, and some pupils may be left out.
 MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 500, 500, 50_000
 _MOST_LINES = 20 * MOST_ROWS
-"""Blank ones count here."""
+"""The most lines in a text, with the blank ones."""
 _DELIMITERS = "\t;؛|,،"
 TOO_LARGE = _(
     "That is too large for a class list. A class holds {n} pupils at most.", n=MOST_PUPILS

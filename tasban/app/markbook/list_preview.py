@@ -7,7 +7,7 @@ from itertools import islice
 from tasban.app.markbook.book import Book
 from tasban.app.markbook.list_choice import Entry, ListChoice
 from tasban.app.markbook.list_file import TOO_LARGE, read_list
-from tasban.app.markbook.sheet import own
+from tasban.app.markbook.sheet import users_text
 from tasban.lessons.hand_in import LONGEST_NAME
 from tasban.spreadsheets import letter
 from tasban.text import Words, _, n_
@@ -22,11 +22,13 @@ _COLUMNS_AT_ONCE, _CELLS_SHOWN = 12, 4
 
 def _first_few(cells: Iterable[str]) -> Element:
     shown = list(islice(filter(None, cells), _CELLS_SHOWN + 1))
-    return el("span.tb-cells", map(own, shown[:_CELLS_SHOWN]), bool(shown[_CELLS_SHOWN:]) and "…")
+    return el(
+        "span.tb-cells", map(users_text, shown[:_CELLS_SHOWN]), bool(shown[_CELLS_SHOWN:]) and "…"
+    )
 
 
 def _names(entries: Iterable[Entry]) -> Element:
-    return el("ul.tb-names", (el("li", own(entry.name)) for entry in entries))
+    return el("ul.tb-names", (el("li", users_text(entry.name)) for entry in entries))
 
 
 def _warning(*content: Child) -> Element:
@@ -50,7 +52,7 @@ class ListPreview:
     def _sheets(self, screen: Screen) -> Child:
         buttons = [
             screen.button(
-                own(name),
+                users_text(name),
                 f"sheet:{number}",
                 partial(self._open_sheet, name),
                 aria_pressed=name == self._sheet,
@@ -66,7 +68,9 @@ class ListPreview:
     def _column(self, column: int) -> Part:
         heading, *values = (cells[column] for cells in self._choice.sheet.values() if cells[column])
         place = el("small", _("Column {name}", name=letter(column)))
-        return Part(own(heading), [_first_few(values), place], column in self._choice.columns)
+        return Part(
+            users_text(heading), [_first_few(values), place], column in self._choice.columns
+        )
 
     def _columns(self, screen: Screen) -> Child:
         choice = self._choice
@@ -95,7 +99,9 @@ class ListPreview:
     def _first_pupil(self, screen: Screen, entries: Sequence[Entry]) -> Element:
         question = _("Tap the first pupil. Any headings above that name are left out.")
         buttons = (
-            screen.button(own(entry.name), f"first:{number}", partial(self._choice.start_at, entry))
+            screen.button(
+                users_text(entry.name), f"first:{number}", partial(self._choice.start_at, entry)
+            )
             for number, entry in enumerate(entries, start=1)
         )
         return el(
@@ -109,11 +115,11 @@ class ListPreview:
 
         def remark(entry: Entry) -> Words | None:
             if entry.namesake:
-                return _("The class has {name} already.", name=own(names[entry.namesake]))
+                return _("The class has {name} already.", name=users_text(names[entry.namesake]))
             return None if entry.is_ticked else _("Left out")
 
         new = [entry for entry in entries if entry.can_be_added]
-        parts = [Part(own(entry.name), remark(entry), entry.is_ticked) for entry in new]
+        parts = [Part(users_text(entry.name), remark(entry), entry.is_ticked) for entry in new]
         question = _("The ticked names will be added. Untick any that is not a pupil.")
         return bool(new) and picker(
             screen, "pupil", question, parts, lambda at: self._choice.toggle_entry(new[at])

@@ -14,14 +14,15 @@ from tasban.lessons.steps.step import Step, Translate, values
 
 
 def scored_names(work: Work) -> frozenset[str]:
+    """Return the names of the questions that some work is scored out of."""
     return frozenset(task.step for task in work.made.tasks if task.counts)
 
 
-def steps_met(lesson: Lesson, made: HandIn) -> Sequence[Step]:
+def steps_met(lesson: Lesson, hand_in: HandIn) -> Sequence[Step]:
     """Return the steps of a lesson or of its homework, with one pupil's own numbers."""
-    if made.kind == "lesson":
+    if hand_in.kind == "lesson":
         return lesson.steps
-    return homework.own_questions(lesson, made.seed) if homework.has_homework(lesson) else []
+    return homework.own_questions(lesson, hand_in.seed) if homework.has_homework(lesson) else []
 
 
 def questions_in(steps: Sequence[Step]) -> dict[str, str]:
@@ -33,12 +34,12 @@ def _as_it_stands(
     task: Task, work: Work, steps: Sequence[Step], translate: Translate
 ) -> Task | None:
     """Return a task with its present marks and name, or None if no step asks what it answers."""
-    made = work.made
+    hand_in = work.made
     entries = [
-        Entry("", task.step, task.question, made.lang, answer, work.alias, task.basis)
+        Entry("", task.step, task.question, hand_in.lang, answer, work.alias, task.basis)
         for answer in task.tries
     ]
-    for step in steps_for(task.step, steps, made.seed, work.alias):
+    for step in steps_for(task.step, steps, hand_in.seed, work.alias):
         if not entries and step.asks(task.step, task.question):
             return replace(task, step=step.id)
         fitting = step.fitting(entries, translate)
@@ -69,8 +70,8 @@ def marked(work: Work, lesson: Lesson, steps: Sequence[Step]) -> Work:
         if task.tries:
             places[task.step] = len(tasks)
         tasks.append(task)
-    made = replace(work.made, tasks=tuple(tasks), lang=lesson.lang)
-    return replace(work, made=made, unchecked=tuple(unchecked), corrected=corrected)
+    hand_in = replace(work.made, tasks=tuple(tasks), lang=lesson.lang)
+    return replace(work, made=hand_in, unchecked=tuple(unchecked), corrected=corrected)
 
 
 def unmarked(work: Work) -> Work:

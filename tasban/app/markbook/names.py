@@ -14,7 +14,7 @@ _BETWEEN_WORDS = re.compile(r"[\s,،]+")
 
 
 def key(name: str) -> str:
-    """The same whatever the case, the spaces, the digits and the keyboard."""
+    """Return a form of a name that ignores case, spaces, kinds of digit and keyboards."""
     return normalise(unicodedata.normalize("NFKC", name)).casefold().translate(_SAME_LETTERS)
 
 
@@ -58,6 +58,6 @@ class Roster:
 
 
 def likeness(name: str, other: str) -> float:
-    """From 0 to 1, whichever of their words comes first."""
+    """Return how alike two names are, from 0 to 1, whichever of their words comes first."""
     a, b = ("".join(sorted(map(key, each.split()))) for each in (name, other))
     return SequenceMatcher(None, a, b).ratio()

@@ -6,7 +6,7 @@ from tasban.app.markbook.book import Book, Work
 from tasban.app.markbook.grid import Column, who
 from tasban.app.markbook.names import likeness
 from tasban.app.markbook.score import Marks
-from tasban.app.markbook.sheet import Sheet, own
+from tasban.app.markbook.sheet import Sheet, users_text
 from tasban.text import _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Form
@@ -16,7 +16,7 @@ _ALIKE = 0.5
 
 
 def _picker(sheet: Sheet, work: Work, label: Child, look: str) -> Element:
-    """The likeliest names come first, but only the teacher picks one."""
+    """Draw a list to pick a work's pupil from. The likeliest come first, but none is picked."""
 
     def unlikeness(name: str) -> float:
         alike = likeness(name, work.made.name) if work.made.name else 0
@@ -32,6 +32,8 @@ def _picker(sheet: Sheet, work: Work, label: Child, look: str) -> Element:
 
 
 def move_form(sheet: Sheet, work: Work) -> Child:
+    """Draw the form that gives one piece of work to another pupil."""
+
     def move(form: Form) -> None:
         sheet.change(partial(Book.placed, where={work.id: form[work.id]}))
 
@@ -44,6 +46,7 @@ def move_form(sheet: Sheet, work: Work) -> Child:
 
 
 def unplaced(sheet: Sheet) -> Child:
+    """Draw the fold in which the teacher places all the work that has no pupil."""
     grid, screen = sheet.grid, sheet.screen
     works = sorted((w for w in grid.book.works if not w.pupil), key=lambda work: work.alias > 0)
     names = list(grid.book.unlisted_names().values())
@@ -54,8 +57,8 @@ def unplaced(sheet: Sheet) -> Child:
         sheet.change(partial(Book.placed, where=where))
 
     def label(work: Work) -> Child:
-        about = el("small", own(grid.heading(Column.of(work))), ": ", Marks.of(work).words)
-        return [el("b", own(who(work, screen.lang))), " ", about]
+        about = el("small", users_text(grid.heading(Column.of(work))), ": ", Marks.of(work).words)
+        return [el("b", users_text(who(work, screen.lang))), " ", about]
 
     def content() -> Child:
         form = bool(grid.book.pupils) and el(

@@ -20,27 +20,28 @@ from tasban.lessons.marking.wording import is_respelt
 
 class _Tasks(NamedTuple):
     present: list[Task]
-    """Those that the lesson asks, with the marks that it gives."""
+    """The tasks that the lesson asks, with the marks that it gives."""
     earlier: list[Task]
+    """The tasks of earlier versions of the lesson."""
 
 
 def room_key(room: RoomState) -> str:
-    """Not its id, which another rooms.sqlite would give to another room."""
+    """Return a room's name in the markbook. Another file would give its id to another room."""
     return f"{room.code}-{room.created:.0f}"
 
 
-def _answers(own: PupilsWork) -> list[Stored]:
-    return [stored for stored in own.stored if not isinstance(stored.entry.value, Vote)]
+def _answers(pupils_work: PupilsWork) -> list[Stored]:
+    return [stored for stored in pupils_work.stored if not isinstance(stored.entry.value, Vote)]
 
 
-def work_id(room: RoomState, own: PupilsWork, known: Collection[str]) -> str | None:
+def work_id(room: RoomState, pupils_work: PupilsWork, known: Collection[str]) -> str | None:
     """Return the id of a pupil's work in the markbook, or None if they have done none.
 
     It names their first entry, since a restored room may give their alias to another pupil.
     """
-    if not (answers := _answers(own)):
+    if not (answers := _answers(pupils_work)):
         return None
-    in_format_1 = f"{room_key(room)}:{own.pupil.number}"
+    in_format_1 = f"{room_key(room)}:{pupils_work.pupil.number}"
     return in_format_1 if in_format_1 in known else f"{in_format_1}-{answers[0].entry.id}"
 
 
@@ -48,7 +49,7 @@ def _tasks(entries: Sequence[Entry], room: RoomState, edition: Edition | None) -
     steps = edition.lesson.steps if edition else []
     translate = loading.translator(edition.lesson) if edition else Translator()
     matched = match(entries, steps, room.seed, translate)
-    present = [Task.at(step, own) for step, own in matched.by_step.items() if own]
+    present = [Task.at(step, answers) for step, answers in matched.by_step.items() if answers]
     return _Tasks(present, earlier_tasks(matched))
 
 
@@ -59,9 +60,9 @@ def _copied_ids(work: Work, stored: Sequence[Stored]) -> set[str]:
     return migrations.copied_ids(work.made.tasks, [each.entry for each in stored])
 
 
-def _has_lost_some(work: Work, own: PupilsWork) -> bool:
+def _has_lost_some(work: Work, pupils_work: PupilsWork) -> bool:
     """Return whether the room is older than its copy, as it is after a restore."""
-    stored = _answers(own)
+    stored = _answers(pupils_work)
     return not _copied_ids(work, stored) <= {each.entry.id for each in stored}
 
 
@@ -70,7 +71,10 @@ def _is_the_same_question(task: Task, other: Task) -> bool:
 
 
 def _copied_anew(work: Work, tasks: _Tasks, room: RoomState) -> Work:
-    """In a closed room, a question that has since been rewritten keeps its last mark."""
+    """Return work with the room's present tasks in place of its own.
+
+    In a closed room, a question that has since been rewritten keeps its last mark.
+    """
     scored = [] if room.open else [task for task in work.made.tasks if task.counts and task.tries]
     kept = [t for t in scored if not any(_is_the_same_question(t, now) for now in tasks.present)]
     earlier = [t for t in tasks.earlier if not any(_is_the_same_question(t, old) for old in kept)]
@@ -88,11 +92,13 @@ def _with_more(work: Work, more: Sequence[Task], edition: Edition | None) -> Wor
     return marking.marked(work, edition.lesson, edition.lesson.steps)
 
 
-def _followed(work: Work, own: PupilsWork, room: RoomState, edition: Edition | None) -> Work:
+def _followed(
+    work: Work, pupils_work: PupilsWork, room: RoomState, edition: Edition | None
+) -> Work:
     """Return a pupil's work as the room has it, with whatever the room has lost since."""
-    stored = _answers(own)
+    stored = _answers(pupils_work)
     copied, entries = _copied_ids(work, stored), [each.entry for each in stored if not each.struck]
-    if edition and not _has_lost_some(work, own):
+    if edition and not _has_lost_some(work, pupils_work):
         work = _copied_anew(work, _tasks(entries, room, edition), room)
     else:
         newer = _tasks([entry for entry in entries if entry.id not in copied], room, edition)
@@ -100,15 +106,18 @@ def _followed(work: Work, own: PupilsWork, room: RoomState, edition: Edition | N
     return replace(work, entries=tuple(sorted(copied | {each.entry.id for each in stored})))
 
 
-def _blank(name: str, own: PupilsWork, room: RoomState, edition: Edition | None) -> Work:
+def _blank(name: str, pupils_work: PupilsWork, room: RoomState, edition: Edition | None) -> Work:
+    """Return a pupil's work with nothing copied into it yet."""
     lesson, title, lang = room.lesson, room.lesson, room.lang
     if edition:
         lesson, lang = edition.lesson.name, edition.lesson.lang
         title = edition.lesson.title.text(lang)
-    made = HandIn(
+    hand_in = HandIn(
         lesson, title[:LONGEST_TITLE], lang, "lesson", room.seed, (), "", int(room.created)
     )
-    return Work(name, made, room=room_key(room), alias=own.pupil.number, notebook=room.lesson)
+    return Work(
+        name, hand_in, room=room_key(room), alias=pupils_work.pupil.number, notebook=room.lesson
+    )
 
 
 def _scored(
@@ -157,16 +166,16 @@ def with_room(book: Book, room: RoomState, pupils: Sequence[PupilsWork], marker:
     before = {work.id: work for work in book.works if work.room == key}
     works, removed = dict[str, Work](), dict(book.removed)
     known = {*before, *book.deleted, *removed}
-    for own in pupils:
-        name = work_id(room, own, known)
+    for pupils_work in pupils:
+        name = work_id(room, pupils_work, known)
         if name is None or name in book.deleted:
             continue
-        work = before.get(name) or _blank(name, own, room, edition)
-        if own.pupil.removed and not _has_lost_some(work, own):
+        work = before.get(name) or _blank(name, pupils_work, room, edition)
+        if pupils_work.pupil.removed and not _has_lost_some(work, pupils_work):
             removed.setdefault(name, work.pupil)
         else:
             work = replace(work, pupil=removed.pop(name, work.pupil))
-            works[name] = _followed(work, own, room, edition)
+            works[name] = _followed(work, pupils_work, room, edition)
     for name in before.keys() - works.keys() - removed.keys():  # The room has lost these pupils.
         works[name] = _with_more(before[name], [], edition)
     scored = _scored(list(works.values()), before.values(), room, edition)

@@ -31,6 +31,7 @@ def _pupils_work(store: Store, room: RoomState) -> list[PupilsWork]:
 
 
 def _from_rooms(book: Book) -> set[str]:
+    """Return the ids of a class's work that came from rooms, with that of removed pupils."""
     return {work.id for work in book.works if work.room} | book.removed.keys()
 
 
@@ -71,12 +72,15 @@ def copy_last_answers(store: Store, shelf: Shelf) -> None:
 
 
 class Rooms:
-    """The file is open only while it is read, so a class may be running or not."""
+    """The live rooms, as the markbook sees them.
+
+    Their file is open only while it is read, so a class may be running or not.
+    """
 
     def __init__(self, path: Path, shelf: Shelf, books: Books) -> None:
         self._path, self._shelf, self._books = path, shelf, books
         self.held: dict[str, Held] = {}
-        """As of the last look, newest first."""
+        """The rooms that the last look found, by key, newest first."""
 
     def _store(self) -> Store:
         return open_store(self._path, self._shelf)
@@ -115,16 +119,19 @@ class Rooms:
         self._books.change(name, erased)
 
     def _erase(self, works: set[str], whole_rooms: set[str]) -> None:
-        """A whole room may hold answers that were never copied, such as a removed pupil's."""
+        """Erase some pupils' answers from the rooms.
+
+        A whole room may hold answers that were never copied, such as a removed pupil's.
+        """
         keys = whole_rooms | set(map(room_of, works))
         if not keys or not self._path.exists():
             return
         with self._store() as store:
             pupils = [
-                own.pupil
+                pupils_work.pupil
                 for room in store.rooms()
                 if room_key(room) in keys
-                for own in _pupils_work(store, room)
-                if room_key(room) in whole_rooms or work_id(room, own, works) in works
+                for pupils_work in _pupils_work(store, room)
+                if room_key(room) in whole_rooms or work_id(room, pupils_work, works) in works
             ]
             store.erase(pupils)

@@ -26,12 +26,13 @@ def sources(works: Sequence[Work]) -> list[Source]:
     The works come oldest first. So handing in early loses nothing, and starting again gains
     nothing on a question whose mark the pupil has been told.
     """
-    found: dict[str, Source] = {}
+    by_question: dict[str, Source] = {}
     for work in works:
         for place, task in enumerate(work.made.tasks):
-            if task.counts and (task.step not in found or not found[task.step].task.tries):
-                found[task.step] = Source(work, place)
-    return list(found.values())
+            is_answered = task.step in by_question and by_question[task.step].task.tries
+            if task.counts and not is_answered:
+                by_question[task.step] = Source(work, place)
+    return list(by_question.values())
 
 
 class Marks(NamedTuple):

@@ -12,8 +12,8 @@ from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Form, Screen
 
 
-def own(text: str) -> Element:
-    """Somebody's own words, which may run in either direction."""
+def users_text(text: str) -> Element:
+    """Draw text that somebody typed, which may run in either direction."""
     return el("bdi", text)
 
 
@@ -28,6 +28,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Sheet:
+    """The open class, with the ways to change it and to move about in it."""
+
     screen: Screen
     grid: Grid
     change: Callable[[Callable[[Book], Book]], None]
@@ -39,28 +41,32 @@ class Sheet:
     """What was just closed. The keyboard goes on from there."""
 
     def link(self, label: Child, place: Place, *, first: bool = False) -> Element:
+        """Draw a button that opens a place. With `first`, it takes the keyboard's focus."""
         name = f"open:{place.row}:{place.column}:{place.idea}"
         return self.screen.button(
             label, name, partial(self.go, place), data_first=first or place == self.left
         )
 
-    def ideas(self, found: Mapping[str, Sequence[Slip]], column: str = "") -> Element:
+    def ideas(self, slips_by_idea: Mapping[str, Sequence[Slip]], column: str = "") -> Element:
+        """Draw a button for each misconception, with how many pupils showed it."""
         buttons = (
-            self.link([own(idea), ": ", el("b", pupils_in(slips))], Place("", column, idea))
-            for idea, slips in found.items()
+            self.link([users_text(idea), ": ", el("b", pupils_in(slips))], Place("", column, idea))
+            for idea, slips in slips_by_idea.items()
         )
         return el("div.tb-row.tb-ideas", buttons)
 
-    def deleter(self, label: Words, name: str, asked: Words, how: Callable[[Book], Book]) -> Child:
+    def deleter(
+        self, label: Words, name: str, question: Words, how: Callable[[Book], Book]
+    ) -> Child:
         return self.ask_first(
-            self.screen, label, f"delete:{name}", asked, partial(self.delete, how)
+            self.screen, label, f"delete:{name}", question, partial(self.delete, how)
         )
 
 
 def line_form(
     screen: Screen, name: str, label: Words, value: str, button: Words, act: Callable[[str], object]
 ) -> Element:
-    """One short text and its button."""
+    """Draw a form of one short text and its button."""
 
     def send(form: Form) -> object:
         return act(form["text"])

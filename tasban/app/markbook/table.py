@@ -4,7 +4,7 @@ from itertools import groupby
 
 from tasban.app.markbook.grid import WAYS, Column, Row
 from tasban.app.markbook.score import Marks, later
-from tasban.app.markbook.sheet import Place, Sheet, own
+from tasban.app.markbook.sheet import Place, Sheet, users_text
 from tasban.lessons.marking.marks import WHAT_COUNTS
 from tasban.text import _
 from tasban.ui.markup import Child, Element, el
@@ -23,7 +23,7 @@ def _cell(sheet: Sheet, row: Row, column: Column) -> Element:
 
 
 def _row(sheet: Sheet, row: Row) -> Element:
-    name = el("th", sheet.link(own(row.name), Place(row.id)), scope="row")
+    name = el("th", sheet.link(users_text(row.name), Place(row.id)), scope="row")
     cells = (_cell(sheet, row, column) for column in sheet.grid.columns)
     return el("tr", name, cells, data_key=row.id, data_reveal="center")
 
@@ -37,7 +37,7 @@ def _way(sheet: Sheet, column: Column) -> Element:
 def table(sheet: Sheet) -> Child:
     grid = sheet.grid
     lessons = (
-        el("th", own(grid.titles[lesson]), colspan=len(list(columns)), scope="col")
+        el("th", users_text(grid.titles[lesson]), colspan=len(list(columns)), scope="col")
         for lesson, columns in groupby(grid.columns, lambda column: column.lesson)
     )
     head = el(

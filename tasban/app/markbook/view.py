@@ -17,7 +17,7 @@ from tasban.app.markbook.list_preview import PREVIEW, ListPreview
 from tasban.app.markbook.marker import Marker
 from tasban.app.markbook.placing import unplaced
 from tasban.app.markbook.rooms import Held, Rooms
-from tasban.app.markbook.sheet import Place, Sheet, line_form, own
+from tasban.app.markbook.sheet import Place, Sheet, line_form, users_text
 from tasban.app.markbook.table import table
 from tasban.app.markbook.workbook import workbook
 from tasban.notebooks import Shelf
@@ -31,7 +31,7 @@ from tasban.ui.view import Arrival, View
 
 _MOST_IDEAS = 6
 _MILLISECONDS_BETWEEN_LOOKS = 3000
-"""For what another tab has changed."""
+"""How often the page looks for what another tab has changed."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,11 @@ class MarkbookView(View):
         self._books, self._shelf, self._ask_first = books, shelf, AskFirst()
         self._rooms = Rooms(books.folder.with_name("rooms.sqlite"), shelf, books)
         self._trouble: Words | None = None
-        self._class, self._place, self._seen = "", Place(), -1
+        self._class = ""
+        """The id of the class that is open."""
+        self._place = Place()
+        self._seen = -1
+        """The version of the books that was last drawn."""
         self._left: Place | None = None
         self._receipt: Receipt | None = None
         self._preview: ListPreview | None = None
@@ -156,7 +160,7 @@ class MarkbookView(View):
         screen, grid = sheet.screen, sheet.grid
         classes = (
             screen.button(
-                own(b.title), f"class:{n}", partial(self._open, n), aria_pressed=n == name
+                users_text(b.title), f"class:{n}", partial(self._open, n), aria_pressed=n == name
             )
             for n, b in self._books.classes.items()
         )
@@ -180,7 +184,9 @@ class MarkbookView(View):
                 screen.fold("rooms", _("Live rooms"), partial(self._live_rooms, screen, name)),
                 screen.fold("new", _("Another class"), partial(self._new_class, screen)),
                 screen.fold(
-                    "care", _("Rename, back up or delete"), partial(self._care, sheet, name)
+                    "care",
+                    _("Rename, back up or delete"),
+                    partial(self._class_settings, sheet, name),
                 ),
             ),
             el("p.tb-small", _("Names stay on this computer. Keep this page off the projector.")),
@@ -199,10 +205,10 @@ class MarkbookView(View):
             **screen.offer_form(name, lambda form: take(form["text"])),
         )
 
-    def _take_in(self, name: str, found: dropped.Dropped) -> Reveal:
+    def _take_in(self, name: str, arrived: dropped.Dropped) -> Reveal:
         self._look()  # All of a class is marked by one version of each lesson.
-        self._receipt = take_in(self._books, self._shelf, name, found)
-        self._lone_file = found.lone_file
+        self._receipt = take_in(self._books, self._shelf, name, arrived)
+        self._lone_file = arrived.lone_file
         return Reveal("receipt")
 
     def _intake(self, screen: Screen, name: str) -> Element:
@@ -251,13 +257,13 @@ class MarkbookView(View):
         )
 
     def _ideas(self, sheet: Sheet) -> Element:
-        found = list(sheet.grid.ideas().items())
-        first, rest = dict(found[:_MOST_IDEAS]), dict(found[_MOST_IDEAS:])
-        told = _("How many pupils showed each. Tap one to see who, and what they wrote.")
+        ideas = list(sheet.grid.ideas().items())
+        first, rest = dict(ideas[:_MOST_IDEAS]), dict(ideas[_MOST_IDEAS:])
+        explanation = _("How many pupils showed each. Tap one to see who, and what they wrote.")
         return el(
             "section.tb-card",
             el("h2", _("Misconceptions")),
-            el("p.tb-small", told if found else _("Nothing yet")),
+            el("p.tb-small", explanation if ideas else _("Nothing yet")),
             sheet.ideas(first),
             bool(rest) and sheet.screen.fold("ideas", _("The others"), partial(sheet.ideas, rest)),
         )
@@ -274,10 +280,10 @@ class MarkbookView(View):
             return self._preview_list(text.encode(errors="replace"))
 
         def drop(form: Form) -> Reveal:
-            found = dropped.from_upload(form["value"], form.upload)
-            if found.lone_file is None:  # Hand-ins may be dropped anywhere on the page.
-                return self._take_in(name, found)
-            return self._preview_list(found.lone_file)
+            arrived = dropped.from_upload(form["value"], form.upload)
+            if arrived.lone_file is None:  # Hand-ins may be dropped anywhere on the page.
+                return self._take_in(name, arrived)
+            return self._preview_list(arrived.lone_file)
 
         label = _("Paste the names, one on each line. You can also do without them.")
         kinds = _("One xlsx, CSV or text file, up to {size} MB.", size=MOST_MEGABYTES)
@@ -327,18 +333,18 @@ class MarkbookView(View):
                     partial(self._books.change, name, partial(Book.without_rooms, gone=[key])),
                 )
             elif key in copies:
-                state = el("span", _("In {name}", name=own(copies[key])))
-            return el("div.tb-placing", el("span", own(room.title), " ", about), state)
+                state = el("span", _("In {name}", name=users_text(copies[key])))
+            return el("div.tb-placing", el("span", users_text(room.title), " ", about), state)
 
         lines = [line(key, room) for key, room in self._rooms.held.items() if room.stamp]
-        told = _("A room's answers are copied here, and stay even if you delete the room.")
+        explanation = _("A room's answers are copied here, and stay even if you delete the room.")
         return [
-            el("p", told),
+            el("p", explanation),
             lines or el("p.tb-small", _("Nothing yet")),
             el("div", screen.button(_("Check again"), "rooms", self._look)),
         ]
 
-    def _care(self, sheet: Sheet, name: str) -> Child:
+    def _class_settings(self, sheet: Sheet, name: str) -> Child:
         screen, books, title = sheet.screen, self._books, sheet.grid.book.title
         rename, works = partial(books.rename, name), sheet.grid.book.works
 

@@ -13,7 +13,7 @@ Cells = Iterator[Sequence[object]]
 
 
 def _cell(grid: Grid, row: Row, column: Column) -> list[object]:
-    """Numbers stay numbers, for the teacher's own sums."""
+    """Return a score, what it is out of, and a note. Numbers stay numbers, for sums."""
     if not (works := row.cells.get(column)):
         return ["", "", column.missing if row.is_listed else ""]
     score, notes = Marks.of(*works), later(works)
@@ -61,9 +61,11 @@ def _answers(grid: Grid) -> Cells:
 
 
 def workbook(grid: Grid) -> bytes:
-    def said(rows: Cells) -> Cells:
+    """Return an xlsx file with a sheet each for marks, misconceptions and answers."""
+
+    def in_words(rows: Cells) -> Cells:
         return ([c.text(grid.lang) if isinstance(c, Words) else c for c in row] for row in rows)
 
     sheets = {_("Marks"): _marks, _("Misconceptions"): _ideas, _("Answers"): _answers}
-    made = {title.text(grid.lang): said(rows(grid)) for title, rows in sheets.items()}
-    return as_workbook(made, width=22, rtl=DIRECTION[grid.lang] == "rtl")
+    by_title = {title.text(grid.lang): in_words(rows(grid)) for title, rows in sheets.items()}
+    return as_workbook(by_title, width=22, rtl=DIRECTION[grid.lang] == "rtl")

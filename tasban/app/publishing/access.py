@@ -24,18 +24,13 @@ class SharedSite(Site):
         peer = str(handler.request.remote_ip)
         forwarded = handler.request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
         # Only a proxy on this computer is believed about whom it forwards.
-        return (
-            forwarded
-            if self.options.public_url and peer in ("127.0.0.1", "::1") and forwarded
-            else peer
-        )
+        is_our_proxy = self.options.public_url and peer in ("127.0.0.1", "::1")
+        return forwarded if is_our_proxy and forwarded else peer
 
     def saw(self, handler: RequestHandler) -> None:
         address = self.address_of(handler)
-        if (
-            address not in ("127.0.0.1", "::1", handler.request.host_name)
-            and len(self.reached_by) < _MOST_REMEMBERED
-        ):
+        is_this_computer = address in ("127.0.0.1", "::1", handler.request.host_name)
+        if not is_this_computer and len(self.reached_by) < _MOST_REMEMBERED:
             self.reached_by.add(address)
 
     def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:

@@ -19,8 +19,8 @@ _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry oft
 
 
 @cache
-def _own() -> dict[str, str]:
-    """Our style sheet and our scripts, each put together so that it takes one request."""
+def _bundles() -> dict[str, str]:
+    """Return our style sheet and scripts by name, each joined so that it takes one request."""
     room = f"{script()}\n{joined(OURS / 'pupil.js', OURS / 'wall.js', OURS / 'room.js')}"
     dashboard = joined(
         STATIC / "polyfills.js",
@@ -46,9 +46,9 @@ def _own() -> dict[str, str]:
 
 @cache
 def stamp() -> str:
-    """A part of every asset's URL."""
+    """Return the part of every asset's address that changes when any asset does."""
     packages = "".join(map(version, ["voila", "plotly", "anywidget", "jupyterlab_widgets"]))
-    return hashlib.sha256("".join([packages, *_own().values()]).encode()).hexdigest()[:10]
+    return hashlib.sha256("".join([packages, *_bundles().values()]).encode()).hexdigest()[:10]
 
 
 def url(base: str, path: str) -> str:
@@ -68,20 +68,20 @@ class AssetHandler(RequestHandler):
     def _find(self, shelf: str, name: str) -> Path:
         if (shelf, name) == ("plotly", "plotly.min.js"):
             return plotly_script()
-        plain = all(part.strip(". ") for part in name.split("/"))
-        for folder in self.folders.get(shelf, []) if plain else []:
+        stays_inside = all(part.strip(". ") for part in name.split("/"))
+        for folder in self.folders.get(shelf, []) if stays_inside else []:
             if (path := Path(folder, name)).is_file():
                 return path
         raise HTTPError(404)
 
     async def get(self, shelf: str, name: str) -> None:
-        path = None if shelf == "site" and name in _own() else self._find(shelf, name)
+        path = None if shelf == "site" and name in _bundles() else self._find(shelf, name)
         kind = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
         self.set_header("Content-Type", kind or "application/octet-stream")
         self.set_header("Cache-Control", "public, max-age=31536000, immutable")
         self.set_header("Vary", "Accept-Encoding")
         if path is None:
-            self.write(_own()[name])
+            self.write(_bundles()[name])
         elif "gzip" in self.request.headers.get("Accept-Encoding", ""):
             self.set_header("Content-Encoding", "gzip")
             self.write(await compressed(path))

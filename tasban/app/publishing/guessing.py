@@ -16,15 +16,16 @@ _MOST_WAITING, _MOST_SECONDS, _MOST_REMEMBERED = 100, 20, 5000
 
 
 class TooManyTriesError(Exception):
-    pass
+    """A code was not checked, because too many wrong ones have come from its address."""
 
 
 @dataclass
 class _Address:
     limit: RateLimit = field(default_factory=lambda: RateLimit(_FREE_TRIES, 1 / _SECONDS_A_TRY))
     wrong: Counter[str] = field(default_factory=Counter)
-    """By device."""
+    """How many wrong codes each device has sent."""
     line: list[tuple[int, int, str]] = field(default_factory=list)
+    """Each waiting try, as its device's wrong codes, its order of arrival and its device."""
 
 
 class Guesses:
@@ -41,29 +42,35 @@ class Guesses:
     async def check(
         self, address: str, device: str, look_up: Callable[[], T | None], *, may_wait: bool = True
     ) -> T | None:
+        """Wait for a device's turn, and return what `look_up` gives. None is a wrong guess.
+
+        It raises `TooManyTriesError` if the line is full, or the wait too long or not allowed.
+        """
         if len(self._addresses) > _MOST_REMEMBERED:
             known = self._addresses.items()
-            self._addresses = {key: own for key, own in known if own.limit.left < _FREE_TRIES}
-        own = self._addresses.setdefault(address, _Address())
-        if own.line or own.limit.left < 1:
-            is_in_line = any(device == other for _wrong, _order, other in own.line)
-            if is_in_line or len(own.line) >= _MOST_WAITING or not may_wait:
+            self._addresses = {
+                key: record for key, record in known if record.limit.left < _FREE_TRIES
+            }
+        record = self._addresses.setdefault(address, _Address())
+        if record.line or record.limit.left < 1:
+            is_in_line = any(device == other for _wrong, _order, other in record.line)
+            if is_in_line or len(record.line) >= _MOST_WAITING or not may_wait:
                 raise TooManyTriesError
-            await self._wait_in_line(own, (own.wrong[device], next(self._order), device))
-        if (found := look_up()) is None:
-            own.limit.spend()
-            if len(own.wrong) > _MOST_REMEMBERED:
-                own.wrong.clear()
-            own.wrong[device] += 1
-        return found
+            await self._wait_in_line(record, (record.wrong[device], next(self._order), device))
+        if (result := look_up()) is None:
+            record.limit.spend()
+            if len(record.wrong) > _MOST_REMEMBERED:
+                record.wrong.clear()
+            record.wrong[device] += 1
+        return result
 
-    async def _wait_in_line(self, own: _Address, place: tuple[int, int, str]) -> None:
-        own.line.append(place)
+    async def _wait_in_line(self, record: _Address, place: tuple[int, int, str]) -> None:
+        record.line.append(place)
         try:
             async with asyncio.timeout(_MOST_SECONDS):
-                while own.limit.left < 1 or min(own.line) != place:
+                while record.limit.left < 1 or min(record.line) != place:
                     await asyncio.sleep(0.02)
         except TimeoutError:
             raise TooManyTriesError from None
         finally:
-            own.line.remove(place)
+            record.line.remove(place)

@@ -14,7 +14,7 @@ from tasban.text import InputError, _
 
 
 def under_hub(options: Options) -> Options:
-    """The address and prefix that the Hub chose for this teacher."""
+    """Return the options with the address and prefix that the Hub chose for this teacher."""
     if "JUPYTERHUB_SERVICE_URL" not in os.environ or not options.public_url:
         raise InputError(_("--hub is for a server that JupyterHub starts, and needs --public-url."))
     given, public = urlsplit(os.environ["JUPYTERHUB_SERVICE_URL"]), urlsplit(options.public_url)

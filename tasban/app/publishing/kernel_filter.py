@@ -13,7 +13,7 @@ from tasban.notebooks import Notebook
 
 PROTOCOL = "v1.kernel.websocket.jupyter.org"
 MOST_BYTES = 5_300_000
-"""Just above the largest upload."""
+"""The longest message, which is just above the largest upload."""
 MOST_TEXT_BYTES = 1_200_000
 
 _INWARD = ("kernel_info_request", "comm_info_request", "comm_open", "comm_msg")
@@ -22,7 +22,7 @@ _OUTPUTS = ("stream", "display_data", "execute_result", "error", "clear_output")
 
 
 def admitted(raw: str | bytes) -> bytes | None:
-    """A visitor's message; None if it is no widget's business."""
+    """Return a visitor's message as its kernel may have it, or None if it is for no widget."""
     # The first number counts the parts, and the library's reader would believe any.
     if not isinstance(raw, bytes) or not 6 <= int.from_bytes(raw[:8], "little") <= 40:
         return None
@@ -53,6 +53,7 @@ class Outward:
         """For each Output widget that is open, the request whose outputs it takes."""
 
     def passed(self, raw: bytes) -> bytes | None:
+        """Return a kernel's message as its visitor may have it, or None if they may not."""
         channel, (header, parent, metadata, content, *_buffers) = deserialize_msg_from_ws_v1(raw)
         head = json.loads(header)
         kind = head["msg_type"]

@@ -10,7 +10,7 @@ _SETTINGS = Path(__file__).with_name("jupyter")
 
 
 def trust(fresh_copies: Iterable[Path]) -> None:
-    """JupyterLab hides the stored pictures of a notebook that it has no signature for."""
+    """Sign some notebooks, since JupyterLab hides the stored pictures of unsigned ones."""
     import nbformat
     from nbformat.sign import NotebookNotary
 

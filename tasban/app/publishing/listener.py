@@ -22,14 +22,17 @@ LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 DEFAULT_PORT = 8866
 _PORTS_TO_TRY = 20
 _OWN_FILES = 40
-"""For what is no connection: pipes, notebooks and scripts."""
+"""Open files that are set aside for pipes, notebooks and scripts."""
 HEADROOM = 32
 """Connections that no pupil's page may hold, so that pages load and the teacher gets in."""
 _IDLE_SECONDS, _IDLE_SECONDS_WHEN_FULL = 10, 0.5
 
 
 def _is_answered(port: int) -> bool:
-    """Windows and macOS let two servers share a port if only one of them is on loopback."""
+    """Return whether anything listens on a port.
+
+    Windows and macOS let two servers share a port if only one of them is on loopback.
+    """
     with contextlib.suppress(OSError):
         socket.create_connection((LOOPBACK, port), 0.25).close()
         return True
@@ -37,8 +40,9 @@ def _is_answered(port: int) -> bool:
 
 
 def bind(address: str, port: int | None) -> list[socket.socket]:
-    """The port asked for, or the first free one from the usual."""
-    for tried in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY) if port is None else [port]:
+    """Listen on a port, or with None on the first free one from `DEFAULT_PORT` up."""
+    ports = range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY) if port is None else [port]
+    for tried in ports:
         if tried and address in (LOOPBACK, EVERYWHERE) and _is_answered(tried):
             continue
         try:
@@ -78,6 +82,7 @@ class Listener(Router):
 
     @property
     def spare(self) -> int:
+        """How many more connections can be opened now."""
         self._streams = {stream for stream in self._streams if not stream.closed()}
         self._idle_since = {s: at for s, at in self._idle_since.items() if s in self._streams}
         return self.places - len(self._streams)
@@ -115,7 +120,7 @@ class Listener(Router):
         self._accepting = {each: asyncio.create_task(self._accept(each)) for each in sockets}
 
     async def close(self) -> None:
-        """Connections that are open stay so."""
+        """Take no more connections. Those that are open stay so."""
         for listening, task in self._accepting.items():
             task.cancel()
             await asyncio.wait([task])

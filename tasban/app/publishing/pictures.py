@@ -26,7 +26,7 @@ _END_OF_A_NAME = re.compile(rf"[\w*.-]{{0,40}}{_ENDING}")
 
 @lru_cache(maxsize=256)
 def _named_in(notebook: Notebook) -> set[str]:
-    """As patterns, since code may build a name: f"die{n}.png" gives *die*.png."""
+    """Return patterns for the pictures that a notebook names: f"die{n}.png" gives *die*.png."""
     try:
         cells = [cell for n, cell in enumerate(notebook.cells) if not notebook.is_lab_only(n)]
     except InputError:
@@ -36,7 +36,7 @@ def _named_in(notebook: Notebook) -> set[str]:
 
 
 def find(notebook: Notebook, address: str, root: Path) -> Path | None:
-    """The picture that a notebook's page means by an address under page/."""
+    """Return the picture that a notebook's page means by an address under page/, if any."""
     parts = address.split("/")
     if any(not part or part.startswith(".") or re.search(r"[\\:\0]", part) for part in parts):
         return None

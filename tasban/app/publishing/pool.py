@@ -16,7 +16,7 @@ Outputs = Mapping[int, Sequence[Mapping[str, Any]]]
 
 _TIME_TO_CONNECT, _PAUSE_AFTER_FAILURE = 45.0, 30.0
 _QUIET_BEFORE_REFILL = 4.0
-"""Seconds. Warming competes for the processor with the visitors who have just come."""
+"""Seconds after a claim in which nothing is warmed, since that would slow the new visitors."""
 
 
 class Runner(Protocol):
@@ -72,11 +72,13 @@ class Pool:
         return [k for k in self.kernels if k.owner is None and k.notebook == notebook]
 
     async def claim(self, notebook: Notebook, visitor: str, most: int) -> Kernel:
-        """The kernel that the visitor left on this page, or a spare one, or a new one."""
+        """Lend a visitor the kernel that they left on this page, or a spare one, or a new one.
+
+        They hold `most` at most. It raises `FullError` or `StartError` if there is none to lend.
+        """
         self._warm_from = max(self._warm_from, time.monotonic() + _QUIET_BEFORE_REFILL)
-        for kernel in [
-            k for k in self.kernels if k.id and k.notebook == notebook and not k.hang_up
-        ]:
+        left_here = [k for k in self.kernels if k.notebook == notebook and k.id and not k.hang_up]
+        for kernel in left_here:
             if kernel.owner == visitor and not await self.runner.is_alive(kernel.id):
                 self.drop(kernel)
         kernel = self._returning(notebook, visitor, most) or self._fresh(notebook)
@@ -88,17 +90,19 @@ class Pool:
         return kernel
 
     def _returning(self, notebook: Notebook, visitor: str, most: int) -> Kernel | None:
-        own = sorted((k for k in self.kernels if k.owner == visitor), key=lambda k: k.seen)
-        here = [k for k in own if k.notebook == notebook]
+        """Return a kernel of the visitor's own to use again, or else make way for another."""
+        held = sorted((k for k in self.kernels if k.owner == visitor), key=lambda k: k.seen)
+        here = [k for k in held if k.notebook == notebook]
         if left := [k for k in here if not k.hang_up and not k.awaited]:
             return left[-1]
-        if len(own) >= most:
+        if len(held) >= most:
             if here:
                 return min(here, key=lambda k: bool(k.hang_up))
-            self.drop(min(own, key=lambda k: bool(k.hang_up)))
+            self.drop(min(held, key=lambda k: bool(k.hang_up)))
         return None
 
     def _fresh(self, notebook: Notebook) -> Kernel:
+        """Return a spare kernel, or start one in the place of the least needed."""
         if spare := self.spare(notebook):
             return spare[0]
         if self._is_full:
@@ -125,6 +129,7 @@ class Pool:
         return kernel
 
     def drop(self, kernel: Kernel) -> None:
+        """Hang up on a kernel's page at once, and end the kernel in the background."""
         if kernel not in self.kernels:
             return
         self.kernels.remove(kernel)
@@ -160,8 +165,8 @@ class Pool:
 
     def _warm(self, wanted: Mapping[Notebook, int]) -> None:
         # A few at a time, so that a visitor never queues behind a long line of spares.
-        room = 2 * max(2, os.cpu_count() or 2) - sum(not k.id for k in self.kernels)
+        slots = 2 * max(2, os.cpu_count() or 2) - sum(not k.id for k in self.kernels)
         missing = [nb for nb, count in wanted.items() for _ in range(count - len(self.spare(nb)))]
-        for notebook in missing[: max(room, 0)]:
+        for notebook in missing[: max(slots, 0)]:
             if not self._is_full:
                 self._start(notebook)

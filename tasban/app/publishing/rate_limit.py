@@ -19,6 +19,7 @@ class RateLimit:
         return self._left
 
     def spend(self, cost: float = 1) -> bool:
+        """Take some tokens if there are enough, and return whether there were."""
         if self.left < cost:
             return False
         self._left -= cost
@@ -26,7 +27,7 @@ class RateLimit:
 
 
 class MessageLimit(RateLimit):
-    """For one websocket. A long message counts as several."""
+    """The limit of one websocket, at which a long message counts as several."""
 
     def __init__(self) -> None:
         super().__init__(burst=300, per_second=40)

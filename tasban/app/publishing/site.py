@@ -49,7 +49,10 @@ class Options:
 
 
 class Site:
-    """Anyone who can reach it may open its pages and sheets. The teacher has a secret."""
+    """The rules of a server for one computer. Subclasses narrow them for a network.
+
+    Anyone who can reach it may open its pages and sheets. The teacher has a secret.
+    """
 
     pool: Pool
     port: int
@@ -74,7 +77,7 @@ class Site:
         return self.left_open.room if self.left_open else None
 
     def tokens(self, handler: RequestHandler) -> list[str]:
-        """Of the pupils of any room who have joined from this browser, the latest one first."""
+        """Return the tokens of all pupils who have joined from this browser, latest first."""
         return (handler.get_cookie(PUPILS_COOKIE) or "").split(".")[:MOST_IN_COOKIE]
 
     def is_waiting_pupil(self, handler: RequestHandler) -> bool:
@@ -82,7 +85,7 @@ class Site:
         return bool(self.left_open and self.left_open.tokens.intersection(self.tokens(handler)))
 
     def knows_host(self, name: str) -> bool:
-        """Whether a Host header can be ours. A public name that is not could be DNS rebinding."""
+        """Return whether a Host header can be ours. Any other name could be DNS rebinding."""
         try:
             ipaddress.ip_address(name.strip("[]"))
         except ValueError:
@@ -93,6 +96,7 @@ class Site:
     def remember(
         self, handler: RequestHandler, name: str, value: str, days: int | None = 180
     ) -> None:
+        """Set a cookie that no script can read. With `days=None` it ends with the browser."""
         secure = handler.request.headers.get("X-Forwarded-Proto", "").startswith("https")
         handler.set_cookie(
             name,
@@ -105,7 +109,7 @@ class Site:
         )
 
     def device(self, handler: RequestHandler) -> str:
-        """The name of a browser that has been welcomed."""
+        """Return the name that `welcome` gave a browser, or "" if it has none."""
         return (handler.get_cookie(_VISITOR_COOKIE) or "")[:40]
 
     def welcome(self, handler: RequestHandler) -> str:
@@ -115,7 +119,7 @@ class Site:
         return name
 
     def visitor(self, handler: RequestHandler, notebook: Notebook) -> str | None:
-        """Who is asking, if they may have a kernel for this notebook."""
+        """Return who is asking, if they may have a kernel for this notebook."""
         return self.device(handler) or None
 
     def owns(self, handler: RequestHandler, kernel: Kernel) -> bool:
@@ -123,21 +127,23 @@ class Site:
         return kernel.owner == self.device(handler)
 
     def kernel_of(self, handler: RequestHandler, kernel_id: str) -> Kernel | None:
-        """A kernel, for its owner alone."""
+        """Return the kernel with an id, if it belongs to the browser that asks."""
         claimed = (k for k in self.pool.kernels if k.id == kernel_id and k.owner)
         return next((kernel for kernel in claimed if self.owns(handler, kernel)), None)
 
     def kernels_for(self, visitor: str) -> int:
+        """Return how many kernels a visitor may hold at once."""
         return 4
 
     def saw(self, handler: RequestHandler) -> None:
         """Note a request that came through."""
 
     def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
+        """Return whether a visitor may have, or keep, a kernel for a notebook."""
         return True
 
     def may_read(self, handler: RequestHandler, notebook: Notebook) -> bool:
-        """Its page, whether or not that takes a kernel."""
+        """Return whether a browser may see a notebook's page, with a kernel or without."""
         return True
 
     def _is_at_this_computer(self, handler: RequestHandler) -> bool:
@@ -146,7 +152,7 @@ class Site:
         return request.remote_ip in ("127.0.0.1", "::1") and not is_forwarded
 
     def is_secret(self, typed: str) -> bool:
-        """It is far too long to guess, so wrong tries are free, and lock nobody out."""
+        """Check a typed secret. It is too long to guess, so wrong tries lock nobody out."""
         given, wanted = (normalise(text).replace("-", "").encode() for text in (typed, self.secret))
         return secrets.compare_digest(given, wanted)
 
@@ -159,24 +165,30 @@ class Site:
         return secrets.compare_digest(cookie.encode(), quote(self.secret).encode())
 
     def may_edit(self, handler: RequestHandler) -> bool:
-        """JupyterLab runs any code, so no name will do that another computer could answer to."""
+        """Return whether a browser is the teacher's, on this computer.
+
+        JupyterLab runs any code, so no host name will do that another computer could answer to.
+        """
         is_by_loopback = handler.request.host_name in ("127.0.0.1", "localhost", "[::1]")
         is_here = is_by_loopback and self._is_at_this_computer(handler)
         return bool(self.shelf.own) and is_here and self.is_teacher(handler)
 
     def may_print(self, handler: RequestHandler, *, answers: bool) -> bool:
+        """Return whether a browser may have a lesson's sheet, with or without `answers`."""
         return True
 
     def environment(self, notebook: Notebook) -> Mapping[str, str]:
-        """What a notebook's kernel is told about this server."""
+        """Return the variables that tell a notebook's kernel about this server."""
         return {}
 
     async def tend(self) -> None:
+        """Drop the kernels that their owners may no longer have, and warm spare ones."""
         for kernel in [k for k in self.pool.kernels if k.owner]:
             if not self.may_open(kernel.owner, kernel.notebook):
                 self.pool.drop(kernel)
         await self.pool.tend(self.spares())
 
     def spares(self) -> Mapping[Notebook, int]:
+        """Return how many kernels to keep warm for each notebook."""
         explorers = (self.shelf.find(name, "en") for name in GAMES)
         return {notebook: 1 for notebook in explorers if notebook}

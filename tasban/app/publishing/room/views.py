@@ -20,13 +20,13 @@ from tasban.ui.view import View
 
 
 def is_held_in_room(notebook: Notebook) -> bool:
-    """All other notebooks are dashboards, and get kernels."""
+    """Return whether the room's process draws a notebook's page. All others get kernels."""
     is_of_a_game = notebook.is_ours and notebook.name.removesuffix("-rules") in GAMES
     return is_of_a_game or loading.is_lesson(notebook)
 
 
 def view_for(school: School, sit: Sit) -> tuple[View, bool]:
-    """And whether the page needs a kernel beside it."""
+    """Return the view for a tab, and whether its page needs a kernel beside it."""
     page, lang = sit.page, sit.lang
     if page == "teacher":
         before_deleting = partial(copy_last_answers, school.store, school.shelf)

@@ -1,4 +1,4 @@
-// Carry a view's messages over the room's websocket. This follows the scripts in views/static.
+// Carry a view's messages over the room's websocket. This follows the scripts in ui/static.
 
 const TAKEN_OVER = 4001;
 const WHICH_PUPIL = 4002;
