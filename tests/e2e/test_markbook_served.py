@@ -59,6 +59,25 @@ async def test_only_the_teacher_opens_it_with_or_without_a_class(tmp_path):
         assert "Traceback" not in server.output()
 
 
+@run_async
+async def test_its_socket_answers_pings_and_hangs_up_on_a_flood_of_them(tmp_path):
+    with serving("--data", tmp_path) as server:
+        teacher = Visitor(server.url)
+        await teacher.fetch("markbook")
+        socket = await link(teacher)
+        replies = []
+        while None not in replies and len(replies) < 10_000:
+            with contextlib.suppress(WebSocketClosedError):
+                for _n in range(40):
+                    await socket.write_message("ping")
+            for _n in range(40):
+                replies.append(await socket.read_message())
+                if replies[-1] is None:
+                    break
+        assert replies[:300] == ["pong"] * 300
+        assert socket.close_code == 1008
+
+
 def test_a_teacher_drops_hand_ins_on_the_page_and_sees_who_needs_help(tab, tmp_path):
     sent = [homework("سارا احمدي", 5, "fa", slips=[0]), homework("علی کریمی", 5, "fa", seed=2)]
     with serving("--data", tmp_path) as server:
