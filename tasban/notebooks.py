@@ -172,6 +172,7 @@ class Shelf:
             raise InputError(_("{name} is not a folder.", name=str(own)))
         self.own, self._stale_seconds = own and own.resolve(), stale_seconds
         self._listed: tuple[float, Pages] = (-math.inf, {})
+        self._last_search_seconds = 0.0
 
     def pages(self) -> Pages:
         """The folders are read anew, so that edits show."""
@@ -181,7 +182,9 @@ class Shelf:
         began, every = time.thread_time(), _pages_under(OURS)
         for name, editions in (_pages_under(self.own) if self.own else {}).items():
             every[name] = every.get(name, {}) | editions
-        took = time.thread_time() - began
+        seconds = time.thread_time() - began
+        # One slow search may be only a pause of the garbage collector, and must not hide edits.
+        took, self._last_search_seconds = min(seconds, self._last_search_seconds), seconds
         found = {
             name: published
             for name, editions in every.items()

@@ -3,11 +3,10 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from tasban.lessons import format_1
 from tasban.lessons.entries import Entry
 from tasban.lessons.lesson import Lesson
+from tasban.lessons.migrations import format_1
 from tasban.lessons.room import Progress, Room
 from tasban.text.typed_json import NewerFormatError, from_plain, to_json, versioned
 
@@ -22,13 +21,6 @@ class _Work:
     progress: dict[str, Progress] = field(default_factory=dict)
     step: str = ""
     format: int = FORMAT
-
-
-@dataclass(frozen=True)
-class _Format1:
-    seed: int
-    entries: list[tuple[str, str, dict[str, Any]]]
-    notes: dict[str, Any]
 
 
 class LoneRoom(Room):
@@ -58,10 +50,7 @@ class LoneRoom(Room):
         if found == self._format or found > 1:
             self._take(from_plain(data | {"format": self._format}, _Work))
             return
-        old, asked = from_plain(data, _Format1), format_1.as_asked(self._lesson)
-        entries = [format_1.entry(asked, old.seed, 0, *parts) for parts in old.entries]
-        progress, step = format_1.progress(old.notes), str(old.notes.get("step", ""))
-        self._take(_Work(old.seed, entries, progress, step))
+        self._take(_Work(*format_1.lone_work(data, self._lesson)))
 
     def withdraw(self, entries: Sequence[Entry]) -> None:
         self._work.entries = [kept for kept in self._work.entries if kept not in entries]

@@ -10,6 +10,7 @@ from tasban.lessons.steps.step import PARTS, Step
 from tasban.text import DIRECTION, Words, _
 from tasban.ui.assets import joined
 from tasban.ui.assets import style as of_views
+from tasban.ui.document import html_document
 from tasban.ui.markup import Child, Element, Raw, el
 
 _PAPER = Path(__file__).with_name("paper.css")
@@ -25,22 +26,12 @@ def _sheet(lesson: Lesson, kind: Words, body: Child, tag: str) -> Element:
 
 
 def document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
-    head = el(
-        "head",
-        el("meta", charset="utf-8"),
-        el("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        el("title", lesson.title.text(lesson.lang), " – ", kind.text(lesson.lang)),
+    head = [
         el("link", rel="icon", href="data:,"),
         el("style", Raw(of_views() + style() + "body{margin:0;background:#fff}")),
-    )
-    page = el(
-        "html",
-        head,
-        el("body", _sheet(lesson, kind, body, f"main.tb.tb-paper{look}")),
-        lang=lesson.lang,
-        dir=DIRECTION[lesson.lang],
-    )
-    return f"<!doctype html>\n{page.html(lesson.lang)}\n"
+    ]
+    sheet = _sheet(lesson, kind, body, f"main.tb.tb-paper{look}")
+    return html_document([lesson.title, " – ", kind], sheet, lesson.lang, head)
 
 
 def task(step: Step, *, solved: bool) -> Element:

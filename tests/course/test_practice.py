@@ -10,8 +10,8 @@ import icepool
 import pytest
 from icepool import Die, d, d6
 
+from tasban.course.migrations import TOPICS
 from tasban.course.practice import MAKERS, rules
-from tasban.course.practice.released import TOPICS
 from tasban.engine.advice import advise
 from tasban.engine.heckmeck.rules import HeckmeckPosition
 from tasban.engine.position import ROLL

@@ -15,9 +15,10 @@ from widgets import arrive, offered, press, text
 
 from tasban.app.cli import main
 from tasban.course.practice import MAKERS, rules
-from tasban.lessons import Lesson, Question, copies, format_1, loading
+from tasban.lessons import Lesson, Question, copies, loading
 from tasban.lessons.homework import own_questions, practice_of
 from tasban.lessons.homework_sheets import ClassSet
+from tasban.lessons.migrations import format_1
 from tasban.lessons.plan import plan
 from tasban.notebooks import Shelf
 

@@ -106,7 +106,7 @@ def test_a_lesson_is_built_and_shows_itself():
     lesson = lessons.Lesson("own", "Own")
     lesson.numbers(p=lessons.chance(lambda dice: 5 in dice, 2, lambda dice: 6 not in dice))
     lesson.tell("start", "{p} {p:r} {p:%} {p:%0} {p:.2} {p.ways} {p.total} [[1 − 5/6]] **so**")
-    four = lessons.OneThrow(2, {f"{a}, {b}": bool for a in "ab" for b in "cd"})
+    four = lessons.OneThrow(2, {(a, b): bool for a in "ab" for b in "cd"})
     shown = ["counts", "running", "tens", "grid", "by-dice", "runs", "two-way"]
     lesson.experiment("four", "Roll.", four, show=shown)
     lesson.experiment("die", "Roll.", lessons.OneDie(), show=["fairness"])

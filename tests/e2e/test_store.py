@@ -13,9 +13,10 @@ from browsing import wait_until
 from teaching import Class
 from widgets import press, text, wake
 
-from tasban.app.classroom import schema, write_log
+from tasban.app.classroom import write_log
 from tasban.app.classroom.state import Changes, RoomState
 from tasban.app.classroom.store import MOST_ON_ONE_DEVICE, MOST_PUPILS, Store
+from tasban.app.migrations import schema
 from tasban.lessons.entries import Entry, Vote
 from tasban.lessons.room import Progress
 

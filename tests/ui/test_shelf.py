@@ -1,5 +1,7 @@
 """Which notebooks of a folder are pages, and what they are called."""
 
+import time
+
 import nbformat
 import pytest
 from notebooks_of_users import write_notebook
@@ -67,6 +69,19 @@ def test_an_unpublished_notebook_is_no_page_and_nor_is_ours_of_its_name(tmp_path
     assert own_pages(shelf) == {"open"}
     for name in ("labs/solved/one", "labs/solved/one.ipynb", "one", "play"):
         assert shelf.find(name, "en") is None
+
+
+@pytest.mark.parametrize(("slow_searches", "is_searched_again"), [(1, True), (2, False)])
+def test_only_a_folder_that_is_slow_twice_running_is_left_to_rest(
+    tmp_path, monkeypatch, slow_searches, is_searched_again
+):
+    shelf = shelf_of(tmp_path, "mine.ipynb")
+    with monkeypatch.context() as slowed:
+        slowed.setattr(time, "thread_time", iter(range(0, 1000, 100)).__next__)
+        for _n in range(slow_searches):
+            before = shelf.find("mine", "en")
+    write_notebook(tmp_path / "mine.ipynb", "edited = True")
+    assert (shelf.find("mine", "en") != before) == is_searched_again
 
 
 def test_served_markdown_holds_nothing_that_it_hides(tmp_path):

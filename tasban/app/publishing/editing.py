@@ -68,8 +68,8 @@ class _Editing(Handler):
 
     @property
     def lab(self) -> LabProcess:
-        process: LabProcess = self.settings["lab"]
-        return process
+        assert self.services.lab, "Only a teacher with a folder of their own may edit."
+        return self.services.lab
 
     async def own_edition(self, name: str) -> Notebook:
         return await in_thread(partial(_own_edition, self.lab.folder, name, self.lang))

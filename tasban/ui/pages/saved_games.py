@@ -9,6 +9,7 @@ from tasban.engine.play import records
 from tasban.text import InputError, Listing, Words, _
 from tasban.text.typed_json import from_plain, versioned
 from tasban.ui.markup import Child, el
+from tasban.ui.migrations import saved_games_from_format_1
 from tasban.ui.screen import Screen
 
 FORMAT = 2
@@ -39,7 +40,7 @@ class SavedGames:
     def read(cls, stored: str) -> "SavedGames":
         found, data = versioned(stored, FORMAT)
         if found == 1:
-            data |= {"format": FORMAT, "games": {"first": data.get("record", "")}}
+            data = saved_games_from_format_1(data)
         return from_plain(data, cls)
 
     def put(self, name: str, record: str) -> None:
