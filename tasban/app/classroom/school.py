@@ -7,9 +7,8 @@ from pathlib import Path
 from tasban.app.classroom.state import RoomState
 from tasban.app.classroom.store import Store
 from tasban.engine import games
-from tasban.lessons import format_1, loading
+from tasban.lessons import loading
 from tasban.notebooks import Shelf
-from tasban.text import InputError
 
 
 @dataclass
@@ -35,17 +34,7 @@ def define_games(shelf: Shelf, notations: Iterable[str]) -> None:
 
 
 def open_store(path: Path, shelf: Shelf) -> Store:
-    """The rooms, with what an earlier release stored brought up to date."""
-
-    def lesson_of(room: RoomState) -> format_1.OldLesson | None:
-        notebook = shelf.find(room.lesson, room.lang)
-        if notebook is None or notebook.is_ours:
-            return format_1.released(room.lesson, room.lang)
-        try:
-            return format_1.OldLesson.of(loading.load(notebook))
-        except InputError:
-            return None
-
+    """Open the rooms, and bring what an earlier release stored up to date."""
     store = Store(path)
-    store.upgrade_entries(lesson_of)
+    store.upgrade_entries(shelf)
     return store

@@ -1,7 +1,6 @@
 """Keeping each class in step with its live rooms and its lessons. Names never go the other way."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -32,6 +31,7 @@ def _pupils_work(store: Store, room: RoomState) -> list[PupilsWork]:
 
 
 def _from_rooms(book: Book) -> set[str]:
+    """Return the ids of a class's work that came from rooms, with that of removed pupils."""
     return {work.id for work in book.works if work.room} | book.removed.keys()
 
 
@@ -48,8 +48,8 @@ def _copied(book: Book, store: Store, room: RoomState, stamp: str, marker: Marke
     return with_room(book, room, _pupils_work(store, room), marker)
 
 
-def update_copies(store: Store, books: Books, marker: Marker) -> None:
-    """Bring every class's copies up to date with the rooms, as is due before one is deleted."""
+def _update_copies(store: Store, books: Books, marker: Marker) -> None:
+    """Bring every class's copies up to date with the rooms."""
     books.catch_up()
     stamps, rooms = store.stamps(), {room_key(room): room for room in store.rooms()}
 
@@ -62,21 +62,28 @@ def update_copies(store: Store, books: Books, marker: Marker) -> None:
         books.change(name, updated)
 
 
+def copy_last_answers(store: Store, shelf: Shelf) -> None:
+    """Update the markbook beside some rooms. This is due before a room is deleted.
+
+    A class may have copied that room before the room was over.
+    """
+    books = Books(store.database.path.with_name("markbook"))
+    _update_copies(store, books, Marker(shelf))
+
+
 class Rooms:
-    """The file is open only while it is read, so a class may be running or not."""
+    """The live rooms, as the markbook sees them.
+
+    Their file is open only while it is read, so a class may be running or not.
+    """
 
     def __init__(self, path: Path, shelf: Shelf, books: Books) -> None:
         self._path, self._shelf, self._books = path, shelf, books
         self.held: dict[str, Held] = {}
-        """As of the last look, newest first."""
+        """The rooms that the last look found, by key, newest first."""
 
-    @contextmanager
-    def _store(self) -> Iterator[Store]:
-        store = open_store(self._path, self._shelf)
-        try:
-            yield store
-        finally:
-            store.database.close()
+    def _store(self) -> Store:
+        return open_store(self._path, self._shelf)
 
     def look(self, lang: str) -> None:
         """List the rooms with their titles in a language, and bring every copy up to date."""
@@ -90,7 +97,7 @@ class Rooms:
                 title = edition.lesson.title.text(edition.lesson.lang) if edition else room.lesson
                 about = title, heads.get(room.id, 0), stamps.get(room.id, "")
                 self.held[room_key(room)] = Held(room, *about)
-            update_copies(store, self._books, marker)
+            _update_copies(store, self._books, marker)
 
     def add(self, name: str, key: str) -> None:
         """Copy a room of the last look into a class, unless one has it already."""
@@ -112,16 +119,19 @@ class Rooms:
         self._books.change(name, erased)
 
     def _erase(self, works: set[str], whole_rooms: set[str]) -> None:
-        """A whole room may hold answers that were never copied, such as a removed pupil's."""
+        """Erase some pupils' answers from the rooms.
+
+        A whole room may hold answers that were never copied, such as a removed pupil's.
+        """
         keys = whole_rooms | set(map(room_of, works))
         if not keys or not self._path.exists():
             return
         with self._store() as store:
             pupils = [
-                own.pupil
+                pupils_work.pupil
                 for room in store.rooms()
                 if room_key(room) in keys
-                for own in _pupils_work(store, room)
-                if room_key(room) in whole_rooms or work_id(room, own, works) in works
+                for pupils_work in _pupils_work(store, room)
+                if room_key(room) in whole_rooms or work_id(room, pupils_work, works) in works
             ]
             store.erase(pupils)
