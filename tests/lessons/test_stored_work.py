@@ -60,7 +60,7 @@ def test_format_1_of_every_lesson_opens_whole_and_reads_back(number, lang):
     entries = page.view.room.entries()
     assert [entry.id for entry in entries] == [entry[0] for entry in json.loads(kept)["entries"]]
     assert all(entry.question and "#" not in str(entry.value) for entry in entries)
-    assert "Question 3" in text(page) or lang == "fa"
+    assert {"en": "Question 3", "fa": "پرسش ۳"}[lang] in text(page)
     assert opened(lesson(number, lang), stored(page)).view.room.entries() == entries
     press(page, *(name for name in offered(page) if name.startswith("fold:earlier")))
     learner = page.view.learner(None)
