@@ -2,8 +2,9 @@
 
 import asyncio
 import base64
+import json
 import re
-from concurrent.futures import ThreadPoolExecutor
+import time
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import quote, urlsplit
@@ -12,11 +13,12 @@ import nbformat
 import pytest
 import segno
 from browsing import SLOW_MODULE, serving
+from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1
 from lab_server import running_lab
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from notebooks_of_users import write_notebook
 from playwright.sync_api import expect
-from visiting import Visitor
+from visiting import Visitor, run_async
 
 NAME = "year 9/dice/بازی #1, 50% v1.2"
 SCREEN = {"width": 1200, "height": 1800}
@@ -206,15 +208,26 @@ def test_a_callbacks_error_is_told_to_the_servers_window_alone(served, tab):
     assert served.output().count("faulty.ipynb: ZeroDivisionError") >= 2
 
 
-def test_a_flood_of_widget_messages_is_slowed_and_all_answered(served):
-    async def flood():
-        visitor = await Visitor(served.url).open("tasban-rules")
-        for _ in range(350):
-            await visitor.send("kernel_info_request", {})
-        await visitor.wake()
-
-    with ThreadPoolExecutor() as apart:  # The browser's driver holds this thread's event loop.
-        apart.submit(asyncio.run, flood()).result()
+@run_async
+async def test_a_flood_of_widget_messages_is_slowed_and_all_answered(served):
+    burst, per_second, seconds = 300, 40, 4
+    visitor = await Visitor(served.url).open("tasban-rules")
+    began, flood = time.monotonic(), range(burst + per_second * seconds)
+    asked = [await visitor.send("kernel_info_request", {}) for _message in flood]
+    # The server answers this itself once it has read the flood, however slow the kernel is.
+    await visitor.socket.write_message("ping")
+    answered, read_after = [], None
+    while read_after is None or asked[-1] not in answered:
+        raw = await asyncio.wait_for(visitor.socket.read_message(), 60)
+        assert raw, "The server hung up."
+        if raw == "pong":
+            read_after = time.monotonic() - began
+            continue
+        _channel, (header, parent, *_rest) = deserialize_msg_from_ws_v1(raw)
+        if json.loads(header)["msg_type"] == "kernel_info_reply":
+            answered.append(json.loads(parent)["msg_id"])
+    assert answered == asked
+    assert read_after >= seconds  # A busy machine can only make it longer.
 
 
 def test_nothing_is_served_but_published_pages_and_their_pictures(served):

@@ -93,6 +93,7 @@ class Visitor:
         }
         parts = [json.dumps(part).encode() for part in (header, {}, metadata or {}, content)]
         await self.socket.write_message(serialize_msg_to_ws_v1(parts, channel), binary=True)
+        return header["msg_id"]
 
     async def until(self, wanted):
         """Read on until a message is the wanted one."""
