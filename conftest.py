@@ -1,8 +1,15 @@
+import compileall
+import gc
 import os
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+ROOT = Path(__file__).parent
+PACKAGE, TESTS = ROOT / "tasban", ROOT / "tests"
+END_TO_END = TESTS / "e2e"
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 _NOT_THE_USERS = tempfile.TemporaryDirectory()  # Their own lessons would join every test's course.
@@ -16,8 +23,41 @@ pytest_plugins = ["browsing"]
 collect_ignore_glob = ["notebooks/labs/[0-9]*.ipynb"]
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick",
+        action="store_true",
+        help="leave out tests/e2e and the notebooks, so that no browser or server is needed",
+    )
+
+
 def pytest_configure(config):
-    config.option.nbval_sanitize_with = config.rootpath / "tests" / "support" / "nbval.cfg"
+    config.option.nbval_sanitize_with = TESTS / "support" / "nbval.cfg"
+    if not hasattr(config, "workerinput"):
+        # Under PYTHONDONTWRITEBYTECODE, each of hundreds of servers and kernels would compile it.
+        compileall.compile_dir(PACKAGE, quiet=2)
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.option.quick and any(
+        collection_path.is_relative_to(folder) for folder in (END_TO_END, ROOT / "notebooks")
+    ):
+        return True
+    # pytest imports a module to look for doctests, and some can only be imported by their host.
+    is_a_module = collection_path.suffix == ".py" and not collection_path.name.startswith("test_")
+    if is_a_module and b">>>" not in collection_path.read_bytes():
+        return True
+    return None
+
+
+def pytest_collection_modifyitems(items):
+    """Run the longest files first, so that no worker is left alone with one at the end."""
+    with_slow_tests = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: (item.path not in with_slow_tests, item.path.parent != END_TO_END))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would walk through all modules and tests again.
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -38,9 +78,14 @@ def _searches_are_short(request):
         for game in (heckmeck, tasban):
             game.deepening.cache_clear()
             for name, stage in game.STAGES.items():
-                if request.path.name != "test_search.py":
+                if not _needs_whole_searches(request.path):
                     patch.setitem(game.STAGES, name, stage._replace(tables=min(stage.tables, 3)))
         yield
+
+
+def _needs_whole_searches(path):
+    """A docstring's example must show what a user gets."""
+    return path.name == "test_search.py" or path.is_relative_to(PACKAGE)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,7 +4,7 @@
 python run.py [FLAGS]   open the dashboards; FLAGS go to `tasban serve`
 python run.py class     open the teacher's page of a live class
 python run.py lab       open JupyterLab
-python run.py test      run every check
+python run.py test      run every check; with --quick, those that need no browser or server
 python run.py bundle    gather a folder that installs without internet
 python run.py COMMAND   any other `tasban` command, such as advise
 """
@@ -35,6 +35,8 @@ CHECKS = (
     ["-m", "mypy"],
     ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
 )
+# Each worker takes whole files, in the order that conftest.py gives them.
+WORKERS = ["-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
 SYSTEMS = {
     "win-amd64": "windows",
     "darwin-arm64": "macos",
@@ -186,7 +188,7 @@ def set_up(for_tests):
 
 def test(arguments):
     failed = [check for check in CHECKS if call(PYTHON, *check)]
-    return call(PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments) or bool(failed)
+    return call(PYTHON, "-m", "pytest", *WORKERS, *arguments) or bool(failed)
 
 
 def start(arguments, stay):
