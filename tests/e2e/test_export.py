@@ -13,7 +13,7 @@ import under_pyodide
 from browsing import PROJECTOR, SCHOOL_HOST, serving, wait_until
 from exports import export, runtime_or_skip
 from file_hosts import hosting
-from notebooks_of_users import LESSON, write_notebook
+from notebooks_of_users import LESSON, unpublish_ours, write_notebook
 from other_browsers import Window, firefox, webkit
 
 from tasban.app.export import runtime, writing
@@ -127,6 +127,7 @@ def test_work_outlasts_a_new_export_which_replaces_the_kept_one(site, own, tab, 
         before = visitor.page.evaluate("caches.keys()")
         shutil.copytree(own / "year 9", tmp_path / "new" / "year 9")
         (tmp_path / "new" / "year 9" / "words.txt").write_text("Second words")
+        unpublish_ours(tmp_path / "new")
         assert export("--from", tmp_path / "new", "--out", out, "--source", "--accept-files") == 0
         assert not (out / "checks.html").exists()
         visitor.open(page).sees("✓")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import shutil
 import sys
 from base64 import b64encode
 from pathlib import Path
@@ -12,7 +13,7 @@ from browsing import PHONE, PROJECTOR, serving
 from exports import decoded, export, holding, runtime_or_skip
 from file_hosts import hosting
 from nbformat.v4 import new_markdown_cell, new_output, new_raw_cell
-from notebooks_of_users import LESSON, replace_in, write_notebook
+from notebooks_of_users import LESSON, replace_in, unpublish_ours, write_notebook
 
 from tasban.app.export.own_files import isolated
 from tasban.app.export.pruning.choosing import Pruning
@@ -112,6 +113,14 @@ def own(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def own_alone(own, tmp_path_factory):
+    """The same folder, for a site without our own pages."""
+    shutil.copytree(own, folder := tmp_path_factory.mktemp(SECRET), dirs_exist_ok=True)
+    unpublish_ours(folder)
+    return folder
+
+
 FORMS = {
     "lesson.html": ["mine"],
     "homework.html": ["mine", "--homework"],
@@ -122,12 +131,13 @@ FORMS = {
 
 
 @pytest.fixture(scope="module")
-def made(own, tmp_path_factory):
+def made(own, own_alone, tmp_path_factory):
     folder = tmp_path_factory.mktemp("out")
 
     def make(form):
         if not (out := folder / form).exists():
-            assert export(*FORMS[form], "--from", own, "--out", out, "--accept-files") == 0
+            source = own_alone if form == "site" else own  # The zip has the whole course.
+            assert export(*FORMS[form], "--from", source, "--out", out, "--accept-files") == 0
         return out
 
     return make
@@ -330,9 +340,9 @@ def test_needed_code_that_works_only_here_is_refused(tmp_path, capsys, cell, rea
 
 @pytest.mark.parametrize("form", ["lesson.html", "homework.html", "site"])
 def test_the_command_lists_the_files_and_writes_nothing_without_its_flag(
-    own, tmp_path, capsys, form
+    own_alone, tmp_path, capsys, form
 ):
-    assert export(*FORMS[form], "--from", own, "--out", tmp_path / "new" / form) == 2
+    assert export(*FORMS[form], "--from", own_alone, "--out", tmp_path / "new" / form) == 2
     told = capsys.readouterr().err
     assert set(NEEDED) - {"words.txt"} <= set(re.findall(r"^  (.+)", told, re.M)) <= set(NEEDED)
     assert "--accept-files" in told
@@ -351,6 +361,7 @@ def test_the_teacher_accepts_the_very_files_that_the_page_lists(tmp_path, tab, l
     write_files(tmp_path)
     (tmp_path / (odd := "[b] نمره & co.txt")).write_text("more")
     write_notebook(path := tmp_path / "mine.ipynb", LESSON, "n = open('words.txt').read()", TELL)
+    unpublish_ours(tmp_path)
     with serving(tmp_path) as server:
         (teacher := tab(size)).page.goto(server.url)
         teacher.page.goto(f"{server.url.partition('?')[0]}export?lang={lang}")
@@ -392,5 +403,6 @@ def test_names_that_are_typed_into_a_lab_only_cell_must_be_accepted(tmp_path, ca
 def test_a_site_asks_before_it_shows_what_a_scrap_of_a_notebook_prints(tmp_path, capsys):
     write_notebook(tmp_path / "own" / "Untitled.ipynb", "print(open('marks.csv').read())")
     write_files(tmp_path / "own")
+    unpublish_ours(tmp_path / "own")
     assert export("--from", tmp_path / "own", "--out", tmp_path / "site", "--source") == 2
     assert re.findall(r"^  (.+)", capsys.readouterr().err, re.M) == ["Untitled.ipynb: marks.csv"]

@@ -2,6 +2,7 @@
 
 import io
 
+from notebooks_of_users import shelf_of
 from openpyxl import load_workbook
 from widgets import arrive, offered, press
 
@@ -9,7 +10,6 @@ from tasban.app.markbook.books import Books
 from tasban.app.markbook.grid import Grid
 from tasban.app.markbook.score import Marks
 from tasban.app.markbook.view import MarkbookView
-from tasban.notebooks import Shelf
 from tasban.ui.session import Session
 
 
@@ -18,7 +18,7 @@ class Markbook:
 
     def __init__(self, folder, names="Sara Ahmadi\nAli Karimi", own=None, lang="en"):
         self.books = Books(folder / "markbook")
-        self.session = Session(MarkbookView(self.books, Shelf(own), lang))
+        self.session = Session(MarkbookView(self.books, shelf_of(own), lang))
         arrive(self.session)
         if not self.books.classes:
             press(self.session, "start", text="9B")

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from notebooks_of_users import shelf_of
 from widgets import finish_jobs, offered, press
 
 from tasban.lessons import loading
@@ -14,19 +15,19 @@ from tasban.lessons.steps.fill import Fill
 from tasban.lessons.steps.invent import Invent
 from tasban.lessons.steps.predict import Predict
 from tasban.lessons.view import LoneLessonView
-from tasban.notebooks import Shelf
 from tasban.ui.screen import Screen
 from tasban.ui.session import Session
 
+_COURSE = shelf_of(None)
 NUMBERS = [
     nb.name.removeprefix("lesson-")
-    for nb, made in loading.course(Shelf(), "en").items()
+    for nb, made in loading.course(_COURSE, "en").items()
     if not made.is_check
 ]
 
 
 def lesson(number, lang="en"):
-    return loading.find(Shelf(), str(number), lang)
+    return loading.find(_COURSE, str(number), lang)
 
 
 def alone(made, step=""):

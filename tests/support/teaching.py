@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import psutil
 from browsing import Server, serving
+from notebooks_of_users import shelf_of
 from visiting import Visitor
 from widgets import offered, press, wake
 
@@ -15,13 +16,12 @@ from tasban.app.classroom.state import RoomState
 from tasban.app.classroom.store import Store
 from tasban.app.publishing.room.messages import TEACHERS_PAGES, Sit
 from tasban.app.publishing.room.views import view_for
-from tasban.notebooks import Shelf
 from tasban.ui.session import Session
 
 
 class Class:
     def __init__(self, folder, number=None, mode="paced", own=None, lang="en"):
-        self.path, self.shelf = folder / "rooms.sqlite", Shelf(own)
+        self.path, self.shelf = folder / "rooms.sqlite", shelf_of(own)
         self.store = open_store(self.path, self.shelf)
         self.school = School(self.store, self.shelf, {"http://127.0.0.1:8866/": ""})
         self.desk, self.wall = (self.page(name, lang) for name in TEACHERS_PAGES)
