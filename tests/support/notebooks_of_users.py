@@ -32,7 +32,9 @@ def shelf_of(own):
 
 def unpublish_ours(folder):
     """Keep our notebooks off a user's site. Exporting them takes far longer than all the rest."""
-    for name, editions in Shelf().pages().items():
+    pages = Shelf().pages()
+    del pages["tasban"]  # The home page links to it.
+    for name, editions in pages.items():
         for lang in editions:
             ending = f".{lang}.ipynb" if lang else ".ipynb"
             write_notebook(folder / f"{name}{ending}", tasban={"published": False})
