@@ -3,9 +3,8 @@
 import shutil
 import sqlite3
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from random import Random
 
 import pytest
@@ -304,13 +303,21 @@ def test_an_erasure_that_fails_says_so_and_is_finished_at_the_next_start(store, 
 
 def test_a_tap_waits_for_an_erasure_by_the_markbook(store):
     markbook, pupil = Store(store.database.path), store.join(1)
-    statements, erasing = [], threading.Event()
+    statements, erasing, timed_out = [], threading.Event(), threading.Event()
+    upkeep = store.database._upkeep
+
+    def wait_for_upkeep():  # A write comes here once it has waited as for any other program.
+        timed_out.set()
+        with upkeep:
+            yield
+
+    store.database._upkeep = contextmanager(wait_for_upkeep)()
     store.database.read(lambda db: db.set_trace_callback(statements.append))
 
     def hold_up(statement):
         if "application_id =" in statement:
             erasing.set()
-            time.sleep(1)  # Longer than a write waits for any other program.
+            timed_out.wait(60)
 
     markbook.database.read(lambda db: db.set_trace_callback(hold_up))
     with ThreadPoolExecutor(1) as thread:

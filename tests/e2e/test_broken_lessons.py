@@ -2,7 +2,7 @@
 
 import psutil
 import pytest
-from browsing import PROJECTOR, serving
+from browsing import PROJECTOR, serving, wait_until
 from notebooks_of_users import LESSON, write_notebook
 from teaching import Class, teaching
 from visiting import Visitor, run_async
@@ -57,6 +57,10 @@ async def test_a_strangers_own_slip_is_still_named(site):
     assert (await stranger.fetch("sheet/no-such-lesson/worksheet")).code == 404
 
 
+def worksheet_is_served(teacher):
+    return teacher.page.evaluate("fetch('/sheet/mine/worksheet').then((reply) => reply.ok)")
+
+
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -78,9 +82,10 @@ def test_a_pupil_who_reloads_waits_and_comes_back(tab, tmp_path, spoil):
         phone.page.get_by_text("Join in English").click()
         phone.page.fill("[name=answer]", "6")
         wall.open(room.server.teachers_link).open(f"{room.server.url}page/wall")
+        assert worksheet_is_served(wall)
         spoil(path)
         wall.sees("The teacher's desk says why")
-        phone.page.wait_for_timeout(1000)  # The server too reads the folder once a second.
+        wait_until(lambda: not worksheet_is_served(wall))  # The server reads the folder by itself.
         phone.page.reload()
         phone.sees(WAIT)
         assert MARK not in phone.page.content() + wall.page.content() + str(heard)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from browsing import BOUNCE_MS, PROJECTOR, SLOW_MODULE, free_port, serving
+from browsing import PROJECTOR, SKIP_THE_BOUNCE, SLOW_MODULE, free_port, serving
 from notebooks_of_users import LESSON, write_notebook
 
 import tasban
@@ -30,7 +30,9 @@ delete Object.groupBy; delete Promise.withResolvers; delete URL.canParse;
 delete window.requestIdleCallback;"""
 HASTY = """
 const every = setInterval;
-window.setInterval = (run, ms) => every(run, ms === 2000 ? 100 : ms);"""
+window.looks = 0;
+window.setInterval = (run, ms) =>
+  ms === 2000 ? every(() => (window.looks++, run()), 100) : every(run, ms);"""
 """The page looks at its link twenty times as often, and so loses patience that much sooner."""
 
 
@@ -40,9 +42,15 @@ def loads_of(visitor):
     return loads
 
 
+def let_it_look(visitor, times):
+    """Wait until a HASTY page has looked at its link so many more times."""
+    enough = visitor.page.evaluate("looks") + times
+    visitor.page.wait_for_function("enough => looks >= enough", arg=enough)
+
+
 def twice(visitor, selector, gap=120):
     """Two clicks at one spot, the second on whatever the first has drawn."""
-    visitor.page.wait_for_timeout(BOUNCE_MS)
+    visitor.page.evaluate(SKIP_THE_BOUNCE)
     (element := visitor.page.locator(selector).first).scroll_into_view_if_needed()
     box = element.bounding_box()
     visitor.page.evaluate(
@@ -117,7 +125,8 @@ def test_a_view_that_never_comes_is_reloaded_a_few_times_and_no_more(site, tab):
     while len(loads) < 4:
         visitor.page.wait_for_event("domcontentloaded")
     visitor.sees("This page is taking very long")
-    visitor.page.wait_for_timeout(3000)
+    let_it_look(visitor, 20)  # A reload comes at most 15 of these after the look that calls for it.
+    assert "This page is taking very long" in visitor.page.inner_text("#tasban-status")
     assert len(loads) == 4
 
 
@@ -125,8 +134,9 @@ def test_a_view_that_never_comes_is_reloaded_a_few_times_and_no_more(site, tab):
 def test_a_slow_kernel_is_waited_for(tab, tmp_path):
     write_notebook(
         tmp_path / "slow.ipynb",
-        "from time import sleep\nfrom tasban.lessons import Lesson, OneThrow",
-        "pause = 0\nthrow = OneThrow(1, {'Any': lambda dice: sleep(pause) or True})\npause = 5",
+        "import os, time\nfrom tasban.lessons import Lesson, OneThrow",
+        "def held(dice):\n    while os.path.exists('hold'): time.sleep(0.05)\n    return True",
+        "throw = OneThrow(1, {'Any': held})",
         "lesson = Lesson('slow', 'Slow')",
         "lesson.experiment('roll', 'Roll.', throw, show=['counts'])\nlesson",
     )
@@ -135,8 +145,11 @@ def test_a_slow_kernel_is_waited_for(tab, tmp_path):
         visitor.page.add_init_script(HASTY)
         visitor.open(visitor.page.url)
         loads = loads_of(visitor)
+        (tmp_path / "hold").touch()
         visitor.page.click('[data-do="roll:roll:1"]')
         visitor.sees("Your taps are kept")
+        let_it_look(visitor, 30)  # It would give up after 10, and reload within 15 more.
+        (tmp_path / "hold").unlink()
         visitor.sees("Any: 1 of 1")
         assert loads == []
 
@@ -187,7 +200,7 @@ def test_taps_typing_and_modes_outlast_a_restart(tab):
     player.sees("Reconnecting")
     for face in "655":
         player.page.click(f'[data-do="face:{face}"]')
-    player.page.wait_for_timeout(BOUNCE_MS)
+    player.page.evaluate(SKIP_THE_BOUNCE)
     player.page.click("[data-do=real_dice]")
     player.sees("did not count")
     with serving(*flags):

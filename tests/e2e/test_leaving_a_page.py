@@ -3,7 +3,6 @@
 import pytest
 from browsing import free_port, serving
 
-LONGEST_WAIT_TO_RELOAD_MS = 3000
 WAYS_TO_LEAVE = {
     "home": "document.querySelector('a.tb-served[href^=\"/?\"]').click()",
     "rules": "document.querySelector('a[href*=\"tasban-rules\"]').click()",
@@ -25,7 +24,9 @@ def leave_slowly(visitor, script):
     page, asked = visitor.page, []
     page.route("**/*", lambda r: asked.append(r) if is_a_page(r) else r.fallback())
     page.evaluate(f"setTimeout(() => {{ {script} }})")
-    page.wait_for_timeout(LONGEST_WAIT_TO_RELOAD_MS)
+    # After each ping the page reloads or pings again, so a second one shows that it held back.
+    for _ping in range(2):
+        page.wait_for_event("requestfinished", lambda request: request.url.endswith("api/ping"))
     return asked
 
 

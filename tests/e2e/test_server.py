@@ -84,7 +84,7 @@ async def test_sharing_has_a_cap_reclaims_kernels_and_publishes_a_folder(tmp_pat
         assert (await second.fetch("api/claim/tasban", {})).code == 503
         (used,) = kernels(server)
         first.leave()
-        await asyncio.sleep(0.2)
-        wait_until(lambda: not used.is_running())
+        # In a thread, since closing the socket needs the event loop.
+        await asyncio.to_thread(wait_until, lambda: not used.is_running())
         await second.open("tasban")
         assert "Traceback" not in server.output()

@@ -174,7 +174,7 @@ def test_a_faulty_strategy_is_reported_with_the_position(strategy, message):
         tasban.tournament("game=tasban", [strategy, "best"], 1)
     assert "at game=tasban&" in str(raised.value)
     lab = tasban.strategy_lab("game=tasban", strategy)
-    wake(lab)
+    finish_jobs(lab)
     assert message in text(lab)
 
 

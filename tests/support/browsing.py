@@ -20,6 +20,18 @@ from playwright.sync_api import sync_playwright
 
 PHONE, PROJECTOR = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
 BOUNCE_MS = 420
+SKIP_THE_BOUNCE = f"""(() => {{
+  if (!window.skippedMs) {{
+    const now = performance.now.bind(performance);
+    const stamp = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
+    performance.now = () => now() + skippedMs;
+    Object.defineProperty(Event.prototype, "timeStamp", {{
+      get() {{ return stamp.call(this) + skippedMs; }},
+    }});
+  }}
+  window.skippedMs = (window.skippedMs ?? 0) + {BOUNCE_MS};
+}})()"""
+"""Puts a page's clock forward, so that the next tap is too late to be the last one's bounce."""
 SCHOOL_HOST = "school.test"
 """Chromium maps this to loopback, and trusts it as little as a laptop's address."""
 SLOW_MODULE = """
@@ -30,7 +42,6 @@ AbortSignal.timeout = () => {
 };"""
 """As if anywidget's two seconds were over before it had loaded a widget's script."""
 _BROWSERS = (
-    os.environ.get("TASBAN_BROWSER", ""),
     *("chromium", "chromium-browser", "google-chrome", "chrome"),
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
@@ -141,8 +152,9 @@ def serving(*flags, **options):
 
 
 @contextlib.contextmanager
-def chromium():
-    found = next(filter(None, map(shutil.which, _BROWSERS)), None)
+def chromium(preferred=""):
+    names = (os.environ.get("TASBAN_BROWSER", ""), preferred, *_BROWSERS)
+    found = next(filter(None, map(shutil.which, names)), None)
     if not found:
         pytest.skip("Browser tests need Chromium or Chrome. Install one, or set TASBAN_BROWSER.")
     with sync_playwright() as playwright:
@@ -207,7 +219,7 @@ class Tab:
         spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         name, (last_name, last_spot, last_added) = element.get_attribute("data-do"), self._last
         if not (adds_up and last_added) and (name == last_name or math.dist(spot, last_spot) < 30):
-            self.page.wait_for_timeout(BOUNCE_MS)
+            self.page.evaluate(SKIP_THE_BOUNCE)
         element.click()
         self._last = name, spot, adds_up
         self.settle()
@@ -241,7 +253,8 @@ class Tab:
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as launched:
+    # This is the same engine. It builds no window and toolbar for each visitor.
+    with chromium(preferred="chromium-headless-shell") as launched:
         yield launched
 
 

@@ -4,10 +4,9 @@ import contextlib
 import os
 import socket
 import subprocess
-import time
 from pathlib import Path
 
-from browsing import BOUNCE_MS, wait_until
+from browsing import SKIP_THE_BOUNCE, wait_until
 from programs import TOOLS, program
 from selenium import webdriver
 from selenium.webdriver.common.by import By
@@ -111,7 +110,7 @@ class Window:
     def click(self, selector):
         element = self.find(selector)
         self.run("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", element)
-        time.sleep(BOUNCE_MS / 1000)
+        self.run(SKIP_THE_BOUNCE)
         self.find(selector).click()
         self.settle()
 
