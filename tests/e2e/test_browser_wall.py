@@ -4,7 +4,7 @@ The quick tests show the fullest wall of each kind, and the slow one shows them 
 """
 
 import pytest
-from browsing import PROJECTOR
+from browsing import PROJECTOR, Tab
 from notebooks_of_users import LESSON, write_notebook
 from teaching import teaching
 from walls import COURSE, FULL_CLASS, Projector, faults, open_class, walls_of_a_vote, walls_of_steps
@@ -22,11 +22,21 @@ FULLEST = {
 }
 
 
+@pytest.fixture(scope="module")
+def screen(browser):
+    """One page for all tests, since a new one must load plotly and prepare every size of type."""
+    visitor = Tab(browser, PROJECTOR)
+    return Projector(visitor.page), visitor.errors
+
+
 @pytest.fixture
-def projector(tab):
-    visitor = tab(PROJECTOR)
-    yield Projector(visitor.page)
-    assert visitor.errors == []
+def projector(screen):
+    projector, errors = screen
+    errors.clear()
+    projector.page.set_viewport_size(PROJECTOR)
+    projector.forget()
+    yield projector
+    assert errors == []
 
 
 def test_the_fullest_walls_fit_and_fill_the_screen(projector, tmp_path):

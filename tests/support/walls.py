@@ -34,6 +34,10 @@ class Projector:
         ours = joined(OURS / "wall.js", Path(__file__).with_suffix(".js"))
         page.add_script_tag(content=f"{script()}\n{ours}")
 
+    def forget(self):
+        """Fit the next wall afresh, even if it has the last one's name and shape."""
+        self.page.evaluate("void (fitted = {})")
+
     def show(self, shown):
         """Show a frame, and return its measures."""
         self.page.evaluate("frame => showWall(frame)", vars(replace(shown, wake=None)))
