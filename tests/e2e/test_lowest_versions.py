@@ -36,9 +36,11 @@ def test_tasban_works_with_the_oldest_of_each_dependency(tmp_path):
     recipe = run.ROOT / "pyproject.toml"
     uv("pip", "compile", *flags, "--resolution", "lowest-direct", recipe, "--output-file", oldest)
     uv("pip", "install", *flags, "--requirements", oldest, *TEST_TOOLS)
+    # uv compiles nothing, so the first process that imports a module must keep its bytecode.
+    variables = {"PYTHONPATH": str(run.ROOT), "PYTHONDONTWRITEBYTECODE": ""}
     done = subprocess.run(
         [python, "-m", "pytest", "-q", "--basetemp", tmp_path / "tests", *TESTS],
         cwd=run.ROOT,
-        env=os.environ | {"PYTHONPATH": str(run.ROOT), "TASBAN_FAIL_ON_SKIP": "1"},
+        env=os.environ | variables | {"TASBAN_FAIL_ON_SKIP": "1"},
     )
     assert done.returncode == 0
