@@ -2,10 +2,11 @@ import compileall
 import gc
 import os
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent
 PACKAGE, TESTS = ROOT / "tasban", ROOT / "tests"
@@ -15,7 +16,14 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 _NOT_THE_USERS = tempfile.TemporaryDirectory()  # Their own lessons would join every test's course.
 os.environ["TASBAN_FOLDER"] = _NOT_THE_USERS.name
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    # A busy machine must not fail a test.
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 pytest_plugins = ["browsing"]
@@ -27,7 +35,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--quick",
         action="store_true",
-        help="leave out tests/e2e and the notebooks, so that no browser or server is needed",
+        help="leave out tests/e2e, the notebooks and most cases of each sweep",
     )
 
 
@@ -50,8 +58,21 @@ def pytest_ignore_collect(collection_path, config):
     return None
 
 
-def pytest_collection_modifyitems(items):
-    """Run the longest files first, so that no worker is left alone with one at the end."""
+def _left_out_of_sweeps(items):
+    cases = defaultdict(list)
+    for item in items:
+        if item.get_closest_marker("sweep"):
+            cases[item.function].append(item)
+    # Every fifth, since every second or fourth would always be in one language or of one game.
+    return [case for sweep in cases.values() for place, case in enumerate(sweep) if place % 5]
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.quick:
+        left_out = _left_out_of_sweeps(items)
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]
+    # The longest files come first, so that no worker is left alone with one at the end.
     with_slow_tests = {item.path for item in items if item.get_closest_marker("slow")}
     items.sort(key=lambda item: (item.path not in with_slow_tests, item.path.parent != END_TO_END))
 

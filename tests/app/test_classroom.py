@@ -32,6 +32,7 @@ from tasban.text.dates import date_and_time
 
 
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_no_answer_reaches_a_phone_or_the_wall_before_the_reveal(tmp_path, number):
     room = Class(tmp_path, number)
     right, wrong = room.pupil(), room.pupil("fa")

@@ -133,6 +133,7 @@ class Story:
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sweep
 def test_all_five_agree_over_random_tries_reveals_edits_and_hand_ins(tmp_path, seed):
     story = Story(tmp_path, seed)
     for _n in range(30):

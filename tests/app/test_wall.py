@@ -23,6 +23,7 @@ def reveals_that_change_nothing(class_):
 
 @pytest.mark.parametrize("pupils", [0, 3])
 @pytest.mark.parametrize("name", COURSE)
+@pytest.mark.sweep
 def test_reveal_changes_the_wall_wherever_it_is_offered(tmp_path, name, pupils):
     assert reveals_that_change_nothing(open_class(tmp_path, name, "en", pupils)) == []
 

@@ -39,6 +39,7 @@ def told(notation, move=""):
     ("game", "goal", "switched"),
     [(game, goal, on) for game in GAMES for goal in GOALS[game] for on in switches(game)],
 )
+@pytest.mark.sweep
 def test_the_signed_areas_sum_to_the_difference_of_the_values(game, goal, switched):
     assert {kind.partition(":")[0] for kind in GOALS[game]} == set(GAMES[game].goals)
     for position in decisions(game, goal, switched):

@@ -29,6 +29,7 @@ def at(number, name, lang="en"):
 
 @pytest.mark.parametrize("lang", ["en", "fa"])
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_a_lesson_played_through_with_wrong_and_right_answers(number, lang):
     page = alone(lesson(number, lang))
     steps = page.view.lesson.steps

@@ -241,6 +241,7 @@ def test_a_mended_slip_keeps_an_answer_in_the_other_language(now, counts, tmp_pa
 
 
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_work_in_persian_counts_on_an_english_wall(number, tmp_path):
     room = Class(tmp_path, number, "self")
     english, persian = room.pupil(), room.pupil("fa")

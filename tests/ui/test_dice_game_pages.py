@@ -24,6 +24,7 @@ TWO_FIVES = "game=five-alike&play=12355"
 
 
 @pytest.mark.parametrize("name", RULES)
+@pytest.mark.sweep
 def test_every_tap_of_the_explorer_works(name):
     rng, page = random.Random(2), tasban.explore(defined(name), seed=1)
     for _ in range(70):

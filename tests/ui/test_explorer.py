@@ -141,6 +141,7 @@ def test_a_browser_can_set_no_trait_and_run_nothing_that_is_not_offered():
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.sweep
 def test_random_taps_never_break_the_page(game, seed):
     rng = random.Random(seed)
     notation = f"game={game}&{rng.choice(tables(game))}&{rng.choice(switches(game))}"

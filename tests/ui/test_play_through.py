@@ -36,6 +36,7 @@ def check_pieces(before, after):
 
 
 @pytest.mark.parametrize(("game", "table"), TABLES)
+@pytest.mark.sweep
 def test_random_games(game, table):
     check = {"heckmeck": check_tiles, "tasban": check_pieces}[game]
     for seed, switched in enumerate(every_switch_set(game)):
@@ -91,6 +92,7 @@ def exact_cases():
 
 
 @pytest.mark.parametrize("notation", list(exact_cases()))
+@pytest.mark.sweep
 def test_the_solver_agrees_with_one_step_through_the_rules(notation):
     positions = [p for seed in range(3) for p in wander(notation, seed, most=250) if not p.over]
     by_phase = {}
@@ -104,6 +106,7 @@ def test_the_solver_agrees_with_one_step_through_the_rules(notation):
 
 
 @pytest.mark.parametrize(("game", "table"), TABLES)
+@pytest.mark.sweep
 def test_advice_is_well_formed(game, table):
     for seed, goal in enumerate(GOALS[game]):
         notation = f"game={game}&{table}&goal={goal}&{switches(game)[-seed % 2 - 2]}"

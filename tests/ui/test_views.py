@@ -60,6 +60,7 @@ def test_drawing_changes_nothing(name):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", ["explorer", "heckmeck", "game", "lesson-4", "lesson-6"])
+@pytest.mark.sweep
 def test_what_the_browser_keeps_brings_back_the_same_page_in_a_new_kernel(name, seed):
     page = PAGES[name]()
     arrive(page)
