@@ -4,7 +4,6 @@ import asyncio
 import base64
 import json
 import re
-import time
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import quote, urlsplit
@@ -12,7 +11,7 @@ from urllib.parse import quote, urlsplit
 import nbformat
 import pytest
 import segno
-from browsing import SLOW_MODULE, serving
+from browsing import SLOW_MODULE, running, serving
 from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1
 from lab_server import running_lab
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -208,26 +207,38 @@ def test_a_callbacks_error_is_told_to_the_servers_window_alone(served, tab):
     assert served.output().count("faulty.ipynb: ZeroDivisionError") >= 2
 
 
+ON_A_STOPPED_CLOCK = """
+import types
+from tasban.app.cli import main
+from tasban.app.publishing import rate_limit
+now = 0
+async def sleep(seconds):
+    global now
+    now += seconds + 1e-9
+    print(f"Waited until {now:.3f}.", flush=True)
+rate_limit.time = types.SimpleNamespace(monotonic=lambda: now)
+rate_limit.asyncio = types.SimpleNamespace(sleep=sleep)
+main(["serve", "--no-browser", "--listen", "127.0.0.1", "--port", "0"])"""
+"""A server whose limit has a clock that moves only while a message is made to wait."""
+
+
 @run_async
-async def test_a_flood_of_widget_messages_is_slowed_and_all_answered(served):
-    burst, per_second, seconds = 300, 40, 4
-    visitor = await Visitor(served.url).open("tasban-rules")
-    began, flood = time.monotonic(), range(burst + per_second * seconds)
-    asked = [await visitor.send("kernel_info_request", {}) for _message in flood]
-    # The server answers this itself once it has read the flood, however slow the kernel is.
-    await visitor.socket.write_message("ping")
-    answered, read_after = [], None
-    while read_after is None or asked[-1] not in answered:
-        raw = await asyncio.wait_for(visitor.socket.read_message(), 60)
-        assert raw, "The server hung up."
-        if raw == "pong":
-            read_after = time.monotonic() - began
-            continue
-        _channel, (header, parent, *_rest) = deserialize_msg_from_ws_v1(raw)
-        if json.loads(header)["msg_type"] == "kernel_info_reply":
-            answered.append(json.loads(parent)["msg_id"])
-    assert answered == asked
-    assert read_after >= seconds  # A busy machine can only make it longer.
+async def test_a_flood_of_widget_messages_is_slowed_and_all_answered():
+    burst, per_second, seconds = 300, 40, 2
+    with running("-c", ON_A_STOPPED_CLOCK) as server:
+        visitor = await Visitor(server.url).open("tasban")
+        flood = range(burst + per_second * seconds)
+        asked = [await visitor.send("kernel_info_request", {}) for _message in flood]
+        answered = []
+        while asked[-1] not in answered:
+            raw = await asyncio.wait_for(visitor.socket.read_message(), 120)
+            assert raw, "The server hung up."
+            _channel, (header, parent, *_rest) = deserialize_msg_from_ws_v1(raw)
+            if json.loads(header)["msg_type"] == "kernel_info_reply":
+                answered.append(json.loads(parent)["msg_id"])
+        assert answered == asked
+        waited = max(map(float, re.findall(r"Waited until (.+)\.", server.output())), default=0)
+        assert seconds <= waited < seconds + 1  # Opening the page took a few messages too.
 
 
 def test_nothing_is_served_but_published_pages_and_their_pictures(served):
