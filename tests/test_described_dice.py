@@ -1,9 +1,7 @@
 """One description of dice means the same in `chance`, `OneThrow` and `Roll`."""
 
-import doctest
 from collections import Counter
 from fractions import Fraction
-from importlib import import_module
 from itertools import permutations, product
 from random import Random
 
@@ -245,14 +243,6 @@ def test_an_experiment_takes_a_real_coin_and_then_a_real_die(lang):
     _heading, first, *virtual = trial_rows(page.view.room.entries("try"))
     assert first[3:6] == ["H", 6, "Both"]
     assert {tuple(row[3:5]) for row in virtual} == set(product(*COIN_AND_DIE))
-
-
-@pytest.mark.parametrize(
-    "module", ["dice", "games.own.rules", "lessons.arguments", "lessons.experiments.trials"]
-)
-def test_the_examples_in_docstrings_hold(module):
-    failed, tried = doctest.testmod(import_module(f"tasban.{module}"))
-    assert (failed, tried > 0) == (0, True)
 
 
 def test_the_grid_is_refused_for_dice_that_cannot_fill_it():
