@@ -82,6 +82,7 @@ def test_every_way_to_throw_gives_each_case_its_share(seed):
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.sweep
 def test_larger_sorted_throws_agree_with_icepool(seed):
     rng = Random(seed)
     dice = [{face: rng.randint(1, 5000) for face in rng.sample(range(7), 3)} for _n in range(9)]

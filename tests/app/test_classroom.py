@@ -346,6 +346,7 @@ def test_the_teacher_picks_another_address(tmp_path):
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4, 8])
+@pytest.mark.sweep
 def test_joining_a_large_classs_batches_changes_no_count_on_the_wall(tmp_path, monkeypatch, number):
     room, rng = Class(tmp_path, number), Random(number)
     name = next(step.id for step in lesson(number).steps if isinstance(step, Experiment))

@@ -65,6 +65,7 @@ def page(tmp_path):
 
 
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_every_kind_of_answer_gets_its_mark_again_whatever_the_hand_in_claims(number):
     for sent in (homework("", number, slips=(0, 1, 2)), whole_lesson("", number, slips=range(99))):
         made = read(sent)

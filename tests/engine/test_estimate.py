@@ -35,6 +35,7 @@ def estimated(game, seed):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(7))
+@pytest.mark.sweep
 def test_the_search_agrees_with_one_step_through_the_rules(game, seed):
     for position in estimated(game, seed):
         solver, found = solver_for(position), tasban.advise(position)

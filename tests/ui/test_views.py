@@ -49,6 +49,7 @@ def wander(page, rng, taps):
 
 
 @pytest.mark.parametrize("name", PAGES)
+@pytest.mark.sweep
 def test_drawing_changes_nothing(name):
     page = session(PAGES[name]())
     arrive(page)
