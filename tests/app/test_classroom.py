@@ -32,6 +32,7 @@ from tasban.text.dates import date_and_time
 
 
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_no_answer_reaches_a_phone_or_the_wall_before_the_reveal(tmp_path, number):
     room = Class(tmp_path, number)
     right, wrong = room.pupil(), room.pupil("fa")
@@ -345,6 +346,7 @@ def test_the_teacher_picks_another_address(tmp_path):
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4, 8])
+@pytest.mark.sweep
 def test_joining_a_large_classs_batches_changes_no_count_on_the_wall(tmp_path, monkeypatch, number):
     room, rng = Class(tmp_path, number), Random(number)
     name = next(step.id for step in lesson(number).steps if isinstance(step, Experiment))
