@@ -7,9 +7,9 @@ from typing import NamedTuple
 from tasban.dice import Counted
 from tasban.engine.position import Tone
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import InputError, Percent, Words, _
+from tasban.ui.charts.canvas import WIDTH, Point, block, canvas, dots, label
 from tasban.ui.games.drawing import INK
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.grids import chip

@@ -7,9 +7,9 @@ from functools import cached_property
 from math import prod
 
 from tasban.engine.position import Tone
-from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import InputError, Number, Percent, _
+from tasban.ui.charts.canvas import WIDTH, block, canvas, label
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.prose import formula, number_words

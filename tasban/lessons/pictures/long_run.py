@@ -8,9 +8,9 @@ from re import findall
 
 from tasban.dice import Counted
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import InputError, Percent, Words, _
+from tasban.ui.charts.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Child, Raw, el
 from tasban.ui.parts.grids import chip

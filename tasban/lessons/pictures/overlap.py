@@ -6,9 +6,9 @@ from math import comb
 
 from tasban.dice import FACES, Counted
 from tasban.engine.position import Tone
-from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import InputError, Percent, _, n_
+from tasban.ui.charts.canvas import WIDTH, block, canvas, label, line
 from tasban.ui.games.drawing import INK, PALETTE, die, numeral
 from tasban.ui.markup import Child, el
 from tasban.ui.prose import formula

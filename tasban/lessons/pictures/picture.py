@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import partial
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
 from tasban.lessons.arguments import listed
-from tasban.text import InputError, Words, _, whole
+from tasban.text import InputError, Percent, Words, _, whole
 from tasban.ui.markup import Attribute, Child, Element, el
-from tasban.ui.prose import Prose
+from tasban.ui.prose import Prose, formula
 from tasban.ui.screen import Form, Screen
 
 T = TypeVar("T")
@@ -94,12 +95,24 @@ class Controls:
         self.shown.append(el("label.tb-slider", el("b", labels[chosen]), slider, data_key=key))
         return chosen
 
+    def join_last_two(self) -> None:
+        """Put the last two controls side by side, so that the picture fits a phone's screen."""
+        self.shown[-2:] = [el("div.tb-run-tools", self.shown[-2:])]
+
     def again(self, key: str, label: Words) -> int:
         """A seed for a simulation, and a button that asks for another."""
         tries = self.setting(key, 1_000_000)
         if self.screen:
             self.shown.append(el("div", self.button(label, key, tries + 1)))
         return Random(f"{self.seed}:{key}:{tries}").getrandbits(32)
+
+
+def fraction_and_percent(chance: Fraction, before: str = "") -> Words:
+    """Write a chance both ways, as in 5/18 ≈ 28%, after any formula that comes `before` it."""
+    percent = Percent(chance, 0)
+    # A rounded percentage brings its own sign.
+    equals = "= " if percent.text()[0].isdigit() else ""
+    return formula(before + "{p} " + equals + "{percent}", p=chance, percent=percent)
 
 
 class Picture(ABC):

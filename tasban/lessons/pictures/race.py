@@ -5,21 +5,32 @@ from fractions import Fraction
 
 from tasban.engine.position import Tone
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.canvas import WIDTH, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.lessons.pictures.running_share import MOST, STOPS, Axes, binomial, checked, place, runs
+from tasban.lessons.pictures.simulated_runs import (
+    MOST_TRIALS,
+    STOPS,
+    binomial,
+    checked_chance,
+    index_of_stop,
+    run_points,
+    runs,
+    usual_shares,
+)
 from tasban.text import InputError, Percent, Words, _, n_
-from tasban.ui.games.drawing import PALETTE
+from tasban.ui.charts.axes import Axes
+from tasban.ui.charts.canvas import BLUE, ORANGE, WIDTH, block, dots, label, line
+from tasban.ui.charts.running import funnel, share_axis, trials_axis
 from tasban.ui.markup import Child, el
 from tasban.ui.parts.grids import chip
 
-_AXES = Axes(1, 1, 8, 184)
+_AXES = Axes(trials_axis(1, MOST_TRIALS, _("number of games")), share_axis(), bottom=181)
 _TONES: tuple[Tone, ...] = ("gain3", "none", "loss")
 _HAIR = 1e-12
+"""Chances are kept this far from 0 and 1, so that rounding makes none look certain."""
 
 
 def standings(chance: float, games: int) -> tuple[float, float, float]:
-    """The chances of being ahead, level and behind. Rounding must not make one look certain."""
+    """Return the chances of being ahead, level and behind after a number of games."""
     each = binomial(chance, games)
     ahead, behind = sum(each[games // 2 + 1 :]), sum(each[: (games + 1) // 2])
     ahead, behind = (min(max(p, _HAIR), 1 - _HAIR) for p in (ahead, behind))
@@ -27,34 +38,46 @@ def standings(chance: float, games: int) -> tuple[float, float, float]:
 
 
 class Race(Picture):
-    """Two rivals play each other, with no draws. The first wins each game with `chance`."""
+    """Two rivals' shares of the wins in a simulated match, as a slider adds games.
+
+    Args:
+        chance: The chance that the first rival wins a game, from 0.01 to 0.99. No game is drawn.
+        names: The names of the two rivals.
+        start: The number of games at which the slider starts, such as 1, 10 or 100.
+
+    Raises:
+        InputError: If the chance is out of range, there are not two names, or the slider has no
+            stop at `start`.
+
+    Example:
+        >>> picture = Race(0.55, ["Careful", "Bold"], start=10)
+    """
 
     def __init__(self, chance: float | Fraction, names: Sequence[str], *, start: int = 1) -> None:
         names = listed(names)
         if len(names) != 2:
             raise InputError(_("A Race needs the names of two rivals."))
-        self._chance, self._names, self._start = checked(chance), names, place(start, STOPS)
+        self._chance, self._names = checked_chance(chance), names
+        self._start = index_of_stop(start, STOPS)
 
     def _shapes(self, wins: Sequence[int], games: int) -> Iterator[Child]:
-        yield _AXES.grid()
-        yield _AXES.funnel(1 - self._chance, "loss", stroke_dasharray="3 2")
-        yield _AXES.funnel(self._chance, "gain2")
-        x, top = _AXES.at(games, 1)
-        yield block(x - 1, top, 2, _AXES.bottom - top, "none")
-        own = _AXES.path(wins, games)
-        other = _AXES.path([n - won for n, won in enumerate(wins)], games)
-        yield line(other, PALETTE["harm"], 2, stroke_dasharray="4 2")
-        yield line(own, PALETTE["gain3"], 2.2)
-        yield dots(other[-1:], 9, PALETTE["harm"])
-        yield dots(other[-1:], 4.5, "#fff")
-        yield dots(own[-1:], 9, PALETTE["gain3"])
+        yield funnel(_AXES, usual_shares(1 - self._chance, STOPS), "loss", stroke_dasharray="3 2")
+        yield funnel(_AXES, usual_shares(self._chance, STOPS), "gain2")
+        yield block(_AXES.x(games) - 1, _AXES.top, 2, _AXES.bottom - _AXES.top, "none")
+        losses = [played - won for played, won in enumerate(wins)]
+        first, second = run_points(_AXES, wins, games), run_points(_AXES, losses, games)
+        yield line(second, ORANGE, 2, stroke_dasharray="4 2")
+        yield line(first, BLUE, 2.2)
+        yield dots(second[-1:], 9, ORANGE)
+        yield dots(second[-1:], 4.5, "#fff")
+        yield dots(first[-1:], 9, BLUE)
 
     def _name_labels(self, names: Sequence[Words]) -> Iterator[Child]:
-        """Each on its own side of the middle, and clear of its funnel."""
+        """Write each rival's name on that rival's side of the middle, clear of the funnel."""
         high = 0.88 if abs(self._chance - 0.5) < 0.27 else 0.6
         heights = (high, 1 - high) if self._chance >= 0.5 else (1 - high, high)
         for name, mark, height in zip(names, ("tb-first", "tb-second"), heights, strict=True):
-            x, y = _AXES.at(MOST, height)
+            x, y = _AXES.at(MOST_TRIALS, height)
             yield label([el(f"i.{mark}"), name], x - 5, y, "end", look="tb-strong")
 
     def _reading(self, name: Words, won: int, games: int) -> Iterator[Child]:
@@ -76,20 +99,19 @@ class Race(Picture):
         yield el("p.tb-keys", keys, dir="ltr")
 
     def draw(self, controls: Controls) -> Drawn:
-        names, games, seed = [*map(controls.say, self._names)], MOST, 0
+        names, games, seed = [*map(controls.say, self._names)], MOST_TRIALS, 0
         if controls.screen:
             labels = [n_("After {n} game", "After {n} games", n) for n in STOPS]
             games = STOPS[controls.slide("games", labels, self._start)]
             seed = controls.again("again", _("New match"))
-            controls.shown[-2:] = [el("div.tb-run-tools", controls.shown[-2:])]
+            controls.join_last_two()
         (wins,) = runs(self._chance, seed, 1)
-        figure = canvas(
-            _AXES.bottom + 32,
+        figure = _AXES.draw(
             _("Each rival's share of the wins, as games are added"),
             list(self._shapes(wins, games)),
-            [*self._name_labels(names), *_AXES.labels(_("number of games"))],
+            list(self._name_labels(names)),
             look="tb-run-grid",
         )
-        told = _("Lines: shares of the wins, simulated. A band holds 95 or more matches in 100.")
+        note = _("Lines: shares of the wins, simulated. A band holds 95 or more matches in 100.")
         reading = list(self._reading(names[0], wins[games], games))
-        return Drawn(figure, el("p.tb-small", told), reading)
+        return Drawn(figure, el("p.tb-small", note), reading)

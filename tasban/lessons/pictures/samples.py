@@ -1,43 +1,46 @@
 """Testing a die: fair samples pile up by their stray score, with ours among them."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
-from math import exp, lgamma, log
 from random import Random
 
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.lessons.pictures.simulated_runs import binomial
 from tasban.lessons.tables import Cell, Table
-from tasban.text import InputError, Number, Percent, Words, _
-from tasban.ui.games.drawing import PALETTE
-from tasban.ui.markup import Child, Element, el
+from tasban.text import InputError, Percent, Words, _
+from tasban.ui.charts.axes import Axes, Axis
+from tasban.ui.charts.canvas import WIDTH, label
+from tasban.ui.charts.columns import column_axis, columns
+from tasban.ui.charts.stray_pile import MOST_DOTS, pile_axes, stray_pile
+from tasban.ui.markup import Element, el
 from tasban.ui.prose import formula
 
-_FAIR, _LINE = Fraction(1, 6), Fraction(1, 20)
-_MOST_THROWS, _MOST_SIZES, _MOST_LOADS, _MOST_DOTS, _TESTS = 1200, 4, 31, 300, 2000
-_ON_PAPER, _PILES, _DOT, _REACH = 40, 40, 7, 4
-"""The axis ends at `_REACH` times the throws, which about one fair sample in 5,000 passes."""
-_EDGE, _FLOOR, _PILE, _BARS_LEFT, _BARS_FLOOR, _BAR_STEP = 12, 156, 82, 162, 46, 29
-_WRITING = 14
-"""The top of the pile is kept free for our score."""
+_FAIR = Fraction(1, 6)
+_SIGNIFICANCE = Fraction(1, 20)
+"""A die fails the test if fair samples stray as far less often than this."""
+_TESTS = 2000
+"""How many simulated tests show how often a die is caught."""
+_MOST_THROWS, _MOST_SIZES, _MOST_LOADS = 1200, 4, 31
+_DOTS_ON_PAPER = 40
+_COLUMNS_LEFT, _COLUMNS_TOP, _COLUMNS_BOTTOM, _PILE_TOP = 162, 14, 44, 66
 _TO_FIVE_FACES = bytes(n % 5 for n in range(256))
 
 
 @lru_cache(maxsize=128)
 def _at_most(throws: int, load: Fraction) -> list[float]:
-    """The chance of no more than 0, 1, 2… sixes."""
-    six, other = log(load), log(1 - load)
-    ways = (lgamma(throws + 1) - lgamma(k + 1) - lgamma(throws - k + 1) for k in range(throws))
-    return [*accumulate(exp(w + k * six + (throws - k) * other) for k, w in enumerate(ways))]
+    """Return the chance of no more than 0, 1, 2… sixes, up to one short of all the throws."""
+    return list(accumulate(binomial(float(load), throws)[:-1]))
 
 
 def _samples(throws: int, load: Fraction, seed: int, count: int) -> Iterator[list[int]]:
-    """A seed gives every load the same random numbers, so more load only turns throws to sixes."""
+    """Simulate the six counts of `count` samples, from a die whose six has the chance `load`.
+
+    A seed gives every load the same random numbers, so more load only turns throws into sixes.
+    """
     rng, at_most = Random(seed), _at_most(throws, load)
     for _sample in range(count):
         sixes, others = bisect_left(at_most, rng.random()), b""
@@ -48,87 +51,52 @@ def _samples(throws: int, load: Fraction, seed: int, count: int) -> Iterator[lis
 
 
 def _score(counts: Sequence[int]) -> float:
-    """The squared gaps, multiplied out so that equal scores are equal floats."""
+    """Return the sum of the squared gaps, multiplied out so that equal scores are equal floats."""
     return sum(n * n for n in counts) - sum(counts) ** 2 / 6
 
 
 @lru_cache(maxsize=128)
-def _pile(throws: int, seed: int) -> list[float]:
-    return [*map(_score, _samples(throws, _FAIR, seed, _MOST_DOTS))]
+def _fair_scores(throws: int, seed: int) -> list[float]:
+    return [*map(_score, _samples(throws, _FAIR, seed, MOST_DOTS))]
 
 
 @lru_cache(maxsize=16)
 def _highest_to_pass(throws: int) -> float:
     fair = sorted(map(_score, _samples(throws, _FAIR, 0, _TESTS)))
-    return fair[-int(_TESTS * _LINE)]
+    return fair[-int(_TESTS * _SIGNIFICANCE)]
 
 
 @lru_cache(maxsize=256)
 def _caught(throws: int, load: Fraction) -> Words:
+    """Return how often a die with this load fails the test."""
     passes = _highest_to_pass(throws)
-    caught = sum(_score(own) > passes for own in _samples(throws, load, 1, _TESTS))
+    caught = sum(_score(counts) > passes for counts in _samples(throws, load, 1, _TESTS))
     # A simulation cannot show that something always happens.
     return Percent(min(max(caught, 1), _TESTS - 1) / _TESTS, 0, marked=False)
 
 
-def _bars(counts: Sequence[int]) -> tuple[Child, Child]:
-    even = sum(counts) / 6
-    unit = 32 / max(1.7 * even, *counts)
-    shapes: list[Child] = []
-    labels: list[Child] = []
-    for face, count in enumerate(counts):
-        x, top = _BARS_LEFT + _BAR_STEP * (face + 0.5), _BARS_FLOOR - unit * count
-        shapes.append(block(x - 10, top, 20, unit * count, "gain2"))
-        labels.append(label(count, x, 6, look="tb-strong"))
-        labels.append(label(face + 1, x, _BARS_FLOOR + 8, look="tb-tick"))
-    y = _BARS_FLOOR - unit * even
-    return [shapes, line([(_BARS_LEFT, y), (WIDTH, y)], stroke_dasharray="3 3")], labels
-
-
 def _figure(counts: Sequence[int], fair: Sequence[float], *, with_ours: bool) -> Element:
-    reach, ours, span = _REACH * sum(counts), _score(counts), WIDTH - 2 * _EDGE
-
-    def x(score: float) -> float:
-        return _EDGE + span * min(score / reach, 1)
-
-    columns = [min(int(_PILES * score / reach), _PILES - 1) for score in fair]
-    rise = min(_DOT + 0.5, (_PILE - _WRITING) / max(Counter(columns).values(), default=1))
-    heights: Counter[float] = Counter()
-    near: list[Point] = []
-    far: list[Point] = []
-    for column, score in zip(columns, fair, strict=True):
-        is_far, at = score >= ours, _EDGE + span * (column + 0.5) / _PILES
-        if with_ours:  # Our line may cut a column, whose dots then keep to their own sides.
-            at = max(at, x(ours) + 2) if is_far else min(at, x(ours) - 2)
-        (far if is_far and with_ours else near).append((at, _FLOOR - 5 - rise * heights[at]))
-        heights[at] += 1
-    top, ticks = _FLOOR - _PILE - 8, [reach * n / _REACH for n in range(_REACH + 1)]
-    pin = line([(0, top), (0, _FLOOR)], width=2.5)
-    bars, numbers = _bars(counts)
-    shapes: Child = [
-        with_ours and block(x(ours), top, WIDTH - x(ours), _FLOOR - top, "loss", 0.25),
-        dots(near, _DOT - 0.5, PALETTE["none"]),
-        dots(far, _DOT - 0.5, PALETTE["harm"]),
-        line([(_EDGE, _FLOOR), (WIDTH, _FLOOR)]),
-        [line([(x(tick), _FLOOR), (x(tick), _FLOOR + 4)]) for tick in ticks],
-        with_ours and el("g.tb-glides", pin, style=f"transform:translate({x(ours):.1f}px,0)"),
-        bars,
+    """Draw our six counts as small columns, above the pile of the `fair` samples' scores."""
+    by_face = dict(enumerate(counts, start=1))
+    up = Axis(0, max(1.7 * sum(counts) / 6, *counts))
+    inset = Axes(
+        column_axis(by_face),
+        up,
+        top=_COLUMNS_TOP,
+        bottom=_COLUMNS_BOTTOM,
+        left=_COLUMNS_LEFT,
+        right=WIDTH,
+    )
+    bars, numbers = columns(inset, by_face, even_line=True)
+    headings = [
+        label(_("Our counts"), _COLUMNS_LEFT - 6, _COLUMNS_TOP - 8, "end", look="tb-strong"),
+        label(_("Face"), _COLUMNS_LEFT - 6, _COLUMNS_BOTTOM + 12, "end", look="tb-tick"),
     ]
-    told, is_left = _("Ours: {score}", score=Number(ours, 0, marked=True)), ours < 0.7 * reach
-    if ours > reach:
-        told = _("{ours} (off the scale)", ours=told)
-    beside = x(ours) + (6 if is_left else -6)
-    labels: Child = [
-        numbers,
-        label(_("Our counts"), _BARS_LEFT - 6, 6, "end", look="tb-strong"),
-        label(_("Face"), _BARS_LEFT - 6, _BARS_FLOOR + 8, "end", look="tb-tick"),
-        with_ours
-        and label(told, beside, top + 10, "start" if is_left else "end", look="tb-strong"),
-        [label(round(t), min(x(t), WIDTH - 16), _FLOOR + 12, look="tb-tick") for t in ticks],
-        label(_("Stray scores of simulated fair samples"), WIDTH / 2, _FLOOR + 27),
-    ]
+    axes = pile_axes(sum(counts), _PILE_TOP)
+    pile, our_label = stray_pile(axes, fair, _score(counts) if with_ours else None)
     summary = _("Our six counts, and a pile of fair samples by their stray score")
-    return canvas(_FLOOR + 35, summary, shapes, labels, "tb-samples")
+    labels = [numbers, inset.labels(), headings, our_label]
+    return axes.draw(summary, [pile, bars], labels, "tb-samples")
 
 
 def _as_far(counts: Sequence[int], fair: Sequence[float]) -> Element:
@@ -136,23 +104,23 @@ def _as_far(counts: Sequence[int], fair: Sequence[float]) -> Element:
         return el("p", _("Add some fair samples."))
     ours = _score(counts)
     n = sum(score >= ours for score in fair)
-    told = _(
+    message = _(
         "Fair samples that stray at least as far as ours: {n} of {total}, {share} (simulated).",
         n=n,
         total=len(fair),
         share=Percent(n / len(fair), 0),
     )
-    return el("p", told)
+    return el("p", message)
 
 
-def _added(controls: Controls, start: int) -> tuple[int, int]:
-    """How many fair samples there are, and their seed, from one row of buttons."""
-    count, seed = controls.setting("count", _MOST_DOTS + 1, start), controls.again("run", _("Anew"))
+def _count_and_seed(controls: Controls, start: int) -> tuple[int, int]:
+    """Add the row of buttons that sets the number of fair samples and their seed; return both."""
+    count, seed = controls.setting("count", MOST_DOTS + 1, start), controls.again("run", _("Anew"))
     if controls.screen is None:
-        return _ON_PAPER, seed
+        return _DOTS_ON_PAPER, seed
     more = (
         controls.button(
-            formula("+{n}", n=n), "count", count + n, disabled=count + n > _MOST_DOTS, data_key=n
+            formula("+{n}", n=n), "count", count + n, disabled=count + n > MOST_DOTS, data_key=n
         )
         for n in (1, 10, 100)
     )
@@ -162,8 +130,22 @@ def _added(controls: Controls, start: int) -> tuple[int, int]:
 
 
 class Samples(Picture):
-    """Ours is six given `counts`; or a simulated die, with the `loads` that its six may have
-    and the numbers of `throws` to choose from.
+    """A test of a die: simulated fair samples pile up by their stray score, with ours among them.
+
+    Give either `counts`, or both `loads` and `throws`.
+
+    Args:
+        counts: How often each of the six faces came up, in 6 to 1,200 throws.
+        loads: For a simulated die, up to 31 chances of its six for a slider to choose from.
+        throws: For a simulated die, up to 4 sizes of sample to choose from, each 6 to 1,200.
+
+    Raises:
+        InputError: If both kinds of die are given or neither is, or a number is out of range.
+
+    Example:
+        >>> from fractions import Fraction
+        >>> ours = Samples([8, 12, 9, 7, 10, 14])
+        >>> loaded = Samples(loads=[Fraction(1, 6), Fraction(1, 4)], throws=[60, 600])
     """
 
     def __init__(
@@ -194,15 +176,15 @@ class Samples(Picture):
         if len(loads) > _MOST_LOADS or not all(
             isinstance(load, Fraction) and 0 < load < 1 for load in loads
         ):
-            told = _(
+            message = _(
                 "Samples takes up to {n} loads, each a Fraction between 0 and 1.", n=_MOST_LOADS
             )
-            raise InputError(told)
+            raise InputError(message)
         self._counts, self._throws = list(counts or ()), list(throws)
         self._loads = [Fraction(load) for load in loads]
 
     def _table(self) -> Element:
-        """Paper cannot slide, so it gets a few of the loads at once."""
+        """Tabulate a few of the loads at once, since paper has no slider."""
         sizes: list[Cell] = [_("{n} throws", n=n) for n in self._throws]
         last = len(self._loads) - 1
         loads = [self._loads[at] for at in sorted({last * n // 3 for n in range(4)})]
@@ -211,25 +193,26 @@ class Samples(Picture):
         ]
         caption = _(
             "How often the die is caught, with the line at {line} (simulated)",
-            line=Percent(_LINE, 0),
+            line=Percent(_SIGNIFICANCE, 0),
         )
         table = Table([[_("Chance of a six"), *sizes], *rows]).draw()
         return el("figure", el("figcaption", caption), table)
 
     def draw(self, controls: Controls) -> Drawn:
         if self._counts:
-            count, seed = _added(controls, 1)
-            fair = _pile(self._throws[0], seed)[:count]
+            count, seed = _count_and_seed(controls, 1)
+            fair = _fair_scores(self._throws[0], seed)[:count]
             figure = _figure(self._counts, fair, with_ours=controls.with_numbers)
-            told = _as_far(self._counts, fair)
-            return Drawn(figure, not controls.screen and controls.with_numbers and told, told)
+            reading = _as_far(self._counts, fair)
+            is_answer_key = controls.screen is None and controls.with_numbers
+            return Drawn(figure, reading if is_answer_key else None, reading)
         if controls.screen is None:
             return Drawn(self._table())
         labels = [_("Chance of a six: {p}", p=_load(load)) for load in self._loads]
         load = self._loads[controls.slide("load", labels) if len(labels) > 1 else 0]
         throws = self._throws[controls.pick("throws", [_("{n} throws", n=n) for n in self._throws])]
-        count, seed = _added(controls, 100)
-        fair, ours = _pile(throws, seed)[:count], next(_samples(throws, load, seed + 1, 1))
+        count, seed = _count_and_seed(controls, 100)
+        fair, ours = _fair_scores(throws, seed)[:count], next(_samples(throws, load, seed + 1, 1))
         share = _caught(throws, load)
         often = (
             _("A fair die is wrongly accused in {share} of tests (simulated).", share=share)

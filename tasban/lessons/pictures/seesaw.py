@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tasban.engine.position import Tone
 from tasban.lessons.beam import tilting
-from tasban.lessons.pictures.canvas import WIDTH, block, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import InputError, Words, _
+from tasban.ui.charts.canvas import WIDTH, block, canvas, label, line
 from tasban.ui.markup import Child, el
 from tasban.ui.prose import formula
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from tasban.dice import FACES, Counted
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.canvas import WIDTH, canvas, label, line
 from tasban.lessons.pictures.picture import Controls, Drawn, Picture
 from tasban.text import InputError, Number, Percent, _
+from tasban.ui.charts.canvas import WIDTH, canvas, label, line
 from tasban.ui.games.drawing import INK, PALETTE, die, numeral
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.prose import formula, number_words

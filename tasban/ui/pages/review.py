@@ -9,7 +9,7 @@ from tasban.engine.play.match import Match
 from tasban.engine.play.review import Habit, Review, Reviewer, Slip
 from tasban.text import Number, Percent, Signed, Words, _, half_up
 from tasban.ui.charts import payoff_picture
-from tasban.ui.charts.axes import steps_up_to
+from tasban.ui.charts.axes import round_ticks
 from tasban.ui.charts.timeline import Series, timeline
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts import why
@@ -30,7 +30,7 @@ def _chances(match: Match, found: Review) -> Element:
         if found.exact
         else _("Estimated chances to win, if everyone plays well.")
     )
-    return timeline(title, series, _STEPS, steps_up_to(1, 5), Percent)
+    return timeline(title, series, _STEPS, round_ticks(1, 5), Percent)
 
 
 def _swings(match: Match, found: Review, seat: int) -> Element:
@@ -38,7 +38,7 @@ def _swings(match: Match, found: Review, seat: int) -> Element:
     for words, is_luck in [(_("Luck"), True), (_("Choices"), False)]:
         bars = [100 * s.change[seat - 1] * ((s.seat is None) == is_luck) for s in found.swings]
         series.append(Series(words, [*accumulate(bars, initial=0)], bars))
-    up = steps_up_to(max(5, *(abs(y) for own in series for y in (*own.line, *own.bars))), 3)
+    up = round_ticks(max(5, *(abs(y) for own in series for y in (*own.line, *own.bars))), 3)
     title = _("{name}: each swing (bars) and their sums (lines), in points", name=match.name(seat))
     return timeline(title, series, _STEPS, sorted({*up, *(-tick for tick in up)}), Number)
 
