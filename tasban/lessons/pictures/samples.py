@@ -203,9 +203,9 @@ class Samples(Picture):
             count, seed = _count_and_seed(controls, 1)
             fair = _fair_scores(self._throws[0], seed)[:count]
             figure = _figure(self._counts, fair, with_ours=controls.with_numbers)
-            reading = _as_far(self._counts, fair)
+            as_far = _as_far(self._counts, fair)
             is_answer_key = controls.screen is None and controls.with_numbers
-            return Drawn(figure, reading if is_answer_key else None, reading)
+            return Drawn(figure, as_far if is_answer_key else None, as_far)
         if controls.screen is None:
             return Drawn(self._table())
         labels = [_("Chance of a six: {p}", p=_load(load)) for load in self._loads]

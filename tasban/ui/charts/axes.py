@@ -71,7 +71,7 @@ class Axes:
 
     def grid(self) -> Child:
         """Draw the lines that lie under the data."""
-        baseline = [self.level(self.up.low)]
+        baseline = [self.level(min(max(self.up.low, 0), self.up.high))]
         if self.up.ticks:
             rules = [*map(self.level, self.up.ticks), *map(self.upright, self.across.ticks)]
             return [segments(rules, opacity=0.18), segments(baseline, opacity=0.6)]

@@ -38,7 +38,7 @@ def column_chart(
 ) -> Element:
     """Draw a whole chart of columns. A screen reader hears each count."""
     up = Axis(0, max(counts.values()))
-    axes = Axes(column_axis(counts, axis_title), up, top=22, bottom=140)
+    axes = Axes(column_axis(counts, axis_title), up, top=18, bottom=98)
     summary = Listing(_("{what}: {n}", what=value, n=count) for value, count in counts.items())
     shapes, labels = columns(axes, counts, even_line=even_line)
     return captioned(title, axes.draw(summary, shapes, labels, stretch=True))
