@@ -19,10 +19,10 @@ from tasban.ui.pages.history import History
 from tasban.ui.parts import verdict, why
 from tasban.ui.parts.board import announcement, chances_to_win, table
 from tasban.ui.parts.choices import OnDice, choices
-from tasban.ui.parts.dice_pad import dice_pad
 from tasban.ui.parts.grids import decision_map
 from tasban.ui.parts.links import read_link
 from tasban.ui.parts.odds import OddsPanel, Study
+from tasban.ui.parts.throwing import TappedDice, Thrower
 from tasban.ui.screen import Reveal, Screen
 from tasban.ui.view import Arrival, View
 
@@ -34,12 +34,9 @@ class _Modes:
 
 
 @dataclass
-class _Here:
+class _Here(TappedDice):
     """What belongs to the position shown, and goes when that does. Moves are named by id."""
 
-    entered: OrderedThrow = ()
-    led_here: OrderedThrow = ()
-    """The real dice of the last throw, as they were tapped in."""
     guess: str = ""
     imagining: bool = False
     study: Study = field(default_factory=Study)
@@ -119,29 +116,25 @@ class ExplorerView(View):
         self._history.play(action)
         self._here = _Here()
 
-    def _throw(self, faces: OrderedThrow) -> None:
-        self._play(faces)
-        self._here.led_here = faces
+    def _moved(self) -> _Here:
+        self._here = _Here()
+        return self._here
 
-    def _undo(self) -> None:
-        """With real dice, one die at a time."""
-        here = self._here
-        if here.entered:
-            here.entered = here.entered[:-1]
-            return
-        self._shift(-1)
-        if self._modes.real_dice:
-            self._here.entered = here.led_here[:-1]
+    def _roll(self) -> None:
+        self._history.play(self.position.cup.roll(self._rng))
+
+    def _use_real_dice(self, is_on: bool) -> None:
+        self._modes.real_dice = is_on
+
+    @property
+    def _thrower(self) -> Thrower:
+        return Thrower(self._history, self._here, self._modes.real_dice, self._roll, self._moved)
 
     def _choose(self, move: Move) -> Reveal | None:
         if self._hiding:
             self._here.guess = move.id
             return None
-        if not self.position.dice_to_throw:
-            self._play(move)
-        if move.rolls and not self._modes.real_dice:
-            self._play(self.position.cup.roll(self._rng))
-        return Reveal("pad")
+        return self._thrower.make_move(move)
 
     def _shift(self, by: int) -> None:
         at = self._history.at + by
@@ -194,7 +187,7 @@ class ExplorerView(View):
             el(
                 "div.tb-question.tb-tools",
                 el("h2", verdict.question(position, names)),
-                self._toggle(screen, _("Real dice"), "real_dice"),
+                self._thrower.real_dice_button(screen, self._use_real_dice),
             ),
             self._controls(screen, shown),
             trouble
@@ -258,9 +251,7 @@ class ExplorerView(View):
             again = self._tap_to(screen)(position.game.new_game(position))
             return el("button.tb-primary", _("New game"), type="button", data_first=True, **again)
         if position.dice_to_throw and (self._modes.real_dice or self._here.imagining):
-            entered, enter = self._here.entered, partial(setattr, self._here, "entered")
-            cup = position.cup
-            pad = dice_pad(screen, position.game, cup, entered, enter, self._throw, confirm=True)
+            pad = self._thrower.pad(screen)
             return [pad, self._here.imagining and advice and self._other_throws(screen)]
         return choices(screen, position, advice, self._choose)
 
@@ -280,19 +271,19 @@ class ExplorerView(View):
             "button", other.words, type="button", **self._tap_to(screen)(other.position)
         )
 
-    def _toggle(self, screen: Screen, label: Words, mode: str) -> Element:
-        now = getattr(self._modes, mode)
+    def _guess_first_button(self, screen: Screen) -> Element:
+        is_on = self._modes.guess_first
 
-        def flip() -> Reveal:
-            setattr(self._modes, mode, not now)
-            self._here.entered = ()
-            return Reveal("pad" if mode == "real_dice" else "top")
+        def switch() -> Reveal:
+            self._modes.guess_first = not is_on
+            self._here.enter(())
+            return Reveal("top")
 
-        return screen.button(label, mode, flip, aria_pressed=now)
+        return screen.button(_("Guess first"), "guess_first", switch, aria_pressed=is_on)
 
     def _tools(self, screen: Screen) -> Element:
         history, thrown_at = self._history, self._history.before_last_throw()
-        undo = self._undo if history.at or self._here.entered else None
+        step_back = partial(self._shift, -1) if history.at else None
         redo = partial(self._shift, 1) if history.has_later else None
         imagine = None if thrown_at is None else partial(self._go_to, thrown_at, imagining=True)
         vote = self.put_to_vote and screen.button(
@@ -310,7 +301,7 @@ class ExplorerView(View):
             "div.tb-row.tb-tools",
             el(
                 "div.tb-group",
-                screen.button(_("Undo"), "undo", undo, adds_up=True),
+                self._thrower.undo_button(screen, step_back),
                 screen.button(_("Redo"), "redo", redo, adds_up=True),
                 screen.button(
                     _("What if…"),
@@ -319,7 +310,7 @@ class ExplorerView(View):
                     aria_label=_("What if it had come up otherwise?"),
                 ),
             ),
-            el("div.tb-group", self._toggle(screen, _("Guess first"), "guess_first"), vote, copy),
+            el("div.tb-group", self._guess_first_button(screen), vote, copy),
         )
 
     def _map(self, screen: Screen) -> Child:

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tasban.dice import OrderedThrow
 from tasban.engine import games
 from tasban.engine.advice import advise, quick_advice
 from tasban.engine.payoff import payoff
@@ -26,7 +25,7 @@ from tasban.ui.pages.saved_games import SavedGames
 from tasban.ui.parts import verdict, why
 from tasban.ui.parts.board import RECENT, announcement, chances_to_win, table
 from tasban.ui.parts.choices import OnDice, choices
-from tasban.ui.parts.dice_pad import dice_pad
+from tasban.ui.parts.throwing import TappedDice, Thrower
 from tasban.ui.protocol import Download
 from tasban.ui.screen import CloseFold, Form, Reveal, Screen
 from tasban.ui.view import Arrival, View
@@ -39,14 +38,11 @@ _PREFERENCES: dict[str, tuple[Words, Mapping[str, Words]]] = {
 
 
 @dataclass
-class _Here:
+class _Here(TappedDice):
     """What belongs to the position shown, and goes when that does."""
 
     actions: int = 0
     """How much of the game lies before it."""
-    entered: OrderedThrow = ()
-    led_here: OrderedThrow = ()
-    """The real dice of the last throw, as they were tapped in."""
     hinted: bool = False
     block: int | None = None
     doubted: str = ""
@@ -93,14 +89,15 @@ class GameView(View):
         chosen, options = self._saved.preferences.get(name, ""), _PREFERENCES[name][1]
         return chosen if chosen in options else next(iter(options))
 
-    def _moved(self, match: Match) -> None:
-        self._here = _Here(len(match.played))
+    def _moved(self, match: Match) -> _Here:
+        self._here = _Here(actions=len(match.played))
         self._saved.put(self._name, records.write(match))
+        return self._here
 
     def _show(self, name: str, match: Match) -> None:
         match.seed = secrets.randbelow(10**6) if match.seed is None else match.seed
         self._name, self.match, self._in_setup = name, match, False
-        self._here, self._reviewed_seat = _Here(len(match.played)), 0
+        self._here, self._reviewed_seat = _Here(actions=len(match.played)), 0
 
     def _begin(self, match: Match) -> CloseFold:
         quick_advice(match.start)  # Missing weights are told now, not in the middle of a game.
@@ -189,23 +186,17 @@ class GameView(View):
         self._moved(match)
         return True
 
+    def _thrower(self, match: Match) -> Thrower:
+        real_dice = self._prefers("dice") == "real"
+        return Thrower(match, self._here, real_dice, match.roll, partial(self._moved, match))
+
     def _choose(self, match: Match, move: Move) -> Reveal | None:
         position = match.position
-        if not position.dice_to_throw:
-            is_coached = self._prefers("hints") == "coach" and self._here.doubted != move.id
-            if is_coached and _is_costly(position, move):
-                self._here.doubted = move.id
-                return None
-            match.play(move)
-        if move.rolls and self._prefers("dice") == "virtual":
-            match.roll()
-        self._moved(match)
-        return Reveal("pad")
-
-    def _throw(self, match: Match, faces: OrderedThrow) -> None:
-        match.play(faces)
-        self._moved(match)
-        self._here.led_here = faces
+        is_coached = self._prefers("hints") == "coach" and self._here.doubted != move.id
+        if is_coached and not position.dice_to_throw and _is_costly(position, move):
+            self._here.doubted = move.id
+            return None
+        return self._thrower(match).make_move(move)
 
     def _undo_point(self, match: Match) -> int | None:
         """How much of the game stands before the last thing that a person did."""
@@ -216,15 +207,8 @@ class GameView(View):
                 return kept
         return None
 
-    def _undo(self, match: Match, kept: int | None) -> None:
-        """With real dice, one die at a time."""
-        here = self._here
-        if here.entered or kept is None:
-            here.entered = here.entered[:-1]
-            return
+    def _cut_back(self, match: Match, kept: int) -> None:
         del match.played[kept:]
-        self._moved(match)
-        self._here.entered = here.led_here[:-1]
 
     # Drawing
 
@@ -251,19 +235,13 @@ class GameView(View):
         save = partial(
             Download, f"{position.game.name}-game.txt", self._saved.games[self._name].encode()
         )
-        kept = self._undo_point(match)
+        thrower, kept = self._thrower(match), self._undo_point(match)
+        step_back = None if kept is None else partial(self._cut_back, match, kept)
         tools = el(
             "div.tb-group.tb-tools",
             self._may_hint(match)
             and screen.button(_("Hint"), "hint", partial(setattr, self._here, "hinted", True)),
-            screen.button(
-                _("Undo"),
-                "undo",
-                None
-                if kept is None and not self._here.entered
-                else partial(self._undo, match, kept),
-                adds_up=True,
-            ),
+            thrower.undo_button(screen, step_back),
             screen.button(_("Save the game"), "save", save),
             screen.button(_("New game"), "new", partial(setattr, self, "_in_setup", True)),
         )
@@ -271,7 +249,9 @@ class GameView(View):
         side = el(
             "div.tb-column",
             el(
-                "div.tb-question.tb-tools", el("h2", self._question(match)), self._real_dice(screen)
+                "div.tb-question.tb-tools",
+                el("h2", self._question(match)),
+                thrower.real_dice_button(screen, self._use_real_dice),
             ),
             self._controls(screen, match),
             picture is not None
@@ -329,14 +309,8 @@ class GameView(View):
         if is_needed and (search := position.game.deepening(position)) and not search.is_done:
             screen.work.append(search.work())
 
-    def _real_dice(self, screen: Screen) -> Element:
-        is_on = self._prefers("dice") == "real"
-
-        def flip() -> Reveal:
-            self._saved.preferences["dice"], self._here.entered = "virtual" if is_on else "real", ()
-            return Reveal("pad")
-
-        return screen.button(_("Real dice"), "real_dice", flip, aria_pressed=is_on)
+    def _use_real_dice(self, is_on: bool) -> None:
+        self._saved.preferences["dice"] = "real" if is_on else "virtual"
 
     def _may_hint(self, match: Match) -> bool:
         return (
@@ -366,11 +340,7 @@ class GameView(View):
         if name := self._bot(match):
             return el("p.tb-waiting-for", _("{bot} is playing…", bot=BOTS[name]))
         if position.dice_to_throw and self._prefers("dice") == "real":
-            enter, throw = partial(setattr, self._here, "entered"), partial(self._throw, match)
-            entered = self._here.entered
-            return dice_pad(
-                screen, position.game, position.cup, entered, enter, throw, confirm=True
-            )
+            return self._thrower(match).pad(screen)
         doubted = next((move for move in position.moves if move.id == self._here.doubted), None)
         coach = doubted and el(
             "p.tb-verdict.tb-warn",
