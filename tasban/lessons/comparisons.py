@@ -7,6 +7,7 @@ from tasban.lessons.arguments import listed
 from tasban.text import Signed, Words, check_language
 from tasban.ui.games.drawing import INK, PALETTE
 from tasban.ui.markup import Child, Element, InLanguage, el
+from tasban.ui.tables import heading_row, html_table, table_row
 
 _GAIN, _LOSS = PALETTE["gain2"], PALETTE["loss"]
 
@@ -65,20 +66,18 @@ def heat_map(
         fill = f"background:linear-gradient({shade},{shade}) #fff;color:{INK};border:1px solid #fff"
         return el("td", Signed(gain), style=f"{plain};{fill}")
 
-    body: list[Child] = [
-        el(
-            "tr",
-            el("th", rows[0], rowspan=2, style=plain),
-            el("th", columns[0], colspan=len(columns[1]), style=plain),
-        ),
-        el("tr", (el("th", column, style=plain) for column in columns[1])),
-        (
-            el("tr", el("th", row, style=plain), (cell(cells[row, c]) for c in columns[1]))
-            for row in rows[1]
-        ),
+    titles = [
+        el("th", rows[0], rowspan=2, style=plain),
+        el("th", columns[0], colspan=len(columns[1]), style=plain),
     ]
-    table = el(
-        "table", el("tbody", body), style="width:100%;table-layout:fixed;border-collapse:collapse"
+    numbers = [el("th", column, scope="col", style=plain) for column in columns[1]]
+    body = (
+        table_row(
+            el("th", row, scope="row", style=plain), (cell(cells[row, c]) for c in columns[1])
+        )
+        for row in rows[1]
     )
+    style = "width:100%;table-layout:fixed;border-collapse:collapse"
+    table = html_table("", body, head=[heading_row(titles), heading_row(numbers)], style=style)
     by_row = {f"{rows[0]} {row}": [cells[row, c] for c in columns[1]] for row in rows[1]}
     return _figure(title, table, by_row, lang)

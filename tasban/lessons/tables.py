@@ -11,6 +11,7 @@ from tasban.lessons.marking.questions import Wrong
 from tasban.text import InputError, Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.prose import number_words
+from tasban.ui.tables import heading_row, html_table, table_row
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,15 +57,9 @@ class Table:
         for first, *cells in self.rows[1:]:
             head = el("span", show(first, heads[0]))
             names = (el("span", head, ", ", column) for column in heads[1:])
-            body.append(
-                el(
-                    "tr",
-                    el("th", head, scope="row"),
-                    (el("td", show(c, n)) for c, n in zip(cells, names, strict=True)),
-                )
-            )
-        top = el("tr", (el("th", head, scope="col") if head.text() else el("td") for head in heads))
-        return el("table.tb-ways", el("tbody", top, body))
+            body.append(table_row(head, map(show, cells, names)))
+        top = heading_row(head if head.text() else None for head in heads)
+        return html_table("tb-ways", body, head=top)
 
 
 class TreeNode(NamedTuple):

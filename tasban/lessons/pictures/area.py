@@ -7,13 +7,13 @@ from typing import NamedTuple
 from tasban.dice import Counted
 from tasban.engine.position import Tone
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import InputError, Percent, Words, _
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture, fraction_and_percent
+from tasban.text import InputError, Words, _
 from tasban.ui.charts.canvas import WIDTH, Point, block, canvas, dots, label
 from tasban.ui.games.drawing import INK
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.grids import chip
-from tasban.ui.prose import formula
+from tasban.ui.tables import heading_row, html_table, table_row
 
 Cell = tuple[int, int]
 _CELLS: tuple[Cell, ...] = ((0, 0), (0, 1), (1, 0), (1, 1))
@@ -94,11 +94,8 @@ class Area(Picture):
                 yield block(*self._box(cell), _TONES[cell], 0)
 
     def _table(self, controls: Controls, names: Sequence[Words], given: int) -> Element:
-        def head(words: Words, condition: int, scope: str) -> Element:
-            pressed = condition == given
-            return el(
-                "th", controls.button(words, "given", condition, aria_pressed=pressed), scope=scope
-            )
+        def button(words: Words, condition: int) -> Child:
+            return controls.button(words, "given", condition, aria_pressed=condition == given)
 
         def count(cells: Sequence[Cell]) -> Element:
             look = "tb-whole" if given and cells == _CONDITIONS[given] else None
@@ -107,27 +104,19 @@ class Area(Picture):
             swatch: Child = len(cells) == 1 and [chip(_TONES[cells[0]]), " "]
             return el("td", swatch, controls.with_numbers and self._size(cells), class_=look)
 
-        columns = [head(names[2 + n], 3 + n, "col") for n in (0, 1)]
-        corner = el("td", bool(controls.screen) and head(_("All"), 0, "col").children)
-        rows = (
-            el(
-                "tr",
-                head(names[row], 1 + row, "row"),
-                (count([(row, column)]) for column in (0, 1)),
-                count(_CONDITIONS[1 + row]),
-            )
-            for row in (0, 1)
-        )
-        totals = el("tr", el("th", _("Total")), map(count, (*_CONDITIONS[3:], _CELLS)))
-        top = el("tr", corner, columns, el("th", _("Total")))
-        return el("table.tb-ways.tb-two-way", el("tbody", top, rows, totals))
+        corner = el("td", button(_("All"), 0) if controls.screen else None)
+        head = heading_row([corner, button(names[2], 3), button(names[3], 4), _("Total")])
+        rows = []
+        for row in (0, 1):
+            cells = [count([(row, 0)]), count([(row, 1)]), count(_CONDITIONS[1 + row])]
+            rows.append(table_row(button(names[row], 1 + row), cells))
+        rows.append(table_row(_("Total"), map(count, (*_CONDITIONS[3:], _CELLS))))
+        return html_table("tb-ways tb-two-way", rows, head=head)
 
     def _reading(self, names: Sequence[Words], given: int) -> Child:
         def law(event: Words, condition: Words | None, ways: int, total: int) -> Element:
-            share = Percent(ways / total, 0)
             told: Child = [el("bdi", event), condition and [" | ", el("bdi", condition)]]
-            sign = "= " if share.text()[0].isdigit() else ""
-            value = formula("= {p} " + sign + "{share}", p=Counted(ways, total), share=share)
+            value = fraction_and_percent(Counted(ways, total), before="= ")
             return el("p.tb-law", el("span", "P(", told, ") "), value, dir="ltr")
 
         cells = _CONDITIONS[given]

@@ -18,6 +18,7 @@ from tasban.ui.parts.choices import OnDice, keep_button
 from tasban.ui.parts.odds import OddsPanel, Study
 from tasban.ui.parts.picking import is_picked
 from tasban.ui.screen import Screen
+from tasban.ui.tables import heading_row, html_table
 from tasban.ui.view import View
 
 
@@ -100,7 +101,7 @@ def _values(advice: Advice, *, with_outcomes: bool = False) -> Element:
     )
     heads = [_("Move"), position.game.goal_words(position.goal)]
     heads += [_("What happens next")] * with_outcomes
-    return el("table.tb-list", el("tr", (el("th", head, scope="col") for head in heads)), rows)
+    return html_table("tb-list", rows, head=heading_row(heads))
 
 
 class OddsView(_AdviceView):

@@ -12,6 +12,7 @@ from tasban.ui.charts.figure import CaptionedChart, Json
 from tasban.ui.games.drawing import INK, PALETTE, PAPER
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Screen
+from tasban.ui.tables import html_table, table_row
 from tasban.ui.view import View
 
 _MOST_TRACES, _MOST_POINTS, _MOST_LETTERS = 6, 12, 80
@@ -61,18 +62,17 @@ def _listed(values: Any) -> list[Any]:
 
 def _first_points(trace: Json) -> Element:
     rows = (
-        el(
-            "tr",
-            el("th", name),
+        table_row(
+            name,
             (
-                el("td", _plain(value) if n < _MOST_POINTS else "…")
+                _plain(value) if n < _MOST_POINTS else "…"
                 for n, value in enumerate(_listed(trace[name]))
             ),
         )
         for name in ("x", "y", "labels", "values")
         if isinstance(trace.get(name), list | dict)
     )
-    return el("table", el("caption", _plain(trace.get("name") or trace["type"])), rows, dir="ltr")
+    return html_table("", rows, caption=_plain(trace.get("name") or trace["type"]), dir="ltr")
 
 
 class OwnChartView(View):

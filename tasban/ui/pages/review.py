@@ -15,6 +15,7 @@ from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts import why
 from tasban.ui.parts.links import explorer_link
 from tasban.ui.screen import Screen
+from tasban.ui.tables import heading_row, html_table, table_row
 
 _MOST_SLIPS = 6
 _STEPS = _("throws and decisions")
@@ -63,9 +64,8 @@ def _accounts(match: Match, found: Review) -> Element:
             ]
         )
     top, *rows = zip(*table, strict=True)
-    body = (el("tr", el("th", name), (el("td", cell) for cell in cells)) for name, *cells in rows)
-    head = el("tr", el("td"), (el("th", name) for name in top[1:]))
-    return el("div.tb-scroll", el("table.tb-list", el("tbody", head, body)), tabindex=0)
+    body = (table_row(name, cells) for name, *cells in rows)
+    return el("div.tb-scroll", html_table("tb-list", body, head=heading_row(top)), tabindex=0)
 
 
 @dataclass(frozen=True)

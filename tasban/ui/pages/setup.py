@@ -11,6 +11,7 @@ from tasban.text import InputError, Words, _
 from tasban.ui.games.drawing import TapTo
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Form, Screen
+from tasban.ui.tables import heading_row, html_table
 
 Go = Callable[[Position], object]
 
@@ -133,7 +134,7 @@ def other_goals(position: Position, tap: TapTo) -> Child:
     # No search is begun for a table that would most likely not be shown.
     if not (rows := _by_goal(own, quick_advice) and _by_goal(own, advise)):
         return None
-    head = el("tr", el("th", _("Goal")), el("th", _("Best move")), el("th", _("Worth")))
+    head = heading_row([_("Goal"), _("Best move"), _("Worth")])
     body = (
         el(
             "tr",
@@ -153,6 +154,4 @@ def other_goals(position: Position, tap: TapTo) -> Child:
         for there, move, value in rows
     )
     heading = el("h3", _("Here the best move depends on the goal"))
-    return el(
-        "div.tb-goals", heading, el("table.tb-list", el("tbody", head, body)), data_key="goals"
-    )
+    return el("div.tb-goals", heading, html_table("tb-list", body, head=head), data_key="goals")

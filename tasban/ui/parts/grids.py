@@ -10,6 +10,7 @@ from tasban.engine.position import ROLL, Position, Tone
 from tasban.text import Words, _
 from tasban.ui.games.drawing import TapTo, tone_style
 from tasban.ui.markup import Child, Element, el
+from tasban.ui.tables import heading_row, html_table, table_row
 
 
 def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
@@ -18,12 +19,9 @@ def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
 
 def grid(game: Game[Any], cell: Callable[[int, int], Child]) -> Element:
     """The 36 throws of two dice: a row for the white die, and a column for the yellow one."""
-    head = el("tr", el("td"), (el("th", game.die(face, "held"), scope="col") for face in FACES))
-    rows = (
-        el("tr", el("th", game.die(a), scope="row"), (el("td", cell(a, b)) for b in FACES))
-        for a in FACES
-    )
-    return el("table.tb-grid", el("tbody", head, rows), dir="ltr")
+    head = heading_row([None, *(game.die(face, "held") for face in FACES)])
+    rows = (table_row(game.die(a), (cell(a, b) for b in FACES)) for a in FACES)
+    return html_table("tb-grid", rows, head=head, dir="ltr")
 
 
 def _map_cell(cell: Position, here: Position, tap: TapTo) -> Element:
@@ -53,15 +51,9 @@ def decision_map(plan: DecisionMap, here: Position, tap: TapTo) -> Child:
         found = plan.cells.get((row, column))
         return el("td", _map_cell(found, here, tap) if found else None)
 
-    table = el(
-        "table.tb-grid.tb-map",
-        el(
-            "tbody",
-            el("tr", el("th", plan.rows, rowspan=2), el("th", plan.columns, colspan=len(columns))),
-            el("tr", (el("th", column, scope="col") for column in columns)),
-            (el("tr", el("th", row, scope="row"), [cell(row, c) for c in columns]) for row in rows),
-        ),
-    )
+    titles = [el("th", plan.rows, rowspan=2), el("th", plan.columns, colspan=len(columns))]
+    body = (table_row(row, [cell(row, column) for column in columns]) for row in rows)
+    table = html_table("tb-grid tb-map", body, head=[heading_row(titles), heading_row(columns)])
     hint = el("p", _("The best move at this table. Tap a square to go there."))
     dice = (here.game.die(face, "held") for face in plan.assumes.faces)
     assumes = el("div.tb-row", el("span", plan.assumes.label), el("div.tb-dice", dice))

@@ -12,6 +12,7 @@ from tasban.text import Number, Percent, Ratio, Words, _
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Screen
+from tasban.ui.tables import html_table, table_row
 
 _MOST_LIMBS = 8
 _TRUNK = 1.9
@@ -136,15 +137,10 @@ class _Tree:
 
 def _fractions(option: Option) -> Element:
     rows = (
-        el(
-            "tr",
-            el("th", result),
-            el("td", Ratio.of(result.chance)),
-            el("td", Percent(result.chance)),
-        )
+        table_row(result, [Ratio.of(result.chance), Percent(result.chance)])
         for result in option.results
     )
-    return el("div.tb-scroll", el("table.tb-list", el("tbody", rows)), tabindex=0)
+    return el("div.tb-scroll", html_table("tb-list", rows), tabindex=0)
 
 
 def working(
