@@ -135,7 +135,7 @@ def review(tab, notation, seed):
     time.sleep(5)
     started = time.perf_counter()
     tab.page.set_input_files("[type=file]", file)
-    tab.page.wait_for_selector(".tb-timeline .tb-along:text-is('200')")
+    tab.page.wait_for_selector(".tb-timeline .tb-tick:text-is('200')")
     first = time.perf_counter() - started
     tab.page.wait_for_selector("[data-key=verdicts] .tb-verdict", timeout=300_000)
     taken = time.perf_counter() - started

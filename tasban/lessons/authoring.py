@@ -12,7 +12,8 @@ from typing import Any
 
 from tasban.kernel import ipython_shell
 from tasban.text import InputError, Number, Words, _, quoted
-from tasban.ui.markup import Child, el
+from tasban.ui.markup import el
+from tasban.ui.tables import html_table, table_row
 
 running_here = ContextVar("running", default=False)
 """Whether the caller is a notebook that this process runs by itself, with no kernel."""
@@ -48,15 +49,14 @@ def show(markup: Words, lang: str) -> None:
 
 def show_numbers(values: Mapping[str, object], lang: str) -> None:
     if is_on():
-        rows: Child = (
-            el(
-                "tr",
-                el("th", el("code", f"{{{name}}}")),
-                el("td", _written(value)[:_LONGEST], style="text-align:left"),
+        rows = (
+            table_row(
+                el("code", f"{{{name}}}"),
+                [el("td", _written(value)[:_LONGEST], style="text-align:left")],
             )
             for name, value in values.items()
         )
-        show(el("table", el("tbody", rows), dir="ltr"), lang)
+        show(html_table("", rows, dir="ltr"), lang)
 
 
 def plainly(kind: str, reason: str) -> Words | str:

@@ -16,7 +16,7 @@ from tasban.engine.advice import about_equal, advise
 from tasban.engine.position import Position
 from tasban.lessons import authoring, step_names
 from tasban.lessons.arguments import kind_of, listed, wrong_answers
-from tasban.lessons.experiments.result_charts import RESULT_CHARTS
+from tasban.lessons.experiments.charts import RESULT_CHARTS
 from tasban.lessons.experiments.trials import Pair, Trial
 from tasban.lessons.illustrations import illustrated, is_illustrated
 from tasban.lessons.marking.answers import Kind

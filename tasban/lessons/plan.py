@@ -8,6 +8,7 @@ from tasban.lessons.steps.step import PARTS
 from tasban.notebooks import OURS
 from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
+from tasban.ui.tables import heading_row, html_table, table_row
 
 _DOING = {
     "rules": _("Show the position. Give only the rules that this lesson needs."),
@@ -30,15 +31,8 @@ def plan(lesson: Lesson) -> str:
         listen = heard and heard.text() and el("div", el("b", _("Listen for:")), " ", heard)
         if tasks := [n for n, step in numbered if step.part == part]:
             span = _("{a} to {b}", a=tasks[0], b=tasks[-1]) if tasks[1:] else tasks[0]
-            timings.append(
-                el(
-                    "tr",
-                    el("th", PARTS[part].title),
-                    el("td", lesson.minutes(part)),
-                    el("td", span),
-                    el("td", doing, listen or None),
-                )
-            )
+            cells: list[Child] = [lesson.minutes(part), span, [doing, listen or None]]
+            timings.append(table_row(PARTS[part].title, cells))
     errors: dict[str, list[Child]] = {}
     for n, step in numbered:
         for answer, idea in step.likely_errors() if step.part != "extension" else ():
@@ -46,7 +40,7 @@ def plan(lesson: Lesson) -> str:
             errors.setdefault(el("span", idea).text(lesson.lang), []).append([met, " "])
 
     def table(heads: Sequence[Words], rows: Child) -> Element:
-        return el("table.tb-list", el("tbody", el("tr", (el("th", head) for head in heads)), rows))
+        return html_table("tb-list", rows, head=heading_row(heads))
 
     def fact(name: Words, words: Words) -> Child:
         return bool(words.text(lesson.lang)) and el("p", el("b", name, ": "), words)

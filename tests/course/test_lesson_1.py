@@ -10,7 +10,7 @@ from learning import alone, lesson
 from widgets import html, press, text
 
 from tasban.lessons import Funnel, paper
-from tasban.lessons.pictures.running_share import STOPS, runs, usual
+from tasban.lessons.pictures.simulated_runs import STOPS, runs, usual
 
 
 def test_the_answers():

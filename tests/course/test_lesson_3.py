@@ -57,7 +57,7 @@ def test_the_worksheet_has_the_dotted_line_and_no_answers():
         return el("div", step(3, name).on_paper(solved=solved)).html()
 
     assert "stroke-dasharray" in printed("throws", False)
-    assert [printed("throws", solved).count("h0") for solved in (False, True)] == [0, 8]
+    assert [printed("throws", solved).count("h.1") for solved in (False, True)] == [0, 8]
     assert [printed("dice", solved).count("<text") for solved in (False, True)] == [0, 91]
 
 

@@ -9,9 +9,9 @@ from widgets import press, text
 
 from tasban import advise
 from tasban.lessons import Seesaw, paper
-from tasban.lessons.pictures.dot_plot import dot_plot
 from tasban.lessons.pictures.picture import Controls
 from tasban.text import InputError, Number
+from tasban.ui.charts.dot_plot import dot_plot
 from tasban.ui.markup import el
 
 HALF = Fraction(1, 2)

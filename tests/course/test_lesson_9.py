@@ -8,7 +8,7 @@ from widgets import press, text
 
 from tasban.lessons import Race, paper
 from tasban.lessons.pictures.race import standings
-from tasban.lessons.pictures.running_share import usual
+from tasban.lessons.pictures.simulated_runs import usual
 
 
 def wins(throw):

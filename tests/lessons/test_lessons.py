@@ -16,7 +16,7 @@ from widgets import (
 
 from tasban.lessons import Lesson, paper
 from tasban.lessons.entries import Trials
-from tasban.lessons.experiments import result_charts
+from tasban.lessons.experiments.charts.running import running_means
 from tasban.lessons.experiments.results import Results
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import PARTS
@@ -148,7 +148,7 @@ def test_the_running_mean_is_that_of_the_trials_so_far(seed):
         ordered = () if is_tally else (results, ("1",) * len(results))
         batches.append((1, Trials("real", 1, ("a", "b", "c"), counts, *ordered)))
         steps += results
-    xs, ys = result_charts._running(Results(None, "abc", str, batches, 0), scores)
+    xs, ys = running_means(Results(None, "abc", str, batches, 0), scores)
     assert xs == sorted(set(xs))
     assert xs[-1] == len(steps)
     assert ys == [sum(scores[result] for result in steps[:x]) / x for x in xs]

@@ -12,8 +12,8 @@ from teaching import Class
 from widgets import html, offered, press, wake
 
 from tasban.lessons import Draws, Lesson, OneThrow, chance, paper
+from tasban.lessons.experiments.charts import RESULT_CHARTS
 from tasban.lessons.experiments.export import trial_rows
-from tasban.lessons.experiments.result_charts import RESULT_CHARTS
 from tasban.text import InputError
 
 BAG = {"red": 3, "blue": 1}

@@ -8,7 +8,7 @@ import pytest
 from learning import alone, lesson
 from openpyxl import load_workbook
 from teaching import Class
-from widgets import frame, html, offered, press, text, wake
+from widgets import html, offered, press, text, wake
 
 from tasban.app.cli import main
 
@@ -28,8 +28,11 @@ def marked(page):
     return "".join(re.findall('class="tb-counts"><b>(.*?)<', html(page)))
 
 
-def counted(page, chart="ours:faces"):
-    return frame(page).figures[chart]["data"][0]["y"]
+def counted(page):
+    """Return each face's count, for each kind of dice."""
+    charts = re.findall('aria-label="([1۱]: [^"]*)"', html(page))
+    counts = (re.findall(r": (\d+)", chart.replace(",", "")) for chart in charts)
+    return [list(map(int, faces)) for faces in counts]
 
 
 def saved(page, name="xlsx:ours"):
@@ -45,7 +48,7 @@ def test_nothing_is_added_until_the_marked_sheet_is_confirmed(page):
     press(page, "sheet:3", "sheet:C")
     assert marked(page) == "56"
     press(page, "upload:add")
-    assert counted(page) == [0, 0, 0, 0, 1, 1]
+    assert counted(page)[0] == [0, 0, 0, 0, 1, 1]
 
 
 def test_nothing_is_ticked_on_a_guess_and_two_readings_of_a_cell_exclude_each_other(page):
@@ -56,7 +59,7 @@ def test_nothing_is_ticked_on_a_guess_and_two_readings_of_a_cell_exclude_each_ot
     press(page, "reading:1")
     assert "Total 0 1 1 2 1 1" in text(page)
     press(page, "reading:2", "upload:add")
-    assert counted(page) == [4, 3, 5, 4, 2, 6]
+    assert counted(page)[0] == [4, 3, 5, 4, 2, 6]
 
 
 TWO_DICE = "Face,Normal,=Filed\n1,10,5\n2,10,5\n3,10,5\n4,10,5\n5,10,5\n6,10,35"
@@ -65,7 +68,7 @@ TWO_DICE = "Face,Normal,=Filed\n1,10,5\n2,10,5\n3,10,5\n4,10,5\n5,10,5\n6,10,35"
 def test_ticked_tallies_are_added_together(page):
     upload(page, TWO_DICE)
     press(page, "reading:1", "reading:2", "upload:add")
-    assert counted(page) == [15, 15, 15, 15, 15, 45]
+    assert counted(page)[0] == [15, 15, 15, 15, 15, 45]
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "csv"])
@@ -125,7 +128,7 @@ def test_the_same_dice_twice_are_noticed_and_a_message_goes_with_its_upload(page
 def test_real_and_virtual_dice_get_a_verdict_each(page):
     upload(page, "Face,Count\n1,1\n6,59")
     press(page, "reading:1", "upload:add", "source:ours:virtual", "roll:ours:1000")
-    assert (sum(counted(page)), sum(counted(page, "ours:virtual:faces"))) == (60, 1000)
+    assert list(map(sum, counted(page))) == [60, 1000]
     assert re.search(
         r"The real dice, 60 results: [^.]* in < 1% [^.]*\. That is unusual", text(page)
     )
@@ -148,7 +151,7 @@ def test_an_export_keeps_order_and_counts_and_reads_back_whole(kind, lang, tmp_p
     press(again, "source:ours:file")
     upload(again, content)
     press(again, "upload:add")
-    assert frame(again).figures == frame(page).figures
+    assert counted(again) == counted(page) != []
     (file := tmp_path / "export").write_bytes(content)
     assert main(["rolls", str(file), "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
@@ -163,7 +166,7 @@ def test_a_file_too_long_to_keep_in_order_is_kept_as_counts(page):
     upload(page, "556123\n" * 2000)
     assert "only their counts are kept" in text(page)
     press(page, "upload:add")
-    assert sum(counted(page)) == 12_000
+    assert sum(counted(page)[0]) == 12_000
 
 
 def test_answers_are_text_cells_in_a_workbook_which_comes_first(tmp_path):

@@ -17,6 +17,7 @@ from tasban.text import LANGUAGES, InputError, Words, _, n_
 from tasban.ui.markup import Child, Element, InLanguage, el
 from tasban.ui.parts.links import explorers, read_link
 from tasban.ui.screen import Form, Screen
+from tasban.ui.tables import html_table, table_row
 
 _PRETEND_PUPILS = 24
 
@@ -186,15 +187,15 @@ class DeskView(TeachersView):
                 aria_pressed=pupil.removed,
             )
             name, code = alias(pupil.number), pupil.token and spaced(pupil.code, self.lang)
-            who = el("th", el("s", name) if pupil.removed else name)
-            return el("tr", who, el("td", code), el("td", toggle), data_key=pupil.number)
+            who = el("s", name) if pupil.removed else name
+            return table_row(who, [code, toggle], data_key=pupil.number)
 
         told = _(
             "A pupil who has lost their place types their own code instead of the room's. Keep "
             "this list off the projector."
         )
         rows = map(row, self.store.pupils(room.id, removed_too=True))
-        return [el("p", told), el("div.tb-scroll", el("table.tb-list", el("tbody", rows)))]
+        return [el("p", told), el("div.tb-scroll", html_table("tb-list", rows))]
 
     def _closer(self, screen: Screen) -> Element:
         return screen.button(_("Close the room"), "close", partial(self.store.set_open, None))

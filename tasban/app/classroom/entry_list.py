@@ -15,6 +15,7 @@ from tasban.lessons.steps.step import Translate, values
 from tasban.text import _, n_
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Screen
+from tasban.ui.tables import heading_row, html_table
 
 _FIRST_SHOWN = 20
 _MOST_BY_HAND = 100
@@ -70,9 +71,9 @@ class EntryList:
             who = el("th", alias(row.stored.entry.pupil))
             return el("tr", who, el("td", toggle), counts, data_key=serial)
 
-        head = el("tr", el("td"), el("td"), (el("th", words) for words in self.step.labels))
+        head = heading_row([None, None, *self.step.labels])
         odd_first = sorted(rows, key=lambda row: (-row.oddness, -row.stored.serial))
-        return el("div.tb-scroll", el("table.tb-list", el("tbody", head, map(line, odd_first))))
+        return el("div.tb-scroll", html_table("tb-list", map(line, odd_first), head=head))
 
     def _of_one(self, number: int, rows: Sequence[_Row], *, is_odd: bool) -> Element:
         counted = sum(sum(row.trials.counts) for row in rows if not row.stored.struck)

@@ -15,6 +15,7 @@ from tasban.lessons.marking.marks import counted_place
 from tasban.text import Words, _, n_
 from tasban.text.dates import date_and_time
 from tasban.ui.markup import Child, Element, el
+from tasban.ui.tables import html_table
 
 FOR_GOOD = _("It cannot be brought back. Go on?")
 WITH_THE_ROOMS = _(
@@ -126,7 +127,7 @@ def _pupil(sheet: Sheet, row: Row) -> Child:
     )
     return [
         el("h2", own(row.name)),
-        el("table.tb-list", el("tbody", map(line, columns))),
+        html_table("tb-list", map(line, columns)),
         (found := list(ideas)) and [el("h3", _("Misconceptions")), el("ul", found)],
         row.is_listed
         and line_form(sheet.screen, f"rename:{row.id}", _("Name"), row.name, _("Save"), rename),

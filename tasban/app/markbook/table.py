@@ -8,6 +8,7 @@ from tasban.app.markbook.sheet import Place, Sheet, own
 from tasban.lessons.marking.marks import WHAT_COUNTS
 from tasban.text import _
 from tasban.ui.markup import Child, Element, el
+from tasban.ui.tables import heading_row, html_table
 
 
 def _cell(sheet: Sheet, row: Row, column: Column) -> Element:
@@ -40,16 +41,15 @@ def table(sheet: Sheet) -> Child:
         el("th", own(grid.titles[lesson]), colspan=len(list(columns)), scope="col")
         for lesson, columns in groupby(grid.columns, lambda column: column.lesson)
     )
-    head = el(
-        "thead",
-        el("tr", el("th.tb-corner", _("Pupil"), rowspan=2, scope="col"), lessons),
-        el("tr", (_way(sheet, column) for column in grid.columns)),
-    )
+    head = [
+        heading_row([el("th.tb-corner", _("Pupil"), rowspan=2, scope="col"), *lessons]),
+        heading_row(_way(sheet, column) for column in grid.columns),
+    ]
     listed = [_row(sheet, row) for row in grid.rows if row.is_listed]
     others = [_row(sheet, row) for row in grid.rows if not row.is_listed]
     divider = el("th", _("Not on the list"), scope="rowgroup")
     gap = bool(grid.columns) and el("td", colspan=len(grid.columns))
-    rest = el("tbody", bool(listed) and el("tr.tb-divider", divider, gap), others)
+    rest = [el("tr.tb-divider", divider, gap), *others] if listed and others else others
     cells = (works for row in grid.rows for works in row.cells.values())
     unchecked = not all(Marks.of(*works).is_checked for works in cells)
     return [
@@ -58,5 +58,5 @@ def table(sheet: Sheet) -> Child:
             WHAT_COUNTS,
             unchecked and [" ", _("A * means that some of it could not be marked again here.")],
         ),
-        el("div.tb-term", el("table.tb-marks", head, el("tbody", listed), bool(others) and rest)),
+        el("div.tb-term", html_table("tb-marks", listed, rest, head=head)),
     ]

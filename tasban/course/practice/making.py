@@ -9,8 +9,9 @@ from random import Random
 
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Words, _
-from tasban.ui.markup import Child, Element, el
+from tasban.ui.markup import Child, Element
 from tasban.ui.prose import formula
+from tasban.ui.tables import heading_row, html_table, table_row
 
 Maker = Callable[[Random], Question]
 
@@ -68,9 +69,5 @@ def multiplied(factors: Iterable[object]) -> str:
 
 
 def table(heads: Sequence[Child], *rows: Sequence[Child]) -> Element:
-    top = el("tr", (el("th", head, scope="col") if head else el("td") for head in heads))
-    body = (
-        el("tr", el("th", name, scope="row"), (el("td", cell) for cell in cells))
-        for name, *cells in rows
-    )
-    return el("table.tb-ways", el("tbody", top, body))
+    body = (table_row(name, cells) for name, *cells in rows)
+    return html_table("tb-ways", body, head=heading_row(head or None for head in heads))

@@ -9,6 +9,7 @@ from tasban.spreadsheets import Sheet, letter
 from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Screen
+from tasban.ui.tables import html_table
 
 FIRST_ROWS, _LAST_ROWS, MORE_ROWS, _MOST_ROWS = 8, 4, 40, 400
 _MOST_COLUMNS, _MOST_CELLS, _LONGEST_TEXT = 40, 4000, 24
@@ -65,6 +66,6 @@ def draw(
     has_room = first_rows < _MOST_ROWS and len(shown) * len(columns) < _MOST_CELLS
     more = screen.button(_("Show more rows"), "sheet:more", taps.show_more)
     return [
-        el("div.tb-scroll", el("table.tb-sheet", el("tbody", lines)), dir="ltr"),
+        el("div.tb-scroll", html_table("tb-sheet", lines), dir="ltr"),
         len(shown) < len(numbers) and has_room and el("div", more),
     ]

@@ -6,25 +6,24 @@ from functools import cached_property, lru_cache, partial
 from random import Random
 
 from tasban.lessons.entries import Entry, Trials, Value, fingerprint, thrown
-from tasban.lessons.experiments.export import trial_rows
-from tasban.lessons.experiments.result_charts import (
+from tasban.lessons.experiments.charts import (
     BRIEF_CHARTS,
     RESULT_CHARTS,
     WITH_EXACT_VALUES,
     ResultChart,
-    two_way_table,
 )
+from tasban.lessons.experiments.charts.outcomes import two_way_table
+from tasban.lessons.experiments.export import trial_rows
 from tasban.lessons.experiments.results import Results
 from tasban.lessons.experiments.sources import Sources, virtual
 from tasban.lessons.experiments.trials import Trial
 from tasban.lessons.marking.questions import Question
-from tasban.lessons.pictures.sixths import sixths_axes
 from tasban.lessons.steps.step import Learner, Step, Wall, tally, values
 from tasban.lessons.tables import Cell, Table
 from tasban.text import InputError, Percent, Words, _, n_
+from tasban.ui.charts.sixths import sixths_on_paper
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.saving import save_buttons
-from tasban.ui.screen import Screen
 
 _MOST_ENTRIES = 500
 
@@ -91,20 +90,19 @@ class Experiment(Step):
         return Results(self.trial, self.labels, self.say, made, seed, pooled)
 
     def _charts(
-        self, screen: Screen, results: Results, *, exact: bool, instead: Sequence[ResultChart] = ()
+        self, results: Results, *, exact: bool, instead: Sequence[ResultChart] = ()
     ) -> Child:
         if not results.total:
             return el("p.tb-small", _("No trials yet."))
-        own = screen.within(self.id)
         charts = instead or [RESULT_CHARTS[name] for name in self.charts]
-        drawn = [chart(own, results, exact) for chart in charts]
+        drawn = [chart(results, exact) for chart in charts]
         if results.pooled and not any(drawn):  # Some charts need each trial, or a lone pupil.
-            drawn = [RESULT_CHARTS["counts"](own, results, exact)]
+            drawn = [RESULT_CHARTS["counts"](results, exact)]
         return el("div.tb-split", drawn)
 
     def evidence(self, learner: Learner, *, exact: bool = False) -> Child:
         results = self._results(learner.entries(self), learner.room.seed)
-        return [self._struck(learner), self._charts(learner.screen, results, exact=exact)]
+        return [self._struck(learner), self._charts(results, exact=exact)]
 
     def _struck(self, learner: Learner) -> Child:
         left_out = sum(sum(made.counts) for made in values(learner.room.struck(self.id), Trials))
@@ -198,9 +196,7 @@ class Experiment(Step):
                 ),
                 el("div", self._last_trial(results.batches)),
             ),
-            self._charts(
-                learner.screen, results, exact=pace.step is not None and pace.shows(self.id)
-            ),
+            self._charts(results, exact=pace.step is not None and pace.shows(self.id)),
             bool(entries) and self._tools(learner, entries),
         ]
 
@@ -209,7 +205,7 @@ class Experiment(Step):
 
     def on_wall(self, wall: Wall) -> Child:
         results = self._pooled(wall)
-        charts = self._charts(wall.screen, results, exact=wall.revealed)
+        charts = self._charts(results, exact=wall.revealed)
         is_in_charts = results.total and WITH_EXACT_VALUES.intersection(self.charts)
         if not (wall.revealed and self.has_answer) or is_in_charts:
             return charts
@@ -218,14 +214,14 @@ class Experiment(Step):
     def recalled_on_wall(self, wall: Wall) -> Child:
         """Draw the class's trials for a talk about them, which gives no exact value away."""
         charts = [BRIEF_CHARTS[name] for name in self.charts]
-        return self._charts(wall.screen, self._pooled(wall), exact=False, instead=charts)
+        return self._charts(self._pooled(wall), exact=False, instead=charts)
 
     def outcome_on_wall(self, wall: Wall) -> Child:
         """Draw one chart of the class's trials, with exact values if any chart shows them."""
         results = self._pooled(wall)
         names = [name for name in self.charts if name in WITH_EXACT_VALUES] or self.charts
         first = [BRIEF_CHARTS[name] for name in names[:1]]
-        return bool(results.total) and self._charts(wall.screen, results, exact=True, instead=first)
+        return bool(results.total) and self._charts(results, exact=True, instead=first)
 
     def _exact_rows(self, seed: int) -> list[list[Cell]]:
         """Return a table of each outcome's chance, or of the first one's by the number of dice."""
@@ -260,7 +256,7 @@ class Experiment(Step):
         if "by-dice" not in self.charts or len(sizes) == 1:
             return table
         shares = [float(self.trial.exact(size, 0)[0]) for size in sizes] if solved else []
-        return [table, el("div.tb-axes", sixths_axes(sizes, shares))]
+        return [table, el("div.tb-axes", sixths_on_paper(sizes, shares))]
 
     def pretend(self, rng: Random, seed: int) -> Trials:
         size = rng.choice(self.trial.sizes)

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from tasban.lessons.entries import Entry, InventedRun, Value
-from tasban.lessons.experiments.result_charts import STRIP, longest_run, longest_runs, strip
+from tasban.lessons.experiments.charts.sequences import STRIP, longest_run, longest_runs, strip
 from tasban.lessons.steps.step import Learner, Step, Wall, firsts, values
 from tasban.text import Words, _
 from tasban.ui.markup import Child, el
@@ -71,7 +71,7 @@ class Invent(Step):
 
     def on_wall(self, wall: Wall) -> Child:
         made = firsts(wall.entries(self), InventedRun)
-        runs = longest_runs(wall.screen, self.id, [_outcomes(run.marks) for run in made])
+        runs = longest_runs([_outcomes(run.marks) for run in made])
         return runs and el("div.tb-column", el("h3", _("Invented")), runs)
 
     def recalled_on_wall(self, wall: Wall) -> Child:
