@@ -48,7 +48,7 @@ def room(tmp_path, monkeypatch, handed_over):
         handed_over.append(work)
         return work(*arguments)
 
-    monkeypatch.setattr(hosting, "Worker", lambda: worker)
+    monkeypatch.setattr(hosting, "SolvingWorker", lambda: worker)
     # These would outlast the test.
     monkeypatch.setattr(hosting.RoomHost, "_push", lambda *_arguments: None)
     monkeypatch.setattr(hosting.RoomHost, "_keep_house", lambda *_arguments: None)

@@ -32,9 +32,7 @@ def shelf_of(own):
 
 def unpublish_ours(folder):
     """Keep our notebooks off a user's site. Exporting them takes far longer than all the rest."""
-    pages = Shelf().pages()
-    del pages["tasban"]  # The home page links to it.
-    for name, editions in pages.items():
+    for name, editions in Shelf().pages().items():
         for lang in editions:
             ending = f".{lang}.ipynb" if lang else ".ipynb"
             write_notebook(folder / f"{name}{ending}", tasban={"published": False})

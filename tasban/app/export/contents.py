@@ -85,7 +85,7 @@ class Contents:
             "parts": page.described(self._parts, as_files=as_files),
             "packs": first_packs,
             "hasExperiments": not homework and rehearsal.has_experiments,
-            "mayDrawCharts": not homework and (rehearsal.needs_numpy or rehearsal.has_experiments),
+            "mayDrawCharts": not homework and rehearsal.needs_numpy,
         }
 
     def one_file(self, notebook: Notebook, lang: str, *, homework: bool = False) -> bytes:

@@ -71,7 +71,7 @@ class Home:
         return is_there and el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
 
     def _explorer(self, game: Game[Any]) -> str:
-        if game.name in self.shelf.pages():
+        if game.name in self._page_names:
             return self.link(f"page/{game.name}")
         return self.link(f"page/{games.FIRST_NAME}", f"game={game.name}")  # Any can show it.
 
@@ -79,7 +79,7 @@ class Home:
         game = games.first_game()
         advice = advise(display_of(game).example)
         position, names, picture = advice.position, game.seat_name, payoff(advice)
-        if picture is None:
+        if picture is None or game.name not in self._page_names:
             return None
         link = self.link(f"page/{game.name}", str(position))
         moves = (
@@ -124,6 +124,7 @@ class Home:
                 title=display_of(game).blurb,
             )
             for game in GAMES.values()
+            if {game.name, games.FIRST_NAME} & self._page_names
         )
         rules = (self._ours(f"{name}-rules") for name in GAMES)
         dashboards = (self._ours(f"{name}-dashboard") for name in GAMES)

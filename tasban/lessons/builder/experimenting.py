@@ -6,7 +6,7 @@ from tasban.engine import games
 from tasban.engine.position import Position
 from tasban.lessons.arguments import listed, one_of
 from tasban.lessons.builder.base import Builder, Texts
-from tasban.lessons.experiments.result_charts import RESULT_CHARTS
+from tasban.lessons.experiments.charts import RESULT_CHARTS
 from tasban.lessons.experiments.trials import Pair, Trial
 from tasban.lessons.steps.contest import Contest
 from tasban.lessons.steps.experiment import Experiment

@@ -90,8 +90,8 @@ async function workOffline() {
 if (running) {
   started.then(async () => {
     // While the pupil reads, so that the first chart comes at once, and offline too.
-    if (page.hasExperiments) await Promise.allSettled([loadPlotly(plotly), running.ask("call", "warm_up")]);
-    else if (page.mayDrawCharts && page.cache && window.caches) await plotly().catch(() => {});
+    if (page.hasExperiments) await running.ask("call", "warm_up").catch(console.warn);
+    if (page.mayDrawCharts && page.cache && window.caches) await plotly().catch(() => {});
     workOffline().catch(console.warn);
     await running.keepBytecode().catch(console.warn);
     document.documentElement.dataset.settled = true;
