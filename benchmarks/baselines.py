@@ -25,7 +25,7 @@ def heckmeck_by_recursion(table, number=float):
         weighted = 0
         for throw, ways in throws(left):
             keeps = [
-                worth(
+                value(
                     faces | {face},
                     left - throw.count(face),
                     total + min(face, 5) * throw.count(face),
@@ -37,7 +37,7 @@ def heckmeck_by_recursion(table, number=float):
         return number(weighted) / 6**left
 
     @cache
-    def worth(faces, left, total):
+    def value(faces, left, total):
         stop = stopping(total if 6 in faces else 0)
         return max(stop, rolling(faces, left, total)) if left and len(faces) < 6 else stop
 
@@ -75,30 +75,30 @@ def _rerolls(dice):
 
 def _under_fire(passed, hits, sails):
     """The mover's chance once the rival has taken or defended some hits."""
-    worth = passed
+    value = passed
     for kind in hits:
-        worth = _lose(worth, 4 + kind)
+        value = _lose(value, 4 + kind)
     for at, kind in enumerate(hits if sails.any() else ()):
         blocked = _lose(_under_fire(passed, hits[:at] + hits[at + 1 :], sails), 4 + SAIL)
         defended = sails / 6 * blocked + (1 - sails / 6) * _lose(blocked, 4 + kind)
-        worth = np.where(sails > 0, np.minimum(worth, defended), worth)
-    return worth
+        value = np.where(sails > 0, np.minimum(value, defended), value)
+    return value
 
 
 def _rungs(stop, miss, backfire):
     """Return the mover's chance with each number of dice held and left."""
-    worth = {}
+    value = {}
     for left, alike in product(range(5), range(2, 7)):
         if alike + left > 6:
             continue
         rolling = 0
         for (hits, sixes), chance in _rerolls(left).items() if left else ():
             if hits:
-                rolling = rolling + chance * worth[alike + hits, left - hits - sixes]
+                rolling = rolling + chance * value[alike + hits, left - hits - sixes]
             else:
                 rolling = rolling + chance * (backfire if left == sixes == 1 else miss)
-        worth[alike, left] = np.maximum(stop[min(alike, 5)], rolling)
-    return worth
+        value[alike, left] = np.maximum(stop[min(alike, 5)], rolling)
+    return value
 
 
 def _sweep(win):
@@ -108,11 +108,11 @@ def _sweep(win):
     fire = {2 + kind: _under_fire(passed, (kind,), have[7]) for kind in (CREW, CANNON, HULL)}
     fire[5] = 0
     for pair in combinations_with_replacement(range(4), 2):
-        worth = _under_fire(passed, tuple(kind for kind in pair if kind != SAIL), have[7])
+        value = _under_fire(passed, tuple(kind for kind in pair if kind != SAIL), have[7])
         for _ in range(pair.count(SAIL)):
-            worth = _lose(worth, 4 + SAIL)
+            value = _lose(value, 4 + SAIL)
         legal = (have[4 + pair[0]] >= pair.count(pair[0])) & (have[4 + pair[1]] >= 1)
-        fire[5] = np.maximum(fire[5], worth * legal)
+        fire[5] = np.maximum(fire[5], value * legal)
     mend = np.maximum(_gain(passed, CANNON), _gain(passed, HULL))
     attack = _rungs(fire, passed, _lose(passed, CREW))
     repair = _rungs({2: passed, 3: passed, 4: passed, 5: mend}, passed, _lose(passed, CREW))
@@ -171,6 +171,6 @@ def game_by_iteration(rules, start):
     firsts, fixed, moves, targets, weights = map(np.array, (firsts, fixed, moves, targets, weights))
     values, before = np.zeros(len(states)), 1
     while np.abs(values - before).max() > 1e-12:
-        worths = fixed + np.bincount(moves, weights * values[targets], len(fixed))
-        values, before = np.maximum.reduceat(worths, firsts), values
+        move_values = fixed + np.bincount(moves, weights * values[targets], len(fixed))
+        values, before = np.maximum.reduceat(move_values, firsts), values
     return values[0]

@@ -13,7 +13,7 @@ import numpy as np
 from tasban.engine import games
 from tasban.engine.chain import Chain
 from tasban.engine.position import ROLL, WIN, Ending, Event, Move, Position, Transition
-from tasban.engine.solver import TIE, Path, Solver, final_worth
+from tasban.engine.solver import TIE, Path, Solver, final_value
 from tasban.text import InputError, Words, _, half_up
 
 MOST_TURNS = 100_000_000
@@ -140,7 +140,7 @@ class Option:
         return self.before.game.results(self.solver, self.before, self.move)
 
     @cached_property
-    def worths(self) -> Mapping[Ending, Fraction]:
+    def valued_endings(self) -> Mapping[Ending, Fraction]:
         """The chance of each result. Each key also holds what that result is worth."""
         chances: dict[Ending, Fraction] = {}
         for path in self.paths:
@@ -235,8 +235,8 @@ def is_chance(position: Position) -> bool:
 
 def cannot_end_better(option: Option, other: Option) -> bool:
     """Return whether an option makes sure of the very worst ending that another only risks."""
-    worst = min(other.worths, key=lambda ending: ending.worth)
-    return list(option.worths) == [worst]
+    worst = min(other.valued_endings, key=lambda ending: ending.value)
+    return list(option.valued_endings) == [worst]
 
 
 def is_surely_worse(advice: Advice, option: Option) -> bool:
@@ -248,7 +248,10 @@ def is_surely_worse(advice: Advice, option: Option) -> bool:
     if cost > position.game.margin(position) or cannot_end_better(option, best):
         return True
     # Where both moves end alike, the estimate's errors cancel.
-    alike = sum(min(chance, best.worths.get(end, 0)) for end, chance in option.worths.items())
+    alike = sum(
+        min(chance, best.valued_endings.get(end, 0))
+        for end, chance in option.valued_endings.items()
+    )
     return bool(cost > position.game.margin(position, apart=1 - float(alike)))
 
 
@@ -269,16 +272,16 @@ def advice_from(position: Position, estimate: Solver[Any] | None) -> Advice:
     has_chances = position.goal == WIN
     seats = [position.seat_of(index) for index in range(position.players)] if has_chances else []
     if position.over:
-        chances = tuple(final_worth(position, seat) for seat in seats)
-        return Advice(position, player, final_worth(position, player), chances or None, True, ())
+        chances = tuple(final_value(position, seat) for seat in seats)
+        return Advice(position, player, final_value(position, player), chances or None, True, ())
     solver = estimate or solver_for(position)
     steps = {ROLL: Transition(position)} if position.dice_to_throw else position.choices()
-    values = {move: solver.worth_after(step, player) for move, step in steps.items()}
+    values = {move: solver.value_after(step, player) for move, step in steps.items()}
     options = tuple(
         Option(move, values[move], position, steps[move], solver)
         for move in solver.ranking(position, values)
     )
-    chances = tuple(solver.worth_after(options[0].after, seat) for seat in seats)
+    chances = tuple(solver.value_after(options[0].after, seat) for seat in seats)
     return Advice(position, player, options[0].value, chances or None, solver.exact, options)
 
 

@@ -49,7 +49,7 @@ class Block:
 
     @cached_property
     def area(self) -> float:
-        return sum((end.worth - self.line) * float(p) for end, p in self.endings.items())
+        return sum((end.value - self.line) * float(p) for end, p in self.endings.items())
 
     @cached_property
     def gain(self) -> float:
@@ -70,7 +70,7 @@ class Block:
     @property
     def decides_the_game(self) -> bool:
         """Whether all of these endings win the game, or all of them lose it."""
-        return self.position.goal == WIN and {end.worth for end in self.endings} in ({0}, {1})
+        return self.position.goal == WIN and {end.value for end in self.endings} in ({0}, {1})
 
 
 class Route(NamedTuple):
@@ -95,9 +95,9 @@ class Comparison:
         """The blocks, from the worst loss to the best gain."""
         position, line = self.advice.position, self.other.value
         groups: dict[object, dict[Ending, Fraction]] = {}
-        for ending, chance in self.option.worths.items():
+        for ending, chance in self.option.valued_endings.items():
             tone = None if has_a_target(position) else ending.event.tone
-            groups.setdefault((tone, ending.score, _sign(ending.worth - line)), {})[ending] = chance
+            groups.setdefault((tone, ending.score, _sign(ending.value - line)), {})[ending] = chance
         blocks = [Block(position, endings, line) for endings in groups.values()]
         blocks.sort(key=lambda block: block.gain)
         while len(blocks) > position.game.most_blocks:
@@ -147,7 +147,7 @@ def _merge_the_narrowest_neighbours(blocks: list[Block]) -> None:
 def _riskiness(option: Option) -> int:
     if option.move.rolls:
         return 2
-    return 1 if len(option.worths) > 1 else 0
+    return 1 if len(option.valued_endings) > 1 else 0
 
 
 def between(advice: Advice, first: Option, second: Option) -> Comparison:

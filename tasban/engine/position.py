@@ -109,7 +109,7 @@ class Ending(NamedTuple):
 
     event: Event
     score: int | Fraction
-    worth: float = 0.0
+    value: float = 0.0
     """What the game is then worth to the seat that asked. A solver fills it in."""
 
 

@@ -72,23 +72,23 @@ class Solver(ABC, Generic[P]):
     """Why its estimates are rougher than usual, if they are."""
 
     @abstractmethod
-    def worth(self, position: P, seat: int) -> float:
+    def value(self, position: P, seat: int) -> float:
         """Return a position's value to a seat. A one-turn goal is the mover's, whoever asks."""
 
     @abstractmethod
     def branches(self, position: P) -> Sequence[Branch]:
         """Sort the throws of the dice in the air by what they bring."""
 
-    def worth_after(self, step: Transition, seat: int) -> float:
+    def value_after(self, step: Transition, seat: int) -> float:
         """Return a seat's value after a move or a throw, which may have ended the turn."""
         if step.ending and step.position.goal != WIN:
             return float(step.ending.score)
-        return self.worth(cast(P, step.position), seat)
+        return self.value(cast(P, step.position), seat)
 
     def values(self, position: P) -> dict[Move, float]:
         """Return what each move is worth to the seat that decides."""
         seat = position.chooser
-        return {move: self.worth_after(step, seat) for move, step in position.choices().items()}
+        return {move: self.value_after(step, seat) for move, step in position.choices().items()}
 
     def ranking(self, position: P, values: Mapping[Move, float]) -> list[Move]:
         """Return a position's moves best first. A solver may break ties in its own way."""
@@ -108,7 +108,7 @@ class Solver(ABC, Generic[P]):
     def best_of(self, choices: Mapping[Move, Transition], seat: int) -> Transition:
         if len(choices) == 1:
             return next(iter(choices.values()))
-        values = {move: self.worth_after(step, seat) for move, step in choices.items()}
+        values = {move: self.value_after(step, seat) for move, step in choices.items()}
         return choices[ranked(values)[0]]
 
     def best_step(self, position: P) -> Transition:
@@ -117,9 +117,9 @@ class Solver(ABC, Generic[P]):
     def look_ahead(self, position: P, seat: int) -> float:
         """Work out a position's value by the rules, from the values of what follows it."""
         if not position.dice_to_throw:
-            return self.worth_after(self.best_step(position), seat)
+            return self.value_after(self.best_step(position), seat)
         weighted = sum(
-            branch.ways * self.worth_after(position.land(branch.example), seat)
+            branch.ways * self.value_after(position.land(branch.example), seat)
             for branch in self.branches(position)
         )
         return float(weighted / position.cup.total)
@@ -131,7 +131,7 @@ class Solver(ABC, Generic[P]):
             if position.dice_to_throw:
                 return position
             step = self.best_step(position)
-        return ending._replace(worth=self.worth_after(step, seat))
+        return ending._replace(value=self.value_after(step, seat))
 
     def node(self, position: P) -> Hashable:
         """Return what stands for a position in `fork`. A solver may use something lighter."""
@@ -149,7 +149,7 @@ def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:
     return tuple(sorted(branches, key=lambda branch: branch.event.order))
 
 
-def final_worth(position: Position, seat: int) -> float:
+def final_value(position: Position, seat: int) -> float:
     """Return a finished game's value to a seat. A draw is shared, so chances add up to 1."""
     if position.goal != WIN:
         return float(position.final_score)

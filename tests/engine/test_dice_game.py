@@ -123,19 +123,19 @@ def test_a_random_game_for_two_without_loops_has_the_fraction_of_plain_recursion
         moves = {f"m{m}": Roll(1, lambda d, t=t: t[d[0]], range(3)) for m, t in enumerate(table)}
         return moves | ({"give": Pass(n - 1)} if n else {})
 
-    def worth(given):
+    def best_value(given):
         match given:
             case Score(value):
                 return Fraction(value)
             case Pass(state):
                 return 1 - of_state(state)
             case Roll(_n, then):
-                return sum(worth(then((face,))) for face in range(3)) / 3
+                return sum(best_value(then((face,))) for face in range(3)) / 3
         return of_state(given)
 
-    of_state = cache(lambda state: max(map(worth, rules(state).values())))
+    of_state = cache(lambda state: max(map(best_value, rules(state).values())))
     for option in advise(dice_game("Random", rules, 6)).options:
-        assert option.fraction == worth(rules(6)[option.move.id])
+        assert option.fraction == best_value(rules(6)[option.move.id])
         assert option.value == pytest.approx(float(option.fraction), abs=1e-14)
 
 
@@ -187,7 +187,7 @@ def test_positions_are_like_ours(name):
         for option in advise(position).options[:2]:
             assert sum(outcome.chance for outcome in option.outcomes) == 1
             assert sum(outcome.chance for outcome in option.endings) == pytest.approx(1, abs=1e-10)
-            mean = sum(end.worth * chance for end, chance in option.worths.items())
+            mean = sum(end.value * chance for end, chance in option.valued_endings.items())
             assert mean == pytest.approx(option.value, abs=1e-9)
     counts = tasban.simulate(start, 20_000, seed=1).counts
     for outcome in best(start).endings:

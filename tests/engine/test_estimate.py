@@ -43,7 +43,7 @@ def test_the_search_agrees_with_one_step_through_the_rules(game, seed):
         for index, chance in enumerate(found.chances):
             seat = position.seat_of(index)
             assert chance == pytest.approx(solver.look_ahead(position, seat), abs=1e-6)
-            assert chance == pytest.approx(solver.worth(position, seat), abs=1e-6)
+            assert chance == pytest.approx(solver.value(position, seat), abs=1e-6)
 
 
 def test_the_last_tile_is_taken_by_a_leader_and_left_by_a_trailer():
@@ -113,11 +113,11 @@ def test_the_weights_are_small():
 def test_heckmeck_in_arrays_follows_the_rules(seed):
     for table in (position.at_start() for position in estimated("heckmeck", seed)[:8]):
         arrays = tiles.Tables.of([table])
-        worth = np.random.default_rng(seed).random((1, in_arrays.BUST + 1))
+        value = np.random.default_rng(seed).random((1, in_arrays.BUST + 1))
         steps = {in_arrays.BUST: table.bust()}
-        for total, ending in enumerate(in_arrays.best_endings(arrays, worth)[0]):
+        for total, ending in enumerate(in_arrays.best_endings(arrays, value)[0]):
             can = [TILES.index(tile) for tile in (*table.takeable(total), *table.stealable(total))]
-            assert ending == max(can, key=worth[0].__getitem__, default=in_arrays.BUST)
+            assert ending == max(can, key=value[0].__getitem__, default=in_arrays.BUST)
             steps |= {i: table.claim(TILES[i], total) for i in can}
         assert set(steps) == set(in_arrays.open_endings(arrays)[1])
         for ending, step in steps.items():

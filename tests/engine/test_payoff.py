@@ -65,7 +65,7 @@ def test_the_signed_areas_sum_to_the_difference_of_the_values(game, goal, switch
     ],
 )
 def test_the_blocks_agree_with_turns_played_through_the_rules(notation):
-    advice, rng, worths = tasban.advise(notation), random.Random(1), Counter()
+    advice, rng, values = tasban.advise(notation), random.Random(1), Counter()
     picture, solver = payoff(advice), solver_for(advice.position)
     for _turn in range(3000):
         step = picture.option.after
@@ -73,9 +73,9 @@ def test_the_blocks_agree_with_turns_played_through_the_rules(notation):
             at = step.position
             throw = [rng.randint(1, 6) for _ in range(at.dice_to_throw)]
             step = at.step(throw) if throw else solver.best_step(at)
-        gain = solver.worth_after(step, 1) - picture.other.value
-        worths[gain > 0] += gain / 3000
-    assert (worths[True], -worths[False]) == pytest.approx(
+        gain = solver.value_after(step, 1) - picture.other.value
+        values[gain > 0] += gain / 3000
+    assert (values[True], -values[False]) == pytest.approx(
         (picture.gains, picture.losses), abs=0.006
     )
 

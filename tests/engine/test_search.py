@@ -46,16 +46,16 @@ def solved_by_the_rules(start):
             steps = [table.claims(total).values() or [table.bust()] for total in range(41)]
             tables[table] = [[step.position.but(seat=1) for step in own] for own in steps]
             waiting += {after for own in tables[table] for after in own}
-    worth = dict.fromkeys(tables, 0.5)
+    value = dict.fromkeys(tables, 0.5)
 
     def passing(after):
-        return 1 - worth[after] if after in worth else {(1,): 0, (2,): 1, (): 0.5}[after.winners]
+        return 1 - value[after] if after in value else {(1,): 0, (2,): 1, (): 0.5}[after.winners]
 
     for _sweep in range(40):
         for table, by_total in tables.items():
             stopping = np.array([max(map(passing, own)) for own in by_total])
-            worth[table] = Turn(stopping, stale_counts=False).rolling[0]
-    return worth[start]
+            value[table] = Turn(stopping, stale_counts=False).rolling[0]
+    return value[start]
 
 
 def test_a_small_endgame_agrees_with_solving_it_whole():

@@ -109,7 +109,7 @@ def test_every_throw_has_a_dot_of_its_own_in_its_colour(dice):
 def test_every_level_of_the_tree_sums_to_the_value_above_it(game):
     for position in random_decisions(game, 15):
         if throwing := tasban.advise(position).options[0].next_roll:
-            worth = solver_for(position).worth_after(throwing.after, position.chooser)
+            value = solver_for(position).value_after(throwing.after, position.chooser)
             later = throwing.after.position
             while later:
                 limbs = (
@@ -117,12 +117,12 @@ def test_every_level_of_the_tree_sums_to_the_value_above_it(game):
                     if isinstance(later, tuple)
                     else working.limbs_of(solver_for(later), later, position.chooser)
                 )
-                mean = sum(limb.ways * limb.worth for limb in limbs) / sum(
+                mean = sum(limb.ways * limb.value for limb in limbs) / sum(
                     limb.ways for limb in limbs
                 )
-                assert mean == pytest.approx(worth, abs=1e-6)
+                assert mean == pytest.approx(value, abs=1e-6)
                 limb = next((limb for limb in limbs if limb.later), limbs[0])
-                worth, later = limb.worth, limb.later
+                value, later = limb.value, limb.later
 
 
 @pytest.mark.parametrize("notation", [PAIR, "game=heckmeck"])

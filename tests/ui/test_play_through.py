@@ -68,7 +68,7 @@ GOALS = {
 def looked_ahead(position, seat):
     """A position's worth from the advice one step on, by the rules alone."""
 
-    def worth(action):
+    def value(action):
         step = position.step(action)
         if step.ending and position.goal.kind != "win":
             return step.ending.score
@@ -77,9 +77,9 @@ def looked_ahead(position, seat):
 
     if position.decider is None:
         return (
-            sum(ways * worth(throw) for throw, ways in position.throws) / 6**position.dice_to_throw
+            sum(ways * value(throw) for throw, ways in position.throws) / 6**position.dice_to_throw
         )
-    return max(map(worth, position.moves))
+    return max(map(value, position.moves))
 
 
 def exact_cases():

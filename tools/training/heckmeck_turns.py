@@ -65,8 +65,8 @@ def total_odds(stopping: Array, stale_counts: Array) -> Array:
     graph = np.array([part.ctypes.data for part in _graph()], dtype=np.uintp)
     for at in range(0, len(stopping), LANES):
         rows = np.minimum(np.arange(at, at + LANES), len(stopping) - 1)
-        worths = np.ascontiguousarray(stopping[rows].T, dtype=np.float32)
-        counts, totals = stale_counts[rows].astype(np.float32), np.zeros_like(worths)
-        _library().total_odds(graph.ctypes, worths.ctypes, counts.ctypes, totals.ctypes)
+        values = np.ascontiguousarray(stopping[rows].T, dtype=np.float32)
+        counts, totals = stale_counts[rows].astype(np.float32), np.zeros_like(values)
+        _library().total_odds(graph.ctypes, values.ctypes, counts.ctypes, totals.ctypes)
         odds[rows] = totals.T
     return odds

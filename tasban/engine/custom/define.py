@@ -74,7 +74,7 @@ def dice_game(
     with progress_bar(f"Solving {name}") as show_progress, _without_the_collector():
 
         def report(share: float) -> None:
-            if len(graph.found) > _NODES_WORTH_A_BAR:
+            if len(graph.contents) > _NODES_WORTH_A_BAR:
                 show_progress(share)
 
         # The share of the known nodes that is done nears 1 early, and the power evens that out.

@@ -40,7 +40,7 @@ class Graph:
         self.name, self.faces = name, Faces()
         self.nodes: dict[Hashable, int] = {}
         """Each state's node."""
-        self.found: list[Any] = []
+        self.contents: list[Any] = []
         """Each node's state, or the Score, Pass or Roll that stands between two states."""
         self.kinds = bytearray()
         self.labels: list[Any] = []
@@ -67,18 +67,18 @@ class Graph:
         except TypeError:
             raise GameError(f"{self.name}: {_unhashable(start)}.") from None
         depth, level_end, most_steps = 0, 0, STEPS_A_STATE * max(most, MOST_STATES)
-        for node, here in enumerate(self.found):  # The list grows as new nodes are met.
+        for node, here in enumerate(self.contents):  # The list grows as new nodes are met.
             steps = len(self.leads_to)
             self.starts.append(steps)
             if node == level_end:
-                depth, level_end = depth + 1, len(self.found)
+                depth, level_end = depth + 1, len(self.contents)
                 self._refuse_if_endless(node, depth)
             if len(self.nodes) > most:
                 raise self.fault(node, _too_large(f"{most:,} states"))
             if steps > most_steps:
                 raise self.fault(node, _too_large(f"{most_steps:,} moves and throws"))
             if not node % 4096:
-                tell(node / len(self.found))
+                tell(node / len(self.contents))
             try:
                 if type(here) in _NOT_STATES:
                     self._expand_between(node, here)
@@ -101,13 +101,13 @@ class Graph:
         elif kind is Roll:
             is_cheap = is_move and outcome.n == 1  # To follow it costs less than to look it up.
             known, key = ({}, None) if is_cheap else (self._rolls, _roll_key(outcome))
-        elif outcome is None and self.found:
+        elif outcome is None and self.contents:
             raise GameError("this leads to nothing; is a `return` missing?")
         else:
             known, key = self.nodes, outcome
         if (node := known.get(key)) is None:
-            node = known[key] = len(self.found)
-            self.found.append(outcome)
+            node = known[key] = len(self.contents)
+            self.contents.append(outcome)
             self.came_by.append(len(self.leads_to))
         return node
 
@@ -146,7 +146,7 @@ class Graph:
     def _expand_between(self, node: int, here: Roll | Score | Pass) -> None:
         """Add the steps of a node that stands between states."""
         if isinstance(here, Roll):
-            self.found[node] = _FOLLOWED  # What its `then` holds can now be freed.
+            self.contents[node] = _FOLLOWED  # What its `then` holds can now be freed.
             self._add_roll(here)
         elif isinstance(here, Score):
             self._add(SCORE, _exact(here.value), [], [])
@@ -161,7 +161,7 @@ class Graph:
         self._add(ROLL, throws, map(roll.then, throws.shown), throws.chances)
 
     def _refuse_if_endless(self, node: int, depth: int) -> None:
-        if depth > MOST_DEPTH or (depth % 1000 == 0 and _is_bloated(self.found[node:][:100])):
+        if depth > MOST_DEPTH or (depth % 1000 == 0 and _is_bloated(self.contents[node:][:100])):
             raise self.fault(
                 node,
                 f"the game seems to have no end: {depth:,} steps in, it still meets new states",
@@ -170,7 +170,7 @@ class Graph:
     # Looking back
 
     def has_state(self, node: int) -> bool:
-        return type(self.found[node]) not in _NOT_STATES
+        return type(self.contents[node]) not in _NOT_STATES
 
     def owner(self, step: int) -> int:
         """Return the node that a step leaves."""
@@ -200,7 +200,7 @@ class Graph:
         """Return an error that gives the trouble at a node, its state, and the way there."""
         steps = self.path(node)
         on_the_way = [0, *(self.leads_to[step] for step in steps)]
-        states = [self.found[n] for n in on_the_way if self.has_state(n)] or self.found[:1]
+        states = [self.contents[n] for n in on_the_way if self.has_state(n)] or self.contents[:1]
         if len(self.weights) > len(self.leads_to):  # It was one of this node's steps that failed.
             steps.append(len(self.leads_to))
         moves = [*filter(None, map(self._describe, steps))]

@@ -45,7 +45,7 @@ class OwnPosition(Position):
     @property
     def state(self) -> Any:
         """The state as the rules know it. Between two states, this is the earlier one."""
-        return self.own.graph.found[self.last]
+        return self.own.graph.contents[self.last]
 
     def at(self, state: Any) -> "OwnPosition":
         """Return the position of a state, or raise a ValueError if no play can reach it."""

@@ -31,7 +31,7 @@ class OwnSolver(Solver[OwnPosition]):
         self._reached: dict[int, Hashable] = {}
         self._branches = lru_cache(64)(self._sorted_throws)
 
-    def worth(self, position: OwnPosition, seat: int) -> float:
+    def value(self, position: OwnPosition, seat: int) -> float:
         value = float(self._values.of[position.node])
         return value if seat == position.seat else 1 - value
 
@@ -46,7 +46,7 @@ class OwnSolver(Solver[OwnPosition]):
 
     def best_step(self, position: OwnPosition) -> Transition:
         choices = position.choices()
-        values = {move: self.worth_after(step, position.seat) for move, step in choices.items()}
+        values = {move: self.value_after(step, position.seat) for move, step in choices.items()}
         return choices[self.ranking(position, values)[0]]
 
     # Exact values
@@ -118,8 +118,8 @@ class OwnSolver(Solver[OwnPosition]):
         for step, (throw, ways) in zip(self._graph.steps(node), cup.throws, strict=True):
             piles.setdefault(self._graph.leads_to[step], {})[throw] = ways
         steps = {later: position.land(next(iter(pile))) for later, pile in piles.items()}
-        worths = {n: self.worth_after(step, 1) for n, step in steps.items() if not step.ending}
-        bands, ranks = self._bands(worths), sorted(worths.values())
+        values = {n: self.value_after(step, 1) for n, step in steps.items() if not step.ending}
+        bands, ranks = self._bands(values), sorted(values.values())
         branches = []
         for later, pile in piles.items():
             after, ending = cast(OwnPosition, steps[later].position), steps[later].ending
@@ -130,26 +130,26 @@ class OwnSolver(Solver[OwnPosition]):
                 event = bands[later]
             else:
                 name = self._game.write_throw(cup, next(iter(pile)))
-                quarter = 4 * ranks.index(worths[later]) // len(ranks)
-                event = Event(name, words, GAINS[quarter], worths[later])
+                quarter = 4 * ranks.index(values[later]) // len(ranks)
+                event = Event(name, words, GAINS[quarter], values[later])
             branches.append(Branch(event, words, pile, cases=cup.total))
         return in_chart_order(branches)
 
-    def _bands(self, worths: Mapping[int, float]) -> dict[int, Event]:
+    def _bands(self, values: Mapping[int, float]) -> dict[int, Event]:
         """Return the band of values that each node falls in, or nothing if the nodes are few."""
-        if len(worths) <= _MOST_APART:
+        if len(values) <= _MOST_APART:
             return {}
         levels: list[list[int]] = []  # The nodes of each distinct value, lowest first.
-        for node in sorted(worths, key=worths.__getitem__):
-            if not levels or worths[node] - worths[levels[-1][0]] > 100 * TIE:
+        for node in sorted(values, key=values.__getitem__):
+            if not levels or values[node] - values[levels[-1][0]] > 100 * TIE:
                 levels.append([])
             levels[-1].append(node)
         count = len(levels) if len(levels) <= _MOST_APART else _BANDS
         bands, words = dict[int, Event](), self._game.words
         for n in range(count):
             band = levels[n * len(levels) // count : (n + 1) * len(levels) // count]
-            low, high = worths[band[0][0]], worths[band[-1][0]]
-            value = words.between(low, high) if len(band) > 1 else words.worth(low)
+            low, high = values[band[0][0]], values[band[-1][0]]
+            value = words.between(low, high) if len(band) > 1 else words.of_value(low)
             event = Event(
                 f"worth:{n + 1}",
                 _("Then worth {value}", value=value),

@@ -138,13 +138,13 @@ class Values:
     def _sweep(self, layers: list[_Layer]) -> None:
         """Update every node's value from the values of the nodes that follow it."""
         for kind, nodes, later, chances in layers:
-            worths = self.of.take(later, mode="clip")
+            values = self.of.take(later, mode="clip")
             if kind == CHOICE:
-                self.of[nodes] = worths.max(axis=0)
+                self.of[nodes] = values.max(axis=0)
             elif kind == PASS:
-                self.of[nodes] = 1 - worths[0]
+                self.of[nodes] = 1 - values[0]
             else:
-                self.of[nodes] = np.einsum("sn,sn->n", chances, worths)
+                self.of[nodes] = np.einsum("sn,sn->n", chances, values)
 
     def _settle(self, layers: list[_Layer], tell: Callable[[float], object]) -> None:
         """Sweep until no value moves, with a leap now and then."""

@@ -154,13 +154,13 @@ class OwnWords:
             return _("1 point") if value == 1 else _("{number} points", number=number)
         return Joined(number, " ", self.field(self._unit))
 
-    def worth(self, value: float) -> Words:
+    def of_value(self, value: float) -> Words:
         """Return a value as a chance or as an amount, whichever the game's values are."""
         return Percent(value) if self.is_chance else self.amount(value)
 
     def between(self, low: float, high: float) -> Words:
         first = Percent(low) if self.is_chance else Number(low, marked=True)
-        return _("{low} to {high}", low=first, high=self.worth(high))
+        return _("{low} to {high}", low=first, high=self.of_value(high))
 
     def _scored(self, score: int | Fraction) -> Ending:
         """Return the ending of a turn in which the game ends with a score."""

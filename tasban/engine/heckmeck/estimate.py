@@ -54,15 +54,15 @@ class HeckmeckEstimate(HeckmeckSolver):
             return np.column_stack([self.turn.rolling, 1 - self.turn.rolling])
         return self.turn.carry(self._endings_chances[self._by_total])
 
-    def worth_after(self, step: Transition, seat: int) -> float:
+    def value_after(self, step: Transition, seat: int) -> float:
         if not step.ending:
-            return super().worth_after(step, seat)
+            return super().value_after(step, seat)
         row = self._row[cast(HeckmeckPosition, step.position)]
         return float(self._endings_chances[row, self.table.index_of(seat)])
 
-    def worth(self, position: HeckmeckPosition, seat: int) -> float:
+    def value(self, position: HeckmeckPosition, seat: int) -> float:
         if seat == position.seat:
-            return super().worth(position, seat)
+            return super().value(position, seat)
         if position.phase is Phase.THROW:
             return float(self._rolling_chances[self.node(position), position.index_of(seat)])
         return self.look_ahead(position, seat)

@@ -43,12 +43,12 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
     def node(self, position: HeckmeckPosition) -> int:
         return self.turn.links.index[State.of(position.kept)]
 
-    def worth(self, position: HeckmeckPosition, seat: int) -> float:
+    def value(self, position: HeckmeckPosition, seat: int) -> float:
         match position.phase:
             case Phase.THROW:
                 return float(self.turn.rolling[self.node(position)])
             case Phase.STOP_OR_ROLL:
-                return float(self.turn.worth[self.node(position)])
+                return float(self.turn.value[self.node(position)])
             case Phase.TAKE:
                 return float(self.stopping[position.counted])
             case _:
@@ -65,8 +65,8 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
 
     def _sort_by_best_keep(self, state: State) -> dict[tuple[int, int], dict[SortedThrow, int]]:
         """Return the next throws in piles, by the (face, count) to keep; (0, 0) keeps nothing."""
-        worth = {
-            (face, count): float(self.turn.worth[self.turn.links.index[state.keeping(face, count)]])
+        value = {
+            (face, count): float(self.turn.value[self.turn.links.index[state.keeping(face, count)]])
             for face in state.free
             for count in range(1, state.left + 1)
         }
@@ -74,8 +74,8 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
 
         def best_keep(throw: SortedThrow) -> tuple[int, int]:
             keeps = [(face, count) for face in free if (count := throw.count(face))]
-            good_enough = max([worth[keep] for keep in keeps], default=0.0) - TIE
-            return next((keep for keep in keeps if worth[keep] >= good_enough), (0, 0))
+            good_enough = max([value[keep] for keep in keeps], default=0.0) - TIE
+            return next((keep for keep in keeps if value[keep] >= good_enough), (0, 0))
 
         return sort_throws(state.left, best_keep)
 

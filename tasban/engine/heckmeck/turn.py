@@ -140,35 +140,35 @@ class Turn:
 
     Attributes:
         rolling: The value of rolling on from each state.
-        worth: The value of each state, which is the better of stopping and rolling on.
+        value: The value of each state, which is the better of stopping and rolling on.
     """
 
     def __init__(self, stopping: Floats, *, stale_counts: bool) -> None:
         self.links = graph = links()
         self.stale_counts = stale_counts
         stop = stopping.take(graph.counted)
-        self.worth = worth = np.append(stop, -np.inf)  # The last is for `absent`: never the best.
+        self.value = value = np.append(stop, -np.inf)  # The last is for `absent`: never the best.
         self.rolling = rolling = graph.stale * (stop if stale_counts else stopping[0])
         for layer in reversed(graph.layers):
             # Take the best face of each throw, and add up each state's throws by their chances.
-            best = worth.take(layer.options, mode="wrap").max(axis=0)
+            best = value.take(layer.options, mode="wrap").max(axis=0)
             best *= layer.chances
             states = layer.states
             rolling[states] += np.add.reduceat(best, layer.starts)
-            np.maximum(worth[states], rolling[states], out=worth[states])
+            np.maximum(value[states], rolling[states], out=value[states])
         self._keeps: dict[int, Indexes] = {}
 
     @cached_property
     def rolls_on(self) -> NDArray[np.bool_]:
         """Whether best play rolls from each state. A tie goes to rolling, whose id comes first."""
-        return np.asarray(self.links.may_roll & (self.rolling >= self.worth[:-1] - TIE))
+        return np.asarray(self.links.may_roll & (self.rolling >= self.value[:-1] - TIE))
 
     def _best_keeps(self, depth: int) -> Indexes:
         """Return the best state to go to after each throw of a layer. The lowest face wins ties."""
         if depth not in self._keeps:
             options = self.links.layers[depth].options
-            worths = self.worth.take(options)
-            good = worths >= worths.max(axis=0) - TIE
+            values = self.value.take(options)
+            good = values >= values.max(axis=0) - TIE
             kept = options[-1]
             for face in reversed(range(len(options) - 1)):
                 kept = np.where(good[face], options[face], kept)
@@ -194,11 +194,11 @@ class Turn:
         `stopping` is totals × measures. The result is states × measures, for rolling on.
         """
         graph = self.links
-        worth = stopping.T[:, graph.counted]
-        rolling: Floats = graph.stale * (worth if self.stale_counts else worth[:, :1])
+        value = stopping.T[:, graph.counted]
+        rolling: Floats = graph.stale * (value if self.stale_counts else value[:, :1])
         for depth, layer in reversed([*enumerate(graph.layers)]):
-            brought = worth.take(self._best_keeps(depth), axis=1) * layer.chances
+            brought = value.take(self._best_keeps(depth), axis=1) * layer.chances
             states = layer.states
             rolling[:, states] += np.add.reduceat(brought, layer.starts, axis=1)
-            worth[:, states] = np.where(self.rolls_on[states], rolling[:, states], worth[:, states])
+            value[:, states] = np.where(self.rolls_on[states], rolling[:, states], value[:, states])
         return rolling.T

@@ -114,7 +114,7 @@ def _judge(position: Position, played: Played | None, *, quick: bool) -> _Judged
     if is_choice and len(advice.options) < 2:
         return judged
     solver = advice.options[0].solver
-    change = [solver.worth_after(played.step, seat) - chances[seat - 1] for seat in seats]
+    change = [solver.value_after(played.step, seat) - chances[seat - 1] for seat in seats]
     judged = judged._replace(change=tuple(map(float, change)))
     if not is_choice:
         return judged

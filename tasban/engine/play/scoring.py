@@ -40,7 +40,7 @@ class StrategyScore:
     @property
     def best(self) -> float:
         """The value of the start with best play."""
-        return solver_for(self.start).worth(self.start, self.start.seat)
+        return solver_for(self.start).value(self.start, self.start.seat)
 
     @property
     def own(self) -> float:

@@ -72,8 +72,8 @@ def results(solver: Solver[TasbanPosition], position: TasbanPosition, move: Move
         here, ending = at
         assert isinstance(here, TasbanPosition)
         if ending:
-            worth = solver.worth_after(at, position.chooser)
-            outcome = Ending(what_was_hit(played) or ending.event, ending.score, worth)
+            value = solver.value_after(at, position.chooser)
+            outcome = Ending(what_was_hit(played) or ending.event, ending.score, value)
             # The only throws within a shot are defences, of one die each.
             chance = Fraction(prod(throw.ways for throw in throws), 6 ** len(throws))
             return [Path(outcome, chance, throws)]

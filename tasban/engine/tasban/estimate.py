@@ -43,10 +43,10 @@ class TasbanEstimate(TasbanSolver):
         """The chances once the dice have passed, by the ships that the turn has left."""
         self._looked_at: dict[TasbanPosition, Array] = {}
 
-    def worth_after(self, step: Transition, seat: int) -> float:
+    def value_after(self, step: Transition, seat: int) -> float:
         return float(self._chances_after(step)[self.table.index_of(seat)])
 
-    def worth(self, position: TasbanPosition, seat: int) -> float:
+    def value(self, position: TasbanPosition, seat: int) -> float:
         return float(self._chances(position)[position.index_of(seat)])
 
     def _chances_after(self, step: Transition) -> Array:

@@ -266,20 +266,20 @@ class Search:
         """Return the result from each rung, given those of stopping with two to five alike."""
         chances = reroll_chances(self.evaluator.table.switched).astype(self.results.dtype)
         carried = slice(self.ships.shape[1], None)
-        worth: Array = np.empty(
+        value: Array = np.empty(
             (FAILURES + len(RUNGS), *self.never.shape), dtype=self.results.dtype
         )
-        worth[:FAILURES] = self.results[[MISS, BACKFIRE]]
+        value[:FAILURES] = self.results[[MISS, BACKFIRE]]
         for rung, (alike, left) in enumerate(RUNGS):
             row = FAILURES + rung
             best = stopping = stops[min(alike, TWO_HITS) - 2]
             if left:
-                rolling = np.tensordot(chances[rung, :row], worth[:row], 1)
+                rolling = np.tensordot(chances[rung, :row], value[:row], 1)
                 best = _better(stopping, rolling)
                 if habit:
                     best[:, carried] = (rolling if habit[rung] else stopping)[:, carried]
-            worth[row] = best
-        return worth[FAILURES:]
+            value[row] = best
+        return value[FAILURES:]
 
     def _opening(self, rungs: Array, tearing: Array) -> Array:
         """Return the mean result of the opening roll, with the best use made of each."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from tasban.dice import sort_throws
 from tasban.engine.position import Event
-from tasban.engine.solver import Branch, Solver, final_worth, in_chart_order
+from tasban.engine.solver import Branch, Solver, final_value, in_chart_order
 from tasban.engine.tasban import words
 from tasban.engine.tasban.rules import DICE, OWN_SHIP, Phase, TasbanPosition
 from tasban.engine.tasban.ship import Ship
@@ -65,13 +65,13 @@ class TasbanSolver(Solver[TasbanPosition]):
 def _alike_rungs(wanted: int, switched: frozenset[str]) -> list[float]:
     """Return each rung's chance of ending the turn with at least the wanted number alike."""
     stop = np.array([[alike >= wanted] for alike in range(2, DICE + 1)], dtype=np.float64)
-    return [float(worth) for worth in climb(stop, np.zeros(1), np.zeros(1), switched)[:, 0]]
+    return [float(value) for value in climb(stop, np.zeros(1), np.zeros(1), switched)[:, 0]]
 
 
 class AlikeSolver(TasbanSolver):
     """The chance of ending this turn with as many alike as `goal=alike` asks for."""
 
-    def worth(self, position: TasbanPosition, seat: int) -> float:
+    def value(self, position: TasbanPosition, seat: int) -> float:
         if ending := position.settled:
             return float(ending.score)
         if position.phase in (Phase.SKULL, Phase.FIRE_OR_ROLL):
@@ -95,7 +95,7 @@ def _duel_rungs(mover: Ship, rival: Ship, repairing: bool, switched: frozenset[s
     miss = 1 - table.start[table.cell(rival, mover)][None]
     backfire = 1 - table.start[table.cell(rival, mover.without("crew"))][None]
     stop = repair_stops(miss, stops[-1]) if repairing else stops[:-1]
-    return [float(worth) for worth in climb(stop, miss, backfire, switched)[:, 0]]
+    return [float(value) for value in climb(stop, miss, backfire, switched)[:, 0]]
 
 
 class DuelSolver(TasbanSolver):
@@ -105,9 +105,9 @@ class DuelSolver(TasbanSolver):
         # Two hits on a ship with sails reach the same defences by many routes.
         self._looked_at: dict[TasbanPosition, float] = {}
 
-    def worth(self, position: TasbanPosition, seat: int) -> float:
+    def value(self, position: TasbanPosition, seat: int) -> float:
         if position.over:
-            return final_worth(position, seat)
+            return final_value(position, seat)
         if not position.ships[position.index_of(seat)].afloat:
             return 0.0
         mover, rival = position.ships[0], position.ships[position.rivals[0]]

@@ -84,13 +84,13 @@ def climb(stop: Floats, miss: Floats, backfire: Floats, switched: frozenset[str]
     arguments and in the result, is a separate table.
     """
     chances = reroll_chances(switched)
-    worth = np.empty((FAILURES + len(RUNGS), len(miss)))
-    worth[0], worth[1] = miss, backfire
-    rungs = worth[FAILURES:]
+    value = np.empty((FAILURES + len(RUNGS), len(miss)))
+    value[0], value[1] = miss, backfire
+    rungs = value[FAILURES:]
     rungs[: len(stop)] = stop  # With no dice left, the mover must stop.
     for left in range(1, DICE - 1):
         first, count = RUNG[2, left], DICE - 1 - left
         same_left, known = slice(first, first + count), slice(FAILURES + first)
-        rolling = chances[same_left, known] @ worth[known]
+        rolling = chances[same_left, known] @ value[known]
         np.maximum(rolling, stop[:count], out=rungs[same_left])
     return rungs

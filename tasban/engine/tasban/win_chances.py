@@ -64,8 +64,8 @@ class _Layer:
         cap = np.where(fleet.open[volley][self.rival], self._defending(torn, hits), _NEVER)
         cell = self._cell(self.mover, fleet.landed(torn, hits))
         if sails or "crew" in hits:
-            worth = np.minimum(cap, 1 - self.table.start.take(cell))
-            self.settled[rows] = np.maximum(self.settled[rows], worth)
+            value = np.minimum(cap, 1 - self.table.start.take(cell))
+            self.settled[rows] = np.maximum(self.settled[rows], value)
         else:
             self.unsettled.append((rows, cell, cap))
 
@@ -101,9 +101,9 @@ class _Layer:
         start = self.table.start
         firing = self.settled[[*range(len(self.settled)), -1]]  # A copy, with a row for six.
         for rows, cell, cap in self.unsettled:
-            worth = np.minimum(cap, 1 - start.take(cell))
+            value = np.minimum(cap, 1 - start.take(cell))
             for row in rows:
-                np.maximum(firing[row], worth, out=firing[row])
+                np.maximum(firing[row], value, out=firing[row])
         mending = 1 - start.take(self.mending).min(axis=0)
         if self.free_repair:
             np.maximum(firing[-2], mending, out=firing[-2])
@@ -117,13 +117,13 @@ class _Layer:
         if not self.free_repair:
             repairing = climb(repair_stops(miss, mending), miss, self.backfire, switched)
             np.maximum(rungs, repairing, out=rungs, where=self.can_mend)
-        worth: Floats = self.dud + self.chance_of_passing * miss
+        value: Floats = self.dud + self.chance_of_passing * miss
         for choices, two_groups, chance in self.openings:
             best = rungs[choices[0]]
             if two_groups:
                 best = np.maximum(np.maximum(best, rungs[choices[-1]]), self.tear)
-            worth += chance * best
-        return worth
+            value += chance * best
+        return value
 
     def solve(self) -> None:
         """Sweep until the layer's values stop changing, and leave them in the table."""
@@ -131,14 +131,14 @@ class _Layer:
         # For each table of the layer, the place of the one with its two ships exchanged.
         mirrored = self._cell(self.mover, self.rival)
         swap = np.searchsorted(self._cell(self.rival, self.mover), mirrored)
-        worth = np.full(len(self.mover), 0.5)
-        slope = np.zeros_like(worth)
+        value = np.full(len(self.mover), 0.5)
+        slope = np.zeros_like(value)
         for sweep in range(_MOST_SWEEPS):
-            start[cells] = worth
-            miss = 1 - worth[swap]
+            start[cells] = value
+            miss = 1 - value[swap]
             firing, mending = self._stopping()
             better = self._opening(firing, mending, miss)
-            change = better - worth
+            change = better - value
             if np.abs(change).max() < _TOLERANCE:
                 start[cells] = better
                 self.table.stops[cells] = np.vstack([firing, mending]).T
@@ -146,7 +146,7 @@ class _Layer:
             if sweep % _SWEEPS_PER_SLOPE == 0:
                 slope = (self._opening(firing, mending, miss + _NUDGE) - better) / _NUDGE
             # "I miss, you miss" is two linear equations, so step straight to their solution.
-            worth = worth + (change - slope * change[swap]) / (1 - slope * slope[swap])
+            value = value + (change - slope * change[swap]) / (1 - slope * slope[swap])
         raise ArithmeticError("The table of chances did not converge.")
 
 

@@ -135,7 +135,7 @@ class Rerolls(Trial):
     def _group_by_ending(self) -> None:
         """Replace the tree with one branch for each way that the turn can end."""
         option = advise(self._start).options[0]
-        reaching = {end.event for end in option.worths if self._reaches(end)}
+        reaching = {end.event for end in option.valued_endings if self._reaches(end)}
         self._root.children = [
             _Node(end.event, end.event, end.chance, reaches=end.event in reaching)
             for end in option.endings

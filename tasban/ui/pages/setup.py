@@ -126,9 +126,9 @@ def _by_goal(own: Advice, ask: Callable[[Position], Advice]) -> list[tuple[Posit
             continue
         same = next(option for option in advice.options if option.move == move)
         shown = same if about_equal(advice, same) else advice.options[0]
-        worth = value_words(shown.value, advice.position, exact=advice.exact)
-        rows.append((advice.position, shown.move, worth))
-    return rows if any(best != move for _there, best, _worth in rows) else []
+        value = value_words(shown.value, advice.position, exact=advice.exact)
+        rows.append((advice.position, shown.move, value))
+    return rows if any(best != move for _there, best, _value in rows) else []
 
 
 def other_goals(screen: Screen, position: Position, tap: TapTo) -> Child:

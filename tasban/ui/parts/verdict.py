@@ -39,7 +39,7 @@ def question(position: Position, names: Names, seat: int = 0) -> Words:
     return _("{name}: {question}", name=names(seat or position.chooser), question=asked)
 
 
-def _worth(advice: Advice, names: Names) -> Words:
+def _value(advice: Advice, names: Names) -> Words:
     goal, name = advice.position.goal, names(advice.player)
     value = value_words(advice.value, advice.position, exact=advice.exact)
     if goal == WIN:
@@ -96,7 +96,7 @@ def headline(advice: Advice, names: Names) -> Words:
     """Which option is best, for beside the buttons that give the values."""
     best, *others = distinct(advice)
     if not others:
-        return _worth(advice, names)
+        return _value(advice, names)
     return el("b", _tie(advice, names) or _("“{move}” is best.", move=best.move.told(names)))
 
 
@@ -104,7 +104,7 @@ def verdict(advice: Advice, names: Names) -> Child:
     """Which option is best, by how much, and why."""
     best, *others = distinct(advice)
     if not others:
-        return _worth(advice, names)
+        return _value(advice, names)
     told = _tie(advice, names) or _comparison(advice, best, others[0], names)
     return [told, " ", reason(between(advice, best, others[0]), names)]
 

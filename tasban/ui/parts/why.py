@@ -122,7 +122,7 @@ def picture(
         hint = el(
             "button.tb-quiet", _("Tap a block to see its dice"), type="button", **offer(largest)
         )
-        return el("div.tb-why", drawn, told, key, len(payoff.option.worths) > 1 and hint)
+        return el("div.tb-why", drawn, told, key, len(payoff.option.valued_endings) > 1 and hint)
     buttons = (
         el("button", block_name(block), type="button", aria_pressed=at == chosen, **offer(at))
         for at, block in enumerate(blocks)

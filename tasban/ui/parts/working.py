@@ -26,32 +26,32 @@ class _Limb:
     event: Event
     words: Words
     ways: int
-    worth: float
+    value: float
     later: "Position | tuple[_Limb, ...] | None" = None
     """The next throw, or the limbs that this one gathers."""
 
 
 def _limb(solver: Solver[Position], position: Position, branch: Branch, seat: int) -> _Limb:
     step = position.land(branch.example)
-    reached, worth = solver.play_on(step, seat), solver.worth_after(step, seat)
+    reached, value = solver.play_on(step, seat), solver.value_after(step, seat)
     if not isinstance(reached, Ending):
-        return _Limb(branch.event, branch.words, branch.ways, worth, reached)
-    return _Limb(reached.event, reached.event, branch.ways, worth)
+        return _Limb(branch.event, branch.words, branch.ways, value, reached)
+    return _Limb(reached.event, reached.event, branch.ways, value)
 
 
 def _merged(limbs: Iterable[_Limb]) -> list[_Limb]:
     """Worst first, with those that end the turn alike as one."""
     merged: dict[object, _Limb] = {}
     for number, limb in enumerate(limbs):
-        key = number if limb.later else (limb.event, round(limb.worth, 12))
+        key = number if limb.later else (limb.event, round(limb.value, 12))
         merged[key] = replace(limb, ways=limb.ways + merged[key].ways) if key in merged else limb
-    return sorted(merged.values(), key=lambda limb: limb.worth)
+    return sorted(merged.values(), key=lambda limb: limb.value)
 
 
 def _gathered(event: Event, limbs: Sequence[_Limb]) -> _Limb:
     ways = sum(limb.ways for limb in limbs)
-    worth = sum(limb.ways * limb.worth for limb in limbs) / ways
-    return limbs[0] if len(limbs) == 1 else _Limb(event, event, ways, worth, tuple(limbs))
+    value = sum(limb.ways * limb.value for limb in limbs) / ways
+    return limbs[0] if len(limbs) == 1 else _Limb(event, event, ways, value, tuple(limbs))
 
 
 def limbs_of(solver: Solver[Position], position: Position, seat: int) -> list[_Limb]:
@@ -81,30 +81,30 @@ class _Tree:
 
     def _sum(self, limbs: Sequence[_Limb]) -> Element:
         total = sum(limb.ways for limb in limbs)
-        worth = sum(limb.ways * limb.worth for limb in limbs) / total
+        value = sum(limb.ways * limb.value for limb in limbs) / total
         terms = (
             el(
                 "span",
                 [bool(n) and "+ ", Ratio(limb.ways, total), " × "],
-                ["(", self._number(limb.worth), ")"]
-                if limb.worth < 0
-                else self._number(limb.worth),
+                ["(", self._number(limb.value), ")"]
+                if limb.value < 0
+                else self._number(limb.value),
             )
             for n, limb in enumerate(limbs)
         )
         scale = 100 if is_chance(self.root) else 1
         is_rounded = any(
             Number(scale * v, 1 if scale > 1 else 2).rounded
-            for v in [worth, *(x.worth for x in limbs)]
+            for v in [value, *(x.value for x in limbs)]
         )
         return el(
-            "p.tb-formula.tb-sum", terms, el("b", "≈ " if is_rounded else "= ", self._number(worth))
+            "p.tb-formula.tb-sum", terms, el("b", "≈ " if is_rounded else "= ", self._number(value))
         )
 
     def _row(self, limb: _Limb, path: str, total: int, after: int) -> Element:
         """`after` is the ways of the limbs below it, whose part of the trunk passes by."""
         is_open = bool(limb.later) and path in self.opened
-        value = value_words(limb.worth, self.root, exact=self.solver.exact)
+        value = value_words(limb.value, self.root, exact=self.solver.exact)
         told = [
             Ratio(limb.ways, total),
             el(

@@ -91,7 +91,7 @@ def _weighing(payoff: Comparison, names: Names) -> Child:
     best = max(payoff.blocks, key=lambda block: block.area)
     weaker = min(payoff.option, payoff.other, key=lambda option: option.value)
     is_close = about_equal(payoff.advice, weaker)
-    is_certain = len(payoff.option.worths) == 1
+    is_certain = len(payoff.option.valued_endings) == 1
     if is_close and (is_certain or not (payoff.gains or payoff.losses)):
         return None
     if is_certain:
