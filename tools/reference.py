@@ -19,6 +19,7 @@ RETURNED = {
         "tasban.engine.advice.Option",
         "tasban.engine.advice.Outcome",
         "tasban.engine.advice.Simulation",
+        "tasban.engine.play.tournament.Standings",
     ),
 }
 """The classes that users never import, but get back from each module's functions."""
@@ -48,7 +49,11 @@ def public_objects(module: str) -> dict[str, Any]:
 
 def pages() -> dict[Path, str]:
     """Return the Markdown of each public module's page."""
-    package = griffe.load("tasban", search_paths=[ROOT], docstring_parser="google")
+    # It would warn of each line that explains several of a step's usual arguments at once.
+    options: griffe.GoogleOptions = {"warnings": False}
+    package = griffe.load(
+        "tasban", search_paths=[ROOT], docstring_parser="google", docstring_options=options
+    )
     rendered = {}
     for module in MODULES:
         names = [path.removeprefix("tasban.") for path in public_objects(module)]
