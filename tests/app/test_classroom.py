@@ -376,4 +376,6 @@ def test_joining_a_large_classs_batches_changes_no_count_on_the_wall(tmp_path, m
         < 25
     )
     monkeypatch.setattr(pooling, "_KEPT_APART", 1000)
-    assert html(room.wall) == html(room.page("wall"))
+    # Joining changes the order of later trials, and so the course of a running chart's line.
+    joined, apart = (re.sub(' points="[^"]*"', "", html(w)) for w in (room.wall, room.page("wall")))
+    assert joined == apart

@@ -3,14 +3,16 @@
 import gzip
 import io
 import re
+import sys
 import zipfile
 from base64 import b64decode
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from tasban.app.cli import main
-from tasban.app.export import runtime
+from tasban.app.export import own_files, runtime
 from tasban.text import InputError
 
 
@@ -22,7 +24,12 @@ def runtime_or_skip():
 
 
 def export(*flags):
-    return main(["export", *map(str, flags)])
+    """Run the command here, and then forget the user's modules, as the end of a process would."""
+    status = main(["export", *map(str, flags)])
+    if "--from" in flags:
+        for name in own_files.modules(Path(flags[flags.index("--from") + 1])):
+            del sys.modules[name]
+    return status
 
 
 @cache  # Every export holds the same Python.
