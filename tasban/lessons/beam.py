@@ -13,7 +13,16 @@ _WOOD, _HEAVIEST, _THICK = "#e0ad6e", 56, 17
 
 
 def balance(weights: Mapping[int, int], *, pivot: bool = True) -> Element:
-    """A beam with one block for each equally likely case, at its value. It rests on the mean."""
+    """Draw a beam with a block for each equally likely case, which balances at their mean.
+
+    Args:
+        weights: Each whole value, with the number of cases that have it.
+        pivot: Whether to draw the pivot and write the mean under it.
+
+    Examples:
+        >>> "2.5" in balance({1: 1, 3: 3}).text()
+        True
+    """
     low, high = min(0, *weights) - 0.6, max(weights) + 0.6
     top = 14 + 22 * max(weights.values())
 
@@ -64,17 +73,18 @@ def tilting(
     y: float,
     width: float,
 ) -> Element:
-    """A beam at height y that rests on `pivot`, and dips on the side of its mean.
+    """Draw a beam at height `y` that rests on `pivot`, and dips on the side of its mean.
 
-    A weight is a value, its chance and its tone. `x` says where a value lies.
+    Each weight is a value, its chance and its tone. `marks` are the values to write on the beam,
+    and `x` gives a value's place along it.
     """
     blocks, mean, piled = [], Fraction(0), dict[Fraction, float]()
     for value, chance, tone in weights:
         mean += value * chance
-        high = _HEAVIEST * float(chance)
-        piled[value] = piled.get(value, 0) + high
+        height = _HEAVIEST * float(chance)
+        piled[value] = piled.get(value, 0) + height
         place = f"transform:translate({x(value) - 12:.1f}px,{y - piled[value]:.1f}px)"
-        size = f'width="24" height="{high:.1f}"'
+        size = f'width="24" height="{height:.1f}"'
         blocks.append(f'<rect class="tb-glides" {size} fill="{PALETTE[tone]}" style="{place}"/>')
     # Even the least difference must be seen to tip it.
     lean = x(mean) - x(pivot)
@@ -84,12 +94,12 @@ def tilting(
         f'<path class="tb-glides" d="M0 -7l6 7l-6 7l-6 -7z" fill="{GOLD}" stroke="{INK}"'
         f' style="transform:translate({x(mean):.1f}px,{y - 3}px)"/>'
     )
-    at, under = round(x(pivot), 1), y + _THICK
-    turned = f"transform-origin:{at}px {under}px;transform:rotate({angle:.1f}deg)"
+    pivot_x, underside = round(x(pivot), 1), y + _THICK
+    rotation = f"transform-origin:{pivot_x}px {underside}px;transform:rotate({angle:.1f}deg)"
     numerals = (numeral(mark, round(x(mark), 1), y + 14, 12) for mark in marks)
     return el(
         "g",
-        Raw(f'<path d="M{at} {under}l11 20h-22z" fill="currentColor"/>'),
-        Raw(f'<path d="M0 {under + 20}h{width}" stroke="currentColor" opacity=".3"/>'),
-        el("g.tb-glides", Raw(beam), numerals, style=turned),
+        Raw(f'<path d="M{pivot_x} {underside}l11 20h-22z" fill="currentColor"/>'),
+        Raw(f'<path d="M0 {underside + 20}h{width}" stroke="currentColor" opacity=".3"/>'),
+        el("g.tb-glides", Raw(beam), numerals, style=rotation),
     )

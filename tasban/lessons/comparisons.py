@@ -15,7 +15,7 @@ _GAIN, _LOSS = PALETTE["gain2"], PALETTE["loss"]
 @dataclass(frozen=True, eq=False, repr=False)
 class _Figure(InLanguage):
     lines: list[str]
-    """For a notebook's plain text, rounded like the picture."""
+    """The figure as a notebook's plain text, rounded like the picture."""
 
     def __repr__(self) -> str:
         return "\n".join(self.lines)
@@ -30,12 +30,27 @@ def _figure(title: str, drawn: Child, rows: Mapping[str, Sequence[float]], lang:
 
 
 def gains(title: str, values: Mapping[str, float], *, lang: str = "en") -> Words:
-    """A bar for each value, on either side of zero."""
+    """Draw a bar for each value, with gains and losses on opposite sides of zero.
+
+    Args:
+        title: The figure's caption.
+        values: Each bar's name and value.
+        lang: The language of the figure's numbers and direction, "en" or "fa".
+
+    Returns:
+        A figure that shows itself in a notebook.
+
+    Examples:
+        >>> gains("Against stopping", {"Throw once": 1.5, "Throw twice": -0.4})
+        Against stopping
+        Throw once: +1.5
+        Throw twice: −0.4
+    """
     low, high = min(0, *values.values()), max(0, *values.values())
-    width = 100 / ((high - low) or 1)
+    percent_per_unit = 100 / ((high - low) or 1)
 
     def row(name: str, value: float) -> Element:
-        start, length = (min(value, 0) - low) * width, abs(value) * width
+        start, length = (min(value, 0) - low) * percent_per_unit, abs(value) * percent_per_unit
         place = f"margin-inline-start:{start:.1f}%;width:{length:.1f}%"
         bar = el(
             "div",
@@ -43,8 +58,8 @@ def gains(title: str, values: Mapping[str, float], *, lang: str = "en") -> Words
         )
         return el("div", name, ": ", el("b", Signed(value)), bar, style="margin-top:.4em")
 
-    plain = {name: [value] for name, value in values.items()}
-    return _figure(title, [row(*item) for item in values.items()], plain, lang)
+    text_rows = {name: [value] for name, value in values.items()}
+    return _figure(title, [row(*item) for item in values.items()], text_rows, lang)
 
 
 def heat_map(
@@ -55,25 +70,42 @@ def heat_map(
     *,
     lang: str = "en",
 ) -> Words:
-    """A table of gains in blue and losses in amber. Each side is its name and its numbers."""
+    """Draw a table of gains in blue and losses in amber, the larger the darker.
+
+    Args:
+        title: The figure's caption.
+        value: A function from a row's number and a column's number to the gain there.
+        rows: The name of the rows, and their numbers.
+        columns: The name of the columns, and their numbers.
+        lang: The language of the figure's numbers and direction, "en" or "fa".
+
+    Returns:
+        A figure that shows itself in a notebook.
+
+    Examples:
+        >>> heat_map("My lead", lambda a, b: a - b, ("Mine", [2, 4]), ("Yours", [1, 3]))
+        My lead
+        Mine 2: +1 −1
+        Mine 4: +3 +1
+    """
     rows, columns = (rows[0], listed(rows[1])), (columns[0], listed(columns[1]))
     cells = {(row, column): value(row, column) for row in rows[1] for column in columns[1]}
-    most = max(map(abs, cells.values())) or 1
-    plain = "padding:.35em 0;text-align:center;font-size:.85em"
+    largest = max(map(abs, cells.values())) or 1
+    cell_style = "padding:.35em 0;text-align:center;font-size:.85em"
 
     def cell(gain: float) -> Element:
-        shade = f"{_GAIN if gain > 0 else _LOSS}{round(70 + 185 * abs(gain) / most):02x}"
+        shade = f"{_GAIN if gain > 0 else _LOSS}{round(70 + 185 * abs(gain) / largest):02x}"
         fill = f"background:linear-gradient({shade},{shade}) #fff;color:{INK};border:1px solid #fff"
-        return el("td", Signed(gain), style=f"{plain};{fill}")
+        return el("td", Signed(gain), style=f"{cell_style};{fill}")
 
     titles = [
-        el("th", rows[0], rowspan=2, style=plain),
-        el("th", columns[0], colspan=len(columns[1]), style=plain),
+        el("th", rows[0], rowspan=2, style=cell_style),
+        el("th", columns[0], colspan=len(columns[1]), style=cell_style),
     ]
-    numbers = [el("th", column, scope="col", style=plain) for column in columns[1]]
+    numbers = [el("th", column, scope="col", style=cell_style) for column in columns[1]]
     body = (
         table_row(
-            el("th", row, scope="row", style=plain), (cell(cells[row, c]) for c in columns[1])
+            el("th", row, scope="row", style=cell_style), (cell(cells[row, c]) for c in columns[1])
         )
         for row in rows[1]
     )

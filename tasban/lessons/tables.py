@@ -16,12 +16,24 @@ from tasban.ui.tables import heading_row, html_table, table_row
 
 @dataclass(frozen=True, eq=False)
 class Blank:
-    """A number for the pupil to fill in."""
+    """A number for the pupil to fill in, as a cell of a Table or a chance in a tree.
+
+    Args:
+        answer: The right answer.
+        wrong: Likely wrong answers, each a `Wrong` with its own reply.
+        kind: The kind of number that is asked for. By default it is a count if `answer` is an
+            int, and otherwise a chance.
+        one_number: Whether pupils must give the result, and not only their working.
+
+    Examples:
+        >>> from fractions import Fraction
+        >>> Blank(Fraction(1, 6)).answer
+        Fraction(1, 6)
+    """
 
     answer: int | Fraction
     wrong: Sequence[Wrong] = ()
     kind: Kind | None = None
-    """By default a count if it is an int, and otherwise a chance."""
     one_number: bool = False
 
     def __post_init__(self) -> None:
@@ -30,16 +42,30 @@ class Blank:
 
 Cell = Blank | Words | str | int | Fraction
 Show = Callable[[Cell, Words], Child]
-"""Draws a cell, given a name for it."""
+"""A function that draws a cell, given the cell and the name that a screen reader calls it."""
 
 
 def plain(cell: Cell, _name: Words) -> Child:
+    """Draw a cell as text, with a blank's answer filled in."""
     return number_words(cell.answer if isinstance(cell, Blank) else cell)
 
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of cells. The first row and the first column are headings."""
+    """A table for a lesson to show, or for the pupil to fill in.
+
+    Args:
+        rows: The rows, each a list of texts, numbers and `Blank`s. The first row and the first
+            column are headings.
+
+    Raises:
+        InputError: If the table is empty, or its rows differ in length.
+
+    Examples:
+        >>> table = Table([["Total", 2, 3], ["Ways", 1, Blank(2)]])
+        >>> [cell.answer for cell in table.cells() if isinstance(cell, Blank)]
+        [2]
+    """
 
     rows: Sequence[Sequence[Cell]]
 
@@ -49,16 +75,18 @@ class Table:
             raise InputError(_("A Table is a list of rows, each with as many cells as the first."))
 
     def cells(self) -> Iterator[Cell]:
+        """Yield every cell, row by row."""
         return (cell for row in self.rows for cell in row)
 
     def draw(self, show: Show = plain) -> Element:
-        heads = [el("span", show(cell, _("Table"))) for cell in self.rows[0]]
+        """Return the table as HTML, with each cell drawn by `show`."""
+        column_headings = [el("span", show(cell, _("Table"))) for cell in self.rows[0]]
         body = []
         for first, *cells in self.rows[1:]:
-            head = el("span", show(first, heads[0]))
-            names = (el("span", head, ", ", column) for column in heads[1:])
-            body.append(table_row(head, map(show, cells, names)))
-        top = heading_row(head if head.text() else None for head in heads)
+            heading = el("span", show(first, column_headings[0]))
+            names = (el("span", heading, ", ", column) for column in column_headings[1:])
+            body.append(table_row(heading, map(show, cells, names)))
+        top = heading_row(heading if heading.text() else None for heading in column_headings)
         return html_table("tb-ways", body, head=top)
 
 
@@ -69,9 +97,12 @@ class TreeNode(NamedTuple):
 
 
 class Tree(NamedTuple):
+    """A probability tree, whose chances may be blanks."""
+
     children: Sequence[TreeNode]
 
     def cells(self) -> Iterator[Cell]:
+        """Yield the chance of every branch, depth first."""
         for node in self.children:
             yield node.chance
             yield from Tree(node.children).cells()
@@ -80,9 +111,9 @@ class Tree(NamedTuple):
         items = (
             el(
                 "li",
-                el("div", show(t.chance, t.words), el("span", t.words)),
-                bool(t.children) and Tree(t.children).draw(show),
+                el("div", show(node.chance, node.words), el("span", node.words)),
+                bool(node.children) and Tree(node.children).draw(show),
             )
-            for t in self.children
+            for node in self.children
         )
         return el("ul.tb-tree", items)

@@ -24,7 +24,7 @@ _CONDITIONS: tuple[tuple[Cell, ...], ...] = (
     *(((0, column), (1, column)) for column in (0, 1)),
 )
 """Everything, each row, and each column. The first cell of each is the one asked about."""
-_TOP, _HIGH, _GAP, _BAR_TOP, _BAR_HIGH = 20, 124, 2, 172, 26
+_TOP, _HEIGHT, _GAP, _BAR_TOP, _BAR_HEIGHT = 20, 124, 2, 172, 26
 _MOST_DOTS, _FADED = 1000, 0.14
 
 
@@ -36,6 +36,7 @@ class _Box(NamedTuple):
 
 
 def _spread(count: int, box: _Box) -> Iterator[Point]:
+    """Yield `count` points that fill a box evenly, row by row."""
     across = min(count, max(1, round(sqrt(count * box.width / box.height))))
     down = ceil(count / across)
     for n in range(count):
@@ -44,7 +45,20 @@ def _spread(count: int, box: _Box) -> Iterator[Point]:
 
 
 class Area(Picture):
-    """A two-way table of counts, with its rows side by side and each cut by the columns."""
+    """A two-way table of counts, drawn as areas. Choosing a condition fades the rest.
+
+    Args:
+        rows: The names of the two rows, whose areas stand side by side.
+        columns: The names of the two columns, which cut each row's area in two.
+        counts: For each row, its two whole counts.
+
+    Raises:
+        InputError: If the table is not 2 × 2, a count is not a whole number from 0 up, or a row
+            or column has no cases.
+
+    Examples:
+        >>> picture = Area(["Ill", "Well"], ["Positive", "Negative"], [[9, 1], [18, 72]])
+    """
 
     def __init__(
         self, rows: Sequence[str], columns: Sequence[str], counts: Sequence[Sequence[int]]
@@ -65,10 +79,10 @@ class Area(Picture):
 
     def _box(self, cell: Cell) -> _Box:
         (row, column), total = cell, self._size(_CELLS)
-        own = self._size(_CONDITIONS[1 + row])
-        width = (WIDTH - _GAP) * own / total
-        height = (_HIGH - _GAP) * self._counts[cell] / own
-        return _Box(row * (WIDTH - width), _TOP + column * (_HIGH - height), width, height)
+        row_total = self._size(_CONDITIONS[1 + row])
+        width = (WIDTH - _GAP) * row_total / total
+        height = (_HEIGHT - _GAP) * self._counts[cell] / row_total
+        return _Box(row * (WIDTH - width), _TOP + column * (_HEIGHT - height), width, height)
 
     def _regions(self, controls: Controls, given: int) -> Iterator[Child]:
         total = self._size(_CELLS)
@@ -79,16 +93,16 @@ class Area(Picture):
             tap = controls.tap("given", 3 + column if given == 1 + row else 1 + row)
             yield block(*box, _TONES[cell], opacity, **tap)
             if count and total <= _MOST_DOTS:
-                size = min(11, 0.42 * sqrt(WIDTH * _HIGH / total))
+                size = min(11, 0.42 * sqrt(WIDTH * _HEIGHT / total))
                 yield dots(_spread(count, box), size, INK if any(cell) else "#fff", opacity * 0.8)
 
     def _bar(self, cells: Sequence[Cell]) -> Iterator[Child]:
-        """The condition's regions, stretched to the full width. The others wait unseen."""
+        """Draw the condition's regions as one full-width bar, and the others invisibly."""
         x = 0.0
         for cell in _CELLS:
             width = WIDTH * self._counts[cell] / self._size(cells)
             if cell in cells:
-                yield block(x, _BAR_TOP, width, _BAR_HIGH, _TONES[cell])
+                yield block(x, _BAR_TOP, width, _BAR_HEIGHT, _TONES[cell])
                 x += width
             else:
                 yield block(*self._box(cell), _TONES[cell], 0)
@@ -114,25 +128,25 @@ class Area(Picture):
         return html_table("tb-ways tb-two-way", rows, head=head)
 
     def _reading(self, names: Sequence[Words], given: int) -> Child:
-        def law(event: Words, condition: Words | None, ways: int, total: int) -> Element:
-            told: Child = [el("bdi", event), condition and [" | ", el("bdi", condition)]]
+        def equation(event: Words, condition: Words | None, ways: int, total: int) -> Element:
+            event_text: Child = [el("bdi", event), condition and [" | ", el("bdi", condition)]]
             value = fraction_and_percent(Counted(ways, total), before="= ")
-            return el("p.tb-law", el("span", "P(", told, ") "), value, dir="ltr")
+            return el("p.tb-law", el("span", "P(", event_text, ") "), value, dir="ltr")
 
         cells = _CONDITIONS[given]
         if not given:
             total = self._size(cells)
-            return [law(names[n - 1], None, self._size(_CONDITIONS[n]), total) for n in (1, 3)]
+            return [equation(names[n - 1], None, self._size(_CONDITIONS[n]), total) for n in (1, 3)]
         event, condition = names[2 if given < 3 else 0], names[given - 1]
         ways, total = self._counts[cells[0]], self._size(cells)
-        told = _(
+        sentence = _(
             "“{condition}” leaves {total}. Among them, {ways} are “{event}”.",
             condition=condition,
             total=total,
             ways=ways,
             event=event,
         )
-        return [law(event, condition, ways, total), el("p", told)]
+        return [equation(event, condition, ways, total), el("p", sentence)]
 
     def draw(self, controls: Controls) -> Drawn:
         names = [*map(controls.say, self._names)]
@@ -148,7 +162,7 @@ class Area(Picture):
             is_live and label(whole, 0, _BAR_TOP - 12, "start", look="tb-strong"),
         ]
         figure = canvas(
-            _BAR_TOP + _BAR_HIGH if is_live else _TOP + _HIGH,
+            _BAR_TOP + _BAR_HEIGHT if is_live else _TOP + _HEIGHT,
             _("An area diagram of the table"),
             [
                 el("g", self._regions(controls, given)),

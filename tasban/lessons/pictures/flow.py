@@ -1,4 +1,4 @@
-"""A crowd flowing down a tree: a ribbon is as thick as its people, and the goal gathers its own."""
+"""A crowd flowing down a tree, in ribbons as thick as the number of people on them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ _FORKS, _FLATS, _ENDS = (_BAR, 160), (38, 184), (160, 292)
 class _Branch:
     name: str
     chances: tuple[Chance, ...]
-    """Of every branch on the way here, and last its own."""
+    """The chance of each branch on the way here, ending with this one's."""
     then: list["_Branch"] = field(default_factory=list)
 
     @property
@@ -34,7 +34,8 @@ class _Branch:
         return Fraction(prod(self.chances))
 
 
-def _grown(branches: Branches, before: tuple[Chance, ...] = ()) -> list[_Branch]:
+def _parse_branches(branches: Branches, before: tuple[Chance, ...] = ()) -> list[_Branch]:
+    """Check and build the branches of a fork that is reached by the chances `before`."""
     if len(before) == len(_FORKS):
         raise InputError(_("A Flow has one or two stages."))
     misshapen = _(
@@ -42,7 +43,7 @@ def _grown(branches: Branches, before: tuple[Chance, ...] = ()) -> list[_Branch]
     )
     if not isinstance(branches, Mapping):
         raise InputError(misshapen)
-    grown = []
+    parsed = []
     for name, value in branches.items():
         if not isinstance(name, str) or (isinstance(value, tuple) and len(value) != 2):
             raise InputError(misshapen)
@@ -50,16 +51,18 @@ def _grown(branches: Branches, before: tuple[Chance, ...] = ()) -> list[_Branch]
         if not isinstance(chance, int | Fraction) or chance < 0:
             raise InputError(_("A chance is exact and from 0 to 1, such as Fraction(1, 2)."))
         chances = (*before, chance)
-        grown.append(_Branch(name, chances, [] if then is None else _grown(then, chances)))
-    if sum(branch.chances[-1] for branch in grown) != 1:
+        parsed.append(
+            _Branch(name, chances, [] if then is None else _parse_branches(then, chances))
+        )
+    if sum(branch.chances[-1] for branch in parsed) != 1:
         raise InputError(_("The chances of the branches from one point must add up to 1."))
-    return grown
+    return parsed
 
 
 def _ribbon(
     xs: tuple[float, float, float], ys: tuple[float, float], thick: float, tone: Tone, lit: bool
 ) -> Element:
-    """It bends from the first x to the second, and runs level to the third."""
+    """Draw a ribbon that bends from the first x to the second, and runs level to the third."""
     (fork, flat, end), (old, new) = xs, ys
     bend = (fork + flat) / 2
     outline = (
@@ -70,27 +73,44 @@ def _ribbon(
 
 
 class Flow(Picture):
-    """`branches` gives each name a chance, or (chance, branches). `goal` names the ends to add."""
+    """A crowd flowing down a tree of one or two stages. The paths to a goal are added up.
+
+    Args:
+        crowd: The number of people who set out, from 1 to 9,999.
+        branches: Each branch's name with its exact chance, or with `(chance, branches)` if it
+            forks again. The tree may have up to 8 ends.
+        goal: The name of the 1 to 4 ends whose people are added up.
+
+    Raises:
+        InputError: If the tree has another shape, the chances at a fork are not exact or do not
+            add up to 1, or a number is out of range.
+
+    Examples:
+        >>> from fractions import Fraction
+        >>> six, other = Fraction(1, 6), Fraction(5, 6)
+        >>> second_try = {"Six": six, "No six": other}
+        >>> picture = Flow(36, {"Six": six, "Try again": (other, second_try)}, goal="Six")
+    """
 
     def __init__(self, crowd: int, branches: Branches, *, goal: str) -> None:
         if not isinstance(crowd, int) or not 1 <= crowd <= _MOST_PEOPLE:
             raise InputError(_("A Flow's crowd is 1 to {most} people.", most=_MOST_PEOPLE))
-        self._crowd, self._goal, self._first = crowd, goal, _grown(branches)
+        self._crowd, self._goal, self._first = crowd, goal, _parse_branches(branches)
         self._ends = [end for first in self._first for end in first.then or [first]]
         self._goals = [end for end in self._ends if end.name == goal]
         if len(self._ends) > _MOST_ENDS or not 1 <= len(self._goals) <= _MOST_GOALS:
-            told = _(
+            message = _(
                 "A Flow has up to {ends} ends, and 1 to {goals} of them bear the goal's name.",
                 ends=_MOST_ENDS,
                 goals=_MOST_GOALS,
             )
-            raise InputError(told)
-        self._reach = sum((end.share for end in self._goals), Fraction(0))
+            raise InputError(message)
+        self._goal_chance = sum((end.share for end in self._goals), Fraction(0))
         # The height depends on the tree's shape alone, so that a slider under it stays put.
         self._thick = 96 if len(self._ends) > 4 else 84
         self._height = _TOP + self._thick + _GAP * len(self._ends) + 14
 
-    def _heads(self, share: Fraction) -> Number:
+    def _people(self, share: Fraction) -> Number:
         return Number(float(share * self._crowd), 1, marked=True)
 
     def _width(self, branch: _Branch) -> float:
@@ -98,7 +118,7 @@ class Flow(Picture):
 
     @cached_property
     def _levels(self) -> dict[_Branch, float]:
-        """The top of each ribbon. One that forks runs midway between its own ends."""
+        """The y of each ribbon's top. A ribbon that forks runs midway between its ends."""
         levels, y = {}, float(_TOP)
         for end in self._ends:
             levels[end] = y + _GAP
@@ -111,34 +131,35 @@ class Flow(Picture):
     def _parts(
         self, controls: Controls, branches: Sequence[_Branch], y: float, chosen: _Branch | None
     ) -> Iterator[tuple[Child, Child]]:
-        """The shapes and labels of some branches that part at y, and of all beyond them."""
+        """Yield the shape and labels of each branch that forks at `y`, and of all beyond it."""
         levels = self._levels
         for branch in branches:
             stage, top, thick = len(branch.chances) - 1, levels[branch], self._width(branch)
-            lit = chosen in (None, branch, *branch.then)
+            is_highlighted = chosen in (None, branch, *branch.then)
             is_goal = branch in self._goals
             flat, end = _FLATS[stage], _ENDS[-1 if is_goal else stage]
             tone: Tone = "gain3" if is_goal else "gain2" if branch.then else "none"
             name: Child = [is_goal and "✓ ", controls.say(branch.name)]
             chance = number_words(branch.chances[-1]) if controls.with_numbers else None
-            heads = self._heads(branch.share) if controls.with_numbers else "……"
-            faint = "" if lit else " tb-faint"
+            people = self._people(branch.share) if controls.with_numbers else "……"
+            faint = "" if is_highlighted else " tb-faint"
             yield (
-                _ribbon((_FORKS[stage], flat, end), (y, top), thick, tone, lit),
+                _ribbon((_FORKS[stage], flat, end), (y, top), thick, tone, is_highlighted),
                 [
                     label(chance, flat + 8, top + thick / 2, look="tb-on-branch" + faint),
                     label(
                         name, flat + 24, top, "start", room=end - flat - 46, look="tb-up" + faint
                     ),
-                    label(heads, end - 1, top, "end", look="tb-up tb-strong" + faint),
+                    label(people, end - 1, top, "end", look="tb-up tb-strong" + faint),
                 ],
             )
             yield from self._parts(controls, branch.then, top, chosen)
             y += thick
 
     def _gathered(self, chosen: _Branch | None) -> Iterator[Child]:
+        """Draw the goal's bar, and the ribbons that join it."""
         levels, y = self._levels, float(_TOP + _GAP)
-        yield block(WIDTH - _BAR, y, _BAR, float(self._reach) * self._thick, "gain4")
+        yield block(WIDTH - _BAR, y, _BAR, float(self._goal_chance) * self._thick, "gain4")
         for end in self._goals:
             xs, thick = (_ENDS[-1], WIDTH - _BAR, WIDTH - _BAR), self._width(end)
             yield _ribbon(xs, (levels[end], y), thick, "gain3", chosen in (None, end))
@@ -146,29 +167,32 @@ class Flow(Picture):
 
     def _reading(self, chosen: _Branch | None) -> Child:
         paths = [chosen] if chosen else self._goals
-        share = chosen.share if chosen else self._reach
+        share = chosen.share if chosen else self._goal_chance
         chances = {f"p{n}_{k}": p for n, end in enumerate(paths) for k, p in enumerate(end.chances)}
         products = (
             " × ".join(f"{{p{n}_{k}}}" for k in range(len(end.chances)))
             for n, end in enumerate(paths)
         )
         percent = Percent(share, 0)
+        # A rounded percentage brings its own sign.
         sign = "= " if percent.text()[0].isdigit() else ""
         working = " + ".join(products) + " = {share} " + sign + "{percent}"
-        told = _(
+        sentence = _(
             "On this path: {n} of {crowd}.",
-            n=self._heads(share),
+            n=self._people(share),
             crowd=self._crowd,
         )
         if not chosen:
-            heads = {f"n{n}": self._heads(end.share) for n, end in enumerate(paths)}
-            terms = " + ".join(f"{{{key}}}" for key in heads)
-            total = self._heads(share)
+            people = {f"n{n}": self._people(end.share) for n, end in enumerate(paths)}
+            terms = " + ".join(f"{{{key}}}" for key in people)
+            total = self._people(share)
             equals = " {total}" if total.rounded else " = {total}"
-            added = formula(terms + equals * (len(paths) > 1), total=total, **heads)
-            told = _("At the goal: {n} of {crowd}.", n=added, crowd=self._crowd)
-        law = formula(working, share=share, percent=percent, **chances)
-        return [el("p.tb-law", law), el("p", told)]
+            if len(paths) > 1:
+                terms += equals
+            added = formula(terms, total=total, **people)
+            sentence = _("At the goal: {n} of {crowd}.", n=added, crowd=self._crowd)
+        equation = formula(working, share=share, percent=percent, **chances)
+        return [el("p.tb-law", equation), el("p", sentence)]
 
     def draw(self, controls: Controls) -> Drawn:
         numbers = [Number(n + 1) for n in range(len(self._goals))]
@@ -176,7 +200,7 @@ class Flow(Picture):
         chosen = self._goals[picked - 1] if picked else None
         start = (self._height + _TOP - self._thick) / 2
         shapes, labels = zip(*self._parts(controls, self._first, start, chosen), strict=True)
-        reached = self._heads(self._reach) if controls.with_numbers else "……"
+        reached = self._people(self._goal_chance) if controls.with_numbers else "……"
         above = [
             label(_("People: {n}", n=self._crowd), 0, 7, "start", look="tb-strong"),
             label(

@@ -44,7 +44,7 @@ class Funnel(Picture):
     Raises:
         InputError: If the chance is out of range, or the slider has no stop at `start`.
 
-    Example:
+    Examples:
         >>> picture = Funnel(1 / 6, "A six", start=20)
     """
 

@@ -8,28 +8,27 @@ from re import findall
 
 from tasban.dice import Counted
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture, fraction_and_percent
 from tasban.text import InputError, Percent, Words, _
 from tasban.ui.charts.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Child, Raw, el
 from tasban.ui.parts.grids import chip
-from tasban.ui.prose import formula
 
 Bag = tuple[int, int]
-_LONG, _ACROSS, _ROWS, _ROW_HIGH = 20_000, 20, 6, 20
-_MOST_PICKS, _LONGEST_PICK, _FADED = 5, 4, 0.32
-_BARS_TOP, _BAR_STEP, _BAR_HIGH = _ROWS * _ROW_HIGH + 22, 33, 11
+_RUN_LENGTH, _ACROSS, _ROWS, _ROW_HEIGHT = 20_000, 20, 6, 20
+_MOST_PATTERNS, _LONGEST_PATTERN, _FADED = 5, 4, 0.32
+_BARS_TOP, _BAR_STEP, _BAR_HEIGHT = _ROWS * _ROW_HEIGHT + 22, 33, 11
 
 
 @lru_cache(maxsize=128)
 def _run(source: Fraction | Bag, seed: int) -> str:
-    """A 0 or a 1 for each outcome. A space is a refill, so no pattern reaches across one."""
+    """Simulate a run as 0s and 1s. A space marks a refill, so no pattern reaches across one."""
     rng = Random(seed)
     if isinstance(source, Fraction):
-        return "".join(rng.choices("01", [float(source), float(1 - source)], k=_LONG))
+        return "".join(rng.choices("01", [float(source), float(1 - source)], k=_RUN_LENGTH))
     left, drawn = list(source), []
-    for _draw in range(_LONG):
+    for _draw in range(_RUN_LENGTH):
         outcome = rng.random() * (left[0] + left[1]) >= left[0]
         left[outcome] -= 1
         drawn.append("01"[outcome])
@@ -40,12 +39,13 @@ def _run(source: Fraction | Bag, seed: int) -> str:
 
 
 def _next_after(pattern: str, run: str) -> tuple[int, int]:
-    """How often the first outcome came next, and how often anything did."""
-    came = findall(f"(?<={pattern})[01]", run)
-    return came.count("0"), len(came)
+    """Count how often the first outcome followed the pattern, and how often anything did."""
+    followers = findall(f"(?<={pattern})[01]", run)
+    return followers.count("0"), len(followers)
 
 
 def _marks(marks: Sequence[tuple[str, Point]], opacity: float) -> Child:
+    """Draw a cross for each first outcome, and a dot for each second one."""
     crosses = "".join(f"M{x - 4:.1f} {y - 4:g}l8 8m0-8l-8 8" for m, (x, y) in marks if m == "0")
     return [
         Raw(
@@ -57,10 +57,25 @@ def _marks(marks: Sequence[tuple[str, Point]], opacity: float) -> Child:
 
 
 class LongRun(Picture):
-    """Two outcomes: the first has `chance` each time, or they come from a `bag` of counters.
+    """A long simulated run of two outcomes, which shows what came next after a chosen pattern.
 
-    A bag is drawn without replacement, and refilled when it is empty. `after` names the things
-    that may have gone just before, each a list of outcomes.
+    Give either `chance` or `bag`.
+
+    Args:
+        outcomes: The names of the two outcomes.
+        chance: The first outcome's chance in every trial, as a Fraction between 0 and 1.
+        bag: The number of counters of each outcome, from 1 to 10. They are drawn without
+            replacement, and the bag is refilled when it is empty.
+        after: The 1 to 5 patterns to choose from, each a name with a list of 1 to 4 outcomes.
+
+    Raises:
+        InputError: If both `chance` and `bag` are given or neither is, an argument is outside
+            these limits, or the bag allows no draw after one of the patterns.
+
+    Examples:
+        >>> from fractions import Fraction
+        >>> coin = LongRun(["H", "T"], Fraction(1, 2), after={"After two heads": ["H", "H"]})
+        >>> counters = LongRun(["Red", "Blue"], bag=(3, 2), after={"After red": ["Red"]})
     """
 
     def __init__(
@@ -80,43 +95,46 @@ class LongRun(Picture):
                 raise InputError(_("A LongRun's chance is a Fraction between 0 and 1."))
             self._source = Fraction(chance)
         else:
-            is_two = isinstance(bag, Sequence) and len(bag) == 2
-            if not (is_two and all(isinstance(n, int) and 0 < n <= _ACROSS // 2 for n in bag)):
-                told = _(
+            is_pair = isinstance(bag, Sequence) and len(bag) == 2
+            if not (is_pair and all(isinstance(n, int) and 0 < n <= _ACROSS // 2 for n in bag)):
+                message = _(
                     "A bag holds 1 to {most} counters of each of two kinds.", most=_ACROSS // 2
                 )
-                raise InputError(told)
+                raise InputError(message)
             self._source = bag[0], bag[1]
         if not isinstance(after, Mapping):
             raise InputError(_("In a LongRun, after is a dict of names, each with its outcomes."))
         after = {name: listed(before) for name, before in after.items()}
-        if not 0 < len(after) <= _MOST_PICKS or not all(
-            0 < len(own) <= _LONGEST_PICK and set(own) <= set(outcomes) for own in after.values()
+        if not 0 < len(after) <= _MOST_PATTERNS or not all(
+            0 < len(pattern) <= _LONGEST_PATTERN and set(pattern) <= set(outcomes)
+            for pattern in after.values()
         ):
             raise InputError(
                 _(
                     "A LongRun looks after 1 to {most} lists, each of 1 to {n} of its outcomes.",
-                    most=_MOST_PICKS,
-                    n=_LONGEST_PICK,
+                    most=_MOST_PATTERNS,
+                    n=_LONGEST_PATTERN,
                 )
             )
         self._outcomes, self._names = outcomes, list(after)
         self._patterns = [""] + [
-            "".join(str(self._outcomes.index(one)) for one in own) for own in after.values()
+            "".join(str(self._outcomes.index(outcome)) for outcome in pattern)
+            for pattern in after.values()
         ]
         if bag and any(
-            len(own) >= sum(bag) or own.count("0") > bag[0] or own.count("1") > bag[1]
-            for own in self._patterns
+            len(pattern) >= sum(bag) or pattern.count("0") > bag[0] or pattern.count("1") > bag[1]
+            for pattern in self._patterns
         ):
             raise InputError(_("The bag is too small for a draw after each of those lists."))
 
     def _exact(self, pattern: str) -> Fraction:
+        """Return the exact chance that the first outcome follows the pattern."""
         if isinstance(self._source, Fraction):
             return Counted(self._source.numerator, self._source.denominator)
         return Counted(self._source[0] - pattern.count("0"), sum(self._source) - len(pattern))
 
     def _shown(self, run: str) -> tuple[str, list[Point]]:
-        """The start of the run, and a place for each character. No bagful is split by a row."""
+        """Return the start of the run, and each character's place. No row splits a bagful."""
         if isinstance(self._source, Fraction):
             across = columns = _ACROSS
         else:
@@ -124,19 +142,24 @@ class LongRun(Picture):
             across = (_ACROSS + 1) // size * size
             columns = across - 1
         places = [
-            (WIDTH * (column + 0.5) / columns, _ROW_HIGH * (row + 0.5))
+            (WIDTH * (column + 0.5) / columns, _ROW_HEIGHT * (row + 0.5))
             for row in range(_ROWS)
             for column in range(across)
         ]
         return run[: len(places)], places
 
     def _field(self, pattern: str, shown: str, places: Sequence[Point]) -> Child:
-        lit = {n for n, m in enumerate(shown) if m != " " and shown.endswith(pattern, 0, n)}
+        """Draw the outcomes, with a box around each that follows the pattern."""
+        followers = {
+            n for n, outcome in enumerate(shown) if outcome != " " and shown.endswith(pattern, 0, n)
+        }
         marks = list(zip(shown, places, strict=True))
-        boxes = "".join(f"M{places[n][0] - 7.5:.1f} {places[n][1] - 8:g}h15v16h-15z" for n in lit)
+        boxes = "".join(
+            f"M{places[n][0] - 7.5:.1f} {places[n][1] - 8:g}h15v16h-15z" for n in followers
+        )
         return [
-            _marks([mark for n, mark in enumerate(marks) if n not in lit], _FADED),
-            _marks([marks[n] for n in sorted(lit)], 1),
+            _marks([mark for n, mark in enumerate(marks) if n not in followers], _FADED),
+            _marks([marks[n] for n in sorted(followers)], 1),
             bool(pattern)
             and Raw(f'<path d="{boxes}" fill="none" stroke="currentColor" stroke-width=".8"/>'),
         ]
@@ -145,9 +168,9 @@ class LongRun(Picture):
         x = WIDTH * float(self._exact(pattern))
         for n, (ways, total) in enumerate(counts):
             y = _BARS_TOP + n * _BAR_STEP
-            yield block(0, y, WIDTH, _BAR_HIGH, "gain1", 1 if total else _FADED)
-            yield block(0, y, WIDTH * ways / (total or 1), _BAR_HIGH, "harm")
-            pin = line([(0, y - 2), (0, y + _BAR_HIGH + 3)], width=2.5)
+            yield block(0, y, WIDTH, _BAR_HEIGHT, "gain1", 1 if total else _FADED)
+            yield block(0, y, WIDTH * ways / (total or 1), _BAR_HEIGHT, "harm")
+            pin = line([(0, y - 2), (0, y + _BAR_HEIGHT + 3)], width=2.5)
             yield el("g.tb-glides", pin, style=f"transform:translate({x:.1f}px,0)")
 
     def draw(self, controls: Controls) -> Drawn:
@@ -160,36 +183,30 @@ class LongRun(Picture):
         key = el("p.tb-small", chip("harm", "✕"), " ", first, " ", chip("gain3", "●"), " ", second)
         if controls.screen is None:
             solved = controls.with_numbers and [
-                el("p", _share(name, *_next_after(own, shown)))
-                for name, own in zip(names, self._patterns, strict=True)
+                el("p", _share(name, *_next_after(preceding, shown)))
+                for name, preceding in zip(names, self._patterns, strict=True)
             ]
-            still = canvas(_ROWS * _ROW_HIGH, summary, field, look="tb-to-ring")
+            still = canvas(_ROWS * _ROW_HEIGHT, summary, field, look="tb-to-ring")
             return Drawn(still, [el("p.tb-small", summary), key, solved])
         # The key shares a row with the button, to leave a phone room for the reading.
         controls.shown.append(el("div.tb-row.tb-tools", controls.shown.pop(), key))
         counts = [_next_after(pattern, shown), _next_after(pattern, run)]
-        where = [_("Shown here"), _("In a run of {n}", n=_LONG)]
-        told = [_share(words, *count) for words, count in zip(where, counts, strict=True)]
+        where = [_("Shown here"), _("In a run of {n}", n=_RUN_LENGTH)]
+        shares = [_share(words, *count) for words, count in zip(where, counts, strict=True)]
         figure = canvas(
-            _BARS_TOP + _BAR_STEP + _BAR_HIGH + 3,
+            _BARS_TOP + _BAR_STEP + _BAR_HEIGHT + 3,
             summary,
             [field, el("g", self._bars(pattern, counts))],
             [label(w, 0, _BARS_TOP + n * _BAR_STEP - 9, "start") for n, w in enumerate(where)],
         )
-        exact = self._exact(pattern)
+        exact = fraction_and_percent(self._exact(pattern))
         reading = [
             el("p", el("b", _("{after}: the share of “{what}”", after=names[picked], what=first))),
-            el("p", _("{share} (simulated)", share=told[0])),
-            el("p", _("{share} (simulated)", share=told[1])),
-            el("p", _("Exact chance (the upright line): {p}", p=_both_ways(exact))),
+            el("p", _("{share} (simulated)", share=shares[0])),
+            el("p", _("{share} (simulated)", share=shares[1])),
+            el("p", _("Exact chance (the upright line): {p}", p=exact)),
         ]
         return Drawn(figure, None, reading)
-
-
-def _both_ways(chance: Fraction) -> Words:
-    share = Percent(chance, 0)
-    sign = "= " if share.text()[0].isdigit() else ""
-    return formula("{p} " + sign + "{share}", p=chance, share=share)
 
 
 def _share(where: Words, ways: int, total: int) -> Words:

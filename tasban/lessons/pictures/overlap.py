@@ -13,17 +13,18 @@ from tasban.ui.games.drawing import INK, PALETTE, die, numeral
 from tasban.ui.markup import Child, el
 from tasban.ui.prose import formula
 
-_MOST_DICE, _HIGH, _BAR_HIGH = 8, 164, 14
-_ONE = WIDTH * 6 / _MOST_DICE
+_MOST_DICE, _HEIGHT, _BAR_HEIGHT = 8, 164, 14
+_CERTAIN = WIDTH * 6 / _MOST_DICE
 """The length of certainty, which leaves room for eight sixths."""
-_BARS = (_HIGH + 24, _HIGH + 60)
+_BARS = (_HEIGHT + 24, _HEIGHT + 60)
 _TONES: tuple[Tone, ...] = ("none", "gain1", "harm")
-"""Of throws that are counted never, once, and more often."""
+"""The colours of the throws that are counted never, once, and more often."""
 Part = tuple[Child, Child]
 """Shapes, and their labels."""
 
 
 def _ways(dice: int, times: int) -> int:
+    """Count the throws of `dice` dice that show a given face exactly `times` times."""
     return comb(dice, times) * int(5 ** (dice - times))
 
 
@@ -39,48 +40,71 @@ def _square(x: float, y: float, side: float, times: int) -> Child:
     ]
 
 
-def _head(face: int, x: float, y: float, role: str = "thrown") -> Child:
+def _heading_die(face: int, x: float, y: float, role: str = "thrown") -> Child:
     return label(die(face, role), x, y, look="tb-edge-face")
 
 
 def _areas(dice: int, with_numbers: bool) -> Part:
-    """Those with the face come first, and so end where the true bar does."""
+    """Draw the throws as blocks to scale, by how many of their dice show the face.
+
+    Those with the face come first, so they end where the bar of the true chance does.
+    """
     shapes: list[Child] = []
     labels: list[Child] = []
     x = 0.0
     for times in (*range(1, _MOST_DICE + 1), 0):
         share = _ways(dice, times) / 6**dice if times <= dice else 0
-        width, middle = _ONE * share, x + _ONE * share / 2
+        width, middle = _CERTAIN * share, x + _CERTAIN * share / 2
         tone = _TONES[min(times, 2)]
-        shapes.append(block(x, 0, width - min(1, width / 4), _HIGH - 18, tone, 1 if times else 0.5))
+        shapes.append(
+            block(x, 0, width - min(1, width / 4), _HEIGHT - 18, tone, 1 if times else 0.5)
+        )
         if width > 10:
             colour = ("currentColor", INK, "#fff")[min(times, 2)]
             shapes.append(el("g", numeral(times, round(middle), 80, min(22, width + 2), colour)))
         else:
             shapes.append(el("g"))  # Each block keeps its place in the list, and so glides.
         if with_numbers and width > 36:
-            labels.append(label(Percent(share, 0), middle, _HIGH - 8, look="tb-tick"))
+            labels.append(label(Percent(share, 0), middle, _HEIGHT - 8, look="tb-tick"))
         x += width
-    told = _("All {n} throws, to scale", n=6**dice)
-    return el("g", shapes), [labels, label(told, _ONE + 6, 72, "start", room=WIDTH - _ONE - 6)]
+    caption = _("All {n} throws, to scale", n=6**dice)
+    return el("g", shapes), [
+        labels,
+        label(caption, _CERTAIN + 6, 72, "start", room=WIDTH - _CERTAIN - 6),
+    ]
 
 
 class Overlap(Picture):
-    """Every throw of 1 to `most` dice, marked with how many of them show `face`."""
+    """Every throw of some dice, marked with how many of them show a face.
+
+    It shows why adding sixths overstates the chance of at least one. A slider adds dice.
+
+    Args:
+        face: The face to look for, from 1 to 6.
+        most: The number of dice at the slider's end, from 2 to 8.
+        start: The number of dice at which the slider starts, from 1 to `most`.
+
+    Raises:
+        InputError: If an argument is not a whole number in its range.
+
+    Examples:
+        >>> picture = Overlap(6, most=4, start=1)
+    """
 
     def __init__(self, face: int = 5, *, most: int = _MOST_DICE, start: int = 2) -> None:
         if type(face) is not int or face not in FACES:
             raise InputError(_("An Overlap needs a face from 1 to 6."))
-        if not (type(most) is type(start) is int and 2 <= most <= _MOST_DICE and 0 < start <= most):
-            told = _(
+        are_whole = type(most) is int and type(start) is int
+        if not (are_whole and 2 <= most <= _MOST_DICE and 0 < start <= most):
+            message = _(
                 "An Overlap goes up to between 2 and {most} dice, and must start within its range.",
                 most=_MOST_DICE,
             )
-            raise InputError(told)
+            raise InputError(message)
         self._face, self._most, self._start = face, most, start
 
     def _squares(self, dice: int, with_numbers: bool) -> Part:
-        """A strip for one die, a grid for two, and for three a grid for each face of the third."""
+        """Draw a strip for one die, a grid for two, and six grids for three."""
 
         def place(throw: tuple[int, ...]) -> tuple[float, float, float]:
             column, row, grid = (face - 1 for face in (*throw, 1, 1)[:3])
@@ -92,15 +116,19 @@ class Overlap(Picture):
 
         heads: Child
         if dice == 1:
-            heads = [_head(face, 48 * face, 52) for face in FACES]
+            heads = [_heading_die(face, 48 * face, 52) for face in FACES]
         elif dice == 2:
             heads = [
-                [_head(face, 99.5 + 23 * face, 12, "held"), _head(face, 97, 14.5 + 23 * face)]
+                [
+                    _heading_die(face, 99.5 + 23 * face, 12, "held"),
+                    _heading_die(face, 97, 14.5 + 23 * face),
+                ]
                 for face in FACES
             ]
         else:
             heads = [
-                _head(n + 1, 13 + 115 * (n % 3), 39 + 85 * (n // 3), "aside") for n in range(6)
+                _heading_die(n + 1, 13 + 115 * (n % 3), 39 + 85 * (n // 3), "aside")
+                for n in range(6)
             ]
         squares = (
             _square(*place(throw), throw.count(self._face) if with_numbers else 0)
@@ -109,14 +137,15 @@ class Overlap(Picture):
         return el("g.tb-throws", squares), heads
 
     def _bars(self, dice: int, truth: Counted) -> Part:
-        true, added = _ONE * float(truth), _ONE * dice / 6
+        """Draw the sum of the sixths and the true chance as two bars."""
+        true, added = _CERTAIN * float(truth), _CERTAIN * dice / 6
 
         def shapes() -> Iterator[Child]:
             for top in _BARS:
-                yield block(0, top, _ONE, _BAR_HIGH, "none", 0.25)
-                yield block(0, top, true, _BAR_HIGH, "gain2")
-            yield block(true, _BARS[0], added - true, _BAR_HIGH, "harm")
-            ends = [(_ONE, _BARS[0] - 4), (_ONE, _BARS[1] + _BAR_HIGH)]
+                yield block(0, top, _CERTAIN, _BAR_HEIGHT, "none", 0.25)
+                yield block(0, top, true, _BAR_HEIGHT, "gain2")
+            yield block(true, _BARS[0], added - true, _BAR_HEIGHT, "harm")
+            ends = [(_CERTAIN, _BARS[0] - 4), (_CERTAIN, _BARS[1] + _BAR_HEIGHT)]
             yield line(ends, width=1.5, stroke_dasharray="4 3")
 
         adding = _("Adding sixths: {share}", share=Percent(dice / 6, 0))
@@ -129,21 +158,22 @@ class Overlap(Picture):
                 "start",
                 look="tb-strong",
             ),
-            label(_("1: certain"), _ONE + 5, _BARS[1] + _BAR_HIGH / 2, "start"),
+            label(_("1: certain"), _CERTAIN + 5, _BARS[1] + _BAR_HEIGHT / 2, "start"),
         ]
 
     def draw(self, controls: Controls) -> Drawn:
-        said = [n_("{n} die", "{n} dice", n) for n in range(1, self._most + 1)]
-        dice = 1 + controls.slide("dice", said, self._start - 1)
-        total, none, numbered = 6**dice, _ways(dice, 0), controls.with_numbers
-        truth = Counted(total - none, total)
-        shapes, labels = (self._squares if dice <= 3 else _areas)(dice, numbered)
-        bars, named = self._bars(dice, truth) if numbered else (None, None)
+        stops = [n_("{n} die", "{n} dice", n) for n in range(1, self._most + 1)]
+        dice = 1 + controls.slide("dice", stops, self._start - 1)
+        total, misses, numbered = 6**dice, _ways(dice, 0), controls.with_numbers
+        truth = Counted(total - misses, total)
+        draw_throws = self._squares if dice <= 3 else _areas
+        shapes, labels = draw_throws(dice, numbered)
+        bars, bar_labels = self._bars(dice, truth) if numbered else (None, None)
         figure = canvas(
-            _BARS[1] + _BAR_HIGH if numbered else _HIGH,
+            _BARS[1] + _BAR_HEIGHT if numbered else _HEIGHT,
             _("Every throw, marked with how many dice show {face}", face=self._face),
             [bars, shapes],
-            [labels, named],
+            [labels, bar_labels],
             look="tb-overlap",
         )
         legend = numbered and el(
@@ -151,7 +181,9 @@ class Overlap(Picture):
         )
         extra = dice * total // 6 - truth.ways
         # Two dice are mended by taking off the overlap. More are easier by the complement.
-        whole, less = (Counted(dice, 6), extra) if dice <= 2 else (1, none)
-        working = formula("{a} − {b} = {p}", a=whole, b=less and Counted(less, total), p=truth)
-        told = _("Extra counts from adding: {n}", n=extra)
-        return Drawn(figure, legend, [el("p.tb-law", working), el("p", told)])
+        whole, subtracted = (Counted(dice, 6), extra) if dice <= 2 else (1, misses)
+        working = formula(
+            "{a} − {b} = {p}", a=whole, b=subtracted and Counted(subtracted, total), p=truth
+        )
+        sentence = _("Extra counts from adding: {n}", n=extra)
+        return Drawn(figure, legend, [el("p.tb-law", working), el("p", sentence)])

@@ -19,6 +19,8 @@ _MOST_VALUES = 101
 
 
 class Drawn(NamedTuple):
+    """The parts of a picture, drawn for one choice of its settings."""
+
     figure: Child
     legend: Child = None
     """Stands under the figure, on paper too."""
@@ -28,9 +30,9 @@ class Drawn(NamedTuple):
 
 @dataclass
 class Controls:
-    """It lasts for one drawing, and gathers the controls that a picture asks for.
+    """The buttons and sliders that a picture asks for while it is drawn once.
 
-    Without a screen it offers none, and every setting is at its start.
+    Without a screen, as on paper, nothing can be tapped and every setting is at its start.
     """
 
     say: Callable[[Words | str], Words]
@@ -44,27 +46,29 @@ class Controls:
     shown: list[Child] = field(default_factory=list)
 
     def setting(self, key: str, count: int, start: int = 0) -> int:
-        """One of `count` places. What was stored may be for a lesson that has since been edited."""
-        return found if 0 <= (found := self.settings.get(key, start)) < count else start
+        """Return the setting stored under `key`, from 0 to `count` - 1, or else `start`."""
+        stored = self.settings.get(key, start)
+        # It may be out of range if the lesson has been edited since it was stored.
+        return stored if 0 <= stored < count else start
 
     def _set(self, key: str, place: int) -> None:
         self.change({**self.settings, key: place})
 
     def tap(self, key: str, place: int) -> dict[str, str]:
-        """The attributes that make an element set something."""
+        """Return the attributes that make a tap on an element set `key` to `place`."""
         if self.screen is None:
             return {}
         action = partial(self._set, key, place)
         return self.screen.offer(f"set:{self.name}:{key}:{place}", action, adds_up=True)
 
     def button(self, label: Child, key: str, place: int, **attributes: Attribute) -> Child:
-        """For a picture to place itself. On paper it is only its label."""
+        """Return a button for the picture to lay out itself. On paper it is only its label."""
         if self.screen is None:
             return label
         return el("button", label, type="button", **self.tap(key, place), **attributes)
 
     def pick(self, key: str, labels: Sequence[Words], start: int = 0, title: Child = None) -> int:
-        """A row of buttons, of which one is pressed."""
+        """Add a row of buttons, and return the index of the one that is pressed."""
         chosen = self.setting(key, len(labels), start)
         buttons = (self.button(w, key, n, aria_pressed=n == chosen) for n, w in enumerate(labels))
         if self.screen and len(labels) > 1:
@@ -72,6 +76,7 @@ class Controls:
         return chosen
 
     def slide(self, key: str, labels: Sequence[Words], start: int = 0) -> int:
+        """Add a slider with a stop for each label, and return the index of its stop."""
         chosen = self.setting(key, len(labels), start)
         if self.screen is None:
             self.shown.append(el("p", el("b", labels[chosen])))
@@ -100,7 +105,7 @@ class Controls:
         self.shown[-2:] = [el("div.tb-run-tools", self.shown[-2:])]
 
     def again(self, key: str, label: Words) -> int:
-        """A seed for a simulation, and a button that asks for another."""
+        """Return a seed for a simulation, and add a button that asks for another."""
         tries = self.setting(key, 1_000_000)
         if self.screen:
             self.shown.append(el("div", self.button(label, key, tries + 1)))
@@ -116,20 +121,39 @@ def fraction_and_percent(chance: Fraction, before: str = "") -> Words:
 
 
 class Picture(ABC):
+    """A figure that a pupil changes with buttons and sliders, and that can be printed."""
+
     @abstractmethod
-    def draw(self, controls: Controls) -> Drawn: ...
+    def draw(self, controls: Controls) -> Drawn:
+        """Draw the picture for the settings in `controls`, and add its own controls to them."""
 
     def shown(self, controls: Controls) -> Element:
-        """The reading comes last, so that a slider stays put under the finger."""
+        """Lay the picture out, with the reading last so that a slider stays under the finger."""
         figure, legend, reading = self.draw(controls)
         if controls.screen is None:
             return el("div.tb-still", figure, el("div.tb-column", legend, controls.shown))
-        told = el("div.tb-reading.tb-column", reading, role="status")
-        return el("div.tb-touch", figure, el("div.tb-column", legend, controls.shown, told))
+        status = el("div.tb-reading.tb-column", reading, role="status")
+        return el("div.tb-touch", figure, el("div.tb-column", legend, controls.shown, status))
 
 
 class Slider(Picture, Generic[T]):
-    """A slider over any picture: `draw` makes the picture for each of the values."""
+    """A slider that chooses among pictures, one for each of some values.
+
+    Args:
+        label: The slider's caption, in which `{value}` stands for the chosen value.
+        values: The 2 to 101 values at which the slider stops.
+        draw: A function from a value to its picture, which may be another Slider. It is called
+            for every value at once.
+        start: The value at which the slider starts. By default it is the first.
+
+    Raises:
+        InputError: If there are too few or too many values, `start` is not among them, or `draw`
+            returns something that is no picture.
+
+    Examples:
+        >>> from tasban.lessons import Overlap
+        >>> picture = Slider("The face: {value}", range(1, 7), Overlap, start=5)
+    """
 
     def __init__(
         self,
@@ -153,11 +177,11 @@ class Slider(Picture, Generic[T]):
         self._depth: int = inner._depth + 1 if isinstance(inner, Slider) else 0
 
     def draw(self, controls: Controls) -> Drawn:
-        said = controls.say(self._label)
+        caption = controls.say(self._label)
         labels = [
-            replace(said, values={**said.values, "value": value})
-            if isinstance(said, Prose)
-            else said
+            replace(caption, values={**caption.values, "value": value})
+            if isinstance(caption, Prose)
+            else caption
             for value in self._values
         ]
         chosen = controls.slide(f"slider{self._depth}", labels, self._start)

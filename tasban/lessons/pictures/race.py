@@ -25,16 +25,16 @@ from tasban.ui.parts.grids import chip
 
 _AXES = Axes(trials_axis(1, MOST_TRIALS, _("number of games")), share_axis(), bottom=181)
 _TONES: tuple[Tone, ...] = ("gain3", "none", "loss")
-_HAIR = 1e-12
+_EPSILON = 1e-12
 """Chances are kept this far from 0 and 1, so that rounding makes none look certain."""
 
 
 def standings(chance: float, games: int) -> tuple[float, float, float]:
     """Return the chances of being ahead, level and behind after a number of games."""
-    each = binomial(chance, games)
-    ahead, behind = sum(each[games // 2 + 1 :]), sum(each[: (games + 1) // 2])
-    ahead, behind = (min(max(p, _HAIR), 1 - _HAIR) for p in (ahead, behind))
-    return ahead, 0 if games % 2 else max(each[games // 2], _HAIR), behind
+    by_wins = binomial(chance, games)
+    ahead, behind = sum(by_wins[games // 2 + 1 :]), sum(by_wins[: (games + 1) // 2])
+    ahead, behind = (min(max(p, _EPSILON), 1 - _EPSILON) for p in (ahead, behind))
+    return ahead, 0 if games % 2 else max(by_wins[games // 2], _EPSILON), behind
 
 
 class Race(Picture):
@@ -49,7 +49,7 @@ class Race(Picture):
         InputError: If the chance is out of range, there are not two names, or the slider has no
             stop at `start`.
 
-    Example:
+    Examples:
         >>> picture = Race(0.55, ["Careful", "Bold"], start=10)
     """
 

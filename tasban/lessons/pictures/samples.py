@@ -142,7 +142,7 @@ class Samples(Picture):
     Raises:
         InputError: If both kinds of die are given or neither is, or a number is out of range.
 
-    Example:
+    Examples:
         >>> from fractions import Fraction
         >>> ours = Samples([8, 12, 9, 7, 10, 14])
         >>> loaded = Samples(loads=[Fraction(1, 6), Fraction(1, 4)], throws=[60, 600])

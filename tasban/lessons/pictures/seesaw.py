@@ -16,7 +16,7 @@ from tasban.ui.prose import formula
 
 Exact = Fraction | int
 _MOST_RESULTS, _MOST_MARKS, _LARGEST = 4, 10, 9999
-_TOP, _BLOCKS, _WRITING, _ROOM = 20, 112, 46, WIDTH / _MOST_RESULTS
+_TOP, _BLOCKS, _LABEL_HEIGHT, _LABEL_WIDTH = 20, 112, 46, WIDTH / _MOST_RESULTS
 _BEAM, _MARGIN, _HEIGHT = 234, 20, 290
 
 
@@ -26,19 +26,35 @@ class _Result(NamedTuple):
     value: Exact
 
 
-def _apart(middles: Sequence[float]) -> list[float]:
-    """Places for labels, each as near its middle as its neighbours and the edges allow."""
-    places, least = [], _ROOM / 2
+def _spaced_out(middles: Sequence[float]) -> list[float]:
+    """Return an x for each label, as near its middle as its neighbours and the edges allow."""
+    places, least = [], _LABEL_WIDTH / 2
     for n, middle in enumerate(middles):
-        places.append(min(max(middle, least), WIDTH - _ROOM * (len(middles) - n - 0.5)))
-        least = places[-1] + _ROOM
+        places.append(min(max(middle, least), WIDTH - _LABEL_WIDTH * (len(middles) - n - 0.5)))
+        least = places[-1] + _LABEL_WIDTH
     return places
 
 
 class Seesaw(Picture):
-    """`results` gives each name (chance, value). `moves` names the sure move, and then the risk.
+    """A risk against a sure amount, drawn as areas and as weights on a beam.
 
-    `span` is the lowest and highest value that the scale holds. Give it to keep it still.
+    Chances and values are whole numbers or Fractions, and values lie within ±9,999.
+
+    Args:
+        results: The risk's 2 to 4 results, each a name with `(chance, value)`.
+        sure: The value of the sure move.
+        moves: The name of the sure move, and then that of the risk.
+        span: The lowest and highest value on the scale. By default the scale fits the values;
+            give it to keep the scale still under a Slider.
+
+    Raises:
+        InputError: If the chances do not add up to 1, the values are all equal or outside the
+            span, or an argument is outside these limits.
+
+    Examples:
+        >>> from fractions import Fraction
+        >>> results = {"A one": (Fraction(1, 6), 0), "Any other": (Fraction(5, 6), 14)}
+        >>> picture = Seesaw(results, sure=10, moves=("Stop", "Throw"))
     """
 
     def __init__(
@@ -53,19 +69,21 @@ class Seesaw(Picture):
         if not 4 <= len(pairs) <= _MOST_RESULTS + 2 or not all(
             isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs
         ):
-            told = _(
+            message = _(
                 "A Seesaw needs 2 to {most} results as name: (chance, value). "
                 "Its moves and its span are pairs.",
                 most=_MOST_RESULTS,
             )
-            raise InputError(told)
+            raise InputError(message)
         self._results = [_Result(name, *pair) for name, pair in results.items()]
         chances = [result.chance for result in self._results]
         values = [sure, *(result.value for result in self._results)]
-        sized = [*values, *(span or ())]
-        if not all(isinstance(n, Exact) and -_LARGEST <= n <= _LARGEST for n in sized):
-            told = _("Values are whole numbers or fractions, up to {most} in size.", most=_LARGEST)
-            raise InputError(told)
+        on_scale = [*values, *(span or ())]
+        if not all(isinstance(n, Exact) and -_LARGEST <= n <= _LARGEST for n in on_scale):
+            message = _(
+                "Values are whole numbers or fractions, up to {most} in size.", most=_LARGEST
+            )
+            raise InputError(message)
         if not all(isinstance(p, Exact) and p >= 0 for p in chances) or sum(chances) != 1:
             raise InputError(_("The results' chances must be exact, and add up to 1."))
         self._low, self._high = span or (min(values), max(values))
@@ -83,30 +101,39 @@ class Seesaw(Picture):
         )
 
     def _areas(self, controls: Controls) -> tuple[Child, Child]:
-        """Each label stands across the line from its block, and clear of a low neighbour."""
+        """Draw a block for each result, as wide as its chance and as high as its gain or loss.
+
+        Each label stands across the line from its block, and clear of a low neighbour.
+        """
         scale = _BLOCKS / float(self._high - self._low)
         above = float(self._high - self._sure) * scale
         # Low blocks leave room for a label over them, wherever a slider takes their edges.
-        level = _TOP + (above + _WRITING if above < _WRITING / 2 else max(_WRITING, above))
+        level = _TOP + (
+            above + _LABEL_HEIGHT if above < _LABEL_HEIGHT / 2 else max(_LABEL_HEIGHT, above)
+        )
         edges = [0.0, *accumulate(WIDTH * float(result.chance) for result in self._results)]
         shapes, middles, blocks = [], {}, []
         for result, left, right in zip(self._results, edges, edges[1:], strict=False):
-            high, tone = float(result.value - self._sure) * scale, self._tone(result)
-            wide = max(right - left - 1, min(right - left, 1))
-            shapes.append(block(left, level - max(high, 0), wide, abs(high), tone))
+            height, tone = float(result.value - self._sure) * scale, self._tone(result)
+            width = max(right - left - 1, min(right - left, 1))
+            shapes.append(block(left, level - max(height, 0), width, abs(height), tone))
             middles[result] = (left + right) / 2
-            blocks.append((left, right, high))
+            blocks.append((left, right, height))
         labels = []
         for is_loss in (True, False):
             side = [result for result in self._results if (result.value < self._sure) == is_loss]
             up = 1 if is_loss else -1
-            spare = level - _TOP - _WRITING if is_loss else _TOP + _BLOCKS - level
-            for result, x in zip(side, _apart([middles[result] for result in side]), strict=True):
-                reach = _ROOM / 2 - 1
-                met = (
-                    up * high for left, right, high in blocks if left - reach < x < right + reach
+            spare = level - _TOP - _LABEL_HEIGHT if is_loss else _TOP + _BLOCKS - level
+            for result, x in zip(
+                side, _spaced_out([middles[result] for result in side]), strict=True
+            ):
+                reach = _LABEL_WIDTH / 2 - 1
+                neighbours = (
+                    up * height
+                    for left, right, height in blocks
+                    if left - reach < x < right + reach
                 )
-                y = level - up * (min(max([0, *met]), spare) + _WRITING / 2 + 1)
+                y = level - up * (min(max([0, *neighbours]), spare) + _LABEL_HEIGHT / 2 + 1)
                 gain = result.value - self._sure
                 sign = "−" if is_loss else "+" if gain else ""
                 area = formula(sign + "{gain} × {p}", gain=abs(gain), p=result.chance)
@@ -125,31 +152,34 @@ class Seesaw(Picture):
             numbers |= {f"x{n}": abs(result.value), f"p{n}": result.chance}
             signs = (" + ", " − ") if n else ("", "−")
             working += f"{signs[result.value < 0]}{{x{n}}} × {{p{n}}}"
-        law = formula(f"E(X) = {working} = {'−' * (self._mean < 0)}{{mean}}", **numbers)
-        told = _("Level: on average, the two are equal.")
+        sign = "−" if self._mean < 0 else ""
+        equation = formula(f"E(X) = {working} = {sign}{{mean}}", **numbers)
+        verdict = _("Level: on average, the two are equal.")
         if lead := self._mean - self._sure:
-            told = _(
+            verdict = _(
                 "“{move}” is better on average, by {lead}.",
                 move=risk if lead > 0 else sure_move,
                 lead=formula("{lead}", lead=abs(lead)),
             )
-        return [el("p.tb-law", law), el("p", told)]
+        return [el("p.tb-law", equation), el("p", verdict)]
 
     def draw(self, controls: Controls) -> Drawn:
         sure_move, risk = map(controls.say, self._moves)
         shapes, labels = self._areas(controls)
-        sure = formula("−" * (self._sure < 0) + "{n}", n=abs(self._sure))
+        sure = formula("−{n}" if self._sure < 0 else "{n}", n=abs(self._sure))
         title = _("“{move}” against “{other}”", move=risk, other=sure_move)
         labels = [labels, label(title, WIDTH / 2, 8, look="tb-strong")]
-        told = _("Width is chance. Height is gain or loss against the sure move.")
+        explanation = _("Width is chance. Height is gain or loss against the sure move.")
         if not controls.with_numbers:
             # The beam's tilt would be the answer.
-            figure = canvas(_TOP + _BLOCKS + _WRITING, title, shapes, labels, "tb-seesaw")
-            return Drawn(figure, el("p.tb-small", told))
+            figure = canvas(_TOP + _BLOCKS + _LABEL_HEIGHT, title, shapes, labels, "tb-seesaw")
+            return Drawn(figure, el("p.tb-small", explanation))
         weights = [(Fraction(r.value), Fraction(r.chance), self._tone(r)) for r in self._results]
         beam = tilting(weights, Fraction(self._sure), self._marks(), self._x, _BEAM, WIDTH)
-        x = min(max(self._x(self._sure), _ROOM / 2), WIDTH - _ROOM / 2)
+        x = min(max(self._x(self._sure), _LABEL_WIDTH / 2), WIDTH - _LABEL_WIDTH / 2)
         stand = label([sure_move, ": ", sure], x, _HEIGHT - 8, look="tb-strong")
         figure = canvas(_HEIGHT, title, [shapes, beam], [labels, stand])
-        key = el("p.tb-small", told, " ", _("The diamond marks {mean}.", mean=formula("E(X)")))
+        key = el(
+            "p.tb-small", explanation, " ", _("The diamond marks {mean}.", mean=formula("E(X)"))
+        )
         return Drawn(figure, key, self._reading(sure_move, risk))

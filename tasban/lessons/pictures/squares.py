@@ -8,22 +8,22 @@ from typing import Any
 
 from tasban.dice import FACES, Counted
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import InputError, Number, Percent, _
+from tasban.lessons.pictures.picture import Controls, Drawn, Picture, fraction_and_percent
+from tasban.text import InputError, Number, _
 from tasban.ui.charts.canvas import WIDTH, canvas, label, line
 from tasban.ui.games.drawing import INK, PALETTE, die, numeral
 from tasban.ui.markup import Child, Element, el
-from tasban.ui.prose import formula, number_words
+from tasban.ui.prose import number_words
 
 Faces = Sequence[int | str]
 Place = tuple[float, float, float]
 """A square's left, top and side."""
-_HEAD, _HIGH, _FLOOR, _LARGEST = 28, 208, 186, 60
+_HEAD, _HEIGHT, _FLOOR, _LARGEST = 28, 208, 186, 60
 _MOST_FACES, _MOST_WAYS, _MOST_RESULTS, _MOST_BUTTONS = 6, 4, 12, 5
 
 
 def _square(place: Place, result: int | None, is_chosen: bool, tap: dict[str, str]) -> Element:
-    """It is drawn 30 units wide and scaled, so that its number glides with it."""
+    """Draw a square 30 units wide and then scale it, so that its number glides with it."""
     x, y, side = place
     fill = "none" if result is None else PALETTE["gain4" if is_chosen else "gain1"]
     edge = "currentColor" if is_chosen or result is None else None
@@ -37,9 +37,20 @@ def _square(place: Place, result: int | None, is_chosen: bool, tap: dict[str, st
 
 
 class Squares(Picture):
-    """`ways` names each thing to count, as a function from a pair of faces to a whole number.
+    """A grid of equally likely outcomes, whose squares slide into a bar for each result.
 
-    `faces` are the equally likely faces of the rows and of the columns: two dice, unless given.
+    Args:
+        ways: The 1 to 4 things to count, each a name with a function from a pair of faces to a
+            whole number from 0 to 99. A function may have up to 12 different results.
+        faces: The equally likely faces of the rows and of the columns, as two lists of 2 to 6
+            numbers or names. By default they are two dice.
+
+    Raises:
+        InputError: If the ways, their results or the faces are outside these limits.
+
+    Examples:
+        >>> dice = Squares({"Total": sum, "Higher die": max})
+        >>> coins = Squares({"Heads": lambda pair: pair.count("H")}, [["H", "T"], ["H", "T"]])
     """
 
     def __init__(
@@ -50,7 +61,7 @@ class Squares(Picture):
         self._are_dice = faces is None
         self._faces: Sequence[Faces] = (FACES, FACES) if faces is None else listed(faces)
         if len(self._faces) != 2 or not all(
-            isinstance(own, Sequence) and 2 <= len(own) <= _MOST_FACES for own in self._faces
+            isinstance(side, Sequence) and 2 <= len(side) <= _MOST_FACES for side in self._faces
         ):
             raise InputError(_("Squares needs two lists of 2 to {most} faces.", most=_MOST_FACES))
         if not (
@@ -58,13 +69,13 @@ class Squares(Picture):
             and 1 <= len(ways) <= _MOST_WAYS
             and all(map(callable, ways.values()))
         ):
-            told = _("Squares needs 1 to {most} names, each with a function.", most=_MOST_WAYS)
-            raise InputError(told)
+            message = _("Squares needs 1 to {most} names, each with a function.", most=_MOST_WAYS)
+            raise InputError(message)
         self._names = list(ways)
         self._results = [[*map(way, product(*self._faces))] for way in ways.values()]
         for results in self._results:
-            fit = all(type(result) is int and 0 <= result <= 99 for result in results)
-            if not fit or len(set(results)) > _MOST_RESULTS:
+            in_range = all(type(result) is int and 0 <= result <= 99 for result in results)
+            if not in_range or len(set(results)) > _MOST_RESULTS:
                 raise InputError(
                     _(
                         "Squares can show {most} different results, each a whole number from 0 "
@@ -74,10 +85,11 @@ class Squares(Picture):
                 )
 
     def _grid(self, controls: Controls) -> tuple[list[Place], Child]:
+        """Return each square's place in the grid, and the headings of its rows and columns."""
         rows, columns = self._faces
-        side = min(_LARGEST, (_HIGH - _HEAD) / len(rows), (WIDTH - 4 * _HEAD) / len(columns))
+        side = min(_LARGEST, (_HEIGHT - _HEAD) / len(rows), (WIDTH - 4 * _HEAD) / len(columns))
         left = (WIDTH - side * len(columns) + _HEAD) / 2
-        top = (_HIGH - side * len(rows) + _HEAD) / 2
+        top = (_HEIGHT - side * len(rows) + _HEAD) / 2
 
         def face(shown: int | str, role: str) -> Child:
             if isinstance(shown, str):
@@ -96,7 +108,10 @@ class Squares(Picture):
         return [(left + side * column, top + side * row, side) for row, column in cells], heads
 
     def _bars(self, results: Sequence[int]) -> tuple[list[Place], Child]:
-        """All bars are equally many squares wide, so that their heights can be compared."""
+        """Return each square's place in its result's bar, and the bars' labels.
+
+        All bars are equally many squares wide, so that their heights can be compared.
+        """
         counts = Counter(sorted(results))
         room, tallest = WIDTH / len(counts), max(counts.values())
 
@@ -125,29 +140,28 @@ class Squares(Picture):
         names, is_live = [*map(controls.say, self._names)], bool(controls.screen)
         way, in_bars = controls.setting("way", len(names)), controls.setting("bars", 2)
         results, key = self._results[way], f"result{way}"
-        kinds = sorted(set(results))
-        said = [_("{what}: {n}", what=names[way], n=kind) for kind in kinds]
+        distinct = sorted(set(results))
+        captions = [_("{what}: {n}", what=names[way], n=kind) for kind in distinct]
         if not is_live:
             chosen = None
-        elif len(kinds) > _MOST_BUTTONS:
-            chosen = controls.slide(key, said)
+        elif len(distinct) > _MOST_BUTTONS:
+            chosen = controls.slide(key, captions)
         else:
-            chosen = controls.pick(key, [*map(Number, kinds)], title=names[way])
+            chosen = controls.pick(key, [*map(Number, distinct)], title=names[way])
         places, labels = self._bars(results) if in_bars else self._grid(controls)
         squares = (
             _square(
                 place,
                 result if controls.with_numbers else None,
-                kinds.index(result) == chosen,
-                controls.tap(key, kinds.index(result)),
+                distinct.index(result) == chosen,
+                controls.tap(key, distinct.index(result)),
             )
             for place, result in zip(places, results, strict=True)
         )
         floor = bool(in_bars) and line([(0, _FLOOR + 1), (WIDTH, _FLOOR + 1)])
         summary = _("A square for each equally likely outcome")
-        figure = canvas(
-            _HIGH, summary, [el("g", squares), floor], labels, "tb-to-write" * self._are_dice
-        )
+        look = "tb-to-write" if self._are_dice else ""
+        figure = canvas(_HEIGHT, summary, [el("g", squares), floor], labels, look)
         if chosen is None:
             return Drawn(figure, controls.with_numbers and el("p", el("b", names[way])))
         tools = el(
@@ -158,9 +172,9 @@ class Squares(Picture):
                 _("Back to the grid") if in_bars else _("Slide into bars"), "bars", 1 - in_bars
             ),
         )
-        chance = Counted(results.count(kinds[chosen]), len(results))
-        share = Percent(chance, 0)
-        sign = "= " if share.text()[0].isdigit() else ""
-        value = formula("= {p} " + sign + "{share}", p=chance, share=share)
-        law = el("p.tb-law", el("span", "P(", el("bdi", said[chosen]), ") "), value, dir="ltr")
-        return Drawn(figure, tools, law)
+        chance = Counted(results.count(distinct[chosen]), len(results))
+        value = fraction_and_percent(chance, before="= ")
+        equation = el(
+            "p.tb-law", el("span", "P(", el("bdi", captions[chosen]), ") "), value, dir="ltr"
+        )
+        return Drawn(figure, tools, equation)
