@@ -47,7 +47,7 @@ class DeskView(TeachersView):
         return el(
             "div.tb-column",
             screen.header(_("Teacher's desk")),
-            self._running(screen, room) if room else self._starter(screen),
+            self._open_room(screen, room) if room else self._start_form(screen),
             el(
                 "div.tb-row",
                 self._link(_("Can phones reach this computer?"), "check"),
@@ -63,10 +63,12 @@ class DeskView(TeachersView):
         rehearsal = form["mode"] == "rehearsal"
         paced = form["mode"] != "self"
         room = self.store.start(RoomState(form["lesson"], lang, first_step.id, paced, rehearsal))
-        for _n in range(_PRETEND_PUPILS if rehearsal else 0):
-            self.store.join(room, pretend=True)
+        if rehearsal:
+            for _n in range(_PRETEND_PUPILS):
+                self.store.join(room, pretend=True)
 
-    def _starter(self, screen: Screen) -> Child:
+    def _start_form(self, screen: Screen) -> Child:
+        """Draw the form that starts a room."""
         lessons = loading.course(self.school.shelf, self.lang)
         failed = loading.failures(self.school.shelf, self.lang)
         modes: dict[str, Child] = {
@@ -81,7 +83,10 @@ class DeskView(TeachersView):
             _select(
                 _("Lesson"),
                 "lesson",
-                {nb.name: lesson.title.text(self.lang) for nb, lesson in lessons.items()},
+                {
+                    notebook.name: lesson.title.text(self.lang)
+                    for notebook, lesson in lessons.items()
+                },
             ),
             _select(_("Pace"), "mode", modes),
             _select(_("Most pupils read"), "lang", {self.lang: LANGUAGES[self.lang], **LANGUAGES}),
@@ -90,12 +95,13 @@ class DeskView(TeachersView):
             **screen.offer_form("start", self._start),
         )
 
-    def _running(self, screen: Screen, room: RoomState) -> Child:
+    def _open_room(self, screen: Screen, room: RoomState) -> Child:
+        """Draw the desk while a room is open."""
         try:
             lesson, step = self.lesson_of(room), self.step_of(room)
         except InputError as error:
-            return [el("p.tb-notice", error.words), self._closer(screen)]
-        now = el(
+            return [el("p.tb-notice", error.words), self._close_button(screen)]
+        current_step = el(
             "div.tb-card",
             el(
                 "h3",
@@ -118,7 +124,7 @@ class DeskView(TeachersView):
                 "div.tb-row",
                 self._link(_("Open the wall"), "page/wall", ".tb-primary", room.lang),
                 self._link(_("Lesson plan"), f"sheet/{quote(room.lesson)}/plan"),
-                self._closer(screen),
+                self._close_button(screen),
             ),
             self.controls(screen, room),
             not room.paced
@@ -131,7 +137,7 @@ class DeskView(TeachersView):
             ),
             el(
                 "div.tb-split",
-                now if room.paced else self._progress(room),
+                current_step if room.paced else self._progress(room),
                 self._joining(screen, room),
             ),
             self.striking(screen, room),
@@ -145,9 +151,10 @@ class DeskView(TeachersView):
         ]
 
     def _joining(self, screen: Screen, room: RoomState) -> Child:
+        """Draw the invitation, the choice of address, and the switch that closes joining."""
         school, change = self.school, partial(self.store.change, room.id)
         shown = school.url(room)
-        others = (
+        address_buttons = (
             screen.button(
                 [addresses.short(url), " ", el("small", el("bdi", network))],
                 f"address:{url}",
@@ -156,7 +163,7 @@ class DeskView(TeachersView):
             )
             for url, network in school.urls.items()
         )
-        sleepy = _(
+        sleep_warning = _(
             "Tasban cannot keep this computer awake. Switch its sleep off, or the class will stop "
             "when it sleeps."
         )
@@ -167,7 +174,7 @@ class DeskView(TeachersView):
             len(school.urls) > 1
             and [
                 el("p", _("If phones cannot open it, pick another of this computer's addresses:")),
-                el("div.tb-row", others),
+                el("div.tb-row", address_buttons),
             ],
             el(
                 "div.tb-row",
@@ -178,10 +185,12 @@ class DeskView(TeachersView):
                     partial(change, joining=not room.joining),
                 ),
             ),
-            school.may_sleep and el("p.tb-notice", sleepy),
+            school.may_sleep and el("p.tb-notice", sleep_warning),
         )
 
     def _pupils(self, screen: Screen, room: RoomState) -> Child:
+        """List the pupils, each with their code and a button that removes them."""
+
         def row(pupil: Pupil) -> Element:
             toggle = screen.button(
                 _("Put back") if pupil.removed else _("Remove"),
@@ -200,19 +209,22 @@ class DeskView(TeachersView):
         rows = map(row, self.store.pupils(room.id, removed_too=True))
         return [el("p", explanation), el("div.tb-scroll", html_table("tb-list", rows))]
 
-    def _closer(self, screen: Screen) -> Element:
+    def _close_button(self, screen: Screen) -> Element:
         return screen.button(_("Close the room"), "close", partial(self.store.set_open, None))
 
     def _progress(self, room: RoomState) -> Element:
+        """Draw how many pupils are at each step."""
         steps = self.lesson_of(room).steps
-        at = Counter(
+        pupils_at = Counter(
             self.store.work_of(pupil).step or steps[0].id for pupil in self.store.pupils(room.id)
         )
-        counts = {n: at[step.id] for n, step in enumerate(steps)}
+        counts = {n: pupils_at[step.id] for n, step in enumerate(steps)}
         rows = tally(counts, partial(reports.step_label, steps))
         return el("div.tb-card", el("h3", _("Where the pupils are")), rows)
 
     def _voting(self, screen: Screen, room: RoomState) -> Child:
+        """Draw the links to the explorers, and the form that puts a position to a vote."""
+
         def begin(form: Form) -> None:
             position = read_link(form["position"], games.first_game().start)
             position.game.prepare(position, self.jobs.worker)
@@ -238,8 +250,8 @@ class DeskView(TeachersView):
             el(
                 "div.tb-row",
                 (
-                    el("a.tb-link", title, data_href=to, target="_blank")
-                    for title, to in explorers(self.lang)
+                    el("a.tb-link", title, data_href=address, target="_blank")
+                    for title, address in explorers(self.lang)
                 ),
             ),
             el(

@@ -1,4 +1,4 @@
-"""Any position, put to the room's vote."""
+"""Putting a position to the room's vote, and drawing the vote on the phones and the wall."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -27,6 +27,7 @@ _MOST_LISTED = 6
 
 
 def begin(store: Store, position: Position) -> Notice:
+    """Open a vote, or raise an InputError if no room is open or there is no choice to make."""
     room = store.open_room()
     if room is None:
         raise InputError(_("Start a room first."))
@@ -51,7 +52,7 @@ def notations(store: Store, state: RoomState) -> Iterator[str]:
 
 
 def unreadable(notation: str) -> Child:
-    """A user's game may have been changed or removed since."""
+    """Return a notice if a vote's game has since been changed or removed, and otherwise None."""
     try:
         games.position(notation)
     except InputError as error:
@@ -82,58 +83,69 @@ def _reason(position: Position, lang: str) -> Child:
     ]
 
 
-def _shown(state: RoomState, answers: Child, lang: str, taps: OnDice | None = None) -> Child:
+def _vote_page(state: RoomState, answers: Child, lang: str, taps: OnDice | None = None) -> Child:
+    """Draw the board, the question and `answers`, and the best move once it is revealed."""
     position = games.position(state.vote)
     board = table(position, (), position.game.seat_name, on_dice=taps)
     columns: list[Child] = [board, [_question(position), answers]]
     if state.vote_step in state.revealed:
         columns = [[_question(position), answers, board], _reason(position, lang)]
-    return el("div.tb-split", (el("div.tb-column", c) for c in columns), data_key=state.vote_step)
+    return el(
+        "div.tb-split",
+        (el("div.tb-column", column) for column in columns),
+        data_key=state.vote_step,
+    )
 
 
 def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
+    """Draw the open vote for a pupil: the moves to choose from, or the vote that they cast."""
     if trouble := unreadable(state.vote):
         return trouble
     position, step = games.position(state.vote), state.vote_step
     cast = [
-        m for vote in values(room.entries(step), Vote) for m in position.moves if m.id == vote.move
+        legal
+        for vote in values(room.entries(step), Vote)
+        for legal in position.moves
+        if legal.id == vote.move
     ]
 
     def choose(move: Move) -> None:
         room.record(entry(state, move, room.pupil))
 
     if cast or step in state.revealed:
-        return _shown(
+        return _vote_page(
             state,
             [el("p.tb-verdict", _("Your vote: {move}", move=move), role="status") for move in cast],
             screen.lang,
         )
     taps = OnDice(screen, choose) if is_picked(position) else None
-    return _shown(state, choices(screen, position, None, choose, name=step), screen.lang, taps)
+    return _vote_page(state, choices(screen, position, None, choose, name=step), screen.lang, taps)
 
 
-def _hands(position: Position, entries: Sequence[Entry]) -> Child:
+def _vote_tally(position: Position, entries: Sequence[Entry]) -> Child:
+    """Draw the votes for each move. Among many moves, those without a vote are left out."""
     moves, votes = position.moves, Counter(vote.move for vote in values(entries, Vote))
     shown = {move: votes[move.id] for move in moves if votes[move.id] or len(moves) <= _MOST_LISTED}
     return tally(shown, lambda move: move)
 
 
-def _on_offer(position: Position) -> Child:
+def _move_list(position: Position) -> Child:
+    """List the moves, if they are few enough."""
     moves = position.moves
     return len(moves) <= _MOST_LISTED and el("ul", (el("li", move) for move in moves))
 
 
 def on_wall(store: Store, state: RoomState, lang: str) -> Child:
-    """Return the wall's blocks for the open vote. The hands are shown only once it is revealed."""
+    """Return the wall's blocks for the open vote. The tally is shown only once it is revealed."""
     if trouble := unreadable(state.vote):
         return trouble
     position = games.position(state.vote)
     question = el("div", _question(position))
     board = el("div", table(position, (), position.game.seat_name))
     if state.vote_step not in state.revealed:
-        return [question, _on_offer(position), board]
-    hands = _hands(position, store.entries(state.id, state.vote_step))
-    return [question, hands, _reason(position, lang), board]
+        return [question, _move_list(position), board]
+    votes = _vote_tally(position, store.entries(state.id, state.vote_step))
+    return [question, votes, _reason(position, lang), board]
 
 
 def results(store: Store, state: RoomState, lang: str) -> Iterator[Child]:
@@ -144,6 +156,6 @@ def results(store: Store, state: RoomState, lang: str) -> Iterator[Child]:
             continue
         if (notation := entries[0].question) and not unreadable(notation):
             held = replace(state, vote=notation, votes=number, revealed=(step,))
-            yield _shown(held, _hands(games.position(notation), entries), lang)
+            yield _vote_page(held, _vote_tally(games.position(notation), entries), lang)
         else:  # Format 1 kept the position of a room's last vote only.
             yield tally(Counter(str(entry.value) for entry in entries), str)

@@ -1,4 +1,4 @@
-"""`tasban advise`."""
+"""The command `tasban advise`, which prints every option at a position."""
 
 import argparse
 from typing import TYPE_CHECKING
@@ -26,19 +26,25 @@ def _as_json(advice: "Advice", lang: str) -> dict[str, object]:
             "value": option.value,
             "outcomes": [
                 {
-                    "id": o.id,
-                    "text": o.text(lang),
-                    "ways": o.ways,
-                    "total": o.total,
-                    "chance": str(o.chance),
+                    "id": outcome.id,
+                    "text": outcome.text(lang),
+                    "ways": outcome.ways,
+                    "total": outcome.total,
+                    "chance": str(outcome.chance),
                 }
-                for o in option.outcomes
+                for outcome in option.outcomes
             ],
         }
         for option in advice.options
     ]
-    named = {name: getattr(advice, name) for name in ("player", "value", "chances", "exact")}
-    return {"position": str(advice.position), **named, "options": options}
+    return {
+        "position": str(advice.position),
+        "player": advice.player,
+        "value": advice.value,
+        "chances": advice.chances,
+        "exact": advice.exact,
+        "options": options,
+    }
 
 
 def _advise(arguments: argparse.Namespace) -> None:
@@ -65,19 +71,13 @@ def _advise(arguments: argparse.Namespace) -> None:
     if not advice.options:
         say(_("The game is over.").text(lang))
         return
-    rows = [
-        [
-            "id",
-            *(head.text(lang) for head in (_("Move"), _("Worth"), _("What happens next"))),
-            "",
-            "",
-        ]
-    ]
+    headings = (_("Move"), _("Worth"), _("What happens next"))
+    rows = [["id", *(heading.text(lang) for heading in headings), "", ""]]
     for option in advice.options:
-        start = [option.move.id, option.move.text(lang), number(option.value)]
-        for o in option.outcomes:
-            cells = (o, Ratio(o.ways, o.total), Percent(o.chance))
-            rows.append([*start, *(cell.text(lang) for cell in cells)])
-            start = [""] * len(start)
+        move_cells = [option.move.id, option.move.text(lang), number(option.value)]
+        for outcome in option.outcomes:
+            cells = (outcome, Ratio(outcome.ways, outcome.total), Percent(outcome.chance))
+            rows.append([*move_cells, *(cell.text(lang) for cell in cells)])
+            move_cells = [""] * len(move_cells)  # Only an option's first row names it.
     say("")
     print_table(rows)

@@ -1,4 +1,4 @@
-"""`tasban review` and `tasban tournament`."""
+"""The commands `tasban review` and `tasban tournament`."""
 
 import argparse
 import os
@@ -22,25 +22,25 @@ from tasban.text.progress import progress_bar
 from tasban.ui.markup import el
 
 _GAMES_A_PROCESS = 100
-"""Fewer would not pay for starting one."""
+"""The fewest games that are worth the time it takes to start a process."""
 
 
 def add_commands(add: AddCommand) -> None:
     review = add("review", help="split a recorded game into luck and choice")
     review.add_argument("file", type=Path)
     review.set_defaults(run=_review)
-    contest = add("tournament", help="play many games between bots")
-    contest.add_argument("notation", help='the first position, such as "game=tasban"')
-    contest.add_argument(
+    tournament = add("tournament", help="play many games between bots")
+    tournament.add_argument("notation", help='the first position, such as "game=tasban"')
+    tournament.add_argument(
         "--bots", default="best,greedy", help="from random, cautious, greedy and best"
     )
-    contest.add_argument("--games", type=whole_number(1, 1_000_000), default=1000, metavar="N")
-    contest.add_argument("--seed", type=whole_number(0, 10**18), default=1, metavar="N")
-    contest.add_argument(
+    tournament.add_argument("--games", type=whole_number(1, 1_000_000), default=1000, metavar="N")
+    tournament.add_argument("--seed", type=whole_number(0, 10**18), default=1, metavar="N")
+    tournament.add_argument(
         "--jobs", type=whole_number(1, 60), metavar="N", help="default: one a core"
     )
-    contest.set_defaults(run=_tournament)
-    for parser in (review, contest):
+    tournament.set_defaults(run=_tournament)
+    for parser in (review, tournament):
         add_output_flags(parser)
 
 
@@ -57,8 +57,8 @@ def _review(arguments: argparse.Namespace) -> None:
     )
 
     match, lang = records.read(read_at_most(arguments.file, records.MOST_MEGABYTES)), arguments.lang
-    with progress_bar(_("Reviewing").text(lang), lang) as tell:
-        found = review(match, tell)
+    with progress_bar(_("Reviewing").text(lang), lang) as report_progress:
+        analysis = review(match, report_progress)
     seats = range(1, match.start.players + 1)
     names = [match.name(seat).text(lang) for seat in seats]
     slips = [
@@ -72,7 +72,7 @@ def _review(arguments: argparse.Namespace) -> None:
             "grade": grade_name(slip.mistake).text(lang),
             "reason": el("p", reason(slip.mistake.payoff, match.name)).text(lang).strip(),
         }
-        for slip in found.slips
+        for slip in analysis.slips
     ]
     habits = [
         {
@@ -83,16 +83,17 @@ def _review(arguments: argparse.Namespace) -> None:
             "worst": str(habit.slips[0].mistake.advice.position),
         }
         for seat in seats
-        for habit in found.habits(seat)
+        for habit in analysis.habits(seat)
     ]
     if arguments.json:
         players = [
-            {"name": name, **a._asdict()} for name, a in zip(names, found.accounts, strict=True)
+            {"name": name, **account._asdict()}
+            for name, account in zip(names, analysis.accounts, strict=True)
         ]
-        swings = [swing._asdict() for swing in found.swings]
+        swings = [swing._asdict() for swing in analysis.swings]
         print_json(
             {
-                "exact": found.exact,
+                "exact": analysis.exact,
                 "winners": match.position.winners,
                 "players": players,
                 "swings": swings,
@@ -101,7 +102,7 @@ def _review(arguments: argparse.Namespace) -> None:
             }
         )
         return
-    heads = [
+    headings = [
         _("At the start"),
         _("Luck"),
         _("Own choices"),
@@ -109,29 +110,22 @@ def _review(arguments: argparse.Namespace) -> None:
         _("Estimate's drift"),
         _("At the end"),
     ]
-    kind = _("exact") if found.exact else _("an estimate")
+    kind = _("exact") if analysis.exact else _("an estimate")
     say(_("Chance to win, % ({kind})", kind=kind).text(lang))
     rows = [
-        [name, *(Numeral(f"{half_up(100 * part, 1):.1f}").text(lang) for part in a)]
-        for name, a in zip(names, found.accounts, strict=True)
+        [name, *(Numeral(f"{half_up(100 * part, 1):.1f}").text(lang) for part in account)]
+        for name, account in zip(names, analysis.accounts, strict=True)
     ]
-    print_table([["", *(head.text(lang) for head in heads)], *rows])
+    print_table([["", *(heading.text(lang) for heading in headings)], *rows])
     for seat, name in zip(seats, names, strict=True):
-        say(f"\n{name}: {review_verdict(found, seat).text(lang)}")
-        for habit in found.habits(seat):
+        say(f"\n{name}: {review_verdict(analysis, seat).text(lang)}")
+        for habit in analysis.habits(seat):
             say(f"  {habit_sentence(habit).text(lang)}")
-    for slip in found.slips[:10]:
+    for slip in analysis.slips[:10]:
         say("")
-        say(
-            el(
-                "p",
-                slip_heading(slip),
-                ". ",
-                mistake_sentence(slip.mistake, match.name),
-                " ",
-                reason(slip.mistake.payoff, match.name),
-            ).text(lang)
-        )
+        sentence = mistake_sentence(slip.mistake, match.name)
+        why = reason(slip.mistake.payoff, match.name)
+        say(el("p", slip_heading(slip), ". ", sentence, " ", why).text(lang))
         say(str(slip.mistake.advice.position))
 
 
@@ -142,7 +136,7 @@ def _tournament(arguments: argparse.Namespace) -> None:
 
     bots, games, lang = normalise(arguments.bots).split(","), arguments.games, arguments.lang
     for name in bots:
-        bot(name, None)
+        bot(name, None)  # An unknown name is refused here, before any process starts.
     play = partial(play_part, table_for(arguments.notation, len(bots)), bots, seed=arguments.seed)
     jobs = arguments.jobs or max(1, min(os.cpu_count() or 1, games // _GAMES_A_PROCESS, 60))
     standings = Standings.empty(len(bots))
@@ -154,10 +148,17 @@ def _tournament(arguments: argparse.Namespace) -> None:
             for part in pool.map(play, [range(job, games, jobs) for job in range(jobs)]):
                 standings.add(part)
     if arguments.json:
-        named = {
-            name: getattr(standings, name) for name in ("wins", "draws", "unfinished", "intervals")
-        }
-        print_json({"bots": bots, "games": games, "seed": arguments.seed, **named})
+        print_json(
+            {
+                "bots": bots,
+                "games": games,
+                "seed": arguments.seed,
+                "wins": standings.wins,
+                "draws": standings.draws,
+                "unfinished": standings.unfinished,
+                "intervals": standings.intervals,
+            }
+        )
         return
-    print_table([[name, record_of(standings, at).text(lang)] for at, name in enumerate(bots)])
+    print_table([[name, record_of(standings, index).text(lang)] for index, name in enumerate(bots)])
     say(games_without_a_winner(standings).text(lang))

@@ -39,10 +39,15 @@ def _key(answer: Answer) -> Element:
 
 
 def _task(sheet: Sheet, task: Task, *, unchecked: bool) -> Element:
+    """Draw a question with each of the pupil's tries, and any remarks on its marking."""
+
     def tried(place: int, answer: Answer) -> Element:
-        known, name = answer.misconception, _("Right") if answer.right else _("Another answer")
+        misconception = answer.misconception
+        name = _("Right") if answer.right else _("Another answer")
         sign = el("b", "✓" if answer.right else "✗", role="img", aria_label=name)
-        idea = known is not None and users_text(sheet.grid.book.say(known.idea, sheet.screen.lang))
+        idea = misconception is not None and users_text(
+            sheet.grid.book.say(misconception.idea, sheet.screen.lang)
+        )
         is_the_mark = task.counts and len(task.tries) > 1 and place == counted_place(task.tries)
         badge: Child = is_the_mark and [" ", el("span.tb-badge", _("Counted"))]
         return el("p", sign, " ", _written(answer, answer.given), idea and [" — ", idea], badge)
@@ -68,8 +73,9 @@ def _task(sheet: Sheet, task: Task, *, unchecked: bool) -> Element:
 
 
 def _cautions(sheet: Sheet, row: Row, work: Work) -> Child:
+    """Draw warnings about work that was not marked again, was corrected or shares its seed."""
     hand_in = work.made
-    twins = [
+    same_seed = [
         other.name
         for other in sheet.grid.rows
         if other is not row and not work.room
@@ -84,28 +90,34 @@ def _cautions(sheet: Sheet, row: Row, work: Work) -> Child:
         bool(work.corrected) and _("Marks that were corrected here: {n}.", n=work.corrected),
         *(
             _("{name} had the same numbers. They may share a phone.", name=users_text(name))
-            for name in twins[:3]
+            for name in same_seed[:3]
         ),
     ]
     return [el("p.tb-verdict.tb-warn", caution) for caution in cautions if caution]
 
 
 def _work(sheet: Sheet, row: Row, work: Work) -> Element:
+    """Draw one piece of work, with the controls that move and delete it."""
     lang, tasks = sheet.screen.lang, enumerate(work.made.tasks)
-    gone = partial(Book.without, gone=[work.id])
+    delete = partial(Book.without, gone=[work.id])
     return el(
         "section.tb-card",
         el("h3", users_text(sheet.grid.heading(Column.of(work))), ": ", Marks.of(work).words),
         el("p.tb-small", users_text(who(work, lang)), " — ", date_and_time(work.made.time, lang)),
         _cautions(sheet, row, work),
-        el("ol.tb-tried", (_task(sheet, t, unchecked=n in work.unchecked) for n, t in tasks)),
+        el(
+            "ol.tb-tried",
+            (_task(sheet, task, unchecked=index in work.unchecked) for index, task in tasks),
+        ),
         move_form(sheet, work),
-        sheet.deleter(_("Delete this work"), f"work:{work.id}", warning([work]), gone),
+        sheet.deleter(_("Delete this work"), f"work:{work.id}", warning([work]), delete),
         data_key=work.id,
     )
 
 
 def _pupil(sheet: Sheet, row: Row) -> Child:
+    """Draw a pupil's marks and misconceptions."""
+
     def rename(typed: str) -> None:
         sheet.change(partial(Book.renamed, pupil=row.id, typed=typed))
 
@@ -120,7 +132,7 @@ def _pupil(sheet: Sheet, row: Row) -> Child:
         for idea, slips in sheet.grid.ideas(row=row).items()
     ]
     columns = [column for column in sheet.grid.columns if row.is_listed or column in row.cells]
-    gone = (
+    delete = (
         partial(Book.without_pupil, pupil=row.id)
         if row.is_listed
         else partial(Book.without, gone=[work.id for work in row.works])
@@ -131,25 +143,27 @@ def _pupil(sheet: Sheet, row: Row) -> Child:
         bool(ideas) and [el("h3", _("Misconceptions")), el("ul", ideas)],
         row.is_listed
         and line_form(sheet.screen, f"rename:{row.id}", _("Name"), row.name, _("Save"), rename),
-        sheet.deleter(_("Delete this pupil and all their work"), row.id, warning(row.works), gone),
+        sheet.deleter(
+            _("Delete this pupil and all their work"), row.id, warning(row.works), delete
+        ),
     ]
 
 
 def _column(sheet: Sheet, column: Column) -> Child:
+    """Draw who is missing from a column, and the misconceptions in it."""
     grid = sheet.grid
     missing, ideas = [row.name for row in grid.without_work(column)], grid.ideas(column)
     copy = el("button", _("Copy the names"), type="button", data_copy="\n".join(missing))
     works = [work for work in grid.book.works if Column.of(work) == column]
-    loose = any(column in row.cells for row in grid.rows if not row.is_listed)
+    has_unplaced_work = any(column in row.cells for row in grid.rows if not row.is_listed)
 
-    def gone(book: Book) -> Book:
-        return book.without({work.id for work in works}).without_rooms(
-            {w.room for w in works if w.room}
-        )
+    def delete(book: Book) -> Book:
+        rooms = {work.room for work in works if work.room}
+        return book.without({work.id for work in works}).without_rooms(rooms)
 
     return [
         el("h2", users_text(grid.heading(column))),
-        bool(missing and loose)
+        bool(missing and has_unplaced_work)
         and el("p.tb-verdict.tb-warn", _("Some of these may be among the work still to place.")),
         bool(missing)
         and [
@@ -159,12 +173,14 @@ def _column(sheet: Sheet, column: Column) -> Child:
         ],
         bool(grid.book.pupils) and not missing and el("p.tb-verdict", _("Nobody is missing.")),
         bool(ideas) and [el("h3", _("Misconceptions")), sheet.ideas(ideas, column.id)],
-        sheet.deleter(_("Delete this column and all its work"), column.id, warning(works), gone),
+        sheet.deleter(_("Delete this column and all its work"), column.id, warning(works), delete),
     ]
 
 
 def _idea(sheet: Sheet, idea: str, slips: list[Slip]) -> Child:
-    def said(slip: Slip) -> Element:
+    """Draw the answers that showed a misconception, on a card for each pupil."""
+
+    def wrong_answer(slip: Slip) -> Element:
         wrote = _("Wrote: {answer}", answer=_written(slip.answer, slip.answer.given))
         return el(
             "div",
@@ -177,9 +193,9 @@ def _idea(sheet: Sheet, idea: str, slips: list[Slip]) -> Child:
         el(
             "div.tb-card",
             el("h3", sheet.link(users_text(row.name), Place(row.id))),
-            map(said, theirs),
+            map(wrong_answer, row_slips),
         )
-        for row, theirs in groupby(slips, lambda slip: slip.row)
+        for row, row_slips in groupby(slips, lambda slip: slip.row)
     )
     return [el("h2", users_text(idea)), el("div.tb-cards", cards)]
 

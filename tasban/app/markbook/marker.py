@@ -20,6 +20,8 @@ from tasban.text import LANGUAGES, InputError
 
 
 class Edition(NamedTuple):
+    """A lesson in one language, with the notebook that publishes it."""
+
     notebook: Notebook
     lesson: Lesson
     version: str
@@ -28,6 +30,7 @@ class Edition(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _version(lesson: Lesson, notebooks: tuple[Notebook | None, ...]) -> str:
+    """Return a fingerprint of a lesson's answer keys and of its notebooks' cells."""
     steps = lesson.steps
     if practice := homework.practice_of(lesson):
         steps += [practice.make(number, Random(0)) for number in range(len(practice.makers))]
@@ -80,17 +83,17 @@ class Marker:
 
     def editions_for(self, work: Work) -> list[Edition]:
         """Return the lessons that could mark some work, or the one that has marked it before."""
-        made = work.made
+        hand_in = work.made
         if not work.notebook:
             in_any_language = (
-                each for lang in LANGUAGES for each in self._named(made.lesson, lang)
+                each for lang in LANGUAGES for each in self._named(hand_in.lesson, lang)
             )
-            return self._named(made.lesson, made.lang) or list(in_any_language)
-        if self._shelf.find(work.notebook, made.lang) is None:  # Its file may have been renamed.
-            named = self._named(made.lesson, made.lang)
+            return self._named(hand_in.lesson, hand_in.lang) or list(in_any_language)
+        if self._shelf.find(work.notebook, hand_in.lang) is None:  # Its file may have been renamed.
+            named = self._named(hand_in.lesson, hand_in.lang)
             return [each for each in named if not each.notebook.is_ours]
-        edition = self.edition(work.notebook, made.lang)
-        return [edition] if edition and edition.lesson.name == made.lesson else []
+        edition = self.edition(work.notebook, hand_in.lang)
+        return [edition] if edition and edition.lesson.name == hand_in.lesson else []
 
     def _marked_with(self, edition: Edition, work: Work) -> Work:
         """Mark work by one lesson.
@@ -100,10 +103,10 @@ class Marker:
         steps = marking.steps_met(edition.lesson, work.made)
         marked = marking.marked(work, edition.lesson, steps)
         if not work.lesson_version and not work.room:
-            questions, listed = marking.questions_in(steps), marking.scored_names(marked)
-            if (edition.notebook.name, work.made.kind, listed) in self._question_lists:
+            questions, scored = marking.questions_in(steps), marking.scored_names(marked)
+            if (edition.notebook.name, work.made.kind, scored) in self._question_lists:
                 # Its page was exported before an edit, like that of a classmate.
-                questions = {t.step: t.question for t in marked.made.tasks if t.step in listed}
+                questions = {t.step: t.question for t in marked.made.tasks if t.step in scored}
             answered = {task.step for task in marked.made.tasks if task.counts and task.tries}
             marked = marking.out_of(marked, questions, changed=answered)
         return replace(marked, notebook=edition.notebook.name, lesson_version=edition.version)
@@ -135,27 +138,31 @@ class Marker:
         book = book.upgraded()
         return book.with_works([self.again(work) for work in book.works], self.phrases)
 
-    def _note(self, editions: dict[str, tuple[str, ...]], wanted: str) -> None:
+    def _note_translations(self, editions: dict[str, tuple[str, ...]], wanted: str) -> None:
         """Note a phrase's translations, given each edition's phrases in the same order."""
         if len(set(map(len, editions.values()))) == 1:
-            for twins in zip(*editions.values(), strict=True):
-                if wanted in twins:
-                    self.phrases[wanted] = dict(zip(editions, twins, strict=True))
+            for translations in zip(*editions.values(), strict=True):
+                if wanted in translations:
+                    self.phrases[wanted] = dict(zip(editions, translations, strict=True))
 
     def learn(self, work: Work) -> None:
         """Note the other language's words for the title and the misconceptions of some work."""
-        made = work.made
+        hand_in = work.made
         editions = filter(None, (self.edition(work.notebook, lang) for lang in LANGUAGES))
         lessons = [edition.lesson for edition in editions]
-        self._note({each.lang: (each.title.text(each.lang),) for each in lessons}, made.title)
-        for task in made.tasks:
+        self._note_translations(
+            {each.lang: (each.title.text(each.lang),) for each in lessons}, hand_in.title
+        )
+        for task in hand_in.tasks:
             ideas = {answer.misconception.idea for answer in task.tries if answer.misconception}
             for idea in ideas - set(self.phrases):
-                met = (marking.steps_met(lesson, made) for lesson in lessons)
+                steps_by_lesson = (marking.steps_met(lesson, hand_in) for lesson in lessons)
                 steps = (
                     step
-                    for of_lesson in met
-                    for step in steps_for(task.step, of_lesson, made.seed, work.alias)
+                    for lesson_steps in steps_by_lesson
+                    for step in steps_for(task.step, lesson_steps, hand_in.seed, work.alias)
                 )
-                named = (step for step in steps if step.id == task.step)
-                self._note({step.lang: step.texts(step.phrases()) for step in named}, idea)
+                matching = (step for step in steps if step.id == task.step)
+                self._note_translations(
+                    {step.lang: step.texts(step.phrases()) for step in matching}, idea
+                )

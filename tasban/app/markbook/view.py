@@ -36,20 +36,24 @@ _MILLISECONDS_BETWEEN_LOOKS = 3000
 
 @dataclass(frozen=True)
 class _Tab:
+    """What a browser tab remembers: its class's id, and what is open in that class."""
+
     name: str
     place: Place
 
 
 def _drop_box(
-    title: Words, small_print: Words, sends: dict[str, str], *, multiple: bool = False
+    title: Words, small_print: Words, form_attributes: dict[str, str], *, multiple: bool = False
 ) -> Element:
     """Draw a place to drop or choose files. `dropping.js` sends them as one upload."""
     limit = dropped.MOST_MEGABYTES * 10**6
-    picker = el("input", type="file", multiple=multiple, data_limit=limit, **sends)
+    picker = el("input", type="file", multiple=multiple, data_limit=limit, **form_attributes)
     return el("label.tb-drop", el("b", title), el("small", small_print), picker)
 
 
 class MarkbookView(View):
+    """The teacher's markbook. It shows one class: its overview, or the details of one place."""
+
     def __init__(self, books: Books, shelf: Shelf, lang: str = "en") -> None:
         super().__init__(lang)
         self._books, self._shelf, self._ask_first = books, shelf, AskFirst()
@@ -58,15 +62,16 @@ class MarkbookView(View):
         self._class = ""
         """The id of the class that is open."""
         self._place = Place()
-        self._seen = -1
+        self._drawn_version = -1
         """The version of the books that was last drawn."""
-        self._left: Place | None = None
+        self._came_from: Place | None = None
+        """The place from which the teacher has just gone back to the overview."""
         self._receipt: Receipt | None = None
         self._preview: ListPreview | None = None
         self._lone_file: bytes | None = None
-        """A file that came as a hand-in and was none."""
+        """A file that was dropped as a hand-in but held none. It may be a class list."""
         self._pastes = {"paste": 0, "names": 0}
-        """How often each box was taken. A box with a new number is empty."""
+        """How often each text box was read. The count is its key, so a new count empties it."""
 
     def address(self) -> str:
         return urlencode({"class": self._class}) if self._class else ""
@@ -78,17 +83,17 @@ class MarkbookView(View):
         tab = arrival.tab_state(_Tab)
         self._class = parse_qs(arrival.query or "").get("class", [""])[0]
         self._place = tab.place if tab and tab.name == self._class else Place()
-        self._look()
+        self._catch_up()
 
     def refresh(self) -> bool:
         self._books.catch_up()
         if self._class not in (classes := self._books.classes):
             self._open(next(iter(classes), ""))
-        seen, self._seen = self._seen, self._books.version
-        return seen != self._seen
+        previous, self._drawn_version = self._drawn_version, self._books.version
+        return previous != self._drawn_version
 
     def act(self, tap_id: str, action: Callable[[], object]) -> object:
-        self._left = None
+        self._came_from = None
         effect = action()
         self.refresh()
         return effect
@@ -96,7 +101,7 @@ class MarkbookView(View):
     def wake_in(self) -> int:
         return _MILLISECONDS_BETWEEN_LOOKS
 
-    def _look(self) -> None:
+    def _catch_up(self) -> None:
         """Catch up with the rooms, and with the teacher's edits to the lessons."""
         self._trouble = None
         for catch_up in (partial(self._rooms.look, self.lang), self._mark_again):
@@ -112,7 +117,7 @@ class MarkbookView(View):
             self._books.change(name, marker.up_to_date)
 
     def _workbook(self, name: str) -> Download:
-        self._look()  # The page may have been open since before an edit.
+        self._catch_up()  # The page may have been open since before an edit.
         if (book := self._books.classes.get(name)) is None:
             raise InputError(_("This class is no longer in the markbook."))
         stem = re.sub(r"\W+", "-", book.title).strip("-")
@@ -120,13 +125,16 @@ class MarkbookView(View):
 
     def _open(self, name: str) -> None:
         self._class, self._place, self._receipt = name, Place(), None
-        self._left, self._ask_first = None, AskFirst()
+        self._came_from, self._ask_first = None, AskFirst()
         self._preview = self._lone_file = None
 
     def _go(self, place: Place) -> Reveal:
-        self._left = self._place if place == Place() else None
+        """Open a place. On the way back to the overview, scroll to the row that was open."""
+        self._came_from = self._place if place == Place() else None
         self._place, self._ask_first = place, AskFirst()
-        return Reveal((self._left and self._left.row) or "markbook")
+        if self._came_from and self._came_from.row:
+            return Reveal(self._came_from.row)
+        return Reveal("markbook")
 
     def draw(self, screen: Screen) -> Child:
         name, books = self._class, self._books
@@ -137,7 +145,7 @@ class MarkbookView(View):
         if name:
             grid, change = Grid(books.classes[name], self.lang), partial(books.change, name)
             delete = partial(self._rooms.delete, name)
-            sheet = Sheet(screen, grid, change, delete, self._go, self._ask_first, self._left)
+            sheet = Sheet(screen, grid, change, delete, self._go, self._ask_first, self._came_from)
             back = sheet.link(_("Back to the class"), Place(), first=True)
             opened = details(sheet, self._place)
             body = [el("div", back), opened] if opened else self._overview(sheet, name)
@@ -160,9 +168,12 @@ class MarkbookView(View):
         screen, grid = sheet.screen, sheet.grid
         classes = (
             screen.button(
-                users_text(b.title), f"class:{n}", partial(self._open, n), aria_pressed=n == name
+                users_text(book.title),
+                f"class:{class_id}",
+                partial(self._open, class_id),
+                aria_pressed=class_id == name,
             )
-            for n, b in self._books.classes.items()
+            for class_id, book in self._books.classes.items()
         )
         save = screen.button(_("Save for Excel"), "xlsx", partial(self._workbook, name))
         listing, is_new = partial(self._class_list, screen, name), not grid.rows
@@ -206,12 +217,14 @@ class MarkbookView(View):
         )
 
     def _take_in(self, name: str, arrived: dropped.Dropped) -> Reveal:
-        self._look()  # All of a class is marked by one version of each lesson.
+        self._catch_up()  # All of a class is marked by one version of each lesson.
         self._receipt = take_in(self._books, self._shelf, name, arrived)
         self._lone_file = arrived.lone_file
         return Reveal("receipt")
 
     def _intake(self, screen: Screen, name: str) -> Element:
+        """Draw the card where hand-ins are dropped or pasted, with the last receipt."""
+
         def take(read: Callable[[], dropped.Dropped]) -> Reveal:
             self._receipt = self._lone_file = None
             return self._take_in(name, read())
@@ -226,7 +239,7 @@ class MarkbookView(View):
             n=dropped.MOST_HAND_INS,
             size=dropped.MOST_MEGABYTES,
         )
-        sends = screen.offer_form(
+        form_attributes = screen.offer_form(
             f"drop:{name}",
             lambda form: take(partial(dropped.from_upload, form["value"], form.upload)),
             adds_up=True,
@@ -237,7 +250,9 @@ class MarkbookView(View):
             as_list = el("div", screen.button(_("Read it as a class list"), "as-list", read))
         return el(
             "section.tb-card",
-            _drop_box(_("Drop hand-ins here, or choose files"), limits, sends, multiple=True),
+            _drop_box(
+                _("Drop hand-ins here, or choose files"), limits, form_attributes, multiple=True
+            ),
             self._paste_form(
                 screen,
                 f"paste:{name}",
@@ -257,6 +272,7 @@ class MarkbookView(View):
         )
 
     def _ideas(self, sheet: Sheet) -> Element:
+        """Draw the class's misconceptions, with all but the first few folded away."""
         ideas = list(sheet.grid.ideas().items())
         first, rest = dict(ideas[:_MOST_IDEAS]), dict(ideas[_MOST_IDEAS:])
         explanation = _("How many pupils showed each. Tap one to see who, and what they wrote.")
@@ -287,11 +303,11 @@ class MarkbookView(View):
 
         label = _("Paste the names, one on each line. You can also do without them.")
         kinds = _("One xlsx, CSV or text file, up to {size} MB.", size=MOST_MEGABYTES)
-        sends = screen.offer_form(f"list-file:{name}", drop, adds_up=True)
+        form_attributes = screen.offer_form(f"list-file:{name}", drop, adds_up=True)
         return el(
             "div.tb-column",
             self._paste_form(screen, f"names:{name}", label, _("Check the names"), paste),
-            _drop_box(_("Or drop a class list here, or choose its file"), kinds, sends),
+            _drop_box(_("Or drop a class list here, or choose its file"), kinds, form_attributes),
             data_takes_drops=True,
         )
 
@@ -311,10 +327,13 @@ class MarkbookView(View):
         return self._preview.draw(sheet.screen, sheet.grid.book, confirm, cancel)
 
     def _live_rooms(self, screen: Screen, name: str) -> Child:
-        copies = {key: book.title for book in self._books.classes.values() for key in book.rooms}
+        """List the live rooms, to be added to this class or taken out of it."""
+        class_of_room = {
+            key: book.title for book in self._books.classes.values() for key in book.rooms
+        }
 
         def add(key: str) -> Reveal:
-            self._look()
+            self._catch_up()
             self._rooms.add(name, key)
             return Reveal("place")
 
@@ -332,8 +351,8 @@ class MarkbookView(View):
                     _("The room keeps its answers, but not whose they are. Go on?"),
                     partial(self._books.change, name, partial(Book.without_rooms, gone=[key])),
                 )
-            elif key in copies:
-                state = el("span", _("In {name}", name=users_text(copies[key])))
+            elif key in class_of_room:
+                state = el("span", _("In {name}", name=users_text(class_of_room[key])))
             return el("div.tb-placing", el("span", users_text(room.title), " ", about), state)
 
         lines = [line(key, room) for key, room in self._rooms.held.items() if room.stamp]
@@ -341,7 +360,7 @@ class MarkbookView(View):
         return [
             el("p", explanation),
             lines or el("p.tb-small", _("Nothing yet")),
-            el("div", screen.button(_("Check again"), "rooms", self._look)),
+            el("div", screen.button(_("Check again"), "rooms", self._catch_up)),
         ]
 
     def _class_settings(self, sheet: Sheet, name: str) -> Child:

@@ -1,6 +1,6 @@
-"""The parts of a formula, each as HTML and as a line of plain text. formulas.css is its other half.
+"""The parts of a formula, each as HTML and as a line of plain text.
 
-MathML would need Chrome 109.
+formulas.css styles the HTML. MathML is not used, because it would need Chrome 109.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from tasban.ui.markup import Child, Raw, el
 
 Kind = Literal["plain", "fraction", "name", "sign", "relation", "open", "close", "comma", "space"]
 _HALF_LINE, _SMALLER = 0.6, 0.9
-"""In ems, as formulas.css has them."""
+"""Half a line's height in ems, and the scale of a fraction's parts. Both match formulas.css."""
 _VALUES = ("plain", "fraction", "open", "name")
 _ROOT = Raw(
     '<svg viewBox="0 0 10 20" preserveAspectRatio="none"><path d="M0 13l2-2l3 9L10 0"/></svg>'
@@ -20,6 +20,8 @@ _ROOT = Raw(
 
 @dataclass(frozen=True)
 class Atom:
+    """A symbol, or a group that is laid out as one. Its kind decides the space around it."""
+
     html: Child
     text: str
     kind: Kind = "plain"
@@ -30,7 +32,7 @@ class Atom:
     below: "Atom | None" = None
     above: "Atom | None" = None
     limits: bool = False
-    """Whether those two stand under and over it, as a sum's do."""
+    """Whether its subscript and superscript stand under and over it, as a sum's limits do."""
 
     @property
     def bracketed(self) -> str:
@@ -45,20 +47,21 @@ def _stretched(atom: Atom, reach: float) -> Atom:
 
 
 def _paired(atoms: Sequence[Atom]) -> list[Atom]:
-    """Brackets grow to what they hold, with or without \\left."""
-    done, opened = list[Atom](), list[int]()
+    """Stretch each pair of brackets to the height of what it holds, with or without \\left."""
+    paired, opened = list[Atom](), list[int]()
     for atom in atoms:
         if atom.kind == "open":
-            opened.append(len(done))
+            opened.append(len(paired))
         elif atom.kind == "close" and opened:
             start = opened.pop()
-            reach = max(inner.reach for inner in done[start:])
-            done[start], atom = _stretched(done[start], reach), _stretched(atom, reach)
-        done.append(atom)
-    return done
+            reach = max(inner.reach for inner in paired[start:])
+            paired[start], atom = _stretched(paired[start], reach), _stretched(atom, reach)
+        paired.append(atom)
+    return paired
 
 
 def _with_scripts(atom: Atom) -> Atom:
+    """Draw an atom's subscript and superscript into its HTML and its text."""
     below, above = atom.below, atom.above
     if not (below or above):
         return atom
@@ -80,6 +83,7 @@ def _with_scripts(atom: Atom) -> Atom:
 
 
 def _spaced(atom: Atom, before: Atom | None, after: Atom | None) -> Atom:
+    """Give an atom the spaces or brackets that it needs between its neighbours."""
     follows_value = before is not None and before.kind in ("plain", "fraction", "close")
     if atom.kind == "sign" and not (follows_value and after):
         return replace(atom, kind="plain", is_whole=False)
@@ -95,18 +99,19 @@ def _spaced(atom: Atom, before: Atom | None, after: Atom | None) -> Atom:
     return atom
 
 
-def _set(atoms: Sequence[Atom]) -> list[Atom]:
+def _laid_out(atoms: Sequence[Atom]) -> list[Atom]:
+    """Stretch the brackets, attach the scripts and space the atoms of one row."""
     atoms = [*map(_with_scripts, _paired(atoms))]
-    done, before = [], None
-    for at, atom in enumerate(atoms):
-        after = next((later for later in atoms[at + 1 :] if later.kind != "space"), None)
-        done.append(_spaced(atom, before, after))
+    spaced, before = [], None
+    for index, atom in enumerate(atoms):
+        after = next((later for later in atoms[index + 1 :] if later.kind != "space"), None)
+        spaced.append(_spaced(atom, before, after))
         before = before if atom.kind == "space" else atom
-    return done
+    return spaced
 
 
 def _terms(atoms: Sequence[Atom]) -> Child:
-    """A line may break between terms, or failing that between factors."""
+    """Group atoms so that a line breaks between terms, or failing that between factors."""
     terms: list[list[list[Child]]] = [[[]]]
     for atom in atoms:
         if atom.kind == "sign" and atom.text.strip() in "×÷·":
@@ -125,24 +130,28 @@ def _text(atoms: Sequence[Atom]) -> str:
 
 
 def row(atoms: Sequence[Atom]) -> Atom:
-    """Several as one."""
-    atoms = _set(atoms)
+    """Join several atoms into one."""
+    atoms = _laid_out(atoms)
     reach = max((atom.reach for atom in atoms), default=_HALF_LINE)
     if len(atoms) == 1:
         kind: Kind = "fraction" if atoms[0].kind == "fraction" else "plain"
         return Atom(atoms[0].html, _text(atoms), kind, reach, atoms[0].is_whole)
     kinds = [atom.kind for atom in atoms]
+    # A call such as P(A), a number and a factorial need no brackets within a fraction.
     is_call = kinds[1:2] == ["open"] and "close" in kinds and kinds.index("close") == len(kinds) - 1
     is_whole = (is_call and atoms[0].text.isalpha()) or _text(atoms).rstrip("!").isdecimal()
     return Atom(_terms(atoms), _text(atoms), "plain", reach, is_whole)
 
 
 def line(atoms: Sequence[Atom], stop: str) -> Atom:
-    """A whole formula, and the sentence's mark after it. It breaks before an = if it can."""
-    atoms, depth = [*_set(atoms), Atom(stop, "")], 0
+    """Join a whole formula and the punctuation `stop` after it. It breaks at an = if it can."""
+    atoms, depth = [*_laid_out(atoms), Atom(stop, "")], 0
     sides: list[list[Atom]] = [[]]
     for atom in atoms:
-        depth += (atom.kind == "open") - (atom.kind == "close")
+        if atom.kind == "open":
+            depth += 1
+        elif atom.kind == "close":
+            depth -= 1
         if atom.kind == "relation" and depth <= 0:
             sides.append([])
         sides[-1].append(atom)
@@ -150,13 +159,14 @@ def line(atoms: Sequence[Atom], stop: str) -> Atom:
 
 
 def _stack(top: Atom, bottom: Atom, look: str) -> tuple[Child, float]:
+    """Return the HTML of one atom over another, and its reach."""
     rows = (el("span", el("span", part.html)) for part in (top, bottom))
     return el(f"span.tb-over{look}", rows), _SMALLER * 2 * max(top.reach, bottom.reach)
 
 
 def fraction(top: Atom, bottom: Atom, lang: str) -> Atom:
     is_nested = max(top.reach, bottom.reach) > 1.5 * _HALF_LINE
-    html, reach = _stack(top, bottom, ".tb-nested" * is_nested)
+    html, reach = _stack(top, bottom, ".tb-nested" if is_nested else "")
     over = "÷" if lang == "fa" else "/"  # A slash is also the Persian decimal mark.
     return Atom(html, top.bracketed + over + bottom.bracketed, "fraction", reach, is_whole=False)
 
@@ -172,6 +182,7 @@ def binomial(top: Atom, bottom: Atom) -> Atom:
 
 
 def root(inner: Atom, degree: Atom | None = None) -> Atom:
+    """Draw a square root, or a root of another degree."""
     html = [
         el("sup.tb-degree", degree.html) if degree else None,
         el("span.tb-root", _ROOT, inner.html),
@@ -181,7 +192,7 @@ def root(inner: Atom, degree: Atom | None = None) -> Atom:
 
 
 def accented(inner: Atom, accent: str) -> Atom:
-    """With a "bar" or a "hat"."""
+    """Draw an atom under an accent, which is "bar" or "hat"."""
     return Atom(
         el(f"span.tb-with-{accent}", inner.html), f"{accent}({inner.text})", reach=inner.reach + 0.1
     )

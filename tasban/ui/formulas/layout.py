@@ -1,4 +1,4 @@
-"""What each command of a school's TeX draws."""
+"""Typesetting the part of TeX that school mathematics needs: what each command draws."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -22,7 +22,7 @@ _KINDS: dict[Kind, str] = {
     "comma": ",;،",
     "name": "∑∏",
 }
-# Where the symbol table has none, or one that few fonts have.
+# These are missing from latex2mathml's symbol table, or have a sign there that few fonts have.
 _SYMBOLS = {"-": "−", "*": "×", r"\cdot": "·", r"\mid": "|", r"\vert": "|", r"\setminus": "∖"}
 _SYMBOLS |= {rf"\{sign}": sign for sign in "{}%$&#_"} | {r"\colon": ":", r"\varnothing": "∅"}
 _SYMBOLS |= {r"\prime": "′", r"\dprime": "″", r"\trprime": "‴", r"\ldots": "…"}
@@ -35,16 +35,16 @@ _ACCENTS = {r"\bar": "bar", r"\overline": "bar", r"\hat": "hat", r"\widehat": "h
 _FONTS = {r"\mathrm": "span.tb-upright", r"\mathbf": "b.tb-upright", r"\boxed": "span.tb-boxed"}
 
 _PERSIAN_WORD = r"[\u0621-\u065f\u066e-\u06d3\u200c]+"
-_OURS = (
+_SET_ASIDE = (
     r"\\(?:text(?P<look>bf|it|rm)?|mbox)\s*\{(?P<words>(?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
     r"|\\(?:operatorname|mathrm)\s*\{(?P<name>\w+)\}"
     rf"|(?P<persian>{_PERSIAN_WORD}(?: +{_PERSIAN_WORD})*)"
     r"|(?P<grouped>\d+(?:(?:\{,\}|٬)\d{3})+(?:[.٫]\d+)?)"
     r"|\\.|(?P<braced>\{[^{}\\]+\})|(?P<percent>[%٪])|(?P<point>٫)"
 )
-"""What the parser would misread, or knows nothing of."""
+"""The parts that are set aside before parsing, because the parser would misread them."""
 _FIRST_SLOT = 0xF0000
-"""Characters for private use stand in for those parts."""
+"""The first of the private-use characters that stand in for the parts that are set aside."""
 
 
 class _Typesetter:
@@ -55,25 +55,30 @@ class _Typesetter:
     def read(self, source: str, stop: str) -> Atom:
         for mark, drawing in self.drawn.items():
             source = source.replace(mark, self._slot(self._value(drawing)))
-        source = re.sub(_OURS, self._set_aside, source, flags=re.DOTALL)
+        source = re.sub(_SET_ASIDE, self._set_aside, source, flags=re.DOTALL)
         return atoms.line(self._all(tex.parse(source)), stop)
 
     def _slot(self, atom: Atom) -> str:
-        self.slots[slot := chr(_FIRST_SLOT + len(self.slots))] = atom
+        """Keep a finished atom, and return the character that stands for it in the source."""
+        slot = chr(_FIRST_SLOT + len(self.slots))
+        self.slots[slot] = atom
         return slot
 
-    def _set_aside(self, found: re.Match[str]) -> str:
-        if (words := found["persian"] or found["words"]) is not None:
-            return self._slot(self._words(words, found["look"]))
-        if found["name"]:
-            return self._slot(Atom(found["name"], found["name"], "name"))
-        if found["grouped"]:
-            return self._slot(self._digits(re.sub(r"\{,\}|٬", ",", found[0])))
-        if not found["braced"]:
-            return r"\%" if found["percent"] else "." if found["point"] else found[0]
-        if (value := self.number(found[0])) is not None:
+    def _set_aside(self, match: re.Match[str]) -> str:
+        """Return what the parser is given in place of a part that it would misread."""
+        if (words := match["persian"] or match["words"]) is not None:
+            return self._slot(self._words(words, match["look"]))
+        if match["name"]:
+            return self._slot(Atom(match["name"], match["name"], "name"))
+        if match["grouped"]:
+            return self._slot(self._digits(re.sub(r"\{,\}|٬", ",", match[0])))
+        if not match["braced"]:
+            if match["percent"]:
+                return r"\%"
+            return "." if match["point"] else match[0]
+        if (value := self.number(match[0])) is not None:
             return f"{{{self._slot(self._value(value))}}}"
-        return f"{{{re.sub(_OURS, self._set_aside, found[0][1:-1])}}}"
+        return f"{{{re.sub(_SET_ASIDE, self._set_aside, match[0][1:-1])}}}"
 
     def _value(self, value: Child) -> Atom:
         if isinstance(value, Ratio) and value.bottom != 1:
@@ -88,6 +93,8 @@ class _Typesetter:
         return Atom(shown, shown)
 
     def _words(self, words: str, look: str | None) -> Atom:
+        """Draw ordinary words within a formula, such as those of \\text."""
+
         def piece(written: str) -> Child:
             if written in self.slots:
                 return self.slots[written].html
@@ -104,15 +111,16 @@ class _Typesetter:
         text = inner.text(self.lang)
         # Spaces at its ends face the formula, whichever way the words run.
         is_persian = bool(re.search(_PERSIAN_WORD, text))
-        before, after = ("\u00a0" * end.isspace() for end in (words[:1], words[-1:]))
+        before, after = ("\u00a0" if end.isspace() else "" for end in (words[:1], words[-1:]))
         shown = el("span.tb-words", inner, dir="rtl" if is_persian else "ltr")
-        said = f"\u2067{text}\u2069" if is_persian else text
-        return Atom([before, shown, after], before + said + after, is_whole=" " not in text)
+        plain_text = f"\u2067{text}\u2069" if is_persian else text
+        return Atom([before, shown, after], before + plain_text + after, is_whole=" " not in text)
 
     def _all(self, nodes: "Iterable[Node]") -> list[Atom]:
         return [atom for node in nodes for atom in self._atoms(node)]
 
     def _parts(self, node: "Node", count: int) -> list[Atom]:
+        """Return a command's arguments, or raise an InputError unless it has `count` of them."""
         children = node.children or ()
         if len(children) != count or any(child.token in ("}", r"\right") for child in children):
             raise tex.incomplete(node.token[-1] if node.token == "_^" else node.token)
@@ -129,14 +137,16 @@ class _Typesetter:
             return [self._symbol(node.text or "")]
         if token in _IGNORED:
             return []
-        if found := re.fullmatch(r"(-?)([\d.]+)\s*([a-z]*)", token):  # It takes 2pt for a length.
-            sign, letters = (map(self._symbol, part) for part in (found[1], found[3]))
-            return [*sign, self._digits(found[2]) if found[2] != "." else Atom(".", "."), *letters]
+        # The parser takes a product such as 2pt for a length, and keeps it as one token.
+        if match := re.fullmatch(r"(-?)([\d.]+)\s*([a-z]*)", token):
+            sign, letters = (map(self._symbol, part) for part in (match[1], match[3]))
+            return [*sign, self._digits(match[2]) if match[2] != "." else Atom(".", "."), *letters]
         if node.children is None and node.text is None and node.attributes is None:
             return [self._symbol(token)]
-        return [self._built(node)]
+        return [self._compound(node)]
 
-    def _built(self, node: "Node") -> Atom:
+    def _compound(self, node: "Node") -> Atom:
+        """Draw a group in braces, or a command that takes arguments."""
         token = node.token
         if token == "{}":
             return atoms.row(self._all(node.children or ()))
@@ -158,6 +168,7 @@ class _Typesetter:
         raise tex.unknown(token)
 
     def _scripted(self, node: "Node") -> list[Atom]:
+        """Draw a base with its subscript, its superscript or both."""
         first, *rest = node.children or ()
         parts = self._parts(node._replace(children=tuple(rest)), len(node.token))
         scripts = dict(zip(node.token, parts, strict=True))
@@ -165,10 +176,9 @@ class _Typesetter:
         if base.kind == "fraction":
             *before, base = atoms.in_brackets(base)
         if (above := scripts.get("^")) and above.text in ("′", "″", "‴"):
-            base, above = (
-                replace(base, html=[base.html, above.html], text=base.text + above.text),
-                None,
-            )
+            # A prime is raised already.
+            base = replace(base, html=[base.html, above.html], text=base.text + above.text)
+            above = None
         if not base.is_whole:
             base = replace(base, text=base.bracketed, is_whole=True)
         return [*before, replace(base, below=scripts.get("_"), above=above)]
@@ -178,7 +188,7 @@ class _Typesetter:
             return self.slots[token]
         if token in _SPACES:
             gap = el("span", style=f"margin-left:{_SPACES[token]}em")
-            return Atom(gap, " " * (_SPACES[token] > 0), "space")
+            return Atom(gap, " " if _SPACES[token] > 0 else "", "space")
         if named := _NAMES.fullmatch(token):
             return Atom(named[1], named[1], "name")
         if token in ("\\", "&"):
@@ -193,13 +203,25 @@ class _Typesetter:
             return Atom(el("span.tb-upright-bar", sign), sign)
         if sign in "≠∉⊄⊈":  # Many a sans font puts the stroke beside the sign.
             return Atom(el("span.tb-struck", sign), sign, kind)
-        return Atom(sign := localised(sign, self.lang), sign, kind)
+        sign = localised(sign, self.lang)
+        return Atom(sign, sign, kind)
 
 
 def typeset(
     source: str, lang: str, number: Callable[[str], Child], drawn: Mapping[str, Child], stop: str
 ) -> Atom:
-    """`number` gives what something in braces stands for, or None. `drawn` is by its mark."""
+    """Typeset a formula.
+
+    Args:
+        source: The formula in TeX.
+        lang: The language of its digits and words.
+        number: A function from a text in braces to the value that it names, or to None.
+        drawn: Finished drawings, each under the mark that stands for it in `source`.
+        stop: The punctuation that follows the formula, and must stay on its line.
+
+    Raises:
+        InputError: If the formula cannot be read. The message quotes it.
+    """
     source = tex.mended(source)
     try:
         return _Typesetter(lang, number, drawn).read(source, stop)

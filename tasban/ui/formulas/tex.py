@@ -1,4 +1,4 @@
-"""Reading a formula in TeX, and naming its slips. latex2mathml is loaded only for a formula."""
+"""Parsing a formula in TeX, and naming its mistakes. latex2mathml is loaded only on need."""
 
 import re
 from functools import lru_cache
@@ -11,30 +11,30 @@ if TYPE_CHECKING:
 
 # Without an r before the string, Python reads the start of these commands as one character.
 _LETTERS = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
-_EATEN = (
+_READ_AS_ESCAPE = (
     r"[\a\x08\f\v](?=[a-zA-Z])"
     r"|\t(?=(?:imes|ext[a-z]*|frac|binom|heta|au|o|ilde|herefore)(?![a-zA-Z]))"
     r"|\n(?=(?:eq?|eg|ot|otin|mid|u)(?![a-zA-Z]))"
     r"|\r(?=(?:ight|ightarrow|ho|angle|floor|ceil|vert)(?![a-zA-Z]))"
 )
-_WITHIN = r"(?:\\.|[^\\$])+?"
-DISPLAYED = rf"\s*\$\$(?P<displayed>{_WITHIN})\$\$(?!\d)\s*"
-INLINE = rf"(?<!\d)\$(?=\S|{_EATEN})(?P<inline>{_WITHIN})(?<!\s)(?<!\*\*)\$(?![\d{{])"
-"""Pandoc's rule, which leaves prices alone."""
-_STRAY = re.compile(
+_BODY = r"(?:\\.|[^\\$])+?"
+DISPLAYED = rf"\s*\$\$(?P<displayed>{_BODY})\$\$(?!\d)\s*"
+INLINE = rf"(?<!\d)\$(?=\S|{_READ_AS_ESCAPE})(?P<inline>{_BODY})(?<!\s)(?<!\*\*)\$(?![\d{{])"
+"""A formula within a line, by Pandoc's rule for dollar signs, which leaves prices alone."""
+_STRAY_COMMAND = re.compile(
     r"(?:(?<![:\\])\\(?=(?:[dt]?frac|binom|sqrt|text|overline|bar|left|times|cdot|div|cap|cup|mid"
     r"|approx|sum|[lgn]eq?)(?![a-zA-Z]))|[\a\x08\f]|\t(?=imes|ext\{))[a-zA-Z]+"
 )
 
 
 def mended(source: str) -> str:
-    """As it would be with an r before the string."""
-    return re.sub(_EATEN, lambda eaten: "\\" + _LETTERS[eaten[0]], source)
+    """Restore the commands that Python read as escapes, in a string with no r before it."""
+    return re.sub(_READ_AS_ESCAPE, lambda escape: "\\" + _LETTERS[escape[0]], source)
 
 
 def refuse_commands(text: str) -> None:
-    """For text outside any formula."""
-    if stray := _STRAY.search(text):
+    """Raise an InputError if text from outside any formula holds a TeX command."""
+    if stray := _STRAY_COMMAND.search(text):
         raise InputError(
             _(
                 "{command} belongs in a formula. Put that between dollar signs, with no space just"
@@ -63,6 +63,7 @@ def _check_braces(source: str) -> None:
 
 @lru_cache(maxsize=1024)
 def parse(source: str) -> "list[Node]":
+    """Return a formula's syntax tree, or raise an InputError that names its mistake."""
     from latex2mathml import exceptions
     from latex2mathml.walker import walk
 
@@ -81,6 +82,7 @@ def parse(source: str) -> "list[Node]":
 
 
 def symbol(command: str) -> str:
+    """Return the character that a command stands for, or raise an InputError."""
     from latex2mathml.symbols_parser import convert_symbol
 
     code = command[3:-1] if command.startswith("&#x") else convert_symbol(command)

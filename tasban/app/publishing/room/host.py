@@ -51,7 +51,7 @@ from tasban.ui.session import FAULT, Session
 log = logging.getLogger("tasban")
 
 _TAPS_AT_ONCE = 16
-"""Enough that taps go on while some wait for a solve or for the disk."""
+"""There are enough threads for taps to go on while some wait for a solve or for the disk."""
 _FILES_AT_ONCE = 2
 """One slow file holds up no other, and more threads that compute would slow every tap."""
 _SECONDS_BETWEEN_ADDRESS_CHECKS = 5
@@ -64,19 +64,24 @@ def _owner(sit: Sit) -> int:
 
 @dataclass(eq=False)
 class _Seat:
+    """One browser tab. Its session is made at its first request."""
+
     sit: Sit
     turn: "threading.RLock"
-    """Held while its view is in use. One pupil's tabs share it, as they share their work."""
+    """The lock on its view. One pupil's tabs share it, as they share their work."""
     session: Session | None = None
 
     @property
     def lane(self) -> str:
+        """The name of the thread that pushes changes to this tab."""
         if self.session and self.session.has_work:
             return "jobs"
         return self.sit.page if self.sit.page in TEACHERS_PAGES else "pupils"
 
 
 class RoomHost:
+    """Holds the view of every open tab, and answers the server's messages through `send`."""
+
     def __init__(self, settings: Settings, send: Callable[[FromRoom], None]) -> None:
         self._settings, self._send = settings, send
         shelf = Shelf(settings.folder, stale_seconds=1)
@@ -91,13 +96,14 @@ class RoomHost:
         self._queues = Queues()
         self._roster: Roster | None = None
         self._last_cause = ""
-        self._telling = threading.Lock()
+        self._roster_lock = threading.Lock()
         self._tell_roster()
         for lane in ("pupils", "jobs", *TEACHERS_PAGES):
             threading.Thread(target=self._push, args=[lane], name=lane, daemon=True).start()
         threading.Thread(target=self._keep_house, daemon=True).start()
 
     def hear(self, message: ToRoom) -> None:
+        """Act on a message from the server. Slow work is handed to other threads."""
         match message:
             case Sit(number):
                 turn = self._turns.setdefault(_owner(message), threading.RLock())
@@ -109,8 +115,8 @@ class RoomHost:
             case Join():
                 self._taps.submit(self._join, message)
 
-    def _queue(self, seat: _Seat, sent: bytes) -> None:
-        text, _break, upload = sent.partition(b"\n")
+    def _queue(self, seat: _Seat, request: bytes) -> None:
+        text, _break, upload = request.partition(b"\n")
         if seat.sit.page in TEACHERS_PAGES:
             lane = self._teachers_taps
         else:
@@ -122,7 +128,8 @@ class RoomHost:
         return addresses.urls(self._settings.port, self._settings.listen, self._settings.public_url)
 
     def _tell_roster(self) -> None:
-        with self._telling:
+        """Send the server the open room and its pupils, if they have changed."""
+        with self._roster_lock:
             room = self.store.open_room()
             pupils = self.store.pupils(room.id, removed_too=True) if room else ()
             if (roster := Roster(room, tuple(pupils))) != self._roster:
@@ -138,7 +145,8 @@ class RoomHost:
             self._send(Joined(join.number, error.words))
 
     def _say(self, seat: _Seat, reply: Reply, *, is_reply: bool) -> None:
-        reply.frame = reply.frame and replace(reply.frame, wake=None)  # No browser need poll.
+        if reply.frame:  # Changes are pushed, so no browser needs to poll.
+            reply.frame = replace(reply.frame, wake=None)
         text = json.dumps(reply.as_plain(), separators=(",", ":"))
         self._send(Say(seat.sit.seat, text, is_reply))
 
@@ -167,7 +175,7 @@ class RoomHost:
                 self._send(Refuse(seat.sit.seat, FAULT))
 
     def _define_games_for(self, request: Request) -> None:
-        """A link, a typed position or the open vote may be of a game that a notebook defines."""
+        """Load any notebook's game that a link, a typed position or the open vote names."""
         if isinstance(request, Tap):
             define_games(self._school.shelf, request.fields.values())
         elif isinstance(request, Arrive):
@@ -202,25 +210,27 @@ class RoomHost:
                 time.sleep(0.15 + min(time.monotonic() - started, 0.2))
 
     def _keep_house(self) -> None:
-        awake, looked = system.Awake(), time.monotonic()
+        """Keep the store and the addresses up to date, and a laptop awake during a class."""
+        awake, last_check = system.Awake(), time.monotonic()
         while True:
-            with contextlib.suppress(InputError, OSError):  # Whoever writes next is told.
+            with contextlib.suppress(InputError, OSError):  # The next write reports the fault.
                 self.store.database.empty_log()
                 self.store.catch_up()
                 self._tell_roster()
                 if self._school.is_laptop:
                     self._school.may_sleep = not awake.keep(bool(self.store.open_room()))
-                if time.monotonic() - looked > _SECONDS_BETWEEN_ADDRESS_CHECKS:
-                    self._school.urls, looked = self._urls(), time.monotonic()
+                if time.monotonic() - last_check > _SECONDS_BETWEEN_ADDRESS_CHECKS:
+                    self._school.urls, last_check = self._urls(), time.monotonic()
             time.sleep(0.5)
 
 
 def main() -> None:
+    """Read the settings from the server, and serve its messages until it ends."""
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     system.switch_threads_quickly()
     parent = Parent()
-    heard = parent.messages()
-    settings: Settings = next(heard)
+    messages = parent.messages()
+    settings: Settings = next(messages)
     try:
         running.supervise_cells(TrialRuns(Shelf(settings.folder)))
         host = RoomHost(settings, parent.send)
@@ -230,7 +240,7 @@ def main() -> None:
     # A full collection stops every thread for a fifth of a second, so it is made short and rare.
     gc.freeze()
     gc.set_threshold(2000, 5, 1000)
-    for message in heard:
+    for message in messages:
         host.hear(message)
     with contextlib.suppress(InputError):
         host.store.database.empty_log()
