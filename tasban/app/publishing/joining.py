@@ -69,9 +69,13 @@ class JoinHandler(Handler):
         self.set_status(403)
         raise InputError(_("No open room has that code. Look at the wall again."))
 
+    def _must_wait(self) -> bool:
+        """Return whether this visitor is kept out until the teacher resumes the class."""
+        return self.site.left_open is not None
+
     def prepare(self) -> None:
         super().prepare()
-        if self.site.left_open:
+        if self._must_wait():
             self.ask_to_wait(left_open.WAIT)
 
     async def get(self, code: str | None = None) -> None:
