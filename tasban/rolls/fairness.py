@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tasban.text import Percent, Words, _, quoted
+from tasban.ui.markup import el
 
 SAMPLES = 20_000
 _UNUSUAL = 0.05
@@ -15,7 +16,7 @@ _UNUSUAL = 0.05
 def name_of_dice(name: str, *, is_virtual: bool) -> Words:
     """Return what a verdict calls some dice. `name` is from a user's file, and may be empty."""
     if name:
-        return _("The dice of {name}", name=quoted(name))
+        return _("The dice of {name}", name=el("bdi", quoted(name)))
     return _("The virtual die") if is_virtual else _("The real dice")
 
 

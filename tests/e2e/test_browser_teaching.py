@@ -71,7 +71,7 @@ def test_ticking_the_columns_of_a_file(site, tab, size, lang):
     visitor.page.wait_for_selector("[data-do='upload:apart']")
     assert visitor.flaws() == []
     visitor.tap("upload:apart")
-    visitor.page.wait_for_selector("[data-chart='ours:named-1:straying'] svg")
+    visitor.page.locator("figcaption", has_text="Normal").first.wait_for()
     assert visitor.flaws() == []
 
 

@@ -185,7 +185,7 @@ def test_one_file_opens_from_the_disk(one_file, tab):
     visitor.context.on("request", lambda request: asked.append(request.url))
     visitor.open(one_file.as_uri())
     visitor.tap("step:guess", "pick:guess:1", "lock:guess", "step:openings", "roll:openings:10")
-    visitor.page.wait_for_selector("[data-chart] svg")
+    visitor.sees("۱۰ آزمایش")
     visitor.page.reload()
     visitor.sees("۱۰ آزمایش")
     assert visitor.flaws() == []
