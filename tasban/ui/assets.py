@@ -10,11 +10,12 @@ _SCRIPTS = ("polyfills", "morph", "charts", "motion", "storage", "taps", "link",
 
 
 def joined(*paths: Path) -> str:
-    """Without indents and comments, since a kernel sends them uncompressed at each visit."""
+    """Join files without their indents and comments, since a kernel sends them uncompressed."""
     lines = (line.strip() for path in paths for line in path.read_text("utf-8").splitlines())
-    kept = "\n".join(line for line in lines if line and not re.fullmatch(r"//.*|/\*.*\*/", line))
-    is_css = all(path.suffix == ".css" for path in paths)
-    return re.sub(r" ?([{};]) ?|(?<=[:,]) ", lambda found: found[1] or "", kept) if is_css else kept
+    text = "\n".join(line for line in lines if line and not re.fullmatch(r"//.*|/\*.*\*/", line))
+    if all(path.suffix == ".css" for path in paths):  # CSS needs no spaces around punctuation.
+        return re.sub(r" ?([{};]) ?|(?<=[:,]) ", lambda match: match[1] or "", text)
+    return text
 
 
 @cache
@@ -23,7 +24,7 @@ def style() -> str:
 
 
 def script() -> str:
-    """It defines `mount`, for a host's own script to call."""
+    """Return the page's script. It defines `mount`, for a host's own script to call."""
     return joined(*(STATIC / f"{name}.js" for name in _SCRIPTS))
 
 

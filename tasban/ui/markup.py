@@ -15,6 +15,7 @@ _VOID = frozenset({"br", "hr", "img", "input", "link", "meta"})
 
 
 def _render(child: Child, lang: str, *, markup: bool) -> str:
+    """Return a child as HTML if `markup`, or else as text. None and booleans show nothing."""
     if child is None or isinstance(child, bool):
         return ""
     if isinstance(child, str):
@@ -37,6 +38,8 @@ def _attribute(name: str, value: Attribute, lang: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Element(Words):
+    """An HTML or SVG element, which can be rendered in any language. `el` makes one."""
+
     tag: str
     children: tuple[Child, ...]
     attributes: dict[str, Attribute]
@@ -51,26 +54,26 @@ class Element(Words):
         return f"<{self.tag}{attributes}>{_render(self.children, lang, markup=True)}</{self.tag}>"
 
 
-def _kept(child: Child) -> Child:
-    """A generator, however deep it lies, could be rendered only once."""
+def _materialised(child: Child) -> Child:
+    """Turn every nested iterable into a list, since a generator can be rendered only once."""
     if isinstance(child, str | Element) or not isinstance(child, Iterable):
         return child
-    return [*map(_kept, child)]
+    return [*map(_materialised, child)]
 
 
 def el(tag: str, /, *children: Child, **attributes: Attribute) -> Element:
-    """An element. `el("p.note", ...)` sets its class, and `aria_label=` becomes `aria-label`."""
+    """Return an element. The tag "p.note" sets a class, and `aria_label=` is `aria-label`."""
     name, *classes = tag.split(".")
     if extra := attributes.pop("class_", None):
         classes.append(str(extra))
     if classes:
         attributes["class"] = " ".join(classes)
-    return Element(name, tuple(map(_kept, children)), attributes)
+    return Element(name, tuple(map(_materialised, children)), attributes)
 
 
 @dataclass(frozen=True)
 class Raw(Words):
-    """Markup of our own that has no words in it. Never for anything that a user wrote."""
+    """Trusted markup with no words in it. It is not escaped, so it must hold no user's text."""
 
     markup: str
 
@@ -92,8 +95,8 @@ class InLanguage(Words):
         return _render(self.child, self.lang, markup=False)
 
     def html(self, lang: str = "en") -> str:
-        own = {"lang": self.lang, "dir": DIRECTION[self.lang]}
-        return el("div.tb-column", self.child, **own).html(self.lang)
+        attributes = {"lang": self.lang, "dir": DIRECTION[self.lang]}
+        return el("div.tb-column", self.child, **attributes).html(self.lang)
 
     def _repr_html_(self) -> str:
         return self.html()

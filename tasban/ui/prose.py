@@ -31,16 +31,19 @@ _FRACTION = re.compile(r"(\d+)/(\d+)")
 
 
 def _gaps(template: str) -> Iterator[tuple[str, str, str]]:
-    """Each piece of text, then a number's name and style, or no name and a set in braces."""
-    at = 0
+    """Split a template at its braces, and yield the text before each with what they hold.
+
+    A number gives (text, its name, its style). A set such as {1, 2} gives (text, "", the set).
+    """
+    start = 0
     for gap in _GAP.finditer(template):
-        literal, at = template[at : gap.start()] + (gap["brace"] or "")[:1], gap.end()
+        literal, start = template[start : gap.start()] + (gap["brace"] or "")[:1], gap.end()
         yield literal, gap["name"] or "", gap["style"] or gap["set"] or ""
-    yield template[at:], "", ""
+    yield template[start:], "", ""
 
 
 def number_words(value: object, style: str = "") -> Child:
-    """A number as a percentage ("%"), a decimal (".2"), reduced ("r"), or as it was counted."""
+    """Return a number as a percentage ("%"), a decimal (".2"), reduced ("r"), or as counted."""
     if not isinstance(value, int | float | Fraction):
         return value if isinstance(value, Words) else str(value)
     if style.startswith("%"):
@@ -56,6 +59,8 @@ def number_words(value: object, style: str = "") -> Child:
 
 @dataclass(frozen=True, eq=False)
 class Prose(Words):
+    """A template with marks for bold text and formulas, and the numbers that fill it."""
+
     template: str
     values: Mapping[str, object] = field(default_factory=dict)
     drawn: Mapping[str, Words] = field(default_factory=dict)
@@ -69,7 +74,7 @@ class Prose(Words):
         return number_words(value, style)
 
     def _number_in_tex(self, braced: str) -> Child:
-        """None if the braces are TeX's own."""
+        """Return the number that braces in a formula name, or None if they are TeX's own."""
         gap = _GAP.fullmatch(braced)
         if not (gap and gap["name"]):
             return None
@@ -79,6 +84,7 @@ class Prose(Words):
         return None
 
     def _filled(self, template: str, lang: str, *, in_formula: bool = False) -> Child:
+        """Return a stretch of text without marks, with its numbers filled in."""
         tex.refuse_commands(template)
         parts: list[Child] = []
         for literal, name, style in _gaps(template):
@@ -91,17 +97,25 @@ class Prose(Words):
 
     def _formula(self, mark: re.Match[str], lang: str, *, markup: bool) -> Child:
         source, stop = mark["inline"] or mark["displayed"], mark["stop"] or ""
-        # Neither way can a full stop be left alone on the next line.
+        # Punctuation is bound to its formula, so that it never wraps to a line of its own.
         inside, outside = (stop, "") if DIRECTION[lang] == "ltr" else ("", stop)
-        made = typeset(source, lang, self._number_in_tex, self.drawn, inside)
+        typeset_formula = typeset(source, lang, self._number_in_tex, self.drawn, inside)
         if not markup:
-            said = left_to_right(made.text, lang)
+            plain = left_to_right(typeset_formula.text, lang)
             if mark["inline"]:
-                return said + stop
-            return " " * (mark.start() > 0) + said + " " * (mark.end() < len(mark.string))
-        look = f"tb-in-{DIRECTION[lang]}" if mark["inline"] else "tb-displayed"
-        label = made.text + inside
-        shown = el(f"span.tb-math.{look}", made.html, dir="ltr", role="img", aria_label=label)
+                return plain + stop
+            before = " " if mark.start() > 0 else ""
+            after = " " if mark.end() < len(mark.string) else ""
+            return before + plain + after
+        css_class = f"tb-in-{DIRECTION[lang]}" if mark["inline"] else "tb-displayed"
+        label = typeset_formula.text + inside
+        shown = el(
+            f"span.tb-math.{css_class}",
+            typeset_formula.html,
+            dir="ltr",
+            role="img",
+            aria_label=label,
+        )
         return el("span.tb-with-stop", shown, outside) if outside else shown
 
     def _marked(self, mark: re.Match[str], lang: str, *, markup: bool) -> Child:
@@ -116,13 +130,13 @@ class Prose(Words):
         return mark["dollar"] or self.drawn[mark[0]]
 
     def _parts(self, template: str, lang: str, *, markup: bool) -> Child:
-        parts, at = list[Child](), 0
+        parts, start = list[Child](), 0
         marks = "|".join([_MARKS, *map(re.escape, self.drawn)])
         for mark in re.finditer(marks, template, re.DOTALL):
-            parts.append(self._filled(template[at : mark.start()], lang))
+            parts.append(self._filled(template[start : mark.start()], lang))
             parts.append(self._marked(mark, lang, markup=markup))
-            at = mark.end()
-        return [parts, self._filled(template[at:], lang)]
+            start = mark.end()
+        return [parts, self._filled(template[start:], lang)]
 
     def text(self, lang: str = "en") -> str:
         return el("span", self._parts(self.template, lang, markup=False)).text(lang)
@@ -137,29 +151,30 @@ class _WithoutNumbers(Prose):
 
 
 def check_formulas(prose: Prose) -> None:
-    """Its numbers may be named later."""
+    """Raise InputError for a bad formula. Numbers are not checked, as they may be named later."""
     _WithoutNumbers(prose.template, prose.values, prose.drawn).text()
 
 
 def _raised(literal: str, lang: str) -> Child:
-    """Persian has no superscript digits of its own."""
+    """Localise digits. Persian has no superscript ones, so its exponents go in `sup`."""
     pieces = re.split("([⁰¹²³⁴-⁹]+)", literal) if lang == "fa" else [literal]
     shown = (
-        localised(unicodedata.normalize("NFKC", p) if at % 2 else p, lang)
-        for at, p in enumerate(pieces)
+        localised(unicodedata.normalize("NFKC", part) if index % 2 else part, lang)
+        for index, part in enumerate(pieces)
     )
-    return [el("sup", piece) if at % 2 else piece for at, piece in enumerate(shown)]
+    return [el("sup", piece) if index % 2 else piece for index, piece in enumerate(shown)]
 
 
 def _stacked(literal: str, lang: str) -> Child:
-    pieces = _FRACTION.split(literal)
+    """Return arithmetic in which each "a/b" is a stacked fraction."""
+    pieces = _FRACTION.split(literal)  # Text, numerator, denominator, text, and so on.
     return [
-        _raised(piece, lang) if at % 3 == 0 else Ratio(int(piece), int(pieces[at + 1]))
-        for at, piece in enumerate(pieces)
-        if at % 3 < 2
+        _raised(piece, lang) if index % 3 == 0 else Ratio(int(piece), int(pieces[index + 1]))
+        for index, piece in enumerate(pieces)
+        if index % 3 < 2
     ]
 
 
 def formula(template: str, /, **values: object) -> Prose:
-    """Arithmetic, which reads left to right in every language."""
+    """Return arithmetic as prose that reads left to right in every language."""
     return Prose(f"[[{template}]]", values)

@@ -14,7 +14,7 @@ from tasban.text.typed_json import from_plain
 
 @dataclass(frozen=True)
 class Arrive:
-    """Take up where this browser stands."""
+    """A request to restore the view from what this browser holds."""
 
     id: str = ""
     query: str | None = None
@@ -28,7 +28,7 @@ class Arrive:
 
 @dataclass(frozen=True)
 class Tap:
-    """Run an action that the last frame offered."""
+    """A request to run an action that the last frame offered."""
 
     id: str
     name: str
@@ -46,7 +46,7 @@ class Tap:
 
 @dataclass(frozen=True)
 class Wake:
-    """The frame's `wake` time has passed."""
+    """A request to do what is due, sent when the frame's `wake` time has passed."""
 
     id: str = ""
     kind: Literal["wake"] = "wake"
@@ -56,6 +56,7 @@ Request = Arrive | Tap | Wake
 
 
 def read_request(data: object) -> Request:
+    """Return the request in a browser's message. Raise InputError if it is malformed."""
     return from_plain(data, cast(type[Request], Request))
 
 
@@ -87,19 +88,23 @@ class Frame:
 
 @dataclass(frozen=True)
 class Download:
+    """A file for the browser to save."""
+
     name: str
     content: bytes
 
 
 @dataclass
 class Reply:
+    """The answer to a request: a new frame, and what else the browser should do."""
+
     id: str
-    """The request's, or empty for a change that no browser asked for."""
+    """The request's id, or empty for a change that no browser asked for."""
     frame: Frame | None = None
-    """None if nothing changed."""
+    """The frame to show, or None if nothing changed."""
     refused: bool = False
     store: str | None = None
-    """To keep under the frame's `store_key`."""
+    """The work that the browser should keep under the frame's `store_key`."""
     set_aside: bool = False
     """Whether what is kept there could not be read, and must be copied away first."""
     reveal: str | None = None
@@ -107,5 +112,6 @@ class Reply:
     download: Download | None = None
 
     def as_plain(self) -> dict[str, object]:
+        """Return the reply as JSON data, with any download in base64."""
         file = self.download and [self.download.name, b64encode(self.download.content).decode()]
         return vars(self) | {"frame": self.frame and vars(self.frame), "download": file}

@@ -16,7 +16,7 @@ PROJECTOR = "projector"
 
 @dataclass(frozen=True)
 class Form:
-    """What came with a tap."""
+    """The fields and the uploaded file that came with a tap. A missing field reads as ""."""
 
     fields: Mapping[str, str] = field(default_factory=dict)
     upload: bytes = b""
@@ -49,18 +49,22 @@ class SwitchLanguage(NamedTuple):
 
 
 class Pick(NamedTuple):
-    """The places of the dice picked so far, at a position. The next move puts them back."""
+    """The indices of the dice picked so far at a position. The next move clears them."""
 
     position: str
     places: tuple[int, ...]
 
 
 class Notice(NamedTuple):
+    """Show a message above the view."""
+
     words: Words
 
 
 @dataclass(frozen=True)
 class Screen:
+    """The settings of one drawing, and the actions and charts that the drawing offers."""
+
     lang: str
     published: bool = False
     open_folds: Set[str] = frozenset()
@@ -71,16 +75,16 @@ class Screen:
     work: list[Iterator[object]] = field(default_factory=list)
     """What this drawing waits for. The session does it between taps, and then draws again."""
     advise: Callable[[Position], Advice] = advise
-    """Where a drawing gets its advice. A session's never waits for a search."""
+    """The source of advice. The one that a session supplies never waits for a search."""
 
     def within(self, name: str) -> "Screen":
-        """The same screen, for a part whose charts must not be mixed up with another's."""
+        """Return this screen with a prefix that keeps one part's chart names from another's."""
         return replace(self, prefix=f"{self.prefix}{name}:")
 
     def offer(
         self, name: str, action: Callable[[], object], *, adds_up: bool = False
     ) -> dict[str, str]:
-        """The attributes that make an element run an action.
+        """Return the attributes that make an element run an action.
 
         An action happens once, however often a finger bounces. If it `adds_up`, every tap counts.
         """
@@ -89,6 +93,7 @@ class Screen:
     def offer_form(
         self, name: str, action: Callable[[Form], object], *, adds_up: bool = False
     ) -> dict[str, str]:
+        """Offer an action as `offer` does, but pass it the form that came with the tap."""
         self.actions[name] = action
         return {"data_do": name, "data_adds_up": ""} if adds_up else {"data_do": name}
 
@@ -101,34 +106,39 @@ class Screen:
         adds_up: bool = False,
         **attributes: Attribute,
     ) -> Element:
-        """A button, which is disabled if it has no action."""
-        does = self.offer(name, action, adds_up=adds_up) if action else {"disabled": "disabled"}
-        return el("button", label, type="button", **does, **attributes)
+        """Return a button, which is disabled if it has no action."""
+        behaviour = (
+            self.offer(name, action, adds_up=adds_up) if action else {"disabled": "disabled"}
+        )
+        return el("button", label, type="button", **behaviour, **attributes)
 
     def upload(
         self, label: Words, name: str, limit: int, action: Callable[[Form], object]
     ) -> Element:
-        """A file picker. The browser sends one byte past the limit at most."""
-        sends = self.offer_form(name, action, adds_up=True)
+        """Return a file picker. The browser sends at most one byte more than `limit`."""
+        behaviour = self.offer_form(name, action, adds_up=True)
         return el(
-            "label.tb-row", el("span", label), el("input", type="file", data_limit=limit, **sends)
+            "label.tb-row",
+            el("span", label),
+            el("input", type="file", data_limit=limit, **behaviour),
         )
 
     def fold(self, name: str, title: Words, content: Callable[[], Child]) -> Element:
-        """A section that is worked out, and sent, only while it is open."""
+        """Return a folding section, whose content is computed and sent only while it is open."""
         is_open = name in self.open_folds
         toggle = self.button(title, f"fold:{name}", lambda: ToggleFold(name), aria_expanded=is_open)
         body = is_open and el("div.tb-unfolded", content())
         return el("section.tb-fold", el("h2", toggle), body, data_key=name)
 
     def chart(self, name: str, chart: CaptionedChart) -> Element:
+        """Add a chart to the screen's figures, and return the element that it is drawn in."""
         name = self.prefix + name
         self.figures[name] = chart.figure(self.lang)
         plot = el("div.tb-chart", data_chart=name, dir="ltr", role="img", aria_label=chart.summary)
         return el("figure", el("figcaption", chart.title), plot, data_key=name)
 
     def projector_button(self) -> Element:
-        """The session keeps its state like a fold's, and draws the whole view larger."""
+        """Return the button that enlarges the view. The session keeps its state like a fold's."""
         is_on, toggle = PROJECTOR in self.open_folds, partial(ToggleFold, PROJECTOR)
         return self.button(
             _("Projector size"), PROJECTOR, toggle, aria_pressed=is_on, class_="tb-wide-only"
@@ -137,7 +147,8 @@ class Screen:
     def header(
         self, title: Child, *links: Child, languages: bool = True, heading: bool = True
     ) -> Element:
-        switch = (
+        """Return a page's header: its title, its links, and buttons for the other languages."""
+        language_buttons = (
             self.button(name, f"lang:{lang}", partial(SwitchLanguage, lang), lang=lang)
             for lang, name in LANGUAGES.items()
             if languages and lang != self.lang
@@ -146,5 +157,5 @@ class Screen:
         return el(
             "header.tb-header",
             el("h1", title) if heading else title,
-            el("div.tb-row", home, links, switch),
+            el("div.tb-row", home, links, language_buttons),
         )

@@ -49,6 +49,8 @@ _WORDS = {
 
 @dataclass(frozen=True)
 class _Tab:
+    """What one browser tab keeps over a reload."""
+
     folds: tuple[str, ...] = ()
     view: Any = None
     format: int = TAB_FORMAT
@@ -62,7 +64,10 @@ def _read_tab(text: str) -> _Tab:
 
 
 class Session:
-    """A browser can ask only for an action that the last frame offered."""
+    """A view's side of the conversation with one browser.
+
+    The browser can ask only for an action that the last frame offered.
+    """
 
     def __init__(self, view: View, worker: Worker = IN_THIS_THREAD) -> None:
         self.view = view
@@ -88,6 +93,7 @@ class Session:
         return Screen(self.view.lang, self._published, frozenset(self._open_folds), self._picked)
 
     def redraw(self) -> Frame:
+        """Draw the view, and return the new frame. Its actions replace those on offer."""
         view, lang = self.view, self.view.lang
         self._screen.actions.clear()  # They refer back to it, and would wait for the collector.
         adviser = Searches(view.jobs.worker)
@@ -95,19 +101,21 @@ class Session:
         notice = el("div.tb-alert", self.notice and el("p.tb-notice", self.notice), role="alert")
         tab = _Tab(tuple(sorted(self._open_folds)), to_plain(view.tab_state()))
         size = "tb-projector" if PROJECTOR in self._open_folds else None
-        drawn, searches = view.draw(self._screen), adviser.put_off
-        announced = el("p", view.announcement()).text(lang)
+        body, searches = view.draw(self._screen), adviser.put_off
+        announcement = el("p", view.announcement()).text(lang)
         waiting = [*(search.work() for search in searches), *self._screen.work]
         self._awaited = Jobs({"drawing": chain(*waiting)} if waiting else {})
-        quick = bool(searches) and el("p.tb-quick", _("A quick estimate. Searching deeper…"))
+        estimate_note = bool(searches) and el(
+            "p.tb-quick", _("A quick estimate. Searching deeper…")
+        )
         phrases = _WORDS | {"kept": view.about_kept_taps}
         self.frame = Frame(
-            html=el("div", notice, drawn, quick, class_=size).html(lang),
+            html=el("div", notice, body, estimate_note, class_=size).html(lang),
             figures=self._screen.figures,
             lang=lang,
             dir=DIRECTION[lang],
             words={name: words.text(lang) for name, words in phrases.items()},
-            announce="" if searches else announced,
+            announce="" if searches else announcement,
             address="&".join(filter(None, [view.address(), f"lang={lang}"])),
             owner=view.owner(),
             place=view.place(),
@@ -118,7 +126,7 @@ class Session:
         return self.frame
 
     def reply_to(self, request: Request, upload: bytes = b"") -> Reply:
-        """Like `handle`, but a fault of ours is logged, and the page says so."""
+        """Answer a request as `handle` does, but log any fault and report it on the page."""
         try:
             return self.handle(request, upload)
         except (Exception, SystemExit):
@@ -133,8 +141,9 @@ class Session:
         return Reply(request.id, self.frame, refused=True)
 
     def handle(self, request: Request, upload: bytes = b"") -> Reply:
+        """Carry out a request and return its reply. Bad input becomes a notice on the page."""
         reply = Reply(request.id)
-        earlier, self.notice = self.notice, None
+        earlier_notice, self.notice = self.notice, None
         try:
             match request:
                 case Arrive():
@@ -142,9 +151,13 @@ class Session:
                 case Tap():
                     self._tap(request, Form(request.fields, upload), reply)
                 case Wake():
-                    self.notice = earlier  # Only the reader's own next tap takes a notice away.
+                    self.notice = (
+                        earlier_notice  # Only the reader's own next tap takes a notice away.
+                    )
                     worked = self._awaited.work() or self.view.jobs.work()
-                    if not (worked or self.view.wake()) | self.view.refresh():
+                    changed = worked or self.view.wake()
+                    refreshed = self.view.refresh()
+                    if not (changed or refreshed):
                         return reply
                     self._changed_unasked = True
                     if self.view.place() != self.frame.place:
@@ -162,7 +175,8 @@ class Session:
         self._published, self._stored = request.query is not None, None
         if self._published:
             self._open_folds = set(tab.folds)
-        if request.stored if view.store_key else request.tab:
+        saved_state = request.stored if view.store_key else request.tab
+        if saved_state:
             self._counted.clear()  # The view goes back to before those taps.
         if not view.has_one_language:
             with contextlib.suppress(InputError):  # The view must hear of a bad link too.
@@ -196,8 +210,10 @@ class Session:
             return
         effect = self.view.act(tap.id, lambda: action(form))
         self._counted.append(tap.id)
-        is_aside = isinstance(effect, ToggleFold | SwitchLanguage)
-        self._picked = effect if isinstance(effect, Pick) else self._picked if is_aside else None
+        if isinstance(effect, Pick):
+            self._picked = effect
+        elif not isinstance(effect, ToggleFold | SwitchLanguage):
+            self._picked = None
         match effect:
             case Reveal(key, closing):
                 self._open_folds.discard(closing)

@@ -26,7 +26,7 @@ class Arrival:
     tab: object
 
     def tab_state(self, kind: type[T]) -> T | None:
-        """The view's last `tab_state()` in this tab."""
+        """Return the view's last `tab_state()` in this tab, or None if it is absent or bad."""
         try:
             return None if self.tab is None else from_plain(self.tab, kind)
         except UnreadableError:
@@ -34,7 +34,10 @@ class Arrival:
 
 
 class View(ABC):
-    """Only `arrive`, `refresh`, `wake` and the actions may change a view."""
+    """The state of a page, and how to draw it.
+
+    Only `arrive`, `refresh`, `wake` and the actions may change a view.
+    """
 
     store_key: str | None = None
     has_one_language = False
@@ -48,14 +51,15 @@ class View(ABC):
     def draw(self, screen: Screen) -> Child: ...
 
     def announcement(self) -> Child:
-        """What a screen reader says of the last change."""
+        """Return what a screen reader says of the last change."""
         return None
 
     def address(self) -> str:
-        """The fields of a link that leads here, without the language."""
+        """Return the query string of a link that leads here, without the language."""
         return ""
 
     def owner(self) -> str:
+        """Return whose work this is, to keep apart two pupils who share a phone."""
         return ""
 
     def place(self) -> str:
@@ -74,18 +78,19 @@ class View(ABC):
         return True
 
     def why_too_late(self, tap: Tap) -> Words:
+        """Return the notice for a tap that came too late to count."""
         return _("The page changed before your tap arrived. Check it again.")
 
     def stored(self) -> str | None:
-        """The work that the browser keeps under `store_key`."""
+        """Return the work that the browser should keep under `store_key`."""
         return None
 
     def tab_state(self) -> object:
-        """A dataclass of what one tab keeps over a reload, such as half a throw."""
+        """Return a dataclass of what one tab keeps over a reload, such as half a throw."""
         return None
 
     def wake_in(self) -> int | None:
-        """Milliseconds until `wake` is wanted."""
+        """Return the milliseconds until `wake` should be called, or None for never."""
         return None
 
     def arrive(self, arrival: Arrival) -> None:
@@ -101,16 +106,16 @@ class View(ABC):
         return False
 
     def has_counted(self, tap_id: str) -> bool:
-        """For a view whose work is not kept in the browser: whether a tap is part of it already."""
+        """Return whether a tap is already saved, in a view that keeps its work on a server."""
         return False
 
     def act(self, tap_id: str, action: Callable[[], object]) -> object:
-        """Run a tap's action. Such a view saves the tap's id together with what it did."""
+        """Run a tap's action. A view that keeps its work on a server saves the tap's id too."""
         return action()
 
 
 class Blank(View):
-    """Stands in until a page's own view answers."""
+    """An empty view, which stands in until a page's own view answers."""
 
     def draw(self, screen: Screen) -> Child:
         return None

@@ -27,24 +27,26 @@ log = logging.getLogger("tasban")
 
 
 class Page(anywidget.AnyWidget):
+    """The widget that shows a view in a notebook, and passes its taps to a session."""
+
     _esm = assets.script() + assets.joined(Path(__file__).with_name("host.js"))
     _css = assets.style()
 
     _frame = traitlets.Dict().tag(sync=True)
-    """For a browser to show before it is answered. It is changed in place, and so never resent."""
+    """The frame that a browser shows first. It is changed in place, so that it is never resent."""
     _id = traitlets.Unicode().tag(sync=True)
     lang = traitlets.Unicode("en")
 
     def __init__(self, view: View, **traits: Any) -> None:
         guard_widget_handlers()  # A user's observer of this widget may raise anything.
         self.session = Session(view)
-        name = uuid4().hex
+        model_id = uuid4().hex
         frame = dict(vars(self.session.frame))
-        super().__init__(model_id=name, _id=name, lang=view.lang, _frame=frame, **traits)
+        super().__init__(model_id=model_id, _id=model_id, lang=view.lang, _frame=frame, **traits)
 
     @property
     def figures(self) -> dict[str, "Figure"]:
-        """Its charts, as plotly figures."""
+        """The charts that the widget shows, by name, as plotly figures."""
         from plotly.graph_objects import Figure
 
         return {name: Figure(figure) for name, figure in self._figures().items()}
@@ -53,15 +55,15 @@ class Page(anywidget.AnyWidget):
         return self.session.frame.figures
 
     def _still(self) -> Child:
-        """What stands in where no widget can run. It is saved and published with the notebook."""
+        """Return what stands in where no widget can run. It is saved with the notebook."""
         return None
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         bundle = super()._repr_mimebundle_(**options)
         if bundle and (still := self._still()):
             lang, style = self.lang, "max-width:36em;text-align:start"
-            drawn = el("div", still, lang=lang, dir=DIRECTION[lang], style=style)
-            bundle[0]["text/html"] = drawn.html(lang)
+            fallback = el("div", still, lang=lang, dir=DIRECTION[lang], style=style)
+            bundle[0]["text/html"] = fallback.html(lang)
         return bundle
 
     @traitlets.validate("lang")
@@ -100,7 +102,9 @@ class Page(anywidget.AnyWidget):
             request = read_request(data.get("content"))
         except InputError:
             return
-        self._send_reply(self._reply_to(request, b"".join((msg.get("buffers") or [])[:1])))
+        buffers = msg.get("buffers")
+        upload = bytes(buffers[0]) if buffers else b""
+        self._send_reply(self._reply_to(request, upload))
         self._follow_view()
 
     def _reply_to(self, request: Request, upload: bytes) -> Reply:
@@ -122,12 +126,14 @@ class _AtAPosition(Protocol):
 
 
 class PositionPage(Page):
+    """A widget whose `position` trait is kept in step with its view."""
+
     position = traitlets.TraitType[Position, str | Position]()  # `Any` lets None by unchecked.
     """The position shown. Set it to another, or to notation."""
     _view: _AtAPosition
 
     def _follow_view(self) -> None:
-        # First, or an observer of the language would see a position that is out of date.
+        # The position goes first, or an observer of the language would see an outdated one.
         self.position = self._view.position
         super()._follow_view()
 

@@ -28,4 +28,5 @@ def show_lesson(lesson: Lesson, **options: Any) -> Any:
 
 
 def show_step(lesson: Lesson, step: Step) -> None:
+    """Display a preview of one step in the running cell's output."""
     display(Page(StepPreview(lesson, step)))

@@ -31,30 +31,34 @@ class _Shared(ipywidgets.Widget):  # type: ignore[misc]
 
     @classmethod
     def opened(cls) -> "_Shared":
+        """Return the one shared widget, and make it anew if it has been closed."""
         if cls._only is None or cls._only.comm is None:
             cls._only = cls()
         return cls._only
 
 
 class _Piece(Page):
+    """A small widget that loads its script and style sheet from the shared widget."""
+
     _esm = assets.joined(assets.STATIC / "polyfills.js", Path(__file__).with_name("piece.js"))
     _css = ""
     _shared = traitlets.Unicode().tag(sync=True)
-    """Only its id. As a part of this widget, it would be withheld along with a lab-only one."""
+    """The shared widget's id. A reference would get it withheld along with a lab-only piece."""
 
     def _open_with(self, view: View, lang: str | None, traits: Mapping[str, Any]) -> None:
-        """Without a language of its own, a piece takes that of the page that it is published on."""
+        """Open the widget. With no `lang`, it takes that of the page that it is published on."""
         view.has_one_language = lang is not None
         Page.__init__(self, view, _shared=_Shared.opened().model_id, **traits)
 
     @traitlets.observe("lang")
     def _language_set(self, change: Mapping[str, str]) -> None:
-        self.session.view.has_one_language |= change["new"] != self.session.view.lang
+        if change["new"] != self.session.view.lang:  # Python set it, and not the browser.
+            self.session.view.has_one_language = True
         super()._language_set(change)
 
 
 class _PositionPiece(_Piece, PositionPage):
-    _kind: ClassVar[type[BoardView | OddsView | PayoffView]]
+    _view_class: ClassVar[type[BoardView | OddsView | PayoffView]]
     _view: PositionView
 
     def __init__(
@@ -64,7 +68,7 @@ class _PositionPiece(_Piece, PositionPage):
         lang: str | None = None,
         **traits: Any,
     ) -> None:
-        self._view = self._kind(games.position(position), "en" if lang is None else lang)
+        self._view = self._view_class(games.position(position), "en" if lang is None else lang)
         self._open_with(self._view, lang, {**traits, "position": self._view.position})
 
     def _still(self) -> Child:
@@ -72,13 +76,38 @@ class _PositionPiece(_Piece, PositionPage):
 
 
 class Board(_PositionPiece):
-    """The table and its dice. A tap on thrown dice makes their move, and so changes `position`."""
+    """A widget that shows the table and its dice, without any move's value.
 
-    _kind = BoardView
+    A tap on thrown dice makes their move, and so changes `position`.
+
+    Args:
+        position: The position to show, or its notation. It can be set, observed and linked.
+        lang: "en" for English, or "fa" for Persian. With None, it is English in a notebook, and
+            the visitor's language on a published page.
+        **traits: Other traits of ipywidgets, such as `layout`.
+
+    Raises:
+        ValueError: If the notation is bad, or the language is not known.
+
+    Examples:
+        >>> board = Board("game=heckmeck&kept=WW&roll=123445")
+        >>> board.play("keep:4")
+        >>> str(board.position)
+        'game=heckmeck&kept=WW44'
+    """
+
+    _view_class = BoardView
     _view: BoardView
 
     def play(self, action: Move | str | Iterable[Any]) -> None:
-        """Play a move, a move's id or a throw. Unlike a new `position`, it shows what happened."""
+        """Play an action and show what happened, which setting `position` does not.
+
+        Args:
+            action: A move, a move's id, or the faces of a throw.
+
+        Raises:
+            ValueError: If the action is not legal at this position.
+        """
         self._play(self._view.position.understood(action))
 
     def _play(self, action: Any) -> None:
@@ -87,20 +116,57 @@ class Board(_PositionPiece):
         self._follow_view()
 
     def roll(self, rng: Random | None = None) -> None:
-        """Throw the dice that are in the air."""
+        """Throw the dice that are in the air.
+
+        Args:
+            rng: The source of the throw. With None, the dice differ each time.
+        """
         self._play(self._view.position.random_throw(rng or Random()))
 
 
 class Odds(_PositionPiece):
-    """What each move is worth, what the next roll brings, and how the turn ends."""
+    """A widget that shows each move's value, what the next roll brings, and how the turn ends.
 
-    _kind = OddsView
+    Args:
+        position: The position to show, or its notation. It can be set, observed and linked.
+        lang: "en" for English, or "fa" for Persian. With None, it is English in a notebook, and
+            the visitor's language on a published page.
+        **traits: Other traits of ipywidgets, such as `layout`.
+
+    Raises:
+        ValueError: If the notation is bad, or the language is not known.
+
+    Examples:
+        >>> odds = Odds("game=tasban&held=55&left=3")
+        >>> odds.position = "game=tasban&held=555&left=2"
+        >>> odds.position
+        tasban.position('game=tasban&held=555&left=2')
+    """
+
+    _view_class = OddsView
 
 
 class Payoff(_PositionPiece):
-    """Why one move beats another: width is chance, height is gain or loss."""
+    """A widget that shows why one move beats another.
 
-    _kind = PayoffView
+    Each way that the turn can end is a block, as wide as its chance and as tall as its gain or
+    loss against the other move.
+
+    Args:
+        position: The position to show, or its notation. It can be set, observed and linked.
+        lang: "en" for English, or "fa" for Persian. With None, it is English in a notebook, and
+            the visitor's language on a published page.
+        **traits: Other traits of ipywidgets, such as `layout`.
+
+    Raises:
+        ValueError: If the notation is bad, or the language is not known.
+
+    Examples:
+        >>> list(Payoff("game=tasban&held=555&left=2").figures)
+        ['payoff']
+    """
+
+    _view_class = PayoffView
 
 
 def _copy_of(figure: object) -> "Figure | None":
@@ -130,7 +196,25 @@ class _FigureTrait(traitlets.TraitType["Figure | None", Any]):
 
 
 class Chart(_Piece):
-    """Any plotly figure, drawn with the page's one copy of plotly.js."""
+    """A widget that shows any plotly figure, drawn with the page's one copy of plotly.js.
+
+    Args:
+        figure: A plotly Figure, its dict, or None for no chart. The widget keeps a copy. It can
+            be set, observed and linked.
+        lang: "en" for English, or "fa" for Persian. With None, it is English in a notebook, and
+            the visitor's language on a published page.
+        **traits: Other traits of ipywidgets, such as `layout`.
+
+    Raises:
+        TypeError: If `figure` is of any other type.
+        ValueError: If plotly refuses the dict, or the language is not known.
+
+    Examples:
+        >>> chart = Chart({"data": [{"type": "bar", "y": [1, 2, 1]}]})
+        >>> chart.figure = chart.figure.update_layout(title="Two coins")
+        >>> chart
+        <tasban.widgets.Chart 'Two coins'>
+    """
 
     figure = _FigureTrait(None, allow_none=True)
     """A copy of the figure shown. Set it to a Figure, to its dict or to None."""

@@ -9,11 +9,15 @@ from tasban.ui.view import View
 
 
 class Page:
+    """A view's session, without the widget around it."""
+
     def __init__(self, view: View, **_traits: Any) -> None:
         self.session = Session(view)
 
 
 class PositionPage(Page):
+    """A page whose `position` can be read and set."""
+
     _view: Any
 
     @property

@@ -8,8 +8,11 @@ from ipywidgets.widgets.widget import Widget, widget_serialization
 
 
 def _with_their_parts(ids: Sequence[str]) -> set[str]:
-    widgets = [found for found in map(_widget, ids) if isinstance(found, Widget)]
-    return set(dependency_state(widgets) if widgets else ())  # It takes an empty list for a widget.
+    """Return the ids of these widgets and of all that they contain."""
+    widgets = [widget for widget in map(_widget, ids) if isinstance(widget, Widget)]
+    if not widgets:  # `dependency_state` would mistake an empty list for a widget.
+        return set()
+    return set(dependency_state(widgets))
 
 
 def _widget(model_id: str) -> Any:

@@ -26,6 +26,8 @@ from tasban.ui.wording.values import value_words
 
 
 class PositionView(View):
+    """A view of one position, which Python code may replace."""
+
     def __init__(self, position: Position, lang: str) -> None:
         super().__init__(lang)
         self._history, self._study = History(position), Study()
@@ -35,15 +37,16 @@ class PositionView(View):
         return self._history.position
 
     def visit(self, position: Position) -> None:
+        """Show another position, and forget the history and the trials."""
         self._history, self._study = History(position), Study()
 
     @abstractmethod
     def still(self) -> Child:
-        """For where no script or style sheet of ours is at hand."""
+        """Return plain markup for where no script or style sheet of ours is at hand."""
 
 
 class BoardView(PositionView):
-    """It gives no value away."""
+    """The table and the question that it poses, without any move's value."""
 
     def play(self, action: Move | str | OrderedThrow) -> None:
         self._history.play(action)
@@ -52,8 +55,8 @@ class BoardView(PositionView):
         return verdict.question(self.position, self.position.game.seat_name)
 
     def announcement(self) -> Child:
-        told = announcement(self._history.recent, self.position.game.seat_name)
-        return [told, " ", self._question()]
+        last_events = announcement(self._history.recent, self.position.game.seat_name)
+        return [last_events, " ", self._question()]
 
     def draw(self, screen: Screen) -> Child:
         position, taps = self.position, OnDice(screen, self.play)
@@ -73,7 +76,7 @@ class BoardView(PositionView):
 
 class _AdviceView(PositionView):
     def _advice(self, advise: Callable[[Position], Advice] = advise) -> Advice | Element:
-        """Or why there is none."""
+        """Return the position's advice, or a paragraph that says why there is none."""
         position = self.position
         if position.over:
             return el("p.tb-verdict", verdict.result(position, position.game.seat_name))
@@ -94,6 +97,7 @@ def _headline(advice: Advice) -> Element:
 
 
 def _values(advice: Advice, *, with_outcomes: bool = False) -> Element:
+    """Return a table of the moves and their values."""
     position = advice.position
     rows = (
         el(
@@ -101,25 +105,31 @@ def _values(advice: Advice, *, with_outcomes: bool = False) -> Element:
             el("th", option.move.told(position.game.seat_name), scope="row"),
             el("td", value_words(option.value, position, exact=advice.exact)),
             with_outcomes
-            and el("td", (el("div", o, ": ", Percent(o.chance)) for o in option.outcomes)),
+            and el(
+                "td",
+                (el("div", outcome, ": ", Percent(outcome.chance)) for outcome in option.outcomes),
+            ),
         )
         for option in distinct(advice)
     )
-    heads = [_("Move"), display_of(position.game).goal_words(position.goal)]
-    heads += [_("What happens next")] * with_outcomes
-    return html_table("tb-list", rows, head=heading_row(heads))
+    headings = [_("Move"), display_of(position.game).goal_words(position.goal)]
+    if with_outcomes:
+        headings.append(_("What happens next"))
+    return html_table("tb-list", rows, head=heading_row(headings))
 
 
 class OddsView(_AdviceView):
+    """Each move's value, and the odds of the next roll and of the turn."""
+
     def draw(self, screen: Screen) -> Child:
         if not isinstance(advice := self._advice(screen.advise), Advice):
             return advice
-        odds, told = self._odds(screen, advice), _headline(advice)
+        odds, headline = self._odds(screen, advice), _headline(advice)
         return el(
             "div.tb-column",
-            [told, _values(advice)]
+            [headline, _values(advice)]
             if payoff(advice)
-            else odds.first(told, partial(self._tap_to, screen)),
+            else odds.first(headline, partial(self._tap_to, screen)),
             odds.second(),
             el("div", odds.folds()),
         )
@@ -131,6 +141,8 @@ class OddsView(_AdviceView):
 
 
 class PayoffView(_AdviceView):
+    """The payoff picture and its sentence, where there are moves to compare."""
+
     def _without_a_picture(self, advice: Advice) -> Child:
         later = _("The picture comes when there are moves to compare.")
         return [_headline(advice), el("p.tb-small", later)]
@@ -140,9 +152,9 @@ class PayoffView(_AdviceView):
             return advice
         if not (picture := payoff(advice, self._study.move)):
             return el("div.tb-column", self._without_a_picture(advice))
-        told = el("p.tb-verdict", why.sentence(picture, self.position.game.seat_name))
-        drawn = self._odds(screen, advice).first(told, partial(self._tap_to, screen))
-        return el("div.tb-column", drawn)
+        sentence = el("p.tb-verdict", why.sentence(picture, self.position.game.seat_name))
+        panel = self._odds(screen, advice).first(sentence, partial(self._tap_to, screen))
+        return el("div.tb-column", panel)
 
     def still(self) -> Child:
         if not isinstance(advice := self._advice(), Advice):
