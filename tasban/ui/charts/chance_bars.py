@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import lcm
+from math import ceil, lcm
 
 from tasban.engine.advice import Outcome
 from tasban.text import DIRECTION, Listing, Percent, Words, _
@@ -16,19 +16,22 @@ _LONGEST_BESIDE_A_NUMBER, _MOST_ROWS, _RANGES = 36, 26, 12
 def _in_ranges(
     outcomes: Sequence[Outcome], tries: Mapping[str, int] | None
 ) -> tuple[Sequence[Outcome], Mapping[str, int] | None]:
-    """Neighbours share a bar, where there are too many to read."""
+    """Merge neighbouring outcomes, and their tries, if there are too many bars to read."""
     if len(outcomes) <= _MOST_ROWS:
         return outcomes, tries
-    merged, counts, size = [], {}, -(-len(outcomes) // _RANGES)
-    for at in range(0, len(outcomes), size):
-        own = outcomes[at : at + size]
-        first, total = own[0], lcm(*(outcome.total for outcome in own))
-        words = _("{first} … {last}", first=first, last=own[-1]) if own[1:] else first.event.words
-        ways = sum(outcome.ways * total // outcome.total for outcome in own)
+    merged, counts = [], {}
+    size = ceil(len(outcomes) / _RANGES)
+    for start in range(0, len(outcomes), size):
+        group = outcomes[start : start + size]
+        first, total = group[0], lcm(*(outcome.total for outcome in group))
+        words = (
+            _("{first} … {last}", first=first, last=group[-1]) if group[1:] else first.event.words
+        )
+        ways = sum(outcome.ways * total // outcome.total for outcome in group)
         merged.append(
             replace(first, event=replace(first.event, words=words), ways=ways, total=total)
         )
-        counts[first.id] = sum((tries or {}).get(outcome.id, 0) for outcome in own)
+        counts[first.id] = sum((tries or {}).get(outcome.id, 0) for outcome in group)
     return merged, counts if tries else None
 
 
@@ -39,35 +42,42 @@ def bars(
     counted: bool = False,
     tries: Mapping[str, int] | None = None,
 ) -> CaptionedChart:
-    """A bar for each outcome's exact chance, and a diamond for its share of some tries."""
+    """Return a chart with a bar for each outcome's exact chance.
+
+    With `counted`, each label gives the outcome's number of ways. `tries` holds simulated counts
+    by outcome id, and adds a diamond at each one's share.
+    """
     outcomes, tries = _in_ranges(outcomes, tries)
     tried = sum(tries.values()) if tries else 0
 
     def caption(outcome: Outcome) -> Words:
-        told: Words = outcome
+        words: Words = outcome
         if counted:
-            told = _(
+            words = _(
                 "{what}: {ways} of {total}", what=outcome, ways=outcome.ways, total=outcome.total
             )
-        return _("{what} (◆ {n})", what=told, n=tries.get(outcome.id, 0)) if tries else told
+        return _("{what} (◆ {n})", what=words, n=tries.get(outcome.id, 0)) if tries else words
 
     def figure(lang: str) -> Json:
         rows = range(len(outcomes))
         row = _TIGHT_ROW if len(outcomes) > _MOST_ROOMY_ROWS else _ROW
         is_long = max(len(caption(o).text(lang)) for o in outcomes) > _LONGEST_BESIDE_A_NUMBER
-        row += 18 * is_long  # Its number then has a line of its own.
+        extra_line = 18 if is_long else 0  # A long label's number has a line of its own.
+        row += extra_line
         words_at = [n + 10 / row for n in rows]
-        numbers_at = [y + 18 * is_long / row for y in words_at]
-        thick = (row - 18 * is_long - 24) / row
-        bars_at = [y + 10 / row + thick / 2 for y in numbers_at]
-        onward, back = ("middle right", "middle left")[:: 1 if DIRECTION[lang] == "ltr" else -1]
+        numbers_at = [y + extra_line / row for y in words_at]
+        thickness = (row - extra_line - 24) / row
+        bars_at = [y + 10 / row + thickness / 2 for y in numbers_at]
+        is_ltr = DIRECTION[lang] == "ltr"
+        onward = "middle right" if is_ltr else "middle left"
+        back = "middle left" if is_ltr else "middle right"
         data: list[Json] = [
             {
                 "type": "bar",
                 "orientation": "h",
                 "x": [float(outcome.chance) for outcome in outcomes],
                 "y": bars_at,
-                "width": thick,
+                "width": thickness,
                 "marker": {"color": [PALETTE[outcome.event.tone] for outcome in outcomes]},
             },
             {
@@ -93,7 +103,7 @@ def bars(
                     "cliponaxis": False,
                 }
             )
-        half = thick / 2
+        half = thickness / 2
         tracks = "".join(f"M0,{y - half:.3f}H1V{y + half:.3f}H0Z" for y in bars_at)
         track = {"fillcolor": "rgba(128,128,128,.14)", "line": {"width": 0}, "layer": "below"}
         return {
@@ -101,11 +111,13 @@ def bars(
             "layout": layout(
                 len(outcomes) * row,
                 margin={"l": 2, "r": 2, "t": 0, "b": 0, "autoexpand": False},
-                xaxis={"visible": False, "range": [0, 1] if onward == "middle right" else [1, 0]},
+                xaxis={"visible": False, "range": [0, 1] if is_ltr else [1, 0]},
                 yaxis={"visible": False, "range": [len(outcomes), 0]},
                 shapes=[{"type": "path", "path": tracks, **track}],
             ),
         }
 
-    told = (_("{what} ({chance})", what=caption(o), chance=Percent(o.chance)) for o in outcomes)
-    return CaptionedChart(title, Listing(told), figure)
+    summaries = (
+        _("{what} ({chance})", what=caption(o), chance=Percent(o.chance)) for o in outcomes
+    )
+    return CaptionedChart(title, Listing(summaries), figure)

@@ -10,7 +10,7 @@ from tasban.text import DIRECTION, Words
 Json = dict[str, Any]
 
 NARROWEST = 330
-"""Pixels. charts.js shrinks a chart that has less."""
+"""The least width in pixels. With less room, charts.js scales the whole chart down."""
 _CLEAR = "rgba(0,0,0,0)"
 
 
@@ -24,7 +24,7 @@ class CaptionedChart:
 
 
 def isolated(text: str, lang: str, *, bold: bool = False) -> str:
-    """For plotly, which reads some HTML tags and lays every chart out left to right."""
+    """Return text escaped for plotly, and marked to keep its direction in any chart."""
     safe = escape(text, quote=False)
     # Without the second mark, WebKit puts a leading number at the wrong end.
     safe = f"\u2067\u200f{safe}\u2069" if DIRECTION[lang] == "rtl" else safe
@@ -32,10 +32,12 @@ def isolated(text: str, lang: str, *, bold: bool = False) -> str:
 
 
 def label(words: Words, lang: str) -> str:
+    """Return words in a language, ready for plotly."""
     return isolated(words.text(lang), lang)
 
 
 def layout(height: int, **settings: object) -> Json:
+    """Return a plotly layout with a clear background and no legend, plus any `settings`."""
     return {
         "height": height,
         "font": {"size": 14},

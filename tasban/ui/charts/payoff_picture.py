@@ -24,7 +24,7 @@ _PLOTLY_SIDES = {"start": "middle right", "middle": "middle center", "end": "mid
 
 
 class _Box(NamedTuple):
-    """Across in shares of the width, and up in pixels from the line."""
+    """A rectangle. Its sides are shares of the width; its ends are pixels above the line."""
 
     left: float
     right: float
@@ -43,22 +43,25 @@ class _Label(NamedTuple):
     box: _Box
 
     def rows(self) -> Iterator[tuple[str, float]]:
+        """Yield each line of text with the height of its middle."""
         for n, text in enumerate(self.lines):
             yield text, self.box.high - _LINE * (n + 0.5)
 
 
 def _lines(name: str, numbers: str, letters: int) -> list[str]:
+    """Return a label's lines: one if it fits in `letters`, or else the name above the numbers."""
     if _letters(whole := f"{name}: {numbers}") <= letters:
         return [whole]
     return [*wrap(name, letters), numbers]
 
 
 def _letters(line: str) -> int:
+    """Count the characters of a line, without the invisible marks of direction."""
     return sum(letter not in "\u2066\u2069" for letter in line)
 
 
 def _width(lines: Sequence[str]) -> float:
-    """Up to two thirds, a label fits at one of its three places."""
+    """Return a label's share of the width. Up to two thirds, it fits at one of its places."""
     return min(2 / 3, _LETTER * max(map(_letters, lines)) / NARROWEST)
 
 
@@ -68,15 +71,16 @@ class _Layout:
     """Pixels to a unit of value."""
     blocks: list[_Box]
     labels: list[_Label]
-    """Of the blocks, and last of the line."""
+    """The blocks' labels, followed by that of the line."""
 
     @property
     def span(self) -> tuple[float, float]:
+        """The picture's lowest and highest points, in pixels above the line."""
         boxes = [*self.blocks, *(label.box for label in self.labels)]
         return min(0, *(box.low for box in boxes)) - 3, max(0, *(box.high for box in boxes)) + 3
 
     def leaders(self) -> Iterator[tuple[float, float, float]]:
-        """From each block to its label."""
+        """Yield the vertical line from each block to its label, as (x, from y, to y)."""
         for block, (*_text, label) in zip(self.blocks, self.labels, strict=False):
             middle = (block.left + block.right) / 2
             yield (
@@ -87,19 +91,28 @@ class _Layout:
 
 
 def _place(lines: Sequence[str], at: _Box, taken: Sequence[_Box], *, above: bool) -> _Label:
-    """As near its block as it can be. It fits a phone, and only gains space on a wider screen."""
-    width, high, middle = _width(lines), _LINE * len(lines), (at.left + at.right) / 2
+    """Place a label as near its block as the `taken` boxes allow.
+
+    The layout fits a phone, and only gains space on a wider screen.
+    """
+    width, height, middle = _width(lines), _LINE * len(lines), (at.left + at.right) / 2
     sides = {"middle": middle - width / 2, "end": at.right - width, "start": at.left}
-    placed = []
+    candidates = []
     for side, left in sides.items():
         if left < 0 or left + width > 1.001:
             continue
-        low = at.high + _GAP if above else at.low - _GAP - high
-        while hits := [b for b in taken if b.meets(_Box(left, left + width, low, low + high))]:
-            low = max(b.high for b in hits) + 1 if above else min(b.low for b in hits) - high - 1
+        low = at.high + _GAP if above else at.low - _GAP - height
+        while hits := [
+            box for box in taken if box.meets(_Box(left, left + width, low, low + height))
+        ]:
+            low = (
+                max(box.high for box in hits) + 1
+                if above
+                else min(box.low for box in hits) - height - 1
+            )
         x = {"middle": middle, "end": at.right - _AIR, "start": at.left + _AIR}[side]
-        placed.append(_Label(lines, x, side, _Box(left, left + width, low, low + high)))
-    return min(placed, key=lambda label: abs(label.box.low))
+        candidates.append(_Label(lines, x, side, _Box(left, left + width, low, low + height)))
+    return min(candidates, key=lambda label: abs(label.box.low))
 
 
 def _boxes(blocks: Sequence[Block], scale: float) -> list[_Box]:
@@ -116,10 +129,14 @@ def _lay_out(payoff: Comparison, names: Names, lang: str) -> _Layout:
     scale = (_BLOCKS_HIGH if len(blocks) > 1 else _SURE_HIGH) / (span or 1)
     boxes = _boxes(blocks, scale)
     value = value_words(payoff.other.value, advice.position, exact=advice.exact)
-    lost = sum(block.chance for block in blocks if block.gain < 0)
-    named = _lines(payoff.other.move.told(names).text(lang), value.text(lang), _MOST_BY_THE_LINE)
-    edge = 0.0 if lost >= 0.5 else 1.0
-    line = _place(named, _Box(edge, edge, 3 - _GAP, _GAP - 3), boxes, above=lost >= 0.5)
+    chance_of_loss = sum(block.chance for block in blocks if block.gain < 0)
+    line_text = _lines(
+        payoff.other.move.told(names).text(lang), value.text(lang), _MOST_BY_THE_LINE
+    )
+    edge = 0.0 if chance_of_loss >= 0.5 else 1.0
+    line = _place(
+        line_text, _Box(edge, edge, 3 - _GAP, _GAP - 3), boxes, above=chance_of_loss >= 0.5
+    )
     labels: dict[int, _Label] = {}
     for at in sorted(range(len(blocks)), key=lambda at: abs(blocks[at].gain)):
         block = blocks[at]
@@ -138,11 +155,11 @@ def _summary(payoff: Comparison) -> Words:
     return Listing(
         _(
             "{what} ({chance}): {gain}",
-            what=block_name(b),
-            chance=Percent(b.chance, 0),
-            gain=gain_number(payoff, b.gain),
+            what=block_name(block),
+            chance=Percent(block.chance, 0),
+            gain=gain_number(payoff, block.gain),
         )
-        for b in payoff.blocks
+        for block in payoff.blocks
     )
 
 
@@ -154,14 +171,14 @@ def title(payoff: Comparison, names: Names) -> Words:
 def chart(
     payoff: Comparison, names: Names, taps: Sequence[str] = (), chosen: int | None = None
 ) -> CaptionedChart:
-    """`taps` names each block's action."""
+    """Return the picture for plotly. `taps` names each block's action; `chosen` stands out."""
 
     def figure(lang: str) -> Json:
-        laid, blocks = _lay_out(payoff, names, lang), payoff.blocks
-        (low, high), scale = laid.span, laid.scale
+        picture, blocks = _lay_out(payoff, names, lang), payoff.blocks
+        (low, high), scale = picture.span, picture.scale
         bars = {
             "type": "bar",
-            "x": [(box.left + box.right) / 2 for box in laid.blocks],
+            "x": [(box.left + box.right) / 2 for box in picture.blocks],
             "width": [float(block.chance) for block in blocks],
             "y": [block.gain for block in blocks],
             "marker": {
@@ -170,18 +187,22 @@ def chart(
                 "line": {"width": 0},
             },
         }
-        rows = [(label, *row) for label in laid.labels for row in label.rows()]
-        writing = {
+        rows = [(label, *row) for label in picture.labels for row in label.rows()]
+        text_trace = {
             "type": "scatter",
             "mode": "text",
             "cliponaxis": False,
             "x": [label.x for label, *_row in rows],
             "y": [y / scale for _label, _text, y in rows],
-            "text": [isolated(text, lang, bold=own is laid.labels[-1]) for own, text, _y in rows],
+            "text": [
+                isolated(text, lang, bold=owner is picture.labels[-1]) for owner, text, _y in rows
+            ],
             "textposition": [_PLOTLY_SIDES[label.side] for label, *_row in rows],
         }
         # plotly's paths take no exponents.
-        leaders = "".join(f"M{x:f},{a / scale:f}L{x:f},{b / scale:f}" for x, a, b in laid.leaders())
+        leaders = "".join(
+            f"M{x:f},{a / scale:f}L{x:f},{b / scale:f}" for x, a, b in picture.leaders()
+        )
         spots = [
             [
                 tap,
@@ -190,11 +211,11 @@ def chart(
                 (high - box.high) / (high - low),
                 (high - box.low) / (high - low),
             ]
-            for tap, block, label in zip(taps, laid.blocks, laid.labels, strict=False)
+            for tap, block, label in zip(taps, picture.blocks, picture.labels, strict=False)
             for box in (block, label.box)
         ]
         return {
-            "data": [bars, writing],
+            "data": [bars, text_trace],
             "layout": layout(
                 round(high - low),
                 margin={"l": 2, "r": 2, "t": 0, "b": 0, "autoexpand": False},
@@ -212,35 +233,36 @@ def chart(
 
 
 def _rectangles(payoff: Comparison, scale: float, width: float) -> Raw:
-    drawn = (
+    rectangles = (
         f'<rect x="{box.left * width:.1f}" y="{-box.high:.1f}" fill="{PALETTE[block.tone]}"'
         f' width="{(box.right - box.left) * width:.1f}" height="{box.high - box.low:.1f}"/>'
         for block, box in zip(payoff.blocks, _boxes(payoff.blocks, scale), strict=True)
     )
-    return Raw("".join(drawn) + f'<path d="M0 0h{width}" stroke="currentColor"/>')
+    return Raw("".join(rectangles) + f'<path d="M0 0h{width}" stroke="currentColor"/>')
 
 
 def still(payoff: Comparison, names: Names, lang: str, width: int = 400) -> Element:
-    laid = _lay_out(payoff, names, lang)
-    low, high = laid.span
-    leaders = "".join(f"M{x * width:.1f} {-a:.1f}V{-b:.1f}" for x, a, b in laid.leaders())
-    writing = (
+    """Return the picture as SVG, for where no script runs."""
+    picture = _lay_out(payoff, names, lang)
+    low, high = picture.span
+    leaders = "".join(f"M{x * width:.1f} {-a:.1f}V{-b:.1f}" for x, a, b in picture.leaders())
+    texts = (
         el(
             "text",
             Raw(isolated(text, lang)),
             x=round(label.x * width),
             y=round(5 - y),
             text_anchor=label.side,
-            font_weight=700 if label is laid.labels[-1] else None,
+            font_weight=700 if label is picture.labels[-1] else None,
         )
-        for label in laid.labels
+        for label in picture.labels
         for text, y in label.rows()
     )
     return el(
         "svg.tb-payoff",
-        _rectangles(payoff, laid.scale, width),
+        _rectangles(payoff, picture.scale, width),
         Raw(f'<path d="{leaders}" stroke="currentColor" opacity=".5"/>'),
-        el("g", writing, fill="currentColor", font_size=14),
+        el("g", texts, fill="currentColor", font_size=14),
         viewBox=f"0 {-high:.0f} {width} {high - low:.0f}",
         direction="ltr",
         role="img",
@@ -249,17 +271,17 @@ def still(payoff: Comparison, names: Names, lang: str, width: int = 400) -> Elem
 
 
 def thumbnails(payoffs: Sequence[Comparison]) -> list[Element]:
-    """All on one scale."""
+    """Return a small SVG without labels for each comparison, all on one scale."""
     gains = [0, *(block.gain for payoff in payoffs for block in payoff.blocks)]
     scale = 44 / ((max(gains) - min(gains)) or 1)
     box = f"0 {-max(gains) * scale - 1:.1f} 100 46"
     return [
         el(
             "svg.tb-thumbnail",
-            _rectangles(p, scale, 100),
+            _rectangles(comparison, scale, 100),
             viewBox=box,
             preserveAspectRatio="none",
             aria_hidden=True,
         )
-        for p in payoffs
+        for comparison in payoffs
     ]

@@ -40,8 +40,8 @@ def timeline(
     """Draw some series. `levels` are the ticks up the side, lowest first, written by `words`."""
     steps = max(len(series[0].line) - 1, _FEWEST_STEPS)
     ticks = [tick for tick in round_ticks(steps, 5) if tick <= steps]
-    across = Axis(0, steps, ticks, title=steps_name)
-    axes = Axes(across, Axis(levels[0], levels[-1], levels, words), top=14, bottom=190)
+    x_axis = Axis(0, steps, ticks, title=steps_name)
+    axes = Axes(x_axis, Axis(levels[0], levels[-1], levels, words), top=14, bottom=190)
     zero = axes.y(0)
     shapes, keys = [], []
     for (name, values, bars), pen in zip(series, _PENS, strict=False):

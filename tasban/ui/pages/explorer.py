@@ -37,7 +37,7 @@ class _Modes:
 
 @dataclass
 class _Here(TappedDice):
-    """What belongs to the position shown, and goes when that does. Moves are named by id."""
+    """The state of the position shown, which is dropped when it changes. Moves are named by id."""
 
     guess: str = ""
     imagining: bool = False
@@ -53,6 +53,8 @@ class _Tab:
 
 
 class ExplorerView(View):
+    """A position with its moves and odds, and the history that led to it."""
+
     def __init__(
         self,
         position: str | Position,
@@ -63,7 +65,7 @@ class ExplorerView(View):
         super().__init__(lang)
         self._home = games.position(position)
         self.put_to_vote: Callable[[Position], object] | None = None
-        """For the teacher of a live class."""
+        """Puts a position to the vote. It is set only for the teacher of a live class."""
         self._rng = random.Random(seed)
         self._history, self._modes, self._here = History(self._home), _Modes(), _Here()
 
@@ -77,9 +79,9 @@ class ExplorerView(View):
         return str(self.position)
 
     def announcement(self) -> Child:
-        told = announcement(self._history.recent, self.position.game.seat_name)
+        last_events = announcement(self._history.recent, self.position.game.seat_name)
         advice, _trouble = self._advice(Searches(self.jobs.worker).advise)
-        return [told, " ", self._verdict(advice)]
+        return [last_events, " ", self._verdict(advice)]
 
     def tab_state(self) -> _Tab:
         return _Tab(self._history.write(), self._history.at, self._modes, self._here)
@@ -93,17 +95,16 @@ class ExplorerView(View):
         try:
             self._history = History(read_link(arrival.query, self._home))
         except InputError as error:
-            told = _(
+            message = _(
                 "This link cannot be read, so a new game is shown. {reason}", reason=error.words
             )
-            raise InputError(told) from error
+            raise InputError(message) from error
+        if tab is None:
+            return
         with contextlib.suppress(InputError):
-            if (
-                tab
-                and (kept := History.read(tab.history, tab.at, self._home)).position
-                == self.position
-            ):
-                self._history, self._here = kept, tab.here
+            history = History.read(tab.history, tab.at, self._home)
+            if history.position == self.position:  # Otherwise the link has changed since.
+                self._history, self._here = history, tab.here
 
     # Moving through positions
 
@@ -140,12 +141,13 @@ class ExplorerView(View):
         return self._thrower.make_move(move)
 
     def _shift(self, by: int) -> None:
+        """Step back or forward in the history, skipping virtual dice that are in the air."""
         at = self._history.at + by
-        passing = not self._modes.real_dice and self._history.is_in_the_air(at)
-        self._go_to(at + by if passing else at)
+        skip = not self._modes.real_dice and self._history.is_in_the_air(at)
+        self._go_to(at + by if skip else at)
 
     def _tap_to(self, screen: Screen, *, show: bool = False) -> TapTo:
-        """With `show`, for a tap from far down the page, it scrolls back to the table."""
+        """Return a maker of taps that visit a position, and with `show` scroll to the table."""
 
         def go(position: Position) -> Reveal | None:
             self.visit(position)
@@ -156,10 +158,11 @@ class ExplorerView(View):
 
     @property
     def _hiding(self) -> bool:
+        """Whether the values are hidden until the visitor has guessed."""
         return self._modes.guess_first and not self._here.guess and len(self.position.moves) > 1
 
     def _advice(self, advise: Callable[[Position], Advice]) -> tuple[Advice | None, Words | None]:
-        """The advice, or why there is none."""
+        """Return the advice and the reason why there is none. Both are None at the end."""
         try:
             return (None if self.position.over else advise(self.position)), None
         except InputError as error:
@@ -169,21 +172,22 @@ class ExplorerView(View):
 
     def draw(self, screen: Screen) -> Child:
         position = self.position
-        game, (advice, trouble) = position.game, self._advice(screen.advise)
-        shown, names = None if self._hiding else advice, game.seat_name
+        game, names = position.game, position.game.seat_name
+        advice, problem = self._advice(screen.advise)
+        visible_advice = None if self._hiding else advice
         odds = advice and OddsPanel(
             screen, advice, self._here.study, self._rng, hiding=self._hiding
         )
-        rules = display_of(game).has_guide and el(
+        rules_link = display_of(game).has_guide and el(
             "a.tb-served", _("Rules"), data_href=f"page/{game.name}-rules?lang={self.lang}"
         )
-        deciding = el(
+        decision_column = el(
             "div.tb-column",
             table(
                 position,
                 self._history.recent,
                 names,
-                shown and chances_to_win(shown, names),
+                visible_advice and chances_to_win(visible_advice, names),
                 on_board=screen.offer("board", partial(Reveal, "setup")),
                 on_dice=OnDice(screen, self._choose),
             ),
@@ -192,28 +196,28 @@ class ExplorerView(View):
                 el("h2", verdict.question(position, names)),
                 self._thrower.real_dice_button(screen, self._use_real_dice),
             ),
-            self._controls(screen, shown),
-            trouble
+            self._controls(screen, visible_advice),
+            problem
             and [
-                el("p.tb-verdict.tb-warn", trouble),
+                el("p.tb-verdict.tb-warn", problem),
                 setup.goal_picker(screen, position, self.visit),
             ],
             advice and self._after_a_guess(screen, advice),
             self._other_reading(screen),
         )
-        told = advice and el("p.tb-verdict", self._verdict(advice))
-        reason = odds.first(told, self._tap_to(screen, show=True)) if odds else None
+        sentence = advice and el("p.tb-verdict", self._verdict(advice))
+        reason = odds.first(sentence, self._tap_to(screen, show=True)) if odds else None
         goals = (
-            shown
-            and len(shown.options) > 1
+            visible_advice
+            and len(visible_advice.options) > 1
             and setup.other_goals(screen, position, self._tap_to(screen))
         )
         return el(
             "div",
-            screen.header(game.title, screen.projector_button(), rules),
+            screen.header(game.title, screen.projector_button(), rules_link),
             el(
                 "div.tb-explorer",
-                deciding,
+                decision_column,
                 el("div.tb-column", reason),
                 el("div.tb-column", self._tools(screen), goals),
                 el("div.tb-column", odds.second() if odds else None),
@@ -221,7 +225,7 @@ class ExplorerView(View):
             el(
                 "div.tb-folds",
                 odds.folds() if odds else None,
-                shown and self._map(screen),
+                visible_advice and self._map(screen),
                 self._setup_folds(screen),
             ),
             data_key="top",
@@ -234,6 +238,7 @@ class ExplorerView(View):
         return why.sentence(picture, names) if picture else verdict.headline(advice, names)
 
     def _after_a_guess(self, screen: Screen, advice: Advice) -> Child:
+        """Draw the verdict on the guessed move, with a button that plays it."""
         return [
             el(
                 "div.tb-verdict.tb-row",
@@ -261,12 +266,15 @@ class ExplorerView(View):
         return choices(screen, position, advice, self._choose)
 
     def _other_throws(self, screen: Screen, advice: Advice) -> Element:
+        """Draw a button for each result that the coming throw can have."""
         position = self.position
         buttons = (
             screen.button(
-                [b.words, " ", Ratio(b.ways, b.total)], f"throw:{n}", partial(self._play, b.example)
+                [branch.words, " ", Ratio(branch.ways, branch.total)],
+                f"throw:{index}",
+                partial(self._play, branch.example),
             )
-            for n, b in enumerate(advice.options[0].solver.branches(position))
+            for index, branch in enumerate(advice.options[0].solver.branches(position))
         )
         return el("div.tb-row.tb-tools", el("span", _("Or pick a result:")), buttons)
 
@@ -319,10 +327,8 @@ class ExplorerView(View):
         )
 
     def _map(self, screen: Screen) -> Child:
-        plan, tap = (
-            display_of(self.position.game).decision_map(self.position),
-            self._tap_to(screen, show=True),
-        )
+        plan = display_of(self.position.game).decision_map(self.position)
+        tap = self._tap_to(screen, show=True)
         return plan is not None and screen.fold(
             "map", plan.title, partial(decision_map, screen, plan, self.position, tap)
         )

@@ -20,6 +20,8 @@ class _Visit(NamedTuple):
 
 
 class History:
+    """A list of visited positions, with `at` the index of the one shown."""
+
     def __init__(self, start: Position) -> None:
         self._visits, self.at = [_Visit(start, None, str(start))], 0
 
@@ -30,10 +32,10 @@ class History:
     @property
     def recent(self) -> list[Played]:
         """The last few actions that led here, since any jump."""
-        found: list[Played] = []
+        actions: list[Played] = []
         for visit in self._visits[max(0, self.at - RECENT + 1) : self.at + 1]:
-            found = [*found, visit.played] if visit.played else []
-        return found
+            actions = [*actions, visit.played] if visit.played else []
+        return actions
 
     @property
     def has_later(self) -> bool:
@@ -44,20 +46,26 @@ class History:
         self.at = len(self._visits) - 1
 
     def jump(self, position: Position) -> None:
+        """Go to a position without playing to it. Any undone visits are dropped."""
         self._add(_Visit(position, None, str(position)))
 
     def play(self, action: Move | str | OrderedThrow) -> None:
         played = self.position.follow(action)
-        made = played.action
-        written = made.id if isinstance(made, Move) else "".join(f".{n}" for n in made)
+        understood = played.action
+        written = (
+            understood.id
+            if isinstance(understood, Move)
+            else "".join(f".{face}" for face in understood)
+        )
         self._add(_Visit(played.step.position, played, written))
 
     def is_in_the_air(self, at: int) -> bool:
-        """Whether a visit lies between a tap on "roll again" and its throw."""
+        """Return whether a visit lies between a tap on "roll again" and its throw."""
         played = self._visits[at].played
         return 0 < at < len(self._visits) - 1 and played is not None and played.rolls
 
     def before_last_throw(self) -> int | None:
+        """Return the index of the visit before the last throw, or None if a jump came since."""
         for at in range(self.at, 0, -1):
             played = self._visits[at].played
             if played is None:
@@ -67,17 +75,19 @@ class History:
         return None
 
     def write(self) -> tuple[str, ...]:
+        """Return the history as text for `read`: the first position, and then each later visit."""
         return str(self._visits[0].position), *(visit.written for visit in self._visits[1:])
 
     @classmethod
     def read(cls, written: Sequence[str], at: int, near: Position) -> "History":
-        """Raises an InputError if it does not follow the rules."""
+        """Replay what `write` returned. Raise InputError if it does not follow the rules."""
         history = cls(games.read_near(written[0] if written else "", near))
         for visit in written[1:_MOST_VISITS]:
             if moves := [move for move in history.position.moves if move.id == visit]:
                 history.play(moves[0])
             elif re.fullmatch(r"[1-6]+|(\.[0-9]{1,9})+", visit):
-                history.play(tuple(map(int, visit[1:].split(".") if "." in visit else visit)))
+                faces = visit[1:].split(".") if "." in visit else list(visit)
+                history.play(tuple(map(int, faces)))
             else:
                 history.jump(games.read_near(visit, near))
         history.at = max(0, min(at, history.at))

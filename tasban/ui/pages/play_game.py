@@ -39,14 +39,20 @@ _PREFERENCES: dict[str, tuple[Words, Mapping[str, Words]]] = {
 
 @dataclass
 class _Here(TappedDice):
-    """What belongs to the position shown, and goes when that does."""
+    """The state of the position shown, which is dropped when it changes."""
 
     actions: int = 0
-    """How much of the game lies before it."""
+    """The number of actions played before this position."""
     hinted: bool = False
     block: int | None = None
     doubted: str = ""
     """The id of a move that the coach has asked about."""
+
+    def show_hint(self) -> None:
+        self.hinted = True
+
+    def choose_block(self, block: int | None) -> None:
+        self.block = block
 
 
 @dataclass(frozen=True)
@@ -58,17 +64,20 @@ class _Tab:
 
 
 def _advised(position: Position) -> Move:
-    """On a page the best bot has time for the whole search, so a review finds no fault in it."""
+    """Return the best bot's move. It uses the whole search, so a review finds no fault in it."""
     return advise(position).options[0].move
 
 
 def _is_costly(position: Position, move: Move) -> bool:
+    """Return whether the review would grade a move as a mistake."""
     advice = advise(position)
-    found = mistake(advice, next(option for option in advice.options if option.move == move))
-    return bool(found and found.grade)
+    error = mistake(advice, next(option for option in advice.options if option.move == move))
+    return bool(error and error.grade)
 
 
 class GameView(View):
+    """The setup of a new game, or the game under way. The browser keeps the saved games."""
+
     store_key = "tasban:game"
 
     def __init__(self, position: str | Position, *, lang: str) -> None:
@@ -76,9 +85,8 @@ class GameView(View):
         start = games.position(position)
         if start.game.name not in games.GAMES:
             quick_advice(start.but(goal=WIN))  # A game for one is refused at once.
-            self.store_key = (
-                f"tasban:game:{start.game.name}"  # Other pages cannot read its records.
-            )
+            # Other pages cannot read the records of a user's game, so they are kept apart.
+            self.store_key = f"tasban:game:{start.game.name}"
         self._new = NewGame(start.game.turn_start(start))
         self._saved, self._name = SavedGames(), ""
         self._stores = self._in_setup = True
@@ -86,10 +94,24 @@ class GameView(View):
         self._here, self._reviewed_seat, self._reviewer = _Here(), 0, Reviewer()
 
     def _prefers(self, name: str) -> str:
+        """Return the value of a preference, which is its first option until one is chosen."""
         chosen, options = self._saved.preferences.get(name, ""), _PREFERENCES[name][1]
         return chosen if chosen in options else next(iter(options))
 
+    def _prefer(self, name: str, value: str) -> None:
+        self._saved.preferences[name] = value
+
+    def _open_setup(self) -> None:
+        self._in_setup = True
+
+    def _close_setup(self) -> None:
+        self._in_setup = False
+
+    def _review_seat(self, seat: int) -> None:
+        self._reviewed_seat = seat
+
     def _moved(self, match: Match) -> _Here:
+        """Save the game after a change, and return the new position's fresh state."""
         self._here = _Here(actions=len(match.played))
         self._saved.put(self._name, records.write(match))
         return self._here
@@ -111,7 +133,7 @@ class GameView(View):
         return Reveal("review")
 
     def _try_again(self, match: Match, actions: int) -> Reveal:
-        """As a game of its own, with the same dice to come."""
+        """Start a copy of the game after its first `actions`, with the same dice to come."""
         self._begin(replace(match, played=match.played[:actions]))
         return Reveal("game", closing="review")
 
@@ -132,8 +154,8 @@ class GameView(View):
 
     def arrive(self, arrival: Arrival) -> None:
         # In a notebook, a game under way outlasts the widget being shown again.
-        own = self.tab_state() if self._name and arrival.query is None else None
-        tab = arrival.tab_state(_Tab) or own
+        current_tab = self.tab_state() if self._name and arrival.query is None else None
+        tab = arrival.tab_state(_Tab) or current_tab
         if arrival.stored:
             self._stores = True
             try:
@@ -152,6 +174,7 @@ class GameView(View):
             self._in_setup = self.match.start != self._new.table.but(goal=WIN)
 
     def _take_up(self, tab: _Tab) -> None:
+        """Restore what this tab kept, as far as it still fits the game."""
         self._in_setup |= tab.in_setup
         if tab.here.actions == self._here.actions:
             self._here = tab.here
@@ -170,6 +193,7 @@ class GameView(View):
     # Playing
 
     def _bot(self, match: Match) -> str | None:
+        """Return the name of the bot that is to act, or None if no bot is."""
         is_running = not match.position.over and match.turn < MOST_TURNS
         return match.players[match.actor - 1].bot if is_running else None
 
@@ -199,7 +223,7 @@ class GameView(View):
         return self._thrower(match).make_move(move)
 
     def _undo_point(self, match: Match) -> int | None:
-        """How much of the game stands before the last thing that a person did."""
+        """Return how many actions stand before the last thing that a person did, if any."""
         for kept in reversed(range(len(match.played))):
             rolling_on = kept > 0 and match.played[kept - 1].rolls
             by_bot = match.players[match.actor_after(kept) - 1].bot
@@ -219,7 +243,7 @@ class GameView(View):
         )
         if match is None or self._in_setup:
             back = self._name in self._saved.games and screen.button(
-                _("Back to the game"), "resume", partial(setattr, self, "_in_setup", False)
+                _("Back to the game"), "resume", self._close_setup
             )
             return el(
                 "div.tb-column",
@@ -239,11 +263,10 @@ class GameView(View):
         step_back = None if kept is None else partial(self._cut_back, match, kept)
         tools = el(
             "div.tb-group.tb-tools",
-            self._may_hint(match)
-            and screen.button(_("Hint"), "hint", partial(setattr, self._here, "hinted", True)),
+            self._may_hint(match) and screen.button(_("Hint"), "hint", self._here.show_hint),
             thrower.undo_button(screen, step_back),
             screen.button(_("Save the game"), "save", save),
-            screen.button(_("New game"), "new", partial(setattr, self, "_in_setup", True)),
+            screen.button(_("New game"), "new", self._open_setup),
         )
         picture = advice and payoff(advice)
         side = el(
@@ -261,15 +284,15 @@ class GameView(View):
                     picture,
                     match.name,
                     self._here.block,
-                    partial(setattr, self._here, "block"),
+                    self._here.choose_block,
                     el("p.tb-verdict", why.sentence(picture, match.name)),
                 ),
             ],
             tools,
         )
         seed = el("p.tb-small", _("The dice's seed is {seed}.", seed=Numeral(str(match.seed))))
-        pick_seat, again = partial(setattr, self, "_reviewed_seat"), partial(self._try_again, match)
-        review = ReviewPanel(screen, match, self._reviewed_seat, pick_seat, again)
+        again = partial(self._try_again, match)
+        review = ReviewPanel(screen, match, self._reviewed_seat, self._review_seat, again)
         self._search_ahead(screen, match)
         may_review = position.over or self._prefers("hints") != "off"
         return [
@@ -303,7 +326,7 @@ class GameView(View):
         ]
 
     def _search_ahead(self, screen: Screen, match: Match) -> None:
-        """While a person thinks, or a bot seems to."""
+        """Start the search that the best bot or the coach will need, while the page is idle."""
         position, name = match.position, self._bot(match)
         is_needed = name == "best" if name else self._prefers("hints") == "coach"
         if is_needed and (search := position.game.deepening(position)) and not search.is_done:
@@ -371,7 +394,7 @@ class GameView(View):
                     screen.button(
                         words,
                         f"{name}:{value}",
-                        partial(self._saved.preferences.__setitem__, name, value),
+                        partial(self._prefer, name, value),
                         aria_pressed=self._prefers(name) == value,
                     )
                     for value, words in options.items()

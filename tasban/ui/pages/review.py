@@ -29,49 +29,64 @@ _MOST_SLIPS = 6
 _STEPS = _("throws and decisions")
 
 
-def _chances(match: Match, found: Review) -> Element:
+def _chances(match: Match, review: Review) -> Element:
+    """Draw each player's chance to win over the game."""
     series = [
-        Series(match.name(at + 1), [account.start, *(s.chances[at] for s in found.swings)])
-        for at, account in enumerate(found.accounts)
+        Series(
+            match.name(index + 1),
+            [account.start, *(swing.chances[index] for swing in review.swings)],
+        )
+        for index, account in enumerate(review.accounts)
     ]
     title = (
         _("Chance to win")
-        if found.exact
+        if review.exact
         else _("Estimated chances to win, if everyone plays well.")
     )
     return timeline(title, series, _STEPS, round_ticks(1, 5), Percent)
 
 
-def _swings(match: Match, found: Review, seat: int) -> Element:
+def _swings(match: Match, review: Review, seat: int) -> Element:
+    """Draw what each throw and each decision did to one seat's chance to win."""
     series = []
     for words, is_luck in [(_("Luck"), True), (_("Choices"), False)]:
-        bars = [100 * s.change[seat - 1] * ((s.seat is None) == is_luck) for s in found.swings]
+        bars = [  # A throw's swing has no seat.
+            100 * swing.change[seat - 1] if (swing.seat is None) == is_luck else 0.0
+            for swing in review.swings
+        ]
         series.append(Series(words, [*accumulate(bars, initial=0)], bars))
-    up = round_ticks(max(5, *(abs(y) for own in series for y in (*own.line, *own.bars))), 3)
+    heights = [abs(y) for each in series for y in (*each.line, *each.bars)]
+    up = round_ticks(max(5, *heights), 3)
     title = _("{name}: each swing (bars) and their sums (lines), in points", name=match.name(seat))
     return timeline(title, series, _STEPS, sorted({*up, *(-tick for tick in up)}), Number)
 
 
-def _accounts(match: Match, found: Review) -> Element:
+def _accounts(match: Match, review: Review) -> Element:
+    """Draw the table that splits each player's result into luck and choices."""
+
     def signed(value: float) -> Child:
         return Signed(half_up(100 * value, 1))
 
-    heads: list[Words] = [_("At the start"), _("Luck"), _("Own choices"), _("Rivals' choices")]
-    if not found.exact:
-        heads.append(_("Estimate's drift"))
-    table: list[list[Child]] = [[None, *heads, _("At the end")]]
-    for seat, a in enumerate(found.accounts, start=1):
-        parts = [a.luck, a.own, a.rivals] if found.exact else [a.luck, a.own, a.rivals, a.drift]
-        places = 1 if found.exact else 0
-        table.append(
+    headings: list[Words] = [_("At the start"), _("Luck"), _("Own choices"), _("Rivals' choices")]
+    if not review.exact:
+        headings.append(_("Estimate's drift"))
+    columns: list[list[Child]] = [[None, *headings, _("At the end")]]
+    for seat, account in enumerate(review.accounts, start=1):
+        parts = (
+            [account.luck, account.own, account.rivals]
+            if review.exact
+            else [account.luck, account.own, account.rivals, account.drift]
+        )
+        places = 1 if review.exact else 0
+        columns.append(
             [
                 match.name(seat),
-                Percent(a.start, places),
+                Percent(account.start, places),
                 *map(signed, parts),
-                Percent(a.end, places),
+                Percent(account.end, places),
             ]
         )
-    top, *rows = zip(*table, strict=True)
+    top, *rows = zip(*columns, strict=True)
     body = (table_row(name, cells) for name, *cells in rows)
     return el("div.tb-scroll", html_table("tb-list", body, head=heading_row(top)), tabindex=0)
 
@@ -81,13 +96,14 @@ class ReviewPanel:
     screen: Screen
     match: Match
     chosen: int
-    """The seat to speak of; 0 for the first person."""
+    """The seat that is reviewed, or 0 for the first that is no bot."""
     choose: Callable[[int], object]
     try_again: Callable[[int], object]
 
     def _slip(self, slip: Slip, habit: Habit | None = None) -> Element:
-        found, names = slip.mistake, self.match.name
-        position, again = found.advice.position, partial(self.try_again, slip.actions)
+        """Draw the card of one mistake, perhaps as the worst case of a habit."""
+        mistake, names = slip.mistake, self.match.name
+        position, again = mistake.advice.position, partial(self.try_again, slip.actions)
         heading: Child = el("h3", slip_heading(slip))
         if habit:
             when = (
@@ -104,13 +120,13 @@ class ReviewPanel:
                 display_of(position.game).board(position, names),
                 display_of(position.game).dice_tray(position),
             ),
-            el("p", el("b", mistake_sentence(found, names))),
+            el("p", el("b", mistake_sentence(mistake, names))),
             el(
                 "figure",
-                el("figcaption", payoff_picture.title(found.payoff, names)),
-                payoff_picture.still(found.payoff, names, self.screen.lang, 320),
+                el("figcaption", payoff_picture.title(mistake.payoff, names)),
+                payoff_picture.still(mistake.payoff, names, self.screen.lang, 320),
             ),
-            el("p", reason(found.payoff, names)),
+            el("p", reason(mistake.payoff, names)),
             el(
                 "div.tb-row",
                 self.screen.button(_("Play on from here"), f"again:{slip.actions}", again),
@@ -118,22 +134,22 @@ class ReviewPanel:
             ),
         )
 
-    def _verdicts(self, found: Review, seat: int) -> Child:
-        habits, rough = found.habits(seat), found.caveat
+    def _verdicts(self, review: Review, seat: int) -> Child:
+        habits, caveat = review.habits(seat), review.caveat
         worst = [habit.slips[0].actions for habit in habits]
         others = [
             slip
-            for slip in found.slips
+            for slip in review.slips
             if slip.mistake.advice.player == seat and slip.actions not in worst
         ]
         return [
-            el("p.tb-verdict", review_verdict(found, seat), role="status"),
-            rough
+            el("p.tb-verdict", review_verdict(review, seat), role="status"),
+            caveat
             and el(
                 "p.tb-small",
                 _("Some mistakes may go unnamed, as the chances are estimates."),
                 " ",
-                rough,
+                caveat,
             ),
             bool(habits) and el("p.tb-small", why.how_to_read(habits[0].slips[0].mistake.payoff)),
             el("div.tb-cards.tb-slips", (self._slip(habit.slips[0], habit) for habit in habits)),
@@ -147,16 +163,16 @@ class ReviewPanel:
 
     def draw(self, reviewer: Reviewer) -> Child:
         screen, match = self.screen, self.match
-        found, share = reviewer.so_far(match)
-        if share < 1:
+        review, share_done = reviewer.so_far(match)
+        if share_done < 1:
             screen.work.append(reviewer.work(match))
-        told = (
+        status = (
             _("These are quick estimates. Searching deeper…")
-            if found and not found.exact
+            if review and not review.exact
             else _("Working it out…")
         )
-        progress = share < 1 and el("label", told, el("progress", value=f"{share:.2f}"))
-        if found is None:
+        progress = share_done < 1 and el("label", status, el("progress", value=f"{share_done:.2f}"))
+        if review is None:
             return progress
         seats = range(1, len(match.players) + 1)
         people = [seat for seat in seats if not match.players[seat - 1].bot]
@@ -175,8 +191,8 @@ class ReviewPanel:
                     "are what the decisions did."
                 ),
             ),
-            el("div.tb-split", _chances(match, found), _accounts(match, found)),
+            el("div.tb-split", _chances(match, review), _accounts(match, review)),
             el("div.tb-row", picker),
-            el("div.tb-column", progress or self._verdicts(found, seat), data_key="verdicts"),
-            _swings(match, found, seat),
+            el("div.tb-column", progress or self._verdicts(review, seat), data_key="verdicts"),
+            _swings(match, review, seat),
         ]

@@ -18,7 +18,7 @@ MOST_GAMES, _MOST_CHARACTERS = 12, 800_000
 
 @lru_cache(maxsize=2 * MOST_GAMES)
 def _summary(record: str) -> tuple[Words, bool]:
-    """A game in a line, and whether it is over."""
+    """Return a line that describes a saved game, and whether the game is over."""
     try:
         match = records.read(record.encode())
     except InputError:
@@ -38,12 +38,13 @@ class SavedGames:
 
     @classmethod
     def read(cls, stored: str) -> "SavedGames":
-        found, data = versioned(stored, FORMAT)
-        if found == 1:
+        version, data = versioned(stored, FORMAT)
+        if version == 1:
             data = saved_games_from_format_1(data)
         return from_plain(data, cls)
 
     def put(self, name: str, record: str) -> None:
+        """Update a game's record. If it has changed, the game becomes the last one played."""
         if self.games.get(name) != record:
             self.games.pop(name, None)
             self.games[name] = record

@@ -14,25 +14,28 @@ from tasban.ui.wording.values import value_words
 
 RECENT = 8
 """So many of the last actions are enough to tell how a turn ended."""
-_SEATS = ("#ffe08a", "#8cc8f5", "#fff", "#d58cb8", "#7fd6a8", "#f0904a", "#a9b0b8")
+_SEAT_COLOURS = ("#ffe08a", "#8cc8f5", "#fff", "#d58cb8", "#7fd6a8", "#f0904a", "#a9b0b8")
 
 
 def news(recent: Sequence[Played], names: Names) -> Words | None:
+    """Return a line about the last move or the end of a turn, or None if there is none."""
     if not recent:
         return None
     before, action, (_after, ending) = recent[-1]
     if before.players == 1:
-        return ending.event if ending else action.told(names) if isinstance(action, Move) else None
+        if ending:
+            return ending.event
+        return action.told(names) if isinstance(action, Move) else None
     if ending:
-        told = display_of(before.game).told_ending(recent) or ending.event
-        return _("{name}'s turn: {ending}", name=names(before.seat), ending=told)
+        summary = display_of(before.game).told_ending(recent) or ending.event
+        return _("{name}'s turn: {ending}", name=names(before.seat), ending=summary)
     if isinstance(action, Move):
         return _("{name}: {move}", name=names(before.chooser), move=action.told(names))
     return None
 
 
 def announcement(recent: Sequence[Played], names: Names) -> Child:
-    """What just happened, for a screen reader."""
+    """Return what just happened, for a screen reader."""
     thrown, played = None, recent[-1] if recent else None
     if played and not isinstance(played.action, Move):
         faces = Listing(map(played.before.game.face_name, played.action))
@@ -41,10 +44,11 @@ def announcement(recent: Sequence[Played], names: Names) -> Child:
 
 
 def _last_throw(before: Position, throw: SortedThrow) -> Dice:
+    """Return the pile of the last throw's dice, labelled with its result if that is known."""
     try:
         search = before.game.deepening(before)
         solver = search.quick if search else solver_for(before)
-        events = [b.event for b in solver.branches(before) if throw in b.throws]
+        events = [branch.event for branch in solver.branches(before) if throw in branch.throws]
     except InputError:
         events = []
     return Dice(
@@ -53,29 +57,32 @@ def _last_throw(before: Position, throw: SortedThrow) -> Dice:
 
 
 def chances_to_win(advice: Advice, names: Names) -> Child:
-    """Every player's chance to win, as one bar."""
+    """Draw every player's chance to win, as one bar with a key."""
     position = advice.position
     if advice.chances is None or position.over:
         return None
-    rough = advice.options[0].solver.caveat
-    parts, named = [], []
+    caveat = advice.options[0].solver.caveat
+    segments, legend = [], []
     for seat in range(1, position.players + 1):
         if chance := advice.chances[position.index_of(seat)]:
-            value, colour = value_words(chance, position, exact=advice.exact), _SEATS[seat - 1]
-            parts.append(el("i", style=f"flex:{chance:.4f};background:{colour}"))
+            value, colour = (
+                value_words(chance, position, exact=advice.exact),
+                _SEAT_COLOURS[seat - 1],
+            )
+            segments.append(el("i", style=f"flex:{chance:.4f};background:{colour}"))
             words = _("{name}: {value}", name=names(seat), value=value)
-            named.append(el("span", el("i", style=f"background:{colour}"), " ", words))
+            legend.append(el("span", el("i", style=f"background:{colour}"), " ", words))
     bar = el(
         "div.tb-odds",
-        el("div", parts),
-        el("p.tb-key", named),
+        el("div", segments),
+        el("p.tb-key", legend),
         role="group",
         aria_label=_("Chance to win"),
     )
     return [
         bar,
         not advice.exact
-        and el("p.tb-caption", _("Estimated chances to win, if everyone plays well."), " ", rough),
+        and el("p.tb-caption", _("Estimated chances to win, if everyone plays well."), " ", caveat),
     ]
 
 
@@ -87,6 +94,10 @@ def table(
     on_board: dict[str, str] | None = None,
     on_dice: OnDice | None = None,
 ) -> Element:
+    """Draw the board, then `extra`, the latest news and the dice.
+
+    `on_board` holds the attributes of a tap on the board. With `on_dice`, dice can be tapped.
+    """
     game = position.game
     piles = display_of(game).dice(position)
     thrown, played = None, recent[-1] if recent else None
@@ -94,7 +105,7 @@ def table(
         thrown = f"{played.action} at {played.before}"
         if not any(pile.role == "thrown" and pile.faces for pile in piles):
             piles = [_last_throw(played.before, played.action), *piles]
-    told, motion = news(recent, names), played and display_of(game).motion(played)
+    news_line, motion = news(recent, names), played and display_of(game).motion(played)
     taps: dict[int, dict[str, Attribute]] = {
         face: {**on_dice(move), "aria_label": move.told(names)}
         for face, move in display_of(game).dice_to_tap(position).items()
@@ -104,7 +115,7 @@ def table(
         "div.tb-table",
         el("div", display_of(game).board(position, names), **on_board or {}),
         extra,
-        told and el("p.tb-news", told),
+        news_line and el("p.tb-news", news_line),
         dice_to_pick(on_dice.screen, position)
         if on_dice and is_picked(position)
         else display_of(game).tray(piles, taps),

@@ -28,12 +28,13 @@ def _is_best(option: Option, advice: Advice) -> bool:
 
 
 def card(position: Position, move: Move, advice: Advice | None, names: Names) -> Child:
-    """What stands on a move's button."""
+    """Return the content of a move's button: its name, its value if advised, and any detail."""
     detail = display_of(position.game).detail(position, move)
     title, value = [el("b", move.told(names))], None
     if advice:
         option = next(option for option in advice.options if option.move == move)
-        title += [el("span.tb-badge", _("best"))] * _is_best(option, advice)
+        if _is_best(option, advice):
+            title.append(el("span.tb-badge", _("best")))
         value = _value(advice, option)
     return [el("span", title), value, detail and el("small", detail)]
 
@@ -49,7 +50,7 @@ class OnDice(NamedTuple):
 
 
 def keep_button(screen: Screen, position: Position, choose: Callable[[Move], object]) -> Element:
-    """It keeps the dice that are picked."""
+    """Draw the button that keeps the picked dice. It is disabled if no move keeps them."""
     if move := picked_move(screen, position):
         return screen.button(move, f"keep:{move.id}", partial(choose, move), class_="tb-primary")
     return screen.button(_("Pick dice that may be kept"), "", None)
@@ -63,7 +64,7 @@ def choices(
     name: str = "play",
     names: Names | None = None,
 ) -> Child:
-    """Without advice, moves stand in an order that gives nothing away."""
+    """Draw a button for each move. Without advice, their order gives nothing away."""
     if position.dice_to_throw:
         roll = screen.button(
             ROLL, "play:roll", partial(choose, ROLL), class_="tb-primary", data_first=True
@@ -73,7 +74,7 @@ def choices(
     # Buttons keep their places from one decision to the next, unless they are too many to scan.
     moves = position.moves
     offered = [option.move for option in distinct(advice)] if advice else moves
-    firsts = {move.family or move.id: move for move in reversed(offered)}
+    first_of_family = {move.family or move.id: move for move in reversed(offered)}
 
     picking = is_picked(position)
     picked = picked_move(screen, position) if picking else None
@@ -89,11 +90,11 @@ def choices(
         )
 
     if picking:
-        named = [move for move in moves if move.keeps is None]
+        without_dice = [move for move in moves if move.keeps is None]
         best = [move for move in list(options)[:1] if move.keeps is not None and move != picked]
-        own = button(picked) if picked else keep_button(screen, position, choose)
-        return el("div.tb-choices", own, map(button, best + named))
-    shown = [move for move in moves if move in firsts.values()]
+        keep = button(picked) if picked else keep_button(screen, position, choose)
+        return el("div.tb-choices", keep, map(button, best + without_dice))
+    shown = [move for move in moves if move in first_of_family.values()]
     if options and len(shown) > _MOST_IN_PLACE:
         shown = sorted(shown, key=[*options].index)[:_BEST_FEW]
     rest = [move for move in moves if move not in shown]

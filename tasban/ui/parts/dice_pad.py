@@ -24,6 +24,7 @@ class DrawsDice(Protocol):
 
 
 def _keys(game: DrawsDice, face: int) -> str | None:
+    """Return the keyboard shortcuts of a face's button."""
     typed = dict.fromkeys([str(face), game.symbol(face).upper()])
     return " ".join(key for key in typed if len(key) == 1) or None
 
@@ -39,18 +40,22 @@ def dice_pad(
     confirm: bool = False,
     label: Words = TAP_EACH_DIE,
 ) -> Element:
-    """Each tap changes what is entered so far. The last one makes the throw, unless `confirm`."""
+    """Draw a button for each face, above the dice `entered` so far.
+
+    Each tap calls `change` with the faces so far. The last die calls `throw` instead, unless
+    `confirm` leaves that to a Done button.
+    """
     dice = cup.dice
     entered = tuple(face for face in entered if face in cup.faces)[: dice if confirm else dice - 1]
     entered = entered if cup.can_show(entered) else ()
     is_full = len(entered) == dice
     possible = [] if is_full else [face for face in cup.faces if cup.can_show((*entered, face))]
-    onward = throw if len(entered) + 1 == dice and not confirm else change
+    on_tap = throw if len(entered) + 1 == dice and not confirm else change
     keys = (
         screen.button(
             game.die(face),
             f"face:{face}",
-            partial(onward, (*entered, face)) if face in possible else None,
+            partial(on_tap, (*entered, face)) if face in possible else None,
             adds_up=True,
             aria_keyshortcuts=_keys(game, face),
             data_first=face in possible[:1],

@@ -20,10 +20,12 @@ def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
 
 
 def grid(game: Game[Any], cell: Callable[[int, int], Child]) -> Element:
-    """The 36 throws of two dice: a row for the white die, and a column for the yellow one."""
+    """Draw the 36 throws of two dice, with rows for the white die and columns for the yellow."""
     display = display_of(game)
     head = heading_row([None, *(display.die(face, "held") for face in FACES)])
-    rows = (table_row(display.die(a), (cell(a, b) for b in FACES)) for a in FACES)
+    rows = (
+        table_row(display.die(white), (cell(white, yellow) for yellow in FACES)) for white in FACES
+    )
     return html_table("tb-grid", rows, head=head, dir="ltr")
 
 
@@ -31,9 +33,11 @@ def _map_cell(screen: Screen, cell: Position, here: Position, tap: TapTo) -> Ele
     advice = screen.advise(cell)
     best, *others = advice.options
     tone: Tone = "gain2" if best.move == ROLL else "loss"
-    words: Words = (
-        _("Roll") if best.move == ROLL else _("Stop") if best.move.id == "stop" else best.move
-    )
+    words: Words = best.move
+    if best.move == ROLL:
+        words = _("Roll")
+    elif best.move.id == "stop":
+        words = _("Stop")
     if others and about_equal(advice, others[0]):
         tone, words = "none", _("Either")
     return el(
@@ -47,12 +51,13 @@ def _map_cell(screen: Screen, cell: Position, here: Position, tap: TapTo) -> Ele
 
 
 def decision_map(screen: Screen, plan: DecisionMap, here: Position, tap: TapTo) -> Child:
+    """Draw the best move at each position of a map. A tap on a square goes there."""
     rows = sorted({row for row, _column in plan.cells})
     columns = sorted({column for _row, column in plan.cells})
 
     def cell(row: int, column: int) -> Element:
-        found = plan.cells.get((row, column))
-        return el("td", _map_cell(screen, found, here, tap) if found else None)
+        position = plan.cells.get((row, column))
+        return el("td", _map_cell(screen, position, here, tap) if position else None)
 
     titles = [el("th", plan.rows, rowspan=2), el("th", plan.columns, colspan=len(columns))]
     body = (table_row(row, [cell(row, column) for column in columns]) for row in rows)

@@ -16,24 +16,28 @@ _APPENDED = re.compile(
 
 
 def read_link(query: str, home: Position) -> Position:
-    """The position that an address names, or the page's own if it names none."""
-    own = [(name, value) for name, value in split_query(query) if not _APPENDED.fullmatch(name)]
-    if not own:
+    """Return the position that a query string names, or `home` if it names none."""
+    fields = [(name, value) for name, value in split_query(query) if not _APPENDED.fullmatch(name)]
+    if not fields:
         return home
-    named = any(name == "game" for name, _value in own)
-    return games.read_fields(own if named else [("game", home.game.name), *own], home.game)
+    names_a_game = any(name == "game" for name, _value in fields)
+    return games.read_fields(
+        fields if names_a_game else [("game", home.game.name), *fields], home.game
+    )
 
 
 def explorers(lang: str) -> list[tuple[Words, str]]:
-    """Each game's title, and where a class explores it. Any explorer can show a user's game."""
-    own = (f"{games.FIRST_NAME}?game={quote(name)}&" for name in games.OWN_GAMES)
-    pages = [*(f"{name}?" for name in games.GAMES), *own]
-    every = [*games.GAMES.values(), *games.OWN_GAMES.values()]
-    return [(g.title, f"page/{page}lang={lang}") for g, page in zip(every, pages, strict=True)]
+    """Return each game's title and its explorer's path. Any explorer can show a user's game."""
+    user_pages = (f"{games.FIRST_NAME}?game={quote(name)}&" for name in games.OWN_GAMES)
+    pages = [*(f"{name}?" for name in games.GAMES), *user_pages]
+    all_games = [*games.GAMES.values(), *games.OWN_GAMES.values()]
+    return [
+        (game.title, f"page/{page}lang={lang}") for game, page in zip(all_games, pages, strict=True)
+    ]
 
 
 def explorer_link(position: Position, lang: str) -> Element:
-    """A link on a published page, and the notation to copy anywhere else."""
+    """Draw a link to a position on a published page, and its notation to copy elsewhere."""
     if position.game.name not in games.GAMES:  # No page of ours knows it.
         return el("div", el("code", str(position), dir="ltr"))
     path = f"page/{position.game.name}?{position}&lang={lang}"

@@ -22,22 +22,26 @@ _TRIES, _MOST_ROLLS = (1, 100, 10_000), 100_000
 
 @dataclass
 class Study:
+    """What a visitor has picked, opened and tried in one position's odds."""
+
     move: str = ""
     """The id of the move that is charted, if one was picked."""
     block: int | None = None
     limbs: tuple[str, ...] = ()
-    """Those of the tree that are open."""
+    """The paths of the working's branches that are open."""
     rolls: int = 0
     seed: int = 0
-    """Of the trials of the next roll."""
+    """The seed of the trials of the next roll."""
     turns: Counter[str] = field(default_factory=Counter)
 
 
 class OddsPanel:
+    """The charts of one position, in three parts that a page arranges."""
+
     def __init__(
         self, screen: Screen, advice: Advice, study: Study, rng: Random, *, hiding: bool
     ) -> None:
-        """While `hiding`, only what gives no verdict away is drawn."""
+        """Choose the option to chart. While `hiding`, nothing gives the best move away."""
         self._screen, self._study, self._rng, self._hiding = screen, study, rng, hiding
         self._names = advice.position.game.seat_name
         self._payoff = None if hiding else payoff(advice, study.move)
@@ -48,7 +52,7 @@ class OddsPanel:
         self._throwing = throwing if throwing and throwing.before.chooser == advice.player else None
 
     def first(self, told: Child, tap: TapTo) -> Child:
-        """At a decision its picture and what is `told` of it, and otherwise the roll to come."""
+        """Draw the payoff picture with the sentence `told`, or else that and the next roll."""
         if not (picture := self._payoff):
             return [told, self._next_roll()]
 
@@ -57,7 +61,7 @@ class OddsPanel:
             return Reveal("behind")
 
         def pick(move: str) -> None:
-            vars(self._study).update(vars(Study(move)))
+            vars(self._study).update(vars(Study(move)))  # In place, since the view holds it.
 
         return [
             why.picture(self._screen, picture, self._names, self._study.block, choose, told),
@@ -66,9 +70,11 @@ class OddsPanel:
         ]
 
     def second(self) -> Child:
+        """Draw the next roll if `first` did not, and otherwise the turn's endings."""
         return self._next_roll() if self._payoff else not self._hiding and self._endings()
 
     def folds(self) -> Child:
+        """Draw the folding sections: the working, and the turn's endings if not yet shown."""
         study, screen = self._study, self._screen
 
         def toggle(path: str) -> None:
@@ -88,6 +94,7 @@ class OddsPanel:
         clear: Callable[[], object] | None,
         most: int,
     ) -> Element:
+        """Draw the buttons that run up to `most` more trials, and the one that clears them."""
         buttons = (
             self._screen.button(
                 ["×", n],
@@ -102,8 +109,8 @@ class OddsPanel:
         return el("div.tb-row.tb-tools", el("b", label), group, role="group", aria_label=label)
 
     def _titled(self, title: Words, tried: int) -> Words:
-        told = n_("◆: {n} simulated try.", "◆: {n} simulated tries.", tried)
-        return el("span", title, " ", el("small", told)) if tried else title
+        note = n_("◆: {n} simulated try.", "◆: {n} simulated tries.", tried)
+        return el("span", title, " ", el("small", note)) if tried else title
 
     def _next_roll(self) -> Child:
         if not (throwing := self._throwing):
@@ -117,21 +124,25 @@ class OddsPanel:
             title = _("After “{move}”: {chart}", move=self._option.move, chart=title)
         ways = summed((pile.event, pile.ways) for pile in piles)
         outcomes: Sequence[Outcome] = [Outcome(event, n, cup.total) for event, n in ways.items()]
-        made = sample_space.trials(cup.total, study.seed, min(study.rolls, _MOST_ROLLS))
-        tries = sample_space.tally(cup, piles, made) if made else None
+        trials = sample_space.trials(cup.total, study.seed, min(study.rolls, _MOST_ROLLS))
+        tries = sample_space.tally(cup, piles, trials) if trials else None
 
         def run(count: int) -> None:
             study.seed = study.seed if study.rolls else self._rng.getrandbits(32)
             study.rolls += count
 
-        clear = partial(setattr, study, "rolls", 0) if made else None
+        def clear() -> None:
+            study.rolls = 0
+
         return el(
             "div.tb-column",
             self._screen.chart(
-                "next", bars(self._titled(title, len(made)), outcomes, counted=True, tries=tries)
+                "next", bars(self._titled(title, len(trials)), outcomes, counted=True, tries=tries)
             ),
-            self._trying("try", _("Try it"), run, clear, _MOST_ROLLS - len(made)),
-            sample_space.draw(position.game, cup, piles, made),
+            self._trying(
+                "try", _("Try it"), run, clear if trials else None, _MOST_ROLLS - len(trials)
+            ),
+            sample_space.draw(position.game, cup, piles, trials),
             data_key="next",
         )
 

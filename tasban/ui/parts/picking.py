@@ -11,9 +11,9 @@ from tasban.ui.screen import Pick, Screen
 
 
 def is_picked(position: Position) -> bool:
-    return bool(display_of(position.game).keeps(position)) and not display_of(
-        position.game
-    ).dice_to_tap(position)
+    """Return whether dice are picked one by one here, and not a whole move's with one tap."""
+    display = display_of(position.game)
+    return bool(display.keeps(position)) and not display.dice_to_tap(position)
 
 
 def _hand(position: Position) -> Throw:
@@ -23,18 +23,20 @@ def _hand(position: Position) -> Throw:
 
 
 def _places(screen: Screen, position: Position) -> set[int]:
+    """Return the indices of the dice that are picked at this position."""
     picked = screen.picked
     return set(picked.places) if picked and picked.position == str(position) else set()
 
 
 def picked_move(screen: Screen, position: Position) -> Move | None:
-    """The move that keeps the dice picked so far, if the rules have one."""
+    """Return the move that keeps the dice picked so far, if the rules have one."""
     places = _places(screen, position)
     kept = sorted(face for place, face in enumerate(_hand(position)) if place in places)
     return display_of(position.game).keeps(position).get(tuple(kept))
 
 
 def dice_to_pick(screen: Screen, position: Position) -> Element:
+    """Draw the thrown dice as buttons that pick and unpick them."""
     places, notation = _places(screen, position), str(position)
     dice = (
         screen.button(
@@ -46,6 +48,6 @@ def dice_to_pick(screen: Screen, position: Position) -> Element:
         )
         for place, face in enumerate(_hand(position))
     )
-    told = _("Tap the dice to keep")
-    row = el("div.tb-dice.tb-picking", dice, role="group", aria_label=told)
-    return el("div.tb-tray", el("div.tb-pile", row, el("div.tb-caption", told)))
+    prompt = _("Tap the dice to keep")
+    row = el("div.tb-dice.tb-picking", dice, role="group", aria_label=prompt)
+    return el("div.tb-tray", el("div.tb-pile", row, el("div.tb-caption", prompt)))

@@ -16,7 +16,7 @@ def save_buttons(
     file: str,
     rows: Callable[[], Iterable[Sequence[object]]],
 ) -> Element:
-    """xlsx comes first, since spreadsheets turn a CSV's 1/6 into a date."""
+    """Draw both buttons. Excel is first, as spreadsheets read a CSV's 1/6 as a date."""
     return el(
         "div.tb-row",
         el("span", label),

@@ -19,6 +19,7 @@ from tasban.ui.wording.values import value_words
 
 
 def result(position: Position, names: Names) -> Words:
+    """Return how a finished game has ended."""
     if position.players == 1:
         score = float(position.final_score)
         if is_chance(position):
@@ -30,7 +31,7 @@ def result(position: Position, names: Names) -> Words:
 
 
 def question(position: Position, names: Names, seat: int = 0) -> Words:
-    """What a seat, by default the chooser's, is asked, or how the game has ended."""
+    """Return what a seat (by default the chooser's) is asked, or how the game has ended."""
     if position.over:
         return result(position, names)
     asked: Words = display_of(position.game).question(position)
@@ -79,6 +80,7 @@ def _comparison(advice: Advice, best: Option, other: Option, names: Names) -> Wo
 
 
 def _tie(advice: Advice, names: Names) -> Words | None:
+    """Return a sentence for when no move is clearly best, or None if one is."""
     if is_out_of_reach(advice):
         return _("The goal is out of reach in this turn, whatever you do.")
     best, other, *_rest = distinct(advice)
@@ -93,7 +95,7 @@ def _tie(advice: Advice, names: Names) -> Words | None:
 
 
 def headline(advice: Advice, names: Names) -> Words:
-    """Which option is best, for beside the buttons that give the values."""
+    """Return which move is best, without the values that its button already gives."""
     best, *others = distinct(advice)
     if not others:
         return _value(advice, names)
@@ -101,15 +103,16 @@ def headline(advice: Advice, names: Names) -> Words:
 
 
 def verdict(advice: Advice, names: Names) -> Child:
-    """Which option is best, by how much, and why."""
+    """Return which move is best, by how much, and why."""
     best, *others = distinct(advice)
     if not others:
         return _value(advice, names)
-    told = _tie(advice, names) or _comparison(advice, best, others[0], names)
-    return [told, " ", reason(between(advice, best, others[0]), names)]
+    comparison = _tie(advice, names) or _comparison(advice, best, others[0], names)
+    return [comparison, " ", reason(between(advice, best, others[0]), names)]
 
 
 def on_guess(advice: Advice, guess: Option) -> Words:
+    """Return how a guessed move compares with the best one."""
     if advice.value - guess.value <= TIE:
         return _("You chose “{move}”: the best choice.", move=guess.move)
     if about_equal(advice, guess):

@@ -22,15 +22,15 @@ _MOST_ROUTES, _MOST_THUMBNAILS = 5, 6
 
 
 def how_to_read(payoff: Comparison) -> Child:
+    """Return the key to the payoff picture's width, height and area."""
     position = payoff.advice.position
-    height = (
-        _("Height: points of the chance to win. A point is one game in 100.")
-        if position.goal == WIN
-        else _("Height: points of the chance to reach the goal.")
-        if is_chance(position)
-        else _("Height: how much better or worse.")
-    )
-    rough = _("Numbers are rounded.") if payoff.advice.exact else _("Heights are estimates.")
+    if position.goal == WIN:
+        height = _("Height: points of the chance to win. A point is one game in 100.")
+    elif is_chance(position):
+        height = _("Height: points of the chance to reach the goal.")
+    else:
+        height = _("Height: how much better or worse.")
+    precision = _("Numbers are rounded.") if payoff.advice.exact else _("Heights are estimates.")
     return [
         _("Width: the chance this turn."),
         " ",
@@ -38,12 +38,12 @@ def how_to_read(payoff: Comparison) -> Child:
         " ",
         _("The larger area wins."),
         " ",
-        rough,
+        precision,
     ]
 
 
 def _dice_of(game: Game[Any], branch: Branch) -> Child:
-    """One throw that stands for all, or each face of a single die."""
+    """Draw one throw that stands for all of a branch's, or each face of a single die."""
     if len(branch.example) == 1:
         return el("div.tb-dice", (display_of(game).die(throw[0]) for throw in branch.throws))
     faces = sorted(branch.example, key=lambda face: face != branch.face)
@@ -82,6 +82,7 @@ def _route(game: Game[Any], route: Route) -> Element:
 
 
 def _dice_behind(payoff: Comparison, block: Block) -> Child:
+    """Draw the likeliest throws that lead to a block."""
     routes = sorted(payoff.routes(block), key=lambda route: -route.chance * route.onward)
     if not routes:
         return el("p", _("No die is thrown: this is certain."))
@@ -108,6 +109,10 @@ def picture(
     choose: Callable[[int | None], object],
     told: Child,
 ) -> Child:
+    """Draw the payoff picture with the sentence `told`, and the dice behind the `chosen` block.
+
+    A tap on a block calls `choose` with its index, or with None if it was chosen already.
+    """
     blocks = payoff.blocks
     chosen = chosen if chosen in range(len(blocks)) else None
 
@@ -115,14 +120,14 @@ def picture(
         return screen.offer(f"block:{at}", lambda: choose(None if at == chosen else at))
 
     taps = [offer(at)["data_do"] for at in range(len(blocks))]
-    drawn = screen.chart("payoff", payoff_picture.chart(payoff, names, taps, chosen))
+    chart = screen.chart("payoff", payoff_picture.chart(payoff, names, taps, chosen))
     key = el("p.tb-small", how_to_read(payoff))
     if chosen is None:
         largest = max(range(len(blocks)), key=lambda at: blocks[at].area)
         hint = el(
             "button.tb-quiet", _("Tap a block to see its dice"), type="button", **offer(largest)
         )
-        return el("div.tb-why", drawn, told, key, len(payoff.option.valued_endings) > 1 and hint)
+        return el("div.tb-why", chart, told, key, len(payoff.option.valued_endings) > 1 and hint)
     buttons = (
         el("button", block_name(block), type="button", aria_pressed=at == chosen, **offer(at))
         for at, block in enumerate(blocks)
@@ -134,34 +139,39 @@ def picture(
         data_key="behind",
         data_reveal="nearest",
     )
-    return el("div.tb-why", drawn, behind, told, key)
+    return el("div.tb-why", chart, behind, told, key)
 
 
 def sentence(payoff: Comparison, names: Names) -> Child:
+    """Return which move is best, and why."""
     return [verdict.headline(payoff.advice, names), " ", reason(payoff, names)]
 
 
 def comparison(
     screen: Screen, payoff: Comparison, names: Names, pick: Callable[[str], object]
 ) -> Child:
-    """With more than two options: each one's picture, against the same line."""
+    """Draw each move's picture against the same line, if there are more than two moves."""
     options = distinct(payoff.advice)
     if len(options) < 3:
         return None
-    shown = [o for n, o in enumerate(options) if n < _MOST_THUMBNAILS or o is payoff.option]
-    small = payoff_picture.thumbnails([payoff.against_it(option) for option in shown])
+    shown = [
+        move_option
+        for rank, move_option in enumerate(options)
+        if rank < _MOST_THUMBNAILS or move_option is payoff.option
+    ]
+    thumbnails = payoff_picture.thumbnails([payoff.against_it(option) for option in shown])
     buttons = (
         screen.button(
             [
-                drawn,
-                el("b", gain_number(payoff, o.value - payoff.other.value)),
-                el("small", o.move.told(names)),
+                thumbnail,
+                el("b", gain_number(payoff, move_option.value - payoff.other.value)),
+                el("small", move_option.move.told(names)),
             ],
-            f"chart:{o.move.id}",
-            partial(pick, o.move.id),
-            aria_current=o is payoff.option,
+            f"chart:{move_option.move.id}",
+            partial(pick, move_option.move.id),
+            aria_current=move_option is payoff.option,
         )
-        for o, drawn in zip(shown, small, strict=True)
+        for move_option, thumbnail in zip(shown, thumbnails, strict=True)
     )
     heading: Words = _(
         "Every move against “{other}”, on one scale", other=payoff.other.move.told(names)
@@ -174,8 +184,9 @@ def comparison(
 
 
 def near_tie(screen: Screen, payoff: Comparison, names: Names, tap: TapTo) -> Child:
-    if not (found := turning_point(payoff.advice, screen.advise)):
+    """Draw, for a close decision, an offer to visit a nearby position that has a clear one."""
+    if not (nearby := turning_point(payoff.advice, screen.advise)):
         return None
-    (change, there), best = found
-    told = _("It is close. {change}, “{move}” is best.", change=change, move=best.move.told(names))
-    return el("button.tb-offer", told, " ", el("b", _("See it")), type="button", **tap(there))
+    (change, position), best = nearby
+    offer = _("It is close. {change}, “{move}” is best.", change=change, move=best.move.told(names))
+    return el("button.tb-offer", offer, " ", el("b", _("See it")), type="button", **tap(position))
