@@ -9,6 +9,8 @@ from tasban.ui.view import View
 
 
 class GuideView(View):
+    """A game's rules as numbered cards, and our readings of its unclear points."""
+
     def __init__(self, game: str, *, lang: str) -> None:
         super().__init__(lang)
         self._game = games.read_fields([("game", game)]).game
@@ -32,12 +34,12 @@ class GuideView(View):
                 "li",
                 _(
                     "{question}: {default} (or: {other})",
-                    question=s.question,
-                    default=s.default_words,
-                    other=s.other_words,
+                    question=switch.question,
+                    default=switch.default_words,
+                    other=switch.other_words,
                 ),
             )
-            for s in game.switches
+            for switch in game.switches
         )
         link = f"page/{game.name}?lang={self.lang}"
         return el(

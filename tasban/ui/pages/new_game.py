@@ -18,22 +18,29 @@ from tasban.ui.screen import Form, Screen
 
 
 class NewGame:
+    """The form for a new game. `table` is the position that it would start from."""
+
     def __init__(self, table: Position) -> None:
         self.table = table
         self._rolled: list[Words] = []
 
+    def _set_table(self, table: Position) -> None:
+        self.table = table
+
     def _tap(self, screen: Screen, table: Position) -> dict[str, str]:
-        return screen.offer(f"table:{table}", partial(setattr, self, "table", table))
+        return screen.offer(f"table:{table}", partial(self._set_table, table))
 
     def _roll_for_start(self) -> None:
-        """The highest starts, and those tied roll again."""
-        table, seats, self._rolled = self.table, list(range(1, self.table.players + 1)), []
+        """Roll a die for each seat. The highest starts, and those tied for it roll again."""
+        table = self.table
+        seats = list(range(1, table.players + 1))
+        self._rolled = []
         while len(seats) > 1:
             dice = {seat: 1 + secrets.randbelow(6) for seat in seats}
             self._rolled.append(
                 Listing(
-                    _("{name}: {value}", name=table.game.seat_name(s), value=n)
-                    for s, n in dice.items()
+                    _("{name}: {value}", name=table.game.seat_name(seat_number), value=face)
+                    for seat_number, face in dice.items()
                 )
             )
             seats = [seat for seat in seats if dice[seat] == max(dice.values())]
@@ -44,6 +51,7 @@ class NewGame:
             self.table, self._rolled = self.table.game.with_mover(self.table, 1), []
 
     def _seat(self, seat: int, before: Sequence[Player]) -> Element:
+        """Draw a seat's name box and its choice of a person or a bot."""
         name = self.table.game.seat_name(seat)
         player = (
             before[seat - 1] if seat <= len(before) else Player("", "best" if seat > 1 else None)
@@ -73,10 +81,10 @@ class NewGame:
         seats = range(1, self.table.players + 1)
         players = (
             Player(
-                records.clean_name(form[f"name{s}"]),
-                form[f"bot{s}"] if form[f"bot{s}"] in BOTS else None,
+                records.clean_name(form[f"name{seat}"]),
+                form[f"bot{seat}"] if form[f"bot{seat}"] in BOTS else None,
             )
-            for s in seats
+            for seat in seats
         )
         seed = records.read_seed(form["seed"]) if form["seed"].strip() else None
         return Match(self.table, tuple(players), seed)
@@ -84,7 +92,7 @@ class NewGame:
     def draw(
         self, screen: Screen, begin: Callable[[Match], object], before: Sequence[Player]
     ) -> Child:
-        """It offers the players of the game `before` again."""
+        """Draw the form, filled in with the players of the game `before`."""
         table, tap = self.table, partial(self._tap, screen)
         pick_game = (
             el(

@@ -24,7 +24,7 @@ _ON_PAPER = {"bgcolor": PAPER, "font": {"color": INK}}
 
 
 def _template(*, titled: bool) -> Json:
-    """It suits a light page and a dark one, and leaves a phone some room for the plot."""
+    """Return a plotly template for light and dark pages, with margins that suit a phone."""
     return {
         "data": {
             "table": [{"header": _CELLS, "cells": _CELLS}],
@@ -48,12 +48,15 @@ def _template(*, titled: bool) -> Json:
 
 
 def _plain(value: object) -> str:
-    """Without the tags that plotly reads."""
-    text = f"{value:.6g}" if isinstance(value, float) else "" if value is None else str(value)
+    """Return a value as short text, without the tags that plotly reads."""
+    if value is None:
+        return ""
+    text = f"{value:.6g}" if isinstance(value, float) else str(value)
     return unescape(re.sub(r"</?[a-z][^>]*>", " ", text)).strip()[:_MOST_LETTERS]
 
 
 def _listed(values: Any) -> list[Any]:
+    """Return a trace's first values, with one extra to tell whether more follow."""
     if isinstance(values, dict):  # As plotly packs a NumPy array.
         values = np.frombuffer(b64decode(values["bdata"]), values["dtype"])
         return list(values[: _MOST_POINTS + 1].tolist())
@@ -82,7 +85,7 @@ class OwnChartView(View):
         self.title = ""
 
     def show(self, figure: Json | None, *, styled: bool) -> None:
-        """A figure that is not `styled` by its maker takes the page's look."""
+        """Replace the figure. One that is not `styled` by its maker takes the page's look."""
         layout = (figure or {}).get("layout", {})
         self.title = _plain(layout.get("title", {}).get("text"))
         # A drag on a phone must scroll the page.
@@ -102,6 +105,7 @@ class OwnChartView(View):
         return el("div.tb-own-chart", screen.chart("figure", chart))
 
     def still(self) -> Child:
+        """Return the title and the first points of each trace, for where no script runs."""
         traces = self._figure["data"] if self._figure else []
         return [
             el("p", el("b", self._summary())),

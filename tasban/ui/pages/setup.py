@@ -18,6 +18,7 @@ Go = Callable[[Position], object]
 
 
 def setting_rows(settings: Sequence[Setting], here: Position, tap: TapTo) -> Child:
+    """Draw a row of buttons for each setting, with the variant that is `here` pressed."""
     return [
         el(
             "div.tb-row",
@@ -34,7 +35,7 @@ def setting_rows(settings: Sequence[Setting], here: Position, tap: TapTo) -> Chi
 
 
 def _playable(changed: Position) -> Position:
-    """A changed position, at the start of its turn if the turn so far no longer fits it."""
+    """Return a changed position, or its turn's start if the turn so far no longer fits it."""
     try:
         return games.read_near(str(changed), changed)
     except InputError:
@@ -43,6 +44,8 @@ def _playable(changed: Position) -> Position:
 
 
 def switch_settings(position: Position) -> list[Setting]:
+    """Return each rule switch as a setting with two variants."""
+
     def switched(now: frozenset[str]) -> Position:
         return _playable(position.but(switched=now))
 
@@ -59,12 +62,13 @@ def switch_settings(position: Position) -> list[Setting]:
 
 
 def pieces(screen: Screen, position: Position, tap: TapTo, go: Go) -> Child:
+    """Draw the editor of a position: a board to tap, its settings, and a box for notation."""
     game = position.game
 
     def edit(changed: Position) -> dict[str, str]:
         return screen.offer(f"edit:{changed}", lambda: go(_playable(changed)))
 
-    typed = el(
+    notation_form = el(
         "form.tb-row",
         el(
             "input",
@@ -86,7 +90,7 @@ def pieces(screen: Screen, position: Position, tap: TapTo, go: Go) -> Child:
         el("div.tb-editing", display_of(game).board(position, game.seat_name, edit)),
         setting_rows(display_of(game).settings(position), game.turn_start(position), tap),
         el("div", el("button", _("New game"), type="button", **tap(game.new_game(position)))),
-        typed,
+        notation_form,
     ]
 
 
@@ -114,14 +118,16 @@ def goal_picker(screen: Screen, position: Position, go: Go) -> Element:
     return el("label.tb-row", el("b", _("Goal")), picker)
 
 
-def _by_goal(own: Advice, ask: Callable[[Position], Advice]) -> list[tuple[Position, Move, Words]]:
-    """Each goal's best move and its worth; none if all would make this goal's."""
-    position, move, rows = own.position, own.options[0].move, []
+def _by_goal(
+    current: Advice, ask: Callable[[Position], Advice]
+) -> list[tuple[Position, Move, Words]]:
+    """Return each goal's position, best move and value, or no rows if all goals agree."""
+    position, move, rows = current.position, current.options[0].move, []
     for goal in dict.fromkeys(
         [position.goal, *display_of(position.game).goals_to_compare(position)]
     ):
         try:
-            advice = own if goal == position.goal else ask(position.but(goal=goal))
+            advice = current if goal == position.goal else ask(position.but(goal=goal))
         except InputError:
             continue
         same = next(option for option in advice.options if option.move == move)
@@ -132,10 +138,13 @@ def _by_goal(own: Advice, ask: Callable[[Position], Advice]) -> list[tuple[Posit
 
 
 def other_goals(screen: Screen, position: Position, tap: TapTo) -> Child:
-    """The goals side by side, if any would not make this goal's best move."""
-    own = screen.advise(position)
+    """Draw the goals side by side, if the best move depends on the goal."""
+    advice = screen.advise(position)
     # No search is begun for a table that would most likely not be shown.
-    if not (rows := _by_goal(own, quick_advice) and _by_goal(own, screen.advise)):
+    if not _by_goal(advice, quick_advice):
+        return None
+    rows = _by_goal(advice, screen.advise)
+    if not rows:
         return None
     head = heading_row([_("Goal"), _("Best move"), _("Worth")])
     body = (

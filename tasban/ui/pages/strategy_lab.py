@@ -22,6 +22,8 @@ _MOST_LOSSES = 4
 
 
 class StrategyLabView(View):
+    """A strategy's score against best play, and its tournaments against bots."""
+
     def __init__(self, position: str | Position, strategy: Strategy | None, *, lang: str) -> None:
         super().__init__(lang)
         self._function, self._rival = strategy, "best"
@@ -40,20 +42,24 @@ class StrategyLabView(View):
             self._set_table(games.position(f"game={name}"))
             self._set_rule(self._rules.get(name, self._rule))
 
+    def _pick_rival(self, name: str) -> None:
+        self._rival = name
+
     def _set_rule(self, rule: Rule) -> None:
+        """Change the rule, drop its tournaments, and start to score the strategy again."""
         self._rule = rule
         self._tournaments.clear()
         self._score = StrategyScore(self._table, self._function or rule)
         self.jobs["score"] = self._score.work()
 
     def arrive(self, arrival: Arrival) -> None:
-        given = dict(split_query(arrival.query or ""))
-        if (name := given.get("game")) in (*GAMES, self._table.game.name):
+        fields = dict(split_query(arrival.query or ""))
+        if (name := fields.get("game")) in (*GAMES, self._table.game.name):
             self._set_table(games.read_near(f"game={name}", self._table))
-            wanted = given.get("rule", "").split(".")
+            wanted = fields.get("rule", "").split(".")
             dials = self._table.game.dials
             if len(wanted) == len(dials) and all(
-                v in map(str, d.values) for v, d in zip(wanted, dials, strict=True)
+                text in map(str, dial.values) for text, dial in zip(wanted, dials, strict=True)
             ):
                 self._set_rule(Rule(tuple(map(int, wanted))))
 
@@ -73,7 +79,7 @@ class StrategyLabView(View):
             for name, game in GAMES.items()
             if game.dials and table.game.name in GAMES
         )
-        making = (
+        editor = (
             el("p", _("Your function is the strategy."))
             if self._function
             else [
@@ -89,7 +95,7 @@ class StrategyLabView(View):
             screen.button(
                 words,
                 f"rival:{name}",
-                partial(setattr, self, "_rival", name),
+                partial(self._pick_rival, name),
                 aria_pressed=name == self._rival,
             )
             for name, words in BOTS.items()
@@ -105,7 +111,7 @@ class StrategyLabView(View):
                 el(
                     "div.tb-column",
                     el("h2", _("Your strategy")),
-                    making,
+                    editor,
                     table.players > 1
                     and [
                         el("h2", _("Tournament")),
@@ -122,10 +128,11 @@ class StrategyLabView(View):
         return value_words(value, self._table, exact=exact)
 
     def _scored(self) -> Child:
+        """Draw the strategy's score and its worst losses, or a note while they are computed."""
         score = self._score
         if not score.done:
             return "score" in self.jobs and el("p", _("Working it out…"), role="status")
-        whole = score.whole_game is not None and _(
+        whole_game = score.whole_game is not None and _(
             "Over whole games, taking turns to start, it beats best play with chance {chance}.",
             chance=Percent(score.whole_game or 0),
         )
@@ -140,12 +147,12 @@ class StrategyLabView(View):
             if losses
             else el("p", _("It makes no slip in this turn."))
         )
-        return [el("p.tb-verdict", whole, " ", turn, role="status"), heading, losses]
+        return [el("p.tb-verdict", whole_game, " ", turn, role="status"), heading, losses]
 
     def _loss(self, loss: Loss) -> Element:
         game = loss.position.game
         cost = points(loss.cost) if loss.position.goal == WIN else self._amount(loss.cost)
-        told = _(
+        sentence = _(
             "It chooses “{chosen}”, but “{better}” is better by {cost}. This comes up in {reach} "
             "of turns.",
             chosen=loss.chosen,
@@ -156,6 +163,6 @@ class StrategyLabView(View):
         return el(
             "div.tb-card",
             display_of(game).dice_tray(loss.position),
-            el("p", told),
+            el("p", sentence),
             explorer_link(loss.position, self.lang),
         )

@@ -19,18 +19,22 @@ from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Child, Element, Raw, el
 
 _MOST_SIDES = {1: 20, 2: 20, 3: 10, 4: 6}
-"""For so many dice, if their dots are to be seen."""
+"""The most sides that a die may have, by the number of dice, for the dots to be visible."""
 _MOST_IN_KEY = 12
 
 
 @lru_cache(maxsize=8)
 def trials(total: int, seed: int, count: int) -> Sequence[int]:
-    """Each as its place among the equally likely throws. More trials begin with the same ones."""
+    """Return simulated throws, each as its index among the `total` equally likely ones.
+
+    With the same seed, a longer run begins with the same trials.
+    """
     rng = Random(seed)
     return [int(rng.random() * total) for _n in range(count)]
 
 
 def _fits(cup: Cup) -> bool:
+    """Return whether a cup's throws are few enough to draw as dots."""
     return all(die.sides <= _MOST_SIDES.get(cup.dice, 0) for die in cup.contents)
 
 
@@ -49,16 +53,20 @@ def _events_in_order(cup: Cup, piles: Sequence[Branch]) -> list[Event]:
     return [by_throw[throw] for throw, _at in _cases(cup)]
 
 
-def tally(cup: Cup, piles: Sequence[Branch], made: Sequence[int]) -> Counter[str]:
+def tally(cup: Cup, piles: Sequence[Branch], tried: Sequence[int]) -> Counter[str]:
+    """Count trials by the id of the event that each brings."""
     if _fits(cup):
         events = _events_in_order(cup, piles)
-        return Counter(events[place].id for place in made)
+        return Counter(events[place].id for place in tried)
     bounds = list(accumulate(pile.ways for pile in piles))  # Too many to list: any order will do.
-    return Counter(piles[bisect_right(bounds, place)].event.id for place in made)
+    return Counter(piles[bisect_right(bounds, place)].event.id for place in tried)
 
 
 def _spot(cup: Cup, case: Sequence[int]) -> tuple[int, int]:
-    """The sides of the last two dice pick a dot within a panel, and the others the panel."""
+    """Return the column and row of a case's dot.
+
+    The sides of the last two dice pick a dot within a panel, and the others pick the panel.
+    """
     if cup.dice <= 2:
         return case[-1], case[0] if cup.dice == 2 else 0
     down, across = divmod(case[0], 3) if cup.dice == 3 else case[:2]
@@ -68,34 +76,42 @@ def _spot(cup: Cup, case: Sequence[int]) -> tuple[int, int]:
 
 
 def _dots(cup: Cup, places: Sequence[int]) -> str:
-    """A run along a row is one stroke, which the dashes break into dots."""
+    """Return an SVG path of some dots. A run in a row is one stroke, dashed into dots."""
     cases = _cases(cup)
     spots = [cases[place][1] for place in places]
-    runs = (
-        list(run) for _key, run in groupby(enumerate(spots), lambda n: (n[1][0] - n[0], n[1][1]))
-    )
-    return "".join(f"M{run[0][1][0]} {run[0][1][1]}h{len(run) - 0.9:.1f}" for run in runs)
+    strokes = []
+    # Along a run, a spot's column and its index in the list rise together.
+    keys = [(x - index, y) for index, (x, y) in enumerate(spots)]
+    start = 0
+    for _key, run in groupby(keys):
+        x, y = spots[start]
+        length = len(list(run))
+        strokes.append(f"M{x} {y}h{length - 0.9:.1f}")
+        start += length
+    return "".join(strokes)
 
 
 def _is_square(event: Event) -> bool:
-    """So that a loss is not told by its colour alone."""
+    """Return whether an event's dots are square, so that colour alone does not mark a loss."""
     return event.tone in ("harm", "loss")
 
 
 def _headings(game: Game[Any], cup: Cup) -> Iterator[Element]:
+    """Yield the small dice that label the rows, the columns and the panels."""
+
     def die(face: int, x: float, y: float, size: float, role: str = "thrown") -> Element:
         place = f"translate({x - size / 2} {y - size / 2}) scale({size / 40})"
         return el("g", display_of(game).die(face, role).children, transform=place)
 
     def faces_of(place: int) -> Iterator[tuple[int, int]]:
-        own = cup.contents[place]
-        return enumerate(map(own.face_on, range(own.sides)))
+        cup_die = cup.contents[place]
+        return enumerate(map(cup_die.face_on, range(cup_die.sides)))
 
     if cup.dice <= 2:
         yield from (die(face, n, -1.05, 0.9) for n, face in faces_of(-1))
         yield from (die(face, -1.05, n, 0.9, "held") for n, face in faces_of(0) if cup.dice == 2)
         return
-    rows, columns = (own.sides for own in cup.contents[-2:])
+    rows, columns = (cup_die.sides for cup_die in cup.contents[-2:])
     if cup.dice == 3:
         for n, face in faces_of(0):
             x, y = _spot(cup, (n, 0, 0))
@@ -108,20 +124,21 @@ def _headings(game: Game[Any], cup: Cup) -> Iterator[Element]:
         yield die(face, -2.6, (rows + 1) * n + (rows - 1) / 2, large, "held")
 
 
-def _hits(cup: Cup, made: Sequence[int]) -> Raw:
-    """A dark centre, whose area is the dot's share of the trials against the most that any has."""
-    counts, by_size = Counter(made), dict[float, list[int]]()
+def _hits(cup: Cup, tried: Sequence[int]) -> Raw:
+    """Draw a dark centre in each dot, with an area in proportion to the dot's trials."""
+    counts, by_size = Counter(tried), dict[float, list[int]]()
     most = max(counts.values(), default=1)
     for place in sorted(counts):
         by_size.setdefault(round(0.6 * sqrt(counts[place] / most) * 25) / 25, []).append(place)
     paths = (
-        f'<path d="{_dots(cup, own)}" stroke-width="{size}"/>' for size, own in by_size.items()
+        f'<path d="{_dots(cup, places)}" stroke-width="{size}"/>'
+        for size, places in by_size.items()
     )
     return Raw(f'<g stroke="#10161d" stroke-linecap="round">{"".join(paths)}</g>')
 
 
 def _box(cup: Cup) -> str:
-    """Around the dots and their headings. Few dots are no larger than six would be."""
+    """Return the viewBox of the dots and their headings. It is at least six dots wide."""
     left, top = {1: (-0.6, -1.6), 2: (-1.6, -1.6), 3: (-0.6, -2.6), 4: (-4.5, -4.5)}[cup.dice]
     right, bottom = map(max, zip(*(spot for _throw, spot in _cases(cup)), strict=True))
     return f"{left} {top} {max(right, 5) + 0.6 - left:.1f} {bottom + 0.6 - top:.1f}"
@@ -136,44 +153,51 @@ def _how_to_read(dice: int) -> Words:
     }[dice]
 
 
-def draw(game: Game[Any], cup: Cup, piles: Sequence[Branch], made: Sequence[int] = ()) -> Child:
+def draw(game: Game[Any], cup: Cup, piles: Sequence[Branch], tried: Sequence[int] = ()) -> Child:
+    """Draw a cup's throws as dots with a key, or nothing if there are too many."""
     if not _fits(cup):
         return None
     places: dict[Event, list[int]] = {pile.event: [] for pile in piles}
     for place, event in enumerate(_events_in_order(cup, piles)):
         places[event].append(place)
     dots = "".join(
-        f'<path d="{_dots(cup, own)}" stroke="{PALETTE[event.tone]}"'
+        f'<path d="{_dots(cup, group)}" stroke="{PALETTE[event.tone]}"'
         f' stroke-width="{0.8 if _is_square(event) else 0.92}"'
         f' stroke-linecap="{"square" if _is_square(event) else "round"}"/>'
-        for event, own in places.items()
+        for event, group in places.items()
     )
     title = _("All {n} equally likely throws", n=cup.total)
-    drawn = el(
+    picture = el(
         "svg.tb-dots",
         _headings(game, cup),
-        el("g", Raw(dots), _hits(cup, made), stroke_dasharray=".001 .999", fill="none"),
+        el("g", Raw(dots), _hits(cup, tried), stroke_dasharray=".001 .999", fill="none"),
         viewBox=_box(cup),
         role="img",
         aria_label=title,
         data_dice=all(die.sides <= len(FACES) for die in cup.contents) and cup.dice,
     )
-    named: dict[Event, Words] = {event: event for event in places}
-    if len(named) > _MOST_IN_KEY:
+    key_words: dict[Event, Words] = {event: event for event in places}
+    if len(key_words) > _MOST_IN_KEY:
         by_tone = [[*alike] for _tone, alike in groupby(places, lambda event: event.tone)]
-        named = {
-            own[0]: _("{first} … {last}", first=own[0], last=own[-1]) if own[1:] else own[0]
-            for own in by_tone
+        key_words = {
+            group[0]: _("{first} … {last}", first=group[0], last=group[-1])
+            if group[1:]
+            else group[0]
+            for group in by_tone
         }
     key = (
         el(
             "span",
-            el("i", style=f"background:{PALETTE[e.tone]}", data_square=_is_square(e)),
+            el(
+                "i",
+                style=f"background:{PALETTE[keyed_event.tone]}",
+                data_square=_is_square(keyed_event),
+            ),
             " ",
             words,
         )
-        for e, words in named.items()
+        for keyed_event, words in key_words.items()
     )
-    dark = bool(made) and _("The more often a throw came up, the larger its dark centre.")
-    told = el("p.tb-small", _how_to_read(cup.dice), " ", dark)
-    return el("figure", el("figcaption", title), drawn, el("div.tb-row.tb-key", key), told)
+    about_trials = bool(tried) and _("The more often a throw came up, the larger its dark centre.")
+    explanation = el("p.tb-small", _how_to_read(cup.dice), " ", about_trials)
+    return el("figure", el("figcaption", title), picture, el("div.tb-row.tb-key", key), explanation)

@@ -22,6 +22,8 @@ Entrants = Sequence[tuple[Words, str | Strategy]]
 
 
 def sliders(screen: Screen, game: Game[Any], rule: Rule, change: Callable[[Rule], object]) -> Child:
+    """Draw a slider for each of a game's dials. Moving one calls `change` with the new rule."""
+
     def turn(at: int, form: Form) -> None:
         if form["value"] in map(str, game.dials[at].values):
             change(Rule((*rule.dials[:at], int(form["value"]), *rule.dials[at + 1 :])))
@@ -56,19 +58,27 @@ class _Run:
 
 
 def _standings(run: _Run) -> Element:
+    """Draw each entrant's share of wins with its interval, the best first."""
     standings = run.standings
     rows = []
-    for at, (words, (low, high)) in enumerate(zip(run.names, standings.intervals, strict=True)):
-        wins, played, told = standings.wins[at], standings.played[at], record_of(standings, at)
+    for index, (words, (low, high)) in enumerate(zip(run.names, standings.intervals, strict=True)):
+        wins, played, record = (
+            standings.wins[index],
+            standings.played[index],
+            record_of(standings, index),
+        )
         if played:
             whisker = el(
                 "s", style=f"inset-inline-start:{100 * low:.1f}%;width:{100 * (high - low):.1f}%"
             )
             bar = el("div.tb-hands", el("i", style=f"width:{100 * wins / played:.1f}%"), whisker)
             rows.append(
-                (-wins / played, el("div", el("div", el("b", words), " ", el("small", told)), bar))
+                (
+                    -wins / played,
+                    el("div", el("div", el("b", words), " ", el("small", record)), bar),
+                )
             )
-    left = standings.draws + standings.unfinished > 0 and games_without_a_winner(standings)
+    undecided = standings.draws + standings.unfinished > 0 and games_without_a_winner(standings)
     note = el(
         "p.tb-small",
         _(
@@ -76,7 +86,7 @@ def _standings(run: _Run) -> Element:
             "intervals."
         ),
         " ",
-        left,
+        undecided,
     )
     return el(
         "div.tb-column", (row for _share, row in sorted(rows, key=lambda pair: pair[0])), note
@@ -106,12 +116,14 @@ class Tournaments:
                 started = time.monotonic()
                 run.standings.add(self._jobs.worker(play_part, start, strategies, rounds, seed))
                 run.done = rounds.stop
-                size *= 2 if time.monotonic() - started < _SECONDS_A_PART / 2 else 1
+                if time.monotonic() - started < _SECONDS_A_PART / 2:
+                    size *= 2  # Parts grow until each takes about its share of time.
                 yield
 
         self._runs[name], self._jobs[name] = run, work()
 
     def draw(self, screen: Screen, name: str, start: Position, entrants: Entrants) -> Element:
+        """Draw a tournament's standings, with buttons that start or cancel it."""
         run = self._runs.get(name)
         if run and name in self._jobs:
             controls = [

@@ -23,6 +23,8 @@ _TRUNK = 1.9
 
 @dataclass(frozen=True)
 class _Limb:
+    """A branch of the drawn tree: the throws that bring one result, and their mean value."""
+
     event: Event
     words: Words
     ways: int
@@ -40,7 +42,7 @@ def _limb(solver: Solver[Position], position: Position, branch: Branch, seat: in
 
 
 def _merged(limbs: Iterable[_Limb]) -> list[_Limb]:
-    """Worst first, with those that end the turn alike as one."""
+    """Merge the limbs that end the turn alike, and return them all with the worst first."""
     merged: dict[object, _Limb] = {}
     for number, limb in enumerate(limbs):
         key = number if limb.later else (limb.event, round(limb.value, 12))
@@ -49,19 +51,20 @@ def _merged(limbs: Iterable[_Limb]) -> list[_Limb]:
 
 
 def _gathered(event: Event, limbs: Sequence[_Limb]) -> _Limb:
+    """Return one limb that opens into these."""
     ways = sum(limb.ways for limb in limbs)
     value = sum(limb.ways * limb.value for limb in limbs) / ways
     return limbs[0] if len(limbs) == 1 else _Limb(event, event, ways, value, tuple(limbs))
 
 
 def limbs_of(solver: Solver[Position], position: Position, seat: int) -> list[_Limb]:
-    """If there are many, those that bring the same are gathered under one."""
+    """Return a throw's limbs. If there are many, those of one event are gathered under one."""
     kinds: dict[Event, list[_Limb]] = {}
     for branch in solver.branches(position):
         kinds.setdefault(branch.event, []).append(_limb(solver, position, branch, seat))
     if len(limbs := _merged(chain.from_iterable(kinds.values()))) <= _MOST_LIMBS:
         return limbs
-    return _merged(_gathered(event, _merged(own)) for event, own in kinds.items())
+    return _merged(_gathered(event, _merged(alike)) for event, alike in kinds.items())
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ class _Tree:
         return Number(value)
 
     def _sum(self, limbs: Sequence[_Limb]) -> Element:
+        """Draw a level's value as the sum of each limb's chance times its value."""
         total = sum(limb.ways for limb in limbs)
         value = sum(limb.ways * limb.value for limb in limbs) / total
         terms = (
@@ -102,10 +106,10 @@ class _Tree:
         )
 
     def _row(self, limb: _Limb, path: str, total: int, after: int) -> Element:
-        """`after` is the ways of the limbs below it, whose part of the trunk passes by."""
+        """Draw a limb. `after` counts the ways of the limbs below, whose trunk passes by it."""
         is_open = bool(limb.later) and path in self.opened
         value = value_words(limb.value, self.root, exact=self.solver.exact)
-        told = [
+        content = [
             Ratio(limb.ways, total),
             el(
                 "span",
@@ -117,19 +121,19 @@ class _Tree:
         ]
         line = (
             self.screen.button(
-                told, f"limb:{path}", partial(self.toggle, path), aria_expanded=is_open
+                content, f"limb:{path}", partial(self.toggle, path), aria_expanded=is_open
             )
             if limb.later
-            else el("div", told)
+            else el("div", content)
         )
         later = None
         if is_open and limb.later:
-            own = (
+            children = (
                 limb.later
                 if isinstance(limb.later, tuple)
                 else limbs_of(self.solver, limb.later, self.seat)
             )
-            later = self.level(own, f"{path}.")
+            later = self.level(children, f"{path}.")
         sizes = f"--own:{_TRUNK * limb.ways / total:.3f}em;--rest:{_TRUNK * after / total:.3f}em"
         return el("li", line, later, style=f"{sizes};--tone:{PALETTE[limb.event.tone]}")
 
@@ -153,7 +157,7 @@ def _fractions(option: Option) -> Element:
 def working(
     screen: Screen, option: Option, names: Names, opened: Set[str], toggle: Callable[[str], object]
 ) -> Child:
-    """Of an option that throws dice, now or after one more choice."""
+    """Draw the tree of an option that throws dice, now or after one more choice."""
     throwing, seat = option.next_roll, option.before.chooser
     if throwing is None:
         return None
