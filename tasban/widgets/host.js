@@ -1,4 +1,4 @@
-// Carry a view's messages through anywidget. This follows the scripts in views/static.
+// Carry a view's messages through anywidget. This follows the scripts in ui/static.
 
 // anywidget gives a module two seconds to load. If a busy machine takes longer, the widget is shown
 // but drops every message for good. We are loaded by now, so messages need not pass that wait.
