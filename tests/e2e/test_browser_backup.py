@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from browsing import PHONE, PROJECTOR, serving, wait_until
+from places import FIXTURES
 from teaching import teaching
 
 from tasban.app.markbook.books import Books
@@ -67,13 +68,13 @@ def test_a_teacher_saves_and_restores_in_the_middle_of_a_class(tab, tmp_path):
         phone.sees("after 20 trials")
 
 
-def test_a_class_with_damaged_rooms_starts_once_a_backup_is_restored(tab, tmp_path, request):
+def test_a_class_with_damaged_rooms_starts_once_a_backup_is_restored(tab, tmp_path):
     (tmp_path / "rooms.sqlite").write_text("not a database, " * 99)
     with serving("--class", "--data", tmp_path) as server:
         teacher = signed_in(tab, server)
         teacher.sees("is damaged")
         teacher.page.goto(f"{server.url}backup?lang=fa")
-        released = request.path.with_name("fixtures") / "rooms-format-4.sqlite"
+        released = FIXTURES / "rooms-format-4.sqlite"
         teacher.page.set_input_files("[type=file]", released)
         teacher.page.get_by_text("بازگرداندن این نسخه").click()
         teacher.sees("بازگردانده شد")
