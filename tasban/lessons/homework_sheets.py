@@ -60,7 +60,7 @@ class ClassSet:
         return Numeral(str(self.seed))
 
     @property
-    def alike(self) -> Words | None:
+    def alike_warning(self) -> Words | None:
         """What to tell the teacher if some sheets have the same questions."""
         different = count_different(self.versions)
         if different == len(self.versions):
@@ -78,7 +78,7 @@ class ClassSet:
         return self._document(_("Homework"), pages, ".tb-sheets")
 
     def key(self) -> str:
-        count, alike = len(self.versions), self.alike
+        count, alike_warning = len(self.versions), self.alike_warning
         about = el(
             "p",
             n_(
@@ -87,7 +87,7 @@ class ClassSet:
                 count,
                 seed=self._seed,
             ),
-            alike and [" ", alike],
+            alike_warning and [" ", alike_warning],
         )
         answers = (
             el(

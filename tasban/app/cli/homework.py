@@ -49,5 +49,5 @@ def _homework(arguments: argparse.Namespace) -> None:
     if arguments.together:
         sheets += " in sheets.html"
     print(f"Wrote {sheets} and key.html to {out}")
-    if alike := class_set.alike:
-        print(alike)
+    if alike_warning := class_set.alike_warning:
+        print(alike_warning)

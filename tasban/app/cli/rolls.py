@@ -98,7 +98,9 @@ def _question(choice: Choice, indices: Sequence[int]) -> Words:
     def option(index: int, candidate: Candidate) -> Words:
         place = notes.place(choice.file, candidate.block)
         if candidate.heading:
-            place = _("{heading}, {place}", heading=quoted(candidate.heading, 80), place=place)
+            place = _(
+                "{heading}, {place}", heading=quoted(candidate.heading, limit=80), place=place
+            )
         flag, contents = f"--reading {index + 1}", notes.contents(candidate)
         return _("  {flag}: {place}. {contents}", flag=flag, place=place, contents=contents)
 
@@ -167,8 +169,9 @@ def _by_face(counts: Sequence[int]) -> dict[str, int]:
 
 
 def _print_counts(parts: Sequence[NamedDice], total: Sequence[int], lang: str) -> None:
+    """Print a row for each face: its count in each named part, its total and its share."""
     named = [part for part in parts if part.name]
-    headings = [_("face").text(lang), *(quoted(part.name, 16) for part in named)]
+    headings = [_("face").text(lang), *(quoted(part.name, limit=16) for part in named)]
     rows = [[*headings, _("Total").text(lang), _("Share").text(lang)]]
     for index, count in enumerate(total):
         numbers = [index + 1, *(part.dice.counts[index] for part in named), count]

@@ -16,14 +16,14 @@ _USUAL_COUNT, _USUAL_SEED = 35, 1
 
 
 def _variety(preview: sheets.HomeworkPreview) -> Words:
-    """Say whether the sheets differ that the form's usual numbers would give."""
+    """Say whether any sheets would be alike, with the form's default count and seed."""
     if not preview.has_practice:
         return _("This lesson has no practice questions, so every sheet has the same questions.")
     return _(
         "{n} sheets, from seed {seed}: {variety}",
         n=_USUAL_COUNT,
         seed=_USUAL_SEED,
-        variety=preview.alike or _("Every pupil gets a different sheet."),
+        variety=preview.alike_warning or _("Every pupil gets a different sheet."),
     )
 
 

@@ -15,7 +15,7 @@ from tasban.text import Words
 class HomeworkPreview(NamedTuple):
     title: Words
     has_practice: bool
-    alike: Words | None
+    alike_warning: Words | None
     """What to tell the teacher, if some of the sheets have the same questions."""
 
 
@@ -27,9 +27,11 @@ def sheet(notebook: Notebook, kind: str) -> str:
 
 def homework_preview(notebook: Notebook, count: int, seed: int) -> HomeworkPreview:
     lesson = loading.load(notebook)
-    alike = ClassSet.of(lesson, count, seed).alike
+    alike_warning = ClassSet.of(lesson, count, seed).alike_warning
     has_practice = practice_of(lesson) is not None
-    return HomeworkPreview(Rendered.of(lesson.title), has_practice, alike and Rendered.of(alike))
+    return HomeworkPreview(
+        Rendered.of(lesson.title), has_practice, alike_warning and Rendered.of(alike_warning)
+    )
 
 
 def homework_sheets(notebook: Notebook, count: int, seed: int) -> str:

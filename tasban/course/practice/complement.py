@@ -5,7 +5,7 @@ from math import lcm, perm
 from random import Random
 
 from tasban.course.practice import mistakes, rules
-from tasban.course.practice.making import multiplied, telling, worked
+from tasban.course.practice.making import multiplied, redrawn_until_distinct, worked
 from tasban.course.practice.positions import tray
 from tasban.dice import FACES, Counted
 from tasban.engine.heckmeck.rules import HeckmeckPosition
@@ -16,7 +16,7 @@ from tasban.text import Percent, _
 _CIRCLES = _("Draw two circles that overlap, and put a number in each part.")
 
 
-@telling
+@redrawn_until_distinct
 def neither_result(rng: Random) -> Question:
     win, draw = rng.randint(25, 60), rng.randint(10, 30)
     answer = Counted(100 - win - draw, 100)
@@ -45,7 +45,7 @@ def neither_result(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def either_club(rng: Random) -> Question:
     pupils, both = rng.choice([28, 30, 32, 35, 36]), rng.randint(2, 6)
     swim, paint = both + rng.randint(4, 11), both + rng.randint(3, 9)
@@ -74,7 +74,7 @@ def either_club(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def neither_multiple(rng: Random) -> Question:
     a, b = rng.choice([(2, 3), (2, 5), (3, 4), (3, 5), (4, 6), (2, 7)])
     cards = rng.randint(20, 40)
@@ -107,7 +107,7 @@ def neither_multiple(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def a_face_not_kept(rng: Random) -> Question:
     left = rng.randint(2, 4)
     faces = rng.sample(FACES, rng.randint(2, min(5, DICE - left)))
@@ -136,7 +136,7 @@ def a_face_not_kept(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def find_the_overlap(rng: Random) -> Question:
     guests, both, neither = rng.choice([30, 40, 50]), rng.randint(3, 12), rng.randint(2, 8)
     tea = both + rng.randint(3, guests - both - neither - 3)
@@ -169,7 +169,7 @@ def find_the_overlap(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def same_carriage(rng: Random) -> Question:
     people = rng.randint(3, 4)
     carriages = rng.randint(people + 1, 12 if people == 3 else 10)

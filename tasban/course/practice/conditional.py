@@ -9,9 +9,9 @@ from tasban.course.practice.making import (
     added,
     from_face,
     multiplied,
+    redrawn_until_distinct,
     some_chance,
     table,
-    telling,
     worked,
 )
 from tasban.dice import FACES, Counted
@@ -21,7 +21,7 @@ from tasban.text import Percent, Ratio, _
 _NEW_WHOLE = _("What you are told is the new whole: divide by its size.")
 
 
-@telling
+@redrawn_until_distinct
 def late_or_not(rng: Random) -> Question:
     both = rng.randint(3, 9)
     bus_only = rng.randint(8, 20)
@@ -60,7 +60,7 @@ def late_or_not(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def dud_given_sixes(rng: Random) -> Question:
     both = rng.randint(5, 10)
     duds, rich = both + rng.randint(1, 4), rng.randint(22, 32)
@@ -90,7 +90,7 @@ def dud_given_sixes(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def borrowed_novel(rng: Random) -> Question:
     novels, out = some_chance(rng, (3, 4, 5)), some_chance(rng, (4, 5, 6, 8, 10))
     return Question(
@@ -119,7 +119,7 @@ def borrowed_novel(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def face_given_a_sum(rng: Random) -> Question:
     face, high = rng.choice(FACES), rng.random() < 0.5
     bound = rng.randint(7, 10) if high else rng.randint(4, 7)
@@ -152,7 +152,7 @@ def face_given_a_sum(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def all_given_one(rng: Random) -> Question:
     dice, faces = rng.randint(2, 4), rng.randint(1, 5)
     least = 7 - faces
@@ -184,7 +184,7 @@ def all_given_one(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def flagged_message(rng: Random) -> Question:
     junk = rng.choice([20, 40, 60])
     caught = rng.randrange(70, 96, 5)

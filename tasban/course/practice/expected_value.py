@@ -4,7 +4,7 @@ from fractions import Fraction
 from random import Random
 
 from tasban.course.practice import mistakes, rules
-from tasban.course.practice.making import added, some_chance, table, telling, worked
+from tasban.course.practice.making import added, redrawn_until_distinct, some_chance, table, worked
 from tasban.course.practice.positions import some_kept, tray
 from tasban.dice import FACES, Counted
 from tasban.engine.heckmeck.tiles import TILES, worms_on
@@ -15,7 +15,7 @@ from tasban.ui.markup import el
 _WEIGH = _("Multiply each value by its chance, and add.")
 
 
-@telling
+@redrawn_until_distinct
 def goals_in_a_match(rng: Random) -> Question:
     a, b, c = sorted(rng.sample(range(1, 10), 3))
     tenths = [a, b - a, c - b, 10 - c]
@@ -55,7 +55,7 @@ def goals_in_a_match(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def dice_that_fit(rng: Random) -> Question:
     dice, most = rng.randint(3, 8), rng.randint(2, 5)
     answer = Counted(dice * most, 6)
@@ -84,7 +84,7 @@ def dice_that_fit(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def guessing_a_quiz(rng: Random) -> Question:
     choices = rng.randint(3, 5)
     gain, loss = rng.randint(3, 6), rng.randint(1, 2)
@@ -113,7 +113,7 @@ def guessing_a_quiz(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def roll_against_stop(rng: Random) -> Question:
     sure, hoped = rng.randint(22, 28), rng.randint(29, 34)
     top = rng.choice([tile for tile in TILES[:10] if tile not in (sure, hoped)])
@@ -144,7 +144,7 @@ def roll_against_stop(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def break_even(rng: Random) -> Question:
     clear = rng.choice([10, 12, 15, 20])
     metro, jammed = clear + rng.randint(3, 12), clear + rng.choice([15, 20, 25, 30])
@@ -177,7 +177,7 @@ def break_even(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def the_last_die(rng: Random) -> Question:
     position = some_kept(rng, 1, worm=True)
     while not TILES[0] <= position.total <= 31:

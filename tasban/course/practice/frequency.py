@@ -4,7 +4,7 @@ from fractions import Fraction
 from random import Random
 
 from tasban.course.practice import mistakes, rules
-from tasban.course.practice.making import added, telling, worked
+from tasban.course.practice.making import added, redrawn_until_distinct, worked
 from tasban.dice import Counted
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Ratio, _
@@ -12,7 +12,7 @@ from tasban.text import Ratio, _
 _DIVIDE = _("Divide the number of times that it happened by the number of tries.")
 
 
-@telling
+@redrawn_until_distinct
 def share_of_duds(rng: Random) -> Question:
     openings = rng.choice([20, 25, 40, 50])
     duds = rng.randint(2, openings // 3)
@@ -36,7 +36,7 @@ def share_of_duds(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def passing_cars(rng: Random) -> Question:
     cars, white, black = rng.choice([25, 30, 40, 50]), rng.randint(7, 14), rng.randint(2, 9)
     other = cars - white - black
@@ -62,7 +62,7 @@ def passing_cars(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def sprouting_seeds(rng: Random) -> Question:
     tried, times = rng.choice([20, 25, 40, 50]), rng.choice([4, 6, 8, 10, 20])
     sprouted, sown = rng.randint(tried // 2 + 1, tried - 2), tried * times
@@ -94,7 +94,7 @@ def sprouting_seeds(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def pooled_shots(rng: Random) -> Question:
     few, many = rng.choice([(5, 20), (10, 30), (10, 40), (5, 45), (20, 60)])
     first, second = rng.randint(few // 2, few - 1), rng.randint(many // 5, many // 2)
@@ -121,7 +121,7 @@ def pooled_shots(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def best_estimate(rng: Random) -> Question:
     early, many, later = rng.randint(2, 4), rng.choice([200, 300]), rng.choice([600, 1200])
     duds = rng.randint(many * 7 // 100, many * 14 // 100)
@@ -155,7 +155,7 @@ def best_estimate(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def fish_in_a_pond(rng: Random) -> Question:
     marked, again, times = rng.randrange(15, 61, 5), rng.randint(3, 8), rng.randint(4, 9)
     caught, answer = again * times, marked * times

@@ -4,7 +4,14 @@ from fractions import Fraction
 from random import Random
 
 from tasban.course.practice import mistakes, rules
-from tasban.course.practice.making import added, from_face, multiplied, some_chance, telling, worked
+from tasban.course.practice.making import (
+    added,
+    from_face,
+    multiplied,
+    redrawn_until_distinct,
+    some_chance,
+    worked,
+)
 from tasban.dice import Counted
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Ratio, _
@@ -12,7 +19,7 @@ from tasban.text import Ratio, _
 _MULTIPLY = _("For independent events, multiply the chances.")
 
 
-@telling
+@redrawn_until_distinct
 def bead_after_a_run(rng: Random) -> Question:
     red, blue, run = rng.randint(2, 7), rng.randint(2, 7), rng.randint(2, 4)
     answer = Counted(blue, red + blue)
@@ -45,7 +52,7 @@ def bead_after_a_run(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def two_lights(rng: Random) -> Question:
     first, second = some_chance(rng), some_chance(rng)
     answer = first * (1 - second)
@@ -69,7 +76,7 @@ def two_lights(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def first_success(rng: Random) -> Question:
     least, roll = rng.randint(2, 6), rng.randint(2, 4)
     hit, miss = 7 - least, least - 1
@@ -98,7 +105,7 @@ def first_success(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def count_if_independent(rng: Random) -> Question:
     share, part = some_chance(rng, (3, 4, 5)), rng.randint(4, 12)
     cyclists = part * share.denominator
@@ -124,7 +131,7 @@ def count_if_independent(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def sunk_by_duds(rng: Random) -> Question:
     dud = Fraction(*rng.choice([(1, 2), (1, 3), (1, 4), (1, 5), (2, 5), (3, 10), (2, 3), (3, 4)]))
     run, crew = rng.randint(2, 3), rng.randint(2, 4 if dud.denominator < 5 else 3)
@@ -150,7 +157,7 @@ def sunk_by_duds(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def second_archer(rng: Random) -> Question:
     first, second = some_chance(rng, (2, 3, 4, 5)), some_chance(rng)
     none = (1 - first) * (1 - second)

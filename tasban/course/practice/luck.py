@@ -4,13 +4,13 @@ from fractions import Fraction
 from random import Random
 
 from tasban.course.practice import mistakes, rules
-from tasban.course.practice.making import multiplied, some_chance, telling, worked
+from tasban.course.practice.making import multiplied, redrawn_until_distinct, some_chance, worked
 from tasban.engine.heckmeck.tiles import worms_on
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Percent, Ratio, _
 
 
-@telling
+@redrawn_until_distinct
 def cost_of_a_habit(rng: Random) -> Question:
     best, gap, games = rng.randint(50, 70), rng.randint(3, 12), rng.choice([200, 300, 400, 500])
     answer = gap * games // 100
@@ -35,7 +35,7 @@ def cost_of_a_habit(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def share_of_the_dice(rng: Random) -> Question:
     best = rng.randint(52, 68)
     slips = rng.sample(range(2, 9), 2)
@@ -78,7 +78,7 @@ def _above_a_half(rng: Random) -> Fraction:
     return max(p, 1 - p)
 
 
-@telling
+@redrawn_until_distinct
 def a_loss_for_the_better(rng: Random) -> Question:
     p, games = _above_a_half(rng), rng.randint(2, 3)
     answer = 1 - p**games
@@ -100,7 +100,7 @@ def a_loss_for_the_better(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def careful_and_bold(rng: Random) -> Question:
     sure, hoped = rng.randint(25, 28), rng.randint(29, 34)
     top = rng.choice([21, 22, 23, 24])
@@ -135,7 +135,7 @@ def careful_and_bold(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def an_upset(rng: Random) -> Question:
     p = 1 - _above_a_half(rng)
     answer = p**2 + 2 * p**2 * (1 - p)
@@ -157,7 +157,7 @@ def an_upset(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def skilled_or_lucky(rng: Random) -> Question:
     skilled = Fraction(1, rng.choice([3, 4, 5, 6, 10]))
     p = Fraction(*rng.choice([(2, 3), (3, 4), (3, 5), (4, 5)]))

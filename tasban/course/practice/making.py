@@ -32,7 +32,7 @@ def _telling_wrongs(question: Question) -> list[Wrong]:
     return [*kept.values()]
 
 
-def telling(make: Maker) -> Maker:
+def redrawn_until_distinct(make: Maker) -> Maker:
     """Make a maker draw again until its numbers tell right thinking from wrong.
 
     It also draws again for a chance of 0 or 1, which would leave nothing to work out.

@@ -5,7 +5,7 @@ from math import prod
 from random import Random
 
 from tasban.course.practice import mistakes
-from tasban.course.practice.making import added, multiplied, telling, worked
+from tasban.course.practice.making import added, multiplied, redrawn_until_distinct, worked
 from tasban.dice import FACES, Counted
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import _
@@ -13,7 +13,7 @@ from tasban.text import _
 _GRID = _("Draw the 6 × 6 grid, and mark the squares.")
 
 
-@telling
+@redrawn_until_distinct
 def lunches(rng: Random) -> Question:
     choices = [rng.randint(3, 7), rng.randint(2, 5), rng.randint(2, 4)]
     dishes, salads, drinks = choices
@@ -37,7 +37,7 @@ def lunches(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def corner_of_the_grid(rng: Random) -> Question:
     most, least = rng.randint(2, 5), rng.randint(2, 5)
     exact = rng.random() < 0.25
@@ -63,7 +63,7 @@ def corner_of_the_grid(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def sum_in_a_range(rng: Random) -> Question:
     low = rng.randint(2, 10)
     sums = range(low, min(12, low + rng.randint(1, 5)) + 1)
@@ -94,7 +94,7 @@ def sum_in_a_range(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def cards_apart(rng: Random) -> Question:
     small, large, gap = rng.randint(4, 6), rng.randint(6, 9), rng.randint(1, 3)
     lower, higher = min(small, large - gap), small - gap
@@ -121,7 +121,7 @@ def cards_apart(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def product_of_two(rng: Random) -> Question:
     least = rng.choice([3, 4, 5, 6, 8, 9, 10, 12, 15, 16, 18, 20, 24, 25])
     rows = [sum(a * b >= least for b in FACES) for a in FACES]
@@ -147,7 +147,7 @@ def product_of_two(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def two_pencils(rng: Random) -> Question:
     a, b, c, d = (rng.randint(2, 5) for _n in range(4))
     answer = Counted(a * d + b * c, (a + b) * (c + d))

@@ -5,13 +5,13 @@ from math import comb
 from random import Random
 
 from tasban.course.practice import mistakes
-from tasban.course.practice.making import added, multiplied, table, telling, worked
+from tasban.course.practice.making import added, multiplied, redrawn_until_distinct, table, worked
 from tasban.dice import FACES, Counted
 from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Listing, Percent, Ratio, _
 
 
-@telling
+@redrawn_until_distinct
 def above_the_expected(rng: Random) -> Question:
     each, face = rng.randrange(15, 61, 5), rng.choice(FACES)
     gap = rng.randint(2, each // 3)
@@ -42,7 +42,7 @@ def above_the_expected(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def squared_gaps(rng: Random) -> Question:
     each = rng.choice([5, 8, 10])
     counts = [*map(rng.choices(FACES, k=6 * each).count, FACES)]
@@ -76,8 +76,9 @@ def squared_gaps(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def failed_scales(rng: Random) -> Question:
+    """Ask how many weighing scales fail a test, counting false alarms as well as true ones."""
     good, faulty = rng.randrange(100, 401, 20), rng.choice([10, 20, 30])
     slips, caught = rng.choice([5, 10]), rng.choice([70, 80, 90])
     wrongly, rightly = good * slips // 100, faulty * caught // 100
@@ -113,7 +114,7 @@ def failed_scales(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def simulated_guessers(rng: Random) -> Question:
     runs, right = rng.choice([100, 200]), rng.randint(7, 8)
     scores = rng.choices(range(11), [comb(10, n) for n in range(11)], k=runs)
@@ -144,7 +145,7 @@ def simulated_guessers(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def any_false_alarm(rng: Random) -> Question:
     odds = rng.choice([4, 5, 6, 8, 10, 12, 20])
     groups = rng.randint(2, 4 if odds in (4, 5, 10) else 3)
@@ -174,7 +175,7 @@ def any_false_alarm(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def a_clever_dog(rng: Random) -> Question:
     boxes, tries = rng.choice([(b, n) for b in range(2, 7) for n in range(3, 8) if b**n <= 6**4])
     nearly = tries * (boxes - 1)

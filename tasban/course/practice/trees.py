@@ -5,7 +5,14 @@ from math import perm
 from random import Random
 
 from tasban.course.practice import mistakes
-from tasban.course.practice.making import added, from_face, multiplied, some_chance, telling, worked
+from tasban.course.practice.making import (
+    added,
+    from_face,
+    multiplied,
+    redrawn_until_distinct,
+    some_chance,
+    worked,
+)
 from tasban.course.practice.positions import holding
 from tasban.dice import Counted
 from tasban.lessons.marking.questions import Question, Wrong
@@ -15,7 +22,7 @@ _PATH = _("Two things must both happen. Multiply along the path.")
 _TREE = _("Draw a tree. Multiply along each path that fits, and add those paths.")
 
 
-@telling
+@redrawn_until_distinct
 def pass_and_shot(rng: Random) -> Question:
     arrives, scores = some_chance(rng, (3, 4, 5)), some_chance(rng)
     return Question(
@@ -36,7 +43,7 @@ def pass_and_shot(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def past_the_sails(rng: Random) -> Question:
     left, sails = rng.randint(1, 3), rng.randint(1, 4)
     position = holding(rng, 3, left)
@@ -67,7 +74,7 @@ def past_the_sails(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def two_ovens(rng: Random) -> Question:
     old, bad, good = rng.choice([1, 2, 3, 4, 6, 7, 8]), rng.randrange(10, 31, 5), rng.randint(2, 6)
     answer = Counted(old * bad + (10 - old) * good, 1000)
@@ -94,7 +101,7 @@ def two_ovens(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def matching_socks(rng: Random) -> Question:
     black, white = rng.randint(2, 8), rng.randint(2, 7)
     socks = black + white
@@ -122,7 +129,7 @@ def matching_socks(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def one_die_or_two(rng: Random) -> Question:
     most, least = rng.randint(2, 5), rng.randint(3, 6)
     one, two = 7 - least, 36 - (least - 1) ** 2
@@ -150,7 +157,7 @@ def one_die_or_two(rng: Random) -> Question:
     )
 
 
-@telling
+@redrawn_until_distinct
 def which_road(rng: Random) -> Question:
     coast = some_chance(rng, (3, 4, 5))
     slow, quick = some_chance(rng, (2, 4, 5)), Fraction(1, rng.choice([5, 10]))

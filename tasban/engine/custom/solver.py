@@ -38,6 +38,7 @@ class OwnSolver(Solver[OwnPosition]):
     def ranking(self, position: OwnPosition, values: Mapping[Move, float]) -> list[Move]:
         """Return the moves best first. Among equals, one that gets on with the game leads."""
         order, steps = ranked(values), self._graph.steps(position.node)
+        # Only moves that tie with the best are marked. Always to take those could loop for ever.
         delays = self._values.delays_the_end[steps.start : steps.stop]
         delays_the_end = dict(zip(values, delays, strict=False))
         first = next(move for move in order if not delays_the_end[move])

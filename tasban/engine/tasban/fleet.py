@@ -71,7 +71,7 @@ class Fleet:
         hit: For each kind of piece, the ship that is left when it loses one.
         mended: The ship after the repair of a cannon, and after that of the hull.
         opening_chances: The chance of each kind of opening, indexed by the number of cannons.
-        open: For each volley, whether it can be fired at a ship.
+        targets_of: For each volley, whether it can be fired at a ship.
         volleys: The volleys that two, three, four and five alike can fire.
     """
 
@@ -90,7 +90,7 @@ class Fleet:
             self.indexes(_mended(ship, kind) for ship in self.ships) for kind in ("cannon", "hull")
         ]
         self.opening_chances = _opening_chances(switched)
-        self.open: dict[Volley, NDArray[np.bool_]] = {}
+        self.targets_of: dict[Volley, NDArray[np.bool_]] = {}
         self.volleys = [self._volleys(alike, switched) for alike in range(2, TWO_HITS + 1)]
 
     def _volleys(self, alike: int, switched: frozenset[str]) -> set[Volley]:
@@ -105,7 +105,7 @@ class Fleet:
             for shot in shots(target, alike, switched):
                 volley = tuple(map(kind_of, shot))
                 volleys.add(volley)
-                is_open = self.open.setdefault(volley, np.zeros(self.size, dtype=np.bool_))
+                is_open = self.targets_of.setdefault(volley, np.zeros(self.size, dtype=np.bool_))
                 is_open[indexes] = True
         return volleys
 

@@ -238,12 +238,14 @@ class Search:
     def _firing(self, target: int) -> list[Array]:
         """Return the results of the best volley with two, three, four and five alike."""
         fleet = self.fleet
-        fired = {volley: self._under_fire(target, *split_sails(volley)) for volley in fleet.open}
+        fired = {
+            volley: self._under_fire(target, *split_sails(volley)) for volley in fleet.targets_of
+        }
         stops = []
         for volleys in fleet.volleys:
             best = self.never
             for volley in sorted(volleys):
-                is_open = fleet.open[volley][self.ships[:, target]]
+                is_open = fleet.targets_of[volley][self.ships[:, target]]
                 best = _better(best, fired[volley], b_is_open=is_open)
             stops.append(best)
         return stops

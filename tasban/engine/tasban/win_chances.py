@@ -41,7 +41,7 @@ class _Layer:
         """For two to five alike, the value of the best volley that leaves this layer."""
         self.unsettled: list[tuple[list[int], Indexes, Floats]] = []
         """Each other volley's rows of `settled`, the cell that it leads to, and its cap."""
-        for volley in fleet.open:
+        for volley in fleet.targets_of:
             self._add_volley(volley)
 
         cannons = fleet.cannons[mover]
@@ -55,13 +55,17 @@ class _Layer:
         ]
 
     def _add_volley(self, volley: Volley) -> None:
+        """Enter what a volley is worth, which is `_NEVER` against a ship that it cannot hit.
+
+        One that costs crew or sails leaves this layer, so its value is already settled.
+        """
         fleet = self.table.fleet
         rows = [row for row, volleys in enumerate(fleet.volleys) if volley in volleys]
         sails, hits = split_sails(volley)
         torn = fleet.landed(self.rival, sails)
         # The rival defends if that is better for it, which caps the volley's value. A defence
         # costs a sail, so the cap comes from a layer that is already solved.
-        cap = np.where(fleet.open[volley][self.rival], self._defending(torn, hits), _NEVER)
+        cap = np.where(fleet.targets_of[volley][self.rival], self._defending(torn, hits), _NEVER)
         cell = self._cell(self.mover, fleet.landed(torn, hits))
         if sails or "crew" in hits:
             value = np.minimum(cap, 1 - self.table.start.take(cell))

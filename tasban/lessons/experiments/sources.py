@@ -115,6 +115,10 @@ class Sources:
         return el("div.tb-row", buttons)
 
     def _real_dice(self) -> Child:
+        """Draw the pad for tapping in real throws, and store a trial once it is complete.
+
+        Throws that the browser has kept are dropped if they cannot begin this trial.
+        """
         trial, kept = self.trial, self.progress.throws
         so_far = kept if trial.is_begun_by(kept, self.size) else ()
 

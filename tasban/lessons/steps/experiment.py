@@ -60,6 +60,10 @@ class Experiment(Step):
         return fingerprint(*(meanings[outcome] for outcome in value.outcomes))
 
     def fit(self, entry: Entry) -> Value | None:
+        """Return stored trials in this step's order of outcomes, or None if they are another's.
+
+        Older entries do not say what they counted, and are counted again from their dice.
+        """
         value = entry.value
         if not isinstance(value, Trials) or value.size not in self.trial.sizes:
             return None

@@ -26,6 +26,7 @@ from tasban.ui.wording.review import (
 )
 
 _MOST_SLIPS = 6
+_SHORTEST_AXIS_POINTS = 5
 _STEPS = _("throws and decisions")
 
 
@@ -56,7 +57,7 @@ def _swings(match: Match, review: Review, seat: int) -> Element:
         ]
         series.append(Series(words, [*accumulate(bars, initial=0)], bars))
     heights = [abs(y) for each in series for y in (*each.line, *each.bars)]
-    up = round_ticks(max(5, *heights), 3)
+    up = round_ticks(max(_SHORTEST_AXIS_POINTS, *heights), most=3)
     title = _("{name}: each swing (bars) and their sums (lines), in points", name=match.name(seat))
     return timeline(title, series, _STEPS, sorted({*up, *(-tick for tick in up)}), Number)
 
