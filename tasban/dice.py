@@ -7,7 +7,7 @@ and `OneThrow` all turn their arguments into a `Cup` with `cup_of`.
 import random
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -334,6 +334,12 @@ def _mixed_cup(dice: Sequence[Faces], *, sort: bool) -> Cup:
                 f"{faces!r} is one face, and not a die. For dice that are alike, give their"
                 " number and faces=, as in 2 and faces='HT'."
             )
+        # Read letter by letter, "123456" would never equal a number, and "heads" has five faces.
+        if isinstance(faces, str) and (faces.isdigit() or (len(faces) > 2 and not faces.isupper())):
+            raise ValueError(
+                f"Write each die as a list of its faces, and not as {faces!r}: for instance"
+                " [['heads', 'tails'], range(1, 7)]."
+            )
     contents = tuple(_die_of(faces, sort=sort, is_bag=False) for faces in dice)
     every_face = dict.fromkeys(face for die in contents for face in die.faces) or FACES
     return Cup(contents, _lowest_first(every_face) if sort else tuple(every_face), not sort)
@@ -342,6 +348,8 @@ def _mixed_cup(dice: Sequence[Faces], *, sort: bool) -> Cup:
 def _die_of(faces: Faces, *, sort: bool, is_bag: bool) -> Die:
     if not isinstance(faces, Iterable):
         raise ValueError(f"List the faces, as in 'HT' or range(1, 9); found {faces!r}.")
+    if isinstance(faces, str) and not {*faces}.isdisjoint(" ,;/،"):
+        raise ValueError(f"Each letter of {faces!r} would be a face. Write a list: ['H', 'T'].")
     if isinstance(faces, Set):  # Its own order may differ from one run to the next.
         faces = _lowest_first(sorted(faces, key=str))
     written = list(islice(faces, MOST_FACES + 1))
@@ -373,6 +381,8 @@ def _whole_weights(weights: Mapping[Any, Any], is_bag: bool) -> dict[Any, int]:
         raise ValueError("Say how many of each the bag holds, as in {'red': 3, 'blue': 2}.")
     if is_bag and sum(exact.values()) > _MOST_COUNTERS:
         raise ValueError(f"A bag holds up to {_MOST_COUNTERS:,} counters.")
+    if len(exact) == 1 and scale > 1:
+        raise ValueError("Give the other faces their weights too, as in {'H': 0.75, 'T': 0.25}.")
     if not any(exact.values()):
         raise ValueError("At least one face needs a count or a weight above 0.")
     return {face: int(weight * scale) for face, weight in exact.items() if weight}
@@ -450,6 +460,20 @@ class Counted(Fraction):
         return self
 
 
+def happens(event: Callable[[Any], object], throw: tuple[Any, ...]) -> bool:
+    """Return whether an author's event holds for a throw.
+
+    Raises a ValueError if it gives an answer for each die, which Python would always take for true.
+    """
+    answer = event(throw)
+    if answer is True or answer is False:
+        return answer
+    is_for_each_die = isinstance(answer, list) and [*map(type, answer)] == [bool] * len(throw)
+    if (is_for_each_die and answer) or isinstance(answer, Iterator):
+        raise ValueError("This event gives an answer for each die. Put any(…) or all(…) around it.")
+    return bool(answer)
+
+
 def chance(
     event: Callable[[tuple[Any, ...]], object],
     dice: int | Sequence[Faces],
@@ -490,8 +514,12 @@ def chance(
     """
 
     def kind_of(throw: Throw) -> bool | None:
-        return bool(event(throw)) if given(throw) else None
+        if given is bool:  # Most calls have no condition, and this loop can be long.
+            return happens(event, throw) if throw else None
+        return happens(event, throw) if happens(given, throw) else None
 
+    if not callable(event):
+        raise ValueError("The event comes first, as a function: lambda dice: 6 in dice.")
     counts = cup_of(dice, faces, sort=sort, replace=replace).count(kind_of)
     if not counts[True] + counts[False]:
         raise ValueError("No throw meets the `given` condition, so there is nothing to divide by.")

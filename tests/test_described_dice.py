@@ -250,3 +250,32 @@ def test_the_grid_is_refused_for_dice_that_cannot_fill_it():
     trial = OneThrow([range(1, 5), range(1, 7)], {"Any": bool})
     with pytest.raises(ValueError, match="cannot show"):
         Lesson("own", "Own").experiment("try", "Try it.", trial, show="grid")
+
+
+@pytest.mark.parametrize(
+    ("dice", "faces", "advice"),
+    [
+        (["HT", "123456"], range(1, 7), "list of its faces"),
+        (["heads", "tails"], range(1, 7), "list of its faces"),
+        (2, "H,T", "Write a list"),
+        (2, "H T", "Write a list"),
+        (2, {"H": 0.75}, "other faces"),
+    ],
+)
+def test_dice_that_would_be_misread_are_refused(dice, faces, advice):
+    with pytest.raises(ValueError, match=advice):
+        chance(bool, dice, faces=faces)
+
+
+@pytest.mark.parametrize(
+    "event", [lambda dice: [die == 6 for die in dice], lambda dice: (die == 6 for die in dice)]
+)
+def test_an_event_without_its_any_is_refused(event):
+    for use in (
+        lambda: chance(event, 2),
+        lambda: chance(bool, 2, given=event),
+        lambda: OneThrow(2, {"six": event, "none": bool}).exact(2, 0),
+    ):
+        with pytest.raises(ValueError, match="any"):
+            use()
+    assert chance(lambda dice: [die for die in dice if die == 6], 2) == Fraction(11, 36)

@@ -94,7 +94,7 @@ class Fleet:
         self.volleys = [self._volleys(alike, switched) for alike in range(2, TWO_HITS + 1)]
 
     def _volleys(self, alike: int, switched: frozenset[str]) -> set[Volley]:
-        """Return the volleys that so many alike can fire, and enter their targets in `open`."""
+        """Return the volleys that so many alike can fire, and enter them in `targets_of`."""
         # A volley names at most two of a kind, so a third makes no difference.
         targets: dict[Ship, list[int]] = {}
         for index, (crew, cannons, hull, sails) in enumerate(self.ships):

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from tasban import dice
-from tasban.dice import FACES, Counted, Cup, Faces, OrderedThrow, cup_of
+from tasban.dice import FACES, Counted, Cup, Faces, OrderedThrow, cup_of, happens
 from tasban.engine import games
 from tasban.lessons.arguments import listed
 from tasban.lessons.entries import fingerprint
@@ -197,7 +197,7 @@ class OneThrow(Trial):
 
     def _first_test_passed(self, shown: tuple[Any, ...]) -> int:
         for index, test in enumerate(self._tests):
-            if test(shown):
+            if happens(test, shown):
                 return index
         raise InputError(
             _("No outcome of this experiment fits the throw {throw}.", throw=str(shown))

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import product
 from random import Random
 
-from tasban.dice import FACES, OrderedThrow
+from tasban.dice import FACES, OrderedThrow, happens
 from tasban.engine import games
 from tasban.lessons.entries import Answer, Misconception
 from tasban.lessons.steps.marked import Marked
@@ -34,7 +34,7 @@ class Colour(Marked):
     @cached_property
     def squares(self) -> set[str]:
         """The event's squares, each as its two faces: "25" is white 2 with yellow 5."""
-        return {f"{a}{b}" for a, b in product(FACES, FACES) if self.event((a, b))}
+        return {f"{a}{b}" for a, b in product(FACES, FACES) if happens(self.event, (a, b))}
 
     @property
     def key(self) -> tuple[str, ...]:
