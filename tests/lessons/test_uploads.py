@@ -80,14 +80,14 @@ def test_or_get_a_verdict_each_which_an_export_keeps(page, kind):
     upload(again, press(page, f"{kind}:ours").download.content)
     press(again, "upload:add")
     for each in (page, again):
-        assert re.search(r'"Normal", 60 results: [^.]*\. That is nothing unusual', text(each))
-        assert re.search(r'"=Filed", 60 results: [^.]*\. That is unusual', text(each))
+        assert re.search(r'"Normal" ?, 60 results: [^.]*\. That is nothing unusual', text(each))
+        assert re.search(r'"=Filed" ?, 60 results: [^.]*\. That is unusual', text(each))
 
 
 def test_a_column_can_be_said_to_tell_dice_apart(page):
     upload(page, "Die,Roll\nred,1\nblue,5\nred,4\nblue,2")
     press(page, "split:A", "upload:apart")
-    assert 'The dice of "blue", 2 results' in text(page)
+    assert re.search('The dice of "blue" ?, 2 results', text(page))
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "csv"])
