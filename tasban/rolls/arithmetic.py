@@ -39,6 +39,16 @@ def is_worked_out(column: Sequence[str], others: Sequence[Sequence[str]]) -> boo
     )
 
 
+def sum_of_the_others(tallies: Sequence[Sequence[int]]) -> int | None:
+    """Return the index of the tally that adds up two or more others, which are all the rest."""
+    if len(tallies) < 3:
+        return None
+    # Such a tally is half of them all together.
+    totals = list(map(sum, zip(*tallies, strict=True)))
+    halves = [index for index, tally in enumerate(tallies) if [2 * n for n in tally] == totals]
+    return halves[-1] if halves else None
+
+
 def is_unlike_a_die(column: Sequence[str], among: int = 1) -> bool:
     """Return whether a fair die would hardly ever show so few faces, or never fall.
 

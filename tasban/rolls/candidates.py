@@ -102,9 +102,8 @@ def _without_totals(tallies: list[Candidate], throws: list[Candidate]) -> list[C
     thrown = [candidate.dice for candidate in throws]
     known = {dice.counts for dice in [*thrown, Dice.together(thrown)] if any(dice.counts)}
     tallies = [tally for tally in tallies if tally.dice.counts not in known]
-    total = Dice.together([tally.dice for tally in tallies]).counts
-    sums = [t for t in tallies if not t.slip and tuple(2 * n for n in t.dice.counts) == total]
-    return [tally for tally in tallies if len(tallies) < 3 or tally not in sums[-1:]]
+    total = arithmetic.sum_of_the_others([tally.dice.counts for tally in tallies])
+    return [tally for index, tally in enumerate(tallies) if index != total or tally.slip]
 
 
 def label_columns(file: Spreadsheet, block: Block) -> Iterator[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, groupby, islice, pairwise, takewhile
 
 from tasban.dice import FACES
+from tasban.rolls.arithmetic import sum_of_the_others
 from tasban.rolls.blocks import Block, Form
 from tasban.rolls.cells import (
     DICE,
@@ -204,6 +205,5 @@ def _not_worked_out(table: _Table, lines: list[int]) -> list[int]:
     counts = {line: tuple(count_in(c) or 0 for c in table.texts(line)) for line in in_time(lines)}
     running = {tuple(accumulate(line)) for line in counts.values() if line.count(0) < 3}
     counts = {line: values for line, values in counts.items() if values not in running}
-    totals = tuple(map(sum, zip(*counts.values(), strict=True)))
-    sums = [line for line, values in counts.items() if tuple(2 * n for n in values) == totals]
-    return [line for line in counts if len(counts) < 3 or line not in sums[-1:]]
+    total = sum_of_the_others(list(counts.values()))
+    return [line for index, line in enumerate(counts) if index != total]
