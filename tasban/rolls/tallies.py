@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, groupby, islice, pairwise, takewhile
+from itertools import accumulate, chain, islice, pairwise, takewhile
 
 from tasban.dice import FACES
 from tasban.rolls.arithmetic import sum_of_the_others
@@ -21,6 +21,7 @@ from tasban.rolls.cells import (
 )
 from tasban.rolls.grid import Find, Grid
 from tasban.spreadsheets.limits import in_time
+from tasban.spreadsheets.sheet import consecutive_runs
 
 _RUN_OF_FACES = re.compile(
     f"(?<![{NUMERIC}]){Kind.DIE}{{2,}}+(?![{NUMERIC}])"  # Digits, with no 0 before or 7 after.
@@ -140,8 +141,7 @@ def _runs_of_faces(grid: Grid, rows: list[int], column: int) -> list[list[int]]:
         return []
     if len(rows) <= len(FACES):
         return [rows]
-    by_gap = groupby(enumerate(rows), lambda pair: pair[1] - pair[0])
-    for runs in ([[row for _index, row in run] for _gap, run in by_gap], [rows]):
+    for runs in (list(consecutive_runs(rows)), [rows]):
         if all(len(run) > 1 and _could_be_faces(grid.cells(run, column)) for run in runs):
             return runs
     return []

@@ -1,6 +1,6 @@
 """A sheet of cells, and the names of its rows and columns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from tasban.spreadsheets import limits
@@ -50,14 +50,18 @@ def letter(column: int) -> str:
     return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
+def consecutive_runs(numbers: Iterable[int]) -> Iterator[list[int]]:
+    """Yield rising numbers in runs without a gap: 2, 3, 7 gives [2, 3] and [7]."""
+    # Within a run, a number and its index grow together.
+    for _difference, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        yield [number for _index, number in run]
+
+
 def spans(numbers: Iterable[int], name: Callable[[int], str] = str) -> str:
     """Write rows as "2-9,12", or columns as "B-G" if `name` is `letter`."""
-    # Within a run, a number and its index grow together.
-    runs = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
     written: list[str] = []
-    for _difference, run in runs:
+    for first, *others in consecutive_runs(sorted(numbers)):
         if len(written) == _MOST_SPANS:
             return ",".join([*written, "…"])
-        first, *others = (number for _index, number in run)
         written.append(f"{name(first)}-{name(others[-1])}" if others else name(first))
     return ",".join(written)
