@@ -108,11 +108,12 @@ def _without_totals(tallies: list[Candidate], throws: list[Candidate]) -> list[C
 
 def label_columns(file: Spreadsheet, block: Block) -> Iterator[int]:
     """Yield the columns that could say which die a row is: they have a few values, repeated."""
-    sheet = file.sheets[block.sheet]
-    rows = [] if block.form is Form.TALLY_ACROSS else [sheet[row] for row in block.rows]
-    for column in in_time(
-        range(len(rows[0]) if len(rows) > (len(FACES) if block.is_tally else 3) else 0)
-    ):
+    # Two dice need two throws each, or more rows of a tally than one die's six.
+    fewest_rows = len(FACES) + 1 if block.is_tally else 4
+    if block.form is Form.TALLY_ACROSS or len(block.rows) < fewest_rows:
+        return
+    rows = [file.sheets[block.sheet][row] for row in block.rows]
+    for column in in_time(range(len(rows[0]))):
         if column not in block.columns:
             labels = set(map(itemgetter(column), rows))
             if "" not in labels and 2 <= len(labels) <= min(MOST_VERDICTS, len(block.rows) // 2):
