@@ -16,6 +16,7 @@ class NotDone(BaseException):
         return f"This cell waits for exercise {self}. Run it again when that is done."
 
     def _render_traceback_(self) -> list[str]:
+        """Return the lines that IPython shows in place of a traceback."""
         return [self.explanation]
 
 
@@ -38,10 +39,15 @@ def todo(exercise: str) -> NoReturn:
 
 
 def _explanation(error: Exception, test: Callable[[], object]) -> str:
+    """Say why a check failed: its assert's message, or the student's error and its line."""
     if isinstance(error, AssertionError) and str(error):
         return str(error)
     message = f"{type(error).__name__}: {error}"
-    in_notebook = [at for at in walk_tb(error.__traceback__) if at[0].f_globals is test.__globals__]
+    in_notebook = [
+        (frame, line)
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_globals is test.__globals__
+    ]
     # The first is the test's own frame.
     if frames := StackSummary.extract(iter(in_notebook[1:])):
         message += f"\n  in {frames[-1].name}: {frames[-1].line}"

@@ -10,9 +10,16 @@ from tasban.ui.markup import Element, el
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM, _ROW = 600, 70, 575, 34, 270, 20
 _COLOURS = (PALETTE["gain3"], PALETTE["harm"], INK, PALETTE["special"])
+_MOST_STEPS = 6
 _DASHES = ("none", "8 3", "2 3", "10 3 2 3")
 
 Points = list[tuple[float, float]]
+
+
+def _round_step(span: float) -> float:
+    """Return 1, 2 or 5 times a power of ten: the least that covers a span in six steps."""
+    unit = 10.0 ** floor(log10(span / _MOST_STEPS))
+    return next(factor * unit for factor in (1, 2, 5, 10) if span <= _MOST_STEPS * factor * unit)
 
 
 class _Axis:
@@ -22,22 +29,23 @@ class _Axis:
         self._scaled = log10 if log else float
         low, high = self._scaled(min(values)), self._scaled(max(values))
         span = high - low or 1
-        unit = 10.0 ** floor(log10(span / 6))
-        step = (
-            ceil(span / 6) if log else next(k * unit for k in (1, 2, 5, 10) if span <= 6 * k * unit)
-        )
+        step = ceil(span / _MOST_STEPS) if log else _round_step(span)
+        # Rounding first keeps a float's last digit from adding a tick.
         first = floor(round(low / step, 6))
         last = max(ceil(round(high / step, 6)), first + 1)
         self.ticks = [10.0 ** (n * step) if log else n * step for n in range(first, last + 1)]
         self._low, self._start = first * step, start
-        self._pixels = (end - start) / ((last - first) * step)
+        self._pixels_per_unit = (end - start) / ((last - first) * step)
 
     def place(self, value: float) -> float:
-        return round(self._start + (self._scaled(value) - self._low) * self._pixels, 1)
+        """Return the pixel at which a value lies."""
+        return round(self._start + (self._scaled(value) - self._low) * self._pixels_per_unit, 1)
 
 
 @dataclass(frozen=True, repr=False)
 class Plot:
+    """A line chart, which a notebook shows as SVG. `x`, `y` and `log` are as for `plot`."""
+
     lines: dict[str, Points]
     x: str
     y: str
@@ -51,30 +59,31 @@ class Plot:
         return "\n".join([f"Chart of {self.y} against {self.x}", *ends])
 
     def _parts(self) -> Iterator[Element]:
-        every = [point for points in self.lines.values() for point in points]
-        across = _Axis([x for x, _y in every], _LEFT, _RIGHT, log="x" in self.log)
-        up = _Axis([y for _x, y in every], _BOTTOM, _TOP, log="y" in self.log)
+        """Yield the grid, its labels, and each line with its row of the legend."""
+        all_points = [point for points in self.lines.values() for point in points]
+        x_axis = _Axis([x for x, _y in all_points], _LEFT, _RIGHT, log="x" in self.log)
+        y_axis = _Axis([y for _x, y in all_points], _BOTTOM, _TOP, log="y" in self.log)
         yield el("rect", width="100%", height="100%", fill="#fff")
-        for tick in across.ticks:
-            yield el("path", d=f"M{across.place(tick)} {_TOP}V{_BOTTOM}", stroke="#ddd")
-            yield _text(f"{tick:g}", across.place(tick), _BOTTOM + 18, "middle")
-        for tick in up.ticks:
-            yield el("path", d=f"M{_LEFT} {up.place(tick)}H{_RIGHT}", stroke="#ddd")
-            yield _text(f"{tick:g}", _LEFT - 8, round(up.place(tick)) + 4, "end")
+        for tick in x_axis.ticks:
+            yield el("path", d=f"M{x_axis.place(tick)} {_TOP}V{_BOTTOM}", stroke="#ddd")
+            yield _text(f"{tick:g}", x_axis.place(tick), _BOTTOM + 18, "middle")
+        for tick in y_axis.ticks:
+            yield el("path", d=f"M{_LEFT} {y_axis.place(tick)}H{_RIGHT}", stroke="#ddd")
+            yield _text(f"{tick:g}", _LEFT - 8, round(y_axis.place(tick)) + 4, "end")
         yield _text(self.y, 8, 18, "start")
         yield _text(self.x, _RIGHT, _BOTTOM + 38, "end")
         pens = zip(self.lines.items(), cycle(_COLOURS), cycle(_DASHES))
         for row, ((name, points), colour, dashes) in enumerate(pens, start=2):
-            path = " ".join(f"{across.place(x)},{up.place(y)}" for x, y in points)
-            key = _BOTTOM + row * _ROW
+            path = " ".join(f"{x_axis.place(x)},{y_axis.place(y)}" for x, y in points)
+            legend_y = _BOTTOM + row * _ROW
             pen = {
                 "fill": "none",
                 "stroke": colour,
                 "stroke_width": "2",
                 "stroke_dasharray": dashes,
             }
-            yield el("path", d=f"M{path}M{_LEFT} {key}h36", **pen)
-            yield _text(name, _LEFT + 44, key + 4, "start")
+            yield el("path", d=f"M{path}M{_LEFT} {legend_y}h36", **pen)
+            yield _text(name, _LEFT + 44, legend_y + 4, "start")
 
     def _repr_svg_(self) -> str:
         height = _BOTTOM + (len(self.lines) + 2) * _ROW

@@ -50,37 +50,53 @@ def sum_of_the_others(tallies: Sequence[Sequence[int]]) -> int | None:
 
 
 def is_unlike_a_die(column: Sequence[str], among: int = 1) -> bool:
-    """Return whether a fair die would hardly ever show so few faces, or never fall.
+    """Return whether a column shows too few faces, or is too well sorted, to be a fair die's.
 
     `among` is the number of columns that are being looked at, each of which could do so by luck.
     """
     numbers = [number for number in numbers_in(column) if number is not None]
-    throws, faces, shown = len(numbers), len(FACES), min(len(set(numbers)), len(FACES))
-    chance = math.comb(faces, shown) * (shown / faces) ** throws
+    throws, faces = len(numbers), len(FACES)
+    faces_seen = min(len(set(numbers)), faces)
+    # This is an upper bound on the chance that a fair die shows so few different faces.
+    chance = math.comb(faces, faces_seen) * (faces_seen / faces) ** throws
     if numbers == sorted(numbers):
-        chance = min(chance, math.comb(throws + faces - 1, faces - 1) * (1 / faces) ** throws)
+        sorted_sequences = math.comb(throws + faces - 1, faces - 1)
+        chance = min(chance, sorted_sequences * (1 / faces) ** throws)
     return chance * among < _RARE
 
 
+def _has_no_five_or_six(counts: Sequence[int]) -> bool:
+    return not any(counts[4:])
+
+
 def come_from_different_dice(groups: Sequence[Sequence[int]]) -> bool:
-    """Return whether some groups' counts of the faces differ by more than luck would explain."""
-    sizes, by_face = list(map(sum, groups)), list(map(sum, zip(*groups, strict=True)))
+    """Return whether some groups' counts of the faces differ by more than luck would explain.
+
+    It is a chi-squared test of homogeneity, with a special case for a die of four sides.
+    """
+    sizes = [sum(counts) for counts in groups]
+    face_totals = [sum(counts) for counts in zip(*groups, strict=True)]
     chi_squared = 0.0
     for counts, size in zip(groups, sizes, strict=True):
-        if any(by_face[4:]) and not any(counts[4:]) and (4 / 6) ** size * len(groups) < 2 * _RARE:
+        alone_lacks_high_faces = _has_no_five_or_six(counts) and not _has_no_five_or_six(
+            face_totals
+        )
+        if alone_lacks_high_faces and (4 / 6) ** size * len(groups) < 2 * _RARE:
             return True  # This one seems to have four sides.
-        for count, of_face in zip(counts, by_face, strict=True):
-            if expected := size * of_face / sum(sizes):
+        for count, face_total in zip(counts, face_totals, strict=True):
+            if expected := size * face_total / sum(sizes):
                 chi_squared += (count - expected) ** 2 / expected
     freedom = (len(groups) - 1) * (len(FACES) - 1)
     return chi_squared > freedom + 3.5 * math.sqrt(2 * freedom)  # About 1 time in 200.
 
 
-def _middles(numbers: list[int]) -> list[float]:
+def _medians(numbers: list[int]) -> list[float]:
+    """Return the median, both as a spreadsheet gives it and as the lower middle number."""
     return [statistics.median(numbers), statistics.median_low(numbers)]
 
 
 def _means(numbers: list[int]) -> list[float]:
+    """Return the mean, rounded in each way that somebody might have written it."""
     return [round(statistics.fmean(numbers), places) for places in (0, 1, 2, 3, 9)]
 
 
@@ -91,7 +107,7 @@ _SUMMARIES: list[Callable[[list[int]], Sequence[float]]] = [
     lambda numbers: [min(numbers)],
     lambda numbers: [max(numbers) - min(numbers)],
     statistics.multimode,
-    _middles,
+    _medians,
     _means,
 ]
 
@@ -105,16 +121,25 @@ def summaries_of(columns: Sequence[Sequence[str]]) -> Iterator[list[set[float]]]
 
 
 def chance_of_matching(row: Sequence[str], summaries: list[list[set[float]]]) -> float | None:
-    """Return the chance that dice match a summary as this row does, or None if it does not."""
+    """Return the chance that a throw of dice equals a summary by luck, as this row does.
+
+    `summaries` is what `summaries_of` yields. If the row equals none of them, return None.
+    """
     try:
         values = [round(float(normalise(cell).replace(",", ".")), 9) for cell in row]
     except ValueError:
         return None
-    matched = [summary for summary in summaries if all(map(set.__contains__, summary, values))]
+    matched = [
+        summary
+        for summary in summaries
+        if all(value in allowed for value, allowed in zip(values, summary, strict=False))
+    ]
     if not matched:
         return None
-    if not {*values} <= {*FACES}:
+    if not set(values) <= set(FACES):
         return 0.0
-    return min(
-        math.prod(len(ties & {*FACES}) / len(FACES) for ties in summary) for summary in matched
-    )
+
+    def chance_by_luck(summary: list[set[float]]) -> float:
+        return math.prod(len(allowed & set(FACES)) / len(FACES) for allowed in summary)
+
+    return min(map(chance_by_luck, matched))

@@ -20,6 +20,8 @@ NO_COUNTS = (0,) * len(FACES)
 
 
 class Form(Enum):
+    """The way in which a block's cells stand for dice."""
+
     THROWS = "a throw in each row"
     THROWS_WITHOUT_HEADINGS = "the same, where nothing but its length shows that a row lacks a die"
     TALLY_DOWN = "faces in the first of the columns, and their counts in the others"
@@ -28,6 +30,8 @@ class Form(Enum):
 
 @dataclass(frozen=True)
 class Block:
+    """Some rows and columns of a named sheet, and how to read the cells where they cross."""
+
     sheet: str
     rows: tuple[int, ...]
     columns: tuple[int, ...]
@@ -38,15 +42,18 @@ class Block:
         return self.form in (Form.TALLY_DOWN, Form.TALLY_ACROSS)
 
     def overlaps(self, other: "Block") -> bool:
-        """Return whether the two would read some cell in different ways."""
-        are_throws = not (self.is_tally or other.is_tally)
-        if self.sheet != other.sheet or self.form is other.form or are_throws:
+        """Return whether two blocks would read some cell in different ways."""
+        are_both_throws = not self.is_tally and not other.is_tally
+        if self.sheet != other.sheet or self.form is other.form or are_both_throws:
             return False
-        return bool({*self.columns} & {*other.columns} and {*self.rows} & {*other.rows})
+        share_a_column = not set(self.columns).isdisjoint(other.columns)
+        return share_a_column and not set(self.rows).isdisjoint(other.rows)
 
 
 @dataclass(frozen=True)
 class Dice:
+    """The results of real dice: throws in their order, counts from a tally, or both."""
+
     throws: Sequence[str] = ()
     """Each throw's faces as digits, in the file's order."""
     tallied: tuple[int, ...] = NO_COUNTS
@@ -54,15 +61,18 @@ class Dice:
 
     @cached_property
     def in_order(self) -> str:
+        """The faces of all the throws, as one string of digits."""
         return "".join(self.throws)
 
     @cached_property
     def counts(self) -> tuple[int, ...]:
+        """How often each face came up, in the throws and the tally together."""
         thrown = (self.in_order.count(str(face)) for face in FACES)
         return tuple(map(add, thrown, self.tallied))
 
     @staticmethod
     def together(parts: Sequence["Dice"]) -> "Dice":
+        """Pool several sets of results into one."""
         if len(parts) == 1:
             return parts[0]
         tallied = map(sum, zip(NO_COUNTS, *(part.tallied for part in parts), strict=True))
@@ -70,15 +80,20 @@ class Dice:
 
 
 class CellError(InputError):
+    """A cell cannot be read. The message names its row and column."""
+
     def __init__(self, sheet: Sheet, row: int, column: int, trouble: Words) -> None:
         if sheet[row][column] == UNSAVED:
             trouble = _("this formula has no saved value.")
-        at = letter(column)
-        super().__init__(_("Row {row}, column {at}: {trouble}", row=row, at=at, trouble=trouble))
+        column_name = letter(column)
+        super().__init__(
+            _("Row {row}, column {at}: {trouble}", row=row, at=column_name, trouble=trouble)
+        )
         self.row, self.column = row, column
 
 
 def not_a_die(sheet: Sheet, row: int, column: int) -> CellError:
+    """Return the error for a cell that should hold a die and does not."""
     cell = quoted(sheet[row][column])
     trouble = _("{cell} is not a die. Use 1 to 6, or W for a worm.", cell=cell)
     return CellError(sheet, row, column, trouble)
@@ -107,6 +122,7 @@ def tally_in(sheet: Sheet, block: Block) -> Block:
 
 
 def read_count(sheet: Sheet, row: int, column: int) -> int:
+    """Return the count in a tally's cell, or raise a CellError if it holds none."""
     count = count_in(cell := sheet[row][column])
     if count is None:
         trouble = _("{cell} is not a count from 0 to {most}.", cell=quoted(cell), most=MOST_COUNTED)
@@ -122,33 +138,37 @@ def _tally_lines(block: Block) -> Iterator[list[tuple[int, int]]]:
 
 
 def _tally(sheet: Sheet, block: Block) -> tuple[int, ...]:
+    """Return how often each face came up, by a block that is a tally."""
     counts: Counter[int] = Counter()
-    for (row, column), *counted in in_time(_tally_lines(block)):
+    for (row, column), *count_cells in in_time(_tally_lines(block)):
         if not (face := face_named(sheet[row][column])):
             trouble = _("{cell} is not a face from 1 to 6.", cell=quoted(sheet[row][column]))
             raise CellError(sheet, row, column, trouble)
-        counts[face] += sum(read_count(sheet, *place) for place in counted)
+        counts[face] += sum(read_count(sheet, *place) for place in count_cells)
     return tuple(counts[face] for face in FACES)
 
 
 def _throws(sheet: Sheet, block: Block) -> list[str]:
+    """Return each row's faces as a string of digits, or raise a CellError at the first typo."""
     # A column at a time, since a file has few different cells, and each is then read once.
     rows = [sheet[row] for row in block.rows]
-    columns, slips, size = [], [], 0
+    columns, typos, dice_so_far = [], [], 0
     for column in in_time(block.columns):
         cells = list(map(itemgetter(column), rows))
         faces = {cell: dice_in(cell) for cell in set(cells)}
-        if len(block.columns) > 1:  # Beside other dice, 33 is a slip of the hand, not two threes.
+        if len(block.columns) > 1:  # Beside other dice, 33 is a typo, and not two threes.
             faces = {cell: "" if len(dice) == 2 else dice for cell, dice in faces.items()}
-        if bad := {cell for cell in faces if cell and not faces[cell]}:
-            row = next(row for row, cell in zip(block.rows, cells, strict=True) if cell in bad)
-            slips.append((row, column))
+        if unreadable := {cell for cell in faces if cell and not faces[cell]}:
+            row = next(
+                row for row, cell in zip(block.rows, cells, strict=True) if cell in unreadable
+            )
+            typos.append((row, column))
         columns.append(list(map(faces.__getitem__, cells)))
-        size += sum(map(len, columns[-1]))
-        if size > MOST_DICE:
+        dice_so_far += sum(map(len, columns[-1]))
+        if dice_so_far > MOST_DICE:
             raise too_many_dice()
-    if slips:
-        raise not_a_die(sheet, *min(slips))
+    if typos:
+        raise not_a_die(sheet, *min(typos))
     throws = list(map("".join, zip(*columns, strict=True)))
     if block.form is Form.THROWS_WITHOUT_HEADINGS:
         _check_sizes(sheet, block, throws)
@@ -160,7 +180,7 @@ def too_many_dice() -> LimitError:
 
 
 def _check_sizes(sheet: Sheet, block: Block, throws: list[str]) -> None:
-    """Where most rows are a throw of one of our games, a row of another length is a slip."""
+    """Raise a CellError for a throw of an odd size, if most have the size of one of our games."""
     sizes = Counter(map(len, filter(None, throws)))
     usual = max(sizes, key=lambda size: (sizes[size], size in GAME_SIZES), default=0)
     if usual in GAME_SIZES and len(sizes) > 1:

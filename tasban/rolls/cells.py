@@ -13,11 +13,19 @@ MOST_COUNTED = 1_000_000
 
 _FACE_NAMES = ("one|یک", "two|دو", "three|سه", "four|چهار", "five|پنج", f"six|شش|w|{WORM}")
 _PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
+# A spreadsheet program may write the throw 556123 as 5.56123e+05, 556123.00 or 556,123.
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+?0?\d", re.ASCII)
+_PLUS_SIGN_OR_ZERO_DECIMALS = re.compile(r"^\+|(?<=\d)[.,/]0{1,2}$|(?<=\d)\.0+$")
+_PUNCTUATED_DIGITS = re.compile(
+    r"[\dw]( ?[,;/.-] ?[\dw]){2,}[,;.]?|\d{1,3}([,.'٬]\d{3})+", re.ASCII
+)
+_DIGIT_AS_A_FACE = re.compile(r"\d(['’]?s\b|ها)|^(face|وجه)\d")
+"""It finds "5s" and "Face 5", which unlike "Die 5" can only name a face."""
 _cached = lru_cache(maxsize=4096)
 
 
 class Kind(StrEnum):
-    """Each is one letter, so that a row or a column can be searched as a string."""
+    """What a cell holds, as one letter, so that a row or a column can be searched as a string."""
 
     BLANK = "_"
     DIE = "d"
@@ -38,22 +46,21 @@ WORDS = Kind.FACE + Kind.NUMBERED + Kind.TEXT
 
 
 def count_kinds(kinds: str, wanted: str) -> int:
+    """Count the cells, given as a string of their kinds, that are of any wanted kind."""
     return sum(map(kinds.count, wanted))
 
 
 @_cached
 def _symbols(cell: str) -> str:
     """Return a cell's digits and worms run together, or nothing if it is not made of those."""
-    words = [
-        normalise(word) for word in unicodedata.normalize("NFKC", cell.translate(_PIPS)).split()
-    ]
-    text = re.sub(WORM, "w", " ".join(words)).strip("'\"=[]() ")
-    if re.fullmatch(r"\d([.,]\d+)?e\+?0?\d", text, re.ASCII):
+    words = unicodedata.normalize("NFKC", cell.translate(_PIPS)).split()
+    text = re.sub(WORM, "w", " ".join(map(normalise, words))).strip("'\"=[]() ")
+    if _SCIENTIFIC.fullmatch(text):
         text = str(float(text.replace(",", ".")))
-    text = re.sub(r"^\+|(?<=\d)[.,/]0{1,2}$|(?<=\d)\.0+$", "", text)
+    text = _PLUS_SIGN_OR_ZERO_DECIMALS.sub("", text)
     if len(set(map(len, text.split()))) == 1:  # "556 123" is a throw, and "12 556123" is not.
         text = text.replace(" ", "")
-    if re.fullmatch(r"[\dw]( ?[,;/.-] ?[\dw]){2,}[,;.]?|\d{1,3}([,.'٬]\d{3})+", text, re.ASCII):
+    if _PUNCTUATED_DIGITS.fullmatch(text):
         text = re.sub(r"\W", "", text)
     return text if re.fullmatch(r"[\dw]+", text, re.ASCII) else ""
 
@@ -88,17 +95,18 @@ def face_named(cell: str) -> int:
 
 @_cached
 def kind_of(cell: str) -> Kind:
+    """Return what a cell seems to hold, judged by itself."""
     if not cell:
         return Kind.BLANK
     if (faces := dice_in(cell)) and len(faces) != 2:  # 12 and 33 are far likelier numbers.
         return Kind.DIE if len(faces) == 1 else Kind.THROW
     text = normalise(cell)
     is_decimal = re.fullmatch(r"[-+]?\d*[.,]?\d+%?", text)
-    is_garbled = text.isalnum() and 4 <= len(re.findall(r"\d", text)) == len(text) - 1
-    if _symbols(cell) or is_decimal or is_garbled or cell == UNSAVED:
+    is_mistyped_throw = text.isalnum() and 4 <= len(re.findall(r"\d", text)) == len(text) - 1
+    if _symbols(cell) or is_decimal or is_mistyped_throw or cell == UNSAVED:
         return Kind.NUMBER
     has_digit = bool(re.search(r"\d", text))
-    if face_named(cell) and (not has_digit or re.search(r"\d(['’]?s\b|ها)|^(face|وجه)\d", text)):
+    if face_named(cell) and (not has_digit or _DIGIT_AS_A_FACE.search(text)):
         return Kind.FACE
     return Kind.NUMBERED if has_digit else Kind.TEXT
 

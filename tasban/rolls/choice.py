@@ -13,7 +13,7 @@ from tasban.rolls.candidates import (
     split_by,
 )
 from tasban.rolls.cells import NUMERIC, kind_of
-from tasban.rolls.grid import Find
+from tasban.rolls.grid import Proposal
 from tasban.spreadsheets import Spreadsheet, letter, spans
 from tasban.spreadsheets.limits import time_limit
 from tasban.text import InputError, _
@@ -30,6 +30,8 @@ class NamedDice(NamedTuple):
 
 @dataclass
 class Choice:
+    """All that could be dice in one file, and which of that its owner has ticked."""
+
     file: Spreadsheet
     candidates: list[Candidate]
     ticked: set[int] = field(default_factory=set)
@@ -50,27 +52,29 @@ class Choice:
 
     @property
     def chosen(self) -> list[Candidate]:
+        """The ticked candidates, in the order in which they are offered."""
         return [self.candidates[index] for index in sorted(self.ticked)]
 
-    def rivals(self, index: int) -> set[int]:
+    def conflicting(self, index: int) -> set[int]:
         """Return the ticked candidates that read some of this one's cells in another way."""
         block = self.candidates[index].block
         return {other for other in self.ticked if self.candidates[other].block.overlaps(block)}
 
     def toggle(self, index: int) -> None:
-        self.ticked = (self.ticked - self.rivals(index)) ^ {index}
+        """Tick or untick a candidate, and untick those that read its cells in another way."""
+        self.ticked = (self.ticked - self.conflicting(index)) ^ {index}
 
     def mark(self, index: int, rows: Iterable[int], columns: Iterable[int]) -> None:
-        """Read a candidate from other rows and columns."""
+        """Change the rows and columns of a candidate, and read it again."""
         candidate = self.candidates[index]
         block = replace(candidate.block, rows=tuple(rows), columns=tuple(columns))
         if block.columns != candidate.block.columns and not block.is_tally:
             block = replace(block, form=Form.THROWS)
-        self.candidates[index] = Candidate.read(self.file, Find(block, candidate.heading))
+        self.candidates[index] = Candidate.read(self.file, Proposal(block, candidate.heading))
 
     def add(self, block: Block) -> None:
         """Offer and tick a block that the file's owner has marked."""
-        self.candidates.append(Candidate.read(self.file, Find(block, "")))
+        self.candidates.append(Candidate.read(self.file, Proposal(block, "")))
         self.toggle(len(self.candidates) - 1)
 
     def add_column(self, sheet: str, column: int) -> None:
@@ -80,7 +84,7 @@ class Choice:
         self.add(Block(sheet, rows, (column,)))
 
     def label_columns(self) -> list[int]:
-        """Return the columns that could say which die each row of the one ticked block is."""
+        """Return the columns that could name each row's die, if exactly one block is ticked."""
         if len(self.ticked) != 1 or self.is_our_export:
             return []
         return list(label_columns(self.file, self.chosen[0].block))
@@ -95,11 +99,12 @@ class Choice:
     def dice(self, *, together: bool) -> list[NamedDice]:
         """Return the ticked dice, the real ones first. They are never pooled with virtual ones.
 
+        Each candidate keeps a name and a verdict of its own, unless they are pooled `together`.
         Raises an InputError if one of their cells cannot be read.
         """
         for candidate in self.chosen:
-            if candidate.slip:
-                raise InputError(self.file.on_sheet(candidate.block.sheet, candidate.slip.words))
+            if candidate.error:
+                raise InputError(self.file.on_sheet(candidate.block.sheet, candidate.error.words))
         chosen = [candidate for candidate in self.chosen if any(candidate.dice.counts)]
         if not chosen:
             raise InputError(_("The marked cells hold no dice."))
@@ -114,14 +119,12 @@ class Choice:
         return [NamedDice("", virtual, Dice.together(pool)) for virtual, pool in pools.items()]
 
     def _names(self, chosen: list[Candidate]) -> list[str]:
-        """Name each by its heading, with its sheet and its cells where the headings are alike."""
-        on_one_sheet = len({candidate.block.sheet for candidate in chosen}) == 1
-        names = [
-            ": ".join(filter(None, ["" if on_one_sheet else each.block.sheet, each.heading]))
-            for each in chosen
-        ]
-        if "" not in names and len(set(names)) == len(names):
+        """Name each candidate by its heading, and by its sheet and cells if that is not enough."""
+        names = [candidate.heading for candidate in chosen]
+        blocks = [candidate.block for candidate in chosen]
+        if len({block.sheet for block in blocks}) > 1:
+            names = [": ".join(filter(None, [each.block.sheet, each.heading])) for each in chosen]
+        if all(names) and len(set(names)) == len(names):
             return names
-        blocks = (candidate.block for candidate in chosen)
-        places = (f"{spans(b.columns, letter)} {spans(b.rows)}" for b in blocks)
+        places = (f"{spans(block.columns, letter)} {spans(block.rows)}" for block in blocks)
         return [f"{name} ({place})".strip() for name, place in zip(names, places, strict=True)]

@@ -21,12 +21,15 @@ def name_of_dice(name: str, *, is_virtual: bool) -> Words:
 
 
 class Straying(NamedTuple):
+    """How unevenly some dice fell, beside the same score for simulated fair dice."""
+
     score: float
     fair_scores: NDArray["np.float64"]
     """The scores of as many throws of simulated fair dice."""
 
     @property
     def as_far(self) -> int:
+        """The number of simulated fair samples that stray at least as far as these dice."""
         return int((self.fair_scores >= self.score - 1e-9).sum())
 
     @property
@@ -35,6 +38,7 @@ class Straying(NamedTuple):
         return self.as_far / SAMPLES
 
     def verdict(self, which: Words, dice: int) -> Words:
+        """Say whether the dice are unusual. `which` names them, and `dice` is their number."""
         # A simulation cannot show that something never happens, or always does.
         share = Percent(min(max(self.share, 1 / SAMPLES), 1 - 1 / SAMPLES), 0)
         unusual = self.share < _UNUSUAL

@@ -15,8 +15,8 @@ from tasban.spreadsheets.limits import in_time
 _NUMBERS = re.compile(f"[{Kind.DIE}{Kind.NUMBER}]{{7,}}")
 
 
-class Find(NamedTuple):
-    """A block that could be dice."""
+class Proposal(NamedTuple):
+    """A block of cells that could be dice, before its cells have been read."""
 
     block: Block
     heading: str
@@ -27,6 +27,8 @@ class Find(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
+    """A named sheet, with each row also as a string of its cells' kinds, such as "tddn"."""
+
     name: str
     sheet: Sheet
     kinds: dict[int, str]
@@ -34,12 +36,13 @@ class Grid:
 
     @staticmethod
     def of(name: str, sheet: Sheet) -> "Grid":
+        """Classify every cell of a sheet."""
         kinds = {row: "".join(map(kind_of, cells)) for row, cells in in_time(sheet.items())}
-        for row, letters in in_time(kinds.items()):
+        for row, row_kinds in in_time(kinds.items()):
             # A row such as 1, 2 … 10 or 0, 1 … 6 numbers the columns.
-            run = _NUMBERS.search(letters) if Kind.NUMBER in letters else None
+            run = _NUMBERS.search(row_kinds) if Kind.NUMBER in row_kinds else None
             if run and counts_up_from(sheet[row][run.start() : run.end()]) is not None:
-                kinds[row] = letters.replace(run[0], Kind.NUMBERED * len(run[0]), 1)
+                kinds[row] = row_kinds.replace(run[0], Kind.NUMBERED * len(run[0]), 1)
         return Grid(name, sheet, kinds)
 
     @property
@@ -52,9 +55,11 @@ class Grid:
         return [joined[column::width] for column in range(width)]
 
     def cells(self, rows: Iterable[int], column: int) -> list[str]:
+        """Return the texts of one column, in some rows."""
         return list(map(itemgetter(column), map(self.sheet.__getitem__, rows)))
 
     def label(self, row: int, before_column: int) -> str:
+        """Return all that a row says to the left of a column, such as a pupil's name."""
         return " ".join(filter(None, self.sheet[row][:before_column]))
 
     def without(self, blocks: Sequence[Block]) -> "Grid":
@@ -62,8 +67,8 @@ class Grid:
         kinds = dict(self.kinds)
         for block in blocks:
             for row in in_time(block.rows):
-                letters = list(kinds[row])
+                row_kinds = list(kinds[row])
                 for column in block.columns:
-                    letters[column] = Kind.BLANK
-                kinds[row] = "".join(letters)
+                    row_kinds[column] = Kind.BLANK
+                kinds[row] = "".join(row_kinds)
         return replace(self, kinds=kinds)

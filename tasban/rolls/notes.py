@@ -10,6 +10,7 @@ from tasban.text import Words, _, n_
 
 
 def place(file: Spreadsheet, block: Block) -> Words:
+    """Say where a block is, as in "throws in columns B-G of rows 2-9"."""
     columns, rows = spans(block.columns, letter), spans(block.rows)
     words = _(
         "{what} in {columns} of {rows}",
@@ -22,8 +23,8 @@ def place(file: Spreadsheet, block: Block) -> Words:
 
 def contents(candidate: Candidate) -> Words:
     """Return how often a candidate has each face, or else what is wrong with it."""
-    if candidate.slip:
-        return candidate.slip.words
+    if candidate.error:
+        return candidate.error.words
     one, two, three, four, five, six = candidate.dice.counts
     return _(
         "Counts of 1 to 6: {one}; {two}; {three}; {four}; {five}; {six}",
@@ -37,14 +38,14 @@ def contents(candidate: Candidate) -> Words:
 
 
 def not_read(file: Spreadsheet, blocks: Sequence[Block]) -> Iterator[Words]:
-    """Yield a sentence for all that the file holds beyond some blocks."""
+    """Yield a sentence for each part of a file that lies outside the blocks that were read."""
     yield from file.notes
     for name, sheet in file.sheets.items():
         rows = {row for block in blocks if block.sheet == name for row in block.rows}
         columns = {column for block in blocks if block.sheet == name for column in block.columns}
         if other_rows := spans(sheet.keys() - rows):
             yield file.on_sheet(name, _("Rows not read: {rows}.", rows=other_rows))
-        others = {*range(len(next(iter(sheet.values()))))} - columns
-        filled = [c for c in in_time(others) if any(sheet[row][c] for row in rows)]
+        columns_left = {*range(len(next(iter(sheet.values()))))} - columns
+        filled = [c for c in in_time(columns_left) if any(sheet[row][c] for row in rows)]
         if other_columns := spans(filled, letter):
             yield file.on_sheet(name, _("Columns not read: {columns}.", columns=other_columns))

@@ -11,17 +11,18 @@ from tasban.spreadsheets.limits import in_time
 
 
 def is_our_export(sheet: Sheet) -> bool:
+    """Return whether a sheet's first row has the headings that an experiment's export writes."""
     return set(next(iter(sheet.values()))) >= {"trial", "source", "size", "result"}
 
 
 def exported_dice(name: str, sheet: Sheet) -> Iterator[tuple[Block, str, bool, Dice]]:
     """Yield the block, the name, whether it is virtual, and the dice of each die in an export."""
-    top, headings = next(iter(sheet.items()))
+    heading_row, headings = next(iter(sheet.items()))
     column = {heading: index for index, heading in enumerate(headings)}
     dice_columns = tuple(index for heading, index in column.items() if heading.startswith("die"))
     rows_by_die: dict[tuple[bool, str], list[int]] = {}
     for row, cells in in_time(sheet.items()):
-        if row != top:
+        if row != heading_row:
             die_name = cells[column["name"]].removeprefix("'") if "name" in column else ""
             rows_by_die.setdefault((cells[column["source"]] == "virtual", die_name), []).append(row)
 

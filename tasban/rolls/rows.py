@@ -12,45 +12,53 @@ from tasban.spreadsheets.limits import in_time
 
 
 def rows_of_throws(grid: Grid, table: Table, group: list[int]) -> tuple[list[int], list[int]]:
-    """Return the rows that hold a group's throws, and apart from them those that may not."""
+    """Return the rows that hold throws in a group of columns, and the rows that are in doubt.
+
+    A doubtful row could be a throw, but also a heading or a summary, so its owner is asked.
+    """
     nearby = islice(table.rows if table.headings else grid.kinds, ROWS_SAMPLED)
     has_whole_throws = any(Kind.THROW in grid.kinds[row] for row in nearby)
 
     @cache
-    def is_throw(kinds: str) -> bool:
-        """A row with a slip is a throw too, so that the slip is named."""
-        within = "".join(kinds[column] for column in group)
-        dice, filled = count_kinds(within, DICE), len(within) - within.count(Kind.BLANK)
-        if count_kinds(within, WORDS) and 2 * dice < len(group):
+    def is_throw(row_kinds: str) -> bool:
+        """Judge a row by its cells' kinds. One with a typo counts, so that the typo is named."""
+        in_group = "".join(row_kinds[column] for column in group)
+        dice = count_kinds(in_group, DICE)
+        filled = len(in_group) - in_group.count(Kind.BLANK)
+        if count_kinds(in_group, WORDS) and 2 * dice < len(group):
             return False
-        if has_whole_throws and set(within) & {*NUMERIC} == {Kind.DIE}:
-            return dice > 2 or not count_kinds(kinds, WORDS)  # Not "Week 3" or "Page 1 of 1".
-        return 0 < filled < 3 or 0 < filled <= 2 * dice
+        has_only_single_dice = set(in_group) & set(NUMERIC) == {Kind.DIE}
+        if has_whole_throws and has_only_single_dice:
+            return dice > 2 or not count_kinds(row_kinds, WORDS)  # Not "Week 3" or "Page 1 of 1".
+        is_mostly_dice = 2 * dice >= filled
+        return filled > 0 and (filled < 3 or is_mostly_dice)
 
     rows = [row for row in in_time(table.rows) if is_throw(grid.kinds[row])]
-    apart: list[int] = []
+    possible_headings: list[int] = []
     if not table.headings and len(rows) > 1:
-        rows, apart = _split_off_headings(grid, rows, group)
-    rows, summaries = split_off_summaries(grid, rows, group)
-    return rows, apart + summaries
+        rows, possible_headings = _split_off_headings(grid, rows, group)
+    rows, possible_summaries = split_off_summaries(grid, rows, group)
+    return rows, possible_headings + possible_summaries
 
 
 def _split_off_headings(
     grid: Grid, rows: list[int], group: list[int]
 ) -> tuple[list[int], list[int]]:
     """Take out the rows that could be headings. Return the rest, and those in doubt."""
-    top = [grid.sheet[rows[0]][column] for column in group]
-    if arithmetic.counts_up_from(top) == 1:  # As in "Name,1,2,3".
-        return rows[1:], rows[:1] if len(top) < 5 else []
+    # Only a throw of a few dice can look like a heading by luck.
+    leaves_doubt = len(group) < 5
+    first_cells = [grid.sheet[rows[0]][column] for column in group]
+    if arithmetic.counts_up_from(first_cells) == 1:  # As in "Name,1,2,3".
+        return rows[1:], rows[:1] if leaves_doubt else []
 
     @cache
     def is_like_a_title(kinds: str) -> bool:  # As "Week 3" is.
-        return (
-            count_kinds(kinds, WORDS) > 0
-            and count_kinds(kinds, NUMERIC) == kinds.count(Kind.DIE) == 1
-        )
+        has_one_digit = count_kinds(kinds, NUMERIC) == kinds.count(Kind.DIE) == 1
+        return has_one_digit and count_kinds(kinds, WORDS) > 0
 
     titles = [row for row in in_time(rows) if is_like_a_title(grid.kinds[row])]
-    if not titles or 2 * len(titles) > len(rows) or (len(group) == 1 and titles != rows[:1]):
+    if not titles or 2 * len(titles) > len(rows):
         return rows, []
-    return sorted({*rows} - {*titles}), titles if len(group) < 5 else []
+    if len(group) == 1 and titles != rows[:1]:  # Further down, it is one die with a remark.
+        return rows, []
+    return sorted(set(rows) - set(titles)), titles if leaves_doubt else []

@@ -25,36 +25,47 @@ _NUMBERED_HEADINGS = re.compile(r"(?:\b[^\W\d]+ ?\d\W+){3}")
 
 
 def read_file(content: bytes) -> Spreadsheet:
+    """Return the sheets of an uploaded workbook or text file, or raise an InputError."""
     return read_spreadsheet(content, _rows)
 
 
 def _rows(text: str) -> Rows:
+    """Split text into rows of cells: at its delimiter if it has one, and otherwise by words.
+
+    A first line such as "sep=;" declares the delimiter, as it does for Excel.
+    """
     lines = lines_of(text)
     first = next(lines)
     declared = re.fullmatch(f'"?sep=([{_DELIMITERS}])"? *', first, re.IGNORECASE)
     lines = chain(["" if declared else first], lines)
-    if delimiter := declared[1] if declared else _delimiter(text):
+    delimiter = declared[1] if declared else _delimiter(text)
+    if delimiter:
         return delimited_rows(lines, delimiter)
-    return _typed_rows(lines, has_labels=any(_typed(line)[0] for line in lines_of(text) if line))
+    labels = (_label_and_cells(line)[0] for line in lines_of(text) if line)
+    return _typed_rows(lines, has_labels=any(labels))
 
 
 def _delimiter(text: str) -> str | None:
-    """Return what most lines with digits use. "Ali: 5,5,6,1,2,3" is typed, for all its commas."""
+    """Return the delimiter that most lines with digits use, or None if they were typed freely.
+
+    "Ali: 5,5,6,1,2,3" is typed freely, for all its commas.
+    """
     lines = list(islice(filter(re.compile(r"\d").search, lines_of(text)), _LINES_SAMPLED))
     # Strokes in a row are a tally's marks.
     sample = [re.sub(r"[,;\t] *\|+", ",", line) for line in lines if not _LABELLED_LIST.match(line)]
-    lines_using = Counter(d for line in sample for d in _DELIMITERS if d in line)
-    return next((d for d in _DELIMITERS if lines_using[d] > len(lines) / 2), None)
+    lines_using = Counter(sign for line in sample for sign in _DELIMITERS if sign in line)
+    return next((sign for sign in _DELIMITERS if lines_using[sign] > len(lines) / 2), None)
 
 
 def _typed_rows(lines: Iterable[str], *, has_labels: bool) -> Rows:
-    """The labels get the first column, if any line has one."""
+    """Yield freely typed lines as rows. If any line has a label, labels get the first column."""
     for number, line in enumerate(lines, start=1):
         if line:
-            yield number, _typed(line)[0 if has_labels else 1 :]
+            cells = _label_and_cells(line)
+            yield number, cells if has_labels else cells[1:]
 
 
-def _typed(line: str) -> list[str]:
+def _label_and_cells(line: str) -> list[str]:
     """Return a line's label, such as a name or "3.", and then a cell for each word."""
     if line.isdecimal():
         return ["", line]

@@ -14,7 +14,7 @@ _DIRECTION_MARKS = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u20
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """Yield one line at a time, since a list of a million short ones would be large."""
+    """Yield a text's lines without direction marks. A list of a million lines would be large."""
     lines = re.finditer("^.*", _DIRECTION_MARKS.sub("", text), re.MULTILINE)
     for number, line in enumerate(in_time(lines), start=1):
         if len(line[0]) > _LONGEST_LINE:

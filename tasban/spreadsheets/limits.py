@@ -53,11 +53,11 @@ def time_limit() -> Iterator[None]:
 
 def in_time(items: Iterable[T]) -> Iterator[T]:
     """Yield the items, but raise a LimitError once the present `time_limit` has run out."""
-    deadline, next_look = _deadline.get(), 0.0
+    deadline, next_check = _deadline.get(), 0.0
     for item in items:
         # Asking for the thread's time is a call to the system, too slow to make for every row.
-        if deadline is not None and (now := monotonic()) >= next_look:
-            next_look = now + 0.01
+        if deadline is not None and (now := monotonic()) >= next_check:
+            next_check = now + 0.01
             if _clock() > deadline:
                 raise LimitError(
                     _("The file takes too long to read. Copy what is needed into a new file.")
@@ -76,20 +76,24 @@ class Memory(dict[str, str]):
         self._bytes = self._rows = 0
 
     def spend(self, size: int) -> None:
+        """Charge some bytes to the file, and raise a LimitError once it has cost too many."""
         self._bytes += size
         if self._bytes > MOST_KEPT_MEGABYTES * 10**6:
             raise too_much_to_keep()
 
     def add_row(self, size: int) -> None:
+        """Count one more row of `size` bytes, and raise a LimitError past either limit."""
         self._rows += 1
         if self._rows > MOST_ROWS:
             raise LimitError(_("The file has more than the limit of {n} rows.", n=MOST_ROWS))
         self.spend(size)
 
     def keep_row(self, cells: Iterable[str]) -> list[str]:
+        """Return a row's cells as their shared, trimmed copies."""
         return list(map(self.__getitem__, cells))
 
     def __missing__(self, text: str) -> str:
+        """Keep a text that is met for the first time, trimmed, and charge for it."""
         trimmed = text.strip()[:LONGEST_CELL].rstrip()
         if trimmed != text:
             return self[trimmed]

@@ -8,9 +8,15 @@ from tasban.spreadsheets.sheet import UNSAVED, Rows, Sheet, lay_out, letter, spa
 from tasban.text import InputError, Listing, Words, _, quoted
 from tasban.text.files import decode, refuse_if_over
 
+_START_OF_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_START_OF_PDF = b"%PDF"
+_START_OF_ZIP = b"PK\x03\x04"
+
 
 @dataclass
 class Spreadsheet:
+    """What was read of one file."""
+
     sheets: dict[str, Sheet] = field(default_factory=dict)
     """The visible sheets that are not blank, by name. Text has one sheet, whose name is empty."""
     notes: list[Words] = field(default_factory=list)
@@ -29,9 +35,9 @@ def read_spreadsheet(content: bytes, split_text: Callable[[str], Rows]) -> Sprea
     Raises an InputError for a file of another kind, and for one that is past the limits.
     """
     refuse_if_over(content, limits.MOST_MEGABYTES)
-    if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
+    if content.startswith((_START_OF_OLD_EXCEL, _START_OF_PDF)):
         raise _unreadable()
-    if not content.startswith(b"PK\x03\x04"):
+    if not content.startswith(_START_OF_ZIP):
         sheet = lay_out(split_text(decode(content)), limits.Memory())
         return Spreadsheet({"": sheet} if sheet else {})
     try:
@@ -47,6 +53,7 @@ def _unreadable() -> InputError:
 
 
 def _read_workbook(content: bytes) -> Spreadsheet:
+    """Read the visible sheets of an xlsx file, with a note on all that is hidden or unsaved."""
     from tasban.spreadsheets.xlsx import Workbook  # An export fetches its libraries late.
 
     memory = limits.Memory()
@@ -70,6 +77,7 @@ def _read_workbook(content: bytes) -> Spreadsheet:
 
 
 def _unsaved_formulas(sheet: Sheet) -> Words:
+    """Say which of a sheet's cells hold a formula whose value was not saved."""
     rows = [number for number, cells in sheet.items() if UNSAVED in cells]
     columns = {c for row in rows for c, cell in enumerate(sheet[row]) if cell == UNSAVED}
     return _(

@@ -26,8 +26,8 @@ def lay_out(rows: Rows, memory: limits.Memory) -> Sheet:
     """Return the rows that are not blank, each padded up to the sheet's last filled column."""
     sheet: Sheet = {}
     width = 0
-    for number, written in rows:
-        cells = memory.keep_row(written)
+    for number, raw_cells in rows:
+        cells = memory.keep_row(raw_cells)
         while cells and not cells[-1]:
             cells.pop()
         if not cells:

@@ -27,12 +27,15 @@ class Worksheet:
         self,
         files: ZippedXml,
         path: str,
-        shown: Callable[[str, str, str], str],
+        cell_text: Callable[[str, str, str], str],
         memory: limits.Memory,
     ) -> None:
-        """`shown` turns a cell's stored value, type and style into text."""
+        """Prepare to read the sheet at `path`, without parsing any of it yet.
+
+        `cell_text` turns a cell's stored value, type and style into text.
+        """
         self._files, self._path, self._memory = files, path, memory
-        self._shown = lru_cache(maxsize=4096)(shown)
+        self._cell_text = lru_cache(maxsize=4096)(cell_text)
         self.hidden_rows: list[int] = []
         self.hidden_columns: set[int] = set()
         """Both hold only those that have something in them."""
@@ -48,13 +51,14 @@ class Worksheet:
     def rows(self) -> Rows:
         """Yield the visible rows. A formula counts by its saved value."""
         number = 0
+        # This yields None after each piece of the file, and meanwhile fills `_rows`.
         pauses = self._files.parse(self._path, self._on_start, self._on_text)
         is_parsing = True
         while is_parsing:
             is_parsing = next(pauses, False) is None
             # While the parser goes on, the last row may not be whole.
-            whole = len(self._rows) - 1 if is_parsing else len(self._rows)
-            for attributes, texts in self._rows[:whole]:
+            complete_rows = len(self._rows) - 1 if is_parsing else len(self._rows)
+            for attributes, texts in self._rows[:complete_rows]:
                 # A row that does not give its place follows the one before it.
                 number = int(float(attributes.get("r") or number + 1))
                 if not 1 <= number <= _LAST_ROW:
@@ -64,9 +68,13 @@ class Worksheet:
                     self.hidden_rows.append(number)
                 elif texts:
                     yield number, [texts.get(column, "") for column in range(max(texts) + 1)]
-            del self._rows[:whole]
+            del self._rows[:complete_rows]
 
     def _on_start(self, tag: str, attributes: dict[str, str]) -> None:
+        """Keep track of the present row and cell, as the parser meets the start of an element.
+
+        The commonest tags are tested first, since a sheet may have millions of them.
+        """
         previous, self._tag = self._tag, tag
         if tag == "c":
             letters = attributes.get("r", "").rstrip("0123456789")
@@ -77,7 +85,7 @@ class Worksheet:
         elif tag == "row":
             self._texts, self._column = {}, -1
             self._rows.append((attributes, self._texts))
-        elif ":" in tag:
+        elif ":" in tag:  # Some programs put a namespace's prefix on every tag.
             self._tag = previous
             self._on_start(tag.partition(":")[2], attributes)
         elif previous == "rPh":  # This text only tells how to pronounce the cell.
@@ -90,13 +98,15 @@ class Worksheet:
             self._is_hidden[hidden.start : hidden.stop] = b"\1" * len(hidden)
 
     def _on_text(self, text: str) -> None:
+        """Add text that the parser has met to the present cell, if it is part of a value."""
         if self._tag == "v" or self._tag == "t":
             # A long text, or one in several fonts, comes in parts.
             value = self._value = (self._value + text).lstrip()[: limits.LONGEST_CELL]
             if value:
-                self._put(self._shown(value, self._cell.get("t", "n"), self._cell.get("s", "")))
+                self._put(self._cell_text(value, self._cell.get("t", "n"), self._cell.get("s", "")))
 
     def _put(self, text: str) -> None:
+        """Set the present cell's text, or only note its column if that is hidden."""
         if self._is_hidden[self._column]:
             self.hidden_columns.add(self._column)
         else:

@@ -18,7 +18,10 @@ _BYTES_OF_A_REFERENCE, _BYTES_OF_AN_ENTRY = 8, 200
 
 
 class Workbook:
-    """Damage raises nearly any kind of exception, here or while the cells are read."""
+    """An xlsx file, with the shared texts and date styles that its sheets need.
+
+    A damaged file raises nearly any kind of exception, here or while the cells are read.
+    """
 
     def __init__(self, content: bytes, memory: limits.Memory) -> None:
         self._files, self._memory = ZippedXml(content), memory
@@ -47,6 +50,7 @@ class Workbook:
         return paths
 
     def _read_workbook(self, main: str) -> None:
+        """Note the sheets' names, which of them are hidden, and the year in which dates start."""
         paths = self._linked(main, "worksheet")
         for tag, attributes in self._files.tags(main):
             if attributes.get("date1904") in TRUE:
@@ -67,6 +71,10 @@ class Workbook:
                 )
 
     def _read_strings(self, path: str) -> None:
+        """Read the table of shared texts, to which a sheet's cells refer by their index.
+
+        A text is <si>, each of its runs is <t>, and <rPh> only tells how to pronounce it.
+        """
         if path not in self._files:
             return
         tag, is_pronunciation = "", False
@@ -104,8 +112,12 @@ class Workbook:
                     self._date_styles.add(style)
                 style += 1
 
-    def _shown(self, value: str, kind: str, style: str) -> str:
-        """Return the text that a cell's stored value stands for."""
+    def _cell_text(self, value: str, kind: str, style: str) -> str:
+        """Return the text that a cell's stored value stands for.
+
+        Its `kind` is "s" for the index of a shared text, "b" for true or false, and "n" for a
+        number, which its `style` may make a date.
+        """
         if kind == "s":
             return self._strings[int(value)]
         if kind == "b":
@@ -117,6 +129,7 @@ class Workbook:
         return value if value.isdigit() else str(float(value)).removesuffix(".0")
 
     def _date(self, days: float) -> str:
+        """Write out the date that a workbook stores as a number of days."""
         from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
         try:
@@ -125,4 +138,4 @@ class Workbook:
             return "#VALUE!"
 
     def open(self, sheet: str) -> Worksheet:
-        return Worksheet(self._files, self.sheets[sheet], self._shown, self._memory)
+        return Worksheet(self._files, self.sheets[sheet], self._cell_text, self._memory)

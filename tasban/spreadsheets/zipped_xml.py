@@ -44,6 +44,7 @@ class ZippedXml:
         return path in self._archive.namelist()
 
     def _pieces(self, path: str) -> Iterator[bytes]:
+        """Yield a file's unpacked bytes a piece at a time, up to the limit for the whole zip."""
         member = self._archive.getinfo(path)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError("Other methods unpack all at once, whatever size a file claims.")
@@ -61,23 +62,26 @@ class ZippedXml:
     ) -> Iterator[None]:
         """Hand a file's start tags and texts to two functions, pausing after each piece."""
         names: dict[str, str] = {}
-        ends: list[str] = []
+        end_tags: list[str] = []
         parser = expat.ParserCreate(intern=names)
         parser.buffer_text = True
         parser.StartDoctypeDeclHandler = _refuse_doctype
         parser.StartElementHandler, parser.CharacterDataHandler = on_start, on_text
         # A sheet has millions of tags, so they are counted without a call to Python for each.
-        parser.EndElementHandler = ends.append
-        fed = parsed = depth = 0
+        parser.EndElementHandler = end_tags.append
+        bytes_fed = bytes_parsed = depth = 0
         for piece in limits.in_time(self._pieces(path)):
             parser.Parse(piece)
-            fed += len(piece)
-            parsed = max(parsed, parser.CurrentByteIndex)  # It is -1 while expat puts a tag off.
-            depth += piece.count(b"<") - piece.count(b"</") - piece.count(b"<!") - len(ends)
-            ends.clear()
+            bytes_fed += len(piece)
+            bytes_parsed = max(
+                bytes_parsed, parser.CurrentByteIndex
+            )  # It is -1 while expat puts a tag off.
+            start_tags = piece.count(b"<") - piece.count(b"</") - piece.count(b"<!")
+            depth += start_tags - len(end_tags)
+            end_tags.clear()
             if (
                 depth > _DEEPEST
-                or fed - parsed > _LONGEST_TAG
+                or bytes_fed - bytes_parsed > _LONGEST_TAG
                 or sum(map(len, names)) > _MOST_LETTERS_IN_NAMES
             ):
                 raise ValueError("No spreadsheet program writes such XML.")
@@ -97,4 +101,5 @@ class ZippedXml:
             events.clear()
 
     def tags(self, path: str) -> Iterator[Tag]:
+        """Yield a file's start tags in order, without its texts."""
         return (event for event in self.events(path) if not isinstance(event, str))

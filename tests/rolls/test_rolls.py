@@ -51,7 +51,7 @@ def asked(content):
 def every_reading(content):
     """Return the counts of every way to tick a file's candidates."""
     choice = surveyed(content)
-    parts = [each.dice for each in choice.candidates if not each.slip]
+    parts = [each.dice for each in choice.candidates if not each.error]
     sizes = [len(parts)] if choice.is_plain else range(1, len(parts) + 1)
     return [list(Dice.together(some).counts) for n in sizes for some in combinations(parts, n)]
 

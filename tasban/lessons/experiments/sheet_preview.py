@@ -27,7 +27,7 @@ def draw(
     """Draw the first and last rows, some that are left out, and those with a slip."""
     marked = [({*each.block.rows}, {*each.block.columns}) for each in chosen]
     marked_rows = set[int]().union(*(rows for rows, _columns in marked))
-    slips = {(each.slip.row, each.slip.column) for each in chosen if each.slip}
+    slips = {(each.error.row, each.error.column) for each in chosen if each.error}
     numbers = list(sheet)
     left_out = [row for row in numbers if row not in marked_rows][:FIRST_ROWS]
     shown = {*numbers[:first_rows], *numbers[-_LAST_ROWS:], *left_out}
