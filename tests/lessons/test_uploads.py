@@ -11,6 +11,7 @@ from teaching import Class
 from widgets import html, offered, press, text, wake
 
 from tasban.app.cli import main
+from tasban.rolls.choice import Choice
 
 
 @pytest.fixture
@@ -102,6 +103,21 @@ def test_an_export_of_this_experiment_is_noticed_as_a_repeat(page, kind):
     press(other, "source:ours:file")
     upload(other, content)
     assert "Add these 2,512 dice" in text(other)
+
+
+def test_a_file_is_gone_through_again_only_when_its_ticks_change(page, monkeypatch):
+    passes = []
+    label_columns = Choice.label_columns
+    monkeypatch.setattr(
+        Choice, "label_columns", lambda choice: passes.append(1) or label_columns(choice)
+    )
+    upload(page, "Name,d1,d2\n" + "x,5,1\ny,6,2\n" * 20)
+    press(page, "sheet:more")
+    assert "Total 20 20 0 0 20 20" in text(page)
+    assert len(passes) == 1
+    press(page, "sheet:2")
+    assert "Total 19 20 0 0 19 20" in text(page)
+    assert len(passes) == 2
 
 
 def test_a_bad_cell_is_shown_and_its_row_can_be_left_out(page):

@@ -22,24 +22,28 @@ def _are_the_same(dice: Dice, other: Dice) -> bool:
     return dice.counts == other.counts and (is_order_unknown or dice.in_order == other.in_order)
 
 
-def was_uploaded(parts: Sequence[NamedDice], batches: Sequence[Trials]) -> bool:
-    """Return whether some parts, or one of them, came in an earlier file of whatever form."""
+def was_uploaded(new: Sequence[Dice], batches: Sequence[Trials]) -> bool:
+    """Return whether any of some sets of dice came in an earlier file, of whatever form."""
+    # Each earlier file is compared as a whole, under None, and by each name that it gave.
     uploads: dict[tuple[str, str | None], list[Trials]] = {}
     for trials in batches:
         if trials.file:
             uploads.setdefault((trials.file, None), []).append(trials)
             uploads.setdefault((trials.file, trials.name), []).append(trials)
     earlier = list(map(_as_dice, uploads.values()))
-    new = [part.dice for part in parts]
-    return any(_are_the_same(a, b) for a in [Dice.together(new), *new] for b in earlier)
+    return any(_are_the_same(dice, other) for dice in new for other in earlier)
 
 
 def was_exported(parts: Sequence[NamedDice], batches: Sequence[Trials]) -> bool:
     """Return whether an export was saved from this experiment, which may since have grown."""
 
     def is_in_the_experiment(part: NamedDice) -> bool:
-        kind = part.is_virtual, part.name
-        dice = _as_dice([t for t in batches if (t.source == "virtual", t.name) == kind])
+        same_die = [
+            trials
+            for trials in batches
+            if (trials.source == "virtual") == part.is_virtual and trials.name == part.name
+        ]
+        dice = _as_dice(same_die)
         is_in_the_tallies = all(map(le, part.dice.tallied, dice.tallied))
         return is_in_the_tallies and part.dice.in_order in dice.in_order
 
