@@ -14,10 +14,12 @@ _BLUE, _LIGHT, _AMBER, _RED = (PALETTE[tone] for tone in ("gain3", "gain1", "los
 
 
 def _die(face: int, x: float, y: float, size: float = 34, role: str = "thrown") -> Element:
+    """Draw a die with its top left corner at x and y. The face 0 is a blank one."""
     return el("g", die(face, role).children, transform=f"translate({x} {y}) scale({size / 40})")
 
 
 def _rects(boxes: Iterable[tuple[float, float, float, float, str]], radius: float = 2) -> Raw:
+    """Draw rectangles, each given as its x, y, width, height and colour."""
     drawn = '<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="{}" rx="{}"/>'
     return Raw("".join(drawn.format(*box, radius) for box in boxes))
 
@@ -28,16 +30,19 @@ def _line(path: str, colour: str, width: float = 2.5, dashes: str = "none") -> R
 
 
 def _through(ys: Iterable[float], step: float) -> str:
+    """Return an SVG path through some heights, which stand `step` apart from the left."""
     return "M" + "L".join(f"{20 + step * n:.1f} {y:.1f}" for n, y in enumerate(ys))
 
 
 def _grid(colour: Callable[[int, int], str], x: float) -> Raw:
+    """Draw the 36 throws of two dice as squares, each coloured by its two faces."""
     return _rects(
         (x + 13 * b, 13 * a - 7, 11.5, 11.5, colour(a, b)) for a, b in product(FACES, FACES)
     )
 
 
 def _frequency() -> Child:
+    """Draw a relative frequency that settles on a dashed line."""
     rng = Random(8)
     hits = accumulate(rng.random() < 0.5 for _trial in range(80))
     shares = (82 - 74 * count / n for n, count in enumerate(hits, start=1))
@@ -45,18 +50,21 @@ def _frequency() -> Child:
 
 
 def _sample_space() -> Child:
+    """Draw two dice, and their grid coloured by how many fives a throw has."""
     colours = (_AMBER, PALETTE["gain2"], PALETTE["gain4"])
     grid = _grid(lambda a, b: colours[(a, b).count(5)], 108)
     return [_die(5, 36, 28), _die(2, 72, 28, role="held"), grid]
 
 
 def _complement() -> Child:
+    """Draw the chance of no six and of at least one, for one to four dice."""
     rows = [(25 + 170 * (5 / 6) ** n, 20 * n - 10) for n in range(1, 5)]
     parts = [[(50, y, x - 25, 13, _AMBER), (x + 26, y, 195 - x, 13, _BLUE)] for x, y in rows]
     return [_die(6, 10, 28), *map(_rects, parts)]
 
 
 def _independence() -> Child:
+    """Draw five sixes in a row, and a die that is still to be thrown."""
     return [
         _die(face, 14 + 36 * n, 28, role="held" if face else "thrown")
         for n, face in enumerate((6, 6, 6, 6, 6, 0))
@@ -64,6 +72,8 @@ def _independence() -> Child:
 
 
 def _conditional() -> Child:
+    """Draw the grid of two dice, with the throws that have a two picked out."""
+
     def colour(a: int, b: int) -> str:
         return _BLUE if a == b == 2 else _LIGHT if 2 in (a, b) else "#ddd6c4"
 
@@ -71,6 +81,7 @@ def _conditional() -> Child:
 
 
 def _trees() -> Child:
+    """Draw a tree of two stages, whose branches are as thick as they are likely."""
     limbs = [(30, 45, 110, 22, 14, _AMBER), (30, 45, 110, 62, 9, _LIGHT)]
     limbs += [(110, 62, 190, 46, 6, _AMBER), (110, 62, 190, 74, 3, _BLUE)]
     return [
@@ -80,11 +91,13 @@ def _trees() -> Child:
 
 
 def _expected_value() -> Child:
+    """Draw a loss and two gains as areas on both sides of a line."""
     blocks = [(20, 45, 99, 36, _RED), (120, 27, 66, 18, PALETTE["gain2"]), (187, 9, 33, 36, _BLUE)]
     return [_rects(blocks, 0), _line("M14 45H226", INK, 2)]
 
 
 def _testing() -> Child:
+    """Draw the counts of six faces, of which one stands far above the even line."""
     counts = (30, 26, 33, 28, 25, 54)
     bars = ((26 + 32 * n, 62 - h, 26, h, _RED if h > 40 else _BLUE) for n, h in enumerate(counts))
     dice = (_die(face, 32 * face - 5, 63, 24) for face in FACES)
@@ -92,6 +105,8 @@ def _testing() -> Child:
 
 
 def _luck() -> Child:
+    """Draw two bell shapes that overlap, as two players' results do."""
+
     def bell(start: float, colour: str) -> Raw:
         heights = (comb(10, k) / 3.6 for k in range(11))
         return _rects((start + 14 * k, 80 - h, 6.5, h, colour) for k, h in enumerate(heights))

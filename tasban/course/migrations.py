@@ -21,6 +21,7 @@ from tasban.text import Listing, Percent, Ratio, Words, _, half_up, n_
 
 
 def _asked(prompt: Words, answer: int | Fraction, *wrong: tuple[int | Fraction, Words]) -> Question:
+    """Return a question with only what an entry keeps. Each of `wrong` is (answer, idea)."""
     return Question(prompt, answer, wrong=[Wrong(value, idea, "") for value, idea in wrong])
 
 
@@ -80,6 +81,7 @@ def sum_of_two(rng: Random) -> Question:
 
 
 def _at_least_one(prompt: Words, faces: int, left: int) -> Question:
+    """Ask for the chance that at least one of `left` dice shows one of `faces` faces."""
     none, added = Fraction(6 - faces, 6) ** left, Fraction(left * faces, 6)
     return _asked(
         prompt, 1 - none, (added, _("Adds the dice's chances")), (none, _("Gives the complement"))
@@ -182,6 +184,7 @@ def given_a_hit(rng: Random) -> Question:
 
 
 def _worth_of_a_roll(position: Position) -> Fraction:
+    """Return the exact value of rolling on from a position."""
     (option,) = (o for o in advise(position).options if o.move == ROLL)
     return Fraction(option.fraction or 0)
 
@@ -289,7 +292,10 @@ MAKERS_BY_NAME = {maker.__name__: maker for makers in TOPICS.values() for maker 
 
 
 def as_released(makers: tuple[Maker, ...]) -> tuple[Maker, ...]:
-    """Swap the question makers of each of our topics for those that the topic had then."""
+    """Replace the question makers of each of our topics with those of the first release.
+
+    An author's own makers stay as they are.
+    """
     if not makers:
         return ()
     for topic, present in MAKERS.items():

@@ -6,7 +6,7 @@ from typing import Any
 from tasban.text import InputError, _, quoted
 
 
-def listed(value: Any) -> list[Any]:
+def listed(value: object) -> list[Any]:
     """Return an argument that should be a list as one. A single value is a list of that value.
 
     >>> listed("Draw the grid."), listed(range(3)), listed(None)

@@ -24,9 +24,11 @@ class HomeLessonView(LoneLessonView):
         self._seed, self._steps = self.room.seed, self._with_hand_in()
 
     def _work(self) -> Sequence[Step]:
+        """Return the steps that come before handing in."""
         return self.lesson.steps
 
     def _with_hand_in(self) -> list[Step]:
+        """Return the steps to do, followed by a new step that hands them in."""
         work = self._work()
         self._handing_in = HandingIn(
             id="hand in",  # No lesson's own step has a space in its name.
@@ -41,11 +43,13 @@ class HomeLessonView(LoneLessonView):
 
     @property
     def steps(self) -> Sequence[Step]:
+        """The steps to do and the hand-in, made anew whenever the work's seed changes."""
         if self._seed != self.room.seed:  # Stored work came in, or the pupil started again.
             self._seed, self._steps = self.room.seed, self._with_hand_in()
         return self._steps
 
     def _footer(self, learner: Learner) -> Child:
+        """Add a reminder to hand in, and midway a button to do so early."""
         *work, last = self.steps
         is_midway = bool(self.room.entries()) and self.step not in (work[-1], last)
         early = is_midway and learner.screen.button(
@@ -75,7 +79,7 @@ class HomeworkView(HomeLessonView):
     def _work(self) -> Sequence[Step]:
         return homework.own_questions(self.lesson, self.room.seed)
 
-    def _lets_on(self, learner: Learner, step: Step) -> bool:
+    def _may_go_on(self, learner: Learner, step: Step) -> bool:
         return True
 
     def _title(self, step: Step) -> Child:
@@ -85,6 +89,7 @@ class HomeworkView(HomeLessonView):
         return self._place(self.step) or self.step.heading
 
     def _place(self, step: Step) -> Child:
+        """Say which question a step is. The hand-in has no number."""
         *work, last = self.steps
         return step is not last and _(
             "Question {n} of {total}", n=work.index(step) + 1, total=len(work)
@@ -95,6 +100,7 @@ class HomeworkView(HomeLessonView):
         return homework.differs_between_pupils(self.lesson)
 
     def _footer(self, learner: Learner) -> Child:
+        """Add a note on what this homework is, under its first question."""
         notice: Child = [
             self._has_own_numbers and [_("These numbers are your own."), " "],
             NO_EXAM,

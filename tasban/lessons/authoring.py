@@ -20,7 +20,7 @@ running_here = ContextVar("running", default=False)
 _LONGEST = 300
 
 
-def is_on() -> bool:
+def is_in_an_editor() -> bool:
     """Return whether the notebook is open in an editor. Jupyter then names its session."""
     return (
         "JPY_SESSION_NAME" in os.environ
@@ -29,30 +29,32 @@ def is_on() -> bool:
     )
 
 
-def _written(value: Any) -> str:
+def _as_text(value: object) -> str:
+    """Write out one of a lesson's numbers for its author, a fraction with its decimal."""
     if isinstance(value, Fraction) and value.denominator > 1:
-        top, bottom = (
-            getattr(value, "ways", value.numerator),
-            getattr(value, "total", value.denominator),
-        )
+        # A counted chance keeps its ways and its total, unreduced.
+        top = getattr(value, "ways", value.numerator)
+        bottom = getattr(value, "total", value.denominator)
         return f"{top}/{bottom} ≈ {Number(float(value), 4).text()}"
     if isinstance(value, Mapping):
-        return ", ".join(f"{key}: {_written(item)}" for key, item in value.items())
+        return ", ".join(f"{key}: {_as_text(item)}" for key, item in value.items())
     if isinstance(value, list | tuple):
-        return ", ".join(map(_written, value))
+        return ", ".join(map(_as_text, value))
     return str(value)
 
 
 def show(markup: Words, lang: str) -> None:
+    """Display some markup under the cell that is running."""
     ipython_shell().display_pub.publish({"text/html": markup.html(lang)})
 
 
 def show_numbers(values: Mapping[str, object], lang: str) -> None:
-    if is_on():
+    """Show an author a table of the numbers that a cell has named, if they are in an editor."""
+    if is_in_an_editor():
         rows = (
             table_row(
                 el("code", f"{{{name}}}"),
-                [el("td", _written(value)[:_LONGEST], style="text-align:left")],
+                [el("td", _as_text(value)[:_LONGEST], style="text-align:left")],
             )
             for name, value in values.items()
         )
@@ -66,7 +68,7 @@ def plainly(kind: str, reason: str) -> Words | str:
         return reason
     names = re.findall(r"'(\w+)'", reason.partition(". Did you mean")[0])
     name = quoted(names[-1] if names else "")
-    known = {
+    advice_by_pattern = {
         "SyntaxError": _("Look for a missing quotation mark, comma or bracket."),
         "IndentationError": _("A line starts with too many spaces, or too few."),
         "NameError": _(
@@ -84,11 +86,15 @@ def plainly(kind: str, reason: str) -> Words | str:
         "TypeError.*missing \\d+ required": _("Something is missing here: {name}", name=name),
     }
     technical = f"{kind}: {reason}"
-    advice = next((words for sign, words in known.items() if re.match(sign, technical)), None)
+    advice = next(
+        (words for pattern, words in advice_by_pattern.items() if re.match(pattern, technical)),
+        None,
+    )
     return el("span", advice, " ", el("bdi", f"({technical})")) if advice else technical
 
 
 def trouble_with(error: BaseException) -> Words | str:
+    """Return an exception's message, in words for somebody who is no programmer."""
     if isinstance(error, InputError):
         return error.words
     return plainly(type(error).__name__, str(error))
@@ -117,5 +123,5 @@ def explain_mistakes(lang: str) -> None:
         sys.last_type, sys.last_value, sys.last_traceback = kind, error, trace
         shell._showtraceback(kind, error, _in_plain_words(error, lang, shell.compile._filename_map))
 
-    if is_on():
+    if is_in_an_editor():
         ipython_shell().set_custom_exc((Exception,), handle)

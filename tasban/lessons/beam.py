@@ -9,7 +9,10 @@ from tasban.text import Number, _
 from tasban.ui.games.drawing import GOLD, INK, PALETTE, numeral
 from tasban.ui.markup import Element, Raw, el
 
-_WOOD, _HEAVIEST, _THICK = "#e0ad6e", 56, 17
+_WOOD = "#e0ad6e"
+_HEAVIEST = 56
+"""The height of a weight whose chance is 1."""
+_THICKNESS = 17
 
 
 def balance(weights: Mapping[int, int], *, pivot: bool = True) -> Element:
@@ -89,17 +92,17 @@ def tilting(
     # Even the least difference must be seen to tip it.
     lean = x(mean) - x(pivot)
     angle = copysign(1.5 + 3 * tanh(abs(lean) / 20), lean) if mean != pivot else 0
-    beam = (
-        f'<rect y="{y}" width="{width}" height="{_THICK}" rx="4" fill="{_WOOD}"/>{"".join(blocks)}'
+    plank = f'<rect y="{y}" width="{width}" height="{_THICKNESS}" rx="4" fill="{_WOOD}"/>'
+    diamond = (
         f'<path class="tb-glides" d="M0 -7l6 7l-6 7l-6 -7z" fill="{GOLD}" stroke="{INK}"'
         f' style="transform:translate({x(mean):.1f}px,{y - 3}px)"/>'
     )
-    pivot_x, underside = round(x(pivot), 1), y + _THICK
+    pivot_x, underside = round(x(pivot), 1), y + _THICKNESS
     rotation = f"transform-origin:{pivot_x}px {underside}px;transform:rotate({angle:.1f}deg)"
     numerals = (numeral(mark, round(x(mark), 1), y + 14, 12) for mark in marks)
     return el(
         "g",
         Raw(f'<path d="M{pivot_x} {underside}l11 20h-22z" fill="currentColor"/>'),
         Raw(f'<path d="M0 {underside + 20}h{width}" stroke="currentColor" opacity=".3"/>'),
-        el("g.tb-glides", Raw(beam), numerals, style=rotation),
+        el("g.tb-glides", Raw(plank + "".join(blocks) + diamond), numerals, style=rotation),
     )

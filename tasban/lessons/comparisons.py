@@ -22,6 +22,7 @@ class _Figure(InLanguage):
 
 
 def _figure(title: str, drawn: Child, rows: Mapping[str, Sequence[float]], lang: str) -> Words:
+    """Put a drawing under its title, with `rows` as the same figure in plain text."""
     caption = el("figcaption", el("b", title))
     figure = el("figure", caption, drawn, style="margin:.4em 0 1em;max-width:40em")
     check_language(lang)
@@ -88,28 +89,28 @@ def heat_map(
         Mine 2: +1 −1
         Mine 4: +3 +1
     """
-    rows, columns = (rows[0], listed(rows[1])), (columns[0], listed(columns[1]))
-    cells = {(row, column): value(row, column) for row in rows[1] for column in columns[1]}
-    largest = max(map(abs, cells.values())) or 1
+    rows_name, row_numbers = rows[0], listed(rows[1])
+    columns_name, column_numbers = columns[0], listed(columns[1])
+    by_row = {row: [value(row, column) for column in column_numbers] for row in row_numbers}
+    largest = max(abs(gain) for row in by_row.values() for gain in row) or 1
     cell_style = "padding:.35em 0;text-align:center;font-size:.85em"
 
     def cell(gain: float) -> Element:
-        shade = f"{_GAIN if gain > 0 else _LOSS}{round(70 + 185 * abs(gain) / largest):02x}"
+        alpha = round(70 + 185 * abs(gain) / largest)
+        shade = f"{_GAIN if gain > 0 else _LOSS}{alpha:02x}"
         fill = f"background:linear-gradient({shade},{shade}) #fff;color:{INK};border:1px solid #fff"
         return el("td", Signed(gain), style=f"{cell_style};{fill}")
 
     titles = [
-        el("th", rows[0], rowspan=2, style=cell_style),
-        el("th", columns[0], colspan=len(columns[1]), style=cell_style),
+        el("th", rows_name, rowspan=2, style=cell_style),
+        el("th", columns_name, colspan=len(column_numbers), style=cell_style),
     ]
-    numbers = [el("th", column, scope="col", style=cell_style) for column in columns[1]]
+    numbers = [el("th", column, scope="col", style=cell_style) for column in column_numbers]
     body = (
-        table_row(
-            el("th", row, scope="row", style=cell_style), (cell(cells[row, c]) for c in columns[1])
-        )
-        for row in rows[1]
+        table_row(el("th", row, scope="row", style=cell_style), map(cell, by_row[row]))
+        for row in row_numbers
     )
     style = "width:100%;table-layout:fixed;border-collapse:collapse"
     table = html_table("", body, head=[heading_row(titles), heading_row(numbers)], style=style)
-    by_row = {f"{rows[0]} {row}": [cells[row, c] for c in columns[1]] for row in rows[1]}
-    return _figure(title, table, by_row, lang)
+    text_rows = {f"{rows_name} {row}": by_row[row] for row in row_numbers}
+    return _figure(title, table, text_rows, lang)

@@ -27,12 +27,15 @@ Cells = Sequence[Mapping[str, Any]]
 
 
 def _statements(cells: Cells) -> Iterator[ast.stmt]:
+    """Yield the top-level statements of those code cells that can be parsed."""
     for cell in cells:
-        with suppress(SyntaxError, ValueError):
-            yield from ast.parse(cell["source"]).body if cell["cell_type"] == "code" else ()
+        if cell["cell_type"] == "code":
+            with suppress(SyntaxError, ValueError):
+                yield from ast.parse(cell["source"]).body
 
 
 def _step_made_by(statement: ast.stmt) -> str | None:
+    """Return the name of the step that a statement adds, or HEADING if it makes the lesson."""
     match statement:
         case ast.Assign(value=ast.Call(ast.Name("Lesson"))):
             return HEADING
@@ -43,18 +46,20 @@ def _step_made_by(statement: ast.stmt) -> str | None:
 
 def _wording(cells: Cells) -> dict[str, str]:
     """Return a digest of each step's strings, from its source so that no release can change it."""
-    words, waiting = defaultdict[str, list[str]](list), list[str]()
+    strings_by_step, pending = defaultdict[str, list[str]](list), list[str]()
     for statement in _statements(cells):
         step = _step_made_by(statement)
         if step is not None or isinstance(statement, ast.Assign):  # Such as the next step's table.
-            constants = (n.value for n in ast.walk(statement) if isinstance(n, ast.Constant))
-            waiting += [value for value in constants if isinstance(value, str)]
+            constants = (
+                node.value for node in ast.walk(statement) if isinstance(node, ast.Constant)
+            )
+            pending += [value for value in constants if isinstance(value, str)]
         if step is not None:
-            words[step] += sorted(waiting)
-            waiting.clear()
+            strings_by_step[step] += sorted(pending)
+            pending.clear()
     return {
         step: hashlib.sha256(json.dumps(strings).encode()).hexdigest()[:8]
-        for step, strings in words.items()
+        for step, strings in strings_by_step.items()
     }
 
 
@@ -72,6 +77,7 @@ def is_reworded(notebook: Notebook) -> dict[str, bool]:
 
 
 def _how_to_edit(lang: str, others: Iterable[Notebook]) -> dict[str, Any]:
+    """Return the Markdown cell that opens a copy: how to edit it, and its other editions."""
     steps = [
         _("Change the words between quotation marks in the grey cells. Keep the marks."),
         _("To try it here, choose {menu}.", menu="Run ▸ Run All Cells"),
@@ -87,21 +93,28 @@ def _how_to_edit(lang: str, others: Iterable[Notebook]) -> dict[str, Any]:
         DIRECTION[lang] == "rtl" and el("br"),  # The cell's buttons cover that corner.
         el("b", _("This is your own copy. Pupils do not see this note.")),
         el("ol", (el("li", step) for step in steps)),
-        [el("p", _("The other edition is a file of its own: {link}", link=a)) for a in links],
+        [el("p", _("The other edition is a file of its own: {link}", link=link)) for link in links],
         dir=DIRECTION[lang],
     )
-    about = {"cell_type": "markdown", "id": "how-to-edit", "metadata": {"tags": ["lab-only"]}}
-    return about | {"source": note.html(lang)}
+    cell = {"cell_type": "markdown", "id": "how-to-edit", "metadata": {"tags": ["lab-only"]}}
+    return cell | {"source": note.html(lang)}
 
 
-def _copied(notebook: Notebook, others: Iterable[Notebook], mark: str) -> bytes:
+def _copied(notebook: Notebook, others: Iterable[Notebook], suffix: str) -> bytes:
+    """Return the file of a teacher's copy of a lesson's notebook.
+
+    The lesson's name gains `suffix`, and its title "(my version)". The metadata records its first
+    wording. `others` are the editions in other languages.
+    """
     lang, cells = notebook.lang or "en", [dict(cell) for cell in notebook.cells]
     code = (cell for cell in cells if cell["cell_type"] == "code")
     first = next((cell for cell in code if _NAME_AND_TITLE.search(cell["source"])), None)
     if first is None:
         raise InputError(_("{name} holds no lesson.", name=notebook.path.name))
-    mine = _("(my version)").text(lang)
-    first["source"] = _NAME_AND_TITLE.sub(rf"\1-{mark}\2\3 {mine}", first["source"], count=1)
+    my_version = _("(my version)").text(lang)
+    first["source"] = _NAME_AND_TITLE.sub(
+        rf"\1-{suffix}\2\3 {my_version}", first["source"], count=1
+    )
     content = json.loads(notebook.path.read_bytes())
     content["cells"] = [_how_to_edit(lang, others), *cells]
     record = {"format": _FORMAT, "of": notebook.name, "wording": _wording(cells)}
@@ -109,20 +122,20 @@ def _copied(notebook: Notebook, others: Iterable[Notebook], mark: str) -> bytes:
     return json.dumps(content, indent=1, ensure_ascii=False).encode()
 
 
-def make(editions: Sequence[Notebook], own: Path) -> list[Path]:
+def make(editions: Sequence[Notebook], users_folder: Path) -> list[Path]:
     """Copy a lesson into a user's folder, unless a copy is there. Return the new files."""
-    folder = own if own.name == MY_LESSONS else own / MY_LESSONS
+    folder = users_folder if users_folder.name == MY_LESSONS else users_folder / MY_LESSONS
     paths = {notebook: folder / (PREFIX + notebook.path.name) for notebook in editions}
     if any(path.exists() for path in paths.values()):
         return []
     # Work is stored by a lesson's name, and a pupil may meet several teachers' copies.
-    mark = secrets.token_hex(3)
-    drafts = {path: path.with_name(f".{path.name}.{mark}") for path in paths.values()}
+    suffix = secrets.token_hex(3)
+    drafts = {path: path.with_name(f".{path.name}.{suffix}") for path in paths.values()}
     folder.mkdir(parents=True, exist_ok=True)
     try:
         for notebook, path in paths.items():  # A full disk must leave no half of a copy.
             others = [other for other in editions if other != notebook]
-            drafts[path].write_bytes(_copied(notebook, others, mark))
+            drafts[path].write_bytes(_copied(notebook, others, suffix))
         return [draft.rename(path) for path, draft in drafts.items()]
     finally:
         for draft in drafts.values():

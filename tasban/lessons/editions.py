@@ -37,6 +37,7 @@ class Translator:
         )
 
     def _make_dictionary(self, step: Step, lang: str) -> dict[str, str]:
+        """Map each phrase of a step's twin in another language to the step's own phrase."""
         twin = self._twin(step, lang) or step
         if len(twin.phrases()) != len(step.phrases()):
             return {twin.prompt.text(lang): step.question}
@@ -47,31 +48,35 @@ class Translator:
         """Return an entry in a step's own words, as far as its other edition still has them."""
         if entry.lang == step.lang or entry.lang not in EDITIONS:
             return entry
-        known = self._dictionary(step, entry.lang)
-        return entry.reworded(lambda words: known.get(words, words), step.lang)
+        dictionary = self._dictionary(step, entry.lang)
+        return entry.reworded(lambda words: dictionary.get(words, words), step.lang)
 
     def __call__(self, step: Step, entry: Entry) -> Entry | None:
+        """Return an entry from another edition in a step's words, or None if it does not fit."""
         twin = self._twin(step, entry.lang) if entry.lang in EDITIONS else None
         if twin is None:  # Practice questions are in both languages at once.
-            return step.held(self.worded(step, entry))
-        if (held := twin.held(entry)) is None:
+            return step.current_entry(self.worded(step, entry))
+        if (marked_by_twin := twin.current_entry(entry)) is None:
             return None
-        worded = replace(self.worded(step, held), question=step.question)
+        worded = replace(self.worded(step, marked_by_twin), question=step.question)
         if isinstance(worded.value, Answer) and isinstance(step, Marked):
             is_of_its_kind = step.marked_again(worded.value) is not None
             return worded if is_of_its_kind else None
-        return step.held(worded)
+        return step.current_entry(worded)
 
 
 def _have_one_answer(step: Step, twin: Step) -> bool:
+    """Return whether two editions of a step agree on the right answer, as far as can be told."""
     if isinstance(step, Predict) and isinstance(twin, Predict):
         return step.right == twin.right
     if isinstance(step, Choose) and isinstance(twin, Choose) and isinstance(step.answer, Move):
         return step.answer == twin.answer
     if isinstance(step, Marked) and isinstance(twin, Marked):
-        words, theirs = step.texts(step.phrases()), twin.texts(twin.phrases())
+        # Numbers must be equal. Sentences are in two languages, and cannot be compared.
+        our_words, their_words = step.texts(step.phrases()), twin.texts(twin.phrases())
         return len(step.key) == len(twin.key) and all(
-            a == b or (a in words and b in theirs) for a, b in zip(step.key, twin.key, strict=True)
+            ours == theirs or (ours in our_words and theirs in their_words)
+            for ours, theirs in zip(step.key, twin.key, strict=True)
         )
     return True
 
@@ -82,7 +87,8 @@ def _wrong_answers(step: Step) -> list[object]:
     return [each.answer if isinstance(each.answer, Real) else None for each in wrong]
 
 
-def _in_a_step(step: Step, twin: Step) -> Iterator[Words]:
+def _step_differences(step: Step, twin: Step) -> Iterator[Words]:
+    """Yield a sentence for each way in which two editions of a step differ beyond their words."""
     name = quoted(step.id)
     if type(step) is not type(twin):
         yield _("Step {name} is another kind of step.", name=name)
@@ -121,11 +127,11 @@ def differences(lesson: Lesson, other: Lesson) -> list[Words]:
                 )
             )
     shared = [name for name in ours if name in theirs]
-    placed = [name for name in shared if ours[name].part == theirs[name].part]
-    if placed != [name for name in theirs if name in placed]:
+    in_the_same_part = [name for name in shared if ours[name].part == theirs[name].part]
+    if in_the_same_part != [name for name in theirs if name in in_the_same_part]:
         messages.append(_("The steps come in another order."))
     for name in shared:
-        messages += _in_a_step(ours[name], theirs[name])
+        messages += _step_differences(ours[name], theirs[name])
     for name, value in lesson._numbers.items():
         twin = other._numbers.get(name, value)
         if isinstance(value, Real) and isinstance(twin, Real) and value != twin:

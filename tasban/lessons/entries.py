@@ -13,6 +13,8 @@ Source = Literal["virtual", "real", "tally", "file"]
 
 @dataclass(frozen=True)
 class Misconception:
+    """A known wrong answer, and the mistaken idea that leads to it."""
+
     answer: str
     """The known wrong answer: a number, or a choice's words."""
     idea: str
@@ -20,7 +22,7 @@ class Misconception:
 
 @dataclass(frozen=True)
 class Answer:
-    """One try at a question, with the mark that it got then. `Marked.fit` marks it again."""
+    """One try at a question, with the mark that it got then. Its step marks it again."""
 
     form: Literal["typed", "chosen", "squares", "boxes"]
     given: tuple[str, ...]
@@ -40,14 +42,17 @@ class Answer:
     """The language that it was typed in, once its entry has been put into another."""
     kind: Literal["answer"] = "answer"
 
-    def reworded(self, say: Reword) -> Self:
-        known = self.misconception
+    def reworded(self, reword: Reword) -> Self:
+        """Return the try with its choices and misconception in another language."""
+        misconception = self.misconception
         answer = replace(
-            self, misconception=known and Misconception(say(known.answer), say(known.idea))
+            self,
+            misconception=misconception
+            and Misconception(reword(misconception.answer), reword(misconception.idea)),
         )
         if self.form != "chosen":
             return answer
-        return replace(answer, given=(*map(say, self.given),), key=(*map(say, self.key),))
+        return replace(answer, given=(*map(reword, self.given),), key=(*map(reword, self.key),))
 
     def __str__(self) -> str:
         return (" " if self.form == "squares" else " | ").join(self.given)
@@ -55,12 +60,14 @@ class Answer:
 
 @dataclass(frozen=True)
 class Prediction:
+    """The choice that a pupil predicted, and the story that they had read, if any."""
+
     choice: str
     story: str = ""
     kind: Literal["prediction"] = "prediction"
 
-    def reworded(self, say: Reword) -> Self:
-        return replace(self, choice=say(self.choice), story=say(self.story))
+    def reworded(self, reword: Reword) -> Self:
+        return replace(self, choice=reword(self.choice), story=reword(self.story))
 
     def __str__(self) -> str:
         return self.choice
@@ -79,8 +86,8 @@ class Hands:
         if len(self.counts) != len(self.choices):
             raise ValueError("These hands do not add up.")
 
-    def reworded(self, say: Reword) -> Self:
-        return replace(self, choices=(*map(say, self.choices),), story=say(self.story))
+    def reworded(self, reword: Reword) -> Self:
+        return replace(self, choices=(*map(reword, self.choices),), story=reword(self.story))
 
     def __str__(self) -> str:
         return " | ".join(f"{c}: {n}" for c, n in zip(self.choices, self.counts, strict=True))
@@ -93,7 +100,7 @@ class Explanation:
     text: str
     kind: Literal["explanation"] = "explanation"
 
-    def reworded(self, say: Reword) -> Self:
+    def reworded(self, reword: Reword) -> Self:
         return self
 
     def __str__(self) -> str:
@@ -102,13 +109,15 @@ class Explanation:
 
 @dataclass(frozen=True)
 class InventedRun:
+    """A run of two outcomes that a pupil made up."""
+
     marks: str
     """✕ for the first outcome, and ● for the second."""
     outcomes: tuple[str, ...]
     kind: Literal["run"] = "run"
 
-    def reworded(self, say: Reword) -> Self:
-        return replace(self, outcomes=(*map(say, self.outcomes),))
+    def reworded(self, reword: Reword) -> Self:
+        return replace(self, outcomes=(*map(reword, self.outcomes),))
 
     def __str__(self) -> str:
         return self.marks
@@ -117,7 +126,7 @@ class InventedRun:
 _THROWS = re.compile(r"(?:[1-6-]|\.[^.-]++)*+")
 
 
-def thrown(written: str) -> list[list[str]]:
+def faces_by_throw(written: str) -> list[list[str]]:
     """Return the faces of each throw in one of `Trials.throws`."""
     return [t.split(".")[1:] if "." in t else list(t) for t in written.split("-")]
 
@@ -146,6 +155,7 @@ class Trials:
     kind: Literal["trials"] = "trials"
 
     def __post_init__(self) -> None:
+        """Refuse damaged trials, since they may come from a browser's storage."""
         if (
             len(self.counts) != len(self.outcomes)
             or len(self.results) != len(self.throws)
@@ -155,8 +165,8 @@ class Trials:
         ):
             raise ValueError("These trials do not add up.")
 
-    def reworded(self, say: Reword) -> Self:
-        return replace(self, outcomes=(*map(say, self.outcomes),))
+    def reworded(self, reword: Reword) -> Self:
+        return replace(self, outcomes=(*map(reword, self.outcomes),))
 
     def __str__(self) -> str:
         return " | ".join(f"{o}: {n}" for o, n in zip(self.outcomes, self.counts, strict=True))
@@ -164,12 +174,14 @@ class Trials:
 
 @dataclass(frozen=True)
 class RuleOfThumb:
+    """A pupil's strategy for a game: the settings of its dials, and what they mean in words."""
+
     game: str
     dials: tuple[int, ...]
     words: str
     kind: Literal["rule"] = "rule"
 
-    def reworded(self, say: Reword) -> Self:
+    def reworded(self, reword: Reword) -> Self:
         return self
 
     def __str__(self) -> str:
@@ -183,7 +195,7 @@ class Vote:
     move: str
     kind: Literal["vote"] = "vote"
 
-    def reworded(self, say: Reword) -> Self:
+    def reworded(self, reword: Reword) -> Self:
         return self
 
     def __str__(self) -> str:
@@ -207,17 +219,24 @@ class Entry:
     basis: str = ""
     """What the step meant beyond its words: see `Step.basis`. Older entries have none."""
 
-    def reworded(self, say: Reword, lang: str) -> Self:
-        value = self.value.reworded(say)
+    def reworded(self, reword: Reword, lang: str) -> Self:
+        """Return the entry in the language `lang`, noting the one that it was typed in."""
+        value = self.value.reworded(reword)
         if isinstance(value, Answer):
             value = replace(value, typed_in=value.typed_in or self.lang)
-        question, basis = say(self.question), say(self.basis)
+        question, basis = reword(self.question), reword(self.basis)
         return replace(self, question=question, lang=lang, value=value, basis=basis)
 
 
 def is_practice(step: str) -> bool:
     """Return whether an entry's step is a question that was drawn for one pupil."""
     return re.fullmatch(r"practice-[0-9]+", step) is not None
+
+
+def printable(typed: str) -> str:
+    """Return typed text without control characters, or marks that reverse the text around it."""
+    # Persian needs U+200C, the zero-width non-joiner.
+    return "".join(c for c in typed if c.isprintable() or c.isspace() or c == "\u200c")
 
 
 def fingerprint(*parts: object) -> str:

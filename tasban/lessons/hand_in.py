@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from tasban.lessons.entries import Answer, Entry, Trials
+from tasban.lessons.entries import Answer, Entry, Trials, printable
 from tasban.lessons.matching import Matched
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.step import Step, values
@@ -69,7 +69,7 @@ class Task:
         task = cls.of(step.id, step.question, entries)
         if not isinstance(step, Marked):
             return task
-        return replace(task, counts=step.counts, basis=step.givens_in_short)
+        return replace(task, counts=step.counts, basis=step.givens_fingerprint)
 
 
 def earlier_tasks(matched: Matched) -> list[Task]:
@@ -119,13 +119,12 @@ class HandIn:
 
 
 def clean_name(typed: str) -> str:
-    """Return a name on one line, without marks that would reverse the text around it."""
-    # Persian needs U+200C, the zero-width non-joiner.
-    kept = (c for c in typed if c.isprintable() or c.isspace() or c == "\u200c")
-    return " ".join("".join(kept).split())[:LONGEST_NAME].strip()
+    """Return a pupil's name as one printable line of limited length."""
+    return " ".join(printable(typed).split())[:LONGEST_NAME].strip()
 
 
 def _unpacked(version: int, written: str) -> HandIn:
+    """Decode the text that follows a hand-in's mark, or raise an InputError that says why not."""
     if version > FORMAT:
         raise InputError(_("It is from a newer Tasban. Update Tasban to read it."))
     letters = re.sub("[^a-z2-7]", "", normalise(written))
@@ -157,14 +156,17 @@ class Found:
     written: str
 
     def read(self) -> HandIn:
+        """Decode the hand-in, or raise an InputError if it is damaged or from a newer release."""
         return _unpacked(self.version, self.written)
 
 
 def find_all(text: str) -> Iterator[Found]:
     """Yield each hand-in within some pasted text, such as a chat or an e-mail."""
-    hidden = {ord(c): None for c in set(text) if unicodedata.category(c) == "Cf"}
-    pieces = _START.split(text.translate(hidden))
-    for before, version, written in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
-        line = before[-300:].rstrip("> \t\r\n").rpartition("\n")[2]
-        label = "" if re.search("[A-Z2-7]{30}", line) else clean_name(line.partition(" — ")[0])
-        yield Found(label, int(version), written[:MOST_BYTES])
+    invisible = {ord(c): None for c in set(text) if unicodedata.category(c) == "Cf"}
+    # The pieces are: text, a version, text, a version, and so on.
+    pieces = _START.split(text.translate(invisible))
+    for before, version, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+        line_before = before[-300:].rstrip("> \t\r\n").rpartition("\n")[2]
+        ends_another_hand_in = re.search("[A-Z2-7]{30}", line_before)
+        label = "" if ends_another_hand_in else clean_name(line_before.partition(" — ")[0])
+        yield Found(label, int(version), after[:MOST_BYTES])

@@ -32,11 +32,12 @@ LONGEST_MESSAGE = 4000
 """Telegram splits a message at 4,096 characters."""
 
 
-def _counts(step: Step) -> bool:
+def _is_scored(step: Step) -> bool:
     return isinstance(step, Marked) and step.counts
 
 
 def _state_of_work(learner: Learner) -> str:
+    """Return a fingerprint of a pupil's entries, which changes when they answer anything."""
     return fingerprint(*(entry.id for entry in learner.room.entries()))
 
 
@@ -71,9 +72,10 @@ class HandingIn(Step):
         )
 
     def _tasks(self, learner: Learner) -> Iterator[Task]:
+        """Yield a task for each step that is answered or scored, and then any earlier work."""
         matched = match(learner.room.entries(), self.before, learner.room.seed, learner.translate)
         for step, entries in matched.by_step.items():
-            if entries or _counts(step):
+            if entries or _is_scored(step):
                 progress = learner.progress(step)
                 yield replace(
                     Task.at(step, entries), hints=progress.hints, gave_up=progress.gave_up
@@ -81,18 +83,28 @@ class HandingIn(Step):
         yield from earlier_tasks(matched)
 
     def _hand_in(self, learner: Learner, form: Form) -> Reveal:
-        self.name, room, lesson = clean_name(form["pupil"]), learner.room, self.lesson
-        tasks, title = tuple(self._tasks(learner))[:MOST_TASKS], lesson.title.text(self.lang)
-        work = HandIn(lesson.name, title[:LONGEST_TITLE], self.lang, self.kind, room.seed, tasks)
-        self._prepared = room.entries(), replace(work, name=self.name, time=int(time.time()))
+        """Pack the pupil's work under the name that they typed, and note that it is handed in."""
+        self.name = clean_name(form["pupil"])
+        hand_in = HandIn(
+            lesson=self.lesson.name,
+            title=self.lesson.title.text(self.lang)[:LONGEST_TITLE],
+            lang=self.lang,
+            kind=self.kind,
+            seed=learner.room.seed,
+            tasks=tuple(self._tasks(learner))[:MOST_TASKS],
+            name=self.name,
+            time=int(time.time()),
+        )
+        self._prepared = learner.room.entries(), hand_in
         # In a field that every release stores, so that the work still opens in an older export.
         learner.update(self, run=_state_of_work(learner))
         return Reveal("send")
 
     def work(self, learner: Learner) -> Child:
-        screen, asked = learner.screen, [*filter(_counts, self.before)]
+        """Draw the form that asks for a name, or the finished hand-in while it is up to date."""
+        screen, asked = learner.screen, [*filter(_is_scored, self.before)]
         if self._prepared and self._prepared[0] == learner.room.entries():
-            return self._sending(screen, self._prepared[1])
+            return self._ready_to_send(screen, self._prepared[1])
         answered = sum(bool(learner.entries(step)) for step in asked)
         box = el(
             "input",
@@ -128,16 +140,17 @@ class HandingIn(Step):
     def _ask_for_the_name_again(self) -> None:
         self._prepared = None
 
-    def _sending(self, screen: Screen, work: HandIn) -> Child:
+    def _ready_to_send(self, screen: Screen, work: HandIn) -> Child:
+        """Draw the hand-in's text, with buttons to copy it or to save it as a file."""
         about = [work.name, KINDS[work.kind].text(self.lang), work.title]
         text = f"{' — '.join(filter(None, about))}\n{work.code()}\n"
         stem = re.sub(r"\W+", "-", f"{work.name} {work.lesson[:40]} {work.kind}").strip("-")
         # Phones guess the encoding of a text file that has no mark.
         file = partial(Download, f"{stem}.txt", text.encode("utf-8-sig", errors="replace"))
         fits = len(text) <= LONGEST_MESSAGE
-        looks = ("tb-primary", None) if fits else (None, "tb-primary")
-        copy = el("button", _("Copy the text"), type="button", data_copy=text, class_=looks[0])
-        save = screen.button(_("Save as a file"), "save", file, class_=looks[1], data_first=True)
+        copy_class, save_class = ("tb-primary", None) if fits else (None, "tb-primary")
+        copy = el("button", _("Copy the text"), type="button", data_copy=text, class_=copy_class)
+        save = screen.button(_("Save as a file"), "save", file, class_=save_class, data_first=True)
         back = screen.button(_("Change the name"), "rename", self._ask_for_the_name_again)
         return el(
             "div.tb-card.tb-narrow",

@@ -19,6 +19,7 @@ _STYLE = Path(__file__).with_name("homework.css")
 
 
 def _line(label: Words) -> Element:
+    """Draw a label followed by a line to write on."""
     return el("p.tb-line", label, el("i"))
 
 
@@ -32,6 +33,7 @@ class ClassSet:
 
     @classmethod
     def of(cls, lesson: Lesson, count: int, seed: int) -> Self:
+        """Make `count` sheets for a lesson. The same seed always gives the same sheets."""
         if not 1 <= count <= MOST_VERSIONS:
             raise InputError(_("Ask for 1 to {most} sheets.", most=MOST_VERSIONS))
         return cls(lesson, seed, [*islice(class_questions(lesson, seed), count)])
@@ -40,6 +42,7 @@ class ClassSet:
         return document(self.lesson, kind, [el("style", Raw(joined(_STYLE))), body], look)
 
     def _page(self, number: int) -> Element:
+        """Draw the sheet of some number, from 1, with the rules that its questions need."""
         asks, lang = self.versions[number - 1], self.lesson.lang
         rules = {el("p", rule).text(lang): rule for ask in asks for rule in ask.asked.rules}
         which = _("Homework sheet {n}, seed {seed}", n=number, seed=self._seed)
@@ -70,6 +73,7 @@ class ClassSet:
         return _("Some are alike. Different sheets: {n}.", n=different)
 
     def sheet(self, number: int) -> str:
+        """Return one sheet as a whole HTML document. Sheets are numbered from 1."""
         return self._document(_("Homework sheet {n}", n=number), self._page(number), ".tb-sheets")
 
     def sheets(self) -> str:
@@ -78,6 +82,7 @@ class ClassSet:
         return self._document(_("Homework"), pages, ".tb-sheets")
 
     def key(self) -> str:
+        """Return the solutions of all the sheets as one HTML document."""
         count, alike_warning = len(self.versions), self.alike_warning
         about = el(
             "p",

@@ -27,7 +27,9 @@ _FORMATS = {
 
 
 @dataclass(frozen=True)
-class _Drawn(Words):
+class _Illustration(Words):
+    """A drawing within a text, with the words that stand for it in plain text."""
+
     words: Words
     drawing: Element
 
@@ -39,6 +41,7 @@ class _Drawn(Words):
 
 
 def _read(name: str, folder: Path) -> bytes:
+    """Return a picture's bytes, if it lies within the notebook's folder and is small enough."""
     shown, path = quoted(name, 80), PureWindowsPath(name)  # It reads either kind of slash.
     if ":" in name or path.anchor or ".." in path.parts:
         raise InputError(
@@ -56,7 +59,8 @@ def _read(name: str, folder: Path) -> bytes:
     return content
 
 
-def _picture(shows: Words, name: str, folder: Path) -> Words:
+def _picture(description: Words, name: str, folder: Path) -> Words:
+    """Embed a picture's file in a text. `description` is for those who cannot see it."""
     content = _read(name, folder)
     kind = next((kind for kind, start in _FORMATS.items() if re.match(start, content)), None)
     if kind is None:
@@ -64,12 +68,13 @@ def _picture(shows: Words, name: str, folder: Path) -> Words:
     if kind == "svg+xml" and not re.search(rb"xmlns\s*=", content):  # A browser would show nothing.
         content = content.replace(b"<svg", b'<svg xmlns="http://www.w3.org/2000/svg"', 1)
     source = f"data:image/{kind};base64,{b64encode(content).decode()}"
-    return _Drawn(shows, el("img.tb-illustration", src=source, alt=shows))
+    return _Illustration(description, el("img.tb-illustration", src=source, alt=description))
 
 
-def _dice(mark: str, written: str) -> Words:
+def _dice(mark: str, symbols: str) -> Words:
+    """Draw the row of dice that a mark such as "[dice 1 3 5]" names in `symbols`."""
     names, dice = [], []
-    for symbol in normalise(written).replace(",", ""):
+    for symbol in normalise(symbols).replace(",", ""):
         game = next((game for game in GAMES.values() if game.face_of(symbol)), None)
         if game is None:
             known = Listing(dict.fromkeys("".join(g.symbols for g in GAMES.values())), either=True)
@@ -78,7 +83,7 @@ def _dice(mark: str, written: str) -> Words:
             )
         names.append(game.face_name(game.face_of(symbol)))
         dice.append(display_of(game).die(game.face_of(symbol)))
-    return _Drawn(Listing(names), el("span.tb-dice-row", dice))
+    return _Illustration(Listing(names), el("span.tb-dice-row", dice))
 
 
 def is_illustrated(text: str) -> bool:

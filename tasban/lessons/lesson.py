@@ -19,6 +19,7 @@ _MOST_MINUTES = 120
 
 
 def _youngest_and_oldest(ages: object) -> tuple[int, int] | None:
+    """Return the `ages=` argument as a pair, or None if it was not given."""
     given = listed(ages)
     if not all(isinstance(age, int) for age in given):
         raise InputError(_("The ages are one number, or the youngest and the oldest: (11, 14)."))
@@ -39,11 +40,12 @@ def _check_step(step: Step) -> None:
         raise InputError(_("Minutes are a whole number from 0 to {most}.", most=_MOST_MINUTES))
     one_of("part", step.part, PARTS)
     # Drawing all its words finds a mistyped {number}.
-    words = [step.lead(), step.lead_on_paper(), step.on_paper(solved=True), step.unseen()]
+    words = [step.lead(), step.lead_on_paper(), step.on_paper(solved=True), step.shown_later()]
     el("div", words, step.likely_errors()).html(step.lang)
 
 
 def _name_is_taken(step: Step) -> InputError:
+    """Return the error for a step whose name another cell has already used."""
     if isinstance(step, Practice):
         return InputError(
             _(
@@ -131,12 +133,12 @@ class Lesson(PresentingSteps, ExperimentingSteps, AskingSteps, PractisingSteps):
         """For each part given to `plan`: what the teacher does, and what to listen for."""
         self._numbers = {}
         self._steps = {}
-        self.title = self._say(title)
-        self.topic = self._say(topic)
-        self.goal = self._say(goal)
-        self.standards = self._say(standards)
-        self.needs = self._say(needs)
-        self.cut = self._say(cut)
+        self.title = self._to_words(title)
+        self.topic = self._to_words(topic)
+        self.goal = self._to_words(goal)
+        self.standards = self._to_words(standards)
+        self.needs = self._to_words(needs)
+        self.cut = self._to_words(cut)
         authoring.explain_mistakes(self.lang)
 
     @property
@@ -188,7 +190,7 @@ class Lesson(PresentingSteps, ExperimentingSteps, AskingSteps, PractisingSteps):
             >>> lesson = Lesson("doubles", "Doubles")
             >>> lesson.plan("experiment", do="Pairs roll, then pool.", listen="Doubles are rare.")
         """
-        note = self._say(do), self._say(listen)
+        note = self._to_words(do), self._to_words(listen)
         el("div", note).html(self.lang)  # Drawing it finds a mistyped {number}.
         self.notes[one_of("part", part, PARTS)] = note
 
@@ -213,12 +215,13 @@ class Lesson(PresentingSteps, ExperimentingSteps, AskingSteps, PractisingSteps):
         return round(sum(shares))
 
     def _add(self, step: Step) -> None:
+        """Check a step and add it, replacing its earlier version. An editor shows a preview."""
         _check_step(step)
         if not step_names.claim(step, self._steps.get(step.id)):
             raise _name_is_taken(step)
         self._steps[step.id] = step
         step.names_in_lesson = self._steps
-        if authoring.is_on():
+        if authoring.is_in_an_editor():
             from tasban.widgets.lesson_pages import show_step  # It is built on this module.
 
             show_step(self, step)

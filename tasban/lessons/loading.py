@@ -46,6 +46,7 @@ def is_lesson(notebook: Notebook) -> bool:
 
 @one_at_a_time(maxsize=64)  # Also because a run changes the whole process's folder.
 def _run(notebook: Notebook) -> Run | InputError:
+    """Run a version of a notebook once. Its error is returned, so that it is cached too."""
     try:
         return run(notebook)
     except InputError as error:
@@ -58,6 +59,7 @@ def try_out(notebook: Notebook) -> None:
 
 
 def _loaded(notebook: Notebook) -> Lesson | InputError:
+    """Return the first lesson with steps that a notebook makes, or the error that prevents it."""
     if isinstance(ran := _run(notebook), InputError):
         return ran
     lessons = (value for value in ran.names.values() if isinstance(value, Lesson) and value.steps)
@@ -107,7 +109,7 @@ def define_games(shelf: Shelf) -> None:
             _run(notebook)
 
 
-def _naming(lesson: Lesson, lang: str) -> Iterator[Notebook]:
+def _possible_editions(lesson: Lesson, lang: str) -> Iterator[Notebook]:
     """Yield the notebooks beside a lesson that may be its edition in a language."""
     name_in_quotes = f"[\"']{re.escape(lesson.name)}[\"']"
     for notebook in filter(is_lesson, notebooks_in(lesson.folder, "*.ipynb")):
@@ -116,7 +118,8 @@ def _naming(lesson: Lesson, lang: str) -> Iterator[Notebook]:
 
 
 def _edition(lesson: Lesson, lang: str) -> Lesson | None:
-    for other in map(_loaded, _naming(lesson, lang)):
+    """Return a lesson's edition in some language, from the notebooks beside it."""
+    for other in map(_loaded, _possible_editions(lesson, lang)):
         if isinstance(other, Lesson) and (other.name, other.lang) == (lesson.name, lang):
             return other
     return None
@@ -124,6 +127,7 @@ def _edition(lesson: Lesson, lang: str) -> Lesson | None:
 
 @lru_cache(maxsize=16)
 def _translator(lesson: Lesson, _neighbours: tuple[Notebook, ...]) -> Translator:
+    """Make a lesson's translator. `_neighbours` only keys the cache, so that an edit renews it."""
     return Translator(partial(_edition, lesson))
 
 
@@ -140,9 +144,11 @@ def _reworded_alone(lesson: Lesson, notebook: Notebook, other: Notebook) -> Iter
     """Report the steps of a teacher's copy that were lately reworded in this edition only."""
     if time.time() - notebook.modified / 1e9 > _SECONDS_TO_REMIND:
         return
-    here, there = copies.is_reworded(notebook), copies.is_reworded(other)
+    changed_here, changed_there = copies.is_reworded(notebook), copies.is_reworded(other)
     names = [copies.HEADING, *(step.id for step in lesson.steps)]
-    if alone := [name for name in names if here.get(name) and there.get(name) is False]:
+    if alone := [
+        name for name in names if changed_here.get(name) and changed_there.get(name) is False
+    ]:
         yield _(
             "Only in {edition} have you changed the words of {names}.",
             edition=EDITIONS[lesson.lang],
@@ -151,6 +157,7 @@ def _reworded_alone(lesson: Lesson, notebook: Notebook, other: Notebook) -> Iter
 
 
 def _mismatches(lesson: Lesson, notebook: Notebook, twin: Notebook) -> list[Words]:
+    """Describe how the lesson in `twin` differs from `lesson`, which `notebook` holds."""
     other = _loaded(twin)
     if isinstance(other, InputError):
         return [other.words]
@@ -174,7 +181,9 @@ def mismatch(lesson: Lesson) -> Words | None:
     if is_running():  # Each edition would run the other.
         return None
     # NAME.en.ipynb is a likelier home for an English lesson than NAME.ipynb.
-    notebook = min(_naming(lesson, lesson.lang), key=lambda each: each.lang is None, default=None)
+    notebook = min(
+        _possible_editions(lesson, lesson.lang), key=lambda each: each.lang is None, default=None
+    )
     if notebook is None:
         return None
     lines: list[Words | str] = []

@@ -16,6 +16,8 @@ FORMAT, HOMEWORK_FORMAT = 3, 1
 
 @dataclass
 class _Work:
+    """All that a browser stores of one learner's work on one lesson."""
+
     seed: int = field(default_factory=lambda: secrets.randbits(32))
     entries: list[Entry] = field(default_factory=list)
     progress: dict[str, Progress] = field(default_factory=dict)
@@ -24,11 +26,13 @@ class _Work:
 
 
 class LoneRoom(Room):
+    """A room for one learner, whose work is stored as one text in the browser."""
+
     may_withdraw = True
     _name, _format = "lesson", FORMAT
 
     def __init__(self, lesson: Lesson) -> None:
-        self._lesson, self._stores = lesson, True
+        self._lesson, self._may_store = lesson, True
         self.key = f"tasban:{self._name}:{lesson.name}"
         self.clear()
 
@@ -36,18 +40,21 @@ class LoneRoom(Room):
         self._work, self.seed = work, work.seed
 
     def clear(self) -> None:
+        """Start afresh, with no work and a new seed."""
         self._take(_Work(format=self._format))
 
     def stored(self) -> str | None:
-        return to_json(self._work) if self._stores else None
+        """Return the text for the browser to keep, or None if it holds a newer release's work."""
+        return to_json(self._work) if self._may_store else None
 
     def restore(self, stored: str) -> None:
+        """Take up the work in a stored text, upgrading an older format."""
         try:
-            found, data = versioned(stored, self._format)
+            version, data = versioned(stored, self._format)
         except NewerFormatError:
-            self._stores = False
+            self._may_store = False
             raise
-        if found == self._format or found > 1:
+        if version == self._format or version > 1:
             self._take(from_plain(data | {"format": self._format}, _Work))
             return
         self._take(_Work(*format_1.lone_work(data, self._lesson)))
@@ -75,6 +82,6 @@ class LoneRoom(Room):
 
 
 class HomeworkRoom(LoneRoom):
-    """Kept apart from the lesson's work, so that starting either again leaves the other."""
+    """A room for homework, stored apart so that starting the lesson again leaves it alone."""
 
     _name, _format = "homework", HOMEWORK_FORMAT

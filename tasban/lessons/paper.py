@@ -1,5 +1,6 @@
 """A lesson on paper: its worksheet and key, each one self-contained HTML file."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -17,15 +18,18 @@ _PAPER = Path(__file__).with_name("paper.css")
 
 
 def style() -> str:
+    """Return the CSS of printed sheets."""
     return joined(_PAPER)
 
 
 def _sheet(lesson: Lesson, kind: Words, body: Child, tag: str) -> Element:
+    """Put a body under a sheet's header, which has its kind and the lesson's title."""
     top = el("header", el("p.tb-small", _("Tasban"), ": ", kind), el("h1", lesson.title))
     return el(tag, top, body, lang=lesson.lang, dir=DIRECTION[lesson.lang])
 
 
 def document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
+    """Return a whole HTML file for a sheet. `look` adds CSS classes, as in ".tb-key"."""
     head = [
         el("link", rel="icon", href="data:,"),
         el("style", Raw(of_views() + style() + "body{margin:0;background:#fff}")),
@@ -35,53 +39,63 @@ def document(lesson: Lesson, kind: Words, body: Child, look: str = "") -> str:
 
 
 def task(step: Step, *, solved: bool) -> Element:
+    """Draw one step as a numbered task of a worksheet, or of its key if `solved`."""
     return el("li", step.lead_on_paper(), step.on_paper(solved=solved))
 
 
-def _tasks(lesson: Lesson, *, solved: bool) -> Child:
-    number, parts, lang = 1, [], lesson.lang
-    filled = {
+def _printed_steps(lesson: Lesson, *, solved: bool) -> Iterator[Step]:
+    """Yield a lesson's steps as paper has them, with no picture printed twice."""
+    lang = lesson.lang
+    filled_diagrams = {
         el("div", step.solved()).text(lang) for step in lesson.steps if isinstance(step, Fill)
     }
-
-    first_shown: dict[str, int] = {}
-
-    def printed(step: Step) -> Element:
+    first_task_by_picture: dict[str, int] = {}
+    for number, step in enumerate(lesson.steps, start=1):
+        picture = el("div", step.picture)
         if not step.picture:
-            return task(step, solved=solved)
-        # A screen repeats a filled-in diagram. On paper it would give the blanks away.
-        drawn, place = el("div", step.picture), lesson.steps.index(step) + 1
-        if drawn.text(lang) in filled:
-            return task(replace(step, picture=None), solved=solved)
-        first = first_shown.setdefault(drawn.html(lang), place)
-        if first < place:
+            yield step
+        elif picture.text(lang) in filled_diagrams:
+            # A screen repeats a filled-in diagram. On paper it would give the blanks away.
+            yield replace(step, picture=None)
+        elif (first := first_task_by_picture.setdefault(picture.html(lang), number)) < number:
             pointer = el("i", _("Use the picture in task {n}.", n=first))
-            step = replace(step, picture=None if solved else pointer)
-        return task(step, solved=solved)
+            yield replace(step, picture=None if solved else pointer)
+        else:
+            yield step
 
-    for part, steps in groupby(lesson.steps, lambda step: step.part):
-        tasks = [each for each in map(printed, steps) if each.text(lang) or part != "check"]
+
+def _tasks(lesson: Lesson, *, solved: bool) -> Child:
+    """Draw a lesson's steps as numbered tasks, under the headings of their parts."""
+    number, sections = 1, []
+    for part, steps in groupby(_printed_steps(lesson, solved=solved), lambda step: step.part):
+        tasks = [task(step, solved=solved) for step in steps]
+        if part == "check":  # Its summary is empty on a worksheet.
+            tasks = [each for each in tasks if each.text(lesson.lang)]
         if part != "practice":
-            parts.append([el("h2", PARTS[part].title), el("ol.tb-tasks", tasks, start=number)])
+            sections.append([el("h2", PARTS[part].title), el("ol.tb-tasks", tasks, start=number)])
         number += len(tasks)
-    return parts
+    return sections
 
 
 def worksheet(lesson: Lesson) -> str:
+    """Return a lesson's worksheet as a whole HTML file."""
     name = el("p.tb-small", _("Name:"))
     return document(lesson, _("Worksheet"), [name, _tasks(lesson, solved=False)])
 
 
 def worksheet_within_a_page(lesson: Lesson) -> Words:
+    """Return the worksheet as markup for another page to hold, in the lesson's language."""
     sheet = _sheet(lesson, _("Worksheet"), _tasks(lesson, solved=False), "div.tb.tb-paper")
     return Raw(sheet.html(lesson.lang))
 
 
 def key(lesson: Lesson) -> str:
+    """Return the worksheet with its solutions, as a whole HTML file."""
     return document(lesson, _("Worked key"), _tasks(lesson, solved=True), ".tb-key")
 
 
 def ages(lesson: Lesson) -> Words:
+    """Say which ages a lesson is for."""
     if lesson.ages is None:
         return _("Any age")
     youngest, oldest = lesson.ages

@@ -1,6 +1,6 @@
 """The teacher's plan of a lesson, on one page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.paper import ages, document, key, worksheet
@@ -9,7 +9,7 @@ from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.tables import heading_row, html_table, table_row
 
-_DOING = {
+_USUAL_NOTES = {
     "rules": _("Show the position. Give only the rules that this lesson needs."),
     "predict": _("Everyone commits before any talk. Do not say who is right."),
     "experiment": _("Pupils roll, then pool. Without phones, type in a show of hands."),
@@ -22,27 +22,40 @@ _DOING = {
 }
 
 
-def plan(lesson: Lesson) -> str:
-    """Return the plan as a whole HTML file."""
-    numbered = list(enumerate(lesson.steps, start=1))
-    timings = []
-    for part, usual in _DOING.items():
-        doing, heard = lesson.notes.get(part, (usual, None))
-        listen = heard and heard.text() and el("div", el("b", _("Listen for:")), " ", heard)
-        if tasks := [n for n, step in numbered if step.part == part]:
-            span = _("{a} to {b}", a=tasks[0], b=tasks[-1]) if tasks[1:] else tasks[0]
-            cells: list[Child] = [lesson.minutes(part), span, [doing, listen or None]]
-            timings.append(table_row(PARTS[part].title, cells))
-    errors: dict[str, list[Child]] = {}
-    for n, step in numbered:
+def _timetable(lesson: Lesson) -> Element:
+    """Draw a row for each part that has steps: its minutes, its steps and what the teacher does."""
+    rows = []
+    for part, usual_note in _USUAL_NOTES.items():
+        numbers = [n for n, step in enumerate(lesson.steps, start=1) if step.part == part]
+        if not numbers:
+            continue
+        to_do, to_listen_for = lesson.notes.get(part, (usual_note, None))
+        notes: list[Child] = [to_do]
+        if to_listen_for and to_listen_for.text():
+            notes.append(el("div", el("b", _("Listen for:")), " ", to_listen_for))
+        first, last = numbers[0], numbers[-1]
+        steps = first if first == last else _("{a} to {b}", a=first, b=last)
+        rows.append(table_row(PARTS[part].title, [lesson.minutes(part), steps, notes]))
+    headings = [_("Part"), _("Minutes"), _("Steps"), _("What to do")]
+    return html_table("tb-list", rows, head=heading_row(headings))
+
+
+def _likely_errors(lesson: Lesson) -> Element:
+    """Draw a row for each misconception, with the wrong answers that it leads to at each step."""
+    answers_by_idea: dict[str, list[Child]] = {}
+    for n, step in enumerate(lesson.steps, start=1):
         if step.part == "extension":
             continue
         for answer, idea in step.likely_errors():
-            met = el("span.tb-met", el("b", _("Step {n}:", n=n)), " ", answer)
-            errors.setdefault(el("span", idea).text(lesson.lang), []).append([met, " "])
+            at_step = el("span.tb-met", el("b", _("Step {n}:", n=n)), " ", answer)
+            idea_text = el("span", idea).text(lesson.lang)
+            answers_by_idea.setdefault(idea_text, []).append([at_step, " "])
+    rows = [el("tr", el("td", idea), el("td", each)) for idea, each in answers_by_idea.items()]
+    return html_table("tb-list", rows, head=heading_row([_("Misconception"), _("Answer")]))
 
-    def table(heads: Sequence[Words], rows: Child) -> Element:
-        return html_table("tb-list", rows, head=heading_row(heads))
+
+def plan(lesson: Lesson) -> str:
+    """Return the teacher's plan of a lesson as a whole HTML file."""
 
     def fact(name: Words, words: Words) -> Child:
         return bool(words.text(lesson.lang)) and el("p", el("b", name, ": "), words)
@@ -53,13 +66,10 @@ def plan(lesson: Lesson) -> str:
         fact(_("Goal"), lesson.goal),
         fact(_("Standards"), lesson.standards),
         fact(_("You need"), lesson.needs),
-        table([_("Part"), _("Minutes"), _("Steps"), _("What to do")], timings),
+        _timetable(lesson),
         bool(to_ask) and [el("h2", _("What to ask")), el("ul", to_ask)],
         el("h2", _("Likely wrong answers")),
-        table(
-            [_("Misconception"), _("Answer")],
-            [el("tr", el("td", idea), el("td", met)) for idea, met in errors.items()],
-        ),
+        _likely_errors(lesson),
         fact(_("If time is short"), lesson.cut),
         # We can say neither of a plan that a teacher wrote, or copied to change.
         lesson.is_ours

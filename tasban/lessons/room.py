@@ -66,6 +66,8 @@ class ProgressChanges(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Pace:
+    """Where a teacher holds the class, and which answers they have revealed."""
+
     step: str | None = None
     """Where the teacher holds the room, or None if each pupil goes at their own pace."""
     revealed: frozenset[str] = frozenset()
@@ -112,6 +114,7 @@ class Room(ABC):
     def go_to(self, step: str) -> None: ...
 
     def withdraw(self, entries: Sequence[Entry]) -> None:
+        """Take back some of the pupil's entries. Only a room that `may_withdraw` can."""
         raise NotImplementedError
 
     def has_counted(self, tap_id: str) -> bool:

@@ -52,6 +52,7 @@ class Run(NamedTuple):
 
     @property
     def shown(self) -> list[object]:
+        """All that the published cells printed or displayed, in order."""
         return [output for of_cell in self.outputs.values() for output in of_cell]
 
 
@@ -65,7 +66,7 @@ def in_cell(notebook: Notebook, index: int, trouble: Words | str) -> InputError:
 @contextlib.contextmanager
 def _quietly_in(folder: Path) -> Iterator[None]:
     """Work in a folder, with its modules importable, and with no keyboard to wait for."""
-    earlier_modules, keyboard, main = set(sys.modules), sys.stdin, sys.modules["__main__"]
+    earlier_modules, stdin, main = set(sys.modules), sys.stdin, sys.modules["__main__"]
     sys.path.append(str(folder))
     sys.stdin = io.StringIO()
     token = running_here.set(True)
@@ -75,7 +76,7 @@ def _quietly_in(folder: Path) -> Iterator[None]:
     finally:
         running_here.reset(token)
         sys.path.remove(str(folder))
-        sys.stdin, sys.modules["__main__"] = keyboard, main
+        sys.stdin, sys.modules["__main__"] = stdin, main
         for name in set(sys.modules) - earlier_modules:  # So that an edit to such a file is seen.
             if Path(getattr(sys.modules[name], "__file__", None) or "").parent == folder:
                 del sys.modules[name]
@@ -107,6 +108,7 @@ class Runner:
 
     @cached_property
     def shell(self) -> Any:
+        """An IPython shell over the same names, for a cell that uses magics or `!`."""
         from IPython.core.interactiveshell import InteractiveShell
         from traitlets.config import Config
 
@@ -128,6 +130,7 @@ class Runner:
 
 
 def _open_figures() -> set[int]:
+    """Return the numbers of matplotlib's open figures, without importing it."""
     pyplot = sys.modules.get("matplotlib.pyplot")
     return set(pyplot.get_fignums()) if pyplot else set()
 

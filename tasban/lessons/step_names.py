@@ -40,14 +40,14 @@ def claim(step: object, namesake: object | None) -> bool:
         the cells apart, as in a script or a console, it is always True.
     """
     if (added := _in_one_pass.get()) is not None:
-        standing = [added]
+        steps_by_cell = [added]
     elif cell := kernel.running_cell():
         _forget_outdated_cells()
         added = _by_cell.setdefault(cell, [])
-        standing = list(_by_cell.values())
+        steps_by_cell = list(_by_cell.values())
     else:
         return True
-    if any(namesake in steps for steps in standing):
+    if any(namesake in steps for steps in steps_by_cell):
         return False
     added.append(step)
     return True

@@ -14,33 +14,33 @@ from tasban.ui.markup import Child, el
 
 Shown = str | Position | Words | Picture | Table | Tree | None
 """A position or its notation, or something drawn."""
-Say = Callable[[Words | str], Words]
+ToWords = Callable[[Words | str], Words]
 
 _FILE_OF_A_PICTURE = re.compile(r"\.(png|jpe?g|gif|svg)\)?\s*$", re.IGNORECASE)
 _MARK = el("bdi", "![…](chart.png)", dir="ltr")
 
 
-def still_picture(picture: Shown, say: Say) -> Child:
+def still_picture(picture: Shown, to_words: ToWords) -> Child:
     """Draw a step's picture, or raise an InputError if it is none. A text is a position."""
     if not isinstance(picture, str):
-        return drawn(picture, say)
+        return drawn(picture, to_words)
     if _FILE_OF_A_PICTURE.search(picture):
         raise InputError(_("A picture from a file goes in the step's text, as {mark}.", mark=_MARK))
-    return drawn(games.position(picture), say)
+    return drawn(games.position(picture), to_words)
 
 
-def drawn(picture: object, say: Say) -> Child:
+def drawn(picture: object, to_words: ToWords) -> Child:
     """Draw a picture or a list of them, in which a text stays a text."""
     if picture is None or isinstance(picture, Words | str | bool):
         return picture
     if isinstance(picture, Picture):
-        return picture.shown(Controls(say))
+        return picture.shown(Controls(to_words))
     if isinstance(picture, Position):
         return el("div.tb-table", display_of(picture.game).board_and_dice(picture))
     if isinstance(picture, Table | Tree):
-        return _diagram(picture, say)
+        return _diagram(picture, to_words)
     if type(picture) is list or type(picture) is tuple or isinstance(picture, Iterator):
-        return [part if isinstance(part, int) else drawn(part, say) for part in picture]
+        return [part if isinstance(part, int) else drawn(part, to_words) for part in picture]
     raise InputError(
         _(
             "{kind} cannot be a picture here. Give a position, a Table, or a picture such as "
@@ -51,10 +51,12 @@ def drawn(picture: object, say: Say) -> Child:
     )
 
 
-def _diagram(diagram: Table | Tree, say: Say) -> Child:
+def _diagram(diagram: Table | Tree, to_words: ToWords) -> Child:
+    """Draw a table or a tree as a picture, or raise an InputError if it has a blank."""
+
     def show(cell: Cell, name: Words) -> Child:
         if isinstance(cell, Blank):
             raise InputError(_("A picture would give its blanks away. Use fill for blanks."))
-        return say(cell) if isinstance(cell, str) else plain(cell, name)
+        return to_words(cell) if isinstance(cell, str) else plain(cell, name)
 
     return el("div.tb-scroll", diagram.draw(show))

@@ -91,6 +91,8 @@ class Table:
 
 
 class TreeNode(NamedTuple):
+    """A branch of a tree: its name, its chance, and the branches that follow it."""
+
     words: Words
     chance: Cell
     children: Sequence["TreeNode"] = ()
@@ -108,6 +110,7 @@ class Tree(NamedTuple):
             yield from Tree(node.children).cells()
 
     def draw(self, show: Show = plain) -> Element:
+        """Return the tree as nested HTML lists, with each chance drawn by `show`."""
         items = (
             el(
                 "li",

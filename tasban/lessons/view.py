@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from tasban.lessons.editions import Translator
-from tasban.lessons.entries import Entry, is_practice
+from tasban.lessons.entries import is_practice
 from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.lesson import Lesson
 from tasban.lessons.lone_room import LoneRoom
 from tasban.lessons.matching import match
 from tasban.lessons.room import Room
-from tasban.lessons.steps.step import Learner, Step, Translate
-from tasban.text import DIRECTION, LANGUAGES, _
+from tasban.lessons.steps.step import Learner, Step, Translate, earlier_answer
+from tasban.text import LANGUAGES, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.tournament import Tournaments
 from tasban.ui.screen import Reveal, Screen, ToggleFold
@@ -20,6 +20,7 @@ from tasban.ui.view import Arrival, View
 
 
 def parts_strip(steps: Sequence[Step], step: Step) -> Element:
+    """Draw the list of a lesson's parts, with the part of the present step marked."""
     parts = {other.part: other.heading for other in steps}
     items = (
         el("li", heading, aria_current="step" if part == step.part else None)
@@ -34,6 +35,7 @@ class RoomView(View):
     room: Room
 
     def owner(self) -> str:
+        """Return a text that tells this pupil, in this room, from any other."""
         return f"{self.room.seed}:{self.room.pupil}"
 
     def refresh(self) -> bool:
@@ -47,6 +49,8 @@ class RoomView(View):
 
 
 class LessonView(RoomView):
+    """One pupil's view of a lesson, which shows the step that they or their teacher are at."""
+
     has_one_language = True
     can_project = False
 
@@ -62,6 +66,7 @@ class LessonView(RoomView):
 
     @property
     def step(self) -> Step:
+        """The step that the teacher holds the class at, or else the one the pupil has reached."""
         steps, wanted = self.steps, self.room.pace.step or self.room.step()
         return next((step for step in steps if step.id == wanted), steps[0])
 
@@ -76,6 +81,7 @@ class LessonView(RoomView):
         return Reveal("step")
 
     def draw(self, screen: Screen) -> Child:
+        """Draw the header and the present step, unless the room has something to show instead."""
         room, step, learner = self.room, self.step, self.learner(screen)
         languages = (
             el("a.tb-served", name, href=f"?lang={lang}", lang=lang)
@@ -93,10 +99,11 @@ class LessonView(RoomView):
         )
 
     def draw_step(self, learner: Learner, step: Step) -> Child:
+        """Draw a step, over Back and Next, or over extra work if a teacher sets the pace."""
         is_paced = self.room.pace.step is not None
         return [
             el("div.tb-column.tb-step", step.draw(learner), data_key=step.id),
-            self._for_the_quick(learner, step) if is_paced else self._paging(learner, step),
+            self._extra_work(learner, step) if is_paced else self._paging(learner, step),
         ]
 
     def _title(self, step: Step) -> Child:
@@ -105,27 +112,29 @@ class LessonView(RoomView):
     def _place(self, step: Step) -> Child:
         return _("Step {n} of {total}", n=self.steps.index(step) + 1, total=len(self.steps))
 
-    def _lets_on(self, learner: Learner, step: Step) -> bool:
+    def _may_go_on(self, learner: Learner, step: Step) -> bool:
         """Return whether a pupil at their own pace may go on from a step."""
         return step.done(learner) or step.part == "extension"
 
     def _before(self, learner: Learner, step: Step) -> Step | None:
+        """Return the step that Back leads to, or None at the first."""
         at = self.steps.index(step)
         return self.steps[at - 1] if at else None
 
     def _paging(self, learner: Learner, step: Step) -> Child:
+        """Draw Back and Next. Next waits until the step is done, but a projector may skip it."""
         steps, screen, before = self.steps, learner.screen, self._before(learner, step)
-        at, open_now = steps.index(step), self._lets_on(learner, step)
-        skips = learner.at_a_projector and not open_now
+        index, may_go_on = steps.index(step), self._may_go_on(learner, step)
+        may_skip = learner.at_a_projector and not may_go_on
         back = before is not None and screen.button(
             _("Back"), f"step:{before.id}", partial(self._go, before)
         )
-        onward = at + 1 < len(steps) and screen.button(
-            _("Skip") if skips else _("Next"),
-            f"step:{steps[at + 1].id}",
-            partial(self._go, steps[at + 1]) if open_now or skips else None,
-            class_=None if skips else "tb-primary",
-            data_first=open_now,
+        onward = index + 1 < len(steps) and screen.button(
+            _("Skip") if may_skip else _("Next"),
+            f"step:{steps[index + 1].id}",
+            partial(self._go, steps[index + 1]) if may_go_on or may_skip else None,
+            class_=None if may_skip else "tb-primary",
+            data_first=may_go_on,
         )
         place = el("span.tb-small", self._place(step))
         return [
@@ -138,16 +147,12 @@ class LessonView(RoomView):
         entries = (entry for entry in self.room.entries() if not is_practice(entry.step))
         earlier = match(entries, self.steps, self.room.seed, self._translate).earlier
 
-        def shown(entry: Entry) -> Element:
-            answer = el("p", el("b", el("bdi", str(entry.value))))
-            return el("li", el("p", entry.question), answer, dir=DIRECTION.get(entry.lang))
-
         title = _("Your work on an earlier version of this lesson")
         return bool(earlier) and learner.screen.fold(
-            "earlier", title, lambda: el("ul", map(shown, earlier))
+            "earlier", title, lambda: el("ul", map(earlier_answer, earlier))
         )
 
-    def _for_the_quick(self, learner: Learner, step: Step) -> Child:
+    def _extra_work(self, learner: Learner, step: Step) -> Child:
         """Draw the extension and the practice, for a pupil who has answered before the others.
 
         The practice and the extension's solutions wait until the "count" part has been revealed.
@@ -155,14 +160,25 @@ class LessonView(RoomView):
         if step.part not in ("count", "decide", "elsewhere", "exit") or not learner.entries(step):
             return None
         steps, pace = self.lesson.steps, self.room.pace
-        counted = all(pace.shows(s.id) for s in steps if s.part == "count" and s.has_answer)
-        extras = [s for s in steps if s.part == "extension" or (s.part == "practice" and counted)]
-        aside = replace(learner, unpaced=counted)
-        return [learner.screen.fold(s.id, s.heading, partial(s.draw, aside)) for s in extras]
+        is_count_revealed = all(
+            pace.shows(each.id) for each in steps if each.part == "count" and each.has_answer
+        )
+        extras = [
+            each
+            for each in steps
+            if each.part == "extension" or (each.part == "practice" and is_count_revealed)
+        ]
+        at_own_pace = replace(learner, unpaced=is_count_revealed)
+        return [
+            learner.screen.fold(each.id, each.heading, partial(each.draw, at_own_pace))
+            for each in extras
+        ]
 
 
 @dataclass(frozen=True)
 class _Tab:
+    """The step that one browser tab is at, and the seed of the work that it belongs to."""
+
     seed: int
     step: str
 
@@ -185,6 +201,7 @@ class LoneLessonView(LessonView):
         return _Tab(self.room.seed, self.step.id)
 
     def arrive(self, arrival: Arrival) -> None:
+        """Take up the work that the browser has stored, and go back to this tab's own step."""
         tab = self.tab_state() if arrival.query is None else arrival.tab_state(_Tab)
         if arrival.stored:
             self.room.restore(arrival.stored)
@@ -192,6 +209,7 @@ class LoneLessonView(LessonView):
             self.room.go_to(tab.step)
 
     def _start_again(self) -> ToggleFold:
+        """Erase all the work, and close the fold that asked whether to."""
         self.room.clear()
         self._tournaments.clear()
         self._uploads.clear()

@@ -19,7 +19,7 @@ def show_lesson(lesson: Lesson, **options: Any) -> Any:
     """Return a lesson's MIME bundle. `options` are those of IPython's `_repr_mimebundle_`."""
     if IN_CLASS in os.environ:
         return {PLACE_OF_THE_LESSON: {}}
-    if authoring.is_on() and (mismatch := loading.mismatch(lesson)):
+    if authoring.is_in_an_editor() and (mismatch := loading.mismatch(lesson)):
         notice = el("p.tb-notice", mismatch)
         authoring.show(
             el("div.tb", notice, lang=lesson.lang, dir=DIRECTION[lesson.lang]), lesson.lang

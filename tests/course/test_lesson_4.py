@@ -16,7 +16,7 @@ from tasban.ui.screen import Screen
 
 def reading(name, after, seed):
     touch = step(4, name)
-    controls = Controls(touch.say, Screen("en"), name, {"after": after}, seed=seed)
+    controls = Controls(touch.to_words, Screen("en"), name, {"after": after}, seed=seed)
     return el("div", touch.touched.draw(controls).reading).text()
 
 

@@ -77,7 +77,7 @@ def test_a_seesaw_refuses_what_it_cannot_draw(results, more, told):
 def test_the_label_of_a_narrow_block_clears_its_neighbour(percent):
     results = {"Breaks": (Fraction(percent, 100), -800), "Lasts": (1 - Fraction(percent, 100), 0)}
     seesaw = Seesaw(results, sure=-120, moves=("Insure", "Do not"))
-    drawn = el("div", seesaw.draw(Controls(step(7, "cover").say)).figure).html("en")
+    drawn = el("div", seesaw.draw(Controls(step(7, "cover").to_words)).figure).html("en")
     top_of_gain = float(re.findall(r"translate\([\d.]+px,([\d.]+)px\) scale", drawn)[1])
     middle_of_label = 16 * float(re.search(r"top:([\d.]+)em", drawn)[1])
     assert 40 < middle_of_label < top_of_gain - 20

@@ -26,7 +26,7 @@ def scores(throws, six=1 / 6):
 
 def drawn(name, seed=0, **settings):
     touch = step(8, name)
-    return touch.touched.draw(Controls(touch.say, Screen("en"), name, settings, seed=seed))
+    return touch.touched.draw(Controls(touch.to_words, Screen("en"), name, settings, seed=seed))
 
 
 def reading(name, seed=0, **settings):

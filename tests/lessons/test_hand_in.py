@@ -18,7 +18,7 @@ from tasban.lessons import Lesson
 from tasban.lessons.at_home import HomeLessonView, HomeworkView
 from tasban.lessons.hand_in import MOST_BYTES, clean_name, find_all
 from tasban.lessons.handing_in import LONGEST_MESSAGE
-from tasban.lessons.steps.step import own_rng
+from tasban.lessons.steps.step import pupil_rng
 from tasban.text import InputError
 from tasban.text.numbers import localised
 from tasban.text.typed_json import to_plain
@@ -83,7 +83,7 @@ def test_each_pupil_has_their_own_numbers_and_keeps_them_in_either_language():
 
 
 def test_this_python_draws_the_numbers_that_a_pupils_browser_does():
-    rng = own_rng(1, 0, "homework")
+    rng = pupil_rng(1, 0, "homework")
     drawn = [rng.randint(2, 99), rng.choice(range(99)), *rng.sample(range(9), 3)]
     assert [*drawn, *rng.choices(range(99), k=2)] == [63, 17, 5, 4, 8, 61, 87]
 

@@ -125,7 +125,7 @@ def _picked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
         if any(not span or span[0] < 1 or span[-1] > len(offered) for span in arguments.reading):
             raise InputError(_("--reading: use a number from 1 to {n}.", n=len(offered)))
         choice.ticked = {index for index in offered if _within(index + 1, arguments.reading)}
-        if any(map(choice.rivals, choice.ticked)):
+        if any(map(choice.conflicting, choice.ticked)):
             raise InputError(_("--reading: two of those read the same cells in different ways."))
     elif not fitting:
         raise InputError(

@@ -21,19 +21,19 @@ def neither_result(rng: Random) -> Question:
     win, draw = rng.randint(25, 60), rng.randint(10, 30)
     answer = Counted(100 - win - draw, 100)
     return Question(
-        _(
+        prompt=_(
             "A chess player wins a game with probability {win}, and draws with probability "
             "{draw}. What is the probability that she loses?",
             win=Percent(win / 100),
             draw=Percent(draw / 100),
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Losing is the complement of winning or drawing: {p}",
             p=worked(f"1 − ({win}/100 + {draw}/100)", answer),
         ),
-        [_("What do the chances of all three results add up to?")],
-        [
+        hints=[_("What do the chances of all three results add up to?")],
+        wrong=[
             mistakes.complement(1 - answer),
             Wrong(
                 Fraction(100 - win, 100),
@@ -51,7 +51,7 @@ def either_club(rng: Random) -> Question:
     swim, paint = both + rng.randint(4, 11), both + rng.randint(3, 9)
     answer = Counted(swim + paint - both, pupils)
     return Question(
-        _(
+        prompt=_(
             "Of {n} pupils, {swim} swim and {paint} paint. These numbers include {both} who do "
             "both. One pupil is picked at random. What is the probability that they do at least "
             "one of the two?",
@@ -60,13 +60,13 @@ def either_club(rng: Random) -> Question:
             paint=paint,
             both=both,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Add the two, and take away the overlap once: {p}",
             p=worked(f"{swim}/{pupils} + {paint}/{pupils} − {both}/{pupils}", answer),
         ),
-        [_CIRCLES],
-        [
+        hints=[_CIRCLES],
+        wrong=[
             mistakes.overlap_twice(Fraction(swim + paint, pupils)),
             mistakes.exactly(Fraction(answer.ways - both, pupils)),
         ],
@@ -82,15 +82,15 @@ def neither_multiple(rng: Random) -> Question:
     either = first + second - both
     answer = Counted(cards - either, cards)
     return Question(
-        _(
+        prompt=_(
             "You take one of the cards numbered 1 to {n} at random. What is the probability that "
             "its number is a multiple of neither {a} nor {b}?",
             n=cards,
             a=a,
             b=b,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Multiples of {a}, plus those of {b}, less those of both: {either}. The complement: "
             "{p}",
             a=a,
@@ -98,8 +98,8 @@ def neither_multiple(rng: Random) -> Question:
             either=worked(f"{first} + {second} − {both}", either),
             p=worked(f"1 − {either}/{cards}", answer),
         ),
-        [_("First count the cards that are a multiple of one or both."), _CIRCLES],
-        [
+        hints=[_("First count the cards that are a multiple of one or both."), _CIRCLES],
+        wrong=[
             mistakes.overlap_twice(Fraction(cards - first - second, cards)),
             mistakes.complement(1 - answer),
         ],
@@ -116,20 +116,23 @@ def a_face_not_kept(rng: Random) -> Question:
     old = len(faces)
     answer = Counted(6**left - old**left, 6**left)
     return Question(
-        _(
+        prompt=_(
             "In Heckmeck you have kept these dice. What is the probability that the other {n} "
             "show at least one face that you have not kept?",
             n=left,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "You have kept {n} different faces. Take away the chance that every die shows one of "
             "them: {p}",
             n=old,
             p=worked("1 − " + multiplied([f"{old}/6"] * left), answer),
         ),
-        [_("First count the throws in which every die shows a face that you have kept.")],
-        [mistakes.adds_chances(Fraction(left * (6 - old), 6)), mistakes.complement(1 - answer)],
+        hints=[_("First count the throws in which every die shows a face that you have kept.")],
+        wrong=[
+            mistakes.adds_chances(Fraction(left * (6 - old), 6)),
+            mistakes.complement(1 - answer),
+        ],
         picture=tray(position),
         given={"kept": kept},
         rules=[rules.HECKMECK_DICE],
@@ -142,7 +145,7 @@ def find_the_overlap(rng: Random) -> Question:
     tea = both + rng.randint(3, guests - both - neither - 3)
     cake = guests - neither - tea + both
     return Question(
-        _(
+        prompt=_(
             "Of {n} guests, {tea} have tea, {cake} have cake, and {neither} have neither. What is "
             "the probability that a guest picked at random has both?",
             n=guests,
@@ -150,15 +153,15 @@ def find_the_overlap(rng: Random) -> Question:
             cake=cake,
             neither=neither,
         ),
-        Counted(both, guests),
-        _(
+        answer=Counted(both, guests),
+        solution=_(
             "At least one of the two: {either}. So those counted twice are {both}, out of {n}.",
             either=worked(f"{guests} − {neither}", guests - neither),
             both=worked(f"{tea} + {cake} − {guests - neither}", both),
             n=guests,
         ),
-        [_("How many have at least one of the two?"), _CIRCLES],
-        [
+        hints=[_("How many have at least one of the two?"), _CIRCLES],
+        wrong=[
             Wrong(
                 Fraction(guests - neither, guests),
                 _("Takes “or” for “and”"),
@@ -176,21 +179,21 @@ def same_carriage(rng: Random) -> Question:
     ways, apart = carriages**people, perm(carriages, people)
     answer = Counted(ways - apart, ways)
     return Question(
-        _(
+        prompt=_(
             "A train has {carriages} carriages. Each of {people} passengers picks one at random. "
             "What is the probability that at least two pick the same?",
             carriages=carriages,
             people=people,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "All ways: {ways}. All apart: {apart}. The complement: {p}",
             ways=worked(multiplied([carriages] * people), ways),
             apart=worked(multiplied(range(carriages, carriages - people, -1)), apart),
             p=worked(f"1 − {apart}/{ways}", answer),
         ),
-        [_("Count the ways in which they all pick different carriages.")],
-        [mistakes.complement(1 - answer)],
+        hints=[_("Count the ways in which they all pick different carriages.")],
+        wrong=[mistakes.complement(1 - answer)],
         given={"people": people, "carriages": carriages},
     )
 

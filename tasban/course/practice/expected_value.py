@@ -21,17 +21,17 @@ def goals_in_a_match(rng: Random) -> Question:
     tenths = [a, b - a, c - b, 10 - c]
     answer = Counted(sum(goals * n for goals, n in enumerate(tenths)), 10)
     return Question(
-        _(
+        prompt=_(
             "The table gives the chances of a team's goals in one match. What is the expected "
             "number of goals?"
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Each value times its chance: {mean}",
             mean=worked(added(f"{goals} × {n}/10" for goals, n in enumerate(tenths)), answer),
         ),
-        [_WEIGH],
-        [
+        hints=[_WEIGH],
+        wrong=[
             Wrong(
                 Fraction(3, 2),
                 _("All outcomes are equally likely"),
@@ -46,8 +46,8 @@ def goals_in_a_match(rng: Random) -> Question:
                 ),
             ),
         ],
-        "number",
-        table(
+        kind="number",
+        picture=table(
             [_("Goals"), *(el("span", n) for n in range(4))],
             [_("Probability"), *(Percent(n / 10) for n in tenths)],
         ),
@@ -60,26 +60,26 @@ def dice_that_fit(rng: Random) -> Question:
     dice, most = rng.randint(3, 8), rng.randint(2, 5)
     answer = Counted(dice * most, 6)
     return Question(
-        _(
+        prompt=_(
             "You roll {n} ordinary dice. What is the expected number of them that show {most} or "
             "less?",
             n=dice,
             most=most,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Expected values add up, one die at a time: {mean}",
             mean=worked(f"{dice} × {most}/6", answer),
         ),
-        [_("How much does one die add to the count, on average?")],
-        [
+        hints=[_("How much does one die add to the count, on average?")],
+        wrong=[
             Wrong(
                 Fraction(most, 6),
                 _("Gives a chance for a mean"),
                 _("That is the chance for one die, and not the average number."),
             )
         ],
-        "number",
+        kind="number",
         given={"dice": dice, "most": most},
     )
 
@@ -91,7 +91,7 @@ def guessing_a_quiz(rng: Random) -> Question:
     asked = rng.choice([6, 10, 12, 15, 20])
     each = Fraction(gain - loss * (choices - 1), choices)
     return Question(
-        _(
+        prompt=_(
             "A quiz has {asked} questions with {choices} choices each. A right answer adds {gain} "
             "to your score, and a wrong one takes away {loss}. What is your expected score if you "
             "guess them all?",
@@ -100,15 +100,15 @@ def guessing_a_quiz(rng: Random) -> Question:
             gain=gain,
             loss=loss,
         ),
-        asked * each,
-        _(
+        answer=asked * each,
+        solution=_(
             "One question: {each}. All of them: {mean}",
             each=worked(f"1/{choices} × {gain} − {choices - 1}/{choices} × {loss}", each),
             mean=worked(f"{asked} × ({each})" if each < 0 else f"{asked} × {each}", asked * each),
         ),
-        [_("Start with one question."), _WEIGH],
-        [mistakes.no_loss(Fraction(asked * gain, choices))],
-        "number",
+        hints=[_("Start with one question."), _WEIGH],
+        wrong=[mistakes.no_loss(Fraction(asked * gain, choices))],
+        kind="number",
         given={"asked": asked, "choices": choices, "gain": gain, "loss": loss},
     )
 
@@ -121,7 +121,7 @@ def roll_against_stop(rng: Random) -> Question:
     rolling = p * worms_on(hoped) - (1 - p) * worms_on(top)
     answer = rolling - worms_on(sure)
     return Question(
-        _(
+        prompt=_(
             "In Heckmeck your top tile is {top}. Stopping gives you tile {sure}. Suppose that "
             "rolling on gives tile {hoped} with probability {p}, and otherwise a bust. Find the "
             "expected gain in worms from rolling, minus the gain from stopping.",
@@ -130,15 +130,15 @@ def roll_against_stop(rng: Random) -> Question:
             hoped=hoped,
             p=Ratio.of(p),
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Rolling: {rolling}. Less the worms from stopping: {gap}",
             rolling=worked(f"{p} × {worms_on(hoped)} − {1 - p} × {worms_on(top)}", rolling),
             gap=worked(f"{rolling} − {worms_on(sure)}", answer),
         ),
-        [_("Turn each tile into its worms first. The answer may be negative."), _WEIGH],
-        [mistakes.no_loss(p * worms_on(hoped) - worms_on(sure))],
-        "number",
+        hints=[_("Turn each tile into its worms first. The answer may be negative."), _WEIGH],
+        wrong=[mistakes.no_loss(p * worms_on(hoped) - worms_on(sure))],
+        kind="number",
         given={"top": top, "sure": sure, "hoped": hoped, "p": p},
         rules=[rules.WORMS, rules.BUST],
     )
@@ -150,22 +150,22 @@ def break_even(rng: Random) -> Question:
     metro, jammed = clear + rng.randint(3, 12), clear + rng.choice([15, 20, 25, 30])
     answer = Counted(metro - clear, jammed - clear)
     return Question(
-        _(
+        prompt=_(
             "The metro always takes {metro} minutes. A taxi takes {clear} minutes, or {jammed} in "
             "a traffic jam. At what probability of a jam are the two expected times equal?",
             metro=metro,
             clear=clear,
             jammed=jammed,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "A jam adds {delay} minutes. So {equation}, and {p}",
             delay=worked(f"{jammed} − {clear}", answer.total),
             equation=worked(f"{clear} + {answer.total}p", metro),
             p=worked("p", answer),
         ),
-        [_("Call the probability p, and write the taxi's expected time with it.")],
-        [
+        hints=[_("Call the probability p, and write the taxi's expected time with it.")],
+        wrong=[
             Wrong(
                 Fraction(1, 2),
                 _("An even chance means an even choice"),
@@ -191,13 +191,13 @@ def the_last_die(rng: Random) -> Question:
     busts = 6 - len(fresh)
     answer = Counted(sum(gains) - busts * worms_on(top), 6)
     return Question(
-        _(
+        prompt=_(
             "In Heckmeck you have kept these dice, and one is left. {stack} All other tiles are "
             "on the grill. What is the expected change in your worms if you roll?",
             stack=_("Your only tile is {tile}.", tile=top),
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "You have {total}. A {faces} gives tile {tiles}, in that order. The other {busts} "
             "faces bust: {mean}",
             total=position.total,
@@ -206,8 +206,8 @@ def the_last_die(rng: Random) -> Question:
             busts=busts,
             mean=worked(f"1/6 × ({added(gains)}) − {busts}/6 × {worms_on(top)}", answer),
         ),
-        [_("Go through the six faces. What does each one bring?"), _WEIGH],
-        [
+        hints=[_("Go through the six faces. What does each one bring?"), _WEIGH],
+        wrong=[
             mistakes.no_loss(Fraction(sum(gains), 6)),
             Wrong(
                 Fraction(sum(gains), len(gains)),
@@ -215,8 +215,8 @@ def the_last_die(rng: Random) -> Question:
                 _("Average over all six faces, the busts among them."),
             ),
         ],
-        "number",
-        tray(position),
+        kind="number",
+        picture=tray(position),
         given={"kept": position.kept, "top": top},
         rules=[rules.HECKMECK_DICE, rules.WORMS, rules.LAST_DIE, rules.BUST],
     )

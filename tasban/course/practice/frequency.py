@@ -18,19 +18,22 @@ def share_of_duds(rng: Random) -> Question:
     duds = rng.randint(2, openings // 3)
     answer = Counted(duds, openings)
     return Question(
-        _(
+        prompt=_(
             "A player rolled {n} openings, and {duds} were duds. What is the relative frequency "
             "of a dud?",
             n=openings,
             duds=duds,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Divide the duds by all the openings: {share}",
             share=worked(f"{duds} ÷ {openings}", answer),
         ),
-        [_DIVIDE],
-        [mistakes.part_with_part(Fraction(duds, openings - duds)), mistakes.complement(1 - answer)],
+        hints=[_DIVIDE],
+        wrong=[
+            mistakes.part_with_part(Fraction(duds, openings - duds)),
+            mistakes.complement(1 - answer),
+        ],
         given={"duds": duds, "openings": openings},
         rules=[rules.DUD],
     )
@@ -42,22 +45,25 @@ def passing_cars(rng: Random) -> Question:
     other = cars - white - black
     answer = Counted(white + other, cars)
     return Question(
-        _(
+        prompt=_(
             "Outside the school you count {white} white cars, {black} black ones and {other} of "
             "other colours. What is the relative frequency of a car that is not black?",
             white=white,
             black=black,
             other=other,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "All the cars: {cars}. Not black: {wanted}. The share is {p}.",
             cars=worked(added([white, black, other]), cars),
             wanted=worked(added([white, other]), answer.ways),
             p=Ratio(answer.ways, cars),
         ),
-        [_("How many cars did you count in all?"), _DIVIDE],
-        [mistakes.complement(1 - answer), mistakes.part_with_part(Fraction(answer.ways, black))],
+        hints=[_("How many cars did you count in all?"), _DIVIDE],
+        wrong=[
+            mistakes.complement(1 - answer),
+            mistakes.part_with_part(Fraction(answer.ways, black)),
+        ],
         given={"white": white, "black": black, "other": other},
     )
 
@@ -68,20 +74,20 @@ def sprouting_seeds(rng: Random) -> Question:
     sprouted, sown = rng.randint(tried // 2 + 1, tried - 2), tried * times
     answer = sprouted * times
     return Question(
-        _(
+        prompt=_(
             "A gardener tries {tried} seeds from a sack, and {sprouted} sprout. About how many of "
             "{sown} seeds from that sack will sprout?",
             tried=tried,
             sprouted=sprouted,
             sown=sown,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Expect the same share as in the trial: {count}",
             count=worked(f"{sprouted}/{tried} × {sown}", answer),
         ),
-        [_("What share of the seeds sprouted in the trial?")],
-        [
+        hints=[_("What share of the seeds sprouted in the trial?")],
+        wrong=[
             mistakes.the_others(sown - answer),
             Wrong(
                 sown - tried + sprouted,
@@ -89,7 +95,7 @@ def sprouting_seeds(rng: Random) -> Question:
                 _("It is the share that fails that stays the same, and not the number."),
             ),
         ],
-        "count",
+        kind="count",
         given={"tried": tried, "sprouted": sprouted, "sown": sown},
     )
 
@@ -100,7 +106,7 @@ def pooled_shots(rng: Random) -> Question:
     first, second = rng.randint(few // 2, few - 1), rng.randint(many // 5, many // 2)
     answer = Counted(first + second, few + many)
     return Question(
-        _(
+        prompt=_(
             "At basketball, Mina scores with {first} of {few} shots on one day, and with {second} "
             "of {many} on the next. What is the relative frequency of scoring over both days?",
             first=first,
@@ -108,15 +114,15 @@ def pooled_shots(rng: Random) -> Question:
             second=second,
             many=many,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "She scores {scored} times in {shots} shots. The share is {p}.",
             scored=worked(added([first, second]), answer.ways),
             shots=worked(added([few, many]), answer.total),
             p=Ratio(answer.ways, answer.total),
         ),
-        [_("Put the two days together before you divide.")],
-        [mistakes.averages((Fraction(first, few) + Fraction(second, many)) / 2)],
+        hints=[_("Put the two days together before you divide.")],
+        wrong=[mistakes.averages((Fraction(first, few) + Fraction(second, many)) / 2)],
         given={"days": [(first, few), (second, many)]},
     )
 
@@ -127,7 +133,7 @@ def best_estimate(rng: Random) -> Question:
     duds = rng.randint(many * 7 // 100, many * 14 // 100)
     answer = duds * later // many
     return Question(
-        _(
+        prompt=_(
             "A class had {early} duds in its first 10 openings. After {many} openings it had "
             "{duds} duds in all. What is the best estimate of the number of duds in {later} new "
             "openings?",
@@ -136,20 +142,20 @@ def best_estimate(rng: Random) -> Question:
             duds=duds,
             later=later,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "The long run is the better guide, and it includes the first ten: {count}",
             count=worked(f"{duds}/{many} × {later}", answer),
         ),
-        [_("Which of the two relative frequencies would you trust more?")],
-        [
+        hints=[_("Which of the two relative frequencies would you trust more?")],
+        wrong=[
             Wrong(
                 early * later // 10,
                 _("Small samples look like the whole"),
                 _("Ten openings are too few to go by. Use them all."),
             )
         ],
-        "count",
+        kind="count",
         given={"duds": duds, "openings": many, "later": later},
         rules=[rules.DUD],
     )
@@ -160,7 +166,7 @@ def fish_in_a_pond(rng: Random) -> Question:
     marked, again, times = rng.randrange(15, 61, 5), rng.randint(3, 8), rng.randint(4, 9)
     caught, answer = again * times, marked * times
     return Question(
-        _(
+        prompt=_(
             "A keeper marks {marked} fish and puts them back in their pond. Later she catches "
             "{caught} fish, and {again} of them are marked. Estimate how many fish the pond "
             "holds.",
@@ -168,24 +174,24 @@ def fish_in_a_pond(rng: Random) -> Question:
             caught=caught,
             again=again,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "The marked share of the catch is {share}. Take the same for the pond: {count}",
             share=worked(f"{again}/{caught}", Fraction(1, times)),
             count=worked(f"{marked} × {times}", answer),
         ),
-        [
+        hints=[
             _("What share of the catch is marked?"),
             _("About the same share of the whole pond is marked."),
         ],
-        [
+        wrong=[
             Wrong(
                 marked + caught - again,
                 _("Takes the sample for the whole"),
                 _("Those are only the fish that she has seen."),
             )
         ],
-        "count",
+        kind="count",
         given={"marked": marked, "caught": caught, "again": again},
     )
 

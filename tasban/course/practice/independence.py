@@ -24,7 +24,7 @@ def bead_after_a_run(rng: Random) -> Question:
     red, blue, run = rng.randint(2, 7), rng.randint(2, 7), rng.randint(2, 4)
     answer = Counted(blue, red + blue)
     return Question(
-        _(
+        prompt=_(
             "A bag holds {red} red beads and {blue} blue ones. You draw one, put it back and "
             "shake the bag. The last {run} draws were all red. What is the probability that the "
             "next is blue?",
@@ -32,14 +32,14 @@ def bead_after_a_run(rng: Random) -> Question:
             blue=blue,
             run=run,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Earlier draws change nothing. The bag still holds {beads} beads, and {blue} are blue.",
             beads=worked(added([red, blue]), red + blue),
             blue=blue,
         ),
-        [_("What is in the bag now?")],
-        [
+        hints=[_("What is in the bag now?")],
+        wrong=[
             Wrong(
                 1 - (1 - answer) ** (run + 1),
                 _("Gambler's fallacy"),
@@ -57,21 +57,21 @@ def two_lights(rng: Random) -> Question:
     first, second = some_chance(rng), some_chance(rng)
     answer = first * (1 - second)
     return Question(
-        _(
+        prompt=_(
             "Two traffic lights are independent. The first is green with probability {a}, and the "
             "second with probability {b}. What is the probability that the first is green and the "
             "second is not?",
             a=Ratio.of(first),
             b=Ratio.of(second),
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "The second is not green: {red}. Both together: {p}",
             red=worked(f"1 − {second}", 1 - second),
             p=worked(f"{first} × {1 - second}", answer),
         ),
-        [_MULTIPLY],
-        [mistakes.adds_on_a_path(first + 1 - second), mistakes.last_step(1 - second)],
+        hints=[_MULTIPLY],
+        wrong=[mistakes.adds_on_a_path(first + 1 - second), mistakes.last_step(1 - second)],
         given={"first": first, "second": second},
     )
 
@@ -82,19 +82,19 @@ def first_success(rng: Random) -> Question:
     hit, miss = 7 - least, least - 1
     answer = Counted(miss ** (roll - 1) * hit, 6**roll)
     return Question(
-        _(
+        prompt=_(
             "You roll a die until it shows {faces}. What is the probability that you need exactly "
             "{n} rolls?",
             faces=from_face(least),
             n=roll,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Every earlier roll fails, and the last one succeeds: {p}",
             p=worked(multiplied([f"{miss}/6"] * (roll - 1) + [f"{hit}/6"]), answer),
         ),
-        [_("What must all the earlier rolls be?"), _MULTIPLY],
-        [
+        hints=[_("What must all the earlier rolls be?"), _MULTIPLY],
+        wrong=[
             Wrong(
                 Fraction(hit, 6),
                 _("Counts only the last step"),
@@ -112,21 +112,21 @@ def count_if_independent(rng: Random) -> Question:
     pupils = rng.choice([120, 180, 240])
     glasses, answer = int(pupils * share), part * share.numerator
     return Question(
-        _(
+        prompt=_(
             "Of {n} pupils, {glasses} wear glasses and {cyclists} cycle to school. For a pupil "
             "picked at random, these two events are independent. How many pupils do both?",
             n=pupils,
             glasses=glasses,
             cyclists=cyclists,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Glasses are as common among the cyclists as among all: {count}",
             count=worked(f"{glasses}/{pupils} × {cyclists}", answer),
         ),
-        [_("What share of all the pupils wear glasses?")],
-        [mistakes.exclusive(0)],
-        "count",
+        hints=[_("What share of all the pupils wear glasses?")],
+        wrong=[mistakes.exclusive(0)],
+        kind="count",
         given={"pupils": pupils, "glasses": glasses, "cyclists": cyclists},
     )
 
@@ -136,7 +136,7 @@ def sunk_by_duds(rng: Random) -> Question:
     dud = Fraction(*rng.choice([(1, 2), (1, 3), (1, 4), (1, 5), (2, 5), (3, 10), (2, 3), (3, 4)]))
     run, crew = rng.randint(2, 3), rng.randint(2, 4 if dud.denominator < 5 else 3)
     return Question(
-        _(
+        prompt=_(
             "Suppose that each of your openings is a dud with probability {p}. You have just had "
             "{run} duds running, and have {crew} crew left. What is the probability that duds "
             "sink you in this turn?",
@@ -144,14 +144,17 @@ def sunk_by_duds(rng: Random) -> Question:
             run=run,
             crew=crew,
         ),
-        dud**crew,
-        _(
+        answer=dud**crew,
+        solution=_(
             "The past duds change no chance. It takes {crew} more in a row: {p}",
             crew=crew,
             p=worked(multiplied([dud] * crew), dud**crew),
         ),
-        [_("Do the dice know what happened before?"), _("How many more duds would sink you?")],
-        [mistakes.whole_run(dud ** (run + crew)), mistakes.one_step(dud)],
+        hints=[
+            _("Do the dice know what happened before?"),
+            _("How many more duds would sink you?"),
+        ],
+        wrong=[mistakes.whole_run(dud ** (run + crew)), mistakes.one_step(dud)],
         given={"dud": dud, "crew": crew},
         rules=[rules.DUD, rules.SINKING],
     )
@@ -162,22 +165,22 @@ def second_archer(rng: Random) -> Question:
     first, second = some_chance(rng, (2, 3, 4, 5)), some_chance(rng)
     none = (1 - first) * (1 - second)
     return Question(
-        _(
+        prompt=_(
             "Two archers each shoot once, independently. The first hits with probability {first}. "
             "The probability that at least one hits is {either}. What is the probability that the "
             "second hits?",
             first=Ratio.of(first),
             either=Ratio.of(1 - none),
         ),
-        second,
-        _(
+        answer=second,
+        solution=_(
             "Both miss: {none}. So the second misses: {miss}, and hits: {p}",
             none=worked(f"1 − {1 - none}", none),
             miss=worked(f"{none} ÷ {1 - first}", 1 - second),
             p=worked(f"1 − {1 - second}", second),
         ),
-        [_("What is the probability that both miss?"), _MULTIPLY],
-        [mistakes.exclusive(1 - none - first), mistakes.complement(1 - second)],
+        hints=[_("What is the probability that both miss?"), _MULTIPLY],
+        wrong=[mistakes.exclusive(1 - none - first), mistakes.complement(1 - second)],
         given={"first": first, "either": 1 - none},
     )
 

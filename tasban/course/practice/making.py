@@ -13,8 +13,11 @@ from tasban.ui.markup import Child, Element
 from tasban.ui.prose import formula
 from tasban.ui.tables import heading_row, html_table, table_row
 
+HINT_NEW_WHOLE = _("What you are told is the new whole: divide by its size.")
+HINT_TREE = _("Draw a tree. Multiply along each path that fits, and add those paths.")
 
-def _telling_wrongs(question: Question) -> list[Wrong]:
+
+def _markable_wrongs(question: Question) -> list[Wrong]:
     """Return the wrong answers that can be marked, each once.
 
     There are none if a misconception leads to the right answer, or to one that rounds alike.
@@ -42,8 +45,8 @@ def redrawn_until_distinct(make: Maker) -> Maker:
     def maker(rng: Random) -> Question:
         while True:
             question = make(rng)
-            in_doubt = question.kind != "chance" or 0 < question.answer < 1
-            if in_doubt and (wrong := _telling_wrongs(question)):
+            is_uncertain = question.kind != "chance" or 0 < question.answer < 1
+            if is_uncertain and (wrong := _markable_wrongs(question)):
                 return replace(question, wrong=wrong)
 
     return maker
@@ -58,6 +61,11 @@ def some_chance(rng: Random, bottoms: Sequence[int] = (3, 4, 5, 6, 8, 10)) -> Fr
 def from_face(least: int) -> Words:
     """Name the faces from `least` up: "4 or more", or "a 6"."""
     return _("a {n}", n=least) if least == 6 else _("{n} or more", n=least)
+
+
+def throws_with_sum(total: int) -> int:
+    """Count the throws of two dice that add up to a total from 2 to 12."""
+    return 6 - abs(total - 7)
 
 
 def worked(working: str, result: int | Fraction) -> Words:
@@ -75,5 +83,6 @@ def multiplied(factors: Iterable[object]) -> str:
 
 
 def table(heads: Sequence[Child], *rows: Sequence[Child]) -> Element:
+    """Draw a table under some column headings. Each row starts with its own heading."""
     body = (table_row(name, cells) for name, *cells in rows)
     return html_table("tb-ways", body, head=heading_row(head or None for head in heads))

@@ -8,6 +8,7 @@ from tasban.text import Words, _
 
 
 def _mistake(idea: Words, feedback: Words) -> Callable[[int | Fraction], Wrong]:
+    """Return a function that makes a `Wrong` from the answer that this misconception gives."""
     return lambda answer: Wrong(answer, idea, feedback)
 
 

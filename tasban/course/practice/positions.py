@@ -13,6 +13,7 @@ from tasban.ui.markup import Child
 
 
 def some_cannons(rng: Random, counts: range = range(1, 5)) -> tuple[int, ...]:
+    """Pick a ship's intact cannons at random. `counts` holds how many there may be."""
     return tuple(sorted(rng.sample(CANNONS, rng.choice(counts))))
 
 
@@ -31,5 +32,6 @@ def some_kept(rng: Random, left: int, *, worm: bool = False) -> HeckmeckPosition
 
 
 def tray(position: Position) -> Child:
+    """Draw a position's dice, as a question's picture."""
     piles: list[Dice] = display_of(position.game).dice(position)
     return display_of(position.game).tray(piles)

@@ -16,28 +16,28 @@ def above_the_expected(rng: Random) -> Question:
     each, face = rng.randrange(15, 61, 5), rng.choice(FACES)
     gap = rng.randint(2, each // 3)
     return Question(
-        _(
+        prompt=_(
             "In {n} throws of a die, the {face} came up {seen} times. How many more is that than "
             "a fair die's expected count?",
             n=6 * each,
             face=face,
             seen=each + gap,
         ),
-        gap,
-        _(
+        answer=gap,
+        solution=_(
             "Expected: {each}. The gap: {gap}",
             each=worked(f"{6 * each} ÷ 6", each),
             gap=worked(f"{each + gap} − {each}", gap),
         ),
-        [_("A fair die shows each face in a sixth of its throws, on average.")],
-        [
+        hints=[_("A fair die shows each face in a sixth of its throws, on average.")],
+        wrong=[
             Wrong(
                 each,
                 _("Gives the expected count for the gap"),
                 _("That is the expected count. How far above it was the real one?"),
             )
         ],
-        "count",
+        kind="count",
         given={"throws": 6 * each, "seen": each + gap},
     )
 
@@ -49,20 +49,20 @@ def squared_gaps(rng: Random) -> Question:
     gaps = [abs(count - each) for count in counts]
     answer = sum(gap**2 for gap in gaps)
     return Question(
-        _(
+        prompt=_(
             "In {n} throws, the faces 1 to 6 came up {counts} times. Square each gap from the "
             "expected count, and add them up. What is this stray score?",
             n=6 * each,
             counts=Listing(counts),
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Each face is expected {n} times. The squared gaps: {score}",
             n=each,
             score=worked(added(f"{gap}²" for gap in gaps), answer),
         ),
-        [_("Each face is expected {n} times.", n=each)],
-        [
+        hints=[_("Each face is expected {n} times.", n=each)],
+        wrong=[
             Wrong(
                 0,
                 _("Lets the gaps cancel"),
@@ -70,7 +70,7 @@ def squared_gaps(rng: Random) -> Question:
             ),
             Wrong(sum(gaps), _("Forgets to square"), _("Square each gap before you add.")),
         ],
-        "count",
+        kind="count",
         given={"counts": counts},
         one_number=True,
     )
@@ -80,28 +80,28 @@ def squared_gaps(rng: Random) -> Question:
 def failed_scales(rng: Random) -> Question:
     """Ask how many weighing scales fail a test, counting false alarms as well as true ones."""
     good, faulty = rng.randrange(100, 401, 20), rng.choice([10, 20, 30])
-    slips, caught = rng.choice([5, 10]), rng.choice([70, 80, 90])
-    wrongly, rightly = good * slips // 100, faulty * caught // 100
+    false_alarms, caught = rng.choice([5, 10]), rng.choice([70, 80, 90])
+    wrongly, rightly = good * false_alarms // 100, faulty * caught // 100
     return Question(
-        _(
+        prompt=_(
             "An inspector tests {good} good scales and {faulty} faulty ones. The test fails "
             "{slips} of good scales by chance, and {caught} of faulty ones. How many scales are "
             "expected to fail?",
             good=good,
             faulty=faulty,
-            slips=Percent(slips / 100),
+            slips=Percent(false_alarms / 100),
             caught=Percent(caught / 100),
         ),
-        wrongly + rightly,
-        _(
+        answer=wrongly + rightly,
+        solution=_(
             "False alarms, plus true ones: {count}",
             count=worked(
-                f"{slips}/100 × {good} + {caught}/100 × {faulty} = {wrongly} + {rightly}",
+                f"{false_alarms}/100 × {good} + {caught}/100 × {faulty} = {wrongly} + {rightly}",
                 wrongly + rightly,
             ),
         ),
-        [_("Count the good scales that fail and the faulty ones apart.")],
-        [
+        hints=[_("Count the good scales that fail and the faulty ones apart.")],
+        wrong=[
             Wrong(
                 count,
                 _("Forgets the false alarms"),
@@ -109,8 +109,8 @@ def failed_scales(rng: Random) -> Question:
             )
             for count in (rightly, faulty)
         ],
-        "count",
-        given={"good": good, "faulty": faulty, "slips": slips, "caught": caught},
+        kind="count",
+        given={"good": good, "faulty": faulty, "slips": false_alarms, "caught": caught},
     )
 
 
@@ -121,22 +121,22 @@ def simulated_guessers(rng: Random) -> Question:
     tail = [scores.count(n) for n in range(right, 11)]
     answer = Counted(sum(tail), runs)
     return Question(
-        _(
+        prompt=_(
             "Reza says that he can foresee a coin, and is right in {right} of 10 tosses. The table "
             "shows how {runs} simulated guessers did. Estimate the chance that pure guessing does "
             "at least as well as Reza.",
             right=right,
             runs=runs,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Guessers with {right} or more: {count}, out of {runs}.",
             right=right,
             count=worked(added(tail), answer.ways),
             runs=runs,
         ),
-        [_("Which columns are as good as Reza's result, or better?")],
-        [mistakes.exactly(Fraction(tail[0], runs)), mistakes.complement(1 - answer)],
+        hints=[_("Which columns are as good as Reza's result, or better?")],
+        wrong=[mistakes.exactly(Fraction(tail[0], runs)), mistakes.complement(1 - answer)],
         picture=table(
             [_("Right calls"), _("{n} or less", n=6), *range(7, 11)],
             [_("Guessers"), sum(score < 7 for score in scores), *map(scores.count, range(7, 11))],
@@ -151,19 +151,19 @@ def any_false_alarm(rng: Random) -> Question:
     groups = rng.randint(2, 4 if odds in (4, 5, 10) else 3)
     answer = 1 - Fraction(odds - 1, odds) ** groups
     return Question(
-        _(
+        prompt=_(
             "A test calls a fair die suspicious with probability {alarm}. Now {n} groups each "
             "test a fair die. What is the probability of at least one alarm?",
             alarm=Ratio(1, odds),
             n=groups,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Take away the chance that no group has an alarm: {p}",
             p=worked("1 − " + multiplied([f"{odds - 1}/{odds}"] * groups), answer),
         ),
-        [_("First find the probability of no alarm at all.")],
-        [
+        hints=[_("First find the probability of no alarm at all.")],
+        wrong=[
             Wrong(
                 Fraction(1, odds),
                 _("Forgets the number of tests"),
@@ -181,7 +181,7 @@ def a_clever_dog(rng: Random) -> Question:
     nearly = tries * (boxes - 1)
     answer = Counted(1 + nearly, boxes**tries)
     return Question(
-        _(
+        prompt=_(
             "A toy is hidden in one of {boxes} boxes, and a dog picks one. In {tries} tries it is "
             "right {right} times. What is the probability that picking at random does at least as "
             "well?",
@@ -189,14 +189,14 @@ def a_clever_dog(rng: Random) -> Question:
             tries=tries,
             right=tries - 1,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "All ways to pick: {ways}. With exactly one slip, or with none: {count}",
             ways=worked(multiplied([boxes] * tries), answer.total),
             count=worked(f"{tries} × {boxes - 1} + 1", answer.ways),
         ),
-        [_("The slip may come at any try, and be any wrong box. Or there may be none.")],
-        [
+        hints=[_("The slip may come at any try, and be any wrong box. Or there may be none.")],
+        wrong=[
             mistakes.exactly(Fraction(nearly, answer.total)),
             mistakes.one_path(Fraction(boxes, answer.total)),
         ],

@@ -6,6 +6,8 @@ from random import Random
 
 from tasban.course.practice import mistakes
 from tasban.course.practice.making import (
+    HINT_NEW_WHOLE,
+    HINT_TREE,
     added,
     from_face,
     multiplied,
@@ -19,26 +21,25 @@ from tasban.lessons.marking.questions import Question, Wrong
 from tasban.text import Percent, Ratio, _, n_
 
 _PATH = _("Two things must both happen. Multiply along the path.")
-_TREE = _("Draw a tree. Multiply along each path that fits, and add those paths.")
 
 
 @redrawn_until_distinct
 def pass_and_shot(rng: Random) -> Question:
     arrives, scores = some_chance(rng, (3, 4, 5)), some_chance(rng)
     return Question(
-        _(
+        prompt=_(
             "A pass reaches the striker with probability {a}. If it does, she scores with "
             "probability {b}. What is the probability that the pass leads to her goal?",
             a=Ratio.of(arrives),
             b=Ratio.of(scores),
         ),
-        arrives * scores,
-        _(
+        answer=arrives * scores,
+        solution=_(
             "One path leads there, the pass and then the shot: {p}",
             p=worked(f"{arrives} × {scores}", arrives * scores),
         ),
-        [_PATH],
-        [mistakes.adds_on_a_path(arrives + scores), mistakes.last_step(scores)],
+        hints=[_PATH],
+        wrong=[mistakes.adds_on_a_path(arrives + scores), mistakes.last_step(scores)],
         given={"arrives": arrives, "scores": scores},
     )
 
@@ -50,7 +51,7 @@ def past_the_sails(rng: Random) -> Question:
     grows, fails = Counted(6**left - 5**left, 6**left), Fraction(6 - sails, 6)
     answer = Counted(grows.ways * (6 - sails), 6 * grows.total)
     return Question(
-        n_(
+        prompt=n_(
             "In Tasban you reroll {n} die once, and fire only if another {face} comes. The rival "
             "then rolls one die, and cancels the hit with {sails} or less. What is the "
             "probability that a hit lands?",
@@ -61,15 +62,15 @@ def past_the_sails(rng: Random) -> Question:
             face=position.face,
             sails=sails,
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "At least one more {face}: {grows}. Then the defence must fail: {p}",
             face=position.face,
             grows=worked("1 − " + multiplied(["5/6"] * left), grows),
             p=worked(f"{grows.ways}/{grows.total} × {6 - sails}/6", answer),
         ),
-        [_("First find the probability that no die shows it."), _PATH],
-        [mistakes.adds_on_a_path(grows + fails), mistakes.last_step(fails)],
+        hints=[_("First find the probability that no die shows it."), _PATH],
+        wrong=[mistakes.adds_on_a_path(grows + fails), mistakes.last_step(fails)],
         given={"dice": left, "sails": sails},
     )
 
@@ -79,7 +80,7 @@ def two_ovens(rng: Random) -> Question:
     old, bad, good = rng.choice([1, 2, 3, 4, 6, 7, 8]), rng.randrange(10, 31, 5), rng.randint(2, 6)
     answer = Counted(old * bad + (10 - old) * good, 1000)
     return Question(
-        _(
+        prompt=_(
             "A bakery bakes {old} of its loaves in an old oven, and the rest in a new one. The "
             "old oven burns {bad} of its loaves, and the new one {good}. What is the probability "
             "that a loaf picked at random is burnt?",
@@ -87,13 +88,13 @@ def two_ovens(rng: Random) -> Question:
             bad=Percent(bad / 100),
             good=Percent(good / 100),
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Old and burnt, or new and burnt: {p}",
             p=worked(f"{old}/10 × {bad}/100 + {10 - old}/10 × {good}/100", answer),
         ),
-        [_TREE],
-        [
+        hints=[HINT_TREE],
+        wrong=[
             mistakes.averages(Fraction(bad + good, 200)),
             mistakes.one_path(Fraction(old * bad, 1000)),
         ],
@@ -108,16 +109,16 @@ def matching_socks(rng: Random) -> Question:
     answer = Counted(perm(black, 2) + perm(white, 2), perm(socks, 2))
     paths = (f"{n}/{socks} × {n - 1}/{socks - 1}" for n in (black, white))
     return Question(
-        _(
+        prompt=_(
             "A drawer holds {black} black socks and {white} white ones. In the dark you take one, "
             "and then another. What is the probability that they have the same colour?",
             black=black,
             white=white,
         ),
-        answer,
-        _("Black and black, or white and white: {p}", p=worked(added(paths), answer)),
-        [_("What is left in the drawer after the first sock?"), _TREE],
-        [
+        answer=answer,
+        solution=_("Black and black, or white and white: {p}", p=worked(added(paths), answer)),
+        hints=[_("What is left in the drawer after the first sock?"), HINT_TREE],
+        wrong=[
             Wrong(
                 Fraction(black**2 + white**2, socks**2),
                 _("Forgets what was taken out"),
@@ -135,21 +136,21 @@ def one_die_or_two(rng: Random) -> Question:
     one, two = 7 - least, 36 - (least - 1) ** 2
     answer = Counted(most * two + (6 - most) * one * 6, 216)
     return Question(
-        _(
+        prompt=_(
             "You roll a die. If it shows {most} or less, your second roll is of two dice, and "
             "otherwise of one. What is the probability that at least one die of the second roll "
             "shows {faces}?",
             most=most,
             faces=from_face(least),
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "With two dice: {two}. Both paths together: {p}",
             two=worked(f"1 − {least - 1}/6 × {least - 1}/6", Counted(two, 36)),
             p=worked(f"{most}/6 × {two}/36 + {6 - most}/6 × {one}/6", answer),
         ),
-        [_("Find the chance with one die, and the chance with two."), _TREE],
-        [
+        hints=[_("Find the chance with one die, and the chance with two."), HINT_TREE],
+        wrong=[
             mistakes.one_path(Fraction(most * two, 216)),
             mistakes.adds_chances(Fraction((6 + most) * one, 36)),
         ],
@@ -164,7 +165,7 @@ def which_road(rng: Random) -> Question:
     first, second = coast * slow, (1 - coast) * quick
     answer = first / (first + second)
     return Question(
-        _(
+        prompt=_(
             "A courier takes the coast road with probability {coast}, and otherwise the motorway. "
             "He is late with probability {slow} by the coast, and {quick} by the motorway. Today "
             "he is late. What is the probability that he took the coast road?",
@@ -172,18 +173,15 @@ def which_road(rng: Random) -> Question:
             slow=Ratio.of(slow),
             quick=Ratio.of(quick),
         ),
-        answer,
-        _(
+        answer=answer,
+        solution=_(
             "Coast and late: {first}. Motorway and late: {second}. The first path's share: {p}",
             first=worked(f"{coast} × {slow}", first),
             second=worked(f"{1 - coast} × {quick}", second),
             p=worked(f"{first} ÷ ({first} + {second})", answer),
         ),
-        [
-            _("Find both paths on which he is late."),
-            _("What you are told is the new whole: divide by its size."),
-        ],
-        [mistakes.swaps(slow), mistakes.no_condition(first), mistakes.no_condition(coast)],
+        hints=[_("Find both paths on which he is late."), HINT_NEW_WHOLE],
+        wrong=[mistakes.swaps(slow), mistakes.no_condition(first), mistakes.no_condition(coast)],
         given={"coast": coast, "slow": slow, "quick": quick},
     )
 

@@ -94,13 +94,13 @@ class AskingSteps(Builder):
         if not isinstance(answer, int | Fraction):
             raise InexactError
         asked = Question(
-            prompt=self._say(question),
+            prompt=self._to_words(question),
             answer=answer,
-            solution=self._say(solution),
-            hints=self._say_each(hints),
-            wrong=self._say_wrong(wrong),
+            solution=self._to_words(solution),
+            hints=self._each_to_words(hints),
+            wrong=self._wrongs_to_words(wrong),
             kind=kind or usual_kind(answer),
-            picture=still_picture(picture, self._say),
+            picture=still_picture(picture, self._to_words),
             one_number=one_number,
         )
         self._add(replace(Ask.of(name, part, self.lang, asked), minutes=minutes))
@@ -137,8 +137,8 @@ class AskingSteps(Builder):
         """
         step = Choose(
             **self._fields(name, part, question, minutes, picture),
-            **self._choice_fields(answer, wrong, self._say(solution)),
-            hints=self._say_each(hints),
+            **self._choice_fields(answer, wrong, self._to_words(solution)),
+            hints=self._each_to_words(hints),
         )
         self._add(step)
 
@@ -171,8 +171,8 @@ class AskingSteps(Builder):
         step = Colour(
             **self._fields(name, part, text, minutes),
             event=event,
-            solution=self._say(solution),
-            hints=self._say_each(hints),
+            solution=self._to_words(solution),
+            hints=self._each_to_words(hints),
         )
         self._add(step)
 
@@ -211,10 +211,10 @@ class AskingSteps(Builder):
         step = Fill(
             **self._fields(name, part, text, minutes),
             diagram=diagram,
-            say=cache(self._say),  # A picture in a cell is read from its file once.
-            solution=self._say(solution),
-            hints=self._say_each(hints),
-            wrong=self._say_wrong([wrong for blank in blanks for wrong in blank.wrong]),
+            to_words=cache(self._to_words),  # A picture in a cell is read from its file once.
+            solution=self._to_words(solution),
+            hints=self._each_to_words(hints),
+            wrong=self._wrongs_to_words([wrong for blank in blanks for wrong in blank.wrong]),
         )
         self._add(step)
 
@@ -241,7 +241,7 @@ class AskingSteps(Builder):
             >>> lesson.explain("why", "Why is it not 1 in 36?", model="Any face can be doubled.")
         """
         fields = self._fields(name, part, question, minutes, picture)
-        self._add(Explain(**fields, model=self._say(model)))
+        self._add(Explain(**fields, model=self._to_words(model)))
 
     def decide(
         self,
@@ -288,7 +288,7 @@ class AskingSteps(Builder):
         choices = self._choice_fields(
             answer=best.move,
             wrong=[Wrong(option.move, idea, feedback) for option in others],
-            solution=[verdict(advice, game.seat_name), " ", self._say(why)],
+            solution=[verdict(advice, game.seat_name), " ", self._to_words(why)],
         )
         if is_picked(here):  # Its moves are made by tapping dice, so the step draws those itself.
             board = el("div.tb-table", display_of(game).board(here, game.seat_name))
@@ -327,7 +327,7 @@ class AskingSteps(Builder):
         """
         step = Check(
             **self._fields(name, "check", question, minutes),
-            **self._choice_fields(answer, wrong, self._say(solution)),
+            **self._choice_fields(answer, wrong, self._to_words(solution)),
         )
         self._add(step)
 
@@ -349,19 +349,21 @@ class AskingSteps(Builder):
         self._add(Summary(**fields, checks=self._steps_of_kind(Check)))
 
     def _choice_fields(self, answer: Words | str, wrong: Wrongs, solution: Child) -> _ChoiceFields:
+        """Return the fields of a step with choices. Every edition shuffles them alike."""
         return _ChoiceFields(
-            answer=self._say(answer),
-            wrong=self._say_wrong(wrong),
+            answer=self._to_words(answer),
+            wrong=self._wrongs_to_words(wrong),
             solution=solution,
             shuffle=self.name,
         )
 
-    def _say_wrong(self, wrong: Wrongs) -> list[Wrong]:
+    def _wrongs_to_words(self, wrong: Wrongs) -> list[Wrong]:
+        """Return a `wrong=` argument as a list, with the lesson's numbers filled into its texts."""
         return [
             Wrong(
-                self._say(answer) if isinstance(answer, str) else answer,
-                self._say(idea),
-                self._say(feedback),
+                self._to_words(answer) if isinstance(answer, str) else answer,
+                self._to_words(idea),
+                self._to_words(feedback),
             )
             for answer, idea, feedback in wrong_answers(wrong)
         ]

@@ -30,6 +30,8 @@ class StepFields(TypedDict):
 
 
 class Builder(ABC):
+    """What the methods that add steps need of the `Lesson` that they are part of."""
+
     name: str
     lang: str
     folder: Path
@@ -43,19 +45,20 @@ class Builder(ABC):
     def _fields(
         self, name: str, part: str, prompt: Words | str, minutes: int | None, picture: Shown = None
     ) -> StepFields:
+        """Turn the arguments that every step takes into its fields."""
         return StepFields(
             id=name,
             part=part,
             lang=self.lang,
-            prompt=self._say(prompt),
-            picture=still_picture(picture, self._say),
+            prompt=self._to_words(prompt),
+            picture=still_picture(picture, self._to_words),
             minutes=minutes,
         )
 
     def _steps_of_kind(self, kind: type[S]) -> list[S]:
         return [step for step in self._steps.values() if isinstance(step, kind)]
 
-    def _say(self, text: object) -> Words:
+    def _to_words(self, text: object) -> Words:
         """Return an author's text or number as words, with the lesson's numbers filled in."""
         if isinstance(text, str):
             return illustrated(text, self._numbers, self.folder)
@@ -64,12 +67,12 @@ class Builder(ABC):
         if isinstance(text, int | float | Fraction):
             return el("span", number_words(text))
         if text is None or type(text) in (list, tuple):
-            parts = self._say_each(text)
+            parts = self._each_to_words(text)
             return el("span", parts[:1], [[" ", part] for part in parts[1:]])
         raise InputError(_("A text is needed here, and not {kind}.", kind=kind_of(text)))
 
-    def _say_each(self, texts: object) -> list[Words]:
-        return [self._say(text) for text in listed(texts)]
+    def _each_to_words(self, texts: object) -> list[Words]:
+        return [self._to_words(text) for text in listed(texts)]
 
-    def _say_if_given(self, text: str) -> Words | None:
-        return self._say(text) if text else None
+    def _to_words_if_given(self, text: str) -> Words | None:
+        return self._to_words(text) if text else None

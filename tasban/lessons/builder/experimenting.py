@@ -46,13 +46,15 @@ class ExperimentingSteps(Builder):
             >>> lesson = Lesson("doubles", "Doubles")
             >>> lesson.predict("guess", "How often is a double?", ["1 in 6", "1 in 36"], right=0)
         """
-        labels = self._say_each(choices)
+        labels = self._each_to_words(choices)
         if right is not None and right not in range(-len(labels), len(labels)):
             raise InputError(
                 _("The choices are counted from 0, so right is {n} at most.", n=len(labels) - 1)
             )
         fields = self._fields(name, "predict", question, minutes, picture)
-        self._add(Predict(**fields, choices=labels, right=right, stories=self._say_each(stories)))
+        self._add(
+            Predict(**fields, choices=labels, right=right, stories=self._each_to_words(stories))
+        )
 
     def invent(
         self, name: str, text: str, outcomes: tuple[str, str], *, minutes: int | None = None
@@ -72,7 +74,7 @@ class ExperimentingSteps(Builder):
             >>> lesson = Lesson("runs", "Runs")
             >>> lesson.invent("made-up", "Make up twenty tosses.", ("Heads", "Tails"))
         """
-        labels = self._say_each(outcomes)
+        labels = self._each_to_words(outcomes)
         if len(labels) != 2:
             raise InputError(_("An invented run needs a list of two outcomes."))
         self._add(Invent(**self._fields(name, "experiment", text, minutes), labels=labels))
@@ -110,16 +112,19 @@ class ExperimentingSteps(Builder):
             **self._fields(name, part, text, minutes),
             trial=trial,
             labels=[self._label(outcome) for outcome in trial.outcomes],
-            say=self._say,
+            to_words=self._to_words,
             charts=[one_of("show", chart, RESULT_CHARTS) for chart in listed(show)],
             least=least,
         )
         self._add(step)
 
     def _label(self, outcome: Words | str | Pair) -> Words:
+        """Return an outcome's name as words. A two-way table's is its row and its column."""
         if isinstance(outcome, tuple):
-            return _("{row}, {column}", row=self._say(outcome[0]), column=self._say(outcome[1]))
-        return self._say(outcome)
+            return _(
+                "{row}, {column}", row=self._to_words(outcome[0]), column=self._to_words(outcome[1])
+            )
+        return self._to_words(outcome)
 
     def contest(
         self, name: str, text: str, position: str | Position, *, minutes: int | None = None
@@ -169,7 +174,9 @@ class ExperimentingSteps(Builder):
         prompt = _("Talk these over with a partner, or think them through.")
         step = Talk(
             **self._fields(name, "talk", prompt, minutes),
-            questions=[(self._say(asked), self._say(heard)) for asked, heard in questions.items()],
+            questions=[
+                (self._to_words(asked), self._to_words(heard)) for asked, heard in questions.items()
+            ],
             about=experiments,
         )
         self._add(step)

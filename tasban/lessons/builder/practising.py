@@ -15,6 +15,7 @@ from tasban.text import Words, _
 
 
 def _makers_of(topic: str) -> Sequence[Maker]:
+    """Return the functions that make the questions of one of our course's topics."""
     # The course is built on this package, and loads only when an author names one of its topics.
     from tasban.course.practice import MAKERS
 
@@ -59,21 +60,23 @@ class PractisingSteps(Builder):
     def _illustrating(self, maker: Maker) -> Maker:
         """Wrap an author's function, to draw the formulas, dice and pictures in its questions."""
 
-        def say(text: Words | str) -> Words | str:
+        def to_words(text: Words | str) -> Words | str:
             # Plain text stays as it is: its braces were not written for `numbers`.
-            return self._say(text) if isinstance(text, str) and is_illustrated(text) else text
+            return self._to_words(text) if isinstance(text, str) and is_illustrated(text) else text
 
         @wraps(maker)
         def make(rng: Random) -> Question:
             question = maker(rng)
             return replace(
                 question,
-                prompt=say(question.prompt),
-                solution=say(question.solution),
-                hints=[say(hint) for hint in question.hints],
-                wrong=[wrong._replace(feedback=say(wrong.feedback)) for wrong in question.wrong],
-                rules=[say(rule) for rule in question.rules],
-                picture=drawn(question.picture, self._say),
+                prompt=to_words(question.prompt),
+                solution=to_words(question.solution),
+                hints=[to_words(hint) for hint in question.hints],
+                wrong=[
+                    wrong._replace(feedback=to_words(wrong.feedback)) for wrong in question.wrong
+                ],
+                rules=[to_words(rule) for rule in question.rules],
+                picture=drawn(question.picture, self._to_words),
             )
 
         return make

@@ -66,9 +66,9 @@ class PresentingSteps(Builder):
         step = Touch(
             **self._fields(name, part, text, minutes),
             touched=picture,
-            found=self._say_if_given(found),
-            paper=self._say_if_given(paper),
-            say=self._say,
+            found=self._to_words_if_given(found),
+            paper=self._to_words_if_given(paper),
+            to_words=self._to_words,
         )
         self._add(step)
 
@@ -101,8 +101,8 @@ class PresentingSteps(Builder):
         """
         step = Define(
             **self._fields(name, part, text, minutes, picture),
-            term=self._say(term),
-            formulas=[line for each in formulas for line in self._say_each(each)],
-            example=self._say_if_given(example),
+            term=self._to_words(term),
+            formulas=[line for each in formulas for line in self._each_to_words(each)],
+            example=self._to_words_if_given(example),
         )
         self._add(step)

@@ -82,7 +82,8 @@ def as_named(written: str) -> str:
     return written.translate(str.maketrans({twin: sign for sign, twin in _STORED.items()}))
 
 
-def _name(value: Any) -> str:
+def _name(value: object) -> str:
+    """Return the name of an author's face. A tuple, such as a card's, is written as words."""
     return (" ".join(map(str, value)) if isinstance(value, tuple) else str(value)).strip()
 
 
@@ -109,7 +110,7 @@ class _Name(Words):
 
 
 def _piece_with(names: Set[str]) -> Piece:
-    """Return what has faces of these names, as far as they tell."""
+    """Guess from the names of its faces whether a piece is a coin, a spinner or a die."""
     if any(names == set(coin) for coin in _COINS):
         return "coin"
     return "spinner" if all(map(_colour, names)) else "die"
@@ -132,7 +133,9 @@ class Pieces:
         self._names = {number: _name(value) for value, number in numbers.items()}
         self._check(piece)
         self._piece_of: dict[str, Piece] = {}
+        """The kind of piece that has a face, by the face's name in lower case."""
         self._initials: set[str] = set()
+        """The names that stand for colours, as "r" and "b" do if a piece has no other kind."""
         for content in self.cup.contents:
             names = {self._names[face].lower() for face in content.faces}
             self._piece_of = dict.fromkeys(names, piece or _piece_with(names)) | self._piece_of
@@ -149,6 +152,7 @@ class Pieces:
         self.has_pips = bool(numbers_on_dice) and numbers_on_dice <= set(FACES)
 
     def _check(self, piece: Piece | None) -> None:
+        """Raise an error for an unknown kind of piece, too many faces, or a face's bad name."""
         names = list(self._names.values())
         if piece and piece not in WORDINGS:
             raise ValueError(f"piece: {piece!r} is not known; use one of {', '.join(WORDINGS)}")
@@ -169,9 +173,11 @@ class Pieces:
         return tuple(map(self._values.__getitem__, throw))
 
     def symbol(self, face: int, /) -> str:
+        """Return a face's name as a stored throw holds it."""
         return self._names[face].translate(str.maketrans(_STORED))
 
     def die(self, face: int, role: str = "thrown", /) -> Element:
+        """Draw a face by its number. For 0, draw the outline of a piece that is still to come."""
         if face:
             return self.named(self.symbol(face), role)
         if self.piece == "die":
@@ -181,6 +187,7 @@ class Pieces:
         return el("span.tb-face", shape, role="img", aria_label=_("still to come"))
 
     def tray(self, piles: Sequence[Dice], /) -> Element:
+        """Draw some piles of pieces, each over its caption."""
         drawn = (
             [
                 el("div.tb-dice", map(self.die, pile.faces), dir="ltr"),
@@ -210,17 +217,17 @@ class Pieces:
             return el("span.tb-face", die(int(name), role))
         piece = self._piece_of.get(name.lower(), self.piece)
         words, fill = self._look(name, piece)
-        fits = len(name) <= (5 if piece == "coin" else 3) and not _colour(name)
+        name_fits = len(name) <= (5 if piece == "coin" else 3) and not _colour(name)
         ink = "#fff" if fill in _DARK else INK
         initial = None if _colour(name) else _Name(name[0])
-        lettering = words if fits else initial
+        lettering = words if name_fits else initial
         shape = el(
             "svg.tb-die",
             Raw(_SHAPES[piece].format(fill=fill, ink=ink, edge=INK)),
             lettering and _Lettering(lettering, ink, 24 if piece == "spinner" else 20),
             viewBox="0 0 40 40",
         )
-        caption = not fits and el("bdi", words)
+        caption = not name_fits and el("bdi", words)
         return el("span.tb-face", shape, caption, role="img", aria_label=words)
 
 

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from tasban.lessons.entries import Entry, Trials, thrown
+from tasban.lessons.entries import Entry, Trials, faces_by_throw
 from tasban.lessons.experiments.equipment import as_named
 from tasban.text import normalise
 
@@ -17,10 +17,10 @@ def _number_or_text(text: str) -> object:
     return text
 
 
-def _each(trials: Trials) -> Iterator[tuple[list[object], str, int]]:
+def _records(trials: Trials) -> Iterator[tuple[list[object], str, int]]:
     """Yield the dice, outcome and count of each row. A tally has a row for each outcome."""
     for throws, result in zip(trials.throws, trials.results, strict=True):
-        faces = (face for throw in thrown(throws) for face in throw)
+        faces = (face for throw in faces_by_throw(throws) for face in throw)
         yield [_number_or_text(as_named(face)) for face in faces], trials.outcomes[result], 1
     if not trials.results:
         yield from (([], *pair) for pair in zip(trials.outcomes, trials.counts, strict=True))
@@ -34,18 +34,23 @@ def trial_rows(
         (entry.pupil, entry.value, dice, outcome, count)
         for entry in entries
         if isinstance(entry.value, Trials)
-        for dice, outcome, count in _each(entry.value)
+        for dice, outcome, count in _records(entry.value)
     ]
-    width, numbers = max((len(row[2]) for row in records), default=0), itertools.count(1)
-    heads = ["source", "size", *(f"die {n + 1}" for n in range(width)), "result", "count"]
-    has_names = any(trials.name for _pupil, trials, *_trial in records)
+    most_dice = max((len(dice) for _pupil, _trials, dice, *_rest in records), default=0)
+    has_names = any(trials.name for _pupil, trials, *_rest in records)
+    headings: list[object] = ["trial", "pupil"] if alias else ["trial"]
+    headings += ["source", "size", *(f"die {n + 1}" for n in range(most_dice)), "result", "count"]
     if has_names:
-        heads.append("name")
-    rows: list[list[object]] = [["trial", "pupil", *heads] if alias else ["trial", *heads]]
+        headings.append("name")
+    rows = [headings]
+    trial_numbers = itertools.count(1)
     for pupil, trials, dice, outcome, count in records:
-        first = [next(numbers) if dice else "", *([alias(pupil)] if alias else [])]
-        faces = [*dice, *[""] * (width - len(dice))]
-        rows.append([*first, trials.source, trials.size, *faces, _number_or_text(outcome), count])
+        row: list[object] = [next(trial_numbers) if dice else ""]  # A tally's rows have no number.
+        if alias:
+            row.append(alias(pupil))
+        padding = [""] * (most_dice - len(dice))
+        row += [trials.source, trials.size, *dice, *padding, _number_or_text(outcome), count]
         if has_names:
-            rows[-1].append(trials.name)
+            row.append(trials.name)
+        rows.append(row)
     return rows

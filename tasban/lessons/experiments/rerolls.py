@@ -37,6 +37,11 @@ class _Node:
     reaches: bool = False
     """Whether the turn ends here with its goal reached."""
 
+    def path_to(self, branch: Words) -> Words:
+        """Return the words for the whole path that ends with one of this node's branches."""
+        is_root = not self.throws
+        return branch if is_root else _("{first}, then: {second}", first=self.path, second=branch)
+
     def leaves(self) -> Iterator["_Node"]:
         if not self.children:
             yield self
@@ -81,7 +86,7 @@ class Rerolls(Trial):
         self._is_ours = position.game.name in games.GAMES
         self._branches = 0
         self._by_ending: dict[Event, int] = {}
-        self._onward = lru_cache(20_000)(self._after)
+        self._next_stop = lru_cache(20_000)(self._after)
         try:
             self._grow(self._root, position, 1)
         except _TooLargeError:
@@ -90,6 +95,10 @@ class Rerolls(Trial):
         self.sizes, self.outcomes = [position.cup.dice], [leaf.path for leaf in self._leaves]
 
     def _grow(self, node: _Node, position: Position, depth: int) -> None:
+        """Give a node a child for each way that its position's throw can go, and so on down.
+
+        Raises _TooLargeError once the tree of a user's game is too large to draw.
+        """
         solver, node.cup = solver_for(position), position.cup
         children: dict[str, _Node] = {}
         for branch in reversed(solver.branches(position)):
@@ -98,36 +107,31 @@ class Rerolls(Trial):
                 raise _TooLargeError
             step = position.land(branch.example)
             then = solver.play_on(step, position.seat)
-            reached = isinstance(then, Ending) and self._reaches(then)
-            # Branches with the same key are drawn as one.
-            words: Words = branch.words
+            reaches = isinstance(then, Ending) and self._reaches(then)
             if self._is_ours:
-                if step.ending:
-                    words = _("Miss")
-                elif reached:
-                    words = _("Goal reached")
+                words = _("Miss") if step.ending else _("Goal reached") if reaches else branch.words
                 key = words.text()
             elif isinstance(then, Ending):
                 words, key = then.event, then.event.id
             else:
-                key = str(branch.example)
-            if key not in children:
-                path = (
-                    _("{first}, then: {second}", first=node.path, second=words)
-                    if node.throws
-                    else words
-                )
-                children[key] = _Node(words, path, reaches=reached)
+                words, key = branch.words, str(branch.example)
+            if key not in children:  # Branches with the same key are drawn as one.
+                children[key] = _Node(words, node.path_to(words), reaches=reaches)
             child = children[key]
             child.throws |= branch.throws
             child.chance = Counted(sum(child.throws.values()), node.cup.total)
             if not isinstance(then, Ending):
                 self._grow(child, then, depth + 1)
+        # The goal comes first, and then the branches that leave the most dice to throw.
         node.children = sorted(
-            children.values(), key=lambda c: (not c.reaches, -c.cup.dice, c.chance)
+            children.values(), key=lambda child: (not child.reaches, -child.cup.dice, child.chance)
         )
 
     def _reaches(self, ending: Ending) -> bool:
+        """Return whether an ending counts as reaching the goal.
+
+        It does if it scores. Where a user's game has no such goal, any ending does that is no loss.
+        """
         if self._is_ours or (is_chance(self._start) and self._start.players == 1):
             return bool(ending.score)
         return ending.event.tone not in ("harm", "loss")
@@ -142,16 +146,20 @@ class Rerolls(Trial):
         ]
         self._by_ending = {end.event: n for n, end in enumerate(option.endings)}
 
-    def _after(self, position: Position, throw: Throw) -> Any:
+    def _after(self, position: Position, throw: Throw) -> Position | Ending:
+        """Return where best play leads after a throw: to the next throw, or to the turn's end."""
         return solver_for(position).play_on(position.land(throw), position.seat)
 
     def _follow(self, throws: Sequence[OrderedThrow]) -> int | Cup:
         """Return the index of the outcome that some throws reach, or else the next dice."""
         if self._by_ending:
-            here: Any = self._start
+            position = self._start
             for throw in throws:
-                here = self._onward(here, here.cup.arranged(throw))
-            return self._by_ending[here.event] if isinstance(here, Ending) else here.cup
+                then = self._next_stop(position, position.cup.arranged(throw))
+                if isinstance(then, Ending):
+                    return self._by_ending[then.event]
+                position = then
+            return position.cup
         node = self._root
         for throw in throws:
             node = next(
@@ -169,8 +177,10 @@ class Rerolls(Trial):
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
         def chances(node: _Node, chance: Fraction) -> list[Fraction]:
-            below = (chances(child, chance * child.chance) for child in node.children)
-            return [leaf for leaves in below for leaf in leaves] or [chance]
+            """Return the chance of each leaf under a node that is reached with some chance."""
+            if not node.children:
+                return [chance]
+            return [p for child in node.children for p in chances(child, chance * child.chance)]
 
         return chances(self._root, Fraction(1))
 
@@ -180,6 +190,8 @@ class Rerolls(Trial):
         return [leaf.reaches for leaf in self._leaves]
 
     def _tree(self, label: Callable[[_Node], Cell]) -> Tree:
+        """Return the tree for drawing, with `label(node)` written on each branch."""
+
         def below(node: _Node) -> list[TreeNode]:
             return [TreeNode(child.words, label(child), below(child)) for child in node.children]
 

@@ -27,11 +27,13 @@ def batch(
 
 @dataclass(frozen=True)
 class Results:
+    """The trials of one experiment, as its charts need them."""
+
     trial: Trial
     labels: Sequence[Words]
-    say: Callable[[str], Words]
+    to_words: Callable[[str], Words]
     """A function that fills the lesson's numbers into a text."""
-    made: Sequence[tuple[int, Trials]]
+    pupil_batches: Sequence[tuple[int, Trials]]
     """Each batch of trials, after the number of the pupil who made it."""
     seed: int
     pooled: bool = False
@@ -39,7 +41,7 @@ class Results:
 
     @cached_property
     def batches(self) -> list[Trials]:
-        return [trials for _pupil, trials in self.made]
+        return [trials for _pupil, trials in self.pupil_batches]
 
     def counts(self, batches: Iterable[Trials] | None = None) -> list[int]:
         """Return how often each outcome came, in some batches or in all."""
@@ -51,12 +53,14 @@ class Results:
         return sum(self.counts())
 
     def exact(self, size: int | None = None) -> list[Fraction]:
+        """Return each outcome's exact chance with `size` dice, or with the first number offered."""
         return self.trial.exact(size or self.trial.sizes[0], self.seed)
 
     @cached_property
     def by_pupil(self) -> list[list[Trials]]:
+        """The batches of each pupil who has made any."""
         batches: dict[int, list[Trials]] = {}
-        for pupil, trials in self.made:
+        for pupil, trials in self.pupil_batches:
             batches.setdefault(pupil, []).append(trials)
         return list(batches.values())
 

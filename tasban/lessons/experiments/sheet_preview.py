@@ -16,28 +16,40 @@ _MOST_COLUMNS, _MOST_CELLS, _LONGEST_TEXT = 40, 4000, 24
 
 
 class Taps(NamedTuple):
+    """What a tap on a row's number, a column's letter or "Show more rows" does."""
+
     flip_row: Callable[[int], None]
     flip_column: Callable[[int], None]
     show_more: Callable[[], None]
 
 
+def _rows_to_show(sheet: Sheet, marked_rows: set[int], first_rows: int) -> set[int]:
+    """Return a sheet's first and last rows, and the first few of those that do not count."""
+    rows = list(sheet)
+    left_out = [row for row in rows if row not in marked_rows]
+    return {*rows[:first_rows], *rows[-_LAST_ROWS:], *left_out[:FIRST_ROWS]}
+
+
 def draw(
     screen: Screen, sheet: Sheet, chosen: Sequence[Candidate], first_rows: int, taps: Taps
 ) -> Child:
-    """Draw the first and last rows, some that are left out, and those with a slip."""
+    """Draw part of a sheet, with the cells of the `chosen` candidates marked and any bad one.
+
+    Its row numbers and column letters are buttons that switch whether those count.
+    """
     marked = [({*each.block.rows}, {*each.block.columns}) for each in chosen]
     marked_rows = set[int]().union(*(rows for rows, _columns in marked))
-    slips = {(each.error.row, each.error.column) for each in chosen if each.error}
-    numbers = list(sheet)
-    left_out = [row for row in numbers if row not in marked_rows][:FIRST_ROWS]
-    shown = {*numbers[:first_rows], *numbers[-_LAST_ROWS:], *left_out}
-    shown |= {row for row, _column in slips}
-    filled = [c for c in range(len(sheet[numbers[0]])) if any(sheet[r][c] for r in shown)]
-    columns = sorted({*filled[:_MOST_COLUMNS], *(column for _row, column in slips)})
+    bad_cells = {(each.error.row, each.error.column) for each in chosen if each.error}
+    all_rows = list(sheet)
+    shown_rows = _rows_to_show(sheet, marked_rows, first_rows) | {row for row, _column in bad_cells}
+    filled_columns = [
+        c for c in range(len(sheet[all_rows[0]])) if any(sheet[r][c] for r in shown_rows)
+    ]
+    columns = sorted({*filled_columns[:_MOST_COLUMNS], *(column for _row, column in bad_cells)})
 
     def cell(row: int, column: int) -> Element:
         text = sheet[row][column]
-        if (row, column) in slips:
+        if (row, column) in bad_cells:
             return el("td.tb-bad", el("b", "✗ ", el("bdi", text)))
         if text and any(row in rows and column in columns for rows, columns in marked):
             return el("td.tb-counts", el("b", text))
@@ -54,18 +66,18 @@ def draw(
         label = _("Column {name}", name=letter(column))
         return switch(letter(column), label, partial(taps.flip_column, column), is_on)
 
-    is_cut = len(filled) > len(columns)
+    is_cut = len(filled_columns) > len(columns)
     lines = [el("tr", el("td"), map(column_switch, columns), is_cut and el("td", "…"))]
-    for above, row in zip([None, *numbers], numbers, strict=False):
-        if row in shown:
-            if above is not None and above not in shown:
+    for above, row in zip([None, *all_rows], all_rows, strict=False):
+        if row in shown_rows:
+            if above is not None and above not in shown_rows:
                 lines.append(el("tr", el("td", "⋮")))
             label = _("Row {name}", name=str(row))
             head = switch(str(row), label, partial(taps.flip_row, row), row in marked_rows)
             lines.append(el("tr", head, (cell(row, c) for c in columns), data_key=row))
-    has_room = first_rows < _MOST_ROWS and len(shown) * len(columns) < _MOST_CELLS
+    has_room = first_rows < _MOST_ROWS and len(shown_rows) * len(columns) < _MOST_CELLS
     more = screen.button(_("Show more rows"), "sheet:more", taps.show_more)
     return [
         el("div.tb-scroll", html_table("tb-sheet", lines), dir="ltr"),
-        len(shown) < len(numbers) and has_room and el("div", more),
+        len(shown_rows) < len(all_rows) and has_room and el("div", more),
     ]

@@ -42,7 +42,7 @@ class Sources:
         outcomes: The outcomes' texts, to store.
         size: How many dice the pupil throws.
         batches: The pupil's trials so far.
-        spare: How many more trials can be kept one by one.
+        trials_left: How many more trials can be kept one by one.
         update: A function that changes fields of the progress, given as keywords.
         add: A function that stores some trials.
         roll: A function that simulates and stores a number of trials.
@@ -58,13 +58,14 @@ class Sources:
     size: int
     progress: Progress
     batches: Sequence[Trials]
-    spare: int
+    trials_left: int
     update: Callable[..., None]
     add: Callable[[Trials], None]
     roll: Callable[[int], None]
     least: int
 
     def draw(self) -> Child:
+        """Draw the choice of a source and of a number of dice, and that source's controls."""
         sources = {"virtual": (self.trial.wording.virtual, self._virtual_dice)}
         if not self.trial.weights(0):
             sources["real"] = (self.trial.wording.real, self._real_dice)
@@ -84,6 +85,11 @@ class Sources:
     def _picker(
         self, key: str, chosen: object, options: Iterable[tuple[object, Words]]
     ) -> list[Element]:
+        """Draw a button for each option of the progress's field `key`.
+
+        A change drops the real dice that were tapped in for an unfinished trial.
+        """
+
         def choose(value: object) -> None:
             if value != chosen:
                 self.update(**{key: value}, throws=(), entered=())
@@ -99,6 +105,7 @@ class Sources:
         ]
 
     def _virtual_dice(self) -> Child:
+        """Draw the buttons that simulate one trial, or many at once."""
         wording = self.trial.wording
         counts = (1, 10, 100, 1000) if self.least >= 100 else (1, 10, 1000)
         buttons = (
@@ -140,6 +147,8 @@ class Sources:
         return pad if isinstance(trial.drawing, GameDisplay) else el("div.tb-own-faces", pad)
 
     def _tally(self) -> Child:
+        """Draw the form for typing in how often each outcome came."""
+
         def add(form: Form) -> None:
             counts = hand_counts((form[f"count{n}"] for n in range(len(self.labels))), MOST_COUNTED)
             self.add(Trials("tally", self.size, self.outcomes, counts))
@@ -151,19 +160,22 @@ class Sources:
 
     def _from_file(self, parts: Sequence[NamedDice]) -> list[Trials]:
         """Return a file's dice as trials. Past the experiment's limit, only counts are kept."""
-        keeps_order = sum(len(part.dice.in_order) for part in parts) <= self.spare
+        keeps_order = sum(len(part.dice.in_order) for part in parts) <= self.trials_left
         file = fingerprint(len(self.batches), *(part.dice.counts for part in parts))
         batches: list[Trials] = []
         for name, is_virtual, dice in parts:
             source: Source = "virtual" if is_virtual else "file"
             faces = map(int, dice.in_order if keeps_order else "")
-            in_order = batch(self.trial, source, 1, self.outcomes, [([(f,)], f - 1) for f in faces])
+            runs = [([(face,)], face - 1) for face in faces]  # Each is one throw of one die.
+            in_order = batch(self.trial, source, 1, self.outcomes, runs)
             counted = Trials(source, 1, self.outcomes, dice.tallied if keeps_order else dice.counts)
             batches += (replace(each, file=file, name=name) for each in (in_order, counted))
         return [trials for trials in batches if any(trials.counts)]
 
     def _file(self) -> Child:
-        def look(form: Form) -> None:
+        """Draw the file picker, with the upload that waits to be confirmed if there is one."""
+
+        def read_upload(form: Form) -> None:
             self.uploads.pop(self.name, None)
             self.uploads[self.name] = Upload(form.upload)
 
@@ -173,11 +185,16 @@ class Sources:
             del self.uploads[self.name]
 
         words = _("CSV, xlsx or text, with throws or a tally:")
-        picker = self.screen.upload(words, f"file:{self.name}", MOST_MEGABYTES * 1_000_000, look)
+        picker = self.screen.upload(
+            words, f"file:{self.name}", MOST_MEGABYTES * 1_000_000, read_upload
+        )
         files = [trials for trials in self.batches if trials.file]
         if upload := self.uploads.get(self.name):
             cancel = partial(self.uploads.pop, self.name)
-            return [picker, upload.draw(self.screen, self.batches, self.spare, confirm, cancel)]
+            return [
+                picker,
+                upload.draw(self.screen, self.batches, self.trials_left, confirm, cancel),
+            ]
         added = sum(sum(trials.counts) for trials in files)
         notice = n_(
             "{n} die from files is in the results.",

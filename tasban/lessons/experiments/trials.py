@@ -29,7 +29,7 @@ _MOST_PROBES = 1500
 
 
 def _choices_of(dice: Any) -> list[Any]:
-    """Return the throws that pupils choose among. Only a list of numbers gives more than one."""
+    """Return each set of dice that pupils may choose. Only a list of numbers gives several."""
     given = listed(dice)
     return given if given and all(isinstance(each, Integral) for each in given) else [dice]
 
@@ -55,6 +55,7 @@ class Trial(ABC):
 
     @property
     def drawing(self) -> DrawsDice:
+        """What draws this trial's dice, or its coins, spinners or counters."""
         return display_of(self.game)
 
     def check_charts(self, charts: Sequence[str]) -> None:
@@ -185,6 +186,7 @@ class OneThrow(Trial):
         self._meanings: dict[int, list[str]] = {}
 
     def _count(self, cup: Cup) -> list[Fraction]:
+        """Return each outcome's exact chance, by counting all the throws of some dice."""
         counts = cup.count(self._first_test_passed)
         return [Counted(counts[n], cup.total) for n in range(len(self.outcomes))]
 
@@ -193,9 +195,11 @@ class OneThrow(Trial):
         return self._outcome(cup.arranged(throws[0]) if self._sort else throws[0])
 
     def _outcome(self, throw: OrderedThrow) -> int:
+        """Return the index of the outcome of a throw, whose faces are given by their numbers."""
         return self._first_test_passed(self._pieces.shown(throw) if self._pieces else throw)
 
     def _first_test_passed(self, shown: tuple[Any, ...]) -> int:
+        """Return the index of the first test that a throw passes, or raise an InputError."""
         for index, test in enumerate(self._tests):
             if happens(test, shown):
                 return index
@@ -207,17 +211,21 @@ class OneThrow(Trial):
         return self._exact[size]
 
     def meanings(self, size: int) -> list[str]:
-        """Two events may have one chance, so ordinary dice also say which throws they hold."""
+        """Return a text for each outcome that changes when what the outcome stands for does.
+
+        Two events may have one chance, so for ordinary dice it also covers which throws they hold.
+        """
         if self._pieces:  # Its faces may be words, which the lesson's other edition translates.
             return super().meanings(size)
         if size not in self._meanings:
-            held: list[list[object]] = [[chance] for chance in super().meanings(size)]
+            members: list[list[object]] = [[chance] for chance in super().meanings(size)]
             for throw in islice(combinations_with_replacement(FACES, size), _MOST_PROBES):
-                held[self._outcome(throw)].append(throw)
-            self._meanings[size] = [fingerprint(*throws) for throws in held]
+                members[self._outcome(throw)].append(throw)
+            self._meanings[size] = [fingerprint(*throws) for throws in members]
         return self._meanings[size]
 
     def results_of(self, written: Sequence[str]) -> tuple[int, ...] | None:
+        """Work out the outcomes of stored throws again, if they are of ordinary dice."""
         if self._pieces or not all(throw.isdecimal() for throw in written):
             return None
         return tuple(self.result([tuple(map(int, throw))]) for throw in written)
@@ -233,6 +241,7 @@ class OneThrow(Trial):
         return self._pieces.named(written, role) if self._pieces else super().die(written, role)
 
     def check_charts(self, charts: Sequence[str]) -> None:
+        """Raise an InputError for a chart that cannot show coins, spinners or counters."""
         super().check_charts(charts)
         if not self._pieces:
             return
@@ -305,6 +314,7 @@ class OneDie(Trial):
         return throws[0][0] - 1
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
+        """Return each face's chance. The seed picks which face of a loaded die is the heavy one."""
         heavy, chance = Random(seed).choice(FACES), self.loaded or Fraction(1, 6)
         return [chance if face == heavy else (1 - chance) / 5 for face in FACES]
 

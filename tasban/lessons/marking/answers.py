@@ -36,6 +36,7 @@ NUMBER_WORDS = re.compile(
 
 
 def _words(text: str) -> set[str]:
+    """Return the words of a text in lower case, each without a plural's s."""
     plain = text.lower().translate(SIGNS).replace("\u0650", "")  # The vowel in کِرم.
     return {word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", plain)}
 
@@ -46,8 +47,10 @@ def _without_unit(side: str, question: str) -> str:
     if parts is None:
         return side
     number, unit = parts[1], _words(parts[2])
-    is_known = unit <= _words(f"{_UNITS} {question}") and not any(map(NUMBER_WORDS.fullmatch, unit))
-    return number if unit and is_known else side
+    is_a_unit = unit <= _words(f"{_UNITS} {question}") and not any(
+        map(NUMBER_WORDS.fullmatch, unit)
+    )
+    return number if unit and is_a_unit else side
 
 
 def _decimal(text: str, *, slash_is_point: bool) -> list[Reading]:
@@ -69,6 +72,7 @@ def _decimal(text: str, *, slash_is_point: bool) -> list[Reading]:
 
 
 def _fraction(text: str) -> list[Reading]:
+    """Read a fraction or a mixed number, such as 5/18, 5outof18 or 1_1/2, if the text is one."""
     parts = _FRACTION.fullmatch(text)
     return [Reading(int(parts[1] or 0) + value_of(f"{parts[2]}÷{parts[4]}"))] if parts else []
 
@@ -167,28 +171,42 @@ def _joined(sides: tuple[Reading, ...], kind: Kind) -> Reading | None:
 
 
 def readings(typed: str, kind: Kind, lang: str, question: str = "") -> list[Reading]:
-    """Return an answer's sensible meanings, the likeliest first. The question may name its unit."""
+    """Return a typed answer's sensible meanings, the likeliest first, or raise an InputError.
+
+    The answer may be an equation, whose sides must agree. The question may name its unit.
+    """
+    is_persian = lang == "fa" or has_persian_digits(typed)
+    sides = [_side(side, question, slash_is_point=is_persian) for side in _split_sides(typed)]
+    meanings = [joined for each in product(*sides) if (joined := _joined(each, kind))]
+    if not meanings:
+        raise _sides_differ([side[0] for side in sides])
+    return [reading for reading in meanings if _is_sensible(reading.value, kind)] or meanings[:1]
+
+
+def _split_sides(typed: str) -> list[str]:
+    """Return the texts between an answer's = signs, without a name such as "P(six) =" before."""
     if len(typed) > MOST_CHARACTERS:
         raise InputError(
             _("That is too long for an answer: {most} characters at most.", most=MOST_CHARACTERS)
         )
-    named = _NAME.match(typed)
-    text = with_plain_signs(typed[named.end() :] if named else typed)
-    written = [side for side in re.split("[=≈~]", text) if side.strip()]
-    if not 0 < len(written) <= _MOST_SIDES:
+    name = _NAME.match(typed)
+    text = with_plain_signs(typed[name.end() :] if name else typed)
+    sides = [side for side in re.split("[=≈~]", text) if side.strip()]
+    if not 0 < len(sides) <= _MOST_SIDES:
         raise not_a_number()
-    is_persian = lang == "fa" or has_persian_digits(typed)
-    sides = [_side(side, question, slash_is_point=is_persian) for side in written]
-    meanings = [joined for each in product(*sides) if (joined := _joined(each, kind))]
-    if not meanings:
-        firsts = [side[0] for side in sides]
-        if any(all(s.value == t.value or s.cuts_off(t.value) for s in firsts) for t in firsts):
-            raise InputError(_("Nearly: round the last figure, instead of cutting the rest off."))
-        raise InputError(_("The two sides of your = sign are not equal."))
-    return [reading for reading in meanings if _is_sensible(reading.value, kind)] or meanings[:1]
+    return sides
+
+
+def _sides_differ(sides: list[Reading]) -> InputError:
+    """Return the error for an equation whose sides disagree, perhaps only by being cut off."""
+    for exact in sides:
+        if all(side.value == exact.value or side.cuts_off(exact.value) for side in sides):
+            return InputError(_("Nearly: round the last figure, instead of cutting the rest off."))
+    return InputError(_("The two sides of your = sign are not equal."))
 
 
 def _is_sensible(value: Fraction, kind: Kind) -> bool:
+    """Return whether a value suits its kind: a chance is from 0 to 1, and a count is whole."""
     if kind == "chance":
         return 0 <= value <= 1
     return kind == "number" or value.denominator == 1

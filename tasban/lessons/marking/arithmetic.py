@@ -44,12 +44,14 @@ def _needs_brackets() -> InputError:
 
 
 def _checked(value: Fraction) -> Fraction:
+    """Return a value as it is, or raise an InputError if it has too many digits to go on with."""
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > _MOST_BITS:
         raise _too_large()
     return value
 
 
 def _raised(base: Fraction, exponent: Fraction) -> Fraction:
+    """Return a power, or raise an InputError if its exponent is not whole or is too large."""
     if exponent.denominator != 1:
         raise not_a_number()
     if abs(exponent) > MOST_POWER:
@@ -65,6 +67,7 @@ def power_of_ten(exponent: str) -> Fraction:
 
 
 def _number_of_things(value: Fraction) -> int:
+    """Return a value as the n or r of a factorial or a selection, or raise an InputError."""
     if value.denominator != 1 or value < 0:
         raise InputError(_("Factorials, combinations and permutations need whole numbers."))
     if value > _MOST_THINGS:
@@ -81,6 +84,7 @@ def _selections(letter: str, available: Fraction, chosen: Fraction) -> Fraction:
 
 
 def _number(token: str) -> Fraction:
+    """Return the value of one token: a decimal, a mixed number, or a call such as c(8,2)."""
     if not re.search("[0-9]", token):
         raise not_a_number()
     if call := _SELECTION_CALL.fullmatch(token):
@@ -105,6 +109,7 @@ class _Parser:
 
     @property
     def _next(self) -> str:
+        """The token that comes next, or an empty string at the end."""
         return self._tokens[self._at] if self._at < len(self._tokens) else ""
 
     def _take(self, *signs: str) -> str:
@@ -125,18 +130,21 @@ class _Parser:
         return self._is_after_a_factorial() and self._next.isdecimal()
 
     def whole(self) -> Fraction:
+        """Work out the whole text, and refuse it if anything is left over."""
         value = self._sum()
         if self._next:
             raise not_a_number()
         return value
 
     def _sum(self) -> Fraction:
+        """Read and work out products that are joined by + or -."""
         value = self._product()
         while sign := self._take("+", "-"):
             value = _checked(value + self._product() if sign == "+" else value - self._product())
         return value
 
     def _product(self) -> Fraction:
+        """Read and work out fractions that are joined by × or ÷, or that stand side by side."""
         # A slash binds closer than ÷, so that 1/36 ÷ 1/6 is one fraction over another.
         value = self._fraction()
         while (sign := self._take("×", "÷")) or self._multiplies_without_a_sign():
@@ -153,6 +161,7 @@ class _Parser:
             raise _needs_brackets()
 
     def _fraction(self) -> Fraction:
+        """Read a power, or one over another. A second slash is refused as ambiguous."""
         value = self._power()
         if self._take("/"):
             value = _checked(value / self._power())
@@ -162,9 +171,11 @@ class _Parser:
         return value
 
     def _sign(self) -> int:
+        """Move past a + or - if one comes next, and return 1 or -1."""
         return -1 if self._take("+", "-") == "-" else 1
 
     def _power(self) -> Fraction:
+        """Read a signed value with its exponent, if it has one. -2^2 is -4."""
         sign = self._sign()
         base = self._selection()
         if not self._take("^"):
@@ -173,18 +184,21 @@ class _Parser:
         return sign * _raised(base, exponent_sign * self._factorial())
 
     def _selection(self) -> Fraction:
+        """Read a value, or a count of combinations or permutations such as 8c2 or 8p2."""
         value = self._factorial()
         if not self._is_after_a_factorial() and (letter := self._take(*_SELECTIONS)):
             return _selections(letter, value, self._atom())
         return value
 
     def _factorial(self) -> Fraction:
+        """Read an atom, and take its factorial if a ! follows."""
         value = self._atom()
         if self._take("!"):
             return _checked(Fraction(math.factorial(_number_of_things(value))))
         return value
 
     def _atom(self) -> Fraction:
+        """Read a number or a sum in brackets, as a percentage if a % follows."""
         if self._take("("):
             value = self._sum()
             if not self._take(")"):

@@ -70,6 +70,7 @@ class Mark(NamedTuple):
 
 
 def _with_a_power_of_ten(value: Fraction) -> Words:
+    """Write a very small value in scientific notation, such as ≈ 2.1 × 10⁻⁵."""
     rounded = to_figures(value, LEAST_FIGURES)
     exponent = leading_place(rounded)
     mantissa = Numeral(f"{float(abs(rounded) / Fraction(10) ** exponent):.{LEAST_FIGURES - 1}f}")
@@ -126,6 +127,7 @@ class Question:
         object.__setattr__(self, "rules", listed(self.rules))
 
     def _mark(self, reading: Reading) -> Mark:
+        """Mark one meaning of a typed answer, against the right answer and the known wrong ones."""
         exact = Fraction(self.answer)
         if reading.means(exact, self.kind):
             return Mark(right=True)
@@ -144,6 +146,7 @@ class Question:
         return Mark(right=False, close=is_too_short or is_near)
 
     def _lacks_its_percent_sign(self, reading: Reading) -> bool:
+        """Return whether a chance was typed as a number such as 28, which can only mean 28%."""
         return self.kind == "chance" and bool(reading.bare_decimal) and 1 < reading.value <= 100
 
     def mark(self, typed: str, lang: str = "en") -> Mark:
@@ -198,6 +201,7 @@ class Question:
         decimal = self._as_decimal(Fraction(value))
         if value.denominator > 6**8:
             return decimal
+        # A rounded decimal brings its own ≈.
         sign = "= " if decimal.text()[0] in "−0123456789" else ""
         return formula("{v} " + sign + "{decimal}", v=value, decimal=decimal)
 

@@ -11,6 +11,7 @@ _ALIKE = 0.75
 
 
 def numbers_in(text: str) -> list[int]:
+    """Return the whole numbers that a text holds, in order."""
     return [int(digits) for digits in re.findall(r"\d{1,20}", text)]
 
 
@@ -25,11 +26,11 @@ def _is_the_same_word(before: str, now: str) -> bool:
         return True
     if not (before.isalpha() and now.isalpha()) or all(map(NUMBER_WORDS.fullmatch, (before, now))):
         return False
-    start = _letters_in_common(before, now)
-    if start == 0:  # One letter in front turns a Persian verb into its opposite.
+    same_start = _letters_in_common(before, now)
+    if same_start == 0:  # One letter in front turns a Persian verb into its opposite.
         return False
-    end = _letters_in_common(before[start:][::-1], now[start:][::-1])
-    old, new = before[start : len(before) - end], now[start : len(now) - end]
+    same_end = _letters_in_common(before[same_start:][::-1], now[same_start:][::-1])
+    old, new = before[same_start : len(before) - same_end], now[same_start : len(now) - same_end]
     return max(len(old), len(new)) == 1 or (len(old) == 2 and old == new[::-1])
 
 

@@ -5,7 +5,7 @@ changes, and for a teacher's own in their notebook.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -31,7 +31,7 @@ from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.invent import MARKS, Invent
 from tasban.lessons.steps.marked import Marked
 from tasban.lessons.steps.predict import Predict
-from tasban.lessons.steps.step import Step, own_rng
+from tasban.lessons.steps.step import Step, pupil_rng
 from tasban.text.typed_json import UnreadableError, from_plain
 
 _PROGRESS_FIELDS = {
@@ -60,6 +60,7 @@ class Asked:
 
     @classmethod
     def of(cls, step: Step) -> "Asked":
+        """Collect the words of a step that its entries in format 1 refer to by their places."""
         asked = cls(step.question)
         match step:
             case Marked():
@@ -76,6 +77,7 @@ class Asked:
 
 
 def _as_released(makers: tuple[Maker, ...]) -> tuple[Maker, ...]:
+    """Return the makers of practice questions that stood in place of some of today's."""
     from tasban.course.migrations import as_released  # The course is built on the lessons.
 
     return as_released(makers)
@@ -97,6 +99,7 @@ class OldLesson:
 
     @classmethod
     def of(cls, lesson: Lesson) -> "OldLesson":
+        """Take a lesson as it is now for the one that its pupils met."""
         makers = (m for step in lesson.steps if isinstance(step, Practice) for m in step.makers)
         steps = {step.id: Asked.of(step) for step in lesson.steps}
         return cls(lesson.lang, steps, _as_released((*makers,)))
@@ -107,12 +110,13 @@ class OldLesson:
         if step in self.steps or not self.makers or not number.isdecimal():
             return self.steps.get(step, Asked())
         make = self.makers[int(number) % len(self.makers)]
-        question = make(own_rng(seed, pupil, "practice", int(number)))
+        question = make(pupil_rng(seed, pupil, "practice", int(number)))
         return Asked.of(Ask.of(step, "practice", self.lang, question))
 
 
 @cache
 def _course() -> Any:
+    """Return our course as it stood in format 1, by lesson and then by language."""
     return json.loads(Path(__file__).with_suffix(".json").read_bytes())
 
 
@@ -125,6 +129,7 @@ def released(name: str, lang: str) -> OldLesson | None:
 
 
 def _as_asked(lesson: Lesson) -> OldLesson:
+    """Return a lesson as pupils met it: ours as released, and a teacher's as it is now."""
     if lesson.is_ours and (old := released(lesson.name, lesson.lang)):
         return old
     return OldLesson.of(lesson)
@@ -136,36 +141,37 @@ def _word(options: tuple[str, ...], place: int) -> str:
 
 
 def _answer(asked: Asked, lang: str, data: Mapping[str, Any]) -> Answer:
+    """Upgrade a try at a marked question. The fields that it has tell which kind it was."""
     right, place = bool(data["right"]), data.get("wrong")
-    misconception = dict(enumerate(asked.wrong)).get(-1 if place is None else place)
+    misconception = None if place is None else dict(enumerate(asked.wrong)).get(place)
     answer = Answer("chosen", (), asked.key, right, misconception, bool(data.get("close")))
     if "typed" in data:
         return replace(answer, form="typed", given=(str(data["typed"]),))
     if "boxes" in data:
-        boxes, marks = (*map(str, data["boxes"]),), (*map(bool, data["rights"]),)
+        boxes, marks = tuple(map(str, data["boxes"])), tuple(map(bool, data["rights"]))
         return replace(answer, form="boxes", given=boxes, marks=marks)
     if "missing" in data:  # Which squares were coloured was not kept, unless they were right.
-        misconception = Misconception("", IGNORES_ORDER.text(lang)) if data["one_order"] else None
-        counts = int(data["missing"]), int(data["extra"])
+        ignores_order = Misconception("", IGNORES_ORDER.text(lang))
         return Answer(
-            "squares",
-            asked.key if right else (),
-            asked.key,
-            right,
-            misconception,
-            False,
-            (),
-            *counts,
+            form="squares",
+            given=asked.key if right else (),
+            key=asked.key,
+            right=right,
+            misconception=ignores_order if data["one_order"] else None,
+            missing=int(data["missing"]),
+            extra=int(data["extra"]),
         )
     choices = tuple(wrong.answer for wrong in asked.wrong)
     return replace(answer, given=asked.key if right else (_word(choices, data["wrong"]),))
 
 
-def _marks(run: Any) -> str:
+def _marks(run: Iterable[int]) -> str:
+    """Return an invented run of 0s and 1s as ✕ and ●."""
     return "".join(MARKS[outcome] for outcome in run)
 
 
 def _value(asked: Asked, lang: str, data: Mapping[str, Any]) -> Value:
+    """Upgrade what one entry held. Format 1 named no kind, so the fields that it has tell."""
     if "right" in data:
         return _answer(asked, lang, data)
     if "choice" in data:
@@ -184,7 +190,7 @@ def _value(asked: Asked, lang: str, data: Mapping[str, Any]) -> Value:
         int(data["size"]),
         tuple(_word(names, place) for place in range(len(counts))),
         counts,
-        tuple(ord(letter) - ord("a") for letter in data.get("results", "")),
+        tuple(ord(letter) - ord("a") for letter in data.get("results", "")),  # "a" is outcome 0.
         tuple(data.get("throws", "").split()),
     )
 

@@ -7,7 +7,12 @@ from typing import NamedTuple
 from tasban.dice import Counted
 from tasban.engine.position import Tone
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture, fraction_and_percent
+from tasban.lessons.pictures.picture import (
+    Controls,
+    Picture,
+    PictureParts,
+    probability_equation,
+)
 from tasban.text import InputError, Words, _
 from tasban.ui.charts.canvas import WIDTH, Point, block, canvas, dots, label
 from tasban.ui.games.drawing import INK
@@ -23,7 +28,8 @@ _CONDITIONS: tuple[tuple[Cell, ...], ...] = (
     *(((row, 0), (row, 1)) for row in (0, 1)),
     *(((0, column), (1, column)) for column in (0, 1)),
 )
-"""Everything, each row, and each column. The first cell of each is the one asked about."""
+"""The cells of everything, of each row, and of each column. `given` is an index into this."""
+_FIRST_ROW, _FIRST_COLUMN = 1, 3
 _TOP, _HEIGHT, _GAP, _BAR_TOP, _BAR_HEIGHT = 20, 124, 2, 172, 26
 _MOST_DOTS, _FADED = 1000, 0.14
 
@@ -75,22 +81,26 @@ class Area(Picture):
             raise InputError(_("Each row and each column of an Area needs at least one case."))
 
     def _size(self, cells: Sequence[Cell]) -> int:
+        """Return the number of cases in some cells."""
         return sum(self._counts[cell] for cell in cells)
 
     def _box(self, cell: Cell) -> _Box:
-        (row, column), total = cell, self._size(_CELLS)
-        row_total = self._size(_CONDITIONS[1 + row])
-        width = (WIDTH - _GAP) * row_total / total
+        """Return a cell's rectangle. Its width is its row's share, and its height its own."""
+        row, column = cell
+        row_total = self._size(_CONDITIONS[_FIRST_ROW + row])
+        width = (WIDTH - _GAP) * row_total / self._size(_CELLS)
         height = (_HEIGHT - _GAP) * self._counts[cell] / row_total
         return _Box(row * (WIDTH - width), _TOP + column * (_HEIGHT - height), width, height)
 
     def _regions(self, controls: Controls, given: int) -> Iterator[Child]:
+        """Draw each cell's rectangle with a dot for each case, faded if outside the condition."""
         total = self._size(_CELLS)
         for cell in _CELLS:
             box, count, (row, column) = self._box(cell), self._counts[cell], cell
             opacity = 1 if cell in _CONDITIONS[given] else _FADED
             # A region is in two conditions, and taps on it take turns between them.
-            tap = controls.tap("given", 3 + column if given == 1 + row else 1 + row)
+            its_row, its_column = _FIRST_ROW + row, _FIRST_COLUMN + column
+            tap = controls.tap("given", its_column if given == its_row else its_row)
             yield block(*box, _TONES[cell], opacity, **tap)
             if count and total <= _MOST_DOTS:
                 size = min(11, 0.42 * sqrt(WIDTH * _HEIGHT / total))
@@ -108,6 +118,8 @@ class Area(Picture):
                 yield block(*self._box(cell), _TONES[cell], 0)
 
     def _table(self, controls: Controls, names: Sequence[Words], given: int) -> Element:
+        """Draw the two-way table, whose headings are buttons that choose the condition."""
+
         def button(words: Words, condition: int) -> Child:
             return controls.button(words, "given", condition, aria_pressed=condition == given)
 
@@ -119,26 +131,27 @@ class Area(Picture):
             return el("td", swatch, controls.with_numbers and self._size(cells), class_=look)
 
         corner = el("td", button(_("All"), 0) if controls.screen else None)
-        head = heading_row([corner, button(names[2], 3), button(names[3], 4), _("Total")])
+        columns = [button(names[2 + column], _FIRST_COLUMN + column) for column in (0, 1)]
+        head = heading_row([corner, *columns, _("Total")])
         rows = []
         for row in (0, 1):
-            cells = [count([(row, 0)]), count([(row, 1)]), count(_CONDITIONS[1 + row])]
-            rows.append(table_row(button(names[row], 1 + row), cells))
-        rows.append(table_row(_("Total"), map(count, (*_CONDITIONS[3:], _CELLS))))
+            cells = [count([(row, 0)]), count([(row, 1)]), count(_CONDITIONS[_FIRST_ROW + row])]
+            rows.append(table_row(button(names[row], _FIRST_ROW + row), cells))
+        rows.append(table_row(_("Total"), map(count, (*_CONDITIONS[_FIRST_COLUMN:], _CELLS))))
         return html_table("tb-ways tb-two-way", rows, head=head)
 
     def _reading(self, names: Sequence[Words], given: int) -> Child:
-        def equation(event: Words, condition: Words | None, ways: int, total: int) -> Element:
-            event_text: Child = [el("bdi", event), condition and [" | ", el("bdi", condition)]]
-            value = fraction_and_percent(Counted(ways, total), before="= ")
-            return el("p.tb-law", el("span", "P(", event_text, ") "), value, dir="ltr")
-
+        """Write the chances of the first row and column, or of one of them given the condition."""
+        first_row, first_column = names[0], names[2]
         cells = _CONDITIONS[given]
+        total = self._size(cells)
         if not given:
-            total = self._size(cells)
-            return [equation(names[n - 1], None, self._size(_CONDITIONS[n]), total) for n in (1, 3)]
-        event, condition = names[2 if given < 3 else 0], names[given - 1]
-        ways, total = self._counts[cells[0]], self._size(cells)
+            return [
+                probability_equation(event, Counted(self._size(_CONDITIONS[index]), total))
+                for event, index in ((first_row, _FIRST_ROW), (first_column, _FIRST_COLUMN))
+            ]
+        event = first_column if given < _FIRST_COLUMN else first_row
+        condition, ways = names[given - 1], self._counts[cells[0]]
         sentence = _(
             "“{condition}” leaves {total}. Among them, {ways} are “{event}”.",
             condition=condition,
@@ -146,10 +159,11 @@ class Area(Picture):
             ways=ways,
             event=event,
         )
-        return [equation(event, condition, ways, total), el("p", sentence)]
+        return [probability_equation(event, Counted(ways, total), condition), el("p", sentence)]
 
-    def draw(self, controls: Controls) -> Drawn:
-        names = [*map(controls.say, self._names)]
+    def draw(self, controls: Controls) -> PictureParts:
+        """Draw the areas and their table. On a screen, a bar shows the condition as the whole."""
+        names = [*map(controls.to_words, self._names)]
         given, is_live = controls.setting("given", len(_CONDITIONS)), bool(controls.screen)
         whole = (
             _("The new whole: “{condition}”", condition=names[given - 1])
@@ -170,4 +184,6 @@ class Area(Picture):
             ],
             labels,
         )
-        return Drawn(figure, self._table(controls, names, given), self._reading(names, given))
+        return PictureParts(
+            figure, self._table(controls, names, given), self._reading(names, given)
+        )

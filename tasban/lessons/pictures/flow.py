@@ -7,8 +7,8 @@ from functools import cached_property
 from math import prod
 
 from tasban.engine.position import Tone
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture
-from tasban.text import InputError, Number, Percent, _
+from tasban.lessons.pictures.picture import Controls, Picture, PictureParts, equals_sign_for
+from tasban.text import InputError, Number, Percent, Words, _
 from tasban.ui.charts.canvas import WIDTH, block, canvas, label
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.markup import Child, Element, el
@@ -31,6 +31,7 @@ class _Branch:
 
     @property
     def share(self) -> Fraction:
+        """The share of the whole crowd that takes this branch."""
         return Fraction(prod(self.chances))
 
 
@@ -72,6 +73,19 @@ def _ribbon(
     return el("path", d=outline, fill=PALETTE[tone], opacity=1 if lit else _FADED)
 
 
+def _sum_of_products(paths: Sequence[_Branch], share: Fraction) -> Words:
+    """Write the working for some paths, such as 1/6 + 5/6 × 1/6 = 11/36 ≈ 31%."""
+    chances: dict[str, Chance] = {}
+    products = []
+    for n, path in enumerate(paths):
+        factors = {f"p{n}_{stage}": chance for stage, chance in enumerate(path.chances)}
+        chances |= factors
+        products.append(" × ".join("{" + name + "}" for name in factors))
+    percent = Percent(share, 0)
+    template = " + ".join(products) + " = {share} " + equals_sign_for(percent) + "{percent}"
+    return formula(template, share=share, percent=percent, **chances)
+
+
 class Flow(Picture):
     """A crowd flowing down a tree of one or two stages. The paths to a goal are added up.
 
@@ -107,14 +121,16 @@ class Flow(Picture):
             raise InputError(message)
         self._goal_chance = sum((end.share for end in self._goals), Fraction(0))
         # The height depends on the tree's shape alone, so that a slider under it stays put.
-        self._thick = 96 if len(self._ends) > 4 else 84
-        self._height = _TOP + self._thick + _GAP * len(self._ends) + 14
+        self._thickness = 96 if len(self._ends) > 4 else 84
+        self._height = _TOP + self._thickness + _GAP * len(self._ends) + 14
 
     def _people(self, share: Fraction) -> Number:
+        """Return how many of the crowd a share is, to one decimal place."""
         return Number(float(share * self._crowd), 1, marked=True)
 
     def _width(self, branch: _Branch) -> float:
-        return float(branch.share) * self._thick
+        """Return how thick a branch's ribbon is."""
+        return float(branch.share) * self._thickness
 
     @cached_property
     def _levels(self) -> dict[_Branch, float]:
@@ -139,7 +155,7 @@ class Flow(Picture):
             is_goal = branch in self._goals
             flat, end = _FLATS[stage], _ENDS[-1 if is_goal else stage]
             tone: Tone = "gain3" if is_goal else "gain2" if branch.then else "none"
-            name: Child = [is_goal and "✓ ", controls.say(branch.name)]
+            name: Child = [is_goal and "✓ ", controls.to_words(branch.name)]
             chance = number_words(branch.chances[-1]) if controls.with_numbers else None
             people = self._people(branch.share) if controls.with_numbers else "……"
             faint = "" if is_highlighted else " tb-faint"
@@ -156,55 +172,50 @@ class Flow(Picture):
             yield from self._parts(controls, branch.then, top, chosen)
             y += thick
 
-    def _gathered(self, chosen: _Branch | None) -> Iterator[Child]:
+    def _goal_bar(self, chosen: _Branch | None) -> Iterator[Child]:
         """Draw the goal's bar, and the ribbons that join it."""
         levels, y = self._levels, float(_TOP + _GAP)
-        yield block(WIDTH - _BAR, y, _BAR, float(self._goal_chance) * self._thick, "gain4")
+        yield block(WIDTH - _BAR, y, _BAR, float(self._goal_chance) * self._thickness, "gain4")
         for end in self._goals:
             xs, thick = (_ENDS[-1], WIDTH - _BAR, WIDTH - _BAR), self._width(end)
             yield _ribbon(xs, (levels[end], y), thick, "gain3", chosen in (None, end))
             y += thick
 
     def _reading(self, chosen: _Branch | None) -> Child:
+        """Work out the chance of one path to the goal, or of all of them if none is chosen."""
         paths = [chosen] if chosen else self._goals
         share = chosen.share if chosen else self._goal_chance
-        chances = {f"p{n}_{k}": p for n, end in enumerate(paths) for k, p in enumerate(end.chances)}
-        products = (
-            " × ".join(f"{{p{n}_{k}}}" for k in range(len(end.chances)))
-            for n, end in enumerate(paths)
-        )
-        percent = Percent(share, 0)
-        # A rounded percentage brings its own sign.
-        sign = "= " if percent.text()[0].isdigit() else ""
-        working = " + ".join(products) + " = {share} " + sign + "{percent}"
-        sentence = _(
-            "On this path: {n} of {crowd}.",
-            n=self._people(share),
-            crowd=self._crowd,
-        )
-        if not chosen:
-            people = {f"n{n}": self._people(end.share) for n, end in enumerate(paths)}
-            terms = " + ".join(f"{{{key}}}" for key in people)
-            total = self._people(share)
-            equals = " {total}" if total.rounded else " = {total}"
-            if len(paths) > 1:
-                terms += equals
-            added = formula(terms, total=total, **people)
-            sentence = _("At the goal: {n} of {crowd}.", n=added, crowd=self._crowd)
-        equation = formula(working, share=share, percent=percent, **chances)
-        return [el("p.tb-law", equation), el("p", sentence)]
+        if chosen:
+            sentence = _("On this path: {n} of {crowd}.", n=self._people(share), crowd=self._crowd)
+        else:
+            sentence = _("At the goal: {n} of {crowd}.", n=self._sum_of_people(), crowd=self._crowd)
+        return [el("p.tb-law", _sum_of_products(paths, share)), el("p", sentence)]
 
-    def draw(self, controls: Controls) -> Drawn:
+    def _sum_of_people(self) -> Words:
+        """Write the people on each path to the goal as a sum, such as 6 + 5 = 11."""
+        people = {f"n{n}": self._people(end.share) for n, end in enumerate(self._goals)}
+        total = self._people(self._goal_chance)
+        template = " + ".join("{" + name + "}" for name in people)
+        if len(people) > 1:
+            template += " {total}" if total.rounded else " = {total}"
+        return formula(template, total=total, **people)
+
+    def draw(self, controls: Controls) -> PictureParts:
+        """Draw the tree, with buttons that light up one path to the goal."""
         numbers = [Number(n + 1) for n in range(len(self._goals))]
-        picked = controls.pick("path", [_("All"), *numbers], title=_("Path"))
+        picked = controls.button_row("path", [_("All"), *numbers], title=_("Path"))
         chosen = self._goals[picked - 1] if picked else None
-        start = (self._height + _TOP - self._thick) / 2
+        start = (self._height + _TOP - self._thickness) / 2
         shapes, labels = zip(*self._parts(controls, self._first, start, chosen), strict=True)
         reached = self._people(self._goal_chance) if controls.with_numbers else "……"
         above = [
             label(_("People: {n}", n=self._crowd), 0, 7, "start", look="tb-strong"),
             label(
-                ["✓ ", controls.say(self._goal), ": ", reached], WIDTH, 7, "end", look="tb-strong"
+                ["✓ ", controls.to_words(self._goal), ": ", reached],
+                WIDTH,
+                7,
+                "end",
+                look="tb-strong",
             ),
         ]
         figure = canvas(
@@ -212,11 +223,11 @@ class Flow(Picture):
             _("A tree whose branches are as thick as the number of people who take them"),
             el(
                 "g",
-                block(0, start, _BAR, self._thick, "gain4"),
+                block(0, start, _BAR, self._thickness, "gain4"),
                 shapes,
-                self._gathered(chosen),
+                self._goal_bar(chosen),
             ),
             [above, labels],
             look="tb-flow",
         )
-        return Drawn(figure, None, self._reading(chosen))
+        return PictureParts(figure, None, self._reading(chosen))

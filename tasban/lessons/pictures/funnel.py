@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from tasban.dice import Counted
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture, fraction_and_percent
+from tasban.lessons.pictures.picture import Controls, Picture, PictureParts, fraction_and_percent
 from tasban.lessons.pictures.simulated_runs import (
     MOST_TRIALS,
     STOPS,
@@ -78,6 +78,7 @@ class Funnel(Picture):
         yield dots([axes.at(trials, first[trials] / trials)], 9, ORANGE)
 
     def _legend(self, controls: Controls) -> Child:
+        """Draw the key to the dashed line and the funnel, if those are drawn."""
         value: Child = controls.with_numbers and [" ", Percent(self._chance)]
         return self._known and el(
             "p.tb-keys",
@@ -86,6 +87,7 @@ class Funnel(Picture):
         )
 
     def _reading(self, counts: Sequence[int], trials: int) -> Iterator[Child]:
+        """Say what share the runs have after some trials, given each one's count of successes."""
         if len(counts) == 1:
             share = fraction_and_percent(Counted(counts[0], trials))
             yield el("p", el("b", _("This run: {share}", share=share)))
@@ -102,18 +104,19 @@ class Funnel(Picture):
             )
             yield el("p", sentence)
 
-    def draw(self, controls: Controls) -> Drawn:
+    def draw(self, controls: Controls) -> PictureParts:
+        """Draw one run or many, up to the slider's number of trials. Paper gets many, in full."""
         trials, is_many, seed = MOST_TRIALS, True, 0
         if controls.screen:
             labels = [n_("{n} trial", "{n} trials", n) for n in _STOPS]
-            trials = _STOPS[controls.slide("trials", labels, self._start)]
-            is_many = bool(controls.pick("many", [_("One run"), _("{n} runs", n=_MANY_RUNS)]))
-            seed = controls.again("again", _("New runs"))
+            trials = _STOPS[controls.slider("trials", labels, self._start)]
+            is_many = bool(controls.button_row("many", [_("One run"), _("{n} runs", n=_MANY_RUNS)]))
+            seed = controls.reseed_button("again", _("New runs"))
             controls.join_last_two()
         shown = runs(self._chance, seed, _MANY_RUNS)[: _MANY_RUNS if is_many else 1]
-        title = _("Share of “{what}”, simulated", what=controls.say(self._what))
+        title = _("Share of “{what}”, simulated", what=controls.to_words(self._what))
         shapes = [el("g", self._known and self._theory(trials)), *self._runs(shown, trials)]
         heading = label(title, 0, 7, "start", look="tb-strong")
         figure = self._axes.draw(title, shapes, heading, look="tb-run-grid")
         reading = list(self._reading([run[trials] for run in shown], trials))
-        return Drawn(figure, self._legend(controls), reading)
+        return PictureParts(figure, self._legend(controls), reading)

@@ -8,7 +8,7 @@ from re import findall
 
 from tasban.dice import Counted
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture, fraction_and_percent
+from tasban.lessons.pictures.picture import Controls, Picture, PictureParts, fraction_and_percent
 from tasban.text import InputError, Percent, Words, _
 from tasban.ui.charts.canvas import WIDTH, Point, block, canvas, dots, label, line
 from tasban.ui.games.drawing import PALETTE
@@ -56,6 +56,41 @@ def _marks(marks: Sequence[tuple[str, Point]], opacity: float) -> Child:
     ]
 
 
+def _checked_source(chance: Fraction | None, bag: Bag | None) -> Fraction | Bag:
+    """Return the bag if there is one, or else the chance. Raise an InputError if it is bad."""
+    if bag is None:
+        if not isinstance(chance, Fraction) or not 0 < chance < 1:
+            raise InputError(_("A LongRun's chance is a Fraction between 0 and 1."))
+        return Fraction(chance)
+    most = _ACROSS // 2
+    is_pair = isinstance(bag, Sequence) and len(bag) == 2
+    if not (is_pair and all(isinstance(n, int) and 0 < n <= most for n in bag)):
+        raise InputError(_("A bag holds 1 to {most} counters of each of two kinds.", most=most))
+    return bag[0], bag[1]
+
+
+def _patterns(after: Mapping[str, Sequence[str]], outcomes: Sequence[str]) -> list[str]:
+    """Return each list of outcomes in `after` as 0s and 1s, or raise an InputError."""
+    if not isinstance(after, Mapping):
+        raise InputError(_("In a LongRun, after is a dict of names, each with its outcomes."))
+    lists = [listed(each) for each in after.values()]
+    are_valid = (0 < len(each) <= _LONGEST_PATTERN and set(each) <= set(outcomes) for each in lists)
+    if not 0 < len(lists) <= _MOST_PATTERNS or not all(are_valid):
+        raise InputError(
+            _(
+                "A LongRun looks after 1 to {most} lists, each of 1 to {n} of its outcomes.",
+                most=_MOST_PATTERNS,
+                n=_LONGEST_PATTERN,
+            )
+        )
+    return ["".join(str(outcomes.index(outcome)) for outcome in each) for each in lists]
+
+
+def _allows_a_draw_after(bag: Bag, pattern: str) -> bool:
+    """Return whether a bag can give a pattern of 0s and 1s, and still hold a counter."""
+    return len(pattern) < sum(bag) and pattern.count("0") <= bag[0] and pattern.count("1") <= bag[1]
+
+
 class LongRun(Picture):
     """A long simulated run of two outcomes, which shows what came next after a chosen pattern.
 
@@ -89,42 +124,10 @@ class LongRun(Picture):
         outcomes = listed(outcomes)
         if len(outcomes) != 2 or outcomes[0] == outcomes[1] or (chance is None) == (bag is None):
             raise InputError(_("A LongRun needs two outcomes, and either a chance or a bag."))
-        self._source: Fraction | Bag
-        if bag is None:
-            if not isinstance(chance, Fraction) or not 0 < chance < 1:
-                raise InputError(_("A LongRun's chance is a Fraction between 0 and 1."))
-            self._source = Fraction(chance)
-        else:
-            is_pair = isinstance(bag, Sequence) and len(bag) == 2
-            if not (is_pair and all(isinstance(n, int) and 0 < n <= _ACROSS // 2 for n in bag)):
-                message = _(
-                    "A bag holds 1 to {most} counters of each of two kinds.", most=_ACROSS // 2
-                )
-                raise InputError(message)
-            self._source = bag[0], bag[1]
-        if not isinstance(after, Mapping):
-            raise InputError(_("In a LongRun, after is a dict of names, each with its outcomes."))
-        after = {name: listed(before) for name, before in after.items()}
-        if not 0 < len(after) <= _MOST_PATTERNS or not all(
-            0 < len(pattern) <= _LONGEST_PATTERN and set(pattern) <= set(outcomes)
-            for pattern in after.values()
-        ):
-            raise InputError(
-                _(
-                    "A LongRun looks after 1 to {most} lists, each of 1 to {n} of its outcomes.",
-                    most=_MOST_PATTERNS,
-                    n=_LONGEST_PATTERN,
-                )
-            )
+        self._source = _checked_source(chance, bag)
+        self._patterns = ["", *_patterns(after, outcomes)]  # Every outcome follows the empty one.
         self._outcomes, self._names = outcomes, list(after)
-        self._patterns = [""] + [
-            "".join(str(self._outcomes.index(outcome)) for outcome in pattern)
-            for pattern in after.values()
-        ]
-        if bag and any(
-            len(pattern) >= sum(bag) or pattern.count("0") > bag[0] or pattern.count("1") > bag[1]
-            for pattern in self._patterns
-        ):
+        if bag and not all(_allows_a_draw_after(bag, pattern) for pattern in self._patterns):
             raise InputError(_("The bag is too small for a draw after each of those lists."))
 
     def _exact(self, pattern: str) -> Fraction:
@@ -133,7 +136,7 @@ class LongRun(Picture):
             return Counted(self._source.numerator, self._source.denominator)
         return Counted(self._source[0] - pattern.count("0"), sum(self._source) - len(pattern))
 
-    def _shown(self, run: str) -> tuple[str, list[Point]]:
+    def _visible_start(self, run: str) -> tuple[str, list[Point]]:
         """Return the start of the run, and each character's place. No row splits a bagful."""
         if isinstance(self._source, Fraction):
             across = columns = _ACROSS
@@ -165,6 +168,7 @@ class LongRun(Picture):
         ]
 
     def _bars(self, pattern: str, counts: Sequence[tuple[int, int]]) -> Iterator[Child]:
+        """Draw a bar for each (successes, cases) in `counts`, with a line at the exact chance."""
         x = WIDTH * float(self._exact(pattern))
         for n, (ways, total) in enumerate(counts):
             y = _BARS_TOP + n * _BAR_STEP
@@ -173,12 +177,13 @@ class LongRun(Picture):
             pin = line([(0, y - 2), (0, y + _BAR_HEIGHT + 3)], width=2.5)
             yield el("g.tb-glides", pin, style=f"transform:translate({x:.1f}px,0)")
 
-    def draw(self, controls: Controls) -> Drawn:
-        first, second = map(controls.say, self._outcomes)
-        names = [_("All"), *map(controls.say, self._names)]
-        picked = controls.pick("after", names)
-        run = _run(self._source, controls.again("run", _("A new run")))
-        pattern, (shown, places) = self._patterns[picked], self._shown(run)
+    def draw(self, controls: Controls) -> PictureParts:
+        """Draw the run's start, and the share of the first outcome after the chosen pattern."""
+        first, second = map(controls.to_words, self._outcomes)
+        names = [_("All"), *map(controls.to_words, self._names)]
+        picked = controls.button_row("after", names)
+        run = _run(self._source, controls.reseed_button("run", _("A new run")))
+        pattern, (shown, places) = self._patterns[picked], self._visible_start(run)
         field, summary = self._field(pattern, shown, places), _("A simulated run, row by row")
         key = el("p.tb-small", chip("harm", "✕"), " ", first, " ", chip("gain3", "●"), " ", second)
         if controls.screen is None:
@@ -187,9 +192,9 @@ class LongRun(Picture):
                 for name, preceding in zip(names, self._patterns, strict=True)
             ]
             still = canvas(_ROWS * _ROW_HEIGHT, summary, field, look="tb-to-ring")
-            return Drawn(still, [el("p.tb-small", summary), key, solved])
+            return PictureParts(still, [el("p.tb-small", summary), key, solved])
         # The key shares a row with the button, to leave a phone room for the reading.
-        controls.shown.append(el("div.tb-row.tb-tools", controls.shown.pop(), key))
+        controls.elements.append(el("div.tb-row.tb-tools", controls.elements.pop(), key))
         counts = [_next_after(pattern, shown), _next_after(pattern, run)]
         where = [_("Shown here"), _("In a run of {n}", n=_RUN_LENGTH)]
         shares = [_share(words, *count) for words, count in zip(where, counts, strict=True)]
@@ -206,10 +211,11 @@ class LongRun(Picture):
             el("p", _("{share} (simulated)", share=shares[1])),
             el("p", _("Exact chance (the upright line): {p}", p=exact)),
         ]
-        return Drawn(figure, None, reading)
+        return PictureParts(figure, None, reading)
 
 
 def _share(where: Words, ways: int, total: int) -> Words:
+    """Say what share `ways` is of `total`, with the counts if they are few enough to check."""
     if not total:
         return _("{where}: no cases", where=where)
     if total > _ROWS * _ACROSS:

@@ -6,7 +6,7 @@ from math import comb
 
 from tasban.dice import FACES, Counted
 from tasban.engine.position import Tone
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.lessons.pictures.picture import Controls, Picture, PictureParts
 from tasban.text import InputError, Percent, _, n_
 from tasban.ui.charts.canvas import WIDTH, block, canvas, label, line
 from tasban.ui.games.drawing import INK, PALETTE, die, numeral
@@ -19,8 +19,8 @@ _CERTAIN = WIDTH * 6 / _MOST_DICE
 _BARS = (_HEIGHT + 24, _HEIGHT + 60)
 _TONES: tuple[Tone, ...] = ("none", "gain1", "harm")
 """The colours of the throws that are counted never, once, and more often."""
-Part = tuple[Child, Child]
-"""Shapes, and their labels."""
+Layer = tuple[Child, Child]
+"""Some shapes, and their labels."""
 
 
 def _ways(dice: int, times: int) -> int:
@@ -29,6 +29,7 @@ def _ways(dice: int, times: int) -> int:
 
 
 def _square(x: float, y: float, side: float, times: int) -> Child:
+    """Draw one throw's square, coloured and numbered by how many `times` it shows the face."""
     fill = PALETTE[_TONES[min(times, 2)]] if times else "none"
     place = {"x": f"{x:g}", "y": f"{y:g}", "width": f"{side:g}", "height": f"{side:g}"}
     size = min(22, side - 2)
@@ -41,10 +42,36 @@ def _square(x: float, y: float, side: float, times: int) -> Child:
 
 
 def _heading_die(face: int, x: float, y: float, role: str = "thrown") -> Child:
+    """Draw a small die that heads a row, a column or a grid."""
     return label(die(face, role), x, y, look="tb-edge-face")
 
 
-def _areas(dice: int, with_numbers: bool) -> Part:
+def _place_of(throw: tuple[int, ...]) -> tuple[float, float, float]:
+    """Return the left, top and side of the square for a throw of one, two or three dice."""
+    column, row, grid = (face - 1 for face in (*throw, 1, 1)[:3])
+    if len(throw) == 1:
+        return 24 + 48 * column, 70, 48
+    if len(throw) == 2:
+        return 111 + 23 * column, 26 + 23 * row, 23
+    return 27 + 115 * (grid % 3) + 13 * column, 85 * (grid // 3) + 13 * row, 13
+
+
+def _headings(dice: int) -> Child:
+    """Draw the faces that head the strip of one die, the grid of two, or the grids of three."""
+    if dice == 1:
+        return [_heading_die(face, 48 * face, 52) for face in FACES]
+    if dice == 2:
+        return [
+            [
+                _heading_die(face, 99.5 + 23 * face, 12, "held"),
+                _heading_die(face, 97, 14.5 + 23 * face),
+            ]
+            for face in FACES
+        ]
+    return [_heading_die(n + 1, 13 + 115 * (n % 3), 39 + 85 * (n // 3), "aside") for n in range(6)]
+
+
+def _areas(dice: int, with_numbers: bool) -> Layer:
     """Draw the throws as blocks to scale, by how many of their dice show the face.
 
     Those with the face come first, so they end where the bar of the true chance does.
@@ -103,40 +130,15 @@ class Overlap(Picture):
             raise InputError(message)
         self._face, self._most, self._start = face, most, start
 
-    def _squares(self, dice: int, with_numbers: bool) -> Part:
-        """Draw a strip for one die, a grid for two, and six grids for three."""
-
-        def place(throw: tuple[int, ...]) -> tuple[float, float, float]:
-            column, row, grid = (face - 1 for face in (*throw, 1, 1)[:3])
-            if dice == 1:
-                return 24 + 48 * column, 70, 48
-            if dice == 2:
-                return 111 + 23 * column, 26 + 23 * row, 23
-            return 27 + 115 * (grid % 3) + 13 * column, 85 * (grid // 3) + 13 * row, 13
-
-        heads: Child
-        if dice == 1:
-            heads = [_heading_die(face, 48 * face, 52) for face in FACES]
-        elif dice == 2:
-            heads = [
-                [
-                    _heading_die(face, 99.5 + 23 * face, 12, "held"),
-                    _heading_die(face, 97, 14.5 + 23 * face),
-                ]
-                for face in FACES
-            ]
-        else:
-            heads = [
-                _heading_die(n + 1, 13 + 115 * (n % 3), 39 + 85 * (n // 3), "aside")
-                for n in range(6)
-            ]
+    def _squares(self, dice: int, with_numbers: bool) -> Layer:
+        """Draw a square for each throw: a strip for one die, a grid for two, six for three."""
         squares = (
-            _square(*place(throw), throw.count(self._face) if with_numbers else 0)
+            _square(*_place_of(throw), throw.count(self._face) if with_numbers else 0)
             for throw in product(FACES, repeat=dice)
         )
-        return el("g.tb-throws", squares), heads
+        return el("g.tb-throws", squares), _headings(dice)
 
-    def _bars(self, dice: int, truth: Counted) -> Part:
+    def _bars(self, dice: int, truth: Counted) -> Layer:
         """Draw the sum of the sixths and the true chance as two bars."""
         true, added = _CERTAIN * float(truth), _CERTAIN * dice / 6
 
@@ -161,9 +163,10 @@ class Overlap(Picture):
             label(_("1: certain"), _CERTAIN + 5, _BARS[1] + _BAR_HEIGHT / 2, "start"),
         ]
 
-    def draw(self, controls: Controls) -> Drawn:
+    def draw(self, controls: Controls) -> PictureParts:
+        """Draw all the throws of the slider's number of dice, and what adding sixths gets wrong."""
         stops = [n_("{n} die", "{n} dice", n) for n in range(1, self._most + 1)]
-        dice = 1 + controls.slide("dice", stops, self._start - 1)
+        dice = 1 + controls.slider("dice", stops, self._start - 1)
         total, misses, numbered = 6**dice, _ways(dice, 0), controls.with_numbers
         truth = Counted(total - misses, total)
         draw_throws = self._squares if dice <= 3 else _areas
@@ -179,11 +182,11 @@ class Overlap(Picture):
         legend = numbered and el(
             "p.tb-small", _("Adding counts a throw once for each {face} in it.", face=self._face)
         )
-        extra = dice * total // 6 - truth.ways
+        extra_counts = dice * total // 6 - truth.ways
         # Two dice are mended by taking off the overlap. More are easier by the complement.
-        whole, subtracted = (Counted(dice, 6), extra) if dice <= 2 else (1, misses)
+        whole, subtracted = (Counted(dice, 6), extra_counts) if dice <= 2 else (1, misses)
         working = formula(
             "{a} − {b} = {p}", a=whole, b=subtracted and Counted(subtracted, total), p=truth
         )
-        sentence = _("Extra counts from adding: {n}", n=extra)
-        return Drawn(figure, legend, [el("p.tb-law", working), el("p", sentence)])
+        sentence = _("Extra counts from adding: {n}", n=extra_counts)
+        return PictureParts(figure, legend, [el("p.tb-law", working), el("p", sentence)])

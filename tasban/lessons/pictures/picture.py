@@ -18,7 +18,7 @@ T = TypeVar("T")
 _MOST_VALUES = 101
 
 
-class Drawn(NamedTuple):
+class PictureParts(NamedTuple):
     """The parts of a picture, drawn for one choice of its settings."""
 
     figure: Child
@@ -33,17 +33,25 @@ class Controls:
     """The buttons and sliders that a picture asks for while it is drawn once.
 
     Without a screen, as on paper, nothing can be tapped and every setting is at its start.
+
+    Attributes:
+        to_words: A function that fills the lesson's numbers into an author's text.
+        name: The step's name, which keeps these controls' actions apart from any others.
+        settings: What each control is set to, by its key.
+        change: A function that stores new settings after a tap.
+        seed: The pupil's own seed, for simulations.
+        with_numbers: False on a worksheet, where the figure's counts may be somebody's answers.
+        elements: The controls that have been asked for so far, in order.
     """
 
-    say: Callable[[Words | str], Words]
+    to_words: Callable[[Words | str], Words]
     screen: Screen | None = None
     name: str = ""
     settings: Mapping[str, int] = field(default_factory=dict)
     change: Callable[[dict[str, int]], object] = dict
     seed: int = 0
     with_numbers: bool = True
-    """False on a worksheet, where the figure's own counts may be somebody's answers."""
-    shown: list[Child] = field(default_factory=list)
+    elements: list[Child] = field(default_factory=list)
 
     def setting(self, key: str, count: int, start: int = 0) -> int:
         """Return the setting stored under `key`, from 0 to `count` - 1, or else `start`."""
@@ -67,19 +75,24 @@ class Controls:
             return label
         return el("button", label, type="button", **self.tap(key, place), **attributes)
 
-    def pick(self, key: str, labels: Sequence[Words], start: int = 0, title: Child = None) -> int:
+    def button_row(
+        self, key: str, labels: Sequence[Words], start: int = 0, title: Child = None
+    ) -> int:
         """Add a row of buttons, and return the index of the one that is pressed."""
         chosen = self.setting(key, len(labels), start)
-        buttons = (self.button(w, key, n, aria_pressed=n == chosen) for n, w in enumerate(labels))
+        buttons = (
+            self.button(label, key, index, aria_pressed=index == chosen)
+            for index, label in enumerate(labels)
+        )
         if self.screen and len(labels) > 1:
-            self.shown.append(el("div.tb-row.tb-tools", title and el("span", title), buttons))
+            self.elements.append(el("div.tb-row.tb-tools", title and el("span", title), buttons))
         return chosen
 
-    def slide(self, key: str, labels: Sequence[Words], start: int = 0) -> int:
+    def slider(self, key: str, labels: Sequence[Words], start: int = 0) -> int:
         """Add a slider with a stop for each label, and return the index of its stop."""
         chosen = self.setting(key, len(labels), start)
         if self.screen is None:
-            self.shown.append(el("p", el("b", labels[chosen])))
+            self.elements.append(el("p", el("b", labels[chosen])))
             return chosen
 
         def moved(form: Form) -> None:
@@ -97,43 +110,54 @@ class Controls:
             aria_valuetext=labels[chosen],
             **self.screen.offer_form(f"slide:{self.name}:{key}", moved, adds_up=True),
         )
-        self.shown.append(el("label.tb-slider", el("b", labels[chosen]), slider, data_key=key))
+        self.elements.append(el("label.tb-slider", el("b", labels[chosen]), slider, data_key=key))
         return chosen
 
     def join_last_two(self) -> None:
         """Put the last two controls side by side, so that the picture fits a phone's screen."""
-        self.shown[-2:] = [el("div.tb-run-tools", self.shown[-2:])]
+        self.elements[-2:] = [el("div.tb-run-tools", self.elements[-2:])]
 
-    def again(self, key: str, label: Words) -> int:
+    def reseed_button(self, key: str, label: Words) -> int:
         """Return a seed for a simulation, and add a button that asks for another."""
-        tries = self.setting(key, 1_000_000)
+        presses = self.setting(key, 1_000_000)
         if self.screen:
-            self.shown.append(el("div", self.button(label, key, tries + 1)))
-        return Random(f"{self.seed}:{key}:{tries}").getrandbits(32)
+            self.elements.append(el("div", self.button(label, key, presses + 1)))
+        return Random(f"{self.seed}:{key}:{presses}").getrandbits(32)
+
+
+def equals_sign_for(percent: Percent) -> str:
+    """Return "= " to put before a percentage, or nothing if it starts with its own ≈, < or >."""
+    return "= " if percent.text()[0].isdigit() else ""
 
 
 def fraction_and_percent(chance: Fraction, before: str = "") -> Words:
     """Write a chance both ways, as in 5/18 ≈ 28%, after any formula that comes `before` it."""
     percent = Percent(chance, 0)
-    # A rounded percentage brings its own sign.
-    equals = "= " if percent.text()[0].isdigit() else ""
-    return formula(before + "{p} " + equals + "{percent}", p=chance, percent=percent)
+    template = before + "{p} " + equals_sign_for(percent) + "{percent}"
+    return formula(template, p=chance, percent=percent)
+
+
+def probability_equation(event: Words, chance: Fraction, given: Words | None = None) -> Element:
+    """Draw a line such as P(event | given) = 5/18 ≈ 28%."""
+    inside: Child = [el("bdi", event), given and [" | ", el("bdi", given)]]
+    value = fraction_and_percent(chance, before="= ")
+    return el("p.tb-law", el("span", "P(", inside, ") "), value, dir="ltr")
 
 
 class Picture(ABC):
     """A figure that a pupil changes with buttons and sliders, and that can be printed."""
 
     @abstractmethod
-    def draw(self, controls: Controls) -> Drawn:
+    def draw(self, controls: Controls) -> PictureParts:
         """Draw the picture for the settings in `controls`, and add its own controls to them."""
 
     def shown(self, controls: Controls) -> Element:
         """Lay the picture out, with the reading last so that a slider stays under the finger."""
         figure, legend, reading = self.draw(controls)
         if controls.screen is None:
-            return el("div.tb-still", figure, el("div.tb-column", legend, controls.shown))
+            return el("div.tb-still", figure, el("div.tb-column", legend, controls.elements))
         status = el("div.tb-reading.tb-column", reading, role="status")
-        return el("div.tb-touch", figure, el("div.tb-column", legend, controls.shown, status))
+        return el("div.tb-touch", figure, el("div.tb-column", legend, controls.elements, status))
 
 
 class Slider(Picture, Generic[T]):
@@ -173,16 +197,18 @@ class Slider(Picture, Generic[T]):
         self._pictures = [draw(value) for value in values]
         if not all(isinstance(picture, Picture) for picture in self._pictures):
             raise InputError(_("A slider's function must give a picture, such as an Area."))
+        # Sliders within sliders need different keys for their settings.
         inner = self._pictures[0]
         self._depth: int = inner._depth + 1 if isinstance(inner, Slider) else 0
 
-    def draw(self, controls: Controls) -> Drawn:
-        caption = controls.say(self._label)
+    def draw(self, controls: Controls) -> PictureParts:
+        """Add the slider, and draw the picture for the value that it is at."""
+        caption = controls.to_words(self._label)
         labels = [
             replace(caption, values={**caption.values, "value": value})
             if isinstance(caption, Prose)
             else caption
             for value in self._values
         ]
-        chosen = controls.slide(f"slider{self._depth}", labels, self._start)
+        chosen = controls.slider(f"slider{self._depth}", labels, self._start)
         return self._pictures[chosen].draw(controls)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from tasban.engine.position import Tone
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.lessons.pictures.picture import Controls, Picture, PictureParts
 from tasban.lessons.pictures.simulated_runs import (
     MOST_TRIALS,
     STOPS,
@@ -61,6 +61,7 @@ class Race(Picture):
         self._start = index_of_stop(start, STOPS)
 
     def _shapes(self, wins: Sequence[int], games: int) -> Iterator[Child]:
+        """Draw each rival's usual range and their run. `wins` is the first's after each game."""
         yield funnel(_AXES, usual_shares(1 - self._chance, STOPS), "loss", stroke_dasharray="3 2")
         yield funnel(_AXES, usual_shares(self._chance, STOPS), "gain2")
         yield block(_AXES.x(games) - 1, _AXES.top, 2, _AXES.bottom - _AXES.top, "none")
@@ -81,6 +82,7 @@ class Race(Picture):
             yield label([el(f"i.{mark}"), name], x - 5, y, "end", look="tb-strong")
 
     def _reading(self, name: Words, won: int, games: int) -> Iterator[Child]:
+        """Give the simulated score, and the exact chances of being ahead, level and behind."""
         chances = standings(self._chance, games)
         starts = (0, chances[0], chances[0] + chances[1])
         parts = (
@@ -98,12 +100,13 @@ class Race(Picture):
         )
         yield el("p.tb-keys", keys, dir="ltr")
 
-    def draw(self, controls: Controls) -> Drawn:
-        names, games, seed = [*map(controls.say, self._names)], MOST_TRIALS, 0
+    def draw(self, controls: Controls) -> PictureParts:
+        """Draw a simulated match up to the slider's number of games, or on paper to its end."""
+        names, games, seed = [*map(controls.to_words, self._names)], MOST_TRIALS, 0
         if controls.screen:
             labels = [n_("After {n} game", "After {n} games", n) for n in STOPS]
-            games = STOPS[controls.slide("games", labels, self._start)]
-            seed = controls.again("again", _("New match"))
+            games = STOPS[controls.slider("games", labels, self._start)]
+            seed = controls.reseed_button("again", _("New match"))
             controls.join_last_two()
         (wins,) = runs(self._chance, seed, 1)
         figure = _AXES.draw(
@@ -114,4 +117,4 @@ class Race(Picture):
         )
         note = _("Lines: shares of the wins, simulated. A band holds 95 or more matches in 100.")
         reading = list(self._reading(names[0], wins[games], games))
-        return Drawn(figure, el("p.tb-small", note), reading)
+        return PictureParts(figure, el("p.tb-small", note), reading)

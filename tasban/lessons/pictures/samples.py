@@ -8,7 +8,7 @@ from itertools import accumulate
 from random import Random
 
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.lessons.pictures.picture import Controls, Picture, PictureParts
 from tasban.lessons.pictures.simulated_runs import binomial
 from tasban.lessons.tables import Cell, Table
 from tasban.text import InputError, Percent, Words, _
@@ -31,8 +31,8 @@ _TO_FIVE_FACES = bytes(n % 5 for n in range(256))
 
 
 @lru_cache(maxsize=128)
-def _at_most(throws: int, load: Fraction) -> list[float]:
-    """Return the chance of no more than 0, 1, 2… sixes, up to one short of all the throws."""
+def _cumulative_sixes(throws: int, load: Fraction) -> list[float]:
+    """Return the chances of at most 0, 1, 2… sixes, where `load` is the chance of a six."""
     return list(accumulate(binomial(float(load), throws)[:-1]))
 
 
@@ -41,7 +41,7 @@ def _samples(throws: int, load: Fraction, seed: int, count: int) -> Iterator[lis
 
     A seed gives every load the same random numbers, so more load only turns throws into sixes.
     """
-    rng, at_most = Random(seed), _at_most(throws, load)
+    rng, at_most = Random(seed), _cumulative_sixes(throws, load)
     for _sample in range(count):
         sixes, others = bisect_left(at_most, rng.random()), b""
         while len(others) < throws:
@@ -57,20 +57,22 @@ def _score(counts: Sequence[int]) -> float:
 
 @lru_cache(maxsize=128)
 def _fair_scores(throws: int, seed: int) -> list[float]:
+    """Return the stray scores of as many simulated fair samples as the pile can show."""
     return [*map(_score, _samples(throws, _FAIR, seed, MOST_DOTS))]
 
 
 @lru_cache(maxsize=16)
 def _highest_to_pass(throws: int) -> float:
+    """Return the test's critical value: the highest stray score that is not called unusual."""
     fair = sorted(map(_score, _samples(throws, _FAIR, 0, _TESTS)))
     return fair[-int(_TESTS * _SIGNIFICANCE)]
 
 
 @lru_cache(maxsize=256)
-def _caught(throws: int, load: Fraction) -> Words:
-    """Return how often a die with this load fails the test."""
-    passes = _highest_to_pass(throws)
-    caught = sum(_score(counts) > passes for counts in _samples(throws, load, 1, _TESTS))
+def _detection_rate(throws: int, load: Fraction) -> Words:
+    """Return how often a die whose six has the chance `load` fails the test, by simulation."""
+    critical_score = _highest_to_pass(throws)
+    caught = sum(_score(counts) > critical_score for counts in _samples(throws, load, 1, _TESTS))
     # A simulation cannot show that something always happens.
     return Percent(min(max(caught, 1), _TESTS - 1) / _TESTS, 0, marked=False)
 
@@ -99,7 +101,8 @@ def _figure(counts: Sequence[int], fair: Sequence[float], *, with_ours: bool) ->
     return axes.draw(summary, [pile, bars], labels, "tb-samples")
 
 
-def _as_far(counts: Sequence[int], fair: Sequence[float]) -> Element:
+def _tail_sentence(counts: Sequence[int], fair: Sequence[float]) -> Element:
+    """Say how many of the fair samples' scores are at least the score of our counts."""
     if not fair:
         return el("p", _("Add some fair samples."))
     ours = _score(counts)
@@ -115,7 +118,10 @@ def _as_far(counts: Sequence[int], fair: Sequence[float]) -> Element:
 
 def _count_and_seed(controls: Controls, start: int) -> tuple[int, int]:
     """Add the row of buttons that sets the number of fair samples and their seed; return both."""
-    count, seed = controls.setting("count", MOST_DOTS + 1, start), controls.again("run", _("Anew"))
+    count, seed = (
+        controls.setting("count", MOST_DOTS + 1, start),
+        controls.reseed_button("run", _("Anew")),
+    )
     if controls.screen is None:
         return _DOTS_ON_PAPER, seed
     more = (
@@ -125,8 +131,26 @@ def _count_and_seed(controls: Controls, start: int) -> tuple[int, int]:
         for n in (1, 10, 100)
     )
     clear = controls.button(_("Clear"), "count", 0)
-    controls.shown.append(el("div.tb-row.tb-tools", more, clear, controls.shown.pop()))
+    controls.elements.append(el("div.tb-row.tb-tools", more, clear, controls.elements.pop()))
     return count, seed
+
+
+def _check_sizes_and_loads(throws: Sequence[int], loads: Sequence[Fraction]) -> None:
+    """Raise an InputError if there are too many of either, or one is out of range."""
+    are_sizes = all(isinstance(n, int) and 6 <= n <= _MOST_THROWS for n in throws)
+    if len(throws) > _MOST_SIZES or not are_sizes:
+        raise InputError(
+            _(
+                "Samples takes up to {n} numbers of throws, each from 6 to {most}.",
+                n=_MOST_SIZES,
+                most=_MOST_THROWS,
+            )
+        )
+    are_chances = all(isinstance(load, Fraction) and 0 < load < 1 for load in loads)
+    if len(loads) > _MOST_LOADS or not are_chances:
+        raise InputError(
+            _("Samples takes up to {n} loads, each a Fraction between 0 and 1.", n=_MOST_LOADS)
+        )
 
 
 class Samples(Picture):
@@ -156,30 +180,16 @@ class Samples(Picture):
         throws: int | Sequence[int] = (),
     ) -> None:
         loads, throws = listed(loads), listed(throws)
-        if (counts is None) != bool(loads) or bool(loads) != bool(throws):
+        is_real = counts is not None and not loads and not throws
+        is_simulated = counts is None and bool(loads) and bool(throws)
+        if not (is_real or is_simulated):
             raise InputError(_("Samples needs either six counts, or loads and throws."))
         if counts is not None:
             counts = listed(counts)
             if len(counts) != 6 or not all(isinstance(n, int) and n >= 0 for n in counts):
                 raise InputError(_("Samples needs six counts: whole numbers, from 0 up."))
             throws = [sum(counts)]
-        if len(throws) > _MOST_SIZES or not all(
-            isinstance(n, int) and 6 <= n <= _MOST_THROWS for n in throws
-        ):
-            raise InputError(
-                _(
-                    "Samples takes up to {n} numbers of throws, each from 6 to {most}.",
-                    n=_MOST_SIZES,
-                    most=_MOST_THROWS,
-                )
-            )
-        if len(loads) > _MOST_LOADS or not all(
-            isinstance(load, Fraction) and 0 < load < 1 for load in loads
-        ):
-            message = _(
-                "Samples takes up to {n} loads, each a Fraction between 0 and 1.", n=_MOST_LOADS
-            )
-            raise InputError(message)
+        _check_sizes_and_loads(throws, loads)
         self._counts, self._throws = list(counts or ()), list(throws)
         self._loads = [Fraction(load) for load in loads]
 
@@ -189,7 +199,7 @@ class Samples(Picture):
         last = len(self._loads) - 1
         loads = [self._loads[at] for at in sorted({last * n // 3 for n in range(4)})]
         rows: list[list[Cell]] = [
-            [_load(load), *(_caught(n, load) for n in self._throws)] for load in loads
+            [_load_label(load), *(_detection_rate(n, load) for n in self._throws)] for load in loads
         ]
         caption = _(
             "How often the die is caught, with the line at {line} (simulated)",
@@ -198,31 +208,43 @@ class Samples(Picture):
         table = Table([[_("Chance of a six"), *sizes], *rows]).draw()
         return el("figure", el("figcaption", caption), table)
 
-    def draw(self, controls: Controls) -> Drawn:
+    def draw(self, controls: Controls) -> PictureParts:
         if self._counts:
-            count, seed = _count_and_seed(controls, 1)
-            fair = _fair_scores(self._throws[0], seed)[:count]
-            figure = _figure(self._counts, fair, with_ours=controls.with_numbers)
-            as_far = _as_far(self._counts, fair)
-            is_answer_key = controls.screen is None and controls.with_numbers
-            return Drawn(figure, as_far if is_answer_key else None, as_far)
+            return self._draw_real_die(controls)
         if controls.screen is None:
-            return Drawn(self._table())
-        labels = [_("Chance of a six: {p}", p=_load(load)) for load in self._loads]
-        load = self._loads[controls.slide("load", labels) if len(labels) > 1 else 0]
-        throws = self._throws[controls.pick("throws", [_("{n} throws", n=n) for n in self._throws])]
+            return PictureParts(self._table())
+        return self._draw_simulated_die(controls)
+
+    def _draw_real_die(self, controls: Controls) -> PictureParts:
+        """Draw the author's own counts among as many fair samples as the pupil has added."""
+        count, seed = _count_and_seed(controls, 1)
+        fair = _fair_scores(self._throws[0], seed)[:count]
+        figure = _figure(self._counts, fair, with_ours=controls.with_numbers)
+        reading = _tail_sentence(self._counts, fair)
+        is_answer_key = controls.screen is None and controls.with_numbers
+        return PictureParts(figure, reading if is_answer_key else None, reading)
+
+    def _draw_simulated_die(self, controls: Controls) -> PictureParts:
+        """Draw a sample of the chosen load and size among fair ones, and how often it is caught."""
+        load_labels = [_("Chance of a six: {p}", p=_load_label(load)) for load in self._loads]
+        load = self._loads[controls.slider("load", load_labels) if len(self._loads) > 1 else 0]
+        size_labels = [_("{n} throws", n=n) for n in self._throws]
+        throws = self._throws[controls.button_row("throws", size_labels)]
         count, seed = _count_and_seed(controls, 100)
-        fair, ours = _fair_scores(throws, seed)[:count], next(_samples(throws, load, seed + 1, 1))
-        share = _caught(throws, load)
-        often = (
-            _("A fair die is wrongly accused in {share} of tests (simulated).", share=share)
-            if load == _FAIR
-            else _("Such a die is caught in {share} of tests (simulated).", share=share)
-        )
-        reading = [_as_far(ours, fair), el("p", el("b", often))]
-        return Drawn(_figure(ours, fair, with_ours=True), None, reading)
+        fair = _fair_scores(throws, seed)[:count]
+        (ours,) = _samples(throws, load, seed + 1, 1)
+        share = _detection_rate(throws, load)
+        if load == _FAIR:
+            how_often = _(
+                "A fair die is wrongly accused in {share} of tests (simulated).", share=share
+            )
+        else:
+            how_often = _("Such a die is caught in {share} of tests (simulated).", share=share)
+        reading = [_tail_sentence(ours, fair), el("p", el("b", how_often))]
+        return PictureParts(_figure(ours, fair, with_ours=True), None, reading)
 
 
-def _load(load: Fraction) -> Words:
+def _load_label(load: Fraction) -> Words:
+    """Write the chance of a six as a percentage, and say so if that is a fair die's."""
     share = Percent(load, 0)
     return _("{share} (fair)", share=share) if load == _FAIR else share

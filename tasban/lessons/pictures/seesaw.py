@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tasban.engine.position import Tone
 from tasban.lessons.beam import tilting
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture
+from tasban.lessons.pictures.picture import Controls, Picture, PictureParts
 from tasban.text import InputError, Words, _
 from tasban.ui.charts.canvas import WIDTH, block, canvas, label, line
 from tasban.ui.markup import Child, el
@@ -24,6 +24,19 @@ class _Result(NamedTuple):
     name: str
     chance: Exact
     value: Exact
+
+
+class _Block(NamedTuple):
+    """A result's area. Its height is negative for a loss."""
+
+    result: _Result
+    left: float
+    right: float
+    height: float
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2
 
 
 def _spaced_out(middles: Sequence[float]) -> list[float]:
@@ -65,10 +78,8 @@ class Seesaw(Picture):
         moves: tuple[str, str],
         span: tuple[Exact, Exact] | None = None,
     ) -> None:
-        pairs = [*results.values(), moves, span or (0, 0)] if isinstance(results, Mapping) else []
-        if not 4 <= len(pairs) <= _MOST_RESULTS + 2 or not all(
-            isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs
-        ):
+        has_results = isinstance(results, Mapping) and 2 <= len(results) <= _MOST_RESULTS
+        if not has_results or not all(map(_is_pair, [*results.values(), moves, span or (0, 0)])):
             message = _(
                 "A Seesaw needs 2 to {most} results as name: (chance, value). "
                 "Its moves and its span are pairs.",
@@ -96,6 +107,7 @@ class Seesaw(Picture):
         return "harm" if result.value < self._sure else "gain3"
 
     def _x(self, value: Exact) -> float:
+        """Return where a value lies along the beam."""
         return _MARGIN + (WIDTH - 2 * _MARGIN) * float(
             (value - self._low) / (self._high - self._low)
         )
@@ -103,55 +115,62 @@ class Seesaw(Picture):
     def _areas(self, controls: Controls) -> tuple[Child, Child]:
         """Draw a block for each result, as wide as its chance and as high as its gain or loss.
 
-        Each label stands across the line from its block, and clear of a low neighbour.
+        Return the shapes and their labels. Gains stand on a level line, and losses hang from it.
         """
         scale = _BLOCKS / float(self._high - self._low)
         above = float(self._high - self._sure) * scale
         # Low blocks leave room for a label over them, wherever a slider takes their edges.
-        level = _TOP + (
-            above + _LABEL_HEIGHT if above < _LABEL_HEIGHT / 2 else max(_LABEL_HEIGHT, above)
-        )
+        room = above + _LABEL_HEIGHT if above < _LABEL_HEIGHT / 2 else max(_LABEL_HEIGHT, above)
+        level = _TOP + room
         edges = [0.0, *accumulate(WIDTH * float(result.chance) for result in self._results)]
-        shapes, middles, blocks = [], {}, []
-        for result, left, right in zip(self._results, edges, edges[1:], strict=False):
-            height, tone = float(result.value - self._sure) * scale, self._tone(result)
-            width = max(right - left - 1, min(right - left, 1))
-            shapes.append(block(left, level - max(height, 0), width, abs(height), tone))
-            middles[result] = (left + right) / 2
-            blocks.append((left, right, height))
-        labels = []
-        for is_loss in (True, False):
-            side = [result for result in self._results if (result.value < self._sure) == is_loss]
-            up = 1 if is_loss else -1
-            spare = level - _TOP - _LABEL_HEIGHT if is_loss else _TOP + _BLOCKS - level
-            for result, x in zip(
-                side, _spaced_out([middles[result] for result in side]), strict=True
-            ):
-                reach = _LABEL_WIDTH / 2 - 1
-                neighbours = (
-                    up * height
-                    for left, right, height in blocks
-                    if left - reach < x < right + reach
-                )
-                y = level - up * (min(max([0, *neighbours]), spare) + _LABEL_HEIGHT / 2 + 1)
-                gain = result.value - self._sure
-                sign = "−" if is_loss else "+" if gain else ""
-                area = formula(sign + "{gain} × {p}", gain=abs(gain), p=result.chance)
-                numbers = el("b", area if controls.with_numbers else "…… × ……")
-                labels.append(label([controls.say(result.name), el("br"), numbers], x, y))
+        blocks = [
+            _Block(result, left, right, float(result.value - self._sure) * scale)
+            for result, left, right in zip(self._results, edges, edges[1:], strict=False)
+        ]
+        shapes = []
+        for result, left, right, height in blocks:
+            width = max(right - left - 1, min(right - left, 1))  # This leaves a gap if it can.
+            shapes.append(
+                block(left, level - max(height, 0), width, abs(height), self._tone(result))
+            )
+        labels = [
+            *self._labels(controls, blocks, level, of_losses=True),
+            *self._labels(controls, blocks, level, of_losses=False),
+        ]
         return el("g", shapes, line([(0, level), (WIDTH, level)], width=2)), labels
 
+    def _labels(
+        self, controls: Controls, blocks: Sequence[_Block], level: float, *, of_losses: bool
+    ) -> Iterator[Child]:
+        """Label the losses above the line, or the gains below it, clear of any low block there."""
+        labelled = [each for each in blocks if (each.result.value < self._sure) == of_losses]
+        up = 1 if of_losses else -1
+        room = level - _TOP - _LABEL_HEIGHT if of_losses else _TOP + _BLOCKS - level
+        reach = _LABEL_WIDTH / 2 - 1
+        places = _spaced_out([(each.left + each.right) / 2 for each in labelled])
+        for (result, *_edges), x in zip(labelled, places, strict=True):
+            in_the_way = (up * b.height for b in blocks if b.left - reach < x < b.right + reach)
+            clearance = min(max([0, *in_the_way]), room)
+            y = level - up * (clearance + _LABEL_HEIGHT / 2 + 1)
+            gain = result.value - self._sure
+            sign = "−" if gain < 0 else "+" if gain > 0 else ""
+            area = formula(sign + "{gain} × {p}", gain=abs(gain), p=result.chance)
+            numbers = el("b", area if controls.with_numbers else "…… × ……")
+            yield label([controls.to_words(result.name), el("br"), numbers], x, y)
+
     def _marks(self) -> Iterator[int]:
+        """Yield the whole values to write on the beam: all of them, or only its ends if many."""
         whole = range(ceil(self._low), floor(self._high) + 1)
         yield from whole if len(whole) <= _MOST_MARKS else (whole[0], whole[-1])
 
     def _reading(self, sure_move: Words, risk: Words) -> Child:
+        """Work out the risk's expected value, and say which move is better on average."""
         numbers: dict[str, object] = {"mean": abs(self._mean)}
         working = ""
         for n, result in enumerate(self._results):
             numbers |= {f"x{n}": abs(result.value), f"p{n}": result.chance}
-            signs = (" + ", " − ") if n else ("", "−")
-            working += f"{signs[result.value < 0]}{{x{n}}} × {{p{n}}}"
+            plus, minus = (" + ", " − ") if n else ("", "−")
+            working += (minus if result.value < 0 else plus) + f"{{x{n}}} × {{p{n}}}"
         sign = "−" if self._mean < 0 else ""
         equation = formula(f"E(X) = {working} = {sign}{{mean}}", **numbers)
         verdict = _("Level: on average, the two are equal.")
@@ -163,8 +182,9 @@ class Seesaw(Picture):
             )
         return [el("p.tb-law", equation), el("p", verdict)]
 
-    def draw(self, controls: Controls) -> Drawn:
-        sure_move, risk = map(controls.say, self._moves)
+    def draw(self, controls: Controls) -> PictureParts:
+        """Draw the areas, and under them the beam, which a worksheet leaves out."""
+        sure_move, risk = map(controls.to_words, self._moves)
         shapes, labels = self._areas(controls)
         sure = formula("−{n}" if self._sure < 0 else "{n}", n=abs(self._sure))
         title = _("“{move}” against “{other}”", move=risk, other=sure_move)
@@ -173,7 +193,7 @@ class Seesaw(Picture):
         if not controls.with_numbers:
             # The beam's tilt would be the answer.
             figure = canvas(_TOP + _BLOCKS + _LABEL_HEIGHT, title, shapes, labels, "tb-seesaw")
-            return Drawn(figure, el("p.tb-small", explanation))
+            return PictureParts(figure, el("p.tb-small", explanation))
         weights = [(Fraction(r.value), Fraction(r.chance), self._tone(r)) for r in self._results]
         beam = tilting(weights, Fraction(self._sure), self._marks(), self._x, _BEAM, WIDTH)
         x = min(max(self._x(self._sure), _LABEL_WIDTH / 2), WIDTH - _LABEL_WIDTH / 2)
@@ -182,4 +202,4 @@ class Seesaw(Picture):
         key = el(
             "p.tb-small", explanation, " ", _("The diamond marks {mean}.", mean=formula("E(X)"))
         )
-        return Drawn(figure, key, self._reading(sure_move, risk))
+        return PictureParts(figure, key, self._reading(sure_move, risk))

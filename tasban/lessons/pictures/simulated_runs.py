@@ -40,16 +40,25 @@ def index_of_stop(start: int, stops: Sequence[int]) -> int:
 def binomial(chance: float, trials: int) -> tuple[float, ...]:
     """Return the chance of each number of successes, from none to all."""
     # The factors alone would overflow, so their logarithms are added.
-    orders, hit, miss = lgamma(trials + 1), log(chance), log(1 - chance)
+    log_factorial, log_hit, log_miss = lgamma(trials + 1), log(chance), log(1 - chance)
     return tuple(
-        exp(orders - lgamma(k + 1) - lgamma(trials - k + 1) + k * hit + (trials - k) * miss)
+        exp(
+            log_factorial
+            - lgamma(k + 1)
+            - lgamma(trials - k + 1)
+            + k * log_hit
+            + (trials - k) * log_miss
+        )
         for k in range(trials + 1)
     )
 
 
 @lru_cache(maxsize=4096)
 def usual(chance: float, trials: int, tail: float = 0.025) -> tuple[int, int]:
-    """Return the lowest and highest count that leave out no more than `tail` at either end."""
+    """Return the usual range of the number of successes, as its lowest and highest count.
+
+    The chance of fewer is at most `tail`, and so is the chance of more.
+    """
     at_most = list(accumulate(binomial(chance, trials)))
     return bisect_left(at_most, tail), bisect_left(at_most, 1 - tail)
 

@@ -8,7 +8,12 @@ from typing import Any
 
 from tasban.dice import FACES, Counted
 from tasban.lessons.arguments import listed
-from tasban.lessons.pictures.picture import Controls, Drawn, Picture, fraction_and_percent
+from tasban.lessons.pictures.picture import (
+    Controls,
+    Picture,
+    PictureParts,
+    probability_equation,
+)
 from tasban.text import InputError, Number, _
 from tasban.ui.charts.canvas import WIDTH, canvas, label, line
 from tasban.ui.games.drawing import INK, PALETTE, die, numeral
@@ -93,7 +98,7 @@ class Squares(Picture):
 
         def face(shown: int | str, role: str) -> Child:
             if isinstance(shown, str):
-                return controls.say(shown)
+                return controls.to_words(shown)
             return die(shown, role) if self._are_dice else number_words(shown)
 
         look = "tb-strong tb-edge-face"
@@ -136,8 +141,9 @@ class Squares(Picture):
 
         return places, list(labels())
 
-    def draw(self, controls: Controls) -> Drawn:
-        names, is_live = [*map(controls.say, self._names)], bool(controls.screen)
+    def draw(self, controls: Controls) -> PictureParts:
+        """Draw the squares as a grid or as bars, with those of the chosen result lit up."""
+        names, is_live = [*map(controls.to_words, self._names)], bool(controls.screen)
         way, in_bars = controls.setting("way", len(names)), controls.setting("bars", 2)
         results, key = self._results[way], f"result{way}"
         distinct = sorted(set(results))
@@ -145,9 +151,9 @@ class Squares(Picture):
         if not is_live:
             chosen = None
         elif len(distinct) > _MOST_BUTTONS:
-            chosen = controls.slide(key, captions)
+            chosen = controls.slider(key, captions)
         else:
-            chosen = controls.pick(key, [*map(Number, distinct)], title=names[way])
+            chosen = controls.button_row(key, [*map(Number, distinct)], title=names[way])
         places, labels = self._bars(results) if in_bars else self._grid(controls)
         squares = (
             _square(
@@ -163,18 +169,17 @@ class Squares(Picture):
         look = "tb-to-write" if self._are_dice else ""
         figure = canvas(_HEIGHT, summary, [el("g", squares), floor], labels, look)
         if chosen is None:
-            return Drawn(figure, controls.with_numbers and el("p", el("b", names[way])))
+            return PictureParts(figure, controls.with_numbers and el("p", el("b", names[way])))
         tools = el(
             "div.tb-row.tb-tools",
             len(names) > 1
-            and [controls.button(w, "way", n, aria_pressed=n == way) for n, w in enumerate(names)],
+            and [
+                controls.button(name, "way", n, aria_pressed=n == way)
+                for n, name in enumerate(names)
+            ],
             controls.button(
                 _("Back to the grid") if in_bars else _("Slide into bars"), "bars", 1 - in_bars
             ),
         )
         chance = Counted(results.count(distinct[chosen]), len(results))
-        value = fraction_and_percent(chance, before="= ")
-        equation = el(
-            "p.tb-law", el("span", "P(", el("bdi", captions[chosen]), ") "), value, dir="ltr"
-        )
-        return Drawn(figure, tools, equation)
+        return PictureParts(figure, tools, probability_equation(captions[chosen], chance))

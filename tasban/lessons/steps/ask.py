@@ -18,8 +18,8 @@ from tasban.lessons.steps.marked import (
     mark_or_refusal,
     typed_in,
 )
-from tasban.lessons.steps.step import Learner, Step, own_rng
-from tasban.text import DIRECTION, Words, _
+from tasban.lessons.steps.step import Learner, Step, earlier_answer, pupil_rng
+from tasban.text import Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Form
 
@@ -28,10 +28,13 @@ _MOST_REMEMBERED = 2000
 
 @dataclass(eq=False, kw_only=True)
 class Ask(Marked):
+    """A question that is answered by typing a number."""
+
     asked: Question
 
     @classmethod
     def of(cls, name: str, part: str, lang: str, question: Question) -> Self:
+        """Make a step that asks a question, under some name and in some part of a lesson."""
         return cls(
             id=name,
             part=part,
@@ -54,19 +57,22 @@ class Ask(Marked):
         return (as_stored(self.asked.answer),)
 
     def _answer(self, typed: str, mark: Mark) -> Answer:
-        known = None if mark.wrong is None else self.misconception(self.wrong[mark.wrong])
-        return Answer("typed", (typed.strip(),), self.key, mark.right, known, mark.close)
+        """Return the try to store for some typed text and its mark."""
+        misconception = None if mark.wrong is None else self.misconception(self.wrong[mark.wrong])
+        return Answer("typed", (typed.strip(),), self.key, mark.right, misconception, mark.close)
 
     def marked_again(self, answer: Answer) -> Answer | None:
+        """Mark a stored try by the present answer, or return None if it was not typed."""
         if answer.form != "typed":
             return None
         typed = str(answer)
         return self._answer(typed, mark_of_a_try(self.asked, typed, answer.typed_in or self.lang))
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
+        """Draw the box for the answer, with the reason if what was typed could not be marked."""
         check = partial(mark_or_refusal, self.asked, lang=self.lang)
 
-        def answer(form: Form) -> None:
+        def on_submit(form: Form) -> None:
             typed = typed_in(form, "answer")
             mark = check(typed)
             if isinstance(mark, Mark):
@@ -74,18 +80,19 @@ class Ask(Marked):
             else:
                 learner.update(self, typed=(typed,))
 
-        waiting = learner.progress(self).typed[:1]
-        refusals = [words for words in map(check, waiting) if isinstance(words, Words)]
-        shown = waiting[0] if waiting else str(last or "")
-        box = answer_box("answer", _("Your answer"), shown, refused=bool(refusals))
-        sent = learner.screen.offer_form(f"answer:{self.id}", answer)
+        unmarked = learner.progress(self).typed[:1]
+        refusals = [words for words in map(check, unmarked) if isinstance(words, Words)]
+        in_the_box = unmarked[0] if unmarked else str(last or "")
+        box = answer_box("answer", _("Your answer"), in_the_box, refused=bool(refusals))
+        form_attributes = learner.screen.offer_form(f"answer:{self.id}", on_submit)
         return [
-            el("form.tb-row", box, self.submit(learner), data_key=self.id, **sent),
+            el("form.tb-row", box, self.submit(learner), data_key=self.id, **form_attributes),
             [el("p.tb-verdict.tb-warn", words, role="alert") for words in refusals],
             el("p.tb-small", self._accepted_forms()),
         ]
 
     def _accepted_forms(self) -> Child:
+        """Say in which forms the answer may be typed."""
         sentences: list[Child] = []
         if self.asked.kind == "chance":
             sentences += [_("A fraction, a decimal or a percentage will do."), " "]
@@ -104,29 +111,27 @@ class Ask(Marked):
         return isinstance(wrong.answer, int | Fraction) and self.asked.written(wrong.answer)
 
     def pretend(self, rng: Random, seed: int) -> Answer:
+        """Return a pretend pupil's try: the right answer, or less often a known wrong one."""
         likely = [self.asked.answer] * 3 + [wrong.answer for wrong in self.wrong]
         typed = str(rng.choice(likely))
         return self._answer(typed, self.asked.mark(typed))
 
 
 def _outdated(learner: Learner, ask: Ask) -> list[Entry]:
-    """Return the answers to whatever was drawn in a question's place before the lesson changed."""
+    """Return a pupil's answers to the question that stood in this one's place before an edit."""
     fitting = {entry.id for entry in learner.entries(ask)}
     return [entry for entry in learner.room.entries(ask.id) if entry.id not in fitting]
 
 
-def _earlier(learner: Learner, entries: Sequence[Entry]) -> Child:
+def _earlier_answers(learner: Learner, entries: Sequence[Entry]) -> Child:
     """Draw a fold with a pupil's answers to questions that are no longer drawn."""
 
-    def shown(entry: Entry) -> Element:
-        is_right = isinstance(entry.value, Answer) and entry.value.right
-        answer = el("p", is_right and "✓ ", el("b", el("bdi", str(entry.value))))
-        return el("li", el("p", entry.question), answer, dir=DIRECTION.get(entry.lang))
+    def item(entry: Entry) -> Element:
+        return earlier_answer(entry, ticked=isinstance(entry.value, Answer) and entry.value.right)
 
+    title = _("Your answers to earlier questions")
     return bool(entries) and learner.screen.fold(
-        "earlier-practice",
-        _("Your answers to earlier questions"),
-        lambda: el("ul", map(shown, entries)),
+        "earlier-practice", title, lambda: el("ul", map(item, entries))
     )
 
 
@@ -135,7 +140,7 @@ class HomeworkAsk(Ask):
     """A practice question that is a step by itself."""
 
     def draw(self, learner: Learner) -> Child:
-        return [super().draw(learner), _earlier(learner, _outdated(learner, self))]
+        return [super().draw(learner), _earlier_answers(learner, _outdated(learner, self))]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -155,15 +160,16 @@ class Practice(Step):
 
     def __post_init__(self) -> None:
         # Results marks a whole class's practice again at every change.
-        self._question = lru_cache(_MOST_REMEMBERED)(self._drawn_for)
+        self._question = lru_cache(_MOST_REMEMBERED)(self._make_for_pupil)
 
     def make(self, number: int, rng: Random, kind: type[Ask] = Ask) -> Ask:
-        """Draw the question with some number. The makers take turns."""
+        """Make the practice question of some number, from 0. The makers take turns."""
         question = self.makers[number % len(self.makers)](rng)
         return kind.of(f"{self.id}-{number}", self.part, self.lang, question)
 
-    def _drawn_for(self, number: int, seed: int, pupil: int) -> Ask:
-        return self.make(number, own_rng(seed, pupil, self.id, number), _EndlessAsk)
+    def _make_for_pupil(self, number: int, seed: int, pupil: int) -> Ask:
+        """Make one pupil's question of some number, which is the same every time."""
+        return self.make(number, pupil_rng(seed, pupil, self.id, number), _EndlessAsk)
 
     def named(self, step: str, seed: int, pupil: int = 0) -> Ask | None:
         """Return the question that a pupil met under a name such as "practice-3"."""
@@ -171,14 +177,17 @@ class Practice(Step):
         return self._question(int(number[1]), seed, pupil) if number else None
 
     def work(self, learner: Learner) -> Child:
+        """Draw the pupil's present question, a button for the next, and any outdated answers."""
         room, number = learner.room, learner.progress(self).question
         ask = self._question(number, room.seed, room.pupil)
-        tried = dict.fromkeys(entry.step for entry in room.entries())
-        met = filter(None, (self.named(name, room.seed, room.pupil) for name in tried))
+        outdated: list[Entry] = []
+        for name in dict.fromkeys(entry.step for entry in room.entries()):
+            if answered := self.named(name, room.seed, room.pupil):
+                outdated += _outdated(learner, answered)
         another = partial(learner.update, self, question=number + 1)
         return [
             el("h3", _("Question {n}", n=number + 1)),
             ask.draw(replace(learner, unpaced=True)),
             el("div", learner.screen.button(_("Another question"), f"another:{number}", another)),
-            _earlier(learner, [entry for each in met for entry in _outdated(learner, each)]),
+            _earlier_answers(learner, outdated),
         ]

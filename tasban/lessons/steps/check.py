@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tasban.lessons.entries import Answer
 from tasban.lessons.marking.marks import counted_entries, counted_try
 from tasban.lessons.steps.choose import Choose
-from tasban.lessons.steps.step import Learner, Step, Wall, pickers, tally, values
+from tasban.lessons.steps.step import Learner, Step, Wall, pick_then_send, tally, values
 from tasban.lessons.tables import Cell, Table
 from tasban.text import Listing, Words, _
 from tasban.ui.markup import Child, el
@@ -23,25 +23,29 @@ class Check(Choose):
         return bool(learner.entries(self))
 
     def work(self, learner: Learner) -> Child:
+        """Draw the choices, or else say that the one try is saved or comes too late."""
         if sent := counted_try(values(learner.entries(self), Answer)):
-            saved = _("Your answer is saved: {choice}", choice=el("b", self.shown(str(sent))))
+            saved = _("Your answer is saved: {choice}", choice=el("b", self.with_markup(str(sent))))
             return el("p.tb-verdict", saved, role="status")
         if self.id in learner.room.pace.revealed:
             late = _("The answers have been shown, so it is too late for this one.")
             return el("p.tb-verdict", late, role="status")
         answers = {str(answer): answer for _words, answer in self.choices()}
-        choices = {text: self.shown(text) for text in answers}
+        choices = {text: self.with_markup(text) for text in answers}
 
         def send(choice: str) -> None:
             self.attempt(learner, answers[choice])
 
-        return pickers(learner, self, choices, _("Send"), send)
+        return pick_then_send(learner, self, choices, _("Send"), send)
 
     def on_wall(self, wall: Wall) -> Child:
         return self.unsolved()
 
     def on_paper(self, *, solved: bool) -> Child:
-        ideas = (el("li", self.wrong_answer(w), ": ", el("i", w.idea)) for w in self.wrong)
+        """Draw the choices. The key adds the misconception behind each wrong one."""
+        ideas = (
+            el("li", self.wrong_answer(wrong), ": ", el("i", wrong.idea)) for wrong in self.wrong
+        )
         return [super().on_paper(solved=solved), solved and el("ul.tb-small", ideas)]
 
 
@@ -54,32 +58,38 @@ class Summary(Step):
     has_answer = True
 
     def _ideas(self) -> Iterable[str]:
-        return dict.fromkeys(known.idea for c in self.checks for known in c.misconceptions)
+        """Return each misconception that the checks look for, once."""
+        return dict.fromkeys(known.idea for check in self.checks for known in check.misconceptions)
 
     def reveals(self) -> tuple[str, ...]:
+        """Return this step's name and its checks', whose answers all show together."""
         return (self.id, *(check.id for check in self.checks))
 
     def lead_on_paper(self) -> Child:
         return None
 
     def work(self, learner: Learner) -> Child:
+        """Draw a card for each check, with the pupil's answer and the solution if it was wrong."""
         if not learner.sees(self):
             return el("p.tb-verdict", _("The result comes next. Wait for the teacher."))
 
         def card(check: Check) -> Child:
             answer = counted_try(values(learner.entries(check), Answer))
-            shown: list[Child] = [el("p", check.prompt)]
+            lines: list[Child] = [el("p", check.prompt)]
             if answer:
-                shown.append(el("p", answer.right and "✓ ", el("b", check.shown(str(answer)))))
+                lines.append(
+                    el("p", answer.right and "✓ ", el("b", check.with_markup(str(answer))))
+                )
             if answer and not answer.right:
-                shown.append(el("p.tb-verdict.tb-warn", check.feedback(answer)))
+                lines.append(el("p.tb-verdict.tb-warn", check.feedback(answer)))
             if not (answer and answer.right):
-                shown.append(check.worked())
-            return el("div.tb-card", shown)
+                lines.append(check.worked())
+            return el("div.tb-card", lines)
 
         return el("div.tb-cards", map(card, self.checks))
 
     def on_wall(self, wall: Wall) -> Child:
+        """Draw how many pupils showed each misconception, once the teacher reveals it."""
         if not wall.revealed:
             return None
         pupils_ideas = {
@@ -98,7 +108,7 @@ class Summary(Step):
     def on_paper(self, *, solved: bool) -> Child:
         """Draw a table on the key, in which the teacher tallies each misconception."""
 
-        def tasks(idea: str) -> Words:
+        def numbers_of_checks(idea: str) -> Words:
             showing = (
                 number
                 for number, check in enumerate(self.checks, 1)
@@ -106,6 +116,6 @@ class Summary(Step):
             )
             return Listing(showing)
 
-        rows: list[list[Cell]] = [[idea, tasks(idea), ""] for idea in self._ideas()]
+        rows: list[list[Cell]] = [[idea, numbers_of_checks(idea), ""] for idea in self._ideas()]
         table = Table([[_("Misconception"), _("Steps"), _("Pupils")], *rows])
         return solved and el("div.tb-wide", table.draw())

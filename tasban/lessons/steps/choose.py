@@ -8,13 +8,15 @@ from tasban.lessons.entries import Answer, Entry
 from tasban.lessons.marking.questions import Wrong
 from tasban.lessons.marking.wording import is_respelt
 from tasban.lessons.steps.marked import Marked, as_stored
-from tasban.lessons.steps.step import Learner, boxes
+from tasban.lessons.steps.step import Learner, tick_boxes
 from tasban.text import Words
 from tasban.ui.markup import Child, el
 
 
 @dataclass(eq=False, kw_only=True)
 class Choose(Marked):
+    """A question that is answered by picking one of several sentences."""
+
     answer: Words
     shuffle: str
     """The seed for the order of the choices."""
@@ -38,7 +40,7 @@ class Choose(Marked):
         return choices
 
     def _offered(self, given: tuple[str, ...]) -> Answer | None:
-        """Return the choice that has some words, or else the only one that respells them."""
+        """Return the choice that a stored try names, even if its spelling has been mended since."""
         answers = [answer for _words, answer in self.choices()]
         same = [answer for answer in answers if answer.given == given]
         respelt = [answer for answer in answers if is_respelt(str(answer), " | ".join(given))]
@@ -46,25 +48,29 @@ class Choose(Marked):
             return same[0]
         return respelt[0] if len(respelt) == 1 else None
 
-    def has_its_key(self, answer: Answer) -> bool:
+    def has_the_same_key(self, answer: Answer) -> bool:
+        """Return whether the choice that was right at a try is still the right one."""
         then_right = self._offered(answer.key)
         return then_right is not None and then_right.right
 
-    def is_as_asked(self, entry: Entry) -> bool:
+    def is_otherwise_unchanged(self, entry: Entry) -> bool:
+        """Return whether only the key has changed since a try, to another of the same choices."""
         # A key is corrected by picking another of the choices, so the old one is still there.
         answer = entry.value
         is_still_offered = isinstance(answer, Answer) and self._offered(answer.key) is not None
-        return is_still_offered and super().is_as_asked(entry)
+        return is_still_offered and super().is_otherwise_unchanged(entry)
 
     def wrong_answer(self, wrong: Wrong) -> Child:
         return wrong.answer if isinstance(wrong.answer, Words | str) else as_stored(wrong.answer)
 
     def marked_again(self, answer: Answer) -> Answer | None:
+        """Mark a stored choice again. One that is no longer offered is wrong."""
         if answer.form != "chosen":
             return None
         return self._offered(answer.given) or replace(answer, right=False, key=self.key)
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
+        """Draw a button for each choice, which answers at once."""
         buttons = (
             learner.screen.button(
                 words,
@@ -81,8 +87,9 @@ class Choose(Marked):
         return el("p", el("b", self.answer))
 
     def unsolved(self) -> Child:
-        return boxes([words for words, _answer in self.choices()])
+        return tick_boxes([words for words, _answer in self.choices()])
 
     def pretend(self, rng: Random, seed: int) -> Answer:
+        """Return a pretend pupil's choice, with the right one twice as likely as any other."""
         answers = [answer for _words, answer in self.choices()]
         return rng.choices(answers, [2 if answer.right else 1 for answer in answers])[0]

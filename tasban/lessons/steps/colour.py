@@ -21,6 +21,8 @@ IGNORES_ORDER = _("Ignores order")
 
 
 def _coloured(event: Callable[[OrderedThrow], object]) -> Element:
+    """Draw the grid of two dice, with the squares of an event marked."""
+
     def cell(a: int, b: int) -> Element:
         return el("div", "●", style=tone_style("gain3")) if event((a, b)) else el("div.tb-blank")
 
@@ -29,6 +31,8 @@ def _coloured(event: Callable[[OrderedThrow], object]) -> Element:
 
 @dataclass(eq=False, kw_only=True)
 class Colour(Marked):
+    """A task to colour the squares of an event, among the 36 throws of two dice."""
+
     event: Callable[[OrderedThrow], object]
 
     @cached_property
@@ -44,14 +48,15 @@ class Colour(Marked):
         return [self.prompt, IGNORES_ORDER]
 
     def _marked(self, chosen: set[str]) -> Answer:
+        """Mark some coloured squares, and notice if only their mirror images are missing."""
         wanted = self.squares
-        one_order = chosen < wanted and chosen | {square[::-1] for square in chosen} == wanted
+        ignores_order = chosen < wanted and chosen | {square[::-1] for square in chosen} == wanted
         return Answer(
             "squares",
             tuple(sorted(chosen)),
             self.key,
             chosen == wanted,
-            Misconception("", IGNORES_ORDER.text(self.lang)) if one_order else None,
+            Misconception("", IGNORES_ORDER.text(self.lang)) if ignores_order else None,
             missing=len(wanted - chosen),
             extra=len(chosen - wanted),
         )
@@ -64,6 +69,7 @@ class Colour(Marked):
         return self._marked(set(answer.given))
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
+        """Draw the grid with a button for each square, and the button that sends the colouring."""
         chosen = set(learner.progress(self).squares)
 
         def cell(a: int, b: int) -> Element:
@@ -98,6 +104,7 @@ class Colour(Marked):
         )
 
     def in_results(self, wall: Wall) -> Child:
+        """Draw the class's marks, and how many pupils coloured each square."""
         chosen = Counter(square for answer in wall.marks(self) for square in answer.given)
 
         def cell(a: int, b: int) -> Element:
@@ -116,5 +123,6 @@ class Colour(Marked):
         return _coloured(lambda _throw: False)
 
     def pretend(self, rng: Random, seed: int) -> Answer:
+        """Return a pretend pupil's squares: the right ones, or just one order of each pair."""
         halved = {square for square in self.squares if square <= square[::-1]}
         return self._marked(rng.choice([self.squares, self.squares, halved]))

@@ -9,6 +9,8 @@ from tasban.ui.markup import Child, el
 
 @dataclass(eq=False, kw_only=True)
 class Define(Step):
+    """A definition: a term, its meaning and its formulas in a box, with an example under it."""
+
     term: Words
     formulas: list[Words]
     example: Words | None

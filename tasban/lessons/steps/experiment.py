@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from random import Random
 
-from tasban.lessons.entries import Entry, Trials, Value, fingerprint, thrown
+from tasban.lessons.entries import Entry, Trials, Value, faces_by_throw, fingerprint
 from tasban.lessons.experiments.charts import (
     BRIEF_CHARTS,
     RESULT_CHARTS,
@@ -30,9 +30,11 @@ _MOST_ENTRIES = 500
 
 @dataclass(eq=False, kw_only=True)
 class Experiment(Step):
+    """A step in which pupils make trials, with virtual or real dice, and see charts of them."""
+
     trial: Trial
     labels: Sequence[Words]
-    say: Callable[[str], Words]
+    to_words: Callable[[str], Words]
     charts: Sequence[str]
     least: int
     """How many trials a pupil makes before going on."""
@@ -47,6 +49,7 @@ class Experiment(Step):
 
     @cached_property
     def outcomes(self) -> tuple[str, ...]:
+        """The outcomes' names as plain texts, which is how trials store them."""
         return self.texts(self.labels)
 
     def phrases(self) -> list[Words]:
@@ -59,7 +62,7 @@ class Experiment(Step):
         meanings = dict(zip(self.outcomes, self.trial.meanings(value.size), strict=True))
         return fingerprint(*(meanings[outcome] for outcome in value.outcomes))
 
-    def fit(self, entry: Entry) -> Value | None:
+    def current_value(self, entry: Entry) -> Value | None:
         """Return stored trials in this step's order of outcomes, or None if they are another's.
 
         Older entries do not say what they counted, and are counted again from their dice.
@@ -91,12 +94,14 @@ class Experiment(Step):
         return replace(trials, counts=counts, results=results)
 
     def _results(self, entries: Sequence[Entry], seed: int, *, pooled: bool = False) -> Results:
+        """Gather the trials in some entries for the charts. `pooled` means a whole class's."""
         batches = [(each.pupil, each.value) for each in entries if isinstance(each.value, Trials)]
-        return Results(self.trial, self.labels, self.say, batches, seed, pooled)
+        return Results(self.trial, self.labels, self.to_words, batches, seed, pooled)
 
     def _charts(
         self, results: Results, *, exact: bool, instead: Sequence[ResultChart] = ()
     ) -> Child:
+        """Draw the step's charts of some results, or else the charts given as `instead`."""
         if not results.total:
             return el("p.tb-small", _("No trials yet."))
         charts = instead or [RESULT_CHARTS[name] for name in self.charts]
@@ -108,9 +113,10 @@ class Experiment(Step):
     def evidence(self, learner: Learner, *, exact: bool = False) -> Child:
         """Draw the charts of a pupil's trials for a later step, with exact values if `exact`."""
         results = self._results(learner.entries(self), learner.room.seed)
-        return [self._struck(learner), self._charts(results, exact=exact)]
+        return [self._struck_notice(learner), self._charts(results, exact=exact)]
 
-    def _struck(self, learner: Learner) -> Child:
+    def _struck_notice(self, learner: Learner) -> Child:
+        """Tell a pupil how many of their trials the teacher has struck out, if any."""
         struck = values(learner.room.struck(self.id), Trials)
         left_out = sum(sum(trials.counts) for trials in struck)
         notice = n_(
@@ -124,19 +130,21 @@ class Experiment(Step):
         return self._results(learner.entries(self), learner.room.seed).total >= self.least
 
     def _sources(self, learner: Learner, batches: Sequence[Trials]) -> Sources:
+        """Return a pupil's controls for making trials, with the functions that store them."""
         room, progress, sizes = learner.room, learner.progress(self), self.trial.sizes
         # Until they choose, pupils are spread over the numbers of dice.
         size = progress.size if progress.size in sizes else sizes[(room.pupil + 2) % len(sizes)]
 
-        ever = [*batches, *values(room.struck(self.id), Trials)]
-        spare = room.most_trials - sum(len(each.results) for each in ever)
+        with_struck_out = [*batches, *values(room.struck(self.id), Trials)]
+        trials_left = room.most_trials - sum(len(each.results) for each in with_struck_out)
 
         def add(trials: Trials) -> None:
-            if len(trials.results) > spare or len(ever) >= _MOST_ENTRIES:
+            if len(trials.results) > trials_left or len(with_struck_out) >= _MOST_ENTRIES:
                 raise InputError(_("That is as many trials as one experiment can hold."))
             learner.record(self, trials)
 
         def roll(count: int) -> None:
+            # Each batch gets its own random numbers, even after one has been struck out.
             rng = learner.rng(self.id, len(room.entries(self.id)) + len(room.struck(self.id)))
             add(virtual(self.trial, self.outcomes, count, size, rng, room.seed))
 
@@ -150,7 +158,7 @@ class Experiment(Step):
             size=size,
             progress=progress,
             batches=batches,
-            spare=spare,
+            trials_left=trials_left,
             update=partial(learner.update, self),
             add=add,
             roll=roll,
@@ -158,29 +166,26 @@ class Experiment(Step):
         )
 
     def _last_trial(self, batches: Sequence[Trials]) -> Child:
+        """Draw the dice and the outcome of the latest trial, unless it was a tally or an upload."""
         if not batches or not batches[-1].throws or batches[-1].file:
             return None
         last = batches[-1]
-        piles = (
-            el(
-                "div.tb-dice.tb-thrown",
-                (
-                    self.trial.die(face, "held" if len(throw) == 2 and at else "thrown")
-                    for at, face in enumerate(throw)
-                ),
-                dir="ltr",
-            )
-            for throw in thrown(last.throws[-1])
-        )
+
+        def pile(faces: list[str]) -> Element:
+            # Two dice get two colours, as on the grid of the 36 throws.
+            roles = ["thrown", "held"] if len(faces) == 2 else ["thrown"] * len(faces)
+            return el("div.tb-dice.tb-thrown", map(self.trial.die, faces, roles), dir="ltr")
+
         news = _("Last trial: {outcome}", outcome=self.labels[last.results[-1]])
         return el(
             "div.tb-table",
-            el("div.tb-tray.tb-row", piles),
+            el("div.tb-tray.tb-row", map(pile, faces_by_throw(last.throws[-1]))),
             el("p.tb-news", news, role="status"),
             data_throw=len(batches),
         )
 
     def _tools(self, learner: Learner, entries: Sequence[Entry]) -> Element:
+        """Draw the buttons that save the trials, and that take back the last one made by hand."""
         screen, last = learner.screen, entries[-1]
         trials = values([last], Trials)[0]
         by_hand = trials.source != "virtual" or bool(trials.file)
@@ -202,17 +207,18 @@ class Experiment(Step):
         )
 
     def work(self, learner: Learner) -> Child:
+        """Draw the controls for making trials, the latest trial, and the pupil's charts."""
         entries, pace = learner.entries(self), learner.room.pace
         results = self._results(entries, learner.room.seed)
-        short = results.total < self.least and _("Make at least {n} trials.", n=self.least)
+        too_few = results.total < self.least and _("Make at least {n} trials.", n=self.least)
         return [
-            self._struck(learner),
+            self._struck_notice(learner),
             el(
                 "div.tb-split",
                 el(
                     "div.tb-column",
                     self._sources(learner, results.batches).draw(),
-                    el("p.tb-small", short),
+                    el("p.tb-small", too_few),
                 ),
                 el("div", self._last_trial(results.batches)),
             ),
@@ -224,12 +230,13 @@ class Experiment(Step):
         return self._results(wall.entries(self), wall.seed, pooled=True)
 
     def on_wall(self, wall: Wall) -> Child:
+        """Draw the class's charts. Once revealed, a table gives exact chances if no chart does."""
         results = self._pooled(wall)
         charts = self._charts(results, exact=wall.revealed)
-        is_in_charts = results.total and WITH_EXACT_VALUES.intersection(self.charts)
-        if not (wall.revealed and self.has_answer) or is_in_charts:
-            return charts
-        return [charts, el("div", Table(self._exact_rows(wall.seed)).draw())]
+        charts_give_them = results.total > 0 and not WITH_EXACT_VALUES.isdisjoint(self.charts)
+        if wall.revealed and self.has_answer and not charts_give_them:
+            return [charts, el("div", Table(self._exact_rows(wall.seed)).draw())]
+        return charts
 
     def recalled_on_wall(self, wall: Wall) -> Child:
         """Draw the class's trials for a talk about them, which gives no exact value away."""
@@ -256,14 +263,18 @@ class Experiment(Step):
         return [["", _("Exact chance")], *rows]
 
     def in_results(self, wall: Wall) -> Child:
+        """Draw how often each outcome came up in the whole class."""
         results = self._pooled(wall)
         return tally(dict(enumerate(results.counts())), self.labels.__getitem__)
 
     def on_paper(self, *, solved: bool) -> Child:
+        """Draw a table for pupils' counts, or the exact chances if `solved`."""
         if self.trial.weights(0):
             return el("p.tb-small", _("This part needs a screen: the secret die is a virtual one."))
         if self.trial.pairs and "two-way" in self.charts and not solved:
-            return el("div.tb-wide", two_way_table(self.trial.pairs, self.say, lambda _cell: ""))
+            return el(
+                "div.tb-wide", two_way_table(self.trial.pairs, self.to_words, lambda _cell: "")
+            )
         sizes = self.trial.sizes
         if solved:
             rows = self._exact_rows(0)
@@ -279,5 +290,6 @@ class Experiment(Step):
         return [table, el("div.tb-axes", sixths_on_paper(sizes, shares))]
 
     def pretend(self, rng: Random, seed: int) -> Trials:
+        """Simulate as many trials as a pupil must make."""
         size = rng.choice(self.trial.sizes)
         return virtual(self.trial, self.outcomes, self.least, size, rng, seed)

@@ -23,7 +23,7 @@ from tasban.ui.prose import number_words
 from tasban.ui.screen import Form
 
 
-def _sign(right: bool) -> Element:
+def _tick_or_cross(right: bool) -> Element:
     return el(
         "b", "✓" if right else "✗", role="img", aria_label=_("Right") if right else _("Try again")
     )
@@ -34,7 +34,7 @@ class Fill(Marked):
     """A diagram with blanks. The step's `wrong` holds those of all its blanks, in their order."""
 
     diagram: Table | Tree
-    say: Callable[[str], Words]
+    to_words: Callable[[str], Words]
 
     @cached_property
     def blanks(self) -> list[Blank]:
@@ -45,6 +45,7 @@ class Fill(Marked):
         return tuple(as_stored(blank.answer) for blank in self.blanks)
 
     def givens(self) -> list[str]:
+        """Return the diagram with empty blanks, since its other cells are part of the question."""
         return [el("div", self.unsolved()).html()]
 
     def _draw(self, blank: Callable[[int, Words], Child] | None) -> Element:
@@ -53,12 +54,13 @@ class Fill(Marked):
         def show(cell: Cell, name: Words) -> Child:
             if isinstance(cell, Blank):
                 return blank(self.blanks.index(cell), name) if blank else el("b", plain(cell, name))
-            return self.say(cell) if isinstance(cell, str) else plain(cell, name)
+            return self.to_words(cell) if isinstance(cell, str) else plain(cell, name)
 
         return el("div.tb-scroll", self.diagram.draw(show))
 
     @cached_property
     def _questions(self) -> list[Question]:
+        """A question for each blank, which marks what is typed there."""
         return [
             Question(
                 self.prompt,
@@ -70,25 +72,31 @@ class Fill(Marked):
             for blank in self.blanks
         ]
 
-    def _checked(self, typed: Sequence[str]) -> list[Mark | Words]:
+    def _mark_each(self, typed: Sequence[str]) -> list[Mark | Words]:
+        """Return the mark of each blank's text, or the words that ask for it again."""
         return [
             mark_or_refusal(question, text, self.lang)
             for question, text in zip(self._questions, typed, strict=True)
         ]
 
-    def _known(self, index: int, mark: Mark | Words) -> Wrong | None:
+    def _known_wrong(self, index: int, mark: Mark | Words) -> Wrong | None:
         """Return the known wrong answer that one blank's mark points to."""
         if isinstance(mark, Words) or mark.wrong is None:
             return None
-        return self.wrong[sum(len(blank.wrong) for blank in self.blanks[:index]) + mark.wrong]
+        in_earlier_blanks = sum(len(blank.wrong) for blank in self.blanks[:index])
+        return self.wrong[in_earlier_blanks + mark.wrong]
 
-    def _answer(self, typed: Sequence[str], checked: Sequence[Mark | Words]) -> Answer:
-        rights = tuple(isinstance(mark, Mark) and mark.right for mark in checked)
-        wrong = next(filter(None, map(self._known, range(len(checked)), checked)), None)
-        known = wrong and self.misconception(wrong)
-        return Answer("boxes", tuple(typed), self.key, all(rights), known, marks=rights)
+    def _answer(self, typed: Sequence[str], marks: Sequence[Mark | Words]) -> Answer:
+        """Return the try to store. Its misconception is that of the first blank to show one."""
+        are_right = tuple(isinstance(mark, Mark) and mark.right for mark in marks)
+        wrongs = (self._known_wrong(index, mark) for index, mark in enumerate(marks))
+        misconception = next((self.misconception(wrong) for wrong in wrongs if wrong), None)
+        return Answer(
+            "boxes", tuple(typed), self.key, all(are_right), misconception, marks=are_right
+        )
 
     def marked_again(self, answer: Answer) -> Answer | None:
+        """Mark a stored try again, or return None if it does not have one text for each blank."""
         if answer.form != "boxes" or len(answer.given) != len(self.blanks):
             return None
         marks = [
@@ -98,13 +106,14 @@ class Fill(Marked):
         return self._answer(answer.given, marks)
 
     def work(self, learner: Learner) -> Child:
+        """Draw the step as any marked one, but keep a wrong try in sight beside the solution."""
         drawn, tries = super().work(learner), values(learner.entries(self), Answer)
         is_revealed = learner.is_paced and learner.sees(self)
         if not is_revealed or not tries or tries[-1].right:
             return drawn
         # The pupil's own boxes stay beside the solution that the teacher has revealed.
         last = tries[-1]
-        checked = self._checked(last.given)
+        checked = self._mark_each(last.given)
 
         def box(index: int, _name: Words) -> Child:
             typed = el("bdi", last.given[index])
@@ -113,43 +122,47 @@ class Fill(Marked):
         return [self._draw(box), drawn]
 
     def _remarks(self, last: Answer, index: int, mark: Mark | Words) -> Child:
-        wrong = self._known(index, mark)
-        return [_sign(last.marks[index]), wrong and el("small.tb-remark", wrong.feedback)]
+        """Draw one blank's tick or cross, with the feedback on a known wrong answer."""
+        wrong = self._known_wrong(index, mark)
+        return [_tick_or_cross(last.marks[index]), wrong and el("small.tb-remark", wrong.feedback)]
 
     def feedback(self, answer: Answer) -> Child:
         return _("Right!") if answer.right else _("That is not it yet.")
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
-        sees, waiting = learner.sees(self), learner.progress(self).typed
-        is_waiting = len(waiting) == len(self.blanks)  # Some box could not be marked.
+        """Draw the diagram with a box in each blank, holding what the pupil last typed there."""
+        sees_marks, unmarked = learner.sees(self), learner.progress(self).typed
+        was_refused = len(unmarked) == len(self.blanks)  # Some box could not be marked.
         last_given = last.given if last else ()
-        shown = waiting if is_waiting else last_given
-        checked = self._checked(shown) if shown else []
+        in_boxes = unmarked if was_refused else last_given
+        checked = self._mark_each(in_boxes) if in_boxes else []
 
         def beside(index: int) -> Child:
             """Draw a refusal, or else the last try's mark while its value is still in the box."""
-            if is_waiting and isinstance(refusal := checked[index], Words):
+            if was_refused and isinstance(refusal := checked[index], Words):
                 return el("small.tb-remark", refusal, role="alert")
-            if not (last and sees and last.given[index] == shown[index]):
+            if not (last and sees_marks and last.given[index] == in_boxes[index]):
                 return None
             return self._remarks(last, index, checked[index])
 
         def box(index: int, name: Words) -> Child:
-            refused = is_waiting and isinstance(checked[index], Words)
-            field = answer_box(f"box{index}", name, shown[index] if shown else "", refused=refused)
-            return el("span.tb-box", field, bool(shown) and beside(index))
+            refused = was_refused and isinstance(checked[index], Words)
+            field = answer_box(
+                f"box{index}", name, in_boxes[index] if in_boxes else "", refused=refused
+            )
+            return el("span.tb-box", field, bool(in_boxes) and beside(index))
 
-        def answer(form: Form) -> None:
+        def on_submit(form: Form) -> None:
             typed = tuple(typed_in(form, f"box{index}") for index in range(len(self.blanks)))
-            marks = self._checked(typed)
+            marks = self._mark_each(typed)
             if all(isinstance(mark, Mark) for mark in marks):
                 self.attempt(learner, self._answer(typed, marks))
             else:
                 learner.update(self, typed=typed)
 
-        sent = learner.screen.offer_form(f"answer:{self.id}", answer)
+        form_attributes = learner.screen.offer_form(f"answer:{self.id}", on_submit)
         button = el("div", self.submit(learner))
-        return el("form.tb-column", self._draw(box), button, data_key=self.id, **sent)
+        return el("form.tb-column", self._draw(box), button, data_key=self.id, **form_attributes)
 
     def solved(self) -> Child:
         return self._draw(None)
@@ -161,8 +174,9 @@ class Fill(Marked):
         return number_words(wrong.answer)
 
     def pretend(self, rng: Random, seed: int) -> Answer:
+        """Return a pretend pupil's try, with a known wrong answer in some blanks."""
         typed = [
-            str(rng.choice([b.answer] * 4 + [wrong.answer for wrong in b.wrong]))
-            for b in self.blanks
+            str(rng.choice([blank.answer] * 4 + [wrong.answer for wrong in blank.wrong]))
+            for blank in self.blanks
         ]
-        return self._answer(typed, self._checked(typed))
+        return self._answer(typed, self._mark_each(typed))

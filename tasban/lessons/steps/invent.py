@@ -7,7 +7,7 @@ from random import Random
 
 from tasban.lessons.entries import Entry, InventedRun, Value
 from tasban.lessons.experiments.charts.sequences import STRIP, longest_run, longest_runs, strip
-from tasban.lessons.steps.step import Learner, Step, Wall, firsts, values
+from tasban.lessons.steps.step import Learner, Step, Wall, first_values, values
 from tasban.text import Words, _
 from tasban.ui.markup import Child, el
 
@@ -15,11 +15,14 @@ MARKS = "✕●"
 
 
 def _outcomes(marks: str) -> list[int]:
+    """Return a run of ✕ and ● as 0s and 1s."""
     return [MARKS.index(mark) for mark in marks if mark in MARKS]
 
 
 @dataclass(eq=False, kw_only=True)
 class Invent(Step):
+    """A step in which a pupil taps out a run of two outcomes that is meant to look random."""
+
     labels: Sequence[Words]
 
     takes_answers = True
@@ -27,7 +30,8 @@ class Invent(Step):
     def phrases(self) -> list[Words]:
         return [self.prompt, *self.labels]
 
-    def fit(self, entry: Entry) -> Value | None:
+    def current_value(self, entry: Entry) -> Value | None:
+        """Return a stored run if its two outcomes are still this step's."""
         value = entry.value
         fits = isinstance(value, InventedRun) and value.outcomes == self.texts(self.labels)
         return value if fits else None
@@ -42,6 +46,7 @@ class Invent(Step):
         return [strip(run, self.labels), el("p", caption)]
 
     def work(self, learner: Learner) -> Child:
+        """Draw a button for each outcome and the run so far, which is stored once it is full."""
         if self.done(learner):
             return self.evidence(learner)
         run = learner.progress(self).run
@@ -69,7 +74,8 @@ class Invent(Step):
         return [el("div.tb-row", buttons, undo, count), strip(_outcomes(run), self.labels)]
 
     def on_wall(self, wall: Wall) -> Child:
-        invented = firsts(wall.entries(self), InventedRun)
+        """Draw how long the longest run was in each pupil's invention."""
+        invented = first_values(wall.entries(self), InventedRun)
         runs = longest_runs([_outcomes(run.marks) for run in invented])
         return runs and el("div.tb-column", el("h3", _("Invented")), runs)
 

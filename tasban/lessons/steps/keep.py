@@ -6,7 +6,7 @@ from functools import partial
 from tasban.engine.position import Move, Position
 from tasban.lessons.entries import Answer
 from tasban.lessons.steps.choose import Choose
-from tasban.lessons.steps.step import Learner, boxes
+from tasban.lessons.steps.step import Learner, tick_boxes
 from tasban.text import _
 from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
@@ -18,12 +18,15 @@ _MOST_ERRORS = 3
 
 @dataclass(eq=False, kw_only=True)
 class Keep(Choose):
+    """A choice among a position's moves, made by tapping its dice."""
+
     position: Position
 
     def givens(self) -> list[str]:
         return [str(self.position)]
 
     def _choose(self, learner: Learner, move: Move) -> None:
+        """Store the choice that stands for a move as the pupil's try."""
         self.attempt(learner, next(answer for words, answer in self.choices() if words == move))
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
@@ -41,8 +44,13 @@ class Keep(Choose):
         return [self._dice(), super().solved()]
 
     def unsolved(self) -> Child:
+        """Draw the dice for paper, with a box to tick for each move that keeps none."""
         named = [move for move in self.position.moves if move.keeps is None]
-        return [self._dice(), el("p", _("Which dice do you keep?")), bool(named) and boxes(named)]
+        return [
+            self._dice(),
+            el("p", _("Which dice do you keep?")),
+            bool(named) and tick_boxes(named),
+        ]
 
     def likely_errors(self) -> list[tuple[Child, Child]]:
         return super().likely_errors()[:_MOST_ERRORS]

@@ -12,7 +12,7 @@ from tasban.lessons.marking.answers import MOST_CHARACTERS
 from tasban.lessons.marking.marks import counted_try
 from tasban.lessons.marking.questions import Mark, Question, Wrong
 from tasban.lessons.marking.wording import is_respelt
-from tasban.lessons.steps.step import Learner, Step, Wall, ruled, tally, values
+from tasban.lessons.steps.step import Learner, Step, Wall, ruled_lines, tally, values
 from tasban.text import InputError, Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.screen import Form
@@ -75,6 +75,7 @@ class Marked(Step):
         return None
 
     def misconception(self, wrong: Wrong) -> Misconception:
+        """Return a known wrong answer in plain texts, as an entry stores it."""
         answer = wrong.answer.text(self.lang) if isinstance(wrong.answer, Words) else wrong.answer
         return Misconception(as_stored(answer), el("span", wrong.idea).text(self.lang))
 
@@ -90,23 +91,24 @@ class Marked(Step):
         return [el("div", self.picture).html()] if self.picture else []
 
     @cached_property
-    def givens_in_short(self) -> str:
+    def givens_fingerprint(self) -> str:
         """A fingerprint of `givens`, which is stored with each answer."""
         return fingerprint(*self.givens())
 
     def basis(self, value: Value) -> str:
-        return self.givens_in_short
+        return self.givens_fingerprint
 
-    def has_its_key(self, answer: Answer) -> bool:
+    def has_the_same_key(self, answer: Answer) -> bool:
         """Return whether a try was marked against the right answer that this step has now."""
         return answer.key == self.key
 
-    def is_as_asked(self, entry: Entry) -> bool:
-        """Return whether nothing but the key, and perhaps some spelling, has changed since."""
-        has_its_givens = entry.basis == self.givens_in_short if entry.basis else not self.givens()
-        return has_its_givens and is_respelt(entry.question, self.question)
+    def is_otherwise_unchanged(self, entry: Entry) -> bool:
+        """Return whether nothing but the key, and perhaps spelling, has changed since a try."""
+        # An older entry has no fingerprint, so we can only be sure where there is no picture.
+        same_givens = entry.basis == self.givens_fingerprint if entry.basis else not self.givens()
+        return same_givens and is_respelt(entry.question, self.question)
 
-    def fit(self, entry: Entry) -> Answer | None:
+    def current_value(self, entry: Entry) -> Answer | None:
         """Return a try with its present mark, or None if it answers another question.
 
         A new key counts as a correction only if nothing else about the question has changed.
@@ -114,16 +116,17 @@ class Marked(Step):
         answer = entry.value
         if not isinstance(answer, Answer):
             return None
-        if not self.has_its_key(answer) and not self.is_as_asked(entry):
+        if not self.has_the_same_key(answer) and not self.is_otherwise_unchanged(entry):
             return None
         marked = self.marked_again(answer)
         if marked is None:
             return None
-        if answer.misconception and self.has_its_key(answer) and not marked.right:
+        if answer.misconception and self.has_the_same_key(answer) and not marked.right:
             marked = replace(marked, misconception=answer.misconception)  # Edits relabel nobody.
         return replace(marked, hidden=answer.hidden, typed_in=answer.typed_in)
 
     def feedback(self, answer: Answer) -> Child:
+        """Return what a pupil is told of a try, which may name their misconception."""
         if answer.right:
             return _("Right! But do round the last figure.") if answer.close else _("Right!")
         for wrong in self.wrong:
@@ -134,6 +137,7 @@ class Marked(Step):
         return _("That is not it yet.")
 
     def attempt(self, learner: Learner, answer: Answer) -> None:
+        """Store a pupil's try, noting whether its mark is hidden from them, and empty the boxes."""
         if len(learner.entries(self)) >= MOST_ATTEMPTS:
             raise InputError(_("That is enough tries for one question. Look at the solution."))
         learner.record(self, replace(answer, hidden=not learner.sees(self)))
@@ -141,6 +145,7 @@ class Marked(Step):
             learner.update(self, typed=())
 
     def done(self, learner: Learner) -> bool:
+        """Return whether the pupil has been right, or has tried and then asked for the solution."""
         answers = values(learner.entries(self), Answer)
         if any(answer.right for answer in answers):
             return True
@@ -157,6 +162,7 @@ class Marked(Step):
         )
 
     def work(self, learner: Learner) -> Child:
+        """Draw the controls, the verdict on the last try and the help, or else the solution."""
         tries = values(learner.entries(self), Answer)
         last = tries[-1] if tries else None
         # While other words stand in the boxes, what was said of the last try is out of date.
@@ -195,6 +201,7 @@ class Marked(Step):
         return el("p.tb-small", message)
 
     def _help(self, learner: Learner, *, tried: bool) -> Child:
+        """Draw the hints taken so far, and buttons for the next and, if `tried`, the solution."""
         screen, taken = learner.screen, learner.progress(self).hints
         more = taken < len(self.hints) and screen.button(
             _("Hint"), f"hint:{self.id}:{taken}", partial(learner.update, self, hints=taken + 1)
@@ -208,9 +215,11 @@ class Marked(Step):
         return [*hints, el("div.tb-row", more, give_up)]
 
     def submit(self, learner: Learner) -> Element:
+        """Draw the button that sends a try. It says "Check" only if the mark will show at once."""
         return el("button.tb-primary", _("Check") if learner.sees(self) else _("Send"))
 
     def on_wall(self, wall: Wall) -> Child:
+        """Draw the empty question, or once revealed its solution and the class's answers."""
         if not wall.revealed:
             return self.on_paper(solved=False)
         return el("div.tb-split", self.worked(), by_idea(wall.marks(self), wall.screen.lang))
@@ -221,11 +230,12 @@ class Marked(Step):
     def on_paper(self, *, solved: bool) -> Child:
         return [self.solved(), el("p", self.solution)] if solved else self.unsolved()
 
-    def unseen(self) -> Child:
+    def shown_later(self) -> Child:
         return [self.hints, [wrong.feedback for wrong in self.wrong]]
 
     def unsolved(self) -> Child:
-        return ruled(2)
+        """Draw the place for an answer on paper."""
+        return ruled_lines(2)
 
     def likely_errors(self) -> list[tuple[Child, Child]]:
         return [(self.wrong_answer(wrong), wrong.idea) for wrong in self.wrong]
@@ -257,6 +267,7 @@ def typed_in(form: Form, name: str) -> str:
 
 
 def answer_box(name: str, label: Words, typed: str, *, refused: bool) -> Element:
+    """Draw a box for typing a number. `refused` marks its text as one that could not be read."""
     return el(
         "input.tb-answer",
         type="text",

@@ -12,7 +12,7 @@ from tasban.lessons.experiments.upload import Upload
 from tasban.lessons.marking.marks import counted_entries
 from tasban.lessons.marking.wording import is_respelt, is_reworded
 from tasban.lessons.room import Progress, ProgressChanges, Room
-from tasban.text import Words, _
+from tasban.text import DIRECTION, Words, _
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts.tournament import Tournaments
 from tasban.ui.screen import PROJECTOR, Screen
@@ -27,6 +27,8 @@ _MOST_ROWS_TOGETHER = 5
 
 
 class Part(NamedTuple):
+    """A part of a lesson, such as the experiment or the talk."""
+
     title: Words
     minutes: int
     """The part's usual time, which is shared among those of its steps that give none."""
@@ -47,7 +49,7 @@ PARTS = {
 }
 
 
-def own_rng(seed: int, pupil: int, *purpose: object) -> Random:
+def pupil_rng(seed: int, pupil: int, *purpose: object) -> Random:
     """Return a pupil's own generator: the same after a reload, and unlike anybody else's."""
     return Random(repr((seed, pupil, *purpose)))
 
@@ -80,9 +82,11 @@ class Learner:
         return self.unpaced or self.room.pace.shows(step.id)
 
     def entries(self, step: "Step") -> list[Entry]:
+        """Return the pupil's entries that answer a step as it now is, oldest first."""
         return step.fitting(self.room.entries(), self.translate)
 
     def record(self, step: "Step", value: Value) -> None:
+        """Store something that the pupil has sent at a step."""
         self.room.record(step.entry(value, self.room.pupil))
 
     def progress(self, step: "Step") -> Progress:
@@ -93,7 +97,8 @@ class Learner:
         self.room.set_progress(step.id, replace(self.progress(step), **changes))
 
     def rng(self, *purpose: object) -> Random:
-        return own_rng(self.room.seed, self.room.pupil, *purpose)
+        """Return this pupil's generator for some purpose, which is the same after a reload."""
+        return pupil_rng(self.room.seed, self.room.pupil, *purpose)
 
 
 @dataclass(frozen=True)
@@ -137,6 +142,7 @@ class Step:
         return PARTS[self.part].title
 
     def draw(self, learner: Learner) -> Child:
+        """Draw the step on a pupil's screen."""
         return [self.lead(), self.work(learner)]
 
     def lead(self) -> Child:
@@ -168,6 +174,7 @@ class Step:
         return self.on_wall(wall)
 
     def lead_on_paper(self) -> Child:
+        """Draw the prompt and its picture as a worksheet prints them."""
         return self.lead()
 
     def on_paper(self, *, solved: bool) -> Child:
@@ -178,7 +185,7 @@ class Step:
         """Return wrong answers and the misconceptions behind them, for the teacher's plan."""
         return []
 
-    def unseen(self) -> Child:
+    def shown_later(self) -> Child:
         """Draw the words that show only later, such as hints, so that they can be checked early."""
         return None
 
@@ -194,40 +201,53 @@ class Step:
 
     @cached_property
     def question(self) -> str:
+        """The prompt as plain text, which is how entries quote it."""
         return self.prompt.text(self.lang)
 
     def texts(self, phrases: Iterable[Words]) -> tuple[str, ...]:
+        """Return some words as plain texts in the step's language, as entries store them."""
         return tuple(words.text(self.lang) for words in phrases)
 
     def phrases(self) -> list[Words]:
         """Return all the words that an entry may quote, in the same order in every edition."""
         return [self.prompt]
 
-    def shown(self, quoted: str) -> Words | str:
+    def with_markup(self, quoted: str) -> Words | str:
         """Return words that an entry quotes, with their markup if the step still has them."""
         return next((words for words in self.phrases() if words.text(self.lang) == quoted), quoted)
 
     def basis(self, value: Value) -> str:
-        """Return what a value depends on beyond the step's words, to be stored with it."""
+        """Return a text that is stored with a value, to tell later whether the step has changed.
+
+        It stands for what the value depends on beyond the prompt, such as the question's picture.
+        """
         return ""
 
     def entry(self, value: Value, pupil: int) -> Entry:
+        """Wrap a value that a pupil has sent in a new entry, with the question as it reads now."""
         name, basis = secrets.token_hex(8), self.basis(value)
         return Entry(name, self.id, self.question, self.lang, value, pupil, basis)
 
-    def fit(self, entry: Entry) -> Value | None:
-        """Return an entry's value as this step holds it now, or None if it is about another."""
+    def current_value(self, entry: Entry) -> Value | None:
+        """Return a stored entry's value as this step reads it now, or None if it does not fit.
+
+        The lesson may have been edited since, so an answer is marked again. The caller has checked
+        that the entry has this step's name or words.
+        """
         return None
 
     def may_own(self, name: str) -> bool:
-        """Return whether a name is this step's, or could have been before the lesson was edited."""
+        """Return whether work stored under a step's name could be this step's.
+
+        It could if the name is this step's, or if no step has it now, as after a renaming.
+        """
         if name == self.id:
             return True
         is_gone = bool(self.names_in_lesson) and name not in self.names_in_lesson
         return is_gone and not is_practice(name)
 
     def asks(self, name: str, question: str) -> bool:
-        """Return whether this step is the one that had that name and those words.
+        """Return whether this is the step that once had some name and asked some question.
 
         An edit may change some of its words or its name, but not both.
         """
@@ -235,20 +255,26 @@ class Step:
             return is_reworded(question, self.question)
         return self.may_own(name) and is_respelt(question, self.question)
 
-    def held(self, entry: Entry) -> Entry | None:
-        """Return an entry in this step's language as the step holds it now, if it does."""
-        if self.asks(entry.step, entry.question) and (value := self.fit(entry)):
-            return entry if value is entry.value else replace(entry, value=value)
-        return None
+    def current_entry(self, entry: Entry) -> Entry | None:
+        """Return a stored entry with its value brought up to date, or None if it is another step's.
+
+        The entry must be in this step's language.
+        """
+        if not self.asks(entry.step, entry.question):
+            return None
+        value = self.current_value(entry)
+        if value is None:
+            return None
+        return entry if value is entry.value else replace(entry, value=value)
 
     def fitting(self, entries: Iterable[Entry], translate: Translate) -> list[Entry]:
         """Return the entries that answer this step as it now is, each with its present mark."""
-        held = (
-            self.held(entry) if entry.lang == self.lang else translate(self, entry)
+        current = (
+            self.current_entry(entry) if entry.lang == self.lang else translate(self, entry)
             for entry in entries
             if self.may_own(entry.step)
         )
-        return [entry for entry in held if entry]
+        return [entry for entry in current if entry]
 
 
 def values(entries: Iterable[Entry], kind: type[V]) -> list[V]:
@@ -256,12 +282,18 @@ def values(entries: Iterable[Entry], kind: type[V]) -> list[V]:
     return [entry.value for entry in entries if isinstance(entry.value, kind)]
 
 
-def firsts(entries: Iterable[Entry], kind: type[V]) -> list[V]:
+def first_values(entries: Iterable[Entry], kind: type[V]) -> list[V]:
     """Return the value of each pupil's first entry, where it is of one kind."""
     first_by_pupil: dict[int, Entry] = {}
     for entry in entries:
         first_by_pupil.setdefault(entry.pupil, entry)
     return values(first_by_pupil.values(), kind)
+
+
+def earlier_answer(entry: Entry, *, ticked: bool = False) -> Element:
+    """Draw a list item with a question that is no longer asked, and the pupil's answer to it."""
+    answer = el("p", ticked and "✓ ", el("b", el("bdi", str(entry.value))))
+    return el("li", el("p", entry.question), answer, dir=DIRECTION.get(entry.lang))
 
 
 def tally(counts: Mapping[K, int], label: Callable[[K], Child]) -> Element:
@@ -271,34 +303,35 @@ def tally(counts: Mapping[K, int], label: Callable[[K], Child]) -> Element:
         el(
             "div",
             el("div", label(key)),
-            el("div.tb-hands", el("i", style=f"width:{85 * n / most:.1f}%"), el("b", n)),
+            el("div.tb-hands", el("i", style=f"width:{85 * count / most:.1f}%"), el("b", count)),
         )
-        for key, n in counts.items()
+        for key, count in counts.items()
     )
     is_long = len(counts) > _MOST_ROWS_TOGETHER
     return el("div.tb-column", rows, class_="tb-loose" if is_long else None)
 
 
-def ruled(lines: int = 1) -> Element:
+def ruled_lines(lines: int = 1) -> Element:
     """Draw ruled lines to write on."""
     return el("div.tb-ruled", (el("div") for _line in range(lines)))
 
 
-def boxes(choices: Sequence[Child]) -> Element:
+def tick_boxes(choices: Sequence[Child]) -> Element:
     """Draw choices with a box to tick beside each."""
     return el("div.tb-boxes", (el("span", el("i"), el("span", choice)) for choice in choices))
 
 
-def pickers(
+def pick_then_send(
     learner: Learner,
     step: Step,
     choices: Mapping[str, Child],
     label: Words,
     send: Callable[[str], object],
 ) -> Child:
-    """Draw a button for each choice, by its text, and one with a label that sends the pick.
+    """Draw a button for each choice, and one more, with `label`, that sends the one picked.
 
-    The text of the one picked waits in the pupil's progress.
+    `choices` maps each choice's plain text to what its button shows. The text of the one picked
+    waits in the pupil's progress, until `send` is called with it.
     """
     screen, picked, name = learner.screen, learner.progress(step).picked, f"lock:{step.id}"
     buttons = (

@@ -6,37 +6,40 @@ from dataclasses import dataclass
 from tasban.lessons.steps.experiment import Experiment
 from tasban.lessons.steps.invent import Invent
 from tasban.lessons.steps.predict import Predict
-from tasban.lessons.steps.step import Learner, Step, Wall, ruled
+from tasban.lessons.steps.step import Learner, Step, Wall, ruled_lines
 from tasban.text import Words, _
 from tasban.ui.markup import Child, el
 
 
 @dataclass(eq=False, kw_only=True)
 class Talk(Step):
+    """Questions to talk over, beside the results of the lesson's experiments."""
+
     questions: Sequence[tuple[Words, Words]]
     """What to ask, and what to listen for."""
     about: Sequence[Experiment | Invent]
 
-    def _asked(self) -> Child:
-        return el("ol.tb-talk", (el("li", question) for question, _heard in self.questions))
+    def _question_list(self) -> Child:
+        return el("ol.tb-talk", (el("li", question) for question, _listen_for in self.questions))
 
     def work(self, learner: Learner) -> Child:
-        return [self._asked(), [step.evidence(learner) for step in self.about]]
+        return [self._question_list(), [step.evidence(learner) for step in self.about]]
 
     def on_wall(self, wall: Wall) -> Child:
-        return [self._asked(), [step.recalled_on_wall(wall) for step in self.about]]
+        return [self._question_list(), [step.recalled_on_wall(wall) for step in self.about]]
 
     def on_paper(self, *, solved: bool) -> Child:
+        """Draw each question over a ruled line, or in the key over what to listen for."""
         return el(
             "ol",
             (
-                el("li", question, el("p", el("i", heard)) if solved else ruled())
-                for question, heard in self.questions
+                el("li", question, el("p", el("i", listen_for)) if solved else ruled_lines())
+                for question, listen_for in self.questions
             ),
         )
 
     def to_ask(self) -> list[Child]:
-        return [question for question, _heard in self.questions]
+        return [question for question, _listen_for in self.questions]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -52,23 +55,26 @@ class Result(Step):
         return None  # The prompt is the answer, so it is drawn only once that may be seen.
 
     def reveals(self) -> tuple[str, ...]:
+        """Return this step's name and the prediction's, which are revealed together."""
         return (self.id, self.prediction.id) if self.prediction else (self.id,)
 
     def work(self, learner: Learner) -> Child:
+        """Draw the answer, the pupil's prediction and their trials, once the teacher allows it."""
         if not learner.room.pace.shows(self.id):
             return el("p.tb-prompt", _("The result comes next. Wait for the teacher."))
         recalled = self.prediction.recalled(learner) if self.prediction else None
-        shown = [step.evidence(learner, exact=True) for step in self.about]
+        charts = [step.evidence(learner, exact=True) for step in self.about]
         return [
             el(
                 "div.tb-split",
                 el("div.tb-column", Step.lead(self)),
                 recalled and el("div.tb-card", recalled),
             ),
-            shown,
+            charts,
         ]
 
     def on_wall(self, wall: Wall) -> Child:
+        """Draw the prediction's question, or once revealed the answer and the class's work."""
         if not wall.revealed:
             waiting = el("p.tb-verdict", _("The result comes next. Wait for the teacher."))
             return [self.prediction.lead() if self.prediction else None, waiting]
@@ -78,4 +84,4 @@ class Result(Step):
     def on_paper(self, *, solved: bool) -> Child:
         if solved:
             return Step.lead(self)
-        return [el("p", _("Look back at your prediction. What would you say now?")), ruled()]
+        return [el("p", _("Look back at your prediction. What would you say now?")), ruled_lines()]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from tasban.lessons.pictures.picture import Controls, Picture
-from tasban.lessons.steps.step import Learner, Step, Wall, ruled
+from tasban.lessons.steps.step import Learner, Step, Wall, ruled_lines
 from tasban.text import Words, _
 from tasban.ui.markup import Child, el
 from tasban.ui.screen import Screen
@@ -12,8 +12,10 @@ from tasban.ui.screen import Screen
 
 @dataclass(eq=False, kw_only=True)
 class Touch(Step):
+    """A step with a picture that has buttons and sliders."""
+
     touched: Picture
-    say: Callable[[Words | str], Words]
+    to_words: Callable[[Words | str], Words]
     found: Words | None
     """What pupils should notice."""
     paper: Words | None
@@ -22,17 +24,21 @@ class Touch(Step):
     def __post_init__(self) -> None:
         self.has_answer = self.found is not None
 
-    def unseen(self) -> Child:
-        return self._live(Screen(self.lang), settings={}, change=lambda _settings: None, seed=0)
+    def shown_later(self) -> Child:
+        """Draw the picture once with its controls, so that a mistake in its words shows early."""
+        return self._with_controls(
+            Screen(self.lang), settings={}, change=lambda _settings: None, seed=0
+        )
 
-    def _live(
+    def _with_controls(
         self,
         screen: Screen,
         settings: Mapping[str, int],
         change: Callable[[dict[str, int]], object],
         seed: int,
     ) -> Child:
-        return self.touched.shown(Controls(self.say, screen, self.id, settings, change, seed))
+        """Draw the picture at some settings. A tap calls `change` with the new ones."""
+        return self.touched.shown(Controls(self.to_words, screen, self.id, settings, change, seed))
 
     def _what_to_notice(self) -> Child:
         return el("p.tb-verdict", self.found)
@@ -43,7 +49,7 @@ class Touch(Step):
 
         screen, seed = learner.screen, learner.rng(self.id).getrandbits(32)
         return [
-            self._live(screen, learner.progress(self).settings, change, seed),
+            self._with_controls(screen, learner.progress(self).settings, change, seed),
             self.has_answer
             and learner.sees(self)
             and screen.fold(f"found:{self.id}", _("What to notice"), self._what_to_notice),
@@ -53,15 +59,16 @@ class Touch(Step):
         def change(settings: dict[str, int]) -> None:
             wall.settings[self.id] = settings
 
-        drawn = self._live(wall.screen, wall.settings.get(self.id, {}), change, wall.seed)
+        drawn = self._with_controls(wall.screen, wall.settings.get(self.id, {}), change, wall.seed)
         return [drawn, self.has_answer and wall.revealed and self._what_to_notice()]
 
     def lead_on_paper(self) -> Child:
         return el("p.tb-prompt", self.paper or _("This picture can be changed on a screen."))
 
     def on_paper(self, *, solved: bool) -> Child:
-        still = self.touched.shown(Controls(self.say, with_numbers=solved))
+        """Draw the picture without controls. Only the key has its numbers and what to notice."""
+        still = self.touched.shown(Controls(self.to_words, with_numbers=solved))
         return [
             el("div.tb-figure", still),
-            el("p", self.found) if solved else self.paper and ruled(),
+            el("p", self.found) if solved else self.paper and ruled_lines(),
         ]

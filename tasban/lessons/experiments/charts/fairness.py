@@ -33,6 +33,7 @@ def _kinds_of_dice(results: Results) -> list[tuple[Words, list[int]]]:
 
 
 def _face_chart(which: Words, counts: list[int]) -> Element:
+    """Draw a column for each face's count. `which` names the dice."""
     title = _("{which}: each face's count. The line is an even share.", which=which)
     return column_chart(title, _("face"), dict(zip(FACES, counts, strict=True)), even_line=True)
 

@@ -70,7 +70,7 @@ def tree(results: Results, exact: bool) -> Child:
 
 
 def two_way_table(
-    pairs: Sequence[Pair], say: Callable[[str], Words], cell: Callable[[list[int]], Cell]
+    pairs: Sequence[Pair], to_words: Callable[[str], Words], cell: Callable[[list[int]], Cell]
 ) -> Element:
     """Draw a table with totals. `cell` gets the indices of the outcomes that a cell stands for."""
     rows, columns = (list(dict.fromkeys(names)) for names in zip(*pairs, strict=True))
@@ -79,9 +79,9 @@ def two_way_table(
         """Return the outcomes in a row and a column, where None stands for the total."""
         return [at for at, (r, c) in enumerate(pairs) if row in (r, None) and column in (c, None)]
 
-    lines: list[list[Cell]] = [["", *map(say, columns), _("Total")]]
+    lines: list[list[Cell]] = [["", *map(to_words, columns), _("Total")]]
     for row in [*rows, None]:
-        heading = _("Total") if row is None else say(row)
+        heading = _("Total") if row is None else to_words(row)
         lines.append([heading, *(cell(outcomes(row, column)) for column in [*columns, None])])
     return Table(lines).draw()
 
@@ -101,4 +101,4 @@ def two_way(results: Results, exact: bool) -> Child:
         note = _("expected: {n}", n=Number(expected, 1 if expected < 10 else 0, marked=True))
         return el("span", el("b", count), el("br"), el("small", note))
 
-    return two_way_table(pairs, results.say, cell)
+    return two_way_table(pairs, results.to_words, cell)

@@ -42,11 +42,13 @@ class _Statistic(NamedTuple):
     words: Callable[[float], Words]
 
     def of(self, counts: Sequence[int]) -> float:
+        """Return the mean score of some trials, given how often each outcome came."""
         total = sum(count * score for count, score in zip(counts, self.scores, strict=True))
         return total / sum(counts)
 
 
 def _statistic(results: Results) -> _Statistic:
+    """Return what an experiment follows: its mean value, its goal, or its first outcome."""
     trial = results.trial
     if isinstance(trial, Rerolls):
         scores = tuple(map(int, trial.reaching))
@@ -65,9 +67,10 @@ def _log_spaced(last: int, most: int) -> list[int]:
 
 
 def running_means(results: Results, scores: Sequence[int]) -> tuple[list[int], list[float]]:
-    """Return some numbers of trials, and the mean score after each.
+    """Return some numbers of trials, and the mean score after each, to draw a line through.
 
-    They are taken after some of the steps, where a trial is one step and so is a whole tally.
+    `scores` holds what each outcome scores. A tally has no order, so its trials all come in one
+    step, where any other trial is a step by itself.
     """
     batches = results.batches
     steps_after = np.cumsum([len(batch.results) or 1 for batch in batches])
@@ -95,6 +98,7 @@ def _usual_range(
         variance = max(float(np.dot(chances, np.square(scores))) - mean**2, 0)
         reach = 1.96 * sqrt(variance / trials)
         return mean - reach, mean + reach
+    # The chances of the scores' sum are the coefficients of one trial's polynomial, to a power.
     lowest = min(scores)
     one_trial = np.bincount(np.array(scores, dtype=np.intp) - lowest, chances)
     at_most = np.polynomial.polynomial.polypow(one_trial, trials, maxpower=trials).cumsum()
@@ -113,6 +117,7 @@ def _pupil_points(results: Results, statistic: _Statistic) -> list[tuple[float, 
 
 
 def _mean_axis(scores: Sequence[int]) -> Axis:
+    """Return an axis from the lowest score to the highest, with a few whole ticks."""
     low, high = min(scores), max(scores)
     step = ceil((high - low) / _MOST_LEVELS) or 1
     return Axis(low, high, range(low, high + 1, step))

@@ -32,6 +32,7 @@ def tens(results: Results, exact: bool) -> Child:
 
 
 def longest_run(sequence: Sequence[int]) -> int:
+    """Return the greatest number of equal outcomes in a row."""
     return max((len([*run]) for _outcome, run in groupby(sequence)), default=0)
 
 
