@@ -25,6 +25,7 @@ def _rects(boxes: Iterable[tuple[float, float, float, float, str]], radius: floa
 
 
 def _line(path: str, colour: str, width: float = 2.5, dashes: str = "none") -> Raw:
+    """Draw an SVG path as a line of some colour."""
     look = f'stroke="{colour}" stroke-width="{width:.1f}" stroke-dasharray="{dashes}"'
     return Raw(f'<path d="{path}" fill="none" stroke-linejoin="round" {look}/>')
 

@@ -77,15 +77,18 @@ class HomeworkView(HomeLessonView):
     room_kind = HomeworkRoom
 
     def _work(self) -> Sequence[Step]:
+        """Return this pupil's own questions, which their seed picks."""
         return homework.own_questions(self.lesson, self.room.seed)
 
     def _may_go_on(self, learner: Learner, step: Step) -> bool:
+        """Return True, since homework may be done in any order."""
         return True
 
     def _title(self, step: Step) -> Child:
         return el("h1.tb-own-title", KINDS[self.kind], ": ", self.lesson.title)
 
     def announcement(self) -> Child:
+        """Return what a screen reader says when the pupil comes to another step."""
         return self._place(self.step) or self.step.heading
 
     def _place(self, step: Step) -> Child:

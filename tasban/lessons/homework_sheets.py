@@ -60,6 +60,7 @@ class ClassSet:
 
     @property
     def _seed(self) -> Words:
+        """The seed as it is printed: digits to type in again, with no thousands marked."""
         return Numeral(str(self.seed))
 
     @property

@@ -227,6 +227,7 @@ class Lesson(PresentingSteps, ExperimentingSteps, AskingSteps, PractisingSteps):
             show_step(self, step)
 
     def _repr_mimebundle_(self, **options: object) -> object:
+        """Show the lesson in a notebook, when it is the last line of a cell."""
         from tasban.widgets.lesson_pages import show_lesson  # It is built on this module.
 
         return show_lesson(self, **options)

@@ -25,6 +25,7 @@ class StepPreview(LessonView):
         return self._step
 
     def draw(self, screen: Screen) -> Child:
+        """Draw the step as a pupil meets it, with its minutes above and its key folded below."""
         step = self.step
         minutes = step.minutes is not None and n_("{n} minute", "{n} minutes", step.minutes)
         return el(

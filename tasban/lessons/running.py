@@ -104,6 +104,7 @@ class Runner:
         self.names[_SHOW] = self.shown.append
 
     def _display(self, *shown: object, **_how: object) -> None:
+        """Stand in for IPython's `display`, and collect what a cell shows."""
         self.shown.extend(shown)
 
     @cached_property

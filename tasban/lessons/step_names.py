@@ -25,6 +25,7 @@ def one_pass() -> Iterator[None]:
 
 @cache
 def _forget_outdated_cells() -> None:
+    """Ask the kernel, once, to free a cell's names whenever it runs again or is deleted."""
     kernel.when_a_cell_is_outdated(lambda cell: _by_cell.pop(cell, None))
 
 

@@ -71,12 +71,15 @@ class LessonView(RoomView):
         return next((step for step in steps if step.id == wanted), steps[0])
 
     def learner(self, screen: Screen) -> Learner:
+        """Return this pupil's screen and work, in the form that steps take them."""
         return Learner(screen, self.room, self._translate, self._tournaments, self._uploads)
 
     def announcement(self) -> Child:
+        """Return what a screen reader says when the pupil comes to another step."""
         return self.step.heading
 
     def _go(self, step: Step) -> Reveal:
+        """Move the pupil to a step, and have the browser scroll to its top."""
         self.room.go_to(step.id)
         return Reveal("step")
 
@@ -216,6 +219,8 @@ class LoneLessonView(LessonView):
         return ToggleFold("afresh")
 
     def _footer(self, learner: Learner) -> Child:
+        """Add a fold from which the learner can erase their work and start again."""
+
         def confirm() -> Child:
             words = _("Erase my answers and start again")
             return el("div", learner.screen.button(words, "clear", self._start_again))

@@ -66,6 +66,7 @@ def is_unlike_a_die(column: Sequence[str], among: int = 1) -> bool:
 
 
 def _has_no_five_or_six(counts: Sequence[int]) -> bool:
+    """Return whether the counts of the faces 1 to 6 end in two zeros."""
     return not any(counts[4:])
 
 

@@ -14,6 +14,7 @@ _BYTES_OF_A_ROW_NUMBER = 40
 
 @cache
 def _columns_by_letters() -> dict[str, int]:
+    """Return each column's index by its name: "A" is 0, and "AA" is 26."""
     return {letter(column): column for column in range(limits.MOST_COLUMNS)}
 
 

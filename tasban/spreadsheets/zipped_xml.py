@@ -21,6 +21,7 @@ _MOST_LETTERS_IN_NAMES = 50_000
 
 
 def _refuse_doctype(*_declaration: object) -> None:
+    """Stop the parser at a <!DOCTYPE>, which no spreadsheet program writes."""
     raise ValueError("A document type can define entities, which grow without bound.")
 
 

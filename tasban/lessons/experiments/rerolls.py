@@ -43,6 +43,7 @@ class _Node:
         return branch if is_root else _("{first}, then: {second}", first=self.path, second=branch)
 
     def leaves(self) -> Iterator["_Node"]:
+        """Yield the nodes below this one at which the turn ends, in the tree's order."""
         if not self.children:
             yield self
         for child in self.children:
@@ -168,14 +169,18 @@ class Rerolls(Trial):
         return node.cup if node.children else self._leaves.index(node)
 
     def result(self, throws: Sequence[OrderedThrow]) -> int | None:
+        """Return the index of the outcome that some throws reach, or None if the turn goes on."""
         reached = self._follow(throws)
         return reached if isinstance(reached, int) else None
 
     def next_cup(self, throws: Sequence[OrderedThrow], size: int) -> Cup:
+        """Return the dice to throw after some throws, or none if the turn has ended."""
         reached = self._follow(throws)
         return reached if isinstance(reached, Cup) else _NO_DICE
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
+        """Return each outcome's chance, which is the product of those along its path."""
+
         def chances(node: _Node, chance: Fraction) -> list[Fraction]:
             """Return the chance of each leaf under a node that is reached with some chance."""
             if not node.children:

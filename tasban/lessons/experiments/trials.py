@@ -191,6 +191,7 @@ class OneThrow(Trial):
         return [Counted(counts[n], cup.total) for n in range(len(self.outcomes))]
 
     def result(self, throws: Sequence[OrderedThrow]) -> int:
+        """Return the index of the outcome of the trial's only throw."""
         cup = self.next_cup((), len(throws[0]))
         return self._outcome(cup.arranged(throws[0]) if self._sort else throws[0])
 
@@ -238,6 +239,7 @@ class OneThrow(Trial):
         return self._pieces or display_of(self.game)
 
     def die(self, written: str, role: str) -> Child:
+        """Draw one face of a stored throw, as the author's own piece if there is one."""
         return self._pieces.named(written, role) if self._pieces else super().die(written, role)
 
     def check_charts(self, charts: Sequence[str]) -> None:
@@ -311,6 +313,7 @@ class OneDie(Trial):
         self.sizes, self.outcomes, self.loaded = [1], [Number(face) for face in FACES], loaded
 
     def result(self, throws: Sequence[OrderedThrow]) -> int:
+        """Return the index of the face that the one die shows."""
         return throws[0][0] - 1
 
     def exact(self, size: int, seed: int) -> list[Fraction]:
@@ -319,4 +322,5 @@ class OneDie(Trial):
         return [chance if face == heavy else (1 - chance) / 5 for face in FACES]
 
     def weights(self, seed: int) -> Sequence[float] | None:
+        """Return each face's chance if the die is loaded, and None if it is fair."""
         return list(map(float, self.exact(1, seed))) if self.loaded else None

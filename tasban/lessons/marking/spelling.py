@@ -41,10 +41,12 @@ def _flat(text: str) -> str:
 
 
 def _with_mixed_numbers_joined(text: str) -> str:
+    """Write a mixed number such as "1 1/2" as the parser's "1_1/2"."""
     return _MIXED_NUMBER.sub(r"\1_", text)
 
 
 def _with_groups_joined(text: str) -> str:
+    """Take the spaces out of digits that are grouped in threes, as in "46 656"."""
     for grouped in (_GROUPED_PLACES, _GROUPED_WHOLE):
         text = grouped.sub(lambda match: match[0].replace(" ", ""), text)
     return text

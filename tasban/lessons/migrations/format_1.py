@@ -84,6 +84,7 @@ def _as_released(makers: tuple[Maker, ...]) -> tuple[Maker, ...]:
 
 
 def _released_maker(name: str) -> Maker:
+    """Return the first release's function of some name that made practice questions."""
     from tasban.course.migrations import MAKERS_BY_NAME
 
     return MAKERS_BY_NAME[name]

@@ -18,6 +18,7 @@ from tasban.ui.parts.grids import chip
 Bag = tuple[int, int]
 _RUN_LENGTH, _ACROSS, _ROWS, _ROW_HEIGHT = 20_000, 20, 6, 20
 _MOST_PATTERNS, _LONGEST_PATTERN, _FADED = 5, 4, 0.32
+_SUMMARY = _("A simulated run, row by row")
 _BARS_TOP, _BAR_STEP, _BAR_HEIGHT = _ROWS * _ROW_HEIGHT + 22, 33, 11
 
 
@@ -182,36 +183,46 @@ class LongRun(Picture):
         first, second = map(controls.to_words, self._outcomes)
         names = [_("All"), *map(controls.to_words, self._names)]
         picked = controls.button_row("after", names)
+        pattern = self._patterns[picked]
         run = _run(self._source, controls.reseed_button("run", _("A new run")))
-        pattern, (shown, places) = self._patterns[picked], self._visible_start(run)
-        field, summary = self._field(pattern, shown, places), _("A simulated run, row by row")
         key = el("p.tb-small", chip("harm", "✕"), " ", first, " ", chip("gain3", "●"), " ", second)
         if controls.screen is None:
-            solved = controls.with_numbers and [
-                el("p", _share(name, *_next_after(preceding, shown)))
-                for name, preceding in zip(names, self._patterns, strict=True)
-            ]
-            still = canvas(_ROWS * _ROW_HEIGHT, summary, field, look="tb-to-ring")
-            return PictureParts(still, [el("p.tb-small", summary), key, solved])
+            return self._on_paper(run, names, key, solved=controls.with_numbers)
         # The key shares a row with the button, to leave a phone room for the reading.
         controls.elements.append(el("div.tb-row.tb-tools", controls.elements.pop(), key))
-        counts = [_next_after(pattern, shown), _next_after(pattern, run)]
-        where = [_("Shown here"), _("In a run of {n}", n=_RUN_LENGTH)]
-        shares = [_share(words, *count) for words, count in zip(where, counts, strict=True)]
+        visible, places = self._visible_start(run)
+        counts = [_next_after(pattern, visible), _next_after(pattern, run)]
+        captions = [_("Shown here"), _("In a run of {n}", n=_RUN_LENGTH)]
         figure = canvas(
             _BARS_TOP + _BAR_STEP + _BAR_HEIGHT + 3,
-            summary,
-            [field, el("g", self._bars(pattern, counts))],
-            [label(w, 0, _BARS_TOP + n * _BAR_STEP - 9, "start") for n, w in enumerate(where)],
+            _SUMMARY,
+            [self._field(pattern, visible, places), el("g", self._bars(pattern, counts))],
+            [
+                label(text, 0, _BARS_TOP + n * _BAR_STEP - 9, "start")
+                for n, text in enumerate(captions)
+            ],
         )
+        shares = [_share(caption, *count) for caption, count in zip(captions, counts, strict=True)]
         exact = fraction_and_percent(self._exact(pattern))
         reading = [
             el("p", el("b", _("{after}: the share of “{what}”", after=names[picked], what=first))),
-            el("p", _("{share} (simulated)", share=shares[0])),
-            el("p", _("{share} (simulated)", share=shares[1])),
+            *(el("p", _("{share} (simulated)", share=share)) for share in shares),
             el("p", _("Exact chance (the upright line): {p}", p=exact)),
         ]
         return PictureParts(figure, None, reading)
+
+    def _on_paper(
+        self, run: str, names: Sequence[Words], key: Child, *, solved: bool
+    ) -> PictureParts:
+        """Draw the run's start to ring in pencil, and each pattern's share if `solved`."""
+        visible, places = self._visible_start(run)
+        shares = solved and [
+            el("p", _share(name, *_next_after(pattern, visible)))
+            for name, pattern in zip(names, self._patterns, strict=True)
+        ]
+        field = self._field("", visible, places)
+        figure = canvas(_ROWS * _ROW_HEIGHT, _SUMMARY, field, look="tb-to-ring")
+        return PictureParts(figure, [el("p.tb-small", _SUMMARY), key, shares])
 
 
 def _share(where: Words, ways: int, total: int) -> Words:

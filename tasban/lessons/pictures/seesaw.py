@@ -104,6 +104,7 @@ class Seesaw(Picture):
         self._mean = Fraction(sum(result.chance * result.value for result in self._results))
 
     def _tone(self, result: _Result) -> Tone:
+        """Return a result's colour, which says whether it is worse than the sure move."""
         return "harm" if result.value < self._sure else "gain3"
 
     def _x(self, value: Exact) -> float:

@@ -48,6 +48,7 @@ class Ask(Marked):
         )
 
     def draw(self, learner: Learner) -> Child:
+        """Draw the question, any rules of a game that it needs, and the box for the answer."""
         rules = self.asked.rules
         reminder = bool(rules) and el("p.tb-small", ([rule, " "] for rule in rules))
         return [self.lead(), reminder, self.work(learner)]
@@ -108,6 +109,7 @@ class Ask(Marked):
         return el("p", el("b", _("Answer: {answer}", answer=el("span", self.asked.written()))))
 
     def wrong_answer(self, wrong: Wrong) -> Child:
+        """Write a known wrong answer in the same way as the right one."""
         return isinstance(wrong.answer, int | Fraction) and self.asked.written(wrong.answer)
 
     def pretend(self, rng: Random, seed: int) -> Answer:
@@ -140,6 +142,7 @@ class HomeworkAsk(Ask):
     """A practice question that is a step by itself."""
 
     def draw(self, learner: Learner) -> Child:
+        """Draw the question, and the pupil's answers to what stood here before an edit."""
         return [super().draw(learner), _earlier_answers(learner, _outdated(learner, self))]
 
 

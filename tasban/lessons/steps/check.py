@@ -39,6 +39,7 @@ class Check(Choose):
         return pick_then_send(learner, self, choices, _("Send"), send)
 
     def on_wall(self, wall: Wall) -> Child:
+        """Draw only the choices, since the answer waits for the summary."""
         return self.unsolved()
 
     def on_paper(self, *, solved: bool) -> Child:
@@ -66,6 +67,7 @@ class Summary(Step):
         return (self.id, *(check.id for check in self.checks))
 
     def lead_on_paper(self) -> Child:
+        """Print no prompt, since paper gives a pupil no feedback to sum up."""
         return None
 
     def work(self, learner: Learner) -> Child:

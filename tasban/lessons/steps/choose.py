@@ -26,6 +26,7 @@ class Choose(Marked):
         return (self.answer.text(self.lang),)
 
     def phrases(self) -> list[Words]:
+        """Return the words that a stored try may quote: the prompt, the ideas and the choices."""
         return [*super().phrases(), *(el("span", words) for words, _answer in self.choices())]
 
     def choices(self) -> list[tuple[Child, Answer]]:

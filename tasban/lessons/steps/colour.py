@@ -62,6 +62,7 @@ class Colour(Marked):
         )
 
     def marked_again(self, answer: Answer) -> Answer | None:
+        """Mark a stored colouring again, or return None if the try was of another kind."""
         if answer.form != "squares":
             return None
         if not answer.given and answer.missing != len(answer.key):
@@ -93,6 +94,7 @@ class Colour(Marked):
         return [grid(games.first_game(), cell), form]
 
     def feedback(self, answer: Answer) -> Child:
+        """Say what is amiss in a colouring, without telling which squares those are."""
         if answer.misconception:
             return _("The two dice are different: each square that you chose has a mirror image.")
         if answer.right:

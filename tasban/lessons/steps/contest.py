@@ -115,11 +115,13 @@ class Contest(Step):
         return tally(dict(latest.most_common()), lambda d: described(Rule(d), self.table.game))
 
     def on_paper(self, *, solved: bool) -> Child:
+        """Draw lines for a pupil's rule and its wins. The key has nothing to add."""
         return not solved and [
             el("p", _("Write your rule, and its wins in 1, 10 and 1,000 games.")),
             ruled_lines(3),
         ]
 
     def pretend(self, rng: Random, seed: int) -> RuleOfThumb:
+        """Return a pretend pupil's rule, with each dial at its second, third or fourth setting."""
         dials = tuple(rng.choice(dial.values[1:4]) for dial in self.table.game.dials)
         return rule_of_thumb(self.table.game.name, dials, self.lang)

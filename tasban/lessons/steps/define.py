@@ -16,6 +16,7 @@ class Define(Step):
     example: Words | None
 
     def lead(self) -> Child:
+        """Draw the definition in its box, with the picture and the example under it."""
         box = el(
             "div.tb-definition.tb-column",
             el("h2", self.term),
@@ -32,4 +33,5 @@ class Define(Step):
         return replace(self, example=None).lead()
 
     def on_paper(self, *, solved: bool) -> Child:
+        """Draw the example, which only the key has."""
         return solved and self._example()

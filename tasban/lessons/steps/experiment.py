@@ -127,6 +127,7 @@ class Experiment(Step):
         return bool(left_out) and el("p.tb-verdict.tb-warn", notice, role="status")
 
     def done(self, learner: Learner) -> bool:
+        """Return whether the pupil has made as many trials as the step asks for."""
         return self._results(learner.entries(self), learner.room.seed).total >= self.least
 
     def _sources(self, learner: Learner, batches: Sequence[Trials]) -> Sources:
@@ -227,6 +228,7 @@ class Experiment(Step):
         ]
 
     def _pooled(self, wall: Wall) -> Results:
+        """Return the trials of the whole class."""
         return self._results(wall.entries(self), wall.seed, pooled=True)
 
     def on_wall(self, wall: Wall) -> Child:

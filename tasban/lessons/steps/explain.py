@@ -80,6 +80,7 @@ class Explain(Step):
         ]
 
     def on_wall(self, wall: Wall) -> Child:
+        """Draw the model answer once it is revealed. Pupils' own words never go on the wall."""
         return wall.revealed and self._model()
 
     def in_results(self, wall: Wall) -> Child:

@@ -80,9 +80,11 @@ class Invent(Step):
         return runs and el("div.tb-column", el("h3", _("Invented")), runs)
 
     def recalled_on_wall(self, wall: Wall) -> Child:
+        """Draw the class's invented runs again, for a talk about them."""
         return self.on_wall(wall)
 
     def on_paper(self, *, solved: bool) -> Child:
+        """Draw two strips of empty boxes, for an invented run and for a real one."""
         # The real run gets a strip too, since an experiment's tally would lose its order.
         boxes = el("div.tb-strip", (el("span.tb-gap") for _n in range(STRIP)))
         key = (el("span", mark, " ", words) for mark, words in zip(MARKS, self.labels, strict=True))
@@ -91,6 +93,7 @@ class Invent(Step):
         return not solved and [el("p.tb-keys", key), el("div.tb-still", strips)]
 
     def pretend(self, rng: Random, seed: int) -> InventedRun:
+        """Return a run such as a person would make up."""
         run = [rng.randrange(2)]
         while len(run) < STRIP:  # People switch more often than dice do.
             run.append(run[-1] ^ (rng.random() < 0.7))

@@ -23,6 +23,7 @@ class Keep(Choose):
     position: Position
 
     def givens(self) -> list[str]:
+        """Return the position, since the question is another one if that changes."""
         return [str(self.position)]
 
     def _choose(self, learner: Learner, move: Move) -> None:
@@ -30,6 +31,7 @@ class Keep(Choose):
         self.attempt(learner, next(answer for words, answer in self.choices() if words == move))
 
     def controls(self, learner: Learner, last: Answer | None) -> Child:
+        """Draw the dice to tap, and the buttons that make a move."""
         screen, choose = learner.screen, partial(self._choose, learner)
         return [
             el("div.tb-table", dice_to_pick(screen, self.position)),
@@ -53,4 +55,5 @@ class Keep(Choose):
         ]
 
     def likely_errors(self) -> list[tuple[Child, Child]]:
+        """Return only the best few wrong moves, since a position may have many."""
         return super().likely_errors()[:_MOST_ERRORS]

@@ -84,6 +84,7 @@ class Marked(Step):
         return tuple(map(self.misconception, self.wrong))
 
     def phrases(self) -> list[Words]:
+        """Return the words that a stored try may quote: the prompt and each misconception."""
         return [self.prompt, *(el("span", wrong.idea) for wrong in self.wrong)]
 
     def givens(self) -> list[str]:
@@ -96,6 +97,7 @@ class Marked(Step):
         return fingerprint(*self.givens())
 
     def basis(self, value: Value) -> str:
+        """Return a fingerprint of what the question shows beside its words."""
         return self.givens_fingerprint
 
     def has_the_same_key(self, answer: Answer) -> bool:
@@ -231,6 +233,7 @@ class Marked(Step):
         return [self.solved(), el("p", self.solution)] if solved else self.unsolved()
 
     def shown_later(self) -> Child:
+        """Return the hints and the feedback, so that mistakes in their words show early."""
         return [self.hints, [wrong.feedback for wrong in self.wrong]]
 
     def unsolved(self) -> Child:

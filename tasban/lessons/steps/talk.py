@@ -23,9 +23,11 @@ class Talk(Step):
         return el("ol.tb-talk", (el("li", question) for question, _listen_for in self.questions))
 
     def work(self, learner: Learner) -> Child:
+        """Draw the questions, over the pupil's own results of each experiment."""
         return [self._question_list(), [step.evidence(learner) for step in self.about]]
 
     def on_wall(self, wall: Wall) -> Child:
+        """Draw the questions, over the class's results of each experiment."""
         return [self._question_list(), [step.recalled_on_wall(wall) for step in self.about]]
 
     def on_paper(self, *, solved: bool) -> Child:
@@ -82,6 +84,7 @@ class Result(Step):
         return [Step.lead(self), hands, [step.outcome_on_wall(wall) for step in self.about]]
 
     def on_paper(self, *, solved: bool) -> Child:
+        """Draw the answer in the key. A worksheet asks pupils to look back instead."""
         if solved:
             return Step.lead(self)
         return [el("p", _("Look back at your prediction. What would you say now?")), ruled_lines()]

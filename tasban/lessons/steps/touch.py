@@ -44,6 +44,8 @@ class Touch(Step):
         return el("p.tb-verdict", self.found)
 
     def work(self, learner: Learner) -> Child:
+        """Draw the pupil's own picture, and what to notice in a fold once they may see that."""
+
         def change(settings: dict[str, int]) -> None:
             learner.update(self, settings=settings)
 
@@ -56,6 +58,8 @@ class Touch(Step):
         ]
 
     def on_wall(self, wall: Wall) -> Child:
+        """Draw the picture as the teacher has set it, and what to notice once that is revealed."""
+
         def change(settings: dict[str, int]) -> None:
             wall.settings[self.id] = settings
 
@@ -63,6 +67,7 @@ class Touch(Step):
         return [drawn, self.has_answer and wall.revealed and self._what_to_notice()]
 
     def lead_on_paper(self) -> Child:
+        """Draw the task for a pencil, since the prompt speaks of buttons and sliders."""
         return el("p.tb-prompt", self.paper or _("This picture can be changed on a screen."))
 
     def on_paper(self, *, solved: bool) -> Child:
