@@ -4,6 +4,7 @@ import json
 from typing import Any, TypeVar
 
 from cattrs import BaseValidationError
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 from cattrs.preconf.json import make_converter
 
 from tasban.text.messages import InputError, _
@@ -34,6 +35,15 @@ class NewerFormatError(InputError):
 
     def __init__(self) -> None:
         super().__init__(_("Your saved work is from a newer Tasban. It is left as it is."))
+
+
+def store_fields_as(kind: type, **keys: str) -> None:
+    """Store some fields of a dataclass under other keys, such as those of a released format."""
+    renames: dict[str, Any] = {field: override(rename=key) for field, key in keys.items()}
+    reader: Any = make_dict_structure_fn(kind, _CONVERTER, **renames)
+    writer: Any = make_dict_unstructure_fn(kind, _CONVERTER, **renames)
+    _CONVERTER.register_structure_hook(kind, reader)
+    _CONVERTER.register_unstructure_hook(kind, writer)
 
 
 def to_plain(value: object) -> Any:

@@ -76,7 +76,7 @@ def test_every_kind_of_answer_gets_its_mark_again_whatever_the_hand_in_claims(nu
             for task in made.tasks
         ]
         marked = Marker(Shelf()).mark(replace(made, tasks=(*boast,)))
-        assert (marked.made, marked.unchecked) == (made, ())
+        assert (marked.hand_in, marked.unchecked) == (made, ())
         assert marked.corrected == sum(not a.right for task in made.tasks for a in task.tries) > 0
 
 

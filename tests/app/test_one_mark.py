@@ -504,7 +504,7 @@ def test_older_rooms_take_nothing_from_the_markbook(tmp_path):
     press(room.pupil(number=1), "answer:red", answer="1/9")
     for _look in range(2):
         assert scores(book) == [(1, 2), (1, 2), (0, 2)]
-    assert [len(task.tries) for task in book.grid.book.works[0].made.tasks] == [2, 1]
+    assert [len(task.tries) for task in book.grid.book.works[0].hand_in.tasks] == [2, 1]
 
 
 def test_a_room_is_copied_in_full_before_it_is_deleted(tmp_path):

@@ -59,12 +59,15 @@ def _count_rooms(path: Path) -> int:
 
 @dataclass(frozen=True)
 class _Manifest:
+    """The file in a backup that says when it was made, and which files it must hold."""
+
     made: int
     files: list[str]
     """The zip's own list has no checksum, so damage to that could hide a file."""
 
 
 def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
+    """Return a zip's manifest, or raise an InputError if it is missing, damaged or too new."""
     if MANIFEST not in archive.namelist():
         raise InputError(_NOT_A_BACKUP)
     with archive.open(MANIFEST) as file:
@@ -78,6 +81,7 @@ def _read_manifest(archive: zipfile.ZipFile) -> _Manifest:
 
 
 def _check_class(path: Path) -> None:
+    """Refuse a backup if the markbook's class in this file is from a newer Tasban."""
     try:
         versioned(path.read_text(encoding="utf-8-sig", errors="replace"), book.FORMAT)
     except NewerFormatError as error:
@@ -98,6 +102,7 @@ def _path_within(folder: str, member: str) -> PurePath | None:
 
 
 def _unpack(archive: zipfile.ZipFile, scratch: Path) -> Backup:
+    """Unpack each file that the manifest lists into a scratch folder, and check it."""
     manifest = _read_manifest(archive)
     backup = Backup(datetime.fromtimestamp(manifest.made))
     members = [archive.getinfo(name) for name in manifest.files]

@@ -27,6 +27,7 @@ def set_aside_backups(folders: Folders) -> list[Path]:
 
 
 def _present_rooms(folders: Folders, scratch: Path) -> Members:
+    """Return a copy of the rooms that are about to be replaced, or their raw files if damaged."""
     try:
         return saving.copy_of_rooms(folders, scratch)
     except UnreadableRoomsError:
@@ -36,6 +37,7 @@ def _present_rooms(folders: Folders, scratch: Path) -> Members:
 
 
 def _set_aside(folders: Folders, lessons: list[Path]) -> None:
+    """Write a backup of the rooms, the markbook and those `lessons` that a restore will replace."""
     folders.set_aside.mkdir(exist_ok=True, mode=0o700)
     stem = f"before-restore-{datetime.now():%Y-%m-%d}"
     paths = (folders.set_aside / f"{stem}-{number}{ENDING}" for number in count(1))
@@ -48,6 +50,7 @@ def _set_aside(folders: Folders, lessons: list[Path]) -> None:
 
 
 def _changed_lessons(backup: Backup, folders: Folders) -> dict[Path, Path]:
+    """Return the unpacked file for each lesson's path at which the disk has something else."""
     changed = {}
     for name, unpacked in backup.lessons.items():
         path = folders.lessons / name

@@ -42,6 +42,7 @@ class Folders:
 
 
 def copy_of_rooms(folders: Folders, scratch: Path) -> Members:
+    """Copy the rooms into a scratch folder, as one consistent file, if there are any."""
     if not folders.rooms.exists():
         return {}
     with closing(Database(folders.rooms)) as database:
@@ -50,6 +51,7 @@ def copy_of_rooms(folders: Folders, scratch: Path) -> Members:
 
 
 def class_files(folders: Folders) -> Members:
+    """Return the markbook's files, one for each class."""
     paths = sorted((folders.data / MARKBOOK).glob(CLASS_FILES))
     return {f"{MARKBOOK}/{path.name}": path for path in paths}
 
@@ -72,10 +74,12 @@ def _lesson_files(folders: Folders) -> Iterator[Path]:
 
 
 def lesson_member(path: Path, folders: Folders) -> str:
+    """Return the name that a file among the teacher's lessons has in a backup."""
     return f"{LESSONS}/{path.relative_to(folders.lessons).as_posix()}"
 
 
 def pack(members: Members, file: IO[bytes]) -> None:
+    """Write some files into a zip, after a manifest that lists them."""
     # The lightest compression is several times faster than the usual, and nearly as small.
     with zipfile.ZipFile(
         file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False

@@ -3,7 +3,9 @@
 import ipaddress
 import re
 import socket
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import psutil
 import segno
@@ -24,25 +26,34 @@ _VIRTUAL_RANGES = tuple(
 )
 
 
+def _has_real_hardware(entries: Sequence[Any]) -> bool:
+    """Return whether an interface's entries from psutil hold a MAC address that is not virtual."""
+    for entry in entries:
+        if entry.family == psutil.AF_LINK:
+            digits = re.sub("[:-]", "", entry.address).lower()
+            if digits.strip("0") and not digits.startswith(_VIRTUAL_MAKERS):
+                return True
+    return False
+
+
 def own_addresses() -> dict[str, str]:
     """Return this computer's addresses with their interfaces' names, the likeliest first."""
-    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    running = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
     ranked = []
     for name, entries in psutil.net_if_addrs().items():
-        hardware = [
-            re.sub("[:-]", "", e.address).lower() for e in entries if e.family == psutil.AF_LINK
-        ]
-        is_real = any(h.strip("0") and not h.startswith(_VIRTUAL_MAKERS) for h in hardware)
-        for entry in (e for e in entries if e.family == socket.AF_INET and name in up):
+        for entry in entries:
+            if entry.family != socket.AF_INET or name not in running:
+                continue
             address = ipaddress.ip_address(entry.address)
             if address.is_loopback or address.is_link_local:
                 continue
             seems_virtual = (
                 bool(_VIRTUAL_NAME.search(name))
-                or not is_real
+                or not _has_real_hardware(entries)
                 or entry.netmask == "255.255.255.255"
                 or any(address in network for network in _VIRTUAL_RANGES)
             )
+            # The gravest doubt comes first, and False sorts before True.
             doubts = (
                 seems_virtual,
                 not _WIFI_NAME.search(name),

@@ -9,7 +9,7 @@ from tasban.ui.screen import Screen
 
 
 class AskFirst:
-    """Draws buttons whose first tap only asks. One question is open at a time."""
+    """A maker of buttons whose first tap only asks. One question is open at a time."""
 
     def __init__(self) -> None:
         self._asking = ""
@@ -24,6 +24,8 @@ class AskFirst:
     def __call__(
         self, screen: Screen, label: Words, name: str, question: Words, action: Callable[[], object]
     ) -> Element:
+        """Draw a button. Once it is tapped, draw its `question` instead, with Cancel and a yes."""
+
         def confirm() -> object:
             self._stop_asking()
             return action()

@@ -34,6 +34,8 @@ def title_of(lesson: Lesson, tag: str) -> Element:
 
 
 class TeachersView(View):
+    """The base of the wall and the desk, which both follow the open room and can steer it."""
+
     about_kept_taps = _("Your taps are kept, and will count, except for Reveal.")
 
     def __init__(self, school: School, lang: str = "en") -> None:
@@ -44,6 +46,7 @@ class TeachersView(View):
         self._seen: object = None
 
     def refresh(self) -> bool:
+        """Follow the open room and its notebook, and return whether anything shown has changed."""
         with contextlib.suppress(InputError):  # The controls say that the disk is full.
             follow_edits(self.store, self.school.shelf)
         room = self.store.open_room()
@@ -61,6 +64,7 @@ class TeachersView(View):
         return not tap.name.startswith("reveal:")
 
     def wake(self) -> bool:
+        """In a rehearsal, let some pretend pupils answer, and return whether any did."""
         room = self.store.open_room()
         return bool(room and room.rehearsal and self._pretend(room))
 
@@ -68,6 +72,7 @@ class TeachersView(View):
         return loading.find(self.school.shelf, room.lesson, self.lang)
 
     def step_of(self, room: RoomState) -> Step:
+        """Return the step that a room is at, or the first if its lesson no longer has that one."""
         steps = self.lesson_of(room).steps
         return next((step for step in steps if step.id == room.step), steps[0])
 
@@ -113,6 +118,7 @@ class TeachersView(View):
         return el("div.tb-row.tb-invitation", qr, words, class_="tb-large" if large else None)
 
     def controls(self, screen: Screen, room: RoomState) -> Child:
+        """Draw a room's controls: Back, Next, Reveal, Pause, and how many have answered."""
         steps, step = self.lesson_of(room).steps, self.step_of(room)
         at, name = steps.index(step), room.vote_step if room.vote else step.id
 
@@ -124,25 +130,31 @@ class TeachersView(View):
                 return screen.button(label, "", None)
             return change(label, f"move:{steps[to].id}", step=steps[to].id, explorers=False)
 
+        def reveal() -> Element:
+            revealed = (*room.revealed, *([name] if room.vote else step.reveals()))
+            return change(_("Reveal"), f"reveal:{name}", revealed=revealed)
+
+        onward: Child
+        if room.vote:
+            onward = change(_("End the vote"), "end-vote", vote="")
+        else:
+            onward = [move(_("Back"), at - 1), move(_("Next"), at + 1)]
+        if room.paused:
+            pause = change(_("Resume"), "resume", paused=False)
+        else:
+            pause = change(_("Pause"), "pause", paused=True)
         pupils = len(self.store.pupils(room.id))
-        answered = len(self._answered(room))
-        count = (
-            _("{n} of {total} have answered", n=answered, total=pupils)
-            if room.vote or step.takes_answers
-            else n_("{n} pupil is here", "{n} pupils are here", pupils)
-        )
-        hidden = (room.vote or step.has_answer) and name not in room.revealed
-        revealed = (*room.revealed, *([name] if room.vote else step.reveals()))
+        if room.vote or step.takes_answers:
+            count = _("{n} of {total} have answered", n=len(self._answered(room)), total=pupils)
+        else:
+            count = n_("{n} pupil is here", "{n} pupils are here", pupils)
+        has_hidden_answer = (room.vote or step.has_answer) and name not in room.revealed
         trouble = self.store.database.trouble
         return el(
             "div.tb-row",
-            change(_("End the vote"), "end-vote", vote="")
-            if room.vote
-            else [move(_("Back"), at - 1), move(_("Next"), at + 1)],
-            bool(hidden) and change(_("Reveal"), f"reveal:{name}", revealed=revealed),
-            change(_("Resume"), "resume", paused=False)
-            if room.paused
-            else change(_("Pause"), "pause", paused=True),
+            onward,
+            reveal() if has_hidden_answer else None,
+            pause,
             el("b", count, role="status"),
             room.rehearsal and el("span.tb-badge", _("Rehearsal: these pupils are pretend")),
             trouble and el("p.tb-notice", trouble, role="alert"),

@@ -35,6 +35,8 @@ class UnreadableRoomsError(InputError):
 
 
 class _Write(NamedTuple):
+    """A write that waits for a commit. The fields are as in `Database.write`."""
+
     work: Work[Any]
     then: Callable[[Any], object]
     done: Future[Any]
@@ -81,7 +83,7 @@ def _explained(error: Exception, name: str) -> Words:
 
 
 class Database:
-    """All work is done on one thread of its own, in the order of asking."""
+    """An open SQLite file. All work on it is done on one thread, in the order of asking."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -96,6 +98,7 @@ class Database:
         self._db = self._result(self._thread.submit(self._open))
 
     def _result(self, done: Future[T]) -> T:
+        """Wait for some work, and turn an error from SQLite or the disk into words for a user."""
         try:
             return done.result()
         except (sqlite3.Error, OSError) as error:
@@ -104,6 +107,7 @@ class Database:
             raise kind(_explained(error, self.path.name)) from error
 
     def _open(self) -> sqlite3.Connection:
+        """Open, check and upgrade the file, and finish any erasure that a crash cut short."""
         with contextlib.ExitStack() as on_failure:
             with self._upkeep:
                 write_log.discard_foreign_log(self.path)
@@ -120,6 +124,7 @@ class Database:
         return db
 
     def _check(self, db: sqlite3.Connection) -> None:
+        """Raise an UnreadableRoomsError if the file is from a newer Tasban, or is damaged."""
         name = self.path.name
         if schema.version(db) > schema.FORMAT:
             words = _("{name} is from a newer Tasban. Update Tasban to open it.", name=name)
@@ -130,6 +135,7 @@ class Database:
 
     @staticmethod
     def _prepare(db: sqlite3.Connection) -> None:
+        """Set a new connection up for durable writes, and bring the file's tables up to date."""
         for setting in _SETTINGS:
             db.execute(f"PRAGMA {setting}")
         if write_log.read_mark(db) == write_log.UNMARKED:
@@ -159,6 +165,7 @@ class Database:
         return self._result(done)
 
     def _begin(self) -> None:
+        """Begin a transaction. If the file is locked, wait for our own upkeep and try once more."""
         try:
             self._db.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError as error:
@@ -216,6 +223,7 @@ class Database:
             raise InputError(words) from error
 
     def _rewrite(self, db: sqlite3.Connection) -> None:
+        """Write the whole file anew. A marker file shows meanwhile that this is unfinished."""
         with self._upkeep:
             self._erasure_due.touch()
             try:

@@ -13,7 +13,8 @@ from tasban.app.classroom.school import School
 from tasban.app.classroom.state import Pupil, RoomState
 from tasban.engine import games
 from tasban.lessons import loading
-from tasban.lessons.steps.step import PARTS, tally
+from tasban.lessons.lesson import Lesson
+from tasban.lessons.steps.step import PARTS, Step, tally
 from tasban.text import LANGUAGES, InputError, Words, _, n_
 from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, InLanguage, el
@@ -25,6 +26,7 @@ _PRETEND_PUPILS = 24
 
 
 def _select(label: Words, name: str, options: dict[str, Child]) -> Element:
+    """Draw a labelled drop-down list. `options` holds each choice's words by its value."""
     picker = el(
         "select", (el("option", words, value=value) for value, words in options.items()), name=name
     )
@@ -39,6 +41,7 @@ class DeskView(TeachersView):
         self._earlier = EarlierRooms(school, before_deleting)
 
     def _link(self, words: Words, path: str, look: str = "", lang: str = "") -> Element:
+        """Draw a link that opens one of the site's pages in a new tab. `look` adds a CSS class."""
         address = f"{path}?lang={lang or self.lang}"
         return el(f"a.tb-link{look}", words, data_href=address, target="_blank")
 
@@ -58,6 +61,7 @@ class DeskView(TeachersView):
         )
 
     def _start(self, form: Form) -> None:
+        """Open a room as the start form describes it. A rehearsal is filled with pretend pupils."""
         lang = form["lang"] if form["lang"] in LANGUAGES else self.lang
         first_step = loading.find(self.school.shelf, form["lesson"], lang).steps[0]
         rehearsal = form["mode"] == "rehearsal"
@@ -95,22 +99,16 @@ class DeskView(TeachersView):
             **screen.offer_form("start", self._start),
         )
 
-    def _open_room(self, screen: Screen, room: RoomState) -> Child:
-        """Draw the desk while a room is open."""
-        try:
-            lesson, step = self.lesson_of(room), self.step_of(room)
-        except InputError as error:
-            return [el("p.tb-notice", error.words), self._close_button(screen)]
-        current_step = el(
+    def _step_card(self, screen: Screen, lesson: Lesson, step: Step) -> Element:
+        """Draw the step that the class is at, with its answer key folded away."""
+        place = _("Step {n} of {total}", n=lesson.steps.index(step) + 1, total=len(lesson.steps))
+        duration = None
+        if step.minutes is not None:
+            duration = el("p.tb-small", n_("{n} minute", "{n} minutes", step.minutes))
+        return el(
             "div.tb-card",
-            el(
-                "h3",
-                PARTS[step.part].title,
-                " — ",
-                _("Step {n} of {total}", n=lesson.steps.index(step) + 1, total=len(lesson.steps)),
-            ),
-            step.minutes is not None
-            and el("p.tb-small", n_("{n} minute", "{n} minutes", step.minutes)),
+            el("h3", PARTS[step.part].title, " — ", place),
+            duration,
             InLanguage(lesson.lang, step.lead()),
             screen.fold(
                 "key",
@@ -118,6 +116,18 @@ class DeskView(TeachersView):
                 lambda: InLanguage(lesson.lang, step.on_paper(solved=True)),
             ),
         )
+
+    def _open_room(self, screen: Screen, room: RoomState) -> Child:
+        """Draw the desk while a room is open."""
+        try:
+            lesson, step = self.lesson_of(room), self.step_of(room)
+        except InputError as error:
+            return [el("p.tb-notice", error.words), self._close_button(screen)]
+        only_the_wall = _(
+            "Back, Next and Reveal change only the wall, which shows step {n}.",
+            n=lesson.steps.index(step) + 1,
+        )
+        report = partial(reports.report, screen, self.store, self.school.shelf, room, lesson)
         return [
             title_of(lesson, "h2"),
             el(
@@ -127,27 +137,16 @@ class DeskView(TeachersView):
                 self._close_button(screen),
             ),
             self.controls(screen, room),
-            not room.paced
-            and el(
-                "p",
-                _(
-                    "Back, Next and Reveal change only the wall, which shows step {n}.",
-                    n=lesson.steps.index(step) + 1,
-                ),
-            ),
+            None if room.paced else el("p", only_the_wall),
             el(
                 "div.tb-split",
-                current_step if room.paced else self._progress(room),
+                self._step_card(screen, lesson, step) if room.paced else self._progress(room),
                 self._joining(screen, room),
             ),
             self.striking(screen, room),
             screen.fold("pupils", _("Pupils"), partial(self._pupils, screen, room)),
             screen.fold("vote", _("Votes and explorers"), partial(self._voting, screen, room)),
-            screen.fold(
-                "report",
-                _("Results"),
-                partial(reports.report, screen, self.store, self.school.shelf, room, lesson),
-            ),
+            screen.fold("report", _("Results"), report),
         ]
 
     def _joining(self, screen: Screen, room: RoomState) -> Child:

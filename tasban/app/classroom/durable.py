@@ -46,12 +46,13 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 
 def clear_scratch_folders(parent: Path) -> None:
-    """Delete those that a crash has left behind."""
+    """Delete the scratch folders that a crash has left behind in a folder."""
     for folder in parent.glob(f"{_SCRATCH}*"):
         shutil.rmtree(folder, ignore_errors=True)
 
 
 def _sync(descriptor: int) -> None:
+    """Wait until what was written to an open file is really on the disk."""
     if sys.platform == "darwin":
         import fcntl
 
@@ -73,6 +74,7 @@ def _sync_folders_of(paths: Iterable[Path]) -> None:
 
 @contextlib.contextmanager
 def _synced(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file for writing, and put it on the disk before it is closed."""
     with path.open("wb") as file:
         yield file
         file.flush()
@@ -92,11 +94,13 @@ def writing(path: Path, draft: Path) -> Iterator[IO[bytes]]:
 
 
 def write(path: Path, content: bytes) -> None:
+    """Replace a file's content whole, or not at all."""
     with writing(path, path.with_name(f"{path.name}.draft")) as file:
         file.write(content)
 
 
 def delete(path: Path) -> None:
+    """Delete a file if it is there, so that it stays deleted after a power cut."""
     path.unlink(missing_ok=True)
     _sync_folders_of([path])
 
@@ -123,6 +127,8 @@ class _Step:
 
 
 def _write_journal(journal: Path, steps: list[_Step]) -> None:
+    """Note the files of a change, so that `recover` can undo it after a crash."""
+
     def named(path: Path) -> str:
         """Leave the journal's own folder out, since that may be moved after a crash."""
         is_inside = path.is_relative_to(journal.parent)

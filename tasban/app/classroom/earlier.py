@@ -38,6 +38,7 @@ class EarlierRooms:
         self._store.delete(room.id)
 
     def _reopen_button(self, screen: Screen, room: RoomState) -> Element:
+        """Draw the button that reopens a room. It asks first if that would close another."""
         label, name = _("Reopen"), f"reopen:{room.id}"
         reopen = partial(self._store.set_open, room.id)
         if not self._store.open_room():
@@ -46,6 +47,7 @@ class EarlierRooms:
         return self._ask_first(screen, label, name, question, reopen)
 
     def _card(self, screen: Screen, room: RoomState, pupils: int) -> Element:
+        """Draw a closed room: its lesson, date and results, and buttons to reopen and delete it."""
         try:
             lesson = loading.find(self._shelf, room.lesson, screen.lang)
             title = title_of(lesson, "h3")

@@ -43,13 +43,16 @@ class EntryList:
         They fail the G-test, as 1 in 10,000 honest counts do, or a typed tally is too large.
         """
         worst = 0.0
-        for size in {trials.size for trials in batches if trials.source != "virtual"}:
-            same_size = [t.counts for t in batches if t.size == size and t.source != "virtual"]
+        by_hand = [trials for trials in batches if trials.source != "virtual"]
+        for size in {trials.size for trials in by_hand}:
+            same_size = [trials.counts for trials in by_hand if trials.size == size]
             counts = [sum(column) for column in zip(*same_size, strict=True)]
-            expected = [sum(counts) * float(p) for p in self.step.trial.exact(size, self.room.seed)]
+            chances = self.step.trial.exact(size, self.room.seed)
+            expected = [sum(counts) * float(chance) for chance in chances]
             pairs = zip(counts, expected, strict=True)
-            g = 2 * sum(n * log(n / max(mean, 1e-9)) for n, mean in pairs if n)
-            worst = max(worst, g / (10 + 2.7 * len(counts)))
+            g_statistic = 2 * sum(n * log(n / max(mean, 1e-9)) for n, mean in pairs if n)
+            critical_value = 10 + 2.7 * len(counts)
+            worst = max(worst, g_statistic / critical_value)
         typed = (sum(trials.counts) for trials in batches if trials.source == "tally")
         return max(worst, max(typed, default=0) / (_MOST_BY_HAND + 1))
 
@@ -58,10 +61,13 @@ class EntryList:
         return {pupil.number: pupil for pupil in self.store.pupils(self.room.id, removed_too=True)}
 
     def _strike(self, rows: Sequence[_Row], *, struck: bool) -> None:
+        """Strike out some entries of one pupil, or put them back."""
         pupil = self._pupils[rows[0].stored.entry.pupil]
         self.store.strike(pupil, [row.stored.serial for row in rows], struck=struck)
 
     def _table(self, rows: Sequence[_Row]) -> Element:
+        """Draw some entries' counts, the most unusual first, with buttons to strike them out."""
+
         def line(row: _Row) -> Element:
             serial, struck = row.stored.serial, row.stored.struck
             toggle = self.screen.button(
@@ -79,6 +85,7 @@ class EntryList:
         return el("div.tb-scroll", html_table("tb-list", map(line, odd_first), head=head))
 
     def _of_one(self, number: int, rows: Sequence[_Row], *, is_odd: bool) -> Element:
+        """Draw the fold with one pupil's entries. Its title counts the trials that still stand."""
         counted = sum(sum(row.trials.counts) for row in rows if not row.stored.struck)
         title = el(
             "span",
@@ -97,6 +104,7 @@ class EntryList:
         return self.screen.fold(f"entries:{self.step.id}:{number}", title, listed)
 
     def draw(self) -> Child:
+        """Draw the unusual entries, and then a fold for each pupil, with unusual pupils first."""
         by_pupil: dict[int, list[_Row]] = {}
         for stored in self.store.stored(self.room.id, self.step):
             for trials in values(stored.fitting(self.step, self.translate), Trials):

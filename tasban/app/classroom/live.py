@@ -19,6 +19,8 @@ ROOM_CLOSED = _("The teacher has closed the room. Your work is saved.")
 
 
 class LiveRoom(Room):
+    """One pupil's side of a room, which a lesson's view reads from and writes to."""
+
     most_trials = 2500
 
     def __init__(self, store: Store, pupil: Pupil) -> None:
@@ -38,6 +40,7 @@ class LiveRoom(Room):
         return self._store.work_of(self._who)
 
     def refresh(self) -> bool:
+        """Catch up with the store, and return whether the room or the pupil's work has changed."""
         before = self._state, self._revision
         room = self._store.room(self._who.room)
         self._state = state = room if room and room.open else None
@@ -65,6 +68,7 @@ class LiveRoom(Room):
         return tap_id in self._work.taps
 
     def act(self, tap_id: str, action: Callable[[], object]) -> object:
+        """Run a tap's action, and save all that it changed in one commit with the tap's id."""
         # Gathered first, so that a slow action does not keep the whole class from writing.
         self._changes = Changes()
         effect = action()
@@ -74,10 +78,16 @@ class LiveRoom(Room):
         return effect
 
     def entries(self, step: str | None = None) -> Sequence[Entry]:
-        return [s.entry for s in self._work.stored if step in (None, s.entry.step) and not s.struck]
+        """Return the pupil's entries that are not struck out, at one step or at all of them."""
+        return [
+            stored.entry
+            for stored in self._work.stored
+            if step in (None, stored.entry.step) and not stored.struck
+        ]
 
     def struck(self, step: str) -> Sequence[Entry]:
-        return [s.entry for s in self._work.stored if s.struck and s.entry.step == step]
+        """Return the pupil's entries at a step that the teacher has struck out."""
+        return [each.entry for each in self._work.stored if each.struck and each.entry.step == step]
 
     def record(self, entry: Entry) -> None:
         self._changes.entries.append(entry)

@@ -18,16 +18,16 @@ _KEPT_APART = 400
 """How many of a room's first batches, and at most of its newest, are not joined."""
 
 
-def _one(run: Sequence[Entry]) -> Entry:
+def _one(entries: Sequence[Entry]) -> Entry:
     """Return one entry that holds the trials of several."""
-    batches = values(run, Trials)
-    whole = replace(
+    batches = values(entries, Trials)
+    joined = replace(
         batches[0],
         counts=tuple(map(sum, zip(*(trials.counts for trials in batches), strict=True))),
         results=tuple(chain.from_iterable(trials.results for trials in batches)),
         throws=tuple(chain.from_iterable(trials.throws for trials in batches)),
     )
-    return replace(run[0], value=whole)
+    return replace(entries[0], value=joined)
 
 
 def _joined(entries: Sequence[Entry]) -> list[Entry]:
@@ -59,6 +59,7 @@ class Pools:
         self._store, self._pools = store, dict[tuple[Step, Translate], _Pool]()
 
     def entries(self, room: int, translate: Translate, step: Step) -> list[Entry]:
+        """Return a step's entries in a room: the first ones, the joined middle, and the newest."""
         revision, stored = self._store.revision(room), self._store.stored(room, step)
         pool = self._pools.get((step, translate))
         if pool is None or pool.revision != revision:

@@ -33,9 +33,11 @@ class PupilView(LessonView):
         room.follow_edits(shelf)
 
     def _notebook(self) -> Notebook | None:
+        """Return the lesson's notebook as it is now, or None if the teacher has no notebooks."""
         return self._shelf.find(self.room.lesson, self.lang) if self._shelf.own else None
 
     def refresh(self) -> bool:
+        """Catch up with the room and with any edit of the notebook, and say if either changed."""
         changed, notebook = super().refresh(), self._notebook()
         if notebook is None or notebook == self._seen:
             return changed
@@ -48,6 +50,7 @@ class PupilView(LessonView):
         return True
 
     def place(self) -> str:
+        """Return the id of the step shown, if the teacher moves the class on."""
         return self.step.id if self.room.pace.step else ""
 
     def _step_of(self, tap: Tap) -> Step | None:
@@ -78,6 +81,7 @@ class PupilView(LessonView):
         return effect
 
     def why_too_late(self, tap: Tap) -> Words:
+        """Say why a tap did not count: the room had closed, or the answer had been shown."""
         if not self.room.takes_work:
             return _("Your last tap arrived too late, and does not count.")
         step = self._step_of(tap)
@@ -92,6 +96,7 @@ class _Held(RoomView):
     room: LiveRoom
 
     def held(self, screen: Screen, draw: Callable[[Screen], Child]) -> Child:
+        """Draw the page by `draw` under a link to the lesson, unless the room interrupts it."""
         if interruption := self.room.interruption(screen):
             return el("div.tb-column", interruption, data_key="held")
         lesson = f"page/{quote(self.room.lesson)}?lang={self.lang}"

@@ -55,6 +55,7 @@ def step_label(steps: Sequence[Step], place: int) -> Child:
 
 
 def _matched(store: Store, room: RoomState, lesson: Lesson) -> Matched:
+    """Sort a room's entries into the steps of its lesson as that now stands."""
     return match(store.entries(room.id), lesson.steps, room.seed, loading.translator(lesson))
 
 
@@ -65,10 +66,13 @@ def _in_order(matched: Matched, lesson: Lesson) -> list[Entry]:
     """
     steps, translate = {step.id: step for step in lesson.steps}, loading.translator(lesson)
     earlier = [
-        translate.worded(steps[e.step], e) if e.step in steps else e for e in matched.earlier
+        translate.worded(steps[entry.step], entry) if entry.step in steps else entry
+        for entry in matched.earlier
     ]
     present = [
-        replace(e, step=step.id) for step, entries in matched.by_step.items() for e in entries
+        replace(entry, step=step.id)
+        for step, entries in matched.by_step.items()
+        for entry in entries
     ]
     order = {name: place for place, name in enumerate(steps)}
     return sorted([*earlier, *present], key=lambda entry: order.get(entry.step, len(order)))
@@ -115,6 +119,7 @@ def answer_rows(store: Store, room: RoomState, lesson: Lesson) -> Iterator[list[
 
 
 def _practice_marks(store: Store, room: RoomState, lesson: Lesson) -> list[Answer]:
+    """Return the answer that counts for each practice question that each pupil has tried."""
     by_question: dict[Step, list[Stored]] = {}
     steps, translate = lesson.steps, loading.translator(lesson)
     for stored in store.stored(room.id):
@@ -126,12 +131,13 @@ def _practice_marks(store: Store, room: RoomState, lesson: Lesson) -> list[Answe
 
 
 def _questions(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Iterator[Child]:
+    """Yield a card for each summary, for each step that takes answers, and for the practice."""
     translate = loading.translator(lesson)
 
     def entries(step: Step) -> list[Entry]:
         return counted(store.stored(room.id, step), step, translate)
 
-    inner_screen = replace(screen.within(f"results:{room.id}"), lang=lesson.lang)
+    inner_screen = replace(screen, lang=lesson.lang)
     wall = Wall(inner_screen, room.seed, True, entries, Tournaments(Jobs()), alias=alias)
     yield from (el("div.tb-card", s.on_wall(wall)) for s in lesson.steps if isinstance(s, Summary))
     for step in (step for step in lesson.steps if step.takes_answers):
@@ -159,6 +165,7 @@ def _trials_by_file(store: Store, room: RoomState, lesson: Lesson) -> dict[str, 
 
 
 def _downloads(screen: Screen, store: Store, room: RoomState, lesson: Lesson) -> Iterator[Child]:
+    """Yield the buttons that save a room's answers, and those for each experiment's trials."""
     prefix = f"{room.lesson}-{room.code}"
     if room.rehearsal:
         prefix = f"rehearsal-{prefix}"

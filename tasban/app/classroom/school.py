@@ -23,6 +23,7 @@ class School:
     """Whether the computer could not be kept awake."""
 
     def url(self, room: RoomState) -> str:
+        """Return the address for a room's QR code: the teacher's pick, or else the likeliest."""
         urls = self.urls
         return room.address if room.address in urls else next(iter(urls))
 

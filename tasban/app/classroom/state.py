@@ -44,6 +44,7 @@ class RoomState:
 
     @property
     def vote_step(self) -> str:
+        """The name under which the entries of the latest vote are stored, as if it were a step."""
         return f"vote:{self.votes}"
 
 

@@ -41,6 +41,7 @@ _PUPILS = "SELECT id, room, number, token, removed FROM pupils"
 
 
 def _read_rooms(db: Connection) -> dict[int, RoomState]:
+    """Read every room's state, by its id, newest first."""
     rooms = {}
     for number, is_open, text in db.execute("SELECT * FROM rooms ORDER BY id DESC"):
         state = json.loads(text)
@@ -50,6 +51,8 @@ def _read_rooms(db: Connection) -> dict[int, RoomState]:
 
 
 def _read_work(db: Connection, room: int) -> RoomsWork:
+    """Read a room's pupils, with their entries, their progress and the ids of their last taps."""
+
     def rows(columns: str, table: str) -> list[Any]:
         joined = f"{table} JOIN pupils ON pupils.id = pupil WHERE room = ?"
         query = f"SELECT number, {columns} FROM {joined} ORDER BY {table}.rowid"
@@ -136,6 +139,8 @@ class Store:
     def _write_work(
         self, pupil: Pupil, work: Work[T], then: Callable[[RoomsWork, T], object]
     ) -> None:
+        """Commit some work for a pupil, and let `then` update their room if that is in memory."""
+
         def follow(result: T) -> None:
             if (rooms_work := self._work.get(pupil.room)) and pupil.number in rooms_work.pupils:
                 then(rooms_work, result)
@@ -159,6 +164,8 @@ class Store:
         return next((room for room in self._rooms.values() if room.open), None)
 
     def _write_rooms(self, work: Work[object]) -> dict[int, RoomState]:
+        """Commit a change to the table of rooms, and return all the rooms as they then are."""
+
         def changed(db: Connection) -> dict[int, RoomState]:
             work(db)
             return _read_rooms(db)
@@ -195,6 +202,7 @@ class Store:
         self._write_rooms(work)
 
     def delete(self, number: int) -> None:
+        """Delete a room with all its pupils' work, and wipe its traces from the file."""
         self._write_rooms(lambda db: db.execute("DELETE FROM rooms WHERE id = ?", [number]))
         self.database.erase_deleted()
 
@@ -238,6 +246,7 @@ class Store:
         return self._write(work, follow)
 
     def pupils(self, room: int, *, removed_too: bool = False) -> list[Pupil]:
+        """Return a room's pupils in the order of their joining."""
         everybody = [work.pupil for work in list(self._work_in(room).pupils.values())]
         return [pupil for pupil in everybody if removed_too or not pupil.removed]
 
@@ -277,6 +286,7 @@ class Store:
     # Their work
 
     def work_of(self, pupil: Pupil) -> PupilsWork:
+        """Return all that a pupil has done, which is nothing if their room has been deleted."""
         return self._work_in(pupil.room).pupils.get(pupil.number) or PupilsWork(pupil, revision=0)
 
     def save(self, pupil: Pupil, tap_id: str, changes: Changes) -> None:

@@ -19,7 +19,7 @@ from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
 from tasban.ui.parts.board import table
 from tasban.ui.parts.choices import OnDice, choices
-from tasban.ui.parts.picking import is_picked
+from tasban.ui.parts.picking import is_picking_dice
 from tasban.ui.parts.verdict import verdict
 from tasban.ui.screen import Notice, Screen
 
@@ -61,6 +61,7 @@ def unreadable(notation: str) -> Child:
 
 
 def _question(position: Position) -> Child:
+    """Draw what is being voted on, and the goal that the moves are judged by."""
     game = position.game
     return [
         el("h2", _("Vote: {question}", question=display_of(game).question(position))),
@@ -102,12 +103,8 @@ def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
     if trouble := unreadable(state.vote):
         return trouble
     position, step = games.position(state.vote), state.vote_step
-    cast = [
-        legal
-        for vote in values(room.entries(step), Vote)
-        for legal in position.moves
-        if legal.id == vote.move
-    ]
+    voted = [vote.move for vote in values(room.entries(step), Vote)]
+    cast = [move for move in position.moves if move.id in voted]
 
     def choose(move: Move) -> None:
         room.record(entry(state, move, room.pupil))
@@ -118,7 +115,7 @@ def ballot(screen: Screen, room: Room, state: RoomState) -> Child:
             [el("p.tb-verdict", _("Your vote: {move}", move=move), role="status") for move in cast],
             screen.lang,
         )
-    taps = OnDice(screen, choose) if is_picked(position) else None
+    taps = OnDice(screen, choose) if is_picking_dice(position) else None
     return _vote_page(state, choices(screen, position, None, choose, name=step), screen.lang, taps)
 
 

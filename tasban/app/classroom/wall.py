@@ -31,6 +31,8 @@ class _Language:
 
 
 class WallView(TeachersView):
+    """The projector's view. It takes each new room's language, until the teacher switches it."""
+
     def __init__(self, school: School, lang: str = "en") -> None:
         super().__init__(school, lang)
         self._pools = Pools(school.store)
@@ -85,6 +87,7 @@ class WallView(TeachersView):
         return self._wall(bar, lang, [blocks, invitation], scene)
 
     def _step(self, screen: Screen, room: RoomState) -> Child:
+        """Return the blocks of the step that the room is at, in the lesson's own language."""
         lesson, step = self.lesson_of(room), self.step_of(room)
         entries = partial(self._pools.entries, room.id, loading.translator(lesson))
         in_lessons_language = replace(screen, lang=lesson.lang)
@@ -95,6 +98,7 @@ class WallView(TeachersView):
         return [step.lead(), step.on_wall(wall)]
 
     def _message(self, screen: Screen, words: Words) -> Child:
+        """Draw a wall that shows only one sentence."""
         bar = el("div.tb-bar-rows", screen.header(_("The wall")))
         return self._wall(bar, self.lang, el("p.tb-verdict", words), words.text(self.lang))
 

@@ -40,6 +40,7 @@ def files_of(database: Path) -> list[Path]:
 
 
 def read_mark(db: sqlite3.Connection) -> int:
+    """Return the number in a database's header by which its own log is recognised."""
     return int(db.execute("PRAGMA application_id").fetchone()[0])
 
 
@@ -53,10 +54,12 @@ def first_mark() -> int:
 
 
 def _after(mark: int) -> int:
+    """Return the next mark. Marks wrap round, and are never 0."""
     return mark % _LAST_MARK + 1
 
 
 def advance_mark(db: sqlite3.Connection) -> None:
+    """Count up the mark in a database's header. Every commit must do so."""
     write_mark(db, _after(read_mark(db)))
 
 
@@ -71,11 +74,13 @@ def is_whole(db: sqlite3.Connection) -> bool:
 
 
 def _without_log(database: Path) -> sqlite3.Connection:
+    """Open a database as its main file alone has it, ignoring any write-ahead log."""
     # Not `open`: closing a plain file would drop the locks that SQLite holds in this process.
     return sqlite3.connect(f"file:{quote(str(database))}?immutable=1", uri=True)
 
 
 def _marks_in(log: Path) -> list[int]:
+    """Return the mark of each commit in a write-ahead log, read from its copies of page 1."""
     marks = []
     with log.open("rb") as file:
         header = file.read(_LOG_HEADER.size)
@@ -117,6 +122,7 @@ def has_log(database: Path) -> bool:
 
 
 def _has_foreign_log(database: Path) -> bool:
+    """Return whether the log beside a database was written for some other file."""
     try:
         with closing(_without_log(database)) as db:
             mark = read_mark(db)

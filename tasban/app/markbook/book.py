@@ -9,7 +9,7 @@ from tasban.app.markbook.names import MOST_PUPILS, Roster, key, orders
 from tasban.app.migrations.markbook import class_from_format_1
 from tasban.lessons.hand_in import HandIn, clean_name
 from tasban.text import InputError, _
-from tasban.text.typed_json import from_plain, to_plain
+from tasban.text.typed_json import from_plain, store_fields_as, to_plain
 
 FORMAT = 2
 MOST_WORKS = 5000
@@ -47,7 +47,7 @@ class Work:
 
     id: str
     """A hand-in's id is random, so that it can be matched to no name."""
-    made: HandIn
+    hand_in: HandIn
     pupil: str = ""
     """The id of its pupil, which is empty until the work is placed."""
     unchecked: tuple[int, ...] = ()
@@ -64,8 +64,13 @@ class Work:
     """Which version of that lesson did so last. It is empty until the lesson has been at hand."""
 
 
+store_fields_as(Work, hand_in="made")
+
+
 @dataclass(frozen=True)
 class Book:
+    """One class of the markbook: its list of pupils, and all their work."""
+
     title: str
     pupils: tuple[Listed, ...] = ()
     works: tuple[Work, ...] = ()
@@ -101,7 +106,7 @@ class Book:
         roster, first_spellings = self.roster(), dict[str, str]()
         unlisted = {}
         for work in self.works:
-            if not work.pupil and key(name := work.made.name):
+            if not work.pupil and key(name := work.hand_in.name):
                 owner = roster.owner(name) or work.id
                 roster.add(name, owner)
                 unlisted[work.id] = first_spellings.setdefault(owner, name)
@@ -111,7 +116,7 @@ class Book:
         """Place each unplaced work whose name fits exactly one pupil."""
         roster = self.roster()
         works = (
-            work if work.pupil else replace(work, pupil=roster.owner(work.made.name))
+            work if work.pupil else replace(work, pupil=roster.owner(work.hand_in.name))
             for work in self.works
         )
         return replace(self, works=tuple(works))
@@ -133,13 +138,14 @@ class Book:
         before, after = self.roster(), changed.roster()
         works = []
         for work in self.works:
-            name = work.made.name
+            name = work.hand_in.name
             was_matched = work.pupil == before.owner(name) and not before.has_as_written(name)
             is_in_doubt = was_matched and after.candidates(name) - {work.pupil}
             works.append(replace(work, pupil="") if is_in_doubt else work)
         return replace(changed, works=tuple(works))._settled()
 
     def renamed(self, pupil: str, typed: str) -> Self:
+        """Return the class with a pupil renamed, unless the name is blank or another pupil's."""
         if not key(name := clean_name(typed)):
             raise InputError(_("Fill this in."))
         if any(key(other.name) == key(name) and other.id != pupil for other in self.pupils):
@@ -156,18 +162,18 @@ class Book:
         for work in self.works:
             if where.get(work.id) not in {"", *pupils}:
                 continue
-            name, new_owner = work.made.name, where[work.id]
+            name, new_owner = work.hand_in.name, where[work.id]
             works[work.id] = replace(work, pupil=new_owner)
             fits = {pupil.id for pupil in self.pupils if _could_be(name, pupil)}
             for pupil in pupils.values():
-                others = [each for each in pupil.spellings if key(each) != key(name)]
-                learnt = (
-                    [name] if key(name) and pupil.id == new_owner and fits <= {new_owner} else []
-                )
-                pupils[pupil.id] = replace(pupil, spellings=(*others, *learnt))
+                spellings = [each for each in pupil.spellings if key(each) != key(name)]
+                if key(name) and pupil.id == new_owner and fits <= {new_owner}:
+                    spellings.append(name)
+                pupils[pupil.id] = replace(pupil, spellings=tuple(spellings))
         return replace(self, pupils=(*pupils.values(),), works=(*works.values(),))._settled()
 
     def without_pupil(self, pupil: str) -> Self:
+        """Return the class without a pupil, and without any of their work."""
         kept = tuple(each for each in self.pupils if each.id != pupil)
         removed = {work: whose for work, whose in self.removed.items() if whose != pupil}
         works = [work.id for work in self.works if work.pupil == pupil]
@@ -183,7 +189,7 @@ class Book:
         works = (
             replace(
                 work,
-                made=replace(work.made, name=""),
+                hand_in=replace(work.hand_in, name=""),
                 pupil=work.pupil or new_ids.get(unlisted.get(work.id, ""), ""),
             )
             for work in self.works
@@ -222,7 +228,7 @@ class Book:
 
     def _without_unused_spellings(self) -> Self:
         """Forget each learnt spelling that no work is signed with any more."""
-        used = {key(work.made.name) for work in self.works}
+        used = {key(work.hand_in.name) for work in self.works}
         pupils = (
             replace(pupil, spellings=tuple(name for name in pupil.spellings if key(name) in used))
             for pupil in self.pupils

@@ -66,6 +66,7 @@ class Books:
 
     @staticmethod
     def _stamp(path: Path) -> object:
+        """Return a value that changes whenever a file is written or replaced."""
         status = path.stat()
         return status.st_ino, status.st_mtime_ns, status.st_size
 
@@ -82,6 +83,7 @@ class Books:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
+        """Make the folder ready for a change, explain any failure, and delete drafts afterwards."""
         with durable.explaining_failure(self.folder):
             self.folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.folder.mkdir(exist_ok=True, mode=0o700)
@@ -96,6 +98,7 @@ class Books:
         return self.folder / f"{name}.json"
 
     def _save(self, books: Mapping[str, Book]) -> None:
+        """Write some classes by their ids, all of them or none, and note them as already read."""
         contents = {self._path(name): _encoded(book) for name, book in books.items()}
         with self._writing():
             if len(contents) == 1:
@@ -112,7 +115,8 @@ class Books:
         if not key(title := clean_name(typed)):
             raise InputError(_("Give the class a name."))
         self.catch_up()
-        return title, next((n for n, b in self.classes.items() if key(b.title) == key(title)), None)
+        same_title = (name for name, book in self.classes.items() if key(book.title) == key(title))
+        return title, next(same_title, None)
 
     def start(self, typed: str) -> str:
         """Add a class unless one has this title already, and return its id."""
@@ -125,12 +129,14 @@ class Books:
         return name
 
     def rename(self, name: str, typed: str) -> None:
+        """Give the class with the id `name` a typed title, unless another class has that."""
         title, owner = self._titled(typed)
         if owner not in (None, name):
             raise InputError(_("Another class has that name."))
         self.change(name, lambda book: replace(book, title=title))
 
     def change(self, name: str, how: Callable[[Book], Book]) -> None:
+        """Replace the class with the id `name` by what `how` makes of it, and save it."""
         self.change_several({name: how})
 
     def change_several(self, changes: Mapping[str, Callable[[Book], Book]]) -> None:

@@ -52,13 +52,17 @@ def _task(sheet: Sheet, task: Task, *, unchecked: bool) -> Element:
         badge: Child = is_the_mark and [" ", el("span.tb-badge", _("Counted"))]
         return el("p", sign, " ", _written(answer, answer.given), idea and [" — ", idea], badge)
 
-    remarks = [
-        not (task.tries or task.said) and _("Not answered"),
-        bool(task.tries) and not task.counts and _("Not part of the score"),
-        bool(task.hints) and n_("{n} hint", "{n} hints", task.hints),
-        task.gave_up and _("Looked at the solution"),
-        unchecked and NOT_AGAIN,
-    ]
+    remarks = []
+    if not (task.tries or task.said):
+        remarks.append(_("Not answered"))
+    if task.tries and not task.counts:
+        remarks.append(_("Not part of the score"))
+    if task.hints:
+        remarks.append(n_("{n} hint", "{n} hints", task.hints))
+    if task.gave_up:
+        remarks.append(_("Looked at the solution"))
+    if unchecked:
+        remarks.append(NOT_AGAIN)
     return el(
         "li",
         el("p", users_text(task.question)),
@@ -67,43 +71,47 @@ def _task(sheet: Sheet, task: Task, *, unchecked: bool) -> Element:
         el(
             "p.tb-row",
             (_key(answer) for answer in task.tries[-1:] if not answer.right),
-            (el("span.tb-badge", remark) for remark in remarks if remark),
+            (el("span.tb-badge", remark) for remark in remarks),
         ),
     )
 
 
 def _cautions(sheet: Sheet, row: Row, work: Work) -> Child:
     """Draw warnings about work that was not marked again, was corrected or shares its seed."""
-    hand_in = work.made
+    hand_in = work.hand_in
     same_seed = [
         other.name
         for other in sheet.grid.rows
         if other is not row and not work.room
-        if any(each.made.seed == hand_in.seed for each in other.cells.get(Column.of(work), ()))
+        if any(each.hand_in.seed == hand_in.seed for each in other.cells.get(Column.of(work), ()))
     ]
-    cautions = [
-        bool(work.unchecked)
-        and _(
-            "Some of this could not be marked again: its lesson is not on this computer, or has "
-            "changed. Those answers keep the marks that they had."
-        ),
-        bool(work.corrected) and _("Marks that were corrected here: {n}.", n=work.corrected),
-        *(
-            _("{name} had the same numbers. They may share a phone.", name=users_text(name))
-            for name in same_seed[:3]
-        ),
+    cautions = []
+    if work.unchecked:
+        cautions.append(
+            _(
+                "Some of this could not be marked again: its lesson is not on this computer, or "
+                "has changed. Those answers keep the marks that they had."
+            )
+        )
+    if work.corrected:
+        cautions.append(_("Marks that were corrected here: {n}.", n=work.corrected))
+    cautions += [
+        _("{name} had the same numbers. They may share a phone.", name=users_text(name))
+        for name in same_seed[:3]
     ]
-    return [el("p.tb-verdict.tb-warn", caution) for caution in cautions if caution]
+    return [el("p.tb-verdict.tb-warn", caution) for caution in cautions]
 
 
 def _work(sheet: Sheet, row: Row, work: Work) -> Element:
     """Draw one piece of work, with the controls that move and delete it."""
-    lang, tasks = sheet.screen.lang, enumerate(work.made.tasks)
+    lang, tasks = sheet.screen.lang, enumerate(work.hand_in.tasks)
     delete = partial(Book.without, gone=[work.id])
     return el(
         "section.tb-card",
         el("h3", users_text(sheet.grid.heading(Column.of(work))), ": ", Marks.of(work).words),
-        el("p.tb-small", users_text(who(work, lang)), " — ", date_and_time(work.made.time, lang)),
+        el(
+            "p.tb-small", users_text(who(work, lang)), " — ", date_and_time(work.hand_in.time, lang)
+        ),
         _cautions(sheet, row, work),
         el(
             "ol.tb-tried",

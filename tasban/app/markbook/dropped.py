@@ -24,6 +24,8 @@ _NO_HAND_IN = _("There is no hand-in in it.")
 
 
 class Unread(NamedTuple):
+    """A file, or one hand-in within it, that could not be read, and why."""
+
     file: str
     label: str
     reason: Words
@@ -38,7 +40,7 @@ class Dropped:
 
 
 class _Reader:
-    """Gathers hand-ins. Past a limit it refuses all, so that nobody wonders which were taken."""
+    """A gatherer of hand-ins. Past a limit it refuses all, so nobody wonders which were taken."""
 
     def __init__(self) -> None:
         self._dropped, self._found = Dropped(), list[tuple[str, Found]]()
@@ -46,10 +48,11 @@ class _Reader:
 
     @property
     def has_found_any(self) -> bool:
-        """Return whether it has met a hand-in, even a damaged one."""
+        """Whether it has met a hand-in, even a damaged one."""
         return bool(self._found)
 
     def count(self, *, files: int = 0, size: int = 0) -> None:
+        """Add to the files and bytes met so far, and raise an InputError past either limit."""
         self._files, self._bytes = self._files + files, self._bytes + size
         if self._files > MOST_FILES:
             raise InputError(_("That is more than {n} files at once.", n=MOST_FILES))
@@ -58,18 +61,21 @@ class _Reader:
             raise InputError(_("Unpacked, the file is larger than the limit of {n} MB.", n=limit))
 
     def skip(self, name: str, reason: Words, label: str = "") -> None:
+        """Note a file, or the hand-in with a `label` in it, as one that could not be read."""
         self._dropped.unread.append(Unread(name, label, reason))
 
     def text(self, name: str, text: str) -> None:
+        """Gather the hand-ins in the text of a file, without decoding them yet."""
         before = len(self._found)
-        for found in find_all(text):
-            self._found.append((name, found))
+        for encoded in find_all(text):
+            self._found.append((name, encoded))
             if len(self._found) > MOST_HAND_INS:
                 raise InputError(_("That is more than {n} hand-ins at once.", n=MOST_HAND_INS))
         if len(self._found) == before:
             self.skip(name, _NO_HAND_IN)
 
     def file(self, name: str, content: bytes, depth: int = 0) -> None:
+        """Gather the hand-ins in a text file or a zip. `depth` counts the zips around it."""
         if content.startswith(b"PK\x03\x04") and depth < _MOST_ZIPS_IN_ZIPS:
             self._zip(name, content, depth)
         elif content.startswith((b"Rar!", b"7z\xbc\xaf", b"PK\x03\x04")):
@@ -82,25 +88,26 @@ class _Reader:
             self.text(name, text)
 
     def _zip(self, name: str, content: bytes, depth: int) -> None:
-        found, unread = self._found, self._dropped.unread
-        found_before, unread_before, is_document = len(found), len(unread), False
+        """Gather the hand-ins in a zip's files. An office document counts as a single file."""
+        gathered, unread = self._found, self._dropped.unread
+        first_gathered, first_unread, is_document = len(gathered), len(unread), False
         for member, unpacked in self._members(name, content):
             is_document |= member in _MARKS_OF_A_DOCUMENT
             self.file(f"{name}/{member}", unpacked, depth + 1)
         if not is_document:
             return
         # A pupil may paste a hand-in into a document. To the teacher, that is one file.
-        found[found_before:] = [(name, hand_in) for _member, hand_in in found[found_before:]]
-        troubles = [
-            each.reason for each in unread[unread_before:] if each.reason is not _NO_HAND_IN
-        ]
-        del unread[unread_before:]
+        hand_ins = [hand_in for _member, hand_in in gathered[first_gathered:]]
+        gathered[first_gathered:] = [(name, hand_in) for hand_in in hand_ins]
+        troubles = [each.reason for each in unread[first_unread:] if each.reason is not _NO_HAND_IN]
+        del unread[first_unread:]
         if troubles:
             self.skip(name, troubles[0])
-        elif len(found) == found_before:
+        elif not hand_ins:
             self.skip(name, _NO_HAND_IN)
 
     def _members(self, name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
+        """Yield the name and the content of each file in a zip, and note those that are damaged."""
         damaged = _("It is damaged or locked, and cannot be unpacked.")
         # Opening a zip lists all its files at once, so their entries are counted first.
         if (entries := content.count(b"PK\x01\x02")) > MOST_FILES:
@@ -127,12 +134,13 @@ class _Reader:
                 yield member.filename, unpacked
 
     def read(self) -> Dropped:
+        """Decode the hand-ins that were gathered, and return them with all that was skipped."""
         self._bytes = 0
-        for name, found in self._found:
+        for name, encoded in self._found:
             try:
-                hand_in = found.read()
+                hand_in = encoded.read()
             except InputError as error:
-                self.skip(name, error.words, found.label)
+                self.skip(name, error.words, encoded.label)
             else:
                 self.count(size=len(to_json(hand_in)))
                 self._dropped.hand_ins.append(hand_in)

@@ -22,7 +22,7 @@ class Column(NamedTuple):
 
     @classmethod
     def of(cls, work: Work) -> "Column":
-        return cls(work.made.lesson, "live" if work.room else work.made.kind)
+        return cls(work.hand_in.lesson, "live" if work.room else work.hand_in.kind)
 
     @property
     def id(self) -> str:
@@ -30,6 +30,7 @@ class Column(NamedTuple):
 
     @property
     def missing(self) -> Words:
+        """The words for a pupil who has no work in this column."""
         return _("No answers") if self.way == "live" else _("Not handed in")
 
 
@@ -59,25 +60,32 @@ class Slip(NamedTuple):
 
 def who(work: Work, lang: str) -> str:
     """Return the name or the alias that some work came under."""
-    return alias(work.alias).text(lang) if work.room else work.made.name or _("No name").text(lang)
+    if work.room:
+        return alias(work.alias).text(lang)
+    return work.hand_in.name or _("No name").text(lang)
 
 
 def pupils_in(slips: Iterable[Slip]) -> int:
+    """Count the different pupils who gave some wrong answers."""
     return len({slip.row for slip in slips})
 
 
 class Grid:
+    """A class laid out in `rows` of pupils and `columns` of lessons, in one language."""
+
     def __init__(self, book: Book, lang: str) -> None:
         self.book, self.lang = book, lang
         rows = {
             pupil.id: Row(pupil.id, pupil.name or _("Pupil {n}", n=n).text(lang), True)
             for n, pupil in enumerate(book.pupils, start=1)
         }
-        self.titles = {work.made.lesson: book.say(work.made.title, lang) for work in book.works}
+        self.titles = {
+            work.hand_in.lesson: book.say(work.hand_in.title, lang) for work in book.works
+        }
         """Each lesson's title, in the order in which the lessons first came in."""
         unlisted = book.unlisted_names()
-        for work in sorted(book.works, key=lambda work: work.made.time):
-            unnamed = work.id if work.room else work.made.seed  # One seed is one pupil's work.
+        for work in sorted(book.works, key=lambda work: work.hand_in.time):
+            unnamed = work.id if work.room else work.hand_in.seed  # One seed is one pupil's work.
             name = work.pupil or f"?{unlisted.get(work.id, unnamed)}"
             row = rows.setdefault(name, Row(work.id, who(work, lang), False))
             row.cells.setdefault(Column.of(work), []).append(work)
@@ -89,16 +97,19 @@ class Grid:
         return f"{self.titles[column.lesson]} ({WAYS[column.way].text(self.lang)})"
 
     def without_work(self, column: Column) -> list[Row]:
+        """Return the pupils on the list who have nothing in a column."""
         return [row for row in self.rows if row.is_listed and column not in row.cells]
 
     def _slips(self) -> Iterator[tuple[str, Slip]]:
+        """Yield each wrong answer that shows a known misconception, after that one's name."""
         for row in self.rows:
             seen = set()  # A later hand-in repeats the tries of the first.
-            for column, task in ((Column.of(w), t) for w in row.works for t in w.made.tasks):
+            tasks = ((Column.of(work), task) for work in row.works for task in work.hand_in.tasks)
+            for column, task in tasks:
                 for answer in task.tries:
-                    said = column, task.step, answer.key, answer.given
-                    if answer.misconception and not answer.right and said not in seen:
-                        seen.add(said)
+                    identity = column, task.step, answer.key, answer.given
+                    if answer.misconception and not answer.right and identity not in seen:
+                        seen.add(identity)
                         idea = self.book.say(answer.misconception.idea, self.lang)
                         yield idea, Slip(row, column, task, answer)
 

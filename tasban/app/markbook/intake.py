@@ -29,6 +29,8 @@ class Receipt:
     unchecked: int = 0
 
     def draw(self) -> Child:
+        """Draw how many hand-ins were added or were here already, and name what was not read."""
+
         def named(unread: Unread) -> Element:
             parts = filter(None, [unread.file[-80:], unread.label])
             return el("li", ([el("b", users_text(part)), ": "] for part in parts), unread.reason)
@@ -58,7 +60,7 @@ class Receipt:
 
 
 class _Router:
-    """Says which class a hand-in belongs to. `here` is the class that is open."""
+    """The rule for which class a hand-in belongs to. `here` is the class that is open."""
 
     def __init__(self, classes: dict[str, Book], here: str) -> None:
         self._here = here
@@ -78,11 +80,12 @@ class _Router:
         return homes[0] if len(homes) == 1 else self._here
 
     def _pupils(self, signed: str) -> set[str]:
+        """Return the ids of the pupils whom a name could mean, in the class that it belongs to."""
         return self._rosters[self.home(signed)].candidates(signed)
 
     def is_by(self, work: Work, signed: str) -> bool:
         """Return whether some work is by the pupil who signs so."""
-        earlier = work.made.name
+        earlier = work.hand_in.name
         has_lost_its_name = bool(work.pupil) and not earlier
         if has_lost_its_name or key(earlier) == key(signed):
             return True
@@ -98,7 +101,7 @@ def take_in(books: Books, shelf: Shelf, here: str, dropped: Dropped) -> Receipt:
     marker = Marker(shelf, here_already)
     by_content: dict[object, list[Work]] = {}
     for work in here_already:
-        by_content.setdefault(work.made.work_done, []).append(work)
+        by_content.setdefault(work.hand_in.work_done, []).append(work)
     router = _Router(classes, here)
     changes: dict[str, list[Work]] = {}
     for hand_in in sorted(dropped.hand_ins, key=lambda hand_in: hand_in.time):

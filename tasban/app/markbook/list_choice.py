@@ -76,6 +76,9 @@ class ListChoice:
         """The rows that the teacher saw above the first pupil, and passed over."""
 
     def _is_mostly_words(self, column: int) -> bool:
+        """Return whether most of a column's filled cells have letters, as names do and marks do
+        not.
+        """
         filled = [row for row, cells in self.sheet.items() if cells[column]]
         return 2 * sum(bool(self._words[row][column]) for row in filled) > len(filled)
 
@@ -98,14 +101,19 @@ class ListChoice:
         self.columns = self.columns or [*self.likely]
 
     def _named_rows_above_first(self) -> set[int]:
+        """Return the rows above the first pupil's that have words in the ticked columns."""
         return {spot.row for spot in self._names() if spot.row < self._first_row}
 
     @property
     def asks_for_first_pupil(self) -> bool:
-        """It asks again if another column brings up a new name above the first pupil's."""
+        """Whether the teacher must still tap the first pupil.
+
+        That is asked again if another column brings up a new name above the first pupil's.
+        """
         return not self._named_rows_above_first() <= self._headings
 
     def start_at(self, first: Entry) -> None:
+        """Take an entry as the first pupil, and the rows above it as headings."""
         self._first_row = first.spot.row
         self._headings = self._named_rows_above_first()
 
@@ -113,6 +121,7 @@ class ListChoice:
         self._ticks[entry.spot] = not entry.is_ticked
 
     def _names(self) -> dict[Spot, str]:
+        """Return the names in the ticked columns: one for each cell, or one for each row."""
         rows = self._words.items()
         if self.is_a_pupil_a_cell:
             names = {Spot(row, c): cells[c] for c in self.columns for row, cells in rows}
@@ -137,13 +146,18 @@ class ListChoice:
                 entries[key(name)] = replace(earlier, times=earlier.times + 1)
             else:
                 # A name that is too long is shown whole, and not cut to fit.
-                entries[key(name)] = Entry(spot, name if name[LONGEST_NAME:] else clean_name(name))
+                is_too_long = len(name) > LONGEST_NAME
+                entries[key(name)] = Entry(spot, name if is_too_long else clean_name(name))
         # Beside "James Thomas" himself, a list's "Thomas James" is somebody else.
         names = [entry.name for entry in entries.values()]
         accounted_for = {listed.owner(name) for name in names if listed.has_as_written(name)}
         return [self._compared(entry, listed, accounted_for) for entry in entries.values()]
 
     def _compared(self, entry: Entry, listed: Roster, accounted_for: set[str]) -> Entry:
+        """Return an entry that says whether the class has its name already, and if it is ticked.
+
+        The pupils in `accounted_for` are elsewhere in this list, and so are nobody's namesake.
+        """
         namesake = min(listed.candidates(entry.name) - accounted_for, default="")
         entry = replace(entry, namesake=namesake, is_in_class=listed.has_as_written(entry.name))
         seems_new = not namesake and entry.spot.row not in self._headings

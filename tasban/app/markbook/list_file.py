@@ -48,6 +48,7 @@ def read_list(content: bytes) -> Spreadsheet:
 
 
 def _trouble(sheet: Sheet) -> Words | None:
+    """Return why a sheet cannot be a class list, or None if it can."""
     rows, columns = len(sheet), max(map(len, sheet.values()))
     if rows > MOST_ROWS or columns > _MOST_COLUMNS or rows * columns > _MOST_CELLS:
         return TOO_LARGE
@@ -56,6 +57,7 @@ def _trouble(sheet: Sheet) -> Words | None:
 
 
 def _rows(text: str) -> Rows:
+    """Split a text into numbered rows of cells, by the delimiter that it declares or uses."""
     remaining = lines_of(text)
     lines = list(islice(remaining, _MOST_LINES))
     if any(line.strip(f"{_DELIMITERS} ") for line in remaining):
@@ -82,6 +84,7 @@ def _delimiter(lines: Sequence[str]) -> str:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
+    """Split one line into its cells. If a quotation mark has no partner, all are ignored."""
     has_a_stray_mark = line.count('"') % 2 == 1
     rows = delimited_rows([line.replace('"', "") if has_a_stray_mark else line], delimiter)
     return [cell for _number, cells in rows for cell in cells]

@@ -21,6 +21,7 @@ _COLUMNS_AT_ONCE, _CELLS_SHOWN = 12, 4
 
 
 def _first_few(cells: Iterable[str]) -> Element:
+    """Draw the first few cells that are not empty, with an ellipsis if there are more."""
     shown = list(islice(filter(None, cells), _CELLS_SHOWN + 1))
     return el(
         "span.tb-cells", map(users_text, shown[:_CELLS_SHOWN]), bool(shown[_CELLS_SHOWN:]) and "…"
@@ -36,7 +37,7 @@ def _warning(*content: Child) -> Element:
 
 
 class ListPreview:
-    """Making one raises an InputError if the file or the text holds no class list."""
+    """The preview of a file or a text. Making one raises an InputError if it holds no list."""
 
     def __init__(self, content: bytes) -> None:
         self._file = read_list(content)
@@ -50,6 +51,7 @@ class ListPreview:
         self._columns_shown += _COLUMNS_AT_ONCE
 
     def _sheets(self, screen: Screen) -> Child:
+        """Draw a button for each sheet of the workbook, if it has more than one."""
         buttons = [
             screen.button(
                 users_text(name),
@@ -66,6 +68,7 @@ class ListPreview:
         ]
 
     def _column(self, column: int) -> Part:
+        """Describe a column for its tick, by its first cells and its letter."""
         heading, *values = (cells[column] for cells in self._choice.sheet.values() if cells[column])
         place = el("small", _("Column {name}", name=letter(column)))
         return Part(
@@ -73,6 +76,7 @@ class ListPreview:
         )
 
     def _columns(self, screen: Screen) -> Child:
+        """Draw the ticks for the columns that hold the names, unless there is only one column."""
         choice = self._choice
         if len(choice.candidates) == 1 and len(self._file.sheets) == 1:
             return None
@@ -82,21 +86,22 @@ class ListPreview:
         )
         parts = list(map(self._column, shown))
         more = screen.button(_("Show more columns"), "columns:more", self._show_more_columns)
-        apart = screen.button(
+        cell_switch = screen.button(
             _("Each cell is a different pupil"),
             "columns:apart",
             choice.toggle_a_pupil_a_cell,
             aria_pressed=choice.is_a_pupil_a_cell,
         )
         is_one_line = len(choice.sheet) == 1 and len(choice.likely) > 1
-        may_be_apart = len(choice.columns) > 1 or is_one_line or choice.is_a_pupil_a_cell
-        tools = [shown != choice.candidates and more, may_be_apart and apart]
+        may_be_whole_names = len(choice.columns) > 1 or is_one_line or choice.is_a_pupil_a_cell
+        tools = [shown != choice.candidates and more, may_be_whole_names and cell_switch]
         return [
             picker(screen, "column", question, parts, lambda at: choice.toggle_column(shown[at])),
             any(tools) and el("div.tb-row", tools),
         ]
 
     def _first_pupil(self, screen: Screen, entries: Sequence[Entry]) -> Element:
+        """Draw the question of which name is the first pupil's, with a button for each name."""
         question = _("Tap the first pupil. Any headings above that name are left out.")
         buttons = (
             screen.button(
@@ -111,6 +116,7 @@ class ListPreview:
         )
 
     def _pupils(self, screen: Screen, entries: Sequence[Entry], book: Book) -> Child:
+        """Draw a tick for each name that can be added to the class."""
         names = {pupil.id: pupil.name for pupil in book.pupils}
 
         def remark(entry: Entry) -> Words | None:

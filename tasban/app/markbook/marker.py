@@ -43,14 +43,14 @@ def _version(lesson: Lesson, notebooks: tuple[Notebook | None, ...]) -> str:
 
 
 class Marker:
-    """Marks one batch of work, and gathers what the lessons call things in each language."""
+    """The marking of one batch of work. It also gathers the lessons' phrases in each language."""
 
     def __init__(self, shelf: Shelf, marked_before: Iterable[Work] = ()) -> None:
         self._shelf = shelf
         self._course = cache(self._load_course)
         self.edition = cache(self._edition)
         self._question_lists = {
-            (work.notebook, work.made.kind, marking.scored_names(work))
+            (work.notebook, work.hand_in.kind, marking.scored_names(work))
             for work in marked_before
             if work.lesson_version and not work.room
         }
@@ -69,6 +69,7 @@ class Marker:
         return Edition(notebook, lesson, _version(lesson, in_each_language))
 
     def _load_course(self, lang: str) -> dict[Notebook, Lesson]:
+        """Return every lesson on the shelf in a language, or none if the language is not known."""
         return loading.course(self._shelf, lang) if lang in LANGUAGES else {}
 
     def _named(self, name: str, lang: str) -> list[Edition]:
@@ -83,7 +84,7 @@ class Marker:
 
     def editions_for(self, work: Work) -> list[Edition]:
         """Return the lessons that could mark some work, or the one that has marked it before."""
-        hand_in = work.made
+        hand_in = work.hand_in
         if not work.notebook:
             in_any_language = (
                 each for lang in LANGUAGES for each in self._named(hand_in.lesson, lang)
@@ -100,14 +101,16 @@ class Marker:
 
         The first marking settles which questions count, so one that is added later costs nobody.
         """
-        steps = marking.steps_met(edition.lesson, work.made)
+        steps = marking.steps_met(edition.lesson, work.hand_in)
         marked = marking.marked(work, edition.lesson, steps)
         if not work.lesson_version and not work.room:
             questions, scored = marking.questions_in(steps), marking.scored_names(marked)
-            if (edition.notebook.name, work.made.kind, scored) in self._question_lists:
+            if (edition.notebook.name, work.hand_in.kind, scored) in self._question_lists:
                 # Its page was exported before an edit, like that of a classmate.
-                questions = {t.step: t.question for t in marked.made.tasks if t.step in scored}
-            answered = {task.step for task in marked.made.tasks if task.counts and task.tries}
+                questions = {
+                    task.step: task.question for task in marked.hand_in.tasks if task.step in scored
+                }
+            answered = {task.step for task in marked.hand_in.tasks if task.counts and task.tries}
             marked = marking.out_of(marked, questions, changed=answered)
         return replace(marked, notebook=edition.notebook.name, lesson_version=edition.version)
 
@@ -147,7 +150,7 @@ class Marker:
 
     def learn(self, work: Work) -> None:
         """Note the other language's words for the title and the misconceptions of some work."""
-        hand_in = work.made
+        hand_in = work.hand_in
         editions = filter(None, (self.edition(work.notebook, lang) for lang in LANGUAGES))
         lessons = [edition.lesson for edition in editions]
         self._note_translations(

@@ -15,7 +15,7 @@ from tasban.lessons.steps.step import Step, Translate, values
 
 def scored_names(work: Work) -> frozenset[str]:
     """Return the names of the questions that some work is scored out of."""
-    return frozenset(task.step for task in work.made.tasks if task.counts)
+    return frozenset(task.step for task in work.hand_in.tasks if task.counts)
 
 
 def steps_met(lesson: Lesson, hand_in: HandIn) -> Sequence[Step]:
@@ -34,7 +34,7 @@ def _as_it_stands(
     task: Task, work: Work, steps: Sequence[Step], translate: Translate
 ) -> Task | None:
     """Return a task with its present marks and name, or None if no step asks what it answers."""
-    hand_in = work.made
+    hand_in = work.hand_in
     entries = [
         Entry("", task.step, task.question, hand_in.lang, answer, work.alias, task.basis)
         for answer in task.tries
@@ -55,7 +55,7 @@ def marked(work: Work, lesson: Lesson, steps: Sequence[Step]) -> Work:
     tasks, unchecked, corrected = list[Task](), list[int](), work.corrected
     places: dict[str, int] = {}
     translate = loading.translator(lesson)
-    for before in work.made.tasks:
+    for before in work.hand_in.tasks:
         task = _as_it_stands(before, work, steps, translate)
         if task is None:
             unchecked.append(len(tasks))
@@ -70,19 +70,19 @@ def marked(work: Work, lesson: Lesson, steps: Sequence[Step]) -> Work:
         if task.tries:
             places[task.step] = len(tasks)
         tasks.append(task)
-    hand_in = replace(work.made, tasks=tuple(tasks), lang=lesson.lang)
-    return replace(work, made=hand_in, unchecked=tuple(unchecked), corrected=corrected)
+    hand_in = replace(work.hand_in, tasks=tuple(tasks), lang=lesson.lang)
+    return replace(work, hand_in=hand_in, unchecked=tuple(unchecked), corrected=corrected)
 
 
 def unmarked(work: Work) -> Work:
     """Return work whose lesson is not at hand, so that all of it keeps the marks that it had."""
-    unchecked = (place for place, task in enumerate(work.made.tasks) if task.tries)
+    unchecked = (place for place, task in enumerate(work.hand_in.tasks) if task.tries)
     return replace(work, unchecked=tuple(unchecked), lesson_version="")
 
 
 def _task_for(name: str, work: Work, *, may_be_earlier: bool) -> int | None:
     """Return the index of the task that stands for a question, if the work has one."""
-    tasks = work.made.tasks
+    tasks = work.hand_in.tasks
     named = [index for index, task in enumerate(tasks) if task.step == name]
     answered = [index for index in named if tasks[index].tries]
     for index in answered:
@@ -98,7 +98,7 @@ def out_of(work: Work, questions: Mapping[str, str], changed: Collection[str]) -
 
     For the names in `changed`, an answer to an earlier version of the question will do.
     """
-    tasks, scored = list(work.made.tasks), set[int]()
+    tasks, scored = list(work.hand_in.tasks), set[int]()
     for name, question in questions.items():
         index = _task_for(name, work, may_be_earlier=name in changed)
         if index is None:
@@ -106,4 +106,4 @@ def out_of(work: Work, questions: Mapping[str, str], changed: Collection[str]) -
             tasks.append(Task(name, question))
         scored.add(index)
     counted = (replace(task, counts=index in scored) for index, task in enumerate(tasks))
-    return replace(work, made=replace(work.made, tasks=tuple(counted)))
+    return replace(work, hand_in=replace(work.hand_in, tasks=tuple(counted)))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tasban.app.markbook.book import Book, Work
-from tasban.app.markbook.grid import Column, who
+from tasban.app.markbook.grid import Column, Row, who
 from tasban.app.markbook.names import likeness
 from tasban.app.markbook.score import Marks
 from tasban.app.markbook.sheet import Sheet, users_text
@@ -18,11 +18,12 @@ _ALIKE = 0.5
 def _picker(sheet: Sheet, work: Work, label: Child, look: str) -> Element:
     """Draw a list to pick a work's pupil from. The likeliest come first, but none is picked."""
 
-    def unlikeness(name: str) -> float:
-        alike = likeness(name, work.made.name) if work.made.name else 0
+    def unlikeness(row: Row) -> float:
+        """Sort names that are like the work's first, and leave the others in the list's order."""
+        alike = likeness(row.name, work.hand_in.name) if work.hand_in.name else 0
         return -alike if alike >= _ALIKE else 0
 
-    rows = sorted((r for r in sheet.grid.rows if r.is_listed), key=lambda r: unlikeness(r.name))
+    rows = sorted((row for row in sheet.grid.rows if row.is_listed), key=unlikeness)
     options = [
         el("option", _("Not placed"), value=""),
         *(el("option", row.name, value=row.id, selected=row.id == work.pupil) for row in rows),

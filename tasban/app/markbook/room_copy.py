@@ -31,6 +31,7 @@ def room_key(room: RoomState) -> str:
 
 
 def _answers(pupils_work: PupilsWork) -> list[Stored]:
+    """Return a pupil's stored entries, without their votes."""
     return [stored for stored in pupils_work.stored if not isinstance(stored.entry.value, Vote)]
 
 
@@ -46,6 +47,7 @@ def work_id(room: RoomState, pupils_work: PupilsWork, known: Collection[str]) ->
 
 
 def _tasks(entries: Sequence[Entry], room: RoomState, edition: Edition | None) -> _Tasks:
+    """Sort a pupil's entries into tasks, by whether the room's lesson still asks them."""
     steps = edition.lesson.steps if edition else []
     translate = loading.translator(edition.lesson) if edition else Translator()
     matched = match(entries, steps, room.seed, translate)
@@ -55,9 +57,9 @@ def _tasks(entries: Sequence[Entry], room: RoomState, edition: Edition | None) -
 
 def _copied_ids(work: Work, stored: Sequence[Stored]) -> set[str]:
     """Return the ids of the entries that some work holds."""
-    if work.entries or not work.made.tasks:
+    if work.entries or not work.hand_in.tasks:
         return set(work.entries)
-    return migrations.copied_ids(work.made.tasks, [each.entry for each in stored])
+    return migrations.copied_ids(work.hand_in.tasks, [each.entry for each in stored])
 
 
 def _has_lost_some(work: Work, pupils_work: PupilsWork) -> bool:
@@ -66,8 +68,11 @@ def _has_lost_some(work: Work, pupils_work: PupilsWork) -> bool:
     return not _copied_ids(work, stored) <= {each.entry.id for each in stored}
 
 
-def _is_the_same_question(task: Task, other: Task) -> bool:
-    return task.step == other.step or is_respelt(task.question, other.question)
+def _is_among(task: Task, others: Sequence[Task]) -> bool:
+    """Return whether one of the others is the same question, by its name or by its words."""
+    return any(
+        task.step == other.step or is_respelt(task.question, other.question) for other in others
+    )
 
 
 def _copied_anew(work: Work, tasks: _Tasks, room: RoomState) -> Work:
@@ -75,18 +80,20 @@ def _copied_anew(work: Work, tasks: _Tasks, room: RoomState) -> Work:
 
     In a closed room, a question that has since been rewritten keeps its last mark.
     """
-    scored = [] if room.open else [task for task in work.made.tasks if task.counts and task.tries]
-    kept = [t for t in scored if not any(_is_the_same_question(t, now) for now in tasks.present)]
-    earlier = [t for t in tasks.earlier if not any(_is_the_same_question(t, old) for old in kept)]
+    scored = (
+        [] if room.open else [task for task in work.hand_in.tasks if task.counts and task.tries]
+    )
+    kept = [task for task in scored if not _is_among(task, tasks.present)]
+    earlier = [task for task in tasks.earlier if not _is_among(task, kept)]
     every = (*tasks.present, *kept, *earlier)
     unchecked = (index for index in range(len(tasks.present), len(every)) if every[index].tries)
-    return replace(work, made=replace(work.made, tasks=every), unchecked=tuple(unchecked))
+    return replace(work, hand_in=replace(work.hand_in, tasks=every), unchecked=tuple(unchecked))
 
 
 def _with_more(work: Work, more: Sequence[Task], edition: Edition | None) -> Work:
     """Return work that keeps all its own tasks, with some more, and with its present marks."""
-    begun = [task for task in work.made.tasks if task.tries or task.said]
-    work = replace(work, made=replace(work.made, tasks=(*begun, *more)))
+    begun = [task for task in work.hand_in.tasks if task.tries or task.said]
+    work = replace(work, hand_in=replace(work.hand_in, tasks=(*begun, *more)))
     if edition is None:
         return marking.unmarked(work)
     return marking.marked(work, edition.lesson, edition.lesson.steps)
@@ -126,14 +133,14 @@ def _scored(
     """Score each pupil out of the questions that the room reached: those that anybody answered."""
     present, earlier = set[str](), dict[str, str]()
     for work in works:
-        for index, task in enumerate(work.made.tasks):
+        for index, task in enumerate(work.hand_in.tasks):
             if index in work.unchecked:
                 earlier.setdefault(task.step, task.question)
             elif task.tries:
                 present.add(task.step)
     was_scored = {name for work in before for name in marking.scored_names(work)}
     if edition is None:
-        unscored = {task.step for work in before for task in work.made.tasks} - was_scored
+        unscored = {task.step for work in before for task in work.hand_in.tasks} - was_scored
         reached, kept = {}, {name for name in earlier if not is_practice(name)} - unscored
     else:
         in_lesson = marking.questions_in(edition.lesson.steps)
@@ -146,8 +153,9 @@ def _scored(
 
 def _signed(work: Work, edition: Edition) -> Work:
     """Return work that says which lesson has marked it."""
-    made = replace(work.made, lesson=edition.lesson.name)
-    return replace(work, made=made, notebook=edition.notebook.name, lesson_version=edition.version)
+    hand_in = replace(work.hand_in, lesson=edition.lesson.name)
+    page = edition.notebook.name
+    return replace(work, hand_in=hand_in, notebook=page, lesson_version=edition.version)
 
 
 def edition_for(book: Book, room: RoomState, marker: Marker) -> Edition | None:

@@ -27,6 +27,7 @@ class Held(NamedTuple):
 
 
 def _pupils_work(store: Store, room: RoomState) -> list[PupilsWork]:
+    """Return the work of every pupil of a room, those who were removed included."""
     return [store.work_of(pupil) for pupil in store.pupils(room.id, removed_too=True)]
 
 

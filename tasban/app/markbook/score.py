@@ -17,7 +17,7 @@ class Source(NamedTuple):
 
     @property
     def task(self) -> Task:
-        return self.work.made.tasks[self.place]
+        return self.work.hand_in.tasks[self.place]
 
 
 def sources(works: Sequence[Work]) -> list[Source]:
@@ -28,7 +28,7 @@ def sources(works: Sequence[Work]) -> list[Source]:
     """
     by_question: dict[str, Source] = {}
     for work in works:
-        for place, task in enumerate(work.made.tasks):
+        for place, task in enumerate(work.hand_in.tasks):
             is_answered = task.step in by_question and by_question[task.step].task.tries
             if task.counts and not is_answered:
                 by_question[task.step] = Source(work, place)
@@ -56,7 +56,7 @@ class Marks(NamedTuple):
 
 def later(works: Sequence[Work]) -> list[Words]:
     """Return a note of the newest score, if the pupil started again and did better."""
-    newest = Marks.of(*(work for work in works if work.made.seed == works[-1].made.seed))
+    newest = Marks.of(*(work for work in works if work.hand_in.seed == works[-1].hand_in.seed))
     if works[-1].room or newest.right <= Marks.of(*works).right:
         return []
     return [_("Later: {score}", score=newest.words)]

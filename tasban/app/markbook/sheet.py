@@ -58,6 +58,7 @@ class Sheet:
     def deleter(
         self, label: Words, name: str, question: Words, how: Callable[[Book], Book]
     ) -> Child:
+        """Draw a button that asks first, and then deletes what `how` takes out of the class."""
         return self.ask_first(
             self.screen, label, f"delete:{name}", question, partial(self.delete, how)
         )

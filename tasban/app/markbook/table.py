@@ -12,6 +12,7 @@ from tasban.ui.tables import heading_row, html_table
 
 
 def _cell(sheet: Sheet, row: Row, column: Column) -> Element:
+    """Draw one pupil's score in one column, with a bar, as a button that opens the work."""
     if not (works := row.cells.get(column)):
         return el("td.tb-missing", column.missing) if row.is_listed else el("td")
     score = Marks.of(*works)
@@ -30,12 +31,14 @@ def _row(sheet: Sheet, row: Row) -> Element:
 
 
 def _way(sheet: Sheet, column: Column) -> Element:
+    """Draw a column's heading: how its lesson was done, and how many pupils are missing."""
     missing = len(sheet.grid.without_work(column))
     label: Child = [WAYS[column.way], bool(missing) and el("small", _("{n} missing", n=missing))]
     return el("th", sheet.link(label, Place(column=column.id)), scope="col")
 
 
 def table(sheet: Sheet) -> Child:
+    """Draw the grid of pupils by lessons. Work that is not placed has rows below the list's."""
     grid = sheet.grid
     lessons = (
         el("th", users_text(grid.titles[lesson]), colspan=len(list(columns)), scope="col")

@@ -80,12 +80,14 @@ class MarkbookView(View):
         return _Tab(self._class, self._place)
 
     def arrive(self, arrival: Arrival) -> None:
+        """Open the class that the page's link names, at the place where this tab last was."""
         tab = arrival.tab_state(_Tab)
         self._class = parse_qs(arrival.query or "").get("class", [""])[0]
         self._place = tab.place if tab and tab.name == self._class else Place()
         self._catch_up()
 
     def refresh(self) -> bool:
+        """Read any changes on the disk, and return whether the page must be drawn again."""
         self._books.catch_up()
         if self._class not in (classes := self._books.classes):
             self._open(next(iter(classes), ""))
@@ -111,12 +113,14 @@ class MarkbookView(View):
                 self._trouble = error.words
 
     def _mark_again(self) -> None:
+        """Mark every class's work again wherever its lesson has been edited since."""
         marker = Marker(self._shelf)
         self._books.catch_up()
         for name in self._books.classes:
             self._books.change(name, marker.up_to_date)
 
     def _workbook(self, name: str) -> Download:
+        """Return the class with the id `name` as an xlsx file, with its marks up to date."""
         self._catch_up()  # The page may have been open since before an edit.
         if (book := self._books.classes.get(name)) is None:
             raise InputError(_("This class is no longer in the markbook."))
@@ -124,6 +128,7 @@ class MarkbookView(View):
         return Download(f"markbook-{stem}.xlsx", workbook(Grid(book, self.lang)))
 
     def _open(self, name: str) -> None:
+        """Show the overview of the class with an id, and forget what was open in the last one."""
         self._class, self._place, self._receipt = name, Place(), None
         self._came_from, self._ask_first = None, AskFirst()
         self._preview = self._lone_file = None
@@ -158,6 +163,8 @@ class MarkbookView(View):
         )
 
     def _new_class(self, screen: Screen) -> Element:
+        """Draw the form that adds a class and opens it."""
+
         def start(typed: str) -> CloseFold:
             self._open(self._books.start(typed))
             return CloseFold("new")
@@ -165,6 +172,7 @@ class MarkbookView(View):
         return line_form(screen, "start", _("Name of the class"), "", _("Add the class"), start)
 
     def _overview(self, sheet: Sheet, name: str) -> Child:
+        """Draw a class's main page. While it has no pupils, the class list comes first."""
         screen, grid = sheet.screen, sheet.grid
         classes = (
             screen.button(
@@ -206,6 +214,7 @@ class MarkbookView(View):
     def _paste_form(
         self, screen: Screen, name: str, label: Words, button: Words, take: Callable[[str], object]
     ) -> Element:
+        """Draw a box for pasted text, which goes to `take`. `name` begins with the box's kind."""
         box = name.partition(":")[0]
         rows, key = 2 if box == "paste" else 6, self._pastes[box]
         text = el("textarea", name="text", rows=rows, dir="auto", spellcheck="false", data_key=key)
@@ -217,6 +226,7 @@ class MarkbookView(View):
         )
 
     def _take_in(self, name: str, arrived: dropped.Dropped) -> Reveal:
+        """Mark and file some hand-ins that were dropped on a class, and show the receipt."""
         self._catch_up()  # All of a class is marked by one version of each lesson.
         self._receipt = take_in(self._books, self._shelf, name, arrived)
         self._lone_file = arrived.lone_file
@@ -285,6 +295,7 @@ class MarkbookView(View):
         )
 
     def _preview_list(self, content: bytes) -> Reveal:
+        """Read a file or a text as a class list, and show it for the teacher to check."""
         self._preview = None  # If this list is refused, the last one must not pass for it.
         self._preview = ListPreview(content)
         if self._lone_file:
@@ -292,6 +303,8 @@ class MarkbookView(View):
         return Reveal(PREVIEW)
 
     def _class_list(self, screen: Screen, name: str) -> Element:
+        """Draw the places where a class list is pasted or dropped."""
+
         def paste(text: str) -> Reveal:
             return self._preview_list(text.encode(errors="replace"))
 
@@ -312,6 +325,8 @@ class MarkbookView(View):
         )
 
     def _list_preview(self, sheet: Sheet) -> Child:
+        """Draw the class list that waits to be confirmed, if there is one."""
+
         def confirm(names: Sequence[str]) -> Reveal:
             sheet.change(partial(Book.with_names, more=names))
             self._preview = None
@@ -364,6 +379,7 @@ class MarkbookView(View):
         ]
 
     def _class_settings(self, sheet: Sheet, name: str) -> Child:
+        """Draw the controls that rename a class, delete its names, or delete all of it."""
         screen, books, title = sheet.screen, self._books, sheet.grid.book.title
         rename, works = partial(books.rename, name), sheet.grid.book.works
 

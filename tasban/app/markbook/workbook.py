@@ -23,6 +23,7 @@ def _cell(grid: Grid, row: Row, column: Column) -> list[object]:
 
 
 def _marks(grid: Grid) -> Cells:
+    """Yield the sheet of marks: a row for each pupil, with three cells for each lesson."""
     heads = ((grid.heading(column), _("Out of"), _("Note")) for column in grid.columns)
     yield [_("Pupil"), *(head for three in heads for head in three)]
     for row in grid.rows:
@@ -30,12 +31,14 @@ def _marks(grid: Grid) -> Cells:
 
 
 def _ideas(grid: Grid) -> Cells:
+    """Yield the sheet of misconceptions: a row for each, with the pupils who showed it."""
     yield [_("Misconception"), _("Pupils"), _("Who")]
     for idea, slips in grid.ideas().items():
         yield [idea, pupils_in(slips), " — ".join(dict.fromkeys(s.row.name for s in slips))]
 
 
 def _answers(grid: Grid) -> Cells:
+    """Yield the sheet of answers: a row for each try, and for each thing that a pupil said."""
     yield [
         *(_("Pupil"), _("Lesson"), _("Date"), _("Question"), _("Attempt"), _("Answer")),
         *(_("Right"), _("Right answer"), _("Misconception"), _("Hints"), _("Note"), _("Counted")),
@@ -47,8 +50,8 @@ def _answers(grid: Grid) -> Cells:
         for source in sources(works)
     }
     for row, work in ((each, work) for each in grid.rows for work in each.works):
-        about = row.name, grid.heading(Column.of(work)), date_and_time(work.made.time, grid.lang)
-        for place, task in enumerate(work.made.tasks):
+        about = row.name, grid.heading(Column.of(work)), date_and_time(work.hand_in.time, grid.lang)
+        for place, task in enumerate(work.hand_in.tasks):
             yield from ([*about, task.question, "", said] for said in task.said)
             for attempt, answer in enumerate(task.tries, start=1):
                 idea = answer.misconception and grid.book.say(answer.misconception.idea, grid.lang)

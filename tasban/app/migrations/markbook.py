@@ -14,6 +14,7 @@ _LOST = "lost"
 
 
 def _work_from_format_1(work: dict[str, Any]) -> dict[str, Any]:
+    """Return the JSON of one piece of work in format 2."""
     work = dict(work)
     if not work.get("room"):  # A hand-in's id gave away its pupil's name.
         work["id"] = secrets.token_hex(6)

@@ -51,6 +51,7 @@ def version(db: sqlite3.Connection) -> int:
 
 
 def _move_notes(db: sqlite3.Connection) -> None:
+    """Turn format 1's notes into each pupil's step and progress, and drop their table."""
     rows = db.execute("SELECT pupil, key, value FROM notes ORDER BY pupil").fetchall()
     for pupil, pupils_rows in groupby(rows, lambda row: row[0]):
         notes = {key: json.loads(value) for _pupil, key, value in pupils_rows}
@@ -61,6 +62,7 @@ def _move_notes(db: sqlite3.Connection) -> None:
 
 
 def _add_keys(db: sqlite3.Connection) -> None:
+    """Give each room the secret key for its QR code, and drop two fields that are obsolete."""
     for number, text in db.execute("SELECT id, state FROM rooms").fetchall():
         # These two counted the kernels that a room needed.
         state = {k: v for k, v in json.loads(text).items() if k not in ("size", "ready")}
