@@ -38,6 +38,7 @@ def refuse(name: str, reason: Words) -> InputError:
 
 
 def refuse_value(name: str, value: str, allowed: Words) -> InputError:
+    """Return the error for a field whose value is not among those `allowed`."""
     return refuse(
         name, _("{value} is not allowed; use {allowed}.", value=quoted(value), allowed=allowed)
     )
@@ -72,6 +73,7 @@ class Fields(dict[str, str]):
             self[name] = value
 
     def allow_only(self, names: Sequence[str]) -> None:
+        """Refuse any field that does not have one of these names."""
         for name in self:
             if name not in names:
                 allowed = Listing(names, either=True)
@@ -103,7 +105,10 @@ class Fields(dict[str, str]):
             for number in numbers or [None]:
                 if str(goal := Goal(kind, number)) == value:
                     return goal
-        allowed = [f"{kind}:{ns[0]}…{ns[-1]}" if ns else kind for kind, ns in kinds.items()]
+        allowed = [
+            f"{kind}:{numbers[0]}…{numbers[-1]}" if numbers else kind
+            for kind, numbers in kinds.items()
+        ]
         raise refuse_value("goal", value, Listing(allowed, either=True))
 
     def switched(self, switches: Iterable[Switch]) -> frozenset[str]:

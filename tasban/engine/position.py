@@ -5,7 +5,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Literal,
+    NamedTuple,
+    Self,
+    TypedDict,
+    TypeVar,
+    Unpack,
+)
 
 from tasban import dice
 from tasban.dice import Cup, Throw
@@ -66,7 +76,7 @@ class Move(Named):
     rolls: bool = field(default=False, compare=False)
     keeps: Throw | None = field(default=None, compare=False)
 
-    def told(self, names: Names) -> Words:
+    def words_with(self, names: Names) -> Words:
         """Return the move's words, in which any player is called what `names` says."""
         return self.naming(names) if self.naming else self.words
 
@@ -131,6 +141,14 @@ class Played(NamedTuple):
     def rolls(self) -> bool:
         """Whether it is a choice to throw dice."""
         return isinstance(self.action, Move) and self.action.rolls
+
+
+class PositionFields(TypedDict, total=False):
+    """The fields that `but` can change in any position. Each game adds its own for type checks."""
+
+    goal: Goal
+    seat: int
+    switched: frozenset[str]
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -254,6 +272,7 @@ class Position(ABC):
         )
 
     def _checked_throw(self, action: object) -> Throw:
+        """Return an action as a throw of the dice in the air, or raise an InputError."""
         cup = self.cup
         faces = list(action) if isinstance(action, Iterable) else []
         if len(faces) == cup.dice and all(face in cup.faces for face in faces):
@@ -316,7 +335,7 @@ class Position(ABC):
         """
         return self.follow(self.random_throw(rng)).step.position
 
-    def but(self, **changes: object) -> Self:
+    def but(self, **changes: Unpack[PositionFields]) -> Self:
         """Return an unchecked copy with some fields changed, faster than `dataclasses.replace`."""
         copy = object.__new__(type(self))
         vars(copy).update(vars(self), **changes)

@@ -26,6 +26,7 @@ class SlowResult(Generic[T]):
         self._lock = Lock()
 
     def get(self, worker: Worker = IN_THIS_THREAD) -> T:
+        """Return the result. If it is not known yet, `worker` makes the call."""
         if self._result is None:
             with self._lock:
                 if self._result is None:

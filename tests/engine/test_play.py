@@ -188,13 +188,13 @@ def scored(notation, strategy):
 def test_exact_scores_agree_with_other_routes():
     rule = Rule((1, 1, 1))
     score = scored(SHORT, rule)
-    assert score.own == pytest.approx(scored(SHORT, lambda p: rule(p)).own, abs=1e-12)
-    assert score.own < score.best == scored(SHORT, best).own
+    assert score.value == pytest.approx(scored(SHORT, lambda p: rule(p)).value, abs=1e-12)
+    assert score.value < score.best == scored(SHORT, best).value
     assert tasban.tournament(SHORT, [rule, "best"], 3000).wins[0] / 3000 == pytest.approx(
         score.whole_game, abs=0.025
     )
     stopping = scored("game=heckmeck&kept=WW44411", Rule((21, 4)))
-    assert (stopping.own, stopping.best) == pytest.approx((1, 7 / 6))
+    assert (stopping.value, stopping.best) == pytest.approx((1, 7 / 6))
 
 
 def finish(page, rng):

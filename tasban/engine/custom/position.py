@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from tasban.dice import Cup, Throw
 from tasban.engine.custom.faces import NO_DICE
@@ -37,6 +37,10 @@ class OwnPosition(Position):
     """The steps of the graph that lead from that node to this one."""
     kept: Throw = field(default=(), compare=False)
     """The dice that a move has kept back from this throw."""
+
+    if TYPE_CHECKING:
+
+        def but(self, **changes: object) -> Self: ...
 
     @property
     def game(self) -> "OwnGame":

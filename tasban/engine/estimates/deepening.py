@@ -27,7 +27,11 @@ class Deepening(Generic[S]):
     def __init__(
         self, turns: Callable[[], Turns], stage: Stage, solve: Callable[[Array], S]
     ) -> None:
-        """`solve` makes a solver of each seat's chance after each ending of the turn."""
+        """Prepare a search, without starting it.
+
+        `turns` makes the game's array form. `solve` makes a solver, given each seat's chance after
+        each ending of the turn.
+        """
         self.turns, self.stage, self.solve = turns, stage, solve
         self._deep: S | None = None
         self._growing: Iterator[None] | None = None
@@ -56,6 +60,7 @@ class Deepening(Generic[S]):
             yield
 
     def _do_a_piece(self) -> None:
+        """Take the search one piece further, unless another thread has just finished it."""
         with self._lock:
             if self._deep is None:
                 growing = self._growing or self._grow()
@@ -64,6 +69,7 @@ class Deepening(Generic[S]):
                 self._growing = growing
 
     def _grow(self) -> Iterator[None]:
+        """Run the whole search, yielding between its pieces, and keep the solver that results."""
         search = Lookahead(self.turns())
         yield from search.grow(self.stage.tables)
         self._deep = self.solve(search.endings)

@@ -148,6 +148,7 @@ class Lookahead:
     def _add_tables(self, tables: Array) -> Array:
         """Return the place of each table. Those that are new are added, with their estimates."""
         index, known = self._place_of, len(self._place_of)
+        # A table that is new takes the next free place.
         places = np.array([index.setdefault(k, len(index)) for k in _keys(tables)], dtype=np.intp)
         if len(index) > known:
             is_new = places >= known
@@ -192,8 +193,8 @@ class Lookahead:
         """Move the odds at the tables `_followed[first:]` a share of the way to best play's."""
         last = len(self._followed)
         edges, tables = self._edges(first, last), self._tables[self._followed[first:]]
-        best = self.turns.odds(tables, self._chances_by_kind(first, last), weightiest)
-        wanted = best[self._from[edges] - first, self._kind[edges]]
+        best_odds = self.turns.odds(tables, self._chances_by_kind(first, last), weightiest)
+        wanted = best_odds[self._from[edges] - first, self._kind[edges]]
         self._odds[edges] += share * (wanted - self._odds[edges])
 
     def _weightiest(self) -> list[int]:

@@ -136,6 +136,7 @@ def applied(weights: Array, layer: Array) -> Array:
 
 
 def save(networks: Mapping[str, Network], path: Path) -> None:
+    """Write some networks to one file in single precision, in the form that `read` takes."""
     arrays: dict[str, Any] = {
         f"{name}.{at}": parameter.astype(np.float32)
         for name, network in networks.items()
@@ -146,6 +147,7 @@ def save(networks: Mapping[str, Network], path: Path) -> None:
 
 @cache
 def load(name: str, path: Path) -> Network:
+    """Return the network of a name from a file of weights, which is read only once."""
     return Network(read(name, path))
 
 

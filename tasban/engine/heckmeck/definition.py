@@ -55,13 +55,14 @@ class Heckmeck(Game[HeckmeckPosition]):
         return position.at_start().but(stacks=stacks[index:] + stacks[:index], seat=seat)
 
     def with_players(self, position: HeckmeckPosition, count: int) -> HeckmeckPosition:
-        """The tiles of players who leave go back on the grill."""
+        """Return the table with so many players. Tiles of any who leave go back on the grill."""
         table = self.with_mover(position, 1)
         stacks = table.stacks + ((),) * count
         grill = sorted(chain(table.grill, *stacks[count:]))
         return table.but(stacks=stacks[:count], grill=tuple(grill))
 
     def rolls_on(self, position: HeckmeckPosition, dials: Sequence[int]) -> bool | None:
+        """Return whether the rule of thumb rolls again, or None if that is not asked here."""
         if position.phase is not Phase.STOP_OR_ROLL or not position.may_roll:
             return None
         enough, few_dice = dials

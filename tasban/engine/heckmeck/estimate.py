@@ -45,6 +45,7 @@ class HeckmeckEstimate(HeckmeckSolver):
             self._by_total[total] = max(rows, key=movers_chances.__getitem__, default=0)
 
     def _stopping(self) -> Floats:
+        """Return the mover's chance to win on stopping with each total."""
         return self._endings_chances[self._by_total, 0]
 
     @cached_property
@@ -55,12 +56,14 @@ class HeckmeckEstimate(HeckmeckSolver):
         return self.turn.carry(self._endings_chances[self._by_total])
 
     def value_after(self, step: Transition, seat: int) -> float:
+        """Return a seat's chance to win after a move or a throw, which may have ended the turn."""
         if not step.ending:
             return super().value_after(step, seat)
         row = self._row[cast(HeckmeckPosition, step.position)]
         return float(self._endings_chances[row, self.table.index_of(seat)])
 
     def value(self, position: HeckmeckPosition, seat: int) -> float:
+        """Return a seat's chance to win at a position of this turn."""
         if seat == position.seat:
             return super().value(position, seat)
         if position.phase is Phase.THROW:
@@ -89,4 +92,5 @@ def stage(table: HeckmeckPosition) -> Stage:
 
 @lru_cache(maxsize=128)
 def deepening(table: HeckmeckPosition) -> Deepening[HeckmeckEstimate]:
+    """Return the one search of a table, which all who ask about that table share."""
     return Deepening(partial(HeckmeckTurns, table), stage(table), partial(HeckmeckEstimate, table))

@@ -68,6 +68,7 @@ class Tables(NamedTuple):
 
     @classmethod
     def of(cls, positions: Sequence[HeckmeckPosition]) -> "Tables":
+        """Return the arrays for some positions' grills and stacks."""
         owners, depths = [], []
         for position in positions:
             owner, depth = dict.fromkeys(TILES, TURNED), dict.fromkeys(TILES, 0)
@@ -77,13 +78,14 @@ class Tables(NamedTuple):
                     owner[tile], depth[tile] = index, above
             owners.append([*owner.values()])
             depths.append([*depth.values()])
+        switched = [
+            [switch.other in position.switched for switch in SWITCHES] for position in positions
+        ]
         return cls(
             np.array(owners, dtype=np.int8),
             np.array(depths, dtype=np.int8),
             np.array([position.players for position in positions], dtype=np.int8),
-            np.array(
-                [[s.other in p.switched for s in SWITCHES] for p in positions], dtype=np.bool_
-            ),
+            np.array(switched, dtype=np.bool_),
         )
 
 

@@ -47,6 +47,7 @@ SWITCHES = (
 
 
 def _in_no_stack(stacks: tuple[Tiles, ...]) -> Tiles:
+    """Return the tiles that no player holds, which is the grill unless some are turned over."""
     return tuple(sorted(set(TILES).difference(*stacks)))
 
 
@@ -64,6 +65,7 @@ def write(position: HeckmeckPosition) -> dict[str, str]:
 
 
 def _write_next(position: HeckmeckPosition) -> str:
+    """Return the field `next`, which is empty where the other fields imply the phase."""
     if position.phase is Phase.THROW and position.kept:
         return "throw"
     return "take" if position.phase is Phase.TAKE else ""
@@ -96,7 +98,8 @@ def read(fields: Fields) -> HeckmeckPosition:
 
 
 def _read_table(fields: Fields) -> HeckmeckPosition:
-    listed = fields.get("stacks", ",").split(",") if fields.get("stacks") else ["", ""]
+    """Return the position at the start of the turn: tiles, seat, goal and switches."""
+    listed = (fields.get("stacks") or ",").split(",")
     if not 2 <= len(listed) <= MOST_PLAYERS:
         reason = _("list 2 to 7 players' stacks, with commas between; found {n}.", n=len(listed))
         raise refuse("stacks", reason)
@@ -116,6 +119,7 @@ def _read_table(fields: Fields) -> HeckmeckPosition:
 
 
 def _read_tiles(name: str, value: str) -> Tiles:
+    """Read a list of tiles and runs, such as 21-24.27, from the field with a `name`."""
     if value == "none":
         return ()
     tiles: list[int] = []
@@ -130,6 +134,7 @@ def _read_tiles(name: str, value: str) -> Tiles:
 
 
 def _read_dice(fields: Fields, name: str) -> SortedThrow:
+    """Read a field of faces, such as ww54, as a sorted throw."""
     value = fields.get(name, "none")
     if value in ("", "none"):
         return ()
@@ -141,6 +146,7 @@ def _read_dice(fields: Fields, name: str) -> SortedThrow:
 
 
 def _read_roll(fields: Fields, turn: HeckmeckPosition) -> HeckmeckPosition:
+    """Return the position after the throw in the field `roll`, if that fits the dice kept."""
     fields.forbid(["next"], _("the dice are already thrown, so leave this field out."))
     if not turn.may_roll:
         raise refuse("roll", _("with all 8 dice or all six faces kept, there is no further roll."))

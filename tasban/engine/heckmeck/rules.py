@@ -11,12 +11,15 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, Self, Unpack
 
 from tasban.dice import FACES, SortedThrow
 from tasban.engine.heckmeck import words
 from tasban.engine.heckmeck.tiles import DICE, TILES, WORM, points, worms_in, worms_on
 from tasban.engine.position import ROLL_AGAIN, Ending, Event, Goal, Move, Position, Transition
+
+if TYPE_CHECKING:
+    from tasban.engine.position import PositionFields
 
 MOST_PLAYERS = 7
 WORMS, LEAD = Goal("worms"), Goal("lead")
@@ -41,6 +44,16 @@ class Phase(Enum):
     """The mover stops with the dice kept, or throws the rest."""
     TAKE = auto()
     """The mover has stopped, and chooses among the tiles within reach."""
+
+
+if TYPE_CHECKING:
+
+    class _Fields(PositionFields, total=False):
+        grill: Tiles
+        stacks: tuple[Tiles, ...]
+        phase: Phase
+        kept: SortedThrow
+        thrown: SortedThrow
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -73,6 +86,10 @@ class HeckmeckPosition(Position):
     phase: Phase = Phase.THROW
     kept: SortedThrow = ()
     thrown: SortedThrow = ()
+
+    if TYPE_CHECKING:
+
+        def but(self, **changes: Unpack[_Fields]) -> Self: ...
 
     @property
     def players(self) -> int:
@@ -197,6 +214,7 @@ class HeckmeckPosition(Position):
         return worms
 
     def _keep_choices(self) -> dict[Move, Transition]:
+        """Return a move for each new face of the throw. With none, the rolling is over."""
         faces = [face for face in FACES if face in self.thrown and face not in self.kept]
         if faces:
             return {words.keep(f): Transition(self.keeping(f, self.thrown.count(f))) for f in faces}
@@ -211,6 +229,7 @@ class HeckmeckPosition(Position):
         return {words.GO_BUST if busts else words.STOP: step}
 
     def _stop(self) -> Transition:
+        """Stop rolling: go on to choose a tile, take the only one within reach, or bust."""
         total = self.counted
         tiles = [*self.takeable(total), *self.stealable(total)]
         if len(tiles) > 1:

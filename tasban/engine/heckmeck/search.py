@@ -27,10 +27,12 @@ def is_on(tables: Tables, switch: str) -> Array:
 
 
 def rows_of(tables: Tables, rows: Array) -> Tables:
+    """Return only some of the tables, picked by an array of indexes or of booleans."""
     return Tables(*(part[rows] for part in tables))
 
 
 def is_over(tables: Tables) -> Array:
+    """Return whether the grill is empty at each table."""
     over: Array = ~(tables.owner == GRILL).any(axis=1)
     return over
 
@@ -64,6 +66,7 @@ def ended(tables: Tables, ending: Array) -> Tables:
 
 
 def _is_rivals_top(tables: Tables) -> Array:
+    """Return, for each table and tile, whether the tile lies on top of a rival's stack."""
     is_top: Array = (tables.owner > 0) & (tables.depth == 0)
     return is_top
 
@@ -123,6 +126,7 @@ def ways_to_play(stale_counts: bool) -> tuple[Array, Array]:
 
 
 def _packed(tables: Tables) -> Array:
+    """Return each table as one row: its tiles' owners, and then their depths."""
     return np.hstack([tables.owner, tables.depth])
 
 
@@ -143,6 +147,7 @@ class HeckmeckTurns:
         self.stale_counts = rules.BUST_KEEPS in table.switched
 
     def _unpacked(self, tables: Array) -> Tables:
+        """Turn rows from `_packed` back into tables, with this game's players and switches."""
         return Tables(
             owner=tables[:, : len(TILES)],
             depth=tables[:, len(TILES) :],
@@ -151,11 +156,13 @@ class HeckmeckTurns:
         )
 
     def endings(self, tables: Array) -> Endings:
+        """Return every ending that is open at the tables, with the table that it leads to."""
         rows, kinds = open_endings(self._unpacked(tables))
         after = ended(self._unpacked(tables[rows]), kinds)
         return Endings(rows, kinds, _packed(after), passed=np.ones_like(rows))
 
     def estimate(self, tables: Array) -> tuple[Array, Array]:
+        """Return each seat's chance at each table by the network, and whether the game is over."""
         network, slots = features.network_for(self.seats)
         estimates = [
             features.chances(self._unpacked(tables[batch]), network.fast, slots)[:, : self.seats]
@@ -165,6 +172,10 @@ class HeckmeckTurns:
         return chances / chances.sum(axis=1, keepdims=True), is_over(self._unpacked(tables))
 
     def odds(self, tables: Array, chances: Array, weightiest: Sequence[int] = ()) -> Array:
+        """Return how likely good play makes each ending, given each seat's chance after it.
+
+        Most tables take the best ready-made way to play. The `weightiest` rows are solved exactly.
+        """
         endings = best_endings(self._unpacked(tables), chances[..., 0])
         stopping = np.take_along_axis(chances[..., 0], endings, axis=1)
         odds = by_ending(endings, self.totals(stopping))

@@ -41,9 +41,11 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return np.array(scores, dtype=np.float64)
 
     def node(self, position: HeckmeckPosition) -> int:
+        """Return the index of the state that a position's kept dice make in the solved turn."""
         return self.turn.links.index[State.of(position.kept)]
 
     def value(self, position: HeckmeckPosition, seat: int) -> float:
+        """Return the value of a position of this turn with best play."""
         match position.phase:
             case Phase.THROW:
                 return float(self.turn.rolling[self.node(position)])
@@ -55,6 +57,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
                 return self.look_ahead(position, seat)
 
     def branches(self, position: HeckmeckPosition) -> Sequence[Branch]:
+        """Return the coming throws in piles, by the dice that best play would keep of them."""
         node = self.node(position)
         if node not in self._branches:
             piles = self._sort_by_best_keep(self.turn.links.states[node])
@@ -80,14 +83,10 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return sort_throws(state.left, best_keep)
 
     def _branch(self, face: int, count: int, pile: dict[SortedThrow, int]) -> Branch:
+        """Name a pile of throws by the dice to keep. Face 0 means that none can be kept."""
         if face:
-            told = _(
-                "Keep {dice}",
-                dice=DiceInText(
-                    words.dice_of(face, count), self.table.game, (face,) * count, "held"
-                ),
-            )
-            return Branch(words.kept(face), told, pile, face)
+            dice = DiceInText(words.dice_of(face, count), self.table.game, (face,) * count, "held")
+            return Branch(words.kept(face), _("Keep {dice}", dice=dice), pile, face)
         event = words.NOTHING_NEW if self.stale_counts else words.BUST
         return Branch(event, event, pile)
 
@@ -106,6 +105,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         return self._forks[node]
 
     def _fork(self, node: int) -> Fork:
+        """List the next throw's results with their ways: a state that rolls on, or an ending."""
         turn, counted = self.turn, self.turn.links.counted
         fork: list[tuple[int, Hashable]] = [
             (ways, kept if turn.rolls_on[kept] else self._ending(int(counted[kept])))

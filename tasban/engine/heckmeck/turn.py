@@ -104,6 +104,7 @@ class Links:
         self.layers = [self._layer([s for s in layer if s.left]) for layer in by_faces[:-1]]
 
     def _layer(self, states: list[State]) -> Layer:
+        """Return the layer of some states, with all their throws and the keeps they allow."""
         options, ways, chances = [], [], []
         for state in states:
             counts, count_ways = _merged_throws(state.left, len(state.free))
@@ -128,6 +129,7 @@ class Links:
 
 @cache
 def links() -> Links:
+    """Return the states and throws of a turn, which are worked out at the first call."""
     return Links()
 
 

@@ -27,11 +27,13 @@ def worms(count: int) -> Words:
 
 
 def dice_of(face: int, count: int) -> Words:
+    """Name some dice of one face, such as "2 worms" or "3 × 4"."""
     return worms(count) if face == WORM else _("{n} × {face}", n=count, face=face)
 
 
 @cache
 def keep(face: int) -> Move:
+    """Return the move that keeps the thrown dice of a face."""
     words = _("Keep the worms") if face == WORM else _("Keep the {face}s", face=face)
     return Move(f"keep:{symbol(face)}", words)
 
@@ -69,11 +71,13 @@ def steal(tile: int) -> Move:
 
 @cache
 def took(tile: int) -> Event:
+    """Return the event of a turn that ends by taking a tile from the grill."""
     words = _("Tile {tile} ({worms})", tile=tile, worms=worms(worms_on(tile)))
     return Event(f"take:{tile}", words, _TONES[worms_on(tile)], tile)
 
 
 @cache
 def stole(tile: int) -> Event:
+    """Return the event of a turn that ends by stealing a tile."""
     words = _("Steal {tile} ({worms})", tile=tile, worms=worms(worms_on(tile)))
     return Event(f"steal:{tile}", words, "special", tile)

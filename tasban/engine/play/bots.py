@@ -14,6 +14,7 @@ Strategy = Callable[[Position], Move | str]
 
 
 def _ranking(position: Position) -> list[Move]:
+    """Return the legal moves, best first. Where values are estimated, the quick one is used."""
     # Even a short search triples a tournament's time, and wins hardly more.
     search = position.game.deepening(position)
     solver = search.quick if search else solver_for(position)
@@ -21,6 +22,7 @@ def _ranking(position: Position) -> list[Move]:
 
 
 def best(position: Position) -> Move:
+    """Return the move with the highest value."""
     return _ranking(position)[0]
 
 
@@ -31,6 +33,7 @@ class Rule:
     dials: tuple[int, ...]
 
     def __call__(self, position: Position) -> Move:
+        """Return the best move that rolls or stops as the rule says, or else the best of all."""
         game = position.game
         rolls = game.rolls_on(position, self.dials)
         if rolls:
@@ -42,14 +45,17 @@ class Rule:
 
 
 def cautious(position: Position) -> Move:
+    """Return the move of the game's rule of thumb, with its dials set to stop early."""
     return Rule(tuple(dial.cautious for dial in position.game.dials))(position)
 
 
 def greedy(position: Position) -> Move:
+    """Return the move of the game's rule of thumb, with its dials set to roll on."""
     return Rule(tuple(dial.greedy for dial in position.game.dials))(position)
 
 
 def at_random(seed: object) -> Strategy:
+    """Return a strategy that picks any legal move, in a sequence that the seed fixes."""
     rng = Random(repr(seed))
     return lambda position: rng.choice(position.moves)
 

@@ -68,6 +68,7 @@ class Match:
         return sum(bool(played.step.ending) for played in self.played)
 
     def name(self, seat: int) -> Words:
+        """Return the name that a seat's player gave, or else the game's own name for that seat."""
         given = self.players[seat - 1].name
         return Isolated(given) if given else self.start.game.seat_name(seat)
 

@@ -18,6 +18,8 @@ class Grade(Enum):
 
 @dataclass(frozen=True)
 class Mistake:
+    """A move that was `chosen` where the `advice` had a surely better one."""
+
     advice: Advice
     chosen: Option
 
@@ -45,6 +47,7 @@ class Mistake:
 
     @property
     def payoff(self) -> Comparison:
+        """The better move against the chosen one, for the payoff picture."""
         return between(self.advice, self.better, self.chosen)
 
 

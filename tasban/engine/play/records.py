@@ -52,6 +52,7 @@ def write(match: Match) -> str:
 
 
 def _check_version(line: str) -> None:
+    """Raise an InputError unless a line is the header of a record that we can read."""
     header = re.fullmatch(r"tasbanrecord:?v?(\d{1,9})", normalise(line.partition("#")[0]), re.ASCII)
     version = int(header[1]) if header else 0
     if not version:
@@ -68,6 +69,7 @@ def _check_version(line: str) -> None:
 
 
 def _start(line: str, near: Position | None) -> Match:
+    """Return a match that has not begun, from the line with its first position."""
     key, _colon, notation = line.partition(":")
     if normalise(key) != "start":
         raise InputError(
@@ -99,6 +101,7 @@ def _take_heading(match: Match, line: str) -> bool:
 
 
 def read_seed(typed: str) -> int:
+    """Return the seed that somebody typed, in any digits, or raise an InputError."""
     if not re.fullmatch(r"\d{1,18}", normalise(typed), re.ASCII):
         raise InputError(
             _(
@@ -115,7 +118,7 @@ def _take_action(match: Match, line: str) -> None:
     game = match.start.game
 
     def is_typed(name: str | None) -> bool:
-        """People type "keep W" for keep:W."""
+        """Return whether the line names this id, allowing "keep W" for keep:W."""
         plain = normalise((name or "").partition("#")[0]).replace(":", "")
         return name is not None and plain == text.replace(":", "")
 

@@ -63,6 +63,8 @@ class Account(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
+    """A game's swings of chance, each player's account of them, and the mistakes."""
+
     exact: bool
     swings: list[Swing]
     accounts: list[Account]
@@ -102,6 +104,10 @@ class _Judged(NamedTuple):
 
 
 def _judge(position: Position, played: Played | None, *, quick: bool) -> _Judged:
+    """Work out each seat's chance at a position, and what the action played there changed.
+
+    With `quick`, a search that is not done yet is not waited for, and no mistake is named.
+    """
     search = position.game.deepening(position)
     is_quick = quick and search is not None and not search.is_done
     advice = quick_advice(position) if is_quick else advise(position)
@@ -130,6 +136,7 @@ def _steps(match: Match) -> list[tuple[Position, Played | None]]:
 
 
 def _account(seat: int, steps: Sequence[_Judged], swings: Sequence[Swing]) -> Account:
+    """Split one seat's change of chance over a game into luck, its choices and its rivals'."""
     at = seat - 1
     start, end = steps[0].chances[at], steps[-1].chances[at]
     luck = sum(swing.change[at] for swing in swings if swing.seat is None)
@@ -140,6 +147,7 @@ def _account(seat: int, steps: Sequence[_Judged], swings: Sequence[Swing]) -> Ac
 
 
 def _review_of(steps: Sequence[_Judged]) -> Review:
+    """Sum up the judged positions of a game, in their order, as its review."""
     swings, slips, turn = [], [], 1
     for actions, (step, after) in enumerate(pairwise(steps)):
         if step.change:

@@ -1,9 +1,10 @@
 """A strategy against best play, worked out and not sampled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tasban.dice import Throw
 from tasban.engine.advice import solver_for
 from tasban.engine.play.bots import Rule, Strategy, decide
 from tasban.engine.position import Move, Position
@@ -43,7 +44,7 @@ class StrategyScore:
         return solver_for(self.start).value(self.start, self.start.seat)
 
     @property
-    def own(self) -> float:
+    def value(self) -> float:
         """The value of the start with this strategy."""
         return self.best - sum(loss.cost * loss.reach for loss in self.losses)
 
@@ -76,8 +77,9 @@ class StrategyScore:
         solver = solver_for(position)
         if position.dice_to_throw:
             # A rule of thumb treats alike the throws that a solver does; a function may not.
-            alike = ((b.example, b.ways) for b in solver.branches(position))
-            throws = alike if isinstance(self.strategy, Rule) else position.cup.throws
+            throws: Iterable[tuple[Throw, int]] = position.cup.throws
+            if isinstance(self.strategy, Rule):
+                throws = ((branch.example, branch.ways) for branch in solver.branches(position))
             steps = [(ways / position.cup.total, position.land(throw)) for throw, ways in throws]
         elif position.decider == self.start.seat:
             values = solver.values(position)

@@ -18,8 +18,10 @@ _MOST_ACTIONS = 30 * MOST_TURNS
 def _wilson_interval(wins: int, games: int) -> tuple[float, float]:
     """Return Wilson's 95% interval for a share. 1.96 is z, and 3.84 is its square."""
     middle = wins + 3.84 / 2
-    reach = 1.96 * sqrt(wins * (games - wins) / max(games, 1) + 3.84 / 4)
-    return max(0.0, (middle - reach) / (games + 3.84)), min(1.0, (middle + reach) / (games + 3.84))
+    half_width = 1.96 * sqrt(wins * (games - wins) / max(games, 1) + 3.84 / 4)
+    return max(0.0, (middle - half_width) / (games + 3.84)), min(
+        1.0, (middle + half_width) / (games + 3.84)
+    )
 
 
 @dataclass

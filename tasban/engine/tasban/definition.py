@@ -20,6 +20,7 @@ _HABITS = {
 
 
 def _has_sails(position: TasbanPosition) -> bool:
+    """Return whether this is the advanced game, in which ships have sails."""
     return any(ship.sails is not None for ship in position.ships)
 
 
@@ -57,22 +58,27 @@ class Tasban(Game[TasbanPosition]):
     turn_start = staticmethod(TasbanPosition.at_opening)
 
     def solver(self, position: TasbanPosition) -> solver.TasbanSolver:
+        """Return the solver for a position's goal. The chance to win is exact for two ships."""
         if position.goal != WIN:
             return solver.AlikeSolver()
         search = self.deepening(position)
         return search.solver if search else solver.DuelSolver()
 
     def prepare(self, position: TasbanPosition, worker: Worker) -> None:
-        """Every chance to win rests on the solved duels, even with more than two ships."""
+        """Have the worker solve the two-ship game, on which every chance to win rests."""
         if position.goal == WIN and not position.over:
             win_chances.solved(_has_sails(position), position.switched, worker)
 
     def deepening(self, position: TasbanPosition) -> Deepening[estimate.TasbanEstimate] | None:
+        """Return the table's search if the goal is to win among three or more ships."""
         is_estimated = position.goal == WIN and len(position.rivals) > 1
         return estimate.deepening(position.at_opening()) if is_estimated else None
 
     def margin(self, position: TasbanPosition, apart: float = 1) -> float:
-        """Errors here are too uneven for a margin to shrink with `apart`."""
+        """Return by how much one move's estimate must lead another's for a verdict to be sure.
+
+        Errors in this game are too uneven for the margin to shrink with `apart`.
+        """
         has_three_basic_ships = len(position.rivals) == 2 and position.ships[0].sails is None
         if has_three_basic_ships and position.phase is Phase.HIT and position.goal == WIN:
             return estimate.MARGIN_FOR_A_PIECE
@@ -86,11 +92,13 @@ class Tasban(Game[TasbanPosition]):
         return position.at_opening().but(ships=ships[index:] + ships[:index], seat=seat)
 
     def with_players(self, position: TasbanPosition, count: int) -> TasbanPosition:
+        """Return the table with so many ships. New ships, and any that had sunk, are whole."""
         table, whole = self.with_mover(position, 1), whole_ship(position)
         ships = [ship if ship.afloat else whole for ship in table.ships] + [whole] * count
         return table.but(ships=tuple(ships[:count]))
 
     def rolls_on(self, position: TasbanPosition, dials: Sequence[int]) -> bool | None:
+        """Return whether the rule of thumb rolls again, or None if that is not asked here."""
         if position.phase is not Phase.FIRE_OR_ROLL or position.target == OWN_SHIP:
             return None
         # The first dial is for two alike.

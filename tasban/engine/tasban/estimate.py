@@ -50,6 +50,7 @@ class TasbanEstimate(TasbanSolver):
         return float(self._chances(position)[position.index_of(seat)])
 
     def _chances_after(self, step: Transition) -> Array:
+        """Return each ship's chance after a move or a throw, which may end the turn or be a dud."""
         position = cast(TasbanPosition, step.position)
         if step.ending:
             return self._after_turn(position)
@@ -58,6 +59,7 @@ class TasbanEstimate(TasbanSolver):
         return self._chances(position)
 
     def _after_turn(self, position: TasbanPosition) -> Array:
+        """Return each ship's chance at the table that the turn has left for the next mover."""
         ships = (position.ships[position.index_of(seat)] for seat in self.seats)
         key = tuple(map(self._evaluator.fleet.index_of, ships))
         if key not in self._passed:  # It lies beyond a dud, so it was no ending of this turn.
@@ -66,9 +68,11 @@ class TasbanEstimate(TasbanSolver):
         return self._passed[key]
 
     def _turn_at(self, table: TasbanPosition) -> search.Searched:
+        """Return the searched turn of this table, or that of the table which a dud has led to."""
         return self._turn if table == self.table else deepening(table).quick._turn
 
     def _chances(self, position: TasbanPosition) -> Array:
+        """Return each ship's chance at a position, from the searched turn where that has it."""
         chances: Array
         if position.phase is Phase.OPENING:
             chances = self._turn_at(position).opening[0]
@@ -117,4 +121,5 @@ def stage(table: TasbanPosition) -> Stage:
 
 @lru_cache(maxsize=128)
 def deepening(table: TasbanPosition) -> Deepening[TasbanEstimate]:
+    """Return the one search of a table, which all who ask about that table share."""
     return Deepening(partial(TasbanTurns, table), stage(table), partial(TasbanEstimate, table))

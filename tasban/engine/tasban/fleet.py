@@ -54,9 +54,11 @@ def _opening_chances(switched: frozenset[str]) -> dict[Event | Opening, Floats]:
     """Return the chance of each kind of opening, indexed by the number of cannons."""
     piles = [openings(CANNONS[:n], switched) for n in range(len(CANNONS) + 1)]
     kinds: list[Event | Opening] = [words.DUD, words.PASSED, *piles[-1]]
-    return {
-        kind: np.array([sum(p.get(kind, {}).values()) for p in piles]) / 6**DICE for kind in kinds
-    }
+    chances = {}
+    for kind in kinds:
+        ways = [sum(by_kind.get(kind, {}).values()) for by_kind in piles]
+        chances[kind] = np.array(ways) / 6**DICE
+    return chances
 
 
 class Fleet:

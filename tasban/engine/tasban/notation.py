@@ -71,6 +71,7 @@ def write(position: TasbanPosition) -> dict[str, str]:
 
 
 def _write_ship(ship: Ship) -> str:
+    """Write a ship as crew.cannons.hull, with .sails after that in the advanced game."""
     if not ship.afloat:
         return "sunk"
     sails = "" if ship.sails is None else f".{ship.sails}"
@@ -108,6 +109,7 @@ def read(fields: Fields) -> TasbanPosition:
 
 
 def _read_ships(value: str) -> tuple[Ship, ...]:
+    """Read the field `ships`, and check that its ships can be at one table."""
     listed = value.split(",")
     if not 2 <= len(listed) <= MOST_SHIPS:
         raise refuse(
@@ -123,6 +125,7 @@ def _read_ships(value: str) -> tuple[Ship, ...]:
 
 
 def _read_ship(value: str) -> Ship:
+    """Read one ship, written as crew.cannons.hull with optional .sails, or as "sunk"."""
     if value == "sunk":
         return SUNK
     parts = value.split(".")
@@ -144,6 +147,7 @@ def _read_ship(value: str) -> Ship:
 
 
 def _read_held(fields: Fields, table: TasbanPosition) -> TasbanPosition:
+    """Return the table with the group in the field `held`, and the dice `left` to roll."""
     held = fields["held"]
     if not re.fullmatch(r"([1-5])\1{1,5}", held):
         raise refuse_value("held", held, _("2 to 6 dice that show one number from 1 to 5"))
@@ -163,6 +167,7 @@ def _read_held(fields: Fields, table: TasbanPosition) -> TasbanPosition:
 
 
 def _read_after_hold(fields: Fields, held: TasbanPosition) -> TasbanPosition:
+    """Return a position with a held group at its exact phase, by `target`, `hits` and `next`."""
     if fields.get("next") == "skull":
         fields.forbid(["target", "hits", "defend"], _("the skull is not placed yet."))
         return held.but(phase=Phase.SKULL)
@@ -182,6 +187,7 @@ def _read_after_hold(fields: Fields, held: TasbanPosition) -> TasbanPosition:
 
 
 def _read_target(fields: Fields, held: TasbanPosition) -> int:
+    """Return the index of the ship under the skull, or `OWN_SHIP` for a declared repair."""
     targets = {str(index + 1) if index else "repair": index for index in held.targets}
     if fields.get("target") == "repair" and "repair" not in targets:
         if rules.FREE_REPAIR in held.switched:
@@ -192,6 +198,7 @@ def _read_target(fields: Fields, held: TasbanPosition) -> int:
 
 
 def _read_defence(fields: Fields, aimed: TasbanPosition) -> TasbanPosition:
+    """Return the position in which the target defends, if the held group can deal those hits."""
     target = aimed.ships[aimed.target]
     if aimed.target == OWN_SHIP or not target.sails:
         raise refuse("hits", _("only a ship with a sail, under the skull, can defend."))

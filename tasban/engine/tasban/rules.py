@@ -8,12 +8,15 @@ Start at `TasbanPosition`: `choices` gives the moves of a decision, and `land` a
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, Self, Unpack
 
 from tasban.dice import SortedThrow
 from tasban.engine.position import ROLL_AGAIN, WIN, Ending, Event, Goal, Move, Position, Transition
 from tasban.engine.tasban import words
 from tasban.engine.tasban.ship import CANNONS, TWO_HITS, Piece, Ship, volleys
+
+if TYPE_CHECKING:
+    from tasban.engine.position import PositionFields
 
 DICE = 6
 MOST_SHIPS = 4
@@ -82,6 +85,20 @@ def shots(target: Ship, alike: int, switched: frozenset[str]) -> list[tuple[Piec
     return [shot for n in strengths for shot in volleys(target, n, TWO_KINDS in switched)]
 
 
+if TYPE_CHECKING:
+
+    class _Fields(PositionFields, total=False):
+        ships: tuple[Ship, ...]
+        phase: Phase
+        opening: SortedThrow
+        face: int
+        alike: int
+        left: int
+        target: int
+        hits: tuple[Piece, ...]
+        defending: Piece
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class TasbanPosition(Position):
     """A moment in a game of Tasban. Get one from `tasban.position`.
@@ -120,6 +137,10 @@ class TasbanPosition(Position):
     target: int = 1
     hits: tuple[Piece, ...] = ()
     defending: Piece = ""
+
+    if TYPE_CHECKING:
+
+        def but(self, **changes: Unpack[_Fields]) -> Self: ...
 
     @property
     def players(self) -> int:
@@ -214,6 +235,7 @@ class TasbanPosition(Position):
         return self.but(ships=(*self.ships[:index], ship, *self.ships[index + 1 :]))
 
     def _group_choices(self) -> dict[Move, Transition]:
+        """Return the moves after an opening roll: hold one of its groups, or tear a sail."""
         sizes = groups(self.opening, self.ships[0].cannons)
         if not sizes:
             return self._no_group()
@@ -226,6 +248,7 @@ class TasbanPosition(Position):
         return choices
 
     def _no_group(self) -> dict[Move, Transition]:
+        """Return the only move after an opening with no group: take the dud, or pass the turn."""
         if failed_opening(self.opening, self.switched) == words.PASSED:
             return {words.PASS: self._end(words.PASSED)}
         # A dud costs one of the crew, and the same player opens again.
@@ -234,6 +257,7 @@ class TasbanPosition(Position):
         return {words.TAKE_DUD: step}
 
     def _hold(self, face: int, alike: int) -> Transition:
+        """Hold a group, and go on to place the skull, or past that if there is just one target."""
         left = DICE - alike - self.opening.count(6)
         held = self.but(opening=(), face=face, alike=alike, left=left)
         if len(targets := self.targets) == 1:
@@ -249,6 +273,7 @@ class TasbanPosition(Position):
         return choices
 
     def _fire_or_roll(self) -> dict[Move, Transition]:
+        """Return the moves with a group held: repair, fire, give up or roll again."""
         choices = {}
         if self.may_mend:
             choices[words.MEND] = self._asking(Phase.MEND, len(self.ships[0].mendable))
@@ -283,6 +308,7 @@ class TasbanPosition(Position):
         return self._take(hits)
 
     def _take(self, hits: tuple[Piece, ...]) -> Transition:
+        """Let some hits land on the target, and end the turn."""
         return self._losing(self.target, *hits)._end(self._fired, self.alike)
 
     def _defence_choices(self) -> dict[Move, Transition]:
@@ -300,6 +326,7 @@ class TasbanPosition(Position):
         return self._losing(self.target, "sail", *lost)._under_fire(tuple(others))
 
     def _losing(self, index: int, *pieces: Piece) -> "TasbanPosition":
+        """Return this position after the ship at an index has lost some pieces."""
         return self.with_ship(index, self.ships[index].without(*pieces)) if pieces else self
 
     def _ending(self, event: Event, held: int) -> Ending:

@@ -18,6 +18,7 @@ from tasban.text import Listing, n_
 
 @cache
 def _opening_branches(cannons: tuple[int, ...], switched: frozenset[str]) -> Sequence[Branch]:
+    """Return the opening rolls in named piles, by their groups and their number of sixes."""
     branches = []
     for kind, pile in openings(cannons, switched).items():
         if isinstance(kind, Event):
@@ -33,6 +34,7 @@ def _opening_branches(cannons: tuple[int, ...], switched: frozenset[str]) -> Seq
 def _reroll_branches(
     face: int, alike: int, left: int, switched: frozenset[str]
 ) -> Sequence[Branch]:
+    """Return the throws of the dice left in named piles: a miss, a backfire or a larger group."""
     branches = []
     for kind, pile in rerolls(face, left, switched).items():
         if isinstance(kind, Event):
@@ -46,6 +48,7 @@ def _reroll_branches(
 
 @cache
 def _defence_branches(ship: Ship) -> Sequence[Branch]:
+    """Return the faces of a ship's defence die in two piles: those that block, and the others."""
     piles = sort_throws(1, lambda throw: words.BLOCKED if ship.blocks(*throw) else words.LANDED)
     return in_chart_order(Branch(event, event, pile) for event, pile in piles.items())
 
@@ -72,6 +75,7 @@ class AlikeSolver(TasbanSolver):
     """The chance of ending this turn with as many alike as `goal=alike` asks for."""
 
     def value(self, position: TasbanPosition, seat: int) -> float:
+        """Return the chance to reach the goal from a position, with best play."""
         if ending := position.settled:
             return float(ending.score)
         if position.phase in (Phase.SKULL, Phase.FIRE_OR_ROLL):
@@ -84,6 +88,7 @@ class AlikeSolver(TasbanSolver):
 
 @lru_cache(maxsize=256)
 def _alike_opening(position: TasbanPosition) -> float:
+    """Return the chance before the opening roll. It is cached, since it looks at every opening."""
     return AlikeSolver().look_ahead(position, position.seat)
 
 
@@ -106,6 +111,7 @@ class DuelSolver(TasbanSolver):
         self._looked_at: dict[TasbanPosition, float] = {}
 
     def value(self, position: TasbanPosition, seat: int) -> float:
+        """Return a seat's chance to win, from the solved table where that has the position."""
         if position.over:
             return final_value(position, seat)
         if not position.ships[position.index_of(seat)].afloat:

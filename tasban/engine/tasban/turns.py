@@ -35,6 +35,7 @@ class TasbanTurns:
         self.kinds = search.FIRST_DAMAGE + (MOST_SHIPS - 1) * len(self.evaluator.damages)
 
     def endings(self, tables: Array) -> Endings:
+        """Return every ending that is open at the tables, with the table that it leads to."""
         after = self.evaluator.endings(tables).swapaxes(0, 1)
         # A repair needs something to repair, and damage needs a rival that is afloat.
         is_open = np.ones(after.shape[:2], dtype=np.bool_)
@@ -52,13 +53,16 @@ class TasbanTurns:
         return Endings(rows, kinds, np.take_along_axis(after, seated, axis=1), passed)
 
     def estimate(self, tables: Array) -> tuple[Array, Array]:
+        """Return each ship's chance at each table, and whether it is exact, as with two afloat."""
         return self.evaluator.chances(tables), (tables > 0).sum(axis=1) <= 2
 
     def odds(self, tables: Array, chances: Array, weightiest: Sequence[int] = ()) -> Array:
+        """Return how likely best play makes each ending, given each ship's chance after it."""
         pieces = batches(len(tables), size=max(1, _CELLS_AT_ONCE // self.kinds**2))
         return np.concatenate([self._odds(tables[piece], chances[piece]) for piece in pieces])
 
     def _odds(self, tables: Array, chances: Array) -> Array:
+        """Search the turn at one batch of tables, carrying each ending's chance along."""
         results = search.with_indicators(chances.swapaxes(0, 1).astype(np.float32))
         opening = search.Search(self.evaluator, tables, results).run(tables > 0).opening
         odds: Array = opening[:, MOST_SHIPS:].astype(np.float64)

@@ -189,6 +189,7 @@ class WinChances:
 
 @one_at_a_time(maxsize=6)
 def _solving(with_sails: bool, switched: frozenset[str]) -> SlowResult[WinChances]:
+    """Return the one solve of the duels under some rules, which may not have been run yet."""
     return SlowResult(WinChances, SAILS if with_sails else 0, switched)
 
 

@@ -41,6 +41,7 @@ def piece_name(piece: Piece) -> Words:
 
 
 def pieces_name(pieces: tuple[Piece, ...]) -> Words:
+    """Name one or two pieces. Two of a kind have one name, such as "two crew"."""
     if len(set(pieces)) < len(pieces):
         both = {"crew": _("two crew"), "hull": _("both hull sections"), "sail": _("two sails")}
         return both[pieces[0]]
@@ -59,11 +60,13 @@ def with_dice_left(group: Words, left: int) -> Words:
 
 @cache
 def holding(alike: int) -> Event:
+    """Return the event of a throw after which so many alike are held."""
     return Event(f"alike:{alike}", _("{n} alike", n=alike), _TONES[alike], alike)
 
 
 @cache
 def fired(alike: int) -> Event:
+    """Return the event of a turn that ends by firing so many alike."""
     words = _("{n} alike: {prize}", n=alike, prize=prize(alike))
     return Event(f"fire:{alike}", words, _TONES[alike], alike)
 
@@ -87,11 +90,13 @@ def _on_a_ship(name: str, seat: int, words: Callable[[Words], Words]) -> Move:
 
 @cache
 def skull(index: int, seat: int) -> Move:
+    """Return the move that puts the skull on a ship. `index` counts from the mover."""
     return _on_a_ship(f"skull:{index + 1}", seat, lambda it: _("Put the skull on {name}", name=it))
 
 
 @cache
 def tear(index: int, seat: int) -> Move:
+    """Return the move that tears a ship's sail, given its index from the mover and its seat."""
     return _on_a_ship(f"tear:{index + 1}", seat, lambda it: _("Tear a sail of {name}", name=it))
 
 
