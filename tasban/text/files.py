@@ -55,7 +55,11 @@ def as_xlsx(rows: Rows) -> bytes:
 
 
 def _plain_text(text: str) -> str:
-    """XlsxWriter 3.2 takes a text from <r> to </r> for its own markup, so that gets a space."""
+    """Return a cell's text in a form that XlsxWriter writes safely.
+
+    Characters that XML forbids become spaces. XlsxWriter 3.2 takes a text from <r> to </r> for its
+    own markup, so such a text gets a space after it.
+    """
     return _NOT_IN_XML.sub(" ", text) + (" " if text.endswith("</r>") else "")
 
 

@@ -23,16 +23,19 @@ def _catalogue(lang: str) -> dict[str, str]:
 
 
 def _first(forms: str | Iterable[str]) -> str:
+    """Return the singular of a catalogue's entry, which has one form or several."""
     return forms if isinstance(forms, str) else next(iter(forms))
 
 
 def _plain(value: Value, lang: str) -> str:
+    """Return the text that fills a message's blank."""
     if isinstance(value, Words):
         return value.text(lang)
     return digits(value, lang) if isinstance(value, int) else left_to_right(value, lang)
 
 
 def _marked_up(value: Value, lang: str) -> str:
+    """Return the HTML that fills a message's blank."""
     return value.html(lang) if isinstance(value, Words) else escape(_plain(value, lang))
 
 
@@ -45,6 +48,7 @@ class Text(Words):
     values: Mapping[str, Value] = field(hash=False)
 
     def _template(self, lang: str) -> str:
+        """Return the message in a language, or else in English, with its blanks unfilled."""
         return self.english if lang == "en" else _catalogue(lang).get(self.key) or self.english
 
     def text(self, lang: str = "en") -> str:

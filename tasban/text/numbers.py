@@ -173,6 +173,7 @@ class Ratio(Words):
         return cls(fraction.numerator, fraction.denominator)
 
     def parts(self, lang: str) -> tuple[str, str]:
+        """Return the numerator and the denominator in a language's digits."""
         top = localised(str(self.top).replace("-", "−"), lang)
         return top, localised(str(self.bottom), lang)
 

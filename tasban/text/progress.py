@@ -21,17 +21,17 @@ def progress_bar(title: str, lang: str = "en") -> Iterator[Callable[[float], Non
     """
     ipython: Any = sys.modules.get("IPython")  # Only a notebook has loaded it.
     in_notebook = hasattr(ipython and ipython.get_ipython(), "kernel")
-    shown: Any = None
+    bar_handle: Any = None
     next_update = furthest = 0.0
 
     def show(markup: str, line: str) -> None:
-        nonlocal shown
+        nonlocal bar_handle
         if not in_notebook:
-            shown = sys.stderr.write(f"\r{line:{len(title) + _WIDTH + 8}}\r")
-        elif shown:
-            shown.update({"text/html": markup}, raw=True)
+            bar_handle = sys.stderr.write(f"\r{line:{len(title) + _WIDTH + 8}}\r")
+        elif bar_handle:
+            bar_handle.update({"text/html": markup}, raw=True)
         else:
-            shown = ipython.display.display({"text/html": markup}, raw=True, display_id=True)
+            bar_handle = ipython.display.display({"text/html": markup}, raw=True, display_id=True)
 
     def report(share: float) -> None:
         nonlocal next_update, furthest
@@ -49,5 +49,5 @@ def progress_bar(title: str, lang: str = "en") -> Iterator[Callable[[float], Non
     try:
         yield report
     finally:
-        if shown:
+        if bar_handle:
             show("", "")

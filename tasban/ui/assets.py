@@ -20,6 +20,7 @@ def joined(*paths: Path) -> str:
 
 @cache
 def style() -> str:
+    """Return the one style sheet of all pages and games."""
     return joined(*sorted(STATIC.glob("*.css")), *sorted(STATIC.parent.glob("games/*/style.css")))
 
 
@@ -29,4 +30,5 @@ def script() -> str:
 
 
 def plotly_script() -> Path:
+    """Return the path of the plotly.js that comes with the plotly package."""
     return Path(str(files("plotly") / "package_data" / "plotly.min.js"))

@@ -28,6 +28,7 @@ def _render(child: Child, lang: str, *, markup: bool) -> str:
 
 
 def _attribute(name: str, value: Attribute, lang: str) -> str:
+    """Return one attribute as HTML. None leaves it out, and so does False, except in ARIA."""
     name = name.rstrip("_").replace("_", "-")
     if value is None or (value is False and not name.startswith("aria-")):
         return ""

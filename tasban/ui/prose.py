@@ -67,6 +67,7 @@ class Prose(Words):
     """Pictures, each by the mark that stands for it in the template."""
 
     def _number(self, name: str, style: str) -> Child:
+        """Look up a value by a name such as "dud.ways", and word it as `number_words` does."""
         try:
             value = Formatter().get_field(name, (), self.values)[0]
         except (LookupError, AttributeError, ValueError) as error:
@@ -96,6 +97,7 @@ class Prose(Words):
         return parts
 
     def _formula(self, mark: re.Match[str], lang: str, *, markup: bool) -> Child:
+        """Return a matched $formula$ as HTML if `markup`, or else as plain text."""
         source, stop = mark["inline"] or mark["displayed"], mark["stop"] or ""
         # Punctuation is bound to its formula, so that it never wraps to a line of its own.
         inside, outside = (stop, "") if DIRECTION[lang] == "ltr" else ("", stop)
@@ -119,6 +121,7 @@ class Prose(Words):
         return el("span.tb-with-stop", shown, outside) if outside else shown
 
     def _marked(self, mark: re.Match[str], lang: str, *, markup: bool) -> Child:
+        """Return what a match of `_MARKS` stands for: arithmetic, bold, a formula or a picture."""
         if mark["arithmetic"]:
             filled = self._filled(mark["arithmetic"], lang, in_formula=True)
             shown = el("span.tb-formula", filled, dir="ltr")
@@ -130,6 +133,7 @@ class Prose(Words):
         return mark["dollar"] or self.drawn[mark[0]]
 
     def _parts(self, template: str, lang: str, *, markup: bool) -> Child:
+        """Split a template at its marks, and return all its parts filled in, in their order."""
         parts, start = list[Child](), 0
         marks = "|".join([_MARKS, *map(re.escape, self.drawn)])
         for mark in re.finditer(marks, template, re.DOTALL):
@@ -146,6 +150,8 @@ class Prose(Words):
 
 
 class _WithoutNumbers(Prose):
+    """Prose in which every number is 0, so that its formulas can be checked before they exist."""
+
     def _number(self, name: str, style: str) -> Child:
         return 0
 

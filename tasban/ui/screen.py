@@ -1,7 +1,7 @@
 """What a view draws with. A screen lasts for one drawing, and gathers its actions and charts."""
 
 from collections.abc import Callable, Iterator, Mapping, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -71,15 +71,10 @@ class Screen:
     picked: Pick | None = None
     actions: dict[str, Callable[[Form], object]] = field(default_factory=dict)
     figures: dict[str, Json] = field(default_factory=dict)
-    prefix: str = ""
     work: list[Iterator[object]] = field(default_factory=list)
     """What this drawing waits for. The session does it between taps, and then draws again."""
     advise: Callable[[Position], Advice] = advise
     """The source of advice. The one that a session supplies never waits for a search."""
-
-    def within(self, name: str) -> "Screen":
-        """Return this screen with a prefix that keeps one part's chart names from another's."""
-        return replace(self, prefix=f"{self.prefix}{name}:")
 
     def offer(
         self, name: str, action: Callable[[], object], *, adds_up: bool = False
@@ -132,7 +127,6 @@ class Screen:
 
     def chart(self, name: str, chart: CaptionedChart) -> Element:
         """Add a chart to the screen's figures, and return the element that it is drawn in."""
-        name = self.prefix + name
         self.figures[name] = chart.figure(self.lang)
         plot = el("div.tb-chart", data_chart=name, dir="ltr", role="img", aria_label=chart.summary)
         return el("figure", el("figcaption", chart.title), plot, data_key=name)

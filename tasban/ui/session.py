@@ -57,6 +57,7 @@ class _Tab:
 
 
 def _read_tab(text: str) -> _Tab:
+    """Read what a tab kept. If that is absent or damaged, the tab starts afresh."""
     try:
         return from_plain(versioned(text, TAB_FORMAT)[1], _Tab)
     except InputError:
@@ -73,12 +74,16 @@ class Session:
         self.view = view
         view.jobs.worker = worker
         self.notice: Words | None = None
-        self._published = self._changed_unasked = False
+        self._published = False
+        """Whether the view has a page's address to itself, as it has not in a notebook."""
+        self._changed_unasked = False
+        """Whether the frame has changed by itself since the last tap."""
         self._open_folds: set[str] = set()
         self._picked: Pick | None = None
         self._stored: str | None = None
         self._screen = Screen(view.lang)
         self._counted: deque[str] = deque(maxlen=_MOST_TAPS_REMEMBERED)
+        """The ids of the latest taps, so that one which is sent again does nothing."""
         self.redraw()
 
     def __del__(self) -> None:
@@ -151,17 +156,9 @@ class Session:
                 case Tap():
                     self._tap(request, Form(request.fields, upload), reply)
                 case Wake():
-                    self.notice = (
-                        earlier_notice  # Only the reader's own next tap takes a notice away.
-                    )
-                    worked = self._awaited.work() or self.view.jobs.work()
-                    changed = worked or self.view.wake()
-                    refreshed = self.view.refresh()
-                    if not (changed or refreshed):
+                    self.notice = earlier_notice  # Only the reader's own next tap takes it away.
+                    if not self._wake():
                         return reply
-                    self._changed_unasked = True
-                    if self.view.place() != self.frame.place:
-                        self.notice = None  # It was about the step that has been left.
         except InputError as error:
             self.notice, reply.refused = error.words, True
             reply.set_aside = isinstance(request, Arrive) and isinstance(error, UnreadableError)
@@ -170,7 +167,20 @@ class Session:
             reply.store = self._stored = stored
         return reply
 
+    def _wake(self) -> bool:
+        """Do a slice of the work that is due, and return whether the view has changed."""
+        worked = self._awaited.work() or self.view.jobs.work()
+        changed = worked or self.view.wake()
+        refreshed = self.view.refresh()
+        if not (changed or refreshed):
+            return False
+        self._changed_unasked = True
+        if self.view.place() != self.frame.place:
+            self.notice = None  # It was about the step that has been left.
+        return True
+
     def _arrive(self, request: Arrive) -> None:
+        """Restore the view, its language and its open folds from what the browser holds."""
         view, tab = self.view, _read_tab(request.tab)
         self._published, self._stored = request.query is not None, None
         if self._published:
@@ -204,12 +214,17 @@ class Session:
         return action
 
     def _tap(self, tap: Tap, form: Form, reply: Reply) -> None:
+        """Run a tap's action, unless it has counted already."""
         if tap.id in self._counted or self.view.has_counted(tap.id):
             return
         if (action := self._action_for(tap)) is None:
             return
         effect = self.view.act(tap.id, lambda: action(form))
         self._counted.append(tap.id)
+        self._carry_out(effect, reply)
+
+    def _carry_out(self, effect: object, reply: Reply) -> None:
+        """Do what an action has asked for by its result, such as opening a fold or a download."""
         if isinstance(effect, Pick):
             self._picked = effect
         elif not isinstance(effect, ToggleFold | SwitchLanguage):

@@ -10,6 +10,7 @@ from tasban.ui.markup import Attribute, Child, Element, el
 
 
 def _cell(content: Child, tag: str, scope: str | None = None) -> Element:
+    """Wrap some content in a table's cell, unless it is one already."""
     if isinstance(content, Element) and content.tag in ("td", "th"):
         return content
     return el(tag, content, scope=scope)

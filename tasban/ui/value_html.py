@@ -16,6 +16,7 @@ def position_html(position: Position) -> str:
 
 
 def _row(advice: Advice, option: Option) -> Element:
+    """Draw one move's row: its name, its value, and what can happen next."""
     outcomes = (
         el("div", outcome, f": {outcome.ways}/{outcome.total} ", Percent(outcome.chance))
         for outcome in option.outcomes
@@ -29,6 +30,7 @@ def _row(advice: Advice, option: Option) -> Element:
 
 
 def advice_html(advice: Advice) -> str:
+    """Return the position's picture above a table of its moves, as a notebook shows advice."""
     position = advice.position
     display = display_of(position.game)
     headings = [_("Move"), display.goal_words(position.goal), _("What happens next")]
@@ -41,6 +43,7 @@ def advice_html(advice: Advice) -> str:
 
 
 def dice_html(dice: DiceInText, lang: str) -> str:
+    """Return the HTML of some small dice that stand within a line of text."""
     display = display_of(dice.game)
     drawn = [display.die(face, dice.role) for face in dice.faces]
     return el("span.tb-inline-dice", drawn).html(lang)

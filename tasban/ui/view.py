@@ -48,7 +48,8 @@ class View(ABC):
         self.lang, self.jobs = check_language(lang), Jobs()
 
     @abstractmethod
-    def draw(self, screen: Screen) -> Child: ...
+    def draw(self, screen: Screen) -> Child:
+        """Return the view's markup, and offer its actions on the screen. Change no state."""
 
     def announcement(self) -> Child:
         """Return what a screen reader says of the last change."""

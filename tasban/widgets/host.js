@@ -2,21 +2,23 @@
 
 // anywidget gives a module two seconds to load. If a busy machine takes longer, the widget is shown
 // but drops every message for good. We are loaded by now, so messages need not pass that wait.
+// Return Jupyter's own model of the widget, of which anywidget hands us only a part.
 async function hearEverything(model) {
-  let whole;
+  let widget;
   try {
-    whole = await model.widget_manager.get_model(model.get("_id"));
-    const { _handle_comm_msg: handle } = Object.getPrototypeOf(Object.getPrototypeOf(whole));
-    if (handle) whole.comm.on_msg(handle.bind(whole));
+    widget = await model.widget_manager.get_model(model.get("_id"));
+    const { _handle_comm_msg: handle } = Object.getPrototypeOf(Object.getPrototypeOf(widget));
+    if (handle) widget.comm.on_msg(handle.bind(widget));
   } catch {} // Not every front end has such a manager, and a saved widget has no comm.
-  return whole ?? model;
+  return widget ?? model;
 }
 
 // Plotly's own extension is fetched whenever JupyterLab or Voilà starts, but runs only for a figure.
-async function plotlyFromExtension(whole) {
+// So have it draw an empty one, and say whether that has brought plotly.js.
+async function plotlyFromExtension(widget) {
   const type = "application/vnd.plotly.v1+json";
   try {
-    const renderer = whole.widget_manager.rendermime.createRenderer(type);
+    const renderer = widget.widget_manager.rendermime.createRenderer(type);
     await renderer.renderModel({ data: { [type]: { data: [], layout: {} } }, setData() {} });
     window.Plotly.purge(renderer.node);
     renderer.dispose();
@@ -24,30 +26,32 @@ async function plotlyFromExtension(whole) {
   return hasPlotly();
 }
 
+// Ask the kernel for plotly.js, and return a URL for it.
 // Every chart on the page waits for this, so it must outlast the view that asked, or else fail.
-function plotlyFromKernel(whole) {
+function plotlyFromKernel(widget) {
   return new Promise((resolve, reject) => {
     const fail = () => reject(new Error("The widget that asked for plotly.js has no kernel."));
-    if (whole.comm_live === false) return fail();
-    whole.on("comm:close", fail);
-    whole.on("comm_live_update", () => whole.comm_live || fail());
-    whole.on("msg:custom", (message, buffers) => {
+    if (widget.comm_live === false) return fail();
+    widget.on("comm:close", fail);
+    widget.on("comm_live_update", () => widget.comm_live || fail());
+    widget.on("msg:custom", (message, buffers) => {
       if (message === "plotly") resolve(URL.createObjectURL(new Blob(buffers, { type: "text/javascript" })));
     });
-    whole.send("plotly");
+    widget.send("plotly");
   });
 }
 
 // piece.js gives `lastFrame`. A piece reads a published page's language, and leaves its address alone.
 async function render({ model, el }, lastFrame) {
-  const whole = await hearEverything(model);
+  const widget = await hearEverything(model);
   const site = window.tasbanSite;
-  const [isPiece, onAPage] = [Boolean(lastFrame), Boolean(site || document.body.dataset.voila)];
+  const isPiece = Boolean(lastFrame);
+  const onAPage = Boolean(site || document.body.dataset.voila);
   const published = onAPage && !isPiece && !window.tasbanAddressTaken;
   const lang = site ? document.documentElement.lang : new URLSearchParams(location.search).get("lang");
   window.tasbanAddressTaken ||= published;
   el.classList.toggle("tb-piece", isPiece);
-  let asked, answered;
+  let askedId, onAnswer;
 
   function send(content, upload) {
     try {
@@ -67,15 +71,16 @@ async function render({ model, el }, lastFrame) {
     lang: isPiece && onAPage && lang,
     linkTo: site && ((href) => site.base + href),
     // Our server gives a URL that the browser can cache. Anywhere else it is plotly's extension, or the kernel.
-    plotly: async () => site?.plotly ?? ((await plotlyFromExtension(whole)) ? null : plotlyFromKernel(whole)),
+    plotly: async () => site?.plotly ?? ((await plotlyFromExtension(widget)) ? null : plotlyFromKernel(widget)),
     shown: site?.shown,
     send(request, upload) {
-      [asked, answered] = [request.id, site?.expectReply()];
+      askedId = request.id;
+      onAnswer = site?.expectReply();
       send(request, upload);
     },
     listen: (listener) =>
       onMessage((reply) => {
-        if (reply.id === asked) answered?.();
+        if (reply.id === askedId) onAnswer?.();
         listener(reply);
       }),
   });

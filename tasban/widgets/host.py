@@ -37,7 +37,7 @@ class Page(anywidget.AnyWidget):
     _id = traitlets.Unicode().tag(sync=True)
     lang = traitlets.Unicode("en")
 
-    def __init__(self, view: View, **traits: Any) -> None:
+    def __init__(self, view: View, **traits: object) -> None:
         guard_widget_handlers()  # A user's observer of this widget may raise anything.
         self.session = Session(view)
         model_id = uuid4().hex
@@ -59,6 +59,7 @@ class Page(anywidget.AnyWidget):
         return None
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
+        """Return what a notebook shows: the widget, and still HTML for where that cannot run."""
         bundle = super()._repr_mimebundle_(**options)
         if bundle and (still := self._still()):
             lang, style = self.lang, "max-width:36em;text-align:start"
@@ -72,6 +73,7 @@ class Page(anywidget.AnyWidget):
 
     @traitlets.observe("lang")
     def _language_set(self, change: Mapping[str, str]) -> None:
+        """Redraw when Python code sets `lang`. A browser's switch has changed the view already."""
         if change["new"] != self.session.view.lang:
             self.session.view.lang = change["new"]
             self._redraw()
@@ -80,6 +82,7 @@ class Page(anywidget.AnyWidget):
         self._send_reply(Reply("", self.session.redraw()))
 
     def _send_reply(self, reply: Reply) -> None:
+        """Send a reply to the browser, and keep its frame for any view that is shown later."""
         self._frame.update(vars(self.session.frame))
         self.send(reply.as_plain())
 
@@ -91,6 +94,7 @@ class Page(anywidget.AnyWidget):
         """Ignore the browser's attempts to set traits."""
 
     def _handle_msg(self, msg: Mapping[str, Any]) -> None:
+        """Answer a browser's request, or its call for plotly.js. Other messages are ipywidgets'."""
         data = msg["content"]["data"]
         if data.get("method") != "custom":
             super()._handle_msg(msg)
@@ -143,6 +147,7 @@ class PositionPage(Page):
 
     @traitlets.observe("position")
     def _position_set(self, change: Mapping[str, Any]) -> None:
+        """Show a position that Python code has set. A browser's tap has moved the view already."""
         if change["new"] != self._view.position:
             self._view.visit(change["new"])
             self._redraw()

@@ -2,6 +2,7 @@
 
 let frame;
 
+// Add the shared style sheet to the page, and import the shared script.
 async function load(shared) {
   const style = document.getElementById("tasban-style") ?? document.createElement("style");
   document.head.append(Object.assign(style, { id: "tasban-style", textContent: shared.get("style") }));

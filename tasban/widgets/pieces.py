@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypedDict, Unpack
 
 import ipywidgets
 import traitlets
 
+from tasban.dice import Throw
 from tasban.engine import games
 from tasban.engine.position import Move, Position
 from tasban.ui import assets
@@ -20,6 +21,14 @@ from tasban.widgets.host import Page, PositionPage
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+
+class WidgetTraits(TypedDict, total=False):
+    """The traits that every widget of ipywidgets takes as keywords."""
+
+    layout: ipywidgets.Layout | Mapping[str, str | None]
+    tabbable: bool | None
+    tooltip: str | None
 
 
 class _Shared(ipywidgets.Widget):  # type: ignore[misc]
@@ -45,13 +54,14 @@ class _Piece(Page):
     _shared = traitlets.Unicode().tag(sync=True)
     """The shared widget's id. A reference would get it withheld along with a lab-only piece."""
 
-    def _open_with(self, view: View, lang: str | None, traits: Mapping[str, Any]) -> None:
+    def _open_with(self, view: View, lang: str | None, traits: Mapping[str, object]) -> None:
         """Open the widget. With no `lang`, it takes that of the page that it is published on."""
         view.has_one_language = lang is not None
         Page.__init__(self, view, _shared=_Shared.opened().model_id, **traits)
 
     @traitlets.observe("lang")
     def _language_set(self, change: Mapping[str, str]) -> None:
+        """Keep to a language that Python code has set, whatever the page's own is."""
         if change["new"] != self.session.view.lang:  # Python set it, and not the browser.
             self.session.view.has_one_language = True
         super()._language_set(change)
@@ -66,7 +76,7 @@ class _PositionPiece(_Piece, PositionPage):
         position: str | Position = games.FIRST_POSITION,
         *,
         lang: str | None = None,
-        **traits: Any,
+        **traits: Unpack[WidgetTraits],
     ) -> None:
         self._view = self._view_class(games.position(position), "en" if lang is None else lang)
         self._open_with(self._view, lang, {**traits, "position": self._view.position})
@@ -99,7 +109,7 @@ class Board(_PositionPiece):
     _view_class = BoardView
     _view: BoardView
 
-    def play(self, action: Move | str | Iterable[Any]) -> None:
+    def play(self, action: Move | str | Iterable[object]) -> None:
         """Play an action and show what happened, which setting `position` does not.
 
         Args:
@@ -110,7 +120,7 @@ class Board(_PositionPiece):
         """
         self._play(self._view.position.understood(action))
 
-    def _play(self, action: Any) -> None:
+    def _play(self, action: Move | str | Throw) -> None:
         self._view.play(action)
         self._redraw()
         self._follow_view()
@@ -170,6 +180,7 @@ class Payoff(_PositionPiece):
 
 
 def _copy_of(figure: object) -> "Figure | None":
+    """Return a plotly Figure of our own from a user's figure or dict, or raise a TypeError."""
     from plotly.basedatatypes import BaseFigure
     from plotly.graph_objects import Figure
 
@@ -186,6 +197,8 @@ def _copy_of(figure: object) -> "Figure | None":
 
 
 class _FigureTrait(traitlets.TraitType["Figure | None", Any]):
+    """The trait `Chart.figure`, which keeps a copy and redraws the chart at every assignment."""
+
     def validate(self, obj: Any, value: object) -> "Figure | None":
         return _copy_of(value)
 
@@ -219,12 +232,19 @@ class Chart(_Piece):
     figure = _FigureTrait(None, allow_none=True)
     """A copy of the figure shown. Set it to a Figure, to its dict or to None."""
 
-    def __init__(self, figure: object = None, *, lang: str | None = None, **traits: Any) -> None:
+    def __init__(
+        self,
+        figure: "Figure | Mapping[str, object] | None" = None,
+        *,
+        lang: str | None = None,
+        **traits: Unpack[WidgetTraits],
+    ) -> None:
         self._view = OwnChartView("en" if lang is None else lang)
         self.figure = figure
         self._open_with(self._view, lang, traits)
 
     def _figure_set(self) -> None:
+        """Show the new figure. It takes the page's look unless its maker has styled it."""
         from plotly.io import templates
 
         figure = self.figure

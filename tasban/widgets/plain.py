@@ -11,7 +11,7 @@ from tasban.ui.view import View
 class Page:
     """A view's session, without the widget around it."""
 
-    def __init__(self, view: View, **_traits: Any) -> None:
+    def __init__(self, view: View, **_traits: object) -> None:
         self.session = Session(view)
 
 

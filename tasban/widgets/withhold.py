@@ -16,6 +16,7 @@ def _with_their_parts(ids: Sequence[str]) -> set[str]:
 
 
 def _widget(model_id: str) -> Any:
+    """Return the widget that has an id, by way of ipywidgets' own reading of references."""
     return widget_serialization["from_json"](f"IPY_MODEL_{model_id}", None)
 
 

@@ -24,7 +24,7 @@ from tasban.lessons.tables import Blank, Table, Tree
 from tasban.text import InputError, Words, _
 from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
-from tasban.ui.parts.picking import is_picked
+from tasban.ui.parts.picking import is_picking_dice
 from tasban.ui.parts.verdict import verdict
 
 Wrongs = Wrong | Sequence[Wrong]
@@ -290,7 +290,9 @@ class AskingSteps(Builder):
             wrong=[Wrong(option.move, idea, feedback) for option in others],
             solution=[verdict(advice, game.seat_name), " ", self._say(why)],
         )
-        if is_picked(here):  # Its moves are made by tapping dice, so the step draws those itself.
+        if is_picking_dice(
+            here
+        ):  # Its moves are made by tapping dice, so the step draws those itself.
             board = el("div.tb-table", display_of(game).board(here, game.seat_name))
             fields = self._fields(name, part, question, minutes, board)
             self._add(Keep(**fields, **choices, position=here))

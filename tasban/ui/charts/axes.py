@@ -59,6 +59,7 @@ class Axes:
         self.x, self.y = across.scale(left, right), up.scale(bottom, top)
 
     def at(self, x: float, y: float) -> Point:
+        """Return the point of the canvas at which a pair of values lies."""
         return self.x(x), self.y(y)
 
     def level(self, y: float) -> tuple[Point, Point]:
@@ -116,7 +117,8 @@ def round_ticks(high: float, most: int = 6) -> list[float]:
     """Return round numbers from 0 that reach `high` in no more than `most` steps."""
     steps = (digit * 10.0**power for power in range(-3, 15) for digit in (1, 2, 5))
     step = next(step for step in steps if step * most >= high)
-    return [n * step for n in range(int(high / step - 1e-9) + 2)]
+    step_count = int(high / step - 1e-9) + 1  # The 1e-9 keeps an exact fit from adding a step.
+    return [n * step for n in range(step_count + 1)]
 
 
 class Pen(NamedTuple):
@@ -142,6 +144,7 @@ class Pen(NamedTuple):
 
 
 def _key(sample: Words, name: Words) -> Element:
+    """Return a legend's entry: a small sample of a line or a dot, and its name."""
     svg = el("svg", sample, viewBox=f"0 0 {_KEY_WIDTH} {_KEY_HEIGHT}", aria_hidden=True)
     return el("span", svg, name)
 

@@ -23,16 +23,69 @@ def _in_ranges(
     size = ceil(len(outcomes) / _RANGES)
     for start in range(0, len(outcomes), size):
         group = outcomes[start : start + size]
-        first, total = group[0], lcm(*(outcome.total for outcome in group))
-        words = (
-            _("{first} … {last}", first=first, last=group[-1]) if group[1:] else first.event.words
-        )
+        first = group[0]
+        words = first.event.words
+        if len(group) > 1:
+            words = _("{first} … {last}", first=first, last=group[-1])
+        total = lcm(*(outcome.total for outcome in group))  # Their common denominator.
         ways = sum(outcome.ways * total // outcome.total for outcome in group)
-        merged.append(
-            replace(first, event=replace(first.event, words=words), ways=ways, total=total)
-        )
+        event = replace(first.event, words=words)
+        merged.append(replace(first, event=event, ways=ways, total=total))
         counts[first.id] = sum((tries or {}).get(outcome.id, 0) for outcome in group)
     return merged, counts if tries else None
+
+
+def _bar_trace(outcomes: Sequence[Outcome], heights: Sequence[float], thickness: float) -> Json:
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "x": [float(outcome.chance) for outcome in outcomes],
+        "y": heights,
+        "width": thickness,
+        "marker": {"color": [PALETTE[outcome.event.tone] for outcome in outcomes]},
+    }
+
+
+def _text_trace(
+    captions: Sequence[str], numbers: Sequence[str], heights: Sequence[float], *, is_ltr: bool
+) -> Json:
+    """Return a trace that writes each caption where its bar starts, and each number at the end."""
+    onward = "middle right" if is_ltr else "middle left"
+    back = "middle left" if is_ltr else "middle right"
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "cliponaxis": False,
+        "x": [0] * len(captions) + [1] * len(numbers),
+        "y": heights,
+        "text": [*captions, *numbers],
+        "textposition": [onward] * len(captions) + [back] * len(numbers),
+    }
+
+
+def _diamond_trace(shares: Sequence[float], heights: Sequence[float]) -> Json:
+    """Return a trace that marks each outcome's simulated share on its bar."""
+    edge = {"color": "#fff", "width": 1.5}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": shares,
+        "y": heights,
+        "marker": {"symbol": "diamond", "size": 11, "color": INK, "line": edge},
+        "cliponaxis": False,
+    }
+
+
+def _tracks(heights: Sequence[float], thickness: float) -> Json:
+    """Return the grey shape behind the bars, which shows how long certainty is."""
+    half = thickness / 2
+    return {
+        "type": "path",
+        "path": "".join(f"M0,{y - half:.3f}H1V{y + half:.3f}H0Z" for y in heights),
+        "fillcolor": "rgba(128,128,128,.14)",
+        "line": {"width": 0},
+        "layer": "below",
+    }
 
 
 def bars(
@@ -59,61 +112,35 @@ def bars(
         return _("{what} (◆ {n})", what=words, n=tries.get(outcome.id, 0)) if tries else words
 
     def figure(lang: str) -> Json:
-        rows = range(len(outcomes))
-        row = _TIGHT_ROW if len(outcomes) > _MOST_ROOMY_ROWS else _ROW
+        row_pixels = _TIGHT_ROW if len(outcomes) > _MOST_ROOMY_ROWS else _ROW
         is_long = max(len(caption(o).text(lang)) for o in outcomes) > _LONGEST_BESIDE_A_NUMBER
         extra_line = 18 if is_long else 0  # A long label's number has a line of its own.
-        row += extra_line
-        words_at = [n + 10 / row for n in rows]
-        numbers_at = [y + extra_line / row for y in words_at]
-        thickness = (row - extra_line - 24) / row
-        bars_at = [y + 10 / row + thickness / 2 for y in numbers_at]
+        row_pixels += extra_line
+
+        # The y axis counts rows from the top, so each size in pixels is divided by a row's.
+        captions_at = [row + 10 / row_pixels for row in range(len(outcomes))]
+        numbers_at = [y + extra_line / row_pixels for y in captions_at]
+        thickness = (row_pixels - extra_line - 24) / row_pixels
+        bars_at = [y + 10 / row_pixels + thickness / 2 for y in numbers_at]
+
         is_ltr = DIRECTION[lang] == "ltr"
-        onward = "middle right" if is_ltr else "middle left"
-        back = "middle left" if is_ltr else "middle right"
-        data: list[Json] = [
-            {
-                "type": "bar",
-                "orientation": "h",
-                "x": [float(outcome.chance) for outcome in outcomes],
-                "y": bars_at,
-                "width": thickness,
-                "marker": {"color": [PALETTE[outcome.event.tone] for outcome in outcomes]},
-            },
-            {
-                "type": "scatter",
-                "mode": "text",
-                "cliponaxis": False,
-                "x": [0] * len(rows) + [1] * len(rows),
-                "y": words_at + numbers_at,
-                "text": [label(caption(outcome), lang) for outcome in outcomes]
-                + [isolated(Percent(o.chance).text(lang), lang, bold=True) for o in outcomes],
-                "textposition": [onward] * len(rows) + [back] * len(rows),
-            },
+        captions = [label(caption(outcome), lang) for outcome in outcomes]
+        numbers = [isolated(Percent(o.chance).text(lang), lang, bold=True) for o in outcomes]
+        traces = [
+            _bar_trace(outcomes, bars_at, thickness),
+            _text_trace(captions, numbers, captions_at + numbers_at, is_ltr=is_ltr),
         ]
         if tries:
-            edge = {"color": "#fff", "width": 1.5}
-            data.append(
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "x": [tries.get(outcome.id, 0) / tried for outcome in outcomes],
-                    "y": bars_at,
-                    "marker": {"symbol": "diamond", "size": 11, "color": INK, "line": edge},
-                    "cliponaxis": False,
-                }
-            )
-        half = thickness / 2
-        tracks = "".join(f"M0,{y - half:.3f}H1V{y + half:.3f}H0Z" for y in bars_at)
-        track = {"fillcolor": "rgba(128,128,128,.14)", "line": {"width": 0}, "layer": "below"}
+            shares = [tries.get(outcome.id, 0) / tried for outcome in outcomes]
+            traces.append(_diamond_trace(shares, bars_at))
         return {
-            "data": data,
+            "data": traces,
             "layout": layout(
-                len(outcomes) * row,
+                len(outcomes) * row_pixels,
                 margin={"l": 2, "r": 2, "t": 0, "b": 0, "autoexpand": False},
                 xaxis={"visible": False, "range": [0, 1] if is_ltr else [1, 0]},
                 yaxis={"visible": False, "range": [len(outcomes), 0]},
-                shapes=[{"type": "path", "path": tracks, **track}],
+                shapes=[_tracks(bars_at, thickness)],
             ),
         }
 

@@ -32,6 +32,7 @@ class _Box(NamedTuple):
     high: float
 
     def meets(self, other: "_Box") -> bool:
+        """Return whether two boxes overlap."""
         across = self.left < other.right and other.left < self.right
         return across and self.low < other.high and other.low < self.high
 
@@ -81,13 +82,27 @@ class _Layout:
 
     def leaders(self) -> Iterator[tuple[float, float, float]]:
         """Yield the vertical line from each block to its label, as (x, from y, to y)."""
-        for block, (*_text, label) in zip(self.blocks, self.labels, strict=False):
+        for block, label in zip(self.blocks, self.labels, strict=False):
             middle = (block.left + block.right) / 2
-            yield (
-                (middle, block.high, label.low)
-                if label.low > 0
-                else (middle, block.low, label.high)
-            )
+            if label.box.low > 0:
+                yield middle, block.high, label.box.low
+            else:
+                yield middle, block.low, label.box.high
+
+
+def _first_free_box(
+    left: float, width: float, low: float, height: float, taken: Sequence[_Box], *, above: bool
+) -> _Box:
+    """Move a box up, or down, until it overlaps none of the `taken` ones."""
+    while True:
+        box = _Box(left, left + width, low, low + height)
+        in_the_way = [other for other in taken if other.meets(box)]
+        if not in_the_way:
+            return box
+        if above:
+            low = max(other.high for other in in_the_way) + 1
+        else:
+            low = min(other.low for other in in_the_way) - height - 1
 
 
 def _place(lines: Sequence[str], at: _Box, taken: Sequence[_Box], *, above: bool) -> _Label:
@@ -102,20 +117,14 @@ def _place(lines: Sequence[str], at: _Box, taken: Sequence[_Box], *, above: bool
         if left < 0 or left + width > 1.001:
             continue
         low = at.high + _GAP if above else at.low - _GAP - height
-        while hits := [
-            box for box in taken if box.meets(_Box(left, left + width, low, low + height))
-        ]:
-            low = (
-                max(box.high for box in hits) + 1
-                if above
-                else min(box.low for box in hits) - height - 1
-            )
+        box = _first_free_box(left, width, low, height, taken, above=above)
         x = {"middle": middle, "end": at.right - _AIR, "start": at.left + _AIR}[side]
-        candidates.append(_Label(lines, x, side, _Box(left, left + width, low, low + height)))
+        candidates.append(_Label(lines, x, side, box))
     return min(candidates, key=lambda label: abs(label.box.low))
 
 
 def _boxes(blocks: Sequence[Block], scale: float) -> list[_Box]:
+    """Return the blocks side by side, each as wide as its chance and as high as its gain."""
     edges = [0.0, *accumulate(float(block.chance) for block in blocks)]
     return [
         _Box(left, right, min(0, block.gain * scale), max(0, block.gain * scale))
@@ -123,20 +132,26 @@ def _boxes(blocks: Sequence[Block], scale: float) -> list[_Box]:
     ]
 
 
+def _baseline_label(payoff: Comparison, boxes: Sequence[_Box], names: Names, lang: str) -> _Label:
+    """Place the other move's name and value by the line, at the end that has more free space."""
+    advice = payoff.advice
+    value = value_words(payoff.other.value, advice.position, exact=advice.exact)
+    lines = _lines(
+        payoff.other.move.words_with(names).text(lang), value.text(lang), _MOST_BY_THE_LINE
+    )
+    # Losses hang below the left of the line, and gains stand on its right.
+    mostly_loses = sum(block.chance for block in payoff.blocks if block.gain < 0) >= 0.5
+    edge = 0.0 if mostly_loses else 1.0
+    return _place(lines, _Box(edge, edge, 3 - _GAP, _GAP - 3), boxes, above=mostly_loses)
+
+
 def _lay_out(payoff: Comparison, names: Names, lang: str) -> _Layout:
-    blocks, advice = payoff.blocks, payoff.advice
+    """Place the blocks, and then their labels, starting with the flattest block's."""
+    blocks = payoff.blocks
     span = max(0, blocks[-1].gain) - min(0, blocks[0].gain)
     scale = (_BLOCKS_HIGH if len(blocks) > 1 else _SURE_HIGH) / (span or 1)
     boxes = _boxes(blocks, scale)
-    value = value_words(payoff.other.value, advice.position, exact=advice.exact)
-    chance_of_loss = sum(block.chance for block in blocks if block.gain < 0)
-    line_text = _lines(
-        payoff.other.move.told(names).text(lang), value.text(lang), _MOST_BY_THE_LINE
-    )
-    edge = 0.0 if chance_of_loss >= 0.5 else 1.0
-    line = _place(
-        line_text, _Box(edge, edge, 3 - _GAP, _GAP - 3), boxes, above=chance_of_loss >= 0.5
-    )
+    line = _baseline_label(payoff, boxes, names, lang)
     labels: dict[int, _Label] = {}
     for at in sorted(range(len(blocks)), key=lambda at: abs(blocks[at].gain)):
         block = blocks[at]
@@ -152,6 +167,7 @@ def _lay_out(payoff: Comparison, names: Names, lang: str) -> _Layout:
 
 
 def _summary(payoff: Comparison) -> Words:
+    """List each block with its chance and gain, for a screen reader."""
     return Listing(
         _(
             "{what} ({chance}): {gain}",
@@ -164,8 +180,41 @@ def _summary(payoff: Comparison) -> Words:
 
 
 def title(payoff: Comparison, names: Names) -> Words:
-    moves = {"move": payoff.option.move.told(names), "other": payoff.other.move.told(names)}
+    moves = {
+        "move": payoff.option.move.words_with(names),
+        "other": payoff.other.move.words_with(names),
+    }
     return _("“{move}” against “{other}”", **moves)
+
+
+def _text_trace(picture: _Layout, lang: str) -> Json:
+    """Return the plotly trace that writes all the labels, with the line's in bold."""
+    rows = [(label, text, y) for label in picture.labels for text, y in label.rows()]
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "cliponaxis": False,
+        "x": [label.x for label, _text, _y in rows],
+        "y": [y / picture.scale for _label, _text, y in rows],
+        "text": [
+            isolated(text, lang, bold=label is picture.labels[-1]) for label, text, _y in rows
+        ],
+        "textposition": [_PLOTLY_SIDES[label.side] for label, _text, _y in rows],
+    }
+
+
+def _tap_spots(picture: _Layout, taps: Sequence[str]) -> list[list[str | float]]:
+    """Return, for charts.js, each action with the left, right, top and bottom of a box to tap.
+
+    A block and its label have the same action. The sides are shares of the picture's size.
+    """
+    low, high = picture.span
+    spots: list[list[str | float]] = []
+    for tap, block, label in zip(taps, picture.blocks, picture.labels, strict=False):
+        for box in (block, label.box):
+            top, bottom = (high - box.high) / (high - low), (high - box.low) / (high - low)
+            spots.append([tap, box.left, box.right, top, bottom])
+    return spots
 
 
 def chart(
@@ -187,35 +236,12 @@ def chart(
                 "line": {"width": 0},
             },
         }
-        rows = [(label, *row) for label in picture.labels for row in label.rows()]
-        text_trace = {
-            "type": "scatter",
-            "mode": "text",
-            "cliponaxis": False,
-            "x": [label.x for label, *_row in rows],
-            "y": [y / scale for _label, _text, y in rows],
-            "text": [
-                isolated(text, lang, bold=owner is picture.labels[-1]) for owner, text, _y in rows
-            ],
-            "textposition": [_PLOTLY_SIDES[label.side] for label, *_row in rows],
-        }
         # plotly's paths take no exponents.
         leaders = "".join(
             f"M{x:f},{a / scale:f}L{x:f},{b / scale:f}" for x, a, b in picture.leaders()
         )
-        spots = [
-            [
-                tap,
-                box.left,
-                box.right,
-                (high - box.high) / (high - low),
-                (high - box.low) / (high - low),
-            ]
-            for tap, block, label in zip(taps, picture.blocks, picture.labels, strict=False)
-            for box in (block, label.box)
-        ]
         return {
-            "data": [bars, text_trace],
+            "data": [bars, _text_trace(picture, lang)],
             "layout": layout(
                 round(high - low),
                 margin={"l": 2, "r": 2, "t": 0, "b": 0, "autoexpand": False},
@@ -225,7 +251,7 @@ def chart(
                     {"type": "path", "path": "M0,0L1,0", "line": {"width": 1.2}},
                     {"type": "path", "path": leaders, "line": {"width": 0.7}, "opacity": 0.6},
                 ],
-                meta={"spots": spots, "widest": _WIDEST},
+                meta={"spots": _tap_spots(picture, taps), "widest": _WIDEST},
             ),
         }
 
@@ -233,6 +259,7 @@ def chart(
 
 
 def _rectangles(payoff: Comparison, scale: float, width: float) -> Raw:
+    """Draw the blocks and the line in SVG, without labels."""
     rectangles = (
         f'<rect x="{box.left * width:.1f}" y="{-box.high:.1f}" fill="{PALETTE[block.tone]}"'
         f' width="{(box.right - box.left) * width:.1f}" height="{box.high - box.low:.1f}"/>'

@@ -24,6 +24,7 @@ def _axes(sizes: Sequence[int]) -> Axes:
 
 
 def _guess_and_certainty(axes: Axes) -> Child:
+    """Draw a level line at 100%, and the sloping line of the guess that each die adds a sixth."""
     most = axes.across.high
     return [line(axes.level(1)), _GUESS.line([axes.at(0, 0), axes.at(most, most / 6)])]
 

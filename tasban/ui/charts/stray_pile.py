@@ -38,12 +38,12 @@ def _dots(axes: Axes, scores: Sequence[float], ours: float | None) -> Child:
     for pile, score in zip(piles, scores, strict=True):
         # Our line may cut a pile, whose dots then keep to their own sides of it.
         if ours is None:
-            side, x = near, middles[pile]
+            group, x = near, middles[pile]
         elif score >= ours - _ROUNDING:
-            side, x = far, max(middles[pile], our_x + 2)
+            group, x = far, max(middles[pile], our_x + 2)
         else:
-            side, x = near, min(middles[pile], our_x - 2)
-        side.append((x, axes.bottom - 5 - rise * heights[x]))
+            group, x = near, min(middles[pile], our_x - 2)
+        group.append((x, axes.bottom - 5 - rise * heights[x]))
         heights[x] += 1
     return [dots(near, _DOT - 0.5, PALETTE["none"]), dots(far, _DOT - 0.5, ORANGE)]
 
@@ -61,7 +61,8 @@ def stray_pile(axes: Axes, scores: Sequence[float], ours: float | None) -> tuple
     name = _("Ours: {score}", score=Number(ours, 0, marked=True))
     if ours > reach:
         name = _("{ours} (off the scale)", ours=name)
-    if ours < 0.7 * reach:
+    has_room_on_the_right = ours < 0.7 * reach
+    if has_room_on_the_right:
         our_label = label(name, x + 6, axes.top + 10, "start", look="tb-strong")
     else:
         our_label = label(name, x - 6, axes.top + 10, "end", look="tb-strong")

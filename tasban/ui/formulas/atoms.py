@@ -36,10 +36,12 @@ class Atom:
 
     @property
     def bracketed(self) -> str:
+        """The text, in brackets unless it reads as one thing without them."""
         return self.text if self.is_whole else f"({self.text})"
 
 
 def _stretched(atom: Atom, reach: float) -> Atom:
+    """Return a bracket made tall enough for contents that `reach` so far above the middle."""
     if reach < 1.3 * _HALF_LINE:
         return atom
     style = f"transform:scaleY({reach / _HALF_LINE * 1.1:.2f})"
@@ -85,16 +87,18 @@ def _with_scripts(atom: Atom) -> Atom:
 def _spaced(atom: Atom, before: Atom | None, after: Atom | None) -> Atom:
     """Give an atom the spaces or brackets that it needs between its neighbours."""
     follows_value = before is not None and before.kind in ("plain", "fraction", "close")
-    if atom.kind == "sign" and not (follows_value and after):
+    precedes_value = after is not None and after.kind in _VALUES
+    if atom.kind == "sign" and not (follows_value and after):  # As the minus in −3.
         return replace(atom, kind="plain", is_whole=False)
     if atom.kind in ("sign", "relation"):
         return replace(atom, html=el(f"span.tb-{atom.kind}", atom.html), text=f" {atom.text} ")
-    if atom.kind == "comma" or (atom.kind == "name" and after and after.kind != "open"):
+    is_name_without_brackets = atom.kind == "name" and after and after.kind != "open"  # As log x.
+    if atom.kind == "comma" or is_name_without_brackets:
         return replace(atom, html=el("span.tb-pause", atom.html), text=f"{atom.text} ")
-    touches = follows_value or (after and after.kind in _VALUES)
-    if (atom.below or atom.above) and after and after.kind in _VALUES:
+    if (atom.below or atom.above) and precedes_value:
         return replace(atom, text=f"{atom.text} ")
-    if atom.kind == "fraction" and (touches or (before and before.text in ("÷", "/"))):
+    is_a_divisor = before is not None and before.text in ("÷", "/")
+    if atom.kind == "fraction" and (follows_value or precedes_value or is_a_divisor):
         return replace(atom, text=atom.bracketed, is_whole=True)
     return atom
 
@@ -126,6 +130,7 @@ def _terms(atoms: Sequence[Atom]) -> Child:
 
 
 def _text(atoms: Sequence[Atom]) -> str:
+    """Return the plain text of a row of atoms, with single spaces."""
     return " ".join("".join(atom.text for atom in atoms).split())
 
 
@@ -165,6 +170,7 @@ def _stack(top: Atom, bottom: Atom, look: str) -> tuple[Child, float]:
 
 
 def fraction(top: Atom, bottom: Atom, lang: str) -> Atom:
+    """Stack one atom over another, with a bar between them."""
     is_nested = max(top.reach, bottom.reach) > 1.5 * _HALF_LINE
     html, reach = _stack(top, bottom, ".tb-nested" if is_nested else "")
     over = "÷" if lang == "fa" else "/"  # A slash is also the Persian decimal mark.
@@ -176,6 +182,7 @@ def in_brackets(atom: Atom) -> list[Atom]:
 
 
 def binomial(top: Atom, bottom: Atom) -> Atom:
+    """Draw a binomial coefficient, whose plain text is C(n, k)."""
     html, reach = _stack(top, bottom, ".tb-no-bar")
     shown = el("span.tb-unbroken", row(in_brackets(Atom(html, "", reach=reach))).html)
     return Atom(shown, f"C({top.text}, {bottom.text})", reach=reach)

@@ -48,11 +48,14 @@ _FIRST_SLOT = 0xF0000
 
 
 class _Typesetter:
+    """The typesetting of one formula. The arguments are as for `typeset`."""
+
     def __init__(self, lang: str, number: Callable[[str], Child], drawn: Mapping[str, Child]):
         self.lang, self.number, self.drawn = lang, number, drawn
         self.slots: dict[str, Atom] = {}
 
     def read(self, source: str, stop: str) -> Atom:
+        """Return the formula as one atom. What the parser would misread is first set aside."""
         for mark, drawing in self.drawn.items():
             source = source.replace(mark, self._slot(self._value(drawing)))
         source = re.sub(_SET_ASIDE, self._set_aside, source, flags=re.DOTALL)
@@ -81,6 +84,7 @@ class _Typesetter:
         return f"{{{re.sub(_SET_ASIDE, self._set_aside, match[0][1:-1])}}}"
 
     def _value(self, value: Child) -> Atom:
+        """Return the atom of a number or a drawing that the lesson puts into the formula."""
         if isinstance(value, Ratio) and value.bottom != 1:
             top, bottom = (Atom(part, part) for part in value.parts(self.lang))
             return atoms.fraction(top, bottom, self.lang)
@@ -88,6 +92,7 @@ class _Typesetter:
         return Atom(value, text, is_whole=not re.search("[−, ]", text))
 
     def _digits(self, written: str) -> Atom:
+        """Return the atom of a written number, in the language's digits and separators."""
         shown = localised(normalise(written), self.lang)
         shown = shown.replace(".", "٫").replace(",", "٬") if self.lang == "fa" else shown
         return Atom(shown, shown)
@@ -117,6 +122,7 @@ class _Typesetter:
         return Atom([before, shown, after], before + plain_text + after, is_whole=" " not in text)
 
     def _all(self, nodes: "Iterable[Node]") -> list[Atom]:
+        """Return the atoms of several nodes, in one flat list."""
         return [atom for node in nodes for atom in self._atoms(node)]
 
     def _parts(self, node: "Node", count: int) -> list[Atom]:
@@ -127,6 +133,7 @@ class _Typesetter:
         return [atoms.row(self._atoms(child)) for child in children]
 
     def _atoms(self, node: "Node") -> list[Atom]:
+        """Return the atoms that one node of the syntax tree stands for."""
         token, children = node.token, node.children or ()
         if token in ("^", "_", "_^"):
             return self._scripted(node)
@@ -152,12 +159,9 @@ class _Typesetter:
             return atoms.row(self._all(node.children or ()))
         if token in _FRACTIONS:
             top, bottom = self._parts(node, 2)
-            is_binomial = token.endswith("binom") or node.delimiter == "()"
-            return (
-                atoms.binomial(top, bottom)
-                if is_binomial
-                else atoms.fraction(top, bottom, self.lang)
-            )
+            if token.endswith("binom") or node.delimiter == "()":
+                return atoms.binomial(top, bottom)
+            return atoms.fraction(top, bottom, self.lang)
         if token in (r"\sqrt", r"\root"):
             return atoms.root(*self._parts(node, 1 if token == r"\sqrt" else 2))
         if token in _ACCENTS:
@@ -184,6 +188,7 @@ class _Typesetter:
         return [*before, replace(base, below=scripts.get("_"), above=above)]
 
     def _symbol(self, token: str) -> Atom:
+        """Return the atom of a token without arguments: a letter, a sign, a name or a space."""
         if token in self.slots:
             return self.slots[token]
         if token in _SPACES:

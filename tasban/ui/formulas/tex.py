@@ -46,14 +46,17 @@ def refuse_commands(text: str) -> None:
 
 
 def unknown(command: str) -> InputError:
+    """Return the error for a TeX command that we cannot draw."""
     return InputError(_("{command} is not known here.", command=quoted(command)))
 
 
 def incomplete(command: str) -> InputError:
+    """Return the error for a TeX command that lacks an argument."""
     return InputError(_("Something is missing after {command}.", command=command))
 
 
 def _check_braces(source: str) -> None:
+    """Raise an InputError unless every brace that is not escaped has its partner."""
     braces = re.sub(r"\\.|[^{}]", "", source, flags=re.DOTALL)
     while "{}" in braces:
         braces = braces.replace("{}", "")

@@ -89,6 +89,7 @@ class GameDisplay(ABC, Generic[P]):
 
     @property
     def has_guide(self) -> bool:
+        """Whether this game's subclass overrides `guide`."""
         return type(self).guide is not GameDisplay.guide
 
     def guide(self) -> list[Section]:
@@ -110,6 +111,7 @@ class GameDisplay(ABC, Generic[P]):
         return self.game.symbol(face)
 
     def die(self, face: int, role: str = "thrown", /) -> Element:
+        """Draw one die. Its `role` is one of those of `Dice`, and decides its colour."""
         return die(face, role)
 
     def tray(
@@ -195,7 +197,7 @@ class GameDisplay(ABC, Generic[P]):
         """Say what a move's value does not, such as that the move ends the game."""
         return None
 
-    def told_ending(self, recent: Sequence[Played], /) -> Words | None:
+    def ending_words(self, recent: Sequence[Played], /) -> Words | None:
         """Say how the last of some actions ended the turn, if its event does not say it all."""
         return None
 
@@ -218,6 +220,7 @@ class GameDisplay(ABC, Generic[P]):
         return []
 
     def decision_map(self, position: P, /) -> DecisionMap | None:
+        """Return the game's central decision over a grid of nearby positions, if it has one."""
         return None
 
     def other_reading(self, position: P) -> Variant | None:

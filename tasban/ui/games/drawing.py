@@ -67,6 +67,7 @@ def die(face: int, role: str = "thrown") -> Element:
 
 
 def numeral(number: int, x: float, y: float, size: float, fill: str = INK) -> Element:
+    """Draw a bold SVG number that is centred on x, with its baseline at y."""
     return el(
         "text", number, x=x, y=y, font_size=size, font_weight=700, fill=fill, text_anchor="middle"
     )

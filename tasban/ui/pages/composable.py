@@ -18,7 +18,7 @@ from tasban.ui.parts import verdict, why
 from tasban.ui.parts.board import announcement, table
 from tasban.ui.parts.choices import OnDice, keep_button
 from tasban.ui.parts.odds import OddsPanel, Study
-from tasban.ui.parts.picking import is_picked
+from tasban.ui.parts.picking import is_picking_dice
 from tasban.ui.screen import Screen
 from tasban.ui.tables import heading_row, html_table
 from tasban.ui.view import View
@@ -64,7 +64,8 @@ class BoardView(PositionView):
             "div.tb-column",
             table(position, self._history.recent, position.game.seat_name, on_dice=taps),
             el("p", el("b", self._question())),
-            is_picked(position) and el("div.tb-choices", keep_button(screen, position, self.play)),
+            is_picking_dice(position)
+            and el("div.tb-choices", keep_button(screen, position, self.play)),
         )
 
     def still(self) -> Child:
@@ -86,9 +87,11 @@ class _AdviceView(PositionView):
             return el("p.tb-verdict.tb-warn", error.words)
 
     def _odds(self, screen: Screen, advice: Advice) -> OddsPanel:
+        """Return the charts of the position's odds, with no value hidden."""
         return OddsPanel(screen, advice, self._study, Random(), hiding=False)
 
     def _tap_to(self, screen: Screen, position: Position) -> dict[str, str]:
+        """Return the attributes that make a tap on an element go to a position."""
         return screen.offer(f"go:{position}", partial(self.visit, position))
 
 
@@ -102,7 +105,7 @@ def _values(advice: Advice, *, with_outcomes: bool = False) -> Element:
     rows = (
         el(
             "tr",
-            el("th", option.move.told(position.game.seat_name), scope="row"),
+            el("th", option.move.words_with(position.game.seat_name), scope="row"),
             el("td", value_words(option.value, position, exact=advice.exact)),
             with_outcomes
             and el(
@@ -125,14 +128,12 @@ class OddsView(_AdviceView):
         if not isinstance(advice := self._advice(screen.advise), Advice):
             return advice
         odds, headline = self._odds(screen, advice), _headline(advice)
-        return el(
-            "div.tb-column",
-            [headline, _values(advice)]
-            if payoff(advice)
-            else odds.first(headline, partial(self._tap_to, screen)),
-            odds.second(),
-            el("div", odds.folds()),
-        )
+        main_part: Child
+        if payoff(advice):  # The picture itself is left to `PayoffView`.
+            main_part = [headline, _values(advice)]
+        else:
+            main_part = odds.main_chart(headline, partial(self._tap_to, screen))
+        return el("div.tb-column", main_part, odds.further_chart(), el("div", odds.folds()))
 
     def still(self) -> Child:
         if not isinstance(advice := self._advice(), Advice):
@@ -153,7 +154,7 @@ class PayoffView(_AdviceView):
         if not (picture := payoff(advice, self._study.move)):
             return el("div.tb-column", self._without_a_picture(advice))
         sentence = el("p.tb-verdict", why.sentence(picture, self.position.game.seat_name))
-        panel = self._odds(screen, advice).first(sentence, partial(self._tap_to, screen))
+        panel = self._odds(screen, advice).main_chart(sentence, partial(self._tap_to, screen))
         return el("div.tb-column", panel)
 
     def still(self) -> Child:

@@ -41,11 +41,14 @@ class _Here(TappedDice):
 
     guess: str = ""
     imagining: bool = False
+    """Whether the visitor has gone back before a throw, to try another result of it."""
     study: Study = field(default_factory=Study)
 
 
 @dataclass(frozen=True)
 class _Tab:
+    """What one browser tab keeps over a reload."""
+
     history: tuple[str, ...]
     at: int
     modes: _Modes
@@ -87,6 +90,7 @@ class ExplorerView(View):
         return _Tab(self._history.write(), self._history.at, self._modes, self._here)
 
     def arrive(self, arrival: Arrival) -> None:
+        """Show the position in the page's link, with the tab's history if that led there."""
         if arrival.query is None:
             return
         tab = arrival.tab_state(_Tab)
@@ -109,11 +113,13 @@ class ExplorerView(View):
     # Moving through positions
 
     def visit(self, position: Position) -> None:
+        """Jump to a position, in a step that can be undone."""
         if position != self.position:
             self._history.jump(position)
             self._here = _Here()
 
     def _go_to(self, at: int, *, imagining: bool = False) -> None:
+        """Show the position at an index of the history."""
         self._history.at, self._here = at, _Here(imagining=imagining)
 
     def _play(self, action: Move | OrderedThrow) -> None:
@@ -121,6 +127,7 @@ class ExplorerView(View):
         self._here = _Here()
 
     def _moved(self) -> _Here:
+        """Forget the state of the position that was left, and return the new position's."""
         self._here = _Here()
         return self._here
 
@@ -135,6 +142,7 @@ class ExplorerView(View):
         return Thrower(self._history, self._here, self._modes.real_dice, self._roll, self._moved)
 
     def _choose(self, move: Move) -> Reveal | None:
+        """Play a tapped move, or only note it as the guess if the values are still hidden."""
         if self._hiding:
             self._here.guess = move.id
             return None
@@ -171,69 +179,75 @@ class ExplorerView(View):
     # Drawing
 
     def draw(self, screen: Screen) -> Child:
-        position = self.position
-        game, names = position.game, position.game.seat_name
+        game = self.position.game
         advice, problem = self._advice(screen.advise)
         visible_advice = None if self._hiding else advice
-        odds = advice and OddsPanel(
-            screen, advice, self._here.study, self._rng, hiding=self._hiding
-        )
-        rules_link = display_of(game).has_guide and el(
-            "a.tb-served", _("Rules"), data_href=f"page/{game.name}-rules?lang={self.lang}"
-        )
-        decision_column = el(
-            "div.tb-column",
-            table(
-                position,
-                self._history.recent,
-                names,
-                visible_advice and chances_to_win(visible_advice, names),
-                on_board=screen.offer("board", partial(Reveal, "setup")),
-                on_dice=OnDice(screen, self._choose),
-            ),
-            el(
-                "div.tb-question.tb-tools",
-                el("h2", verdict.question(position, names)),
-                self._thrower.real_dice_button(screen, self._use_real_dice),
-            ),
-            self._controls(screen, visible_advice),
-            problem
-            and [
-                el("p.tb-verdict.tb-warn", problem),
-                setup.goal_picker(screen, position, self.visit),
-            ],
-            advice and self._after_a_guess(screen, advice),
-            self._other_reading(screen),
-        )
-        sentence = advice and el("p.tb-verdict", self._verdict(advice))
-        reason = odds.first(sentence, self._tap_to(screen, show=True)) if odds else None
-        goals = (
-            visible_advice
-            and len(visible_advice.options) > 1
-            and setup.other_goals(screen, position, self._tap_to(screen))
-        )
+        decision = self._decision_column(screen, advice, problem)
+        odds = reason = goals = None
+        if advice:
+            odds = OddsPanel(screen, advice, self._here.study, self._rng, hiding=self._hiding)
+            sentence = el("p.tb-verdict", self._verdict(advice))
+            reason = odds.main_chart(sentence, self._tap_to(screen, show=True))
+        if visible_advice and len(visible_advice.options) > 1:
+            goals = setup.other_goals(screen, self.position, self._tap_to(screen))
         return el(
             "div",
-            screen.header(game.title, screen.projector_button(), rules_link),
+            screen.header(game.title, screen.projector_button(), self._rules_link()),
             el(
                 "div.tb-explorer",
-                decision_column,
+                decision,
                 el("div.tb-column", reason),
                 el("div.tb-column", self._tools(screen), goals),
-                el("div.tb-column", odds.second() if odds else None),
+                el("div.tb-column", odds.further_chart() if odds else None),
             ),
             el(
                 "div.tb-folds",
                 odds.folds() if odds else None,
-                visible_advice and self._map(screen),
+                self._map(screen) if visible_advice else None,
                 self._setup_folds(screen),
             ),
             data_key="top",
         )
 
+    def _rules_link(self) -> Element | None:
+        game = self.position.game
+        if not display_of(game).has_guide:
+            return None
+        return el("a.tb-served", _("Rules"), data_href=f"page/{game.name}-rules?lang={self.lang}")
+
+    def _decision_column(
+        self, screen: Screen, advice: Advice | None, problem: Words | None
+    ) -> Element:
+        """Draw the table, its question and the moves. `problem` says why there is no advice."""
+        position, names = self.position, self.position.game.seat_name
+        visible_advice = None if self._hiding else advice
+        board = table(
+            position,
+            self._history.recent,
+            names,
+            chances_to_win(visible_advice, names) if visible_advice else None,
+            on_board=screen.offer("board", partial(Reveal, "setup")),
+            on_dice=OnDice(screen, self._choose),
+        )
+        question = el(
+            "div.tb-question.tb-tools",
+            el("h2", verdict.question(position, names)),
+            self._thrower.real_dice_button(screen, self._use_real_dice),
+        )
+        parts: list[Child] = [board, question, self._controls(screen, visible_advice)]
+        if problem:  # Another goal may still work.
+            parts.append(el("p.tb-verdict.tb-warn", problem))
+            parts.append(setup.goal_picker(screen, position, self.visit))
+        if advice:
+            parts.append(self._after_a_guess(screen, advice))
+        return el("div.tb-column", parts, self._other_reading(screen))
+
     def _verdict(self, advice: Advice | None) -> Child:
-        if advice is None or self._hiding:
-            return self._hiding and _("Make your guess. Then you will see the values.")
+        """Say which move is best and why, or ask for a guess while that is hidden."""
+        if self._hiding:
+            return _("Make your guess. Then you will see the values.")
+        if advice is None:
+            return None
         names, picture = self.position.game.seat_name, payoff(advice, self._here.study.move)
         return why.sentence(picture, names) if picture else verdict.headline(advice, names)
 
@@ -256,6 +270,7 @@ class ExplorerView(View):
         ]
 
     def _controls(self, screen: Screen, advice: Advice | None) -> Child:
+        """Draw what goes on from here: a new game, the pad for entering a throw, or the moves."""
         position = self.position
         if position.over:
             again = self._tap_to(screen)(position.game.new_game(position))
@@ -279,12 +294,14 @@ class ExplorerView(View):
         return el("div.tb-row.tb-tools", el("span", _("Or pick a result:")), buttons)
 
     def _other_reading(self, screen: Screen) -> Child:
+        """Draw a button for another reading of the rules, where that would change this position."""
         other = display_of(self.position.game).other_reading(self.position)
         return other and el(
             "button", other.words, type="button", **self._tap_to(screen)(other.position)
         )
 
     def _guess_first_button(self, screen: Screen) -> Element:
+        """Draw the switch for the mode that hides the values until a move is guessed."""
         is_on = self._modes.guess_first
 
         def switch() -> Reveal:
@@ -295,6 +312,7 @@ class ExplorerView(View):
         return screen.button(_("Guess first"), "guess_first", switch, aria_pressed=is_on)
 
     def _tools(self, screen: Screen) -> Element:
+        """Draw the row of tools: undo, redo, "what if", guessing, voting and copying."""
         history, thrown_at = self._history, self._history.before_last_throw()
         step_back = partial(self._shift, -1) if history.at else None
         redo = partial(self._shift, 1) if history.has_later else None
@@ -327,6 +345,7 @@ class ExplorerView(View):
         )
 
     def _map(self, screen: Screen) -> Child:
+        """Draw the fold with the game's map of best moves, if it has one for this position."""
         plan = display_of(self.position.game).decision_map(self.position)
         tap = self._tap_to(screen, show=True)
         return plan is not None and screen.fold(
@@ -334,6 +353,7 @@ class ExplorerView(View):
         )
 
     def _setup_folds(self, screen: Screen) -> Child:
+        """Draw the folds in which the pieces, the goal and the rule switches are changed."""
         position = self.position
 
         def rules() -> Child:

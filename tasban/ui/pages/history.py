@@ -42,6 +42,7 @@ class History:
         return self.at < len(self._visits) - 1
 
     def _add(self, visit: _Visit) -> None:
+        """Add a visit after the one shown, in place of any that were undone, and show it."""
         self._visits = [*self._visits[: self.at + 1], visit][-_MOST_VISITS:]
         self.at = len(self._visits) - 1
 
@@ -50,13 +51,12 @@ class History:
         self._add(_Visit(position, None, str(position)))
 
     def play(self, action: Move | str | OrderedThrow) -> None:
+        """Make a move or a throw, or raise an InputError if it is not legal."""
         played = self.position.follow(action)
-        understood = played.action
-        written = (
-            understood.id
-            if isinstance(understood, Move)
-            else "".join(f".{face}" for face in understood)
-        )
+        if isinstance(played.action, Move):
+            written = played.action.id
+        else:
+            written = "".join(f".{face}" for face in played.action)
         self._add(_Visit(played.step.position, played, written))
 
     def is_in_the_air(self, at: int) -> bool:

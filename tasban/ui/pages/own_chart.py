@@ -64,21 +64,21 @@ def _listed(values: Any) -> list[Any]:
 
 
 def _first_points(trace: Json) -> Element:
-    rows = (
-        table_row(
-            name,
-            (
-                _plain(value) if n < _MOST_POINTS else "…"
-                for n, value in enumerate(_listed(trace[name]))
-            ),
-        )
-        for name in ("x", "y", "labels", "values")
-        if isinstance(trace.get(name), list | dict)
-    )
+    """Draw the first few points of a plotly trace as a table."""
+    rows = []
+    for name in ("x", "y", "labels", "values"):
+        if isinstance(trace.get(name), list | dict):
+            values = _listed(trace[name])
+            cells = [_plain(value) for value in values[:_MOST_POINTS]]
+            if len(values) > _MOST_POINTS:
+                cells.append("…")
+            rows.append(table_row(name, cells))
     return html_table("", rows, caption=_plain(trace.get("name") or trace["type"]), dir="ltr")
 
 
 class OwnChartView(View):
+    """A view that shows one plotly figure, or nothing until it is given one."""
+
     def __init__(self, lang: str) -> None:
         super().__init__(lang)
         self._figure: Json | None = None

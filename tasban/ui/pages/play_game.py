@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from tasban.engine import games
-from tasban.engine.advice import advise, quick_advice
+from tasban.engine.advice import Advice, advise, quick_advice
 from tasban.engine.payoff import payoff
 from tasban.engine.play import records
 from tasban.engine.play.bots import BOTS, bot, decide
@@ -57,6 +57,8 @@ class _Here(TappedDice):
 
 @dataclass(frozen=True)
 class _Tab:
+    """What one browser tab keeps over a reload."""
+
     game: str
     in_setup: bool
     new_table: str
@@ -89,7 +91,9 @@ class GameView(View):
             self.store_key = f"tasban:game:{start.game.name}"
         self._new = NewGame(start.game.turn_start(start))
         self._saved, self._name = SavedGames(), ""
-        self._stores = self._in_setup = True
+        self._stores = True
+        """Whether to save. It is false if a newer Tasban saved the browser's games."""
+        self._in_setup = True
         self.match: Match | None = None
         self._here, self._reviewed_seat, self._reviewer = _Here(), 0, Reviewer()
 
@@ -117,18 +121,21 @@ class GameView(View):
         return self._here
 
     def _show(self, name: str, match: Match) -> None:
+        """Show a match that is saved under a name, and give it a seed if it has none."""
         match.seed = secrets.randbelow(10**6) if match.seed is None else match.seed
         self._name, self.match, self._in_setup = name, match, False
         self._here, self._reviewed_seat = _Here(actions=len(match.played)), 0
 
     def _begin(self, match: Match) -> CloseFold:
-        quick_advice(match.start)  # Missing weights are told now, not in the middle of a game.
+        """Save a match as a new game, and show it."""
+        quick_advice(match.start)  # Report missing weights now, not in the middle of a game.
         self._show(self._saved.add(records.write(match)), match)
         self._moved(match)
         self._new.forget_starting_roll()
         return CloseFold("review")
 
     def _load(self, form: Form) -> Reveal:
+        """Start from an uploaded record, and open its review."""
         self._begin(records.read(form.upload, self._new.table))
         return Reveal("review")
 
@@ -138,6 +145,7 @@ class GameView(View):
         return Reveal("game", closing="review")
 
     def _resume(self, name: str) -> CloseFold:
+        """Go on with one of the saved games."""
         try:
             self._show(name, records.read(self._saved.games[name].encode(), self._new.table))
         except InputError as error:
@@ -153,6 +161,7 @@ class GameView(View):
         return _Tab(self._name, self._in_setup, str(self._new.table), self._here)
 
     def arrive(self, arrival: Arrival) -> None:
+        """Read the browser's saved games, and go on with this tab's or the last one played."""
         # In a notebook, a game under way outlasts the widget being shown again.
         current_tab = self.tab_state() if self._name and arrival.query is None else None
         tab = arrival.tab_state(_Tab) or current_tab
@@ -187,6 +196,7 @@ class GameView(View):
         return [announcement(match.played[-RECENT:], match.name), " ", self._question(match)]
 
     def wake_in(self) -> int | None:
+        """Return the pause in milliseconds before a bot acts, or None if no bot is to."""
         bot_to_play = self.match and not self._in_setup and self._bot(self.match)
         return int(self._prefers("pace")) if bot_to_play else None
 
@@ -198,6 +208,7 @@ class GameView(View):
         return match.players[match.actor - 1].bot if is_running else None
 
     def wake(self) -> bool:
+        """Let the bot whose turn it is make one move or throw, and return whether one did."""
         match = self.match
         if not match or self._in_setup or not (name := self._bot(match)):
             return False
@@ -211,10 +222,12 @@ class GameView(View):
         return True
 
     def _thrower(self, match: Match) -> Thrower:
+        """Return the controls that move, throw and undo in a match, with the preferred dice."""
         real_dice = self._prefers("dice") == "real"
         return Thrower(match, self._here, real_dice, match.roll, partial(self._moved, match))
 
     def _choose(self, match: Match, move: Move) -> Reveal | None:
+        """Play a tapped move. The coach first asks about a costly one, which a second tap plays."""
         position = match.position
         is_coached = self._prefers("hints") == "coach" and self._here.doubted != move.id
         if is_coached and not position.dice_to_throw and _is_costly(position, move):
@@ -232,6 +245,7 @@ class GameView(View):
         return None
 
     def _cut_back(self, match: Match, kept: int) -> None:
+        """Undo all but the first `kept` moves and throws of a match."""
         del match.played[kept:]
 
     # Drawing
@@ -242,88 +256,91 @@ class GameView(View):
             _("Open a saved game:"), "load", records.MOST_MEGABYTES * 1_000_000, self._load
         )
         if match is None or self._in_setup:
-            back = self._name in self._saved.games and screen.button(
-                _("Back to the game"), "resume", self._close_setup
-            )
-            return el(
-                "div.tb-column",
-                screen.header(_("Play a game")),
-                self._new.draw(screen, self._begin, match.players if match else ()),
-                self._preferences(screen),
-                loader,
-                el("div", back),
-                self._saved.draw(screen, self._resume),
-            )
+            return self._setup_page(screen, loader)
         position = match.position
-        advice = screen.advise(position) if self._here.hinted and not position.over else None
-        save = partial(
-            Download, f"{position.game.name}-game.txt", self._saved.games[self._name].encode()
+        hint = screen.advise(position) if self._here.hinted and not position.over else None
+        decision = self._decision_column(screen, match, hint)
+        self._search_ahead(screen, match)
+        return [
+            screen.header(position.game.title),
+            el("div.tb-split", self._table(screen, match, hint), decision, data_key="game"),
+            el(
+                "div.tb-folds",
+                self._review_fold(screen, match),
+                self._settings_fold(screen, match, loader),
+            ),
+        ]
+
+    def _setup_page(self, screen: Screen, loader: Element) -> Element:
+        """Draw the form for a new game, above the games that can be opened or resumed."""
+        back = None
+        if self._name in self._saved.games:
+            back = screen.button(_("Back to the game"), "resume", self._close_setup)
+        return el(
+            "div.tb-column",
+            screen.header(_("Play a game")),
+            self._new.draw(screen, self._begin, self.match.players if self.match else ()),
+            self._preferences(screen),
+            loader,
+            el("div", back),
+            self._saved.draw(screen, self._resume),
         )
-        thrower, kept = self._thrower(match), self._undo_point(match)
-        step_back = None if kept is None else partial(self._cut_back, match, kept)
-        tools = el(
-            "div.tb-group.tb-tools",
-            self._may_hint(match) and screen.button(_("Hint"), "hint", self._here.show_hint),
-            thrower.undo_button(screen, step_back),
-            screen.button(_("Save the game"), "save", save),
-            screen.button(_("New game"), "new", self._open_setup),
-        )
-        picture = advice and payoff(advice)
-        side = el(
+
+    def _table(self, screen: Screen, match: Match, hint: Advice | None) -> Element:
+        """Draw the board and the dice, which only a person may tap."""
+        on_dice = None if self._bot(match) else OnDice(screen, partial(self._choose, match))
+        chances = chances_to_win(hint, match.name) if hint else None
+        return table(match.position, match.played[-RECENT:], match.name, chances, on_dice=on_dice)
+
+    def _decision_column(self, screen: Screen, match: Match, hint: Advice | None) -> Element:
+        """Draw the question and its moves, the hint's picture if one was asked for, and tools."""
+        return el(
             "div.tb-column",
             el(
                 "div.tb-question.tb-tools",
                 el("h2", self._question(match)),
-                thrower.real_dice_button(screen, self._use_real_dice),
+                self._thrower(match).real_dice_button(screen, self._use_real_dice),
             ),
             self._controls(screen, match),
-            picture is not None
-            and [
-                why.picture(
-                    screen,
-                    picture,
-                    match.name,
-                    self._here.block,
-                    self._here.choose_block,
-                    el("p.tb-verdict", why.sentence(picture, match.name)),
-                ),
-            ],
-            tools,
+            self._hint_picture(screen, match, hint) if hint else None,
+            self._tools(screen, match),
         )
+
+    def _hint_picture(self, screen: Screen, match: Match, hint: Advice) -> Child:
+        """Draw why the best move is best, if there are moves to compare."""
+        if (picture := payoff(hint)) is None:
+            return None
+        here, sentence = self._here, el("p.tb-verdict", why.sentence(picture, match.name))
+        return why.picture(screen, picture, match.name, here.block, here.choose_block, sentence)
+
+    def _tools(self, screen: Screen, match: Match) -> Element:
+        """Draw the buttons for a hint, for undoing, for saving and for a new game."""
+        record = self._saved.games[self._name].encode()
+        save = partial(Download, f"{match.position.game.name}-game.txt", record)
+        kept = self._undo_point(match)
+        step_back = None if kept is None else partial(self._cut_back, match, kept)
+        return el(
+            "div.tb-group.tb-tools",
+            self._may_hint(match) and screen.button(_("Hint"), "hint", self._here.show_hint),
+            self._thrower(match).undo_button(screen, step_back),
+            screen.button(_("Save the game"), "save", save),
+            screen.button(_("New game"), "new", self._open_setup),
+        )
+
+    def _review_fold(self, screen: Screen, match: Match) -> Element | None:
+        """Draw the fold with the review. With hints off, it waits until the game is over."""
+        if self._prefers("hints") == "off" and not match.position.over:
+            return None
+        try_again = partial(self._try_again, match)
+        review = ReviewPanel(screen, match, self._reviewed_seat, self._review_seat, try_again)
+        content = partial(review.draw, self._reviewer)
+        return screen.fold("review", _("Review: luck and choice"), content)
+
+    def _settings_fold(self, screen: Screen, match: Match, loader: Element) -> Element:
         seed = el("p.tb-small", _("The dice's seed is {seed}.", seed=Numeral(str(match.seed))))
-        again = partial(self._try_again, match)
-        review = ReviewPanel(screen, match, self._reviewed_seat, self._review_seat, again)
-        self._search_ahead(screen, match)
-        may_review = position.over or self._prefers("hints") != "off"
-        return [
-            screen.header(position.game.title),
-            el(
-                "div.tb-split",
-                table(
-                    position,
-                    match.played[-RECENT:],
-                    match.name,
-                    advice and chances_to_win(advice, match.name),
-                    on_dice=None
-                    if self._bot(match)
-                    else OnDice(screen, partial(self._choose, match)),
-                ),
-                side,
-                data_key="game",
-            ),
-            el(
-                "div.tb-folds",
-                may_review
-                and screen.fold(
-                    "review", _("Review: luck and choice"), partial(review.draw, self._reviewer)
-                ),
-                screen.fold(
-                    "settings",
-                    _("Dice, hints and pace"),
-                    lambda: [self._preferences(screen), seed, loader],
-                ),
-            ),
-        ]
+        return screen.fold(
+            "settings", _("Dice, hints and pace"), lambda: [self._preferences(screen), seed, loader]
+        )
 
     def _search_ahead(self, screen: Screen, match: Match) -> None:
         """Start the search that the best bot or the coach will need, while the page is idle."""
@@ -336,6 +353,7 @@ class GameView(View):
         self._saved.preferences["dice"] = "real" if is_on else "virtual"
 
     def _may_hint(self, match: Match) -> bool:
+        """Return whether to offer a hint: a person is to choose, and has had no hint yet."""
         return (
             self._prefers("hints") != "off"
             and not (self._here.hinted or self._bot(match))
@@ -346,6 +364,7 @@ class GameView(View):
         return verdict.question(match.position, match.name, match.actor)
 
     def _controls(self, screen: Screen, match: Match) -> Child:
+        """Draw what goes on from here: the review, a wait for a bot, the dice pad, or the moves."""
         position = match.position
         if position.over:
             return el(
@@ -370,7 +389,7 @@ class GameView(View):
             _(
                 "Coach: there may be a better move than “{move}”. Take a hint, or tap it again to "
                 "play it.",
-                move=doubted.told(match.name),
+                move=doubted.words_with(match.name),
             ),
             role="status",
         )
@@ -386,6 +405,7 @@ class GameView(View):
         ]
 
     def _preferences(self, screen: Screen) -> list[Element]:
+        """Draw a row of buttons for each preference, with its present value pressed."""
         return [
             el(
                 "div.tb-row.tb-tools",

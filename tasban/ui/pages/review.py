@@ -39,11 +39,9 @@ def _chances(match: Match, review: Review) -> Element:
         )
         for index, account in enumerate(review.accounts)
     ]
-    title = (
-        _("Chance to win")
-        if review.exact
-        else _("Estimated chances to win, if everyone plays well.")
-    )
+    title = _("Chance to win")
+    if not review.exact:
+        title = _("Estimated chances to win, if everyone plays well.")
     return timeline(title, series, _STEPS, round_ticks(1, 5), Percent)
 
 
@@ -73,11 +71,9 @@ def _accounts(match: Match, review: Review) -> Element:
         headings.append(_("Estimate's drift"))
     columns: list[list[Child]] = [[None, *headings, _("At the end")]]
     for seat, account in enumerate(review.accounts, start=1):
-        parts = (
-            [account.luck, account.own, account.rivals]
-            if review.exact
-            else [account.luck, account.own, account.rivals, account.drift]
-        )
+        parts = [account.luck, account.own, account.rivals]
+        if not review.exact:
+            parts.append(account.drift)
         places = 1 if review.exact else 0
         columns.append(
             [
@@ -94,6 +90,11 @@ def _accounts(match: Match, review: Review) -> Element:
 
 @dataclass(frozen=True)
 class ReviewPanel:
+    """The review of a match, for one seat. `choose` picks another seat.
+
+    `try_again` goes on from an earlier point, and is given the number of actions before it.
+    """
+
     screen: Screen
     match: Match
     chosen: int
@@ -136,6 +137,7 @@ class ReviewPanel:
         )
 
     def _verdicts(self, review: Review, seat: int) -> Child:
+        """Draw how much a seat gave away, the worst case of each habit, and its other mistakes."""
         habits, caveat = review.habits(seat), review.caveat
         worst = [habit.slips[0].actions for habit in habits]
         others = [
@@ -163,6 +165,7 @@ class ReviewPanel:
         ]
 
     def draw(self, reviewer: Reviewer) -> Child:
+        """Draw the review as far as it has got, and ask the session to work out the rest."""
         screen, match = self.screen, self.match
         review, share_done = reviewer.so_far(match)
         if share_done < 1:

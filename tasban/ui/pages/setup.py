@@ -95,12 +95,13 @@ def pieces(screen: Screen, position: Position, tap: TapTo, go: Go) -> Child:
 
 
 def goal_picker(screen: Screen, position: Position, go: Go) -> Element:
+    """Draw a drop-down list of the game's goals. Picking one calls `go` with the new position."""
     game = position.game
-    goals = {
-        str(goal): goal
-        for kind, numbers in game.goals.items()
-        for goal in ([Goal(kind, n) for n in numbers] if numbers else [Goal(kind)])
-    }
+    goals: dict[str, Goal] = {}
+    for kind, numbers in game.goals.items():
+        for number in numbers or [None]:
+            goal = Goal(kind, number)
+            goals[str(goal)] = goal
 
     def choose(form: Form) -> None:
         go(position.but(goal=goals.get(form["value"], position.goal)))
@@ -123,9 +124,8 @@ def _by_goal(
 ) -> list[tuple[Position, Move, Words]]:
     """Return each goal's position, best move and value, or no rows if all goals agree."""
     position, move, rows = current.position, current.options[0].move, []
-    for goal in dict.fromkeys(
-        [position.goal, *display_of(position.game).goals_to_compare(position)]
-    ):
+    other_goals = display_of(position.game).goals_to_compare(position)
+    for goal in dict.fromkeys([position.goal, *other_goals]):
         try:
             advice = current if goal == position.goal else ask(position.but(goal=goal))
         except InputError:

@@ -32,11 +32,13 @@ class StrategyLabView(View):
         self._set_table(games.position(position))
 
     def _set_table(self, table: Position) -> None:
+        """Go to the start of a table's turn, with the usual goal and the most cautious rule."""
         game = table.game
         self._table: Position = game.turn_start(table).but(goal=game.usual_goal)
         self._set_rule(Rule(tuple(dial.cautious for dial in game.dials)))
 
     def _pick_game(self, name: str) -> None:
+        """Switch to another game, and remember each game's rule for a return to it."""
         if name != self._table.game.name:
             self._rules[self._table.game.name] = self._rule
             self._set_table(games.position(f"game={name}"))
@@ -53,45 +55,57 @@ class StrategyLabView(View):
         self.jobs["score"] = self._score.work()
 
     def arrive(self, arrival: Arrival) -> None:
+        """Take the game and the rule from the page's link, as far as they are valid."""
         fields = dict(split_query(arrival.query or ""))
-        if (name := fields.get("game")) in (*GAMES, self._table.game.name):
-            self._set_table(games.read_near(f"game={name}", self._table))
-            wanted = fields.get("rule", "").split(".")
-            dials = self._table.game.dials
-            if len(wanted) == len(dials) and all(
-                text in map(str, dial.values) for text, dial in zip(wanted, dials, strict=True)
-            ):
-                self._set_rule(Rule(tuple(map(int, wanted))))
+        name = fields.get("game")
+        if name not in (*GAMES, self._table.game.name):
+            return
+        self._set_table(games.read_near(f"game={name}", self._table))
+        settings, dials = fields.get("rule", "").split("."), self._table.game.dials
+        if len(settings) != len(dials):
+            return
+        if all(text in map(str, dial.values) for text, dial in zip(settings, dials, strict=True)):
+            self._set_rule(Rule(tuple(map(int, settings))))
 
     def address(self) -> str:
         rule = ".".join(map(str, self._rule.dials))
         return f"game={self._table.game.name}&rule={rule}"
 
     def draw(self, screen: Screen) -> Child:
-        table, strategy = self._table, self._function or self._rule
-        pick_game = (
+        strategy_column = el(
+            "div.tb-column",
+            el("h2", _("Your strategy")),
+            self._editor(screen),
+            self._tournament(screen) if self._table.players > 1 else None,
+        )
+        score_column = el("div.tb-column", el("h2", _("Against best play")), self._scored())
+        return [screen.header(_("Strategy lab")), el("div.tb-split", strategy_column, score_column)]
+
+    def _editor(self, screen: Screen) -> Child:
+        """Draw the choice of game and the rule's sliders, unless a function is the strategy."""
+        if self._function:
+            return el("p", _("Your function is the strategy."))
+        chosen_game = self._table.game
+        game_buttons = (
             screen.button(
                 game.title,
                 f"game:{name}",
                 partial(self._pick_game, name),
-                aria_pressed=game is table.game,
+                aria_pressed=game is chosen_game,
             )
             for name, game in GAMES.items()
-            if game.dials and table.game.name in GAMES
+            if game.dials and chosen_game.name in GAMES
         )
-        editor = (
-            el("p", _("Your function is the strategy."))
-            if self._function
-            else [
-                el("div.tb-row", pick_game),
-                sliders(screen, table.game, self._rule, self._set_rule),
-                el(
-                    "p.tb-small",
-                    _("The rule says when to roll again. The engine makes the other choices."),
-                ),
-            ]
-        )
-        pick_rival = (
+        note = _("The rule says when to roll again. The engine makes the other choices.")
+        return [
+            el("div.tb-row", game_buttons),
+            sliders(screen, chosen_game, self._rule, self._set_rule),
+            el("p.tb-small", note),
+        ]
+
+    def _tournament(self, screen: Screen) -> Child:
+        """Draw the choice of a bot, and the strategy's games with that bot in every other seat."""
+        rival_buttons = (
             screen.button(
                 words,
                 f"rival:{name}",
@@ -100,30 +114,16 @@ class StrategyLabView(View):
             )
             for name, words in BOTS.items()
         )
-        entrants: Entrants = [
-            (_("Your strategy"), strategy),
-            *[(BOTS[self._rival], self._rival)] * (table.players - 1),
-        ]
+        rivals = [(BOTS[self._rival], self._rival)] * (self._table.players - 1)
+        entrants: Entrants = [(_("Your strategy"), self._function or self._rule), *rivals]
         return [
-            screen.header(_("Strategy lab")),
-            el(
-                "div.tb-split",
-                el(
-                    "div.tb-column",
-                    el("h2", _("Your strategy")),
-                    editor,
-                    table.players > 1
-                    and [
-                        el("h2", _("Tournament")),
-                        el("div.tb-row.tb-tools", pick_rival),
-                        self._tournaments.draw(screen, "contest", table, entrants),
-                    ],
-                ),
-                el("div.tb-column", el("h2", _("Against best play")), self._scored()),
-            ),
+            el("h2", _("Tournament")),
+            el("div.tb-row.tb-tools", rival_buttons),
+            self._tournaments.draw(screen, "contest", self._table, entrants),
         ]
 
     def _amount(self, value: float) -> Words:
+        """Word a value as a chance or in the game's unit, whichever the goal is measured in."""
         exact = solver_for(self._table).exact
         return value_words(value, self._table, exact=exact)
 
@@ -138,18 +138,17 @@ class StrategyLabView(View):
         )
         turn = _(
             "Used for the first turn alone, it is worth {own}, against {best} for best play.",
-            own=self._amount(score.own),
+            own=self._amount(score.value),
             best=self._amount(score.best),
         )
         losses = [self._loss(loss) for loss in score.losses[:_MOST_LOSSES]]
-        heading = (
-            el("h3", _("Where it loses most"))
-            if losses
-            else el("p", _("It makes no slip in this turn."))
-        )
+        heading = el("h3", _("Where it loses most"))
+        if not losses:
+            heading = el("p", _("It makes no slip in this turn."))
         return [el("p.tb-verdict", whole_game, " ", turn, role="status"), heading, losses]
 
     def _loss(self, loss: Loss) -> Element:
+        """Draw a card for one decision at which the strategy does worse than best play."""
         game = loss.position.game
         cost = points(loss.cost) if loss.position.goal == WIN else self._amount(loss.cost)
         sentence = _(

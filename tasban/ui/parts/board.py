@@ -9,7 +9,7 @@ from tasban.text import InputError, Listing, Words, _
 from tasban.ui.games.display import Dice, display_of
 from tasban.ui.markup import Attribute, Child, Element, el
 from tasban.ui.parts.choices import OnDice
-from tasban.ui.parts.picking import dice_to_pick, is_picked
+from tasban.ui.parts.picking import dice_to_pick, is_picking_dice
 from tasban.ui.wording.values import value_words
 
 RECENT = 8
@@ -25,12 +25,12 @@ def news(recent: Sequence[Played], names: Names) -> Words | None:
     if before.players == 1:
         if ending:
             return ending.event
-        return action.told(names) if isinstance(action, Move) else None
+        return action.words_with(names) if isinstance(action, Move) else None
     if ending:
-        summary = display_of(before.game).told_ending(recent) or ending.event
+        summary = display_of(before.game).ending_words(recent) or ending.event
         return _("{name}'s turn: {ending}", name=names(before.seat), ending=summary)
     if isinstance(action, Move):
-        return _("{name}: {move}", name=names(before.chooser), move=action.told(names))
+        return _("{name}: {move}", name=names(before.chooser), move=action.words_with(names))
     return None
 
 
@@ -65,10 +65,8 @@ def chances_to_win(advice: Advice, names: Names) -> Child:
     segments, legend = [], []
     for seat in range(1, position.players + 1):
         if chance := advice.chances[position.index_of(seat)]:
-            value, colour = (
-                value_words(chance, position, exact=advice.exact),
-                _SEAT_COLOURS[seat - 1],
-            )
+            value = value_words(chance, position, exact=advice.exact)
+            colour = _SEAT_COLOURS[seat - 1]
             segments.append(el("i", style=f"flex:{chance:.4f};background:{colour}"))
             words = _("{name}: {value}", name=names(seat), value=value)
             legend.append(el("span", el("i", style=f"background:{colour}"), " ", words))
@@ -86,6 +84,22 @@ def chances_to_win(advice: Advice, names: Names) -> Child:
     ]
 
 
+def _tray(
+    position: Position, piles: Sequence[Dice], names: Names, on_dice: OnDice | None
+) -> Element:
+    """Draw the dice. With `on_dice`, a tap on thrown ones picks them or makes their move."""
+    display = display_of(position.game)
+    if on_dice is None:
+        return display.tray(piles)
+    taps: dict[int, dict[str, Attribute]] = {
+        face: {**on_dice(move), "aria_label": move.words_with(names)}
+        for face, move in display.dice_to_tap(position).items()
+    }
+    if is_picking_dice(position):
+        return dice_to_pick(on_dice.screen, position)
+    return display.tray(piles, taps)
+
+
 def table(
     position: Position,
     recent: Sequence[Played],
@@ -98,27 +112,24 @@ def table(
 
     `on_board` holds the attributes of a tap on the board. With `on_dice`, dice can be tapped.
     """
-    game = position.game
-    piles = display_of(game).dice(position)
-    thrown, played = None, recent[-1] if recent else None
+    display = display_of(position.game)
+    piles = display.dice(position)
+    played = recent[-1] if recent else None
+    # motion.js starts an animation whenever one of these two texts changes.
+    throw_key = motion_key = None
     if played and not isinstance(played.action, Move):
-        thrown = f"{played.action} at {played.before}"
+        throw_key = f"{played.action} at {played.before}"
         if not any(pile.role == "thrown" and pile.faces for pile in piles):
             piles = [_last_throw(played.before, played.action), *piles]
-    news_line, motion = news(recent, names), played and display_of(game).motion(played)
-    taps: dict[int, dict[str, Attribute]] = {
-        face: {**on_dice(move), "aria_label": move.told(names)}
-        for face, move in display_of(game).dice_to_tap(position).items()
-        if on_dice
-    }
+    if played and (motion := display.motion(played)):
+        motion_key = " ".join(map(str, [*motion, position]))
+    news_line = news(recent, names)
     return el(
         "div.tb-table",
-        el("div", display_of(game).board(position, names), **on_board or {}),
+        el("div", display.board(position, names), **on_board or {}),
         extra,
         news_line and el("p.tb-news", news_line),
-        dice_to_pick(on_dice.screen, position)
-        if on_dice and is_picked(position)
-        else display_of(game).tray(piles, taps),
-        data_throw=thrown,
-        data_motion=motion and " ".join(map(str, [*motion, position])),
+        _tray(position, piles, names, on_dice),
+        data_throw=throw_key,
+        data_motion=motion_key,
     )

@@ -10,7 +10,7 @@ from tasban.engine.solver import TIE
 from tasban.text import _
 from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
-from tasban.ui.parts.picking import is_picked, picked_move
+from tasban.ui.parts.picking import is_picking_dice, picked_move
 from tasban.ui.screen import Screen
 from tasban.ui.wording.values import value_words
 
@@ -18,19 +18,21 @@ _MOST_IN_PLACE, _BEST_FEW = 6, 4
 
 
 def _value(advice: Advice, option: Option) -> Child:
+    """Draw a move's value for its button."""
     value = value_words(option.value, advice.position, exact=advice.exact)
     is_win = advice.position.goal == WIN
     return el("span.tb-value", _("wins {value}", value=value) if is_win else value)
 
 
 def _is_best(option: Option, advice: Advice) -> bool:
+    """Return whether an option is the best, or ties with it, where there is a choice at all."""
     return len(advice.options) > 1 and advice.value - option.value <= TIE
 
 
 def card(position: Position, move: Move, advice: Advice | None, names: Names) -> Child:
     """Return the content of a move's button: its name, its value if advised, and any detail."""
     detail = display_of(position.game).detail(position, move)
-    title, value = [el("b", move.told(names))], None
+    title, value = [el("b", move.words_with(names))], None
     if advice:
         option = next(option for option in advice.options if option.move == move)
         if _is_best(option, advice):
@@ -40,7 +42,7 @@ def card(position: Position, move: Move, advice: Advice | None, names: Names) ->
 
 
 class OnDice(NamedTuple):
-    """For `board.table`: a tap on the dice themselves is the same as on their move's button."""
+    """Taps on the dice themselves, each of which does the same as its move's button."""
 
     screen: Screen
     choose: Callable[[Move], object]
@@ -54,6 +56,20 @@ def keep_button(screen: Screen, position: Position, choose: Callable[[Move], obj
     if move := picked_move(screen, position):
         return screen.button(move, f"keep:{move.id}", partial(choose, move), class_="tb-primary")
     return screen.button(_("Pick dice that may be kept"), "", None)
+
+
+def _moves_in_view(position: Position, advice: Advice | None) -> list[Move]:
+    """Return the moves whose buttons are not folded away: one of each family, or the best few.
+
+    Buttons keep their places from one decision to the next, unless they are too many to scan.
+    """
+    offered = [option.move for option in distinct(advice)] if advice else position.moves
+    first_of_family = {move.family or move.id: move for move in reversed(offered)}
+    shown = [move for move in position.moves if move in first_of_family.values()]
+    if advice and len(shown) > _MOST_IN_PLACE:
+        best_first = [option.move for option in advice.options]
+        return sorted(shown, key=best_first.index)[:_BEST_FEW]
+    return shown
 
 
 def choices(
@@ -71,12 +87,8 @@ def choices(
         )
         return el("div.tb-choices", roll)
     options = {option.move: option for option in advice.options} if advice else {}
-    # Buttons keep their places from one decision to the next, unless they are too many to scan.
     moves = position.moves
-    offered = [option.move for option in distinct(advice)] if advice else moves
-    first_of_family = {move.family or move.id: move for move in reversed(offered)}
-
-    picking = is_picked(position)
+    picking = is_picking_dice(position)
     picked = picked_move(screen, position) if picking else None
 
     def button(move: Move) -> Element:
@@ -90,13 +102,12 @@ def choices(
         )
 
     if picking:
+        # Keeps are too many to list: show the one that is picked, and the best if that differs.
         without_dice = [move for move in moves if move.keeps is None]
         best = [move for move in list(options)[:1] if move.keeps is not None and move != picked]
         keep = button(picked) if picked else keep_button(screen, position, choose)
         return el("div.tb-choices", keep, map(button, best + without_dice))
-    shown = [move for move in moves if move in first_of_family.values()]
-    if options and len(shown) > _MOST_IN_PLACE:
-        shown = sorted(shown, key=[*options].index)[:_BEST_FEW]
+    shown = _moves_in_view(position, advice)
     rest = [move for move in moves if move not in shown]
     more = bool(rest) and screen.fold(
         "more",

@@ -46,8 +46,11 @@ def dice_pad(
     `confirm` leaves that to a Done button.
     """
     dice = cup.dice
-    entered = tuple(face for face in entered if face in cup.faces)[: dice if confirm else dice - 1]
-    entered = entered if cup.can_show(entered) else ()
+    # What was entered comes from the browser, and may not fit this cup.
+    most_entered = dice if confirm else dice - 1
+    entered = tuple(face for face in entered if face in cup.faces)[:most_entered]
+    if not cup.can_show(entered):
+        entered = ()
     is_full = len(entered) == dice
     possible = [] if is_full else [face for face in cup.faces if cup.can_show((*entered, face))]
     on_tap = throw if len(entered) + 1 == dice and not confirm else change

@@ -16,6 +16,7 @@ from tasban.ui.tables import heading_row, html_table, table_row
 
 
 def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
+    """Draw a small patch of a tone's colour, perhaps with a mark on it."""
     return el("span.tb-chip", mark, style=tone_style(tone))
 
 
@@ -30,6 +31,7 @@ def grid(game: Game[Any], cell: Callable[[int, int], Child]) -> Element:
 
 
 def _map_cell(screen: Screen, cell: Position, here: Position, tap: TapTo) -> Element:
+    """Draw one square of the map: a button that names the best move at `cell`, and goes there."""
     advice = screen.advise(cell)
     best, *others = advice.options
     tone: Tone = "gain2" if best.move == ROLL else "loss"

@@ -45,16 +45,22 @@ class OddsPanel:
         self._screen, self._study, self._rng, self._hiding = screen, study, rng, hiding
         self._names = advice.position.game.seat_name
         self._payoff = None if hiding else payoff(advice, study.move)
-        rolls = [option for option in advice.options if option.move.rolls]
-        self._option = self._payoff.option if self._payoff else next(iter(rolls), advice.options[0])
-        throwing = None if hiding and not rolls else self._option.next_roll
-        # A rival's roll is told from the rival's side, and would turn the colours round.
-        self._throwing = throwing if throwing and throwing.before.chooser == advice.player else None
+        rolling = [option for option in advice.options if option.move.rolls]
+        if self._payoff:
+            self._option = self._payoff.option
+        else:
+            self._option = rolling[0] if rolling else advice.options[0]
+        # With no move that rolls, the next roll would show which move is best.
+        next_roll = None if hiding and not rolling else self._option.next_roll
+        # A rival's roll is judged from the rival's side, and would turn the colours round.
+        is_own_roll = next_roll is not None and next_roll.before.chooser == advice.player
+        self._throwing = next_roll if is_own_roll else None
+        """The option whose throw is charted as the next roll, if any."""
 
-    def first(self, told: Child, tap: TapTo) -> Child:
-        """Draw the payoff picture with the sentence `told`, or else that and the next roll."""
+    def main_chart(self, sentence: Child, tap: TapTo) -> Child:
+        """Draw a sentence with the payoff picture, or with the next roll if there is no picture."""
         if not (picture := self._payoff):
-            return [told, self._next_roll()]
+            return [sentence, self._next_roll()]
 
         def choose(block: int | None) -> Reveal:
             self._study.block = block
@@ -64,14 +70,16 @@ class OddsPanel:
             vars(self._study).update(vars(Study(move)))  # In place, since the view holds it.
 
         return [
-            why.picture(self._screen, picture, self._names, self._study.block, choose, told),
+            why.picture(self._screen, picture, self._names, self._study.block, choose, sentence),
             why.near_tie(self._screen, picture, self._names, tap),
             why.comparison(self._screen, picture, self._names, pick),
         ]
 
-    def second(self) -> Child:
-        """Draw the next roll if `first` did not, and otherwise the turn's endings."""
-        return self._next_roll() if self._payoff else not self._hiding and self._endings()
+    def further_chart(self) -> Child:
+        """Draw the next roll if `main_chart` did not, and otherwise the turn's endings."""
+        if self._payoff:
+            return self._next_roll()
+        return None if self._hiding else self._endings()
 
     def folds(self) -> Child:
         """Draw the folding sections: the working, and the turn's endings if not yet shown."""
@@ -109,10 +117,12 @@ class OddsPanel:
         return el("div.tb-row.tb-tools", el("b", label), group, role="group", aria_label=label)
 
     def _titled(self, title: Words, tried: int) -> Words:
+        """Add to a chart's title how many trials its diamonds stand for, if there are any."""
         note = n_("◆: {n} simulated try.", "◆: {n} simulated tries.", tried)
         return el("span", title, " ", el("small", note)) if tried else title
 
     def _next_roll(self) -> Child:
+        """Draw what the next roll can bring, as bars and as dots, with buttons to simulate it."""
         if not (throwing := self._throwing):
             return None
         position, study = throwing.after.position, self._study
@@ -147,6 +157,7 @@ class OddsPanel:
         )
 
     def _endings(self) -> Child:
+        """Draw how the turn can end, with buttons to simulate whole turns."""
         option, turns = self._option, self._study.turns
         title = _("How this turn ends after “{move}”, with best play", move=option.move)
 

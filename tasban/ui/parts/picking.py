@@ -10,13 +10,14 @@ from tasban.ui.markup import Element, el
 from tasban.ui.screen import Pick, Screen
 
 
-def is_picked(position: Position) -> bool:
+def is_picking_dice(position: Position) -> bool:
     """Return whether dice are picked one by one here, and not a whole move's with one tap."""
     display = display_of(position.game)
     return bool(display.keeps(position)) and not display.dice_to_tap(position)
 
 
 def _hand(position: Position) -> Throw:
+    """Return the dice that have been thrown, in the order in which they are drawn."""
     return next(
         pile.faces for pile in display_of(position.game).dice(position) if pile.role == "thrown"
     )

@@ -49,6 +49,7 @@ def _cases(cup: Cup) -> list[tuple[Throw, tuple[int, int]]]:
 
 
 def _events_in_order(cup: Cup, piles: Sequence[Branch]) -> list[Event]:
+    """Return the event that each equally likely case brings, in the order of `_cases`."""
     by_throw = {throw: pile.event for pile in piles for throw in pile.throws}
     return [by_throw[throw] for throw, _at in _cases(cup)]
 
@@ -145,12 +146,26 @@ def _box(cup: Cup) -> str:
 
 
 def _how_to_read(dice: int) -> Words:
+    """Say how a dot's place shows its throw, for so many dice."""
     return {
         1: _("Each dot is one face."),
         2: _("The row is the first die, and the column the second."),
         3: _("The first die picks a square, the second its row and the third its column."),
         4: _("The first two dice pick a square, the third its row and the fourth its column."),
     }[dice]
+
+
+def _key(events: Sequence[Event]) -> Element:
+    """Draw the key to the dots' colours. Among many events, those of one colour share an entry."""
+    groups = [[event] for event in events]
+    if len(events) > _MOST_IN_KEY:
+        groups = [list(alike) for _tone, alike in groupby(events, lambda event: event.tone)]
+    entries = []
+    for first, *others in groups:
+        words = _("{first} … {last}", first=first, last=others[-1]) if others else first
+        swatch = el("i", style=f"background:{PALETTE[first.tone]}", data_square=_is_square(first))
+        entries.append(el("span", swatch, " ", words))
+    return el("div.tb-row.tb-key", entries)
 
 
 def draw(game: Game[Any], cup: Cup, piles: Sequence[Branch], tried: Sequence[int] = ()) -> Child:
@@ -176,28 +191,6 @@ def draw(game: Game[Any], cup: Cup, piles: Sequence[Branch], tried: Sequence[int
         aria_label=title,
         data_dice=all(die.sides <= len(FACES) for die in cup.contents) and cup.dice,
     )
-    key_words: dict[Event, Words] = {event: event for event in places}
-    if len(key_words) > _MOST_IN_KEY:
-        by_tone = [[*alike] for _tone, alike in groupby(places, lambda event: event.tone)]
-        key_words = {
-            group[0]: _("{first} … {last}", first=group[0], last=group[-1])
-            if group[1:]
-            else group[0]
-            for group in by_tone
-        }
-    key = (
-        el(
-            "span",
-            el(
-                "i",
-                style=f"background:{PALETTE[keyed_event.tone]}",
-                data_square=_is_square(keyed_event),
-            ),
-            " ",
-            words,
-        )
-        for keyed_event, words in key_words.items()
-    )
     about_trials = bool(tried) and _("The more often a throw came up, the larger its dark centre.")
     explanation = el("p.tb-small", _how_to_read(cup.dice), " ", about_trials)
-    return el("figure", el("figcaption", title), picture, el("div.tb-row.tb-key", key), explanation)
+    return el("figure", el("figcaption", title), picture, _key(list(places)), explanation)

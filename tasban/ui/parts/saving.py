@@ -16,7 +16,10 @@ def save_buttons(
     file: str,
     rows: Callable[[], Iterable[Sequence[object]]],
 ) -> Element:
-    """Draw both buttons. Excel is first, as spreadsheets read a CSV's 1/6 as a date."""
+    """Draw buttons that save some rows as xlsx and as CSV, under the name `file`.
+
+    Excel comes first, since spreadsheets read a CSV's 1/6 as a date.
+    """
     return el(
         "div.tb-row",
         el("span", label),

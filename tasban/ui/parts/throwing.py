@@ -58,6 +58,7 @@ class Thrower:
         return Reveal("pad")
 
     def _throw(self, faces: OrderedThrow) -> None:
+        """Play a throw of real dice, and note their order so that Undo can take back the last."""
         self.played.play(faces)
         self.moved().led_here = faces
 
@@ -68,6 +69,7 @@ class Thrower:
         return dice_pad(screen, dice, cup, tapped.entered, tapped.enter, self._throw, confirm=True)
 
     def _take_back(self, step_back: Callable[[], object]) -> None:
+        """Undo the last action. A throw of real dice comes back with only its last die missing."""
         step_back()
         tapped = self.moved()
         if self.real_dice:

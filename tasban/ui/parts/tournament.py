@@ -50,6 +50,8 @@ def sliders(screen: Screen, game: Game[Any], rule: Rule, change: Callable[[Rule]
 
 @dataclass
 class _Run:
+    """One tournament, of whose `games` so many are `done`."""
+
     names: Sequence[Words]
     games: int
     seed: int
@@ -57,40 +59,27 @@ class _Run:
     done: int = 0
 
 
+def _standing(name: Words, standings: Standings, entrant: int) -> Element:
+    """Draw one entrant's share of wins as a bar, with a whisker for its interval."""
+    wins, played = standings.wins[entrant], standings.played[entrant]
+    low, high = standings.intervals[entrant]
+    whisker = el("s", style=f"inset-inline-start:{100 * low:.1f}%;width:{100 * (high - low):.1f}%")
+    bar = el("div.tb-hands", el("i", style=f"width:{100 * wins / played:.1f}%"), whisker)
+    heading = el("div", el("b", name), " ", el("small", record_of(standings, entrant)))
+    return el("div", heading, bar)
+
+
 def _standings(run: _Run) -> Element:
-    """Draw each entrant's share of wins with its interval, the best first."""
+    """Draw the entrants that have played so far, the best first."""
     standings = run.standings
-    rows = []
-    for index, (words, (low, high)) in enumerate(zip(run.names, standings.intervals, strict=True)):
-        wins, played, record = (
-            standings.wins[index],
-            standings.played[index],
-            record_of(standings, index),
-        )
-        if played:
-            whisker = el(
-                "s", style=f"inset-inline-start:{100 * low:.1f}%;width:{100 * (high - low):.1f}%"
-            )
-            bar = el("div.tb-hands", el("i", style=f"width:{100 * wins / played:.1f}%"), whisker)
-            rows.append(
-                (
-                    -wins / played,
-                    el("div", el("div", el("b", words), " ", el("small", record)), bar),
-                )
-            )
+    entrants = [entrant for entrant, played in enumerate(standings.played) if played]
+    entrants.sort(key=lambda entrant: -standings.wins[entrant] / standings.played[entrant])
+    rows = (_standing(run.names[entrant], standings, entrant) for entrant in entrants)
+    method = _(
+        "Estimates, from games with shared throws and rotated seats. The lines are 95% intervals."
+    )
     undecided = standings.draws + standings.unfinished > 0 and games_without_a_winner(standings)
-    note = el(
-        "p.tb-small",
-        _(
-            "Estimates, from games with shared throws and rotated seats. The lines are 95% "
-            "intervals."
-        ),
-        " ",
-        undecided,
-    )
-    return el(
-        "div.tb-column", (row for _share, row in sorted(rows, key=lambda pair: pair[0])), note
-    )
+    return el("div.tb-column", rows, el("p.tb-small", method, " ", undecided))
 
 
 class Tournaments:
@@ -101,11 +90,13 @@ class Tournaments:
         self._runs: dict[str, _Run] = {}
 
     def clear(self) -> None:
+        """Cancel every tournament, and forget its standings."""
         for name in self._runs:
             self._jobs.pop(name, None)
         self._runs.clear()
 
     def _start(self, name: str, start: Position, entrants: Entrants, games: int) -> None:
+        """Start a tournament as a job. A repeat under the same name gets new dice."""
         seed = self._runs[name].seed + 1 if name in self._runs else 1
         names, strategies = zip(*entrants, strict=True)
         run = _Run(names, games, seed, Standings.empty(len(entrants)))

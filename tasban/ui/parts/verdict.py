@@ -41,6 +41,7 @@ def question(position: Position, names: Names, seat: int = 0) -> Words:
 
 
 def _value(advice: Advice, names: Names) -> Words:
+    """Say what the position is worth with best play."""
     goal, name = advice.position.goal, names(advice.player)
     value = value_words(advice.value, advice.position, exact=advice.exact)
     if goal == WIN:
@@ -51,7 +52,8 @@ def _value(advice: Advice, names: Names) -> Words:
 
 
 def _comparison(advice: Advice, best: Option, other: Option, names: Names) -> Words:
-    moves = {"best": best.move.told(names), "other": other.move.told(names)}
+    """Compare two moves' values: as averages, or as successes in 100 or 1,000 tries."""
+    moves = {"best": best.move.words_with(names), "other": other.move.words_with(names)}
     goal = advice.position.goal
     if not is_chance(advice.position):
         return _(
@@ -84,7 +86,7 @@ def _tie(advice: Advice, names: Names) -> Words | None:
     if is_out_of_reach(advice):
         return _("The goal is out of reach in this turn, whatever you do.")
     best, other, *_rest = distinct(advice)
-    moves = {"best": best.move.told(names), "other": other.move.told(names)}
+    moves = {"best": best.move.words_with(names), "other": other.move.words_with(names)}
     if advice.exact and best.value - other.value <= TIE:
         return _("“{best}” and “{other}” are equally good.", **moves)
     if about_equal(advice, other):
@@ -99,7 +101,7 @@ def headline(advice: Advice, names: Names) -> Words:
     best, *others = distinct(advice)
     if not others:
         return _value(advice, names)
-    return el("b", _tie(advice, names) or _("“{move}” is best.", move=best.move.told(names)))
+    return el("b", _tie(advice, names) or _("“{move}” is best.", move=best.move.words_with(names)))
 
 
 def verdict(advice: Advice, names: Names) -> Child:

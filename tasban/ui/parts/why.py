@@ -53,23 +53,15 @@ def _dice_of(game: Game[Any], branch: Branch) -> Child:
     )
 
 
+def _throws_of(game: Game[Any], branch: Branch) -> Child:
+    """Draw a branch's dice, with its name and how many of all the throws it holds."""
+    count = n_("{n} throw of {total}", "{n} throws of {total}", branch.ways, total=branch.total)
+    return [_dice_of(game, branch), el("div", el("div", el("b", branch.words)), count)]
+
+
 def _route(game: Game[Any], route: Route) -> Element:
-    throws = (
-        [
-            _dice_of(game, branch),
-            el(
-                "div",
-                el("div", el("b", branch.words)),
-                n_(
-                    "{n} throw of {total}",
-                    "{n} throws of {total}",
-                    branch.ways,
-                    total=branch.total,
-                ),
-            ),
-        ]
-        for branch in route.throws
-    )
+    """Draw one way to reach a block: its first throws, and the share of turns that go this way."""
+    throws = (_throws_of(game, branch) for branch in route.throws)
     later = route.onward < 1 - 1e-12 and el(
         "small",
         _(
@@ -107,30 +99,30 @@ def picture(
     names: Names,
     chosen: int | None,
     choose: Callable[[int | None], object],
-    told: Child,
+    caption: Child,
 ) -> Child:
-    """Draw the payoff picture with the sentence `told`, and the dice behind the `chosen` block.
+    """Draw the payoff picture with a sentence under it, and the dice behind the `chosen` block.
 
     A tap on a block calls `choose` with its index, or with None if it was chosen already.
     """
     blocks = payoff.blocks
     chosen = chosen if chosen in range(len(blocks)) else None
 
-    def offer(at: int) -> dict[str, str]:
-        return screen.offer(f"block:{at}", lambda: choose(None if at == chosen else at))
+    def offer(index: int) -> dict[str, str]:
+        return screen.offer(f"block:{index}", lambda: choose(None if index == chosen else index))
 
-    taps = [offer(at)["data_do"] for at in range(len(blocks))]
+    taps = [offer(index)["data_do"] for index in range(len(blocks))]
     chart = screen.chart("payoff", payoff_picture.chart(payoff, names, taps, chosen))
     key = el("p.tb-small", how_to_read(payoff))
     if chosen is None:
-        largest = max(range(len(blocks)), key=lambda at: blocks[at].area)
+        largest = max(range(len(blocks)), key=lambda index: blocks[index].area)
         hint = el(
             "button.tb-quiet", _("Tap a block to see its dice"), type="button", **offer(largest)
         )
-        return el("div.tb-why", chart, told, key, len(payoff.option.valued_endings) > 1 and hint)
+        return el("div.tb-why", chart, caption, key, len(payoff.option.valued_endings) > 1 and hint)
     buttons = (
-        el("button", block_name(block), type="button", aria_pressed=at == chosen, **offer(at))
-        for at, block in enumerate(blocks)
+        el("button", block_name(block), type="button", aria_pressed=index == chosen, **offer(index))
+        for index, block in enumerate(blocks)
     )
     behind = el(
         "div.tb-card",
@@ -139,7 +131,7 @@ def picture(
         data_key="behind",
         data_reveal="nearest",
     )
-    return el("div.tb-why", chart, behind, told, key)
+    return el("div.tb-why", chart, behind, caption, key)
 
 
 def sentence(payoff: Comparison, names: Names) -> Child:
@@ -155,30 +147,31 @@ def comparison(
     if len(options) < 3:
         return None
     shown = [
-        move_option
-        for rank, move_option in enumerate(options)
-        if rank < _MOST_THUMBNAILS or move_option is payoff.option
+        option
+        for rank, option in enumerate(options)
+        if rank < _MOST_THUMBNAILS or option is payoff.option
     ]
     thumbnails = payoff_picture.thumbnails([payoff.against_it(option) for option in shown])
     buttons = (
         screen.button(
             [
                 thumbnail,
-                el("b", gain_number(payoff, move_option.value - payoff.other.value)),
-                el("small", move_option.move.told(names)),
+                el("b", gain_number(payoff, option.value - payoff.other.value)),
+                el("small", option.move.words_with(names)),
             ],
-            f"chart:{move_option.move.id}",
-            partial(pick, move_option.move.id),
-            aria_current=move_option is payoff.option,
+            f"chart:{option.move.id}",
+            partial(pick, option.move.id),
+            aria_current=option is payoff.option,
         )
-        for move_option, thumbnail in zip(shown, thumbnails, strict=True)
+        for option, thumbnail in zip(shown, thumbnails, strict=True)
     )
     heading: Words = _(
-        "Every move against “{other}”, on one scale", other=payoff.other.move.told(names)
+        "Every move against “{other}”, on one scale", other=payoff.other.move.words_with(names)
     )
     if len(shown) < len(options):
         heading = _(
-            "The best moves against “{other}”, on one scale", other=payoff.other.move.told(names)
+            "The best moves against “{other}”, on one scale",
+            other=payoff.other.move.words_with(names),
         )
     return el("div", el("h3", heading), el("div.tb-thumbnails", buttons))
 
@@ -188,5 +181,7 @@ def near_tie(screen: Screen, payoff: Comparison, names: Names, tap: TapTo) -> Ch
     if not (nearby := turning_point(payoff.advice, screen.advise)):
         return None
     (change, position), best = nearby
-    offer = _("It is close. {change}, “{move}” is best.", change=change, move=best.move.told(names))
+    offer = _(
+        "It is close. {change}, “{move}” is best.", change=change, move=best.move.words_with(names)
+    )
     return el("button.tb-offer", offer, " ", el("b", _("See it")), type="button", **tap(position))

@@ -34,6 +34,7 @@ class _Limb:
 
 
 def _limb(solver: Solver[Position], position: Position, branch: Branch, seat: int) -> _Limb:
+    """Return the limb for one branch of a throw, valued for a seat with best play after it."""
     step = position.land(branch.example)
     reached, value = solver.play_on(step, seat), solver.value_after(step, seat)
     if not isinstance(reached, Ending):
@@ -69,6 +70,8 @@ def limbs_of(solver: Solver[Position], position: Position, seat: int) -> list[_L
 
 @dataclass(frozen=True)
 class _Tree:
+    """The drawing of a tree. `opened` holds the paths of its open limbs, such as "2.0"."""
+
     screen: Screen
     solver: Solver[Position]
     root: Position
@@ -77,6 +80,7 @@ class _Tree:
     toggle: Callable[[str], object]
 
     def _number(self, value: float) -> Words:
+        """Word a value without a unit, for use within a sum."""
         exact = self.solver.exact
         if is_chance(self.root):
             return Percent(value, 1 if exact else 0, marked=False)
@@ -86,21 +90,14 @@ class _Tree:
         """Draw a level's value as the sum of each limb's chance times its value."""
         total = sum(limb.ways for limb in limbs)
         value = sum(limb.ways * limb.value for limb in limbs) / total
-        terms = (
-            el(
-                "span",
-                [bool(n) and "+ ", Ratio(limb.ways, total), " × "],
-                ["(", self._number(limb.value), ")"]
-                if limb.value < 0
-                else self._number(limb.value),
-            )
-            for n, limb in enumerate(limbs)
-        )
-        scale = 100 if is_chance(self.root) else 1
-        is_rounded = any(
-            Number(scale * v, 1 if scale > 1 else 2).rounded
-            for v in [value, *(x.value for x in limbs)]
-        )
+        terms = []
+        for index, limb in enumerate(limbs):
+            number = self._number(limb.value)
+            factor: Child = ["(", number, ")"] if limb.value < 0 else number
+            terms.append(el("span", index > 0 and "+ ", Ratio(limb.ways, total), " × ", factor))
+        scale, places = (100, 1) if is_chance(self.root) else (1, 2)
+        shown_values = [value, *(limb.value for limb in limbs)]
+        is_rounded = any(Number(scale * shown, places).rounded for shown in shown_values)
         return el(
             "p.tb-formula.tb-sum", terms, el("b", "≈ " if is_rounded else "= ", self._number(value))
         )
@@ -119,25 +116,25 @@ class _Tree:
             ),
             el("span", value),
         ]
-        line = (
-            self.screen.button(
-                content, f"limb:{path}", partial(self.toggle, path), aria_expanded=is_open
-            )
-            if limb.later
-            else el("div", content)
-        )
-        later = None
-        if is_open and limb.later:
-            children = (
-                limb.later
-                if isinstance(limb.later, tuple)
-                else limbs_of(self.solver, limb.later, self.seat)
-            )
-            later = self.level(children, f"{path}.")
+        if limb.later:
+            toggle = partial(self.toggle, path)
+            line = self.screen.button(content, f"limb:{path}", toggle, aria_expanded=is_open)
+        else:
+            line = el("div", content)
+        later = self.level(self._children(limb), f"{path}.") if is_open else None
         sizes = f"--own:{_TRUNK * limb.ways / total:.3f}em;--rest:{_TRUNK * after / total:.3f}em"
         return el("li", line, later, style=f"{sizes};--tone:{PALETTE[limb.event.tone]}")
 
+    def _children(self, limb: _Limb) -> Sequence[_Limb]:
+        """Return the limbs that one opens into: the next throw's, or those that it gathers."""
+        if isinstance(limb.later, Position):
+            return limbs_of(self.solver, limb.later, self.seat)
+        return limb.later or ()
+
     def level(self, limbs: Sequence[_Limb], prefix: str = "") -> Element:
+        """Draw one throw's limbs, and the sum that gives its value. Their paths begin with
+        `prefix`.
+        """
         total = sum(limb.ways for limb in limbs)
         rows = (
             self._row(limb, f"{prefix}{n}", total, sum(other.ways for other in limbs[n + 1 :]))
@@ -147,6 +144,7 @@ class _Tree:
 
 
 def _fractions(option: Option) -> Element:
+    """Draw a table of how the turn can end after an option, with each chance as a fraction."""
     rows = (
         table_row(result, [Ratio.of(Fraction(result.chance)), Percent(result.chance)])
         for result in option.results
@@ -161,16 +159,15 @@ def working(
     throwing, seat = option.next_roll, option.before.chooser
     if throwing is None:
         return None
-    position, move = throwing.after.position, throwing.move.told(names)
-    follows = (
-        _("This follows “{move}”, and best play after it.", move=move)
-        if throwing is option
-        else _(
+    position, move = throwing.after.position, throwing.move.words_with(names)
+    if throwing is option:
+        follows = _("This follows “{move}”, and best play after it.", move=move)
+    else:
+        follows = _(
             "This follows “{first}”, then “{move}”, and best play after that.",
-            first=option.move.told(names),
+            first=option.move.words_with(names),
             move=move,
         )
-    )
     how = _("A branch is as thick as its chance. Multiply each chance by its worth, and add.")
     limbs = limbs_of(throwing.solver, position, seat)
     tree = _Tree(screen, throwing.solver, position, seat, opened, toggle).level(limbs)

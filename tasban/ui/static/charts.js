@@ -11,9 +11,10 @@ function loadScript(src) {
   });
 }
 
-// That of plotly.py 6, or later.
+// Say whether the page has plotly.js 3 or later, which is what plotly.py 6 brings.
 const hasPlotly = () => parseInt(window.Plotly?.version) >= 3;
 
+// Return plotly.js, loaded at most once a page. An older copy that the page has keeps its global name.
 async function loadPlotly(plotlyUrl) {
   // If the widget that asked first has lost its kernel, the next one asks.
   while (window.tasbanPlotly) {
@@ -72,6 +73,7 @@ function dropCharts(root) {
   for (const plot of root.plots?.values() ?? []) window.tasbanPlotly.then((Plotly) => Plotly.purge(plot));
 }
 
+// Draw every chart under `root`. Each is given its height first, so the page does not jump when plotly.js arrives.
 async function drawCharts(root, figures, plotlyUrl) {
   const holders = [...root.querySelectorAll("[data-chart]")];
   if (!holders.length) return;

@@ -36,9 +36,10 @@ class Link {
     return !this.arrived || this.waiting.length > 0;
   }
 
+  // The newest work. If it could not be saved, the tab has it, for as long as nothing else has been saved since.
   get stored() {
-    const [over, unsaved] = recall(`unsaved:${this.frame.store_key}`) || [];
-    return over === this.saved ? unsaved : this.saved;
+    const [savedThen, unsaved] = recall(`unsaved:${this.frame.store_key}`) || [];
+    return savedThen === this.saved ? unsaved : this.saved;
   }
 
   get saved() {
@@ -55,6 +56,7 @@ class Link {
     clearTimeout(this.timer);
   }
 
+  // Queue a tap, and say whether there was room for it.
   add(tap) {
     if (this.waiting.length >= MOST_WAITING) return false;
     this.waiting.push(Object.assign(tap, { id: newId(), sends: 0, late: !this.arrived, place: this.frame.place }));
@@ -63,6 +65,7 @@ class Link {
     return true;
   }
 
+  // Write the unanswered taps to the tab's storage, so that they outlast a reload.
   keepWaiting() {
     const taps = this.waiting.map(({ id, name, fields, place, sends, upload }) => {
       return { id, name, fields, place, sends: upload ? MOST_SENDS : sends, late: true }; // No room for a file.
@@ -70,7 +73,7 @@ class Link {
     if (this.tabKey) remember(this.tapsKey, taps.length ? { address: this.frame.address, taps } : null);
   }
 
-  // After a reload, the tab's storage has them.
+  // Queue again the taps from before a lost link or a reload, if this is still the same page and pupil.
   recallWaiting(earlier) {
     const held = this.hasArrived && { address: earlier.address, taps: this.waiting.splice(0) };
     const { address, taps = [] } = held || (this.tabKey && recall(this.tapsKey)) || {};
@@ -83,6 +86,7 @@ class Link {
     this.keepWaiting();
   }
 
+  // Send a request. The promise gives its reply, or null if the link is lost first.
   ask(request, upload) {
     return new Promise((resolve) => {
       this.asked = { id: request.id, resolve };
@@ -90,6 +94,7 @@ class Link {
     });
   }
 
+  // Send whatever is due, one request at a time: an arrival, then the taps, then a wake.
   async run() {
     if (this.running) return;
     this.running = true;
@@ -106,6 +111,7 @@ class Link {
     }
   }
 
+  // Tell the view what this browser holds. If that changes meanwhile, `run` arrives again.
   async arrive() {
     this.seen = this.stored;
     const earlier = this.frame;
@@ -138,7 +144,7 @@ class Link {
     if (reply && this.stored === this.seen) this.take(reply);
   }
 
-  // All in one go, so that what is stored is never ahead of the waiting taps, or behind them.
+  // Store and show a reply in one go, so that what is stored is never ahead of the waiting taps, or behind them.
   take(reply, tap) {
     const earlier = this.frame;
     if (this.tabKey && reply.frame && reply.frame.owner !== earlier.owner) remember(this.tapsKey, null);
@@ -158,6 +164,7 @@ class Link {
     this.setTimer(Boolean(tap) || this.frame.wake !== earlier.wake);
   }
 
+  // Arrange the next wake that the frame asks for. A running timer is kept, unless `afresh`.
   setTimer(afresh) {
     if (this.timer && !afresh) return;
     clearTimeout(this.timer);

@@ -1,5 +1,6 @@
 // Update a DOM tree in place to match another, so that focus, typing and charts survive a redraw.
 
+// Nodes with the same identity are updated in place; any other is replaced.
 function identity(node) {
   return node.nodeType === Node.ELEMENT_NODE
     ? `${node.tagName} ${node.dataset.key ?? ""}`
@@ -18,6 +19,7 @@ function morphAttributes(old, fresh) {
   }
 }
 
+// Make the children of `old` match those of `fresh`. A chart's contents are plotly's, and are left alone.
 function morph(old, fresh) {
   let at = old.firstChild;
   for (const wanted of [...fresh.childNodes]) {

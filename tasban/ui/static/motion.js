@@ -9,6 +9,7 @@ function tumble(table) {
   }
 }
 
+// Animate an element from the middle of `from` to its own place.
 function flyIn(element, from, duration) {
   const [a, b] = [from, element].map((each) => each.getBoundingClientRect());
   const [x, y] = [a.x + a.width / 2 - b.x - b.width / 2, a.y + a.height / 2 - b.y - b.height / 2];
@@ -31,6 +32,7 @@ const MOTIONS = {
   },
 };
 
+// Play the animations for a throw or a motion that the last frame did not have.
 function move(root) {
   const table = root.querySelector(".tb-table:is([data-throw], [data-motion])");
   const { throw: thrown, motion } = table?.dataset ?? {};

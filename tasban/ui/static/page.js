@@ -40,6 +40,7 @@ function saveFile(name, base64) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
+// Run `update`. If that takes away the focused control, focus its successor, or else something near it.
 function keepFocus(content, update) {
   const before = content.contains(document.activeElement) ? document.activeElement : null;
   const action = before?.dataset.do;
@@ -49,10 +50,11 @@ function keepFocus(content, update) {
   if (!before || (before.isConnected && before.dataset.do === action && !before.disabled)) return;
   const same = action && withAction(content, action);
   const near = around.map((part) => part.isConnected && part.querySelector("button:enabled, summary"));
-  [same, content.querySelector("[data-first]"), ...near].some((next) => {
-    if (next) next.focus({ preventScroll: true });
-    return next && next === document.activeElement;
-  });
+  for (const next of [same, content.querySelector("[data-first]"), ...near]) {
+    if (!next) continue;
+    next.focus({ preventScroll: true });
+    if (next === document.activeElement) break;
+  }
 }
 
 function withAction(content, name) {
@@ -69,6 +71,7 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+// Change a slider's label as it moves, without waiting for the view.
 function followSlider(slider) {
   const words = slider.dataset.labels?.split("|")[slider.value - slider.min];
   if (!words) return;
@@ -112,13 +115,15 @@ function mount(el, host) {
   function showStatus() {
     const { words } = link.frame;
     // A piece has all that it shows, and waits only for its taps.
-    const wait = isSlow && !host.isStarting?.() && (!host.isPiece || link.waiting.length) ? [words.waiting, link.waiting.length && words.kept] : [];
-    const said = [...(trouble ? [words[trouble]] : wait), link.isUnsaved && words.unsaved];
-    setText(status, said.filter(Boolean).join(" "));
+    const isWaiting = isSlow && !host.isStarting?.() && (!host.isPiece || link.waiting.length);
+    const wait = isWaiting ? [words.waiting, link.waiting.length && words.kept] : [];
+    const lines = [...(trouble ? [words[trouble]] : wait), link.isUnsaved && words.unsaved];
+    setText(status, lines.filter(Boolean).join(" "));
     root.setAttribute("aria-busy", link.busy || drawings > 0);
     root.classList.toggle("tb-slow", Boolean(isSlow) && link.waiting.length > 0);
   }
 
+  // Note that the link has started or stopped waiting. A wait is shown only once it is slow.
   function waiting() {
     if (link.busy) {
       slowTimer ??= setTimeout(() => ((isSlow = true), showStatus()), SLOW_MS);
@@ -161,6 +166,7 @@ function mount(el, host) {
     fitCharts();
   }
 
+  // Show a reply's frame, and do what its tap asked for: a download, or a scroll.
   function replied({ frame, refused, reveal, download }, tap) {
     if (tap && !refused) typing.forget(tap);
     if (frame && frame.place !== place && trouble === "refused") trouble = null;

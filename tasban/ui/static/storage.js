@@ -30,6 +30,7 @@ function writeStorage(area, key, text) {
   }
 }
 
+// Return what `remember` kept in this tab, or null.
 function recall(key) {
   try {
     const { format, value } = JSON.parse(readStorage("sessionStorage", `tasban:${key}`));
@@ -59,8 +60,8 @@ function drafts(root, scope) {
   return {
     restore() {
       for (const box of root.querySelectorAll(BOXES)) {
-        const [over, typed] = (scope() && recall(keyOf(box))) || [];
-        if (over === drawn(box) && box.value !== typed) box.value = typed;
+        const [drawnThen, typed] = (scope() && recall(keyOf(box))) || [];
+        if (drawnThen === drawn(box) && box.value !== typed) box.value = typed;
         noteEdit(box);
       }
     },

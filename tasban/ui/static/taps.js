@@ -9,6 +9,7 @@ function sameSpot(a, b) {
   return Array.isArray(a) && Array.isArray(b) ? Math.hypot(a[0] - b[0], a[1] - b[1]) < BOUNCE_PX : a === b;
 }
 
+// Say whether a tap only repeats the last: soon after its redraw, on the same action or the same spot.
 function isBounce(tap, last) {
   if (!last || !(tap.once || last.once) || tap.time >= (last.redrawn ?? Infinity) + BOUNCE_MS) return false;
   return tap.name === last.name || sameSpot(tap.spot, last.spot);

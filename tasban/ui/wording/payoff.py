@@ -86,7 +86,11 @@ def _balance(payoff: Comparison, other: Words, *, is_close: bool) -> Words:
 
 
 def _weighing(payoff: Comparison, names: Names) -> Child:
-    move, other = payoff.option.move.told(names), payoff.other.move.told(names)
+    """Say what the charted move risks and may gain against the other, and which weighs more.
+
+    Return None if the two are about equal and there is nothing to weigh.
+    """
+    move, other = payoff.option.move.words_with(names), payoff.other.move.words_with(names)
     worst = min(payoff.blocks, key=lambda block: block.area)
     best = max(payoff.blocks, key=lambda block: block.area)
     weaker = min(payoff.option, payoff.other, key=lambda option: option.value)

@@ -23,11 +23,12 @@ def grade_name(mistake: Mistake) -> Words:
 
 
 def mistake_sentence(mistake: Mistake, names: Names) -> Words:
+    """Say who chose what, which move was better, and by how much."""
     return _(
         "{name} chose “{chosen}”. “{better}” was better by {cost}.",
         name=names(mistake.advice.player),
-        chosen=mistake.chosen.move.told(names),
-        better=mistake.better.move.told(names),
+        chosen=mistake.chosen.move.words_with(names),
+        better=mistake.better.move.words_with(names),
         cost=points(mistake.cost),
     )
 
@@ -37,6 +38,7 @@ def slip_heading(slip: Slip) -> Words:
 
 
 def habit_sentence(habit: Habit) -> Words:
+    """Say how often a habit showed in the game, and what it cost."""
     return n_(
         "{habit}: {n} time. That cost {cost}.",
         "{habit}: {n} times. Together that cost {cost}.",
@@ -64,7 +66,7 @@ def review_verdict(review: Review, seat: int) -> Words:
     if review.habits(seat):
         return total
     if cost >= _PRAISED_BELOW:
-        return _("{told} None of them was clearly a mistake.", told=total)
+        return _("{cost} None of them was clearly a mistake.", cost=total)
     if decisions < _FEWEST_DECISIONS:
-        return _("{told} That is too few decisions to judge by.", told=total)
-    return _("{told} Well played!", told=total)
+        return _("{cost} That is too few decisions to judge by.", cost=total)
+    return _("{cost} Well played!", cost=total)

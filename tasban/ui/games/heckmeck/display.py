@@ -49,10 +49,11 @@ class HeckmeckDisplay(GameDisplay[HeckmeckPosition]):
     def countable(
         self, position: HeckmeckPosition, solver: Solver[HeckmeckPosition], /
     ) -> Sequence[Branch]:
-        """The solver sorts throws by the face that best play keeps, which no pupil can count."""
+        """Sort the throws by what they show, since no pupil can count what best play would keep."""
         return teaching.countable(position)
 
     def goals_to_compare(self, position: HeckmeckPosition) -> list[Goal]:
+        """Return the usual goals, and those of reaching any tile or of each possible steal."""
         rivals_tops = sorted(stack[-1] for stack in position.stacks[1:] if stack)
         any_tile = [Goal("at-least", tile) for tile in position.grill[:1]]
         steals = [Goal("exactly", tile) for tile in rivals_tops if tile >= position.total]

@@ -33,6 +33,7 @@ def worm(x: float, y: float, scale: float = 1) -> str:
 
 @cache
 def die(face: int, role: str = "thrown") -> Element:
+    """Draw a Heckmeck die, which has a worm in place of the six."""
     if face == WORM:
         return drawing.draw_die(Raw(worm(19.5, 21)), words.face_name(face), role)
     return drawing.die(face, role)
@@ -97,6 +98,7 @@ def _movable(
 
 
 def _stack(position: HeckmeckPosition, seat: int, names: Names, tap: TapTo | None) -> Element:
+    """Draw one seat's name, its tiles from the top down, and its number of worms."""
     stack = position.stacks[position.index_of(seat)]
     moving = seat == position.seat and not position.over
     tiles = (_movable(position, tile, draw_tile(tile), names, tap) for tile in reversed(stack))
@@ -121,6 +123,7 @@ def _stack(position: HeckmeckPosition, seat: int, names: Names, tap: TapTo | Non
 
 
 def board(position: HeckmeckPosition, names: Names, tap: TapTo | None = None) -> Element:
+    """Draw the grill and every player's stack. With `tap`, each tile can be moved."""
     stacked = {tile for stack in position.stacks for tile in stack}
 
     def place(tile: int) -> Child:

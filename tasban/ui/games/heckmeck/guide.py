@@ -11,6 +11,7 @@ from tasban.ui.markup import el
 
 
 def guide(display: GameDisplay[HeckmeckPosition]) -> list[Section]:
+    """Return the steps of the illustrated guide to Heckmeck's rules."""
     first = HeckmeckPosition().keeping(WORM, 2)
     third = first.keeping(4, 3).keeping(3, 1)
     busted = third.but(thrown=(3, 4))

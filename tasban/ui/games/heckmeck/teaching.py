@@ -15,6 +15,7 @@ from tasban.ui.games.display import DecisionMap, Dice, Motion, Variant
 
 
 def dice(position: HeckmeckPosition) -> list[Dice]:
+    """Return the dice on the table in piles: those kept, those just thrown and those to roll."""
     waiting = 0 if position.thrown or position.over else position.left
     return [
         Dice("held", _("kept: total {total}", total=position.total), position.kept[::-1]),
@@ -24,6 +25,7 @@ def dice(position: HeckmeckPosition) -> list[Dice]:
 
 
 def question(position: HeckmeckPosition) -> Words:
+    """Say what the mover must now decide or throw."""
     if position.phase is Phase.KEEP and set(position.thrown) <= set(position.kept):
         return _("Only faces that are already kept.")
     if position.phase is Phase.STOP_OR_ROLL and not position.may_roll:
@@ -42,6 +44,7 @@ def risk(position: HeckmeckPosition) -> Fraction:
 
 
 def _risk_words(position: HeckmeckPosition) -> Words:
+    """Say how likely the next roll is to show no new face."""
     chance = Percent(risk(position), 0)
     if BUST_KEEPS in position.switched:
         return _("no new face this roll: {risk}", risk=chance)
@@ -49,6 +52,7 @@ def _risk_words(position: HeckmeckPosition) -> Words:
 
 
 def detail(position: HeckmeckPosition, move: Move) -> Words | None:
+    """Say in a few words what a move leads to, for its button."""
     after, ending = position.choices()[move]
     assert isinstance(after, HeckmeckPosition)
     if move == ROLL_AGAIN:
@@ -70,6 +74,7 @@ def detail(position: HeckmeckPosition, move: Move) -> Words | None:
 
 
 def remark(position: HeckmeckPosition, move: Move, names: Names) -> Words | None:
+    """Say what a move's value does not: that it ends the game, or why stopping is a bust."""
     after, ending = position.choices()[move]
     if position.goal == WIN and after.over:
         return _("“{move}” ends the game.", move=move)
@@ -81,6 +86,7 @@ def remark(position: HeckmeckPosition, move: Move, names: Names) -> Words | None
 
 
 def together(events: Sequence[Event]) -> Words | None:
+    """Return one short name for several endings that win tiles, or None if one is a bust."""
     tiles = sorted(int(event.order) for event in events if event != words.BUST)
     if len(tiles) < len(events):
         return None
@@ -93,6 +99,11 @@ def together(events: Sequence[Event]) -> Words | None:
 
 @cache
 def _countable(dice: int, kept: frozenset[int], *, stale_counts: bool) -> Sequence[Branch]:
+    """Sort the throws of some dice by whether they show a new face, and a worm if none is kept.
+
+    With `stale_counts`, a throw of only kept faces ends the rolling without a bust.
+    """
+
     def kind_of(throw: SortedThrow) -> Event:
         if kept.issuperset(throw):
             return words.NOTHING_NEW if stale_counts else words.BUST
@@ -105,11 +116,13 @@ def _countable(dice: int, kept: frozenset[int], *, stale_counts: bool) -> Sequen
 
 
 def countable(position: HeckmeckPosition) -> Sequence[Branch]:
+    """Sort the next throws into a few piles that a pupil can count."""
     stale_counts = BUST_KEEPS in position.switched
     return _countable(position.left, frozenset(position.kept), stale_counts=stale_counts)
 
 
 def neighbours(position: HeckmeckPosition) -> Iterator[Variant]:
+    """Yield the same decision with another tile at stake, or with one die more or fewer kept."""
     grill, (mine, *theirs) = position.grill, position.stacks
     if mine:
         unstacked = position.but(
@@ -137,10 +150,12 @@ def neighbours(position: HeckmeckPosition) -> Iterator[Variant]:
 
 
 def dice_to_tap(position: HeckmeckPosition) -> dict[int, Move]:
+    """Return the move that keeps each thrown face, for the faces that are not kept yet."""
     return {face: words.keep(face) for face in {*position.thrown} - {*position.kept}}
 
 
 def motion(played: Played) -> Motion | None:
+    """Return what to animate if an action ended the turn: a bust, or a tile on its way."""
     before, (after, ending) = played.before, played.step
     assert isinstance(before, HeckmeckPosition) and isinstance(after, HeckmeckPosition)
     if ending is None:

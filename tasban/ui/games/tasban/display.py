@@ -32,12 +32,13 @@ class TasbanDisplay(GameDisplay[TasbanPosition]):
     question = staticmethod(teaching.question)
     detail = staticmethod(teaching.detail)
     remark = staticmethod(teaching.remark)
-    told_ending = staticmethod(damage.what_was_hit)
+    ending_words = staticmethod(damage.what_was_hit)
     together = staticmethod(teaching.together)
     neighbours = staticmethod(teaching.neighbours)
     decision_map = staticmethod(teaching.decision_map)
 
     def settings(self, position: TasbanPosition) -> list[Setting]:
+        """Return the choices of how many ships play, whether they have sails, and who moves."""
         table = position.at_opening()
         versions = [
             Variant(_("Basic"), _with_sails(table, None)),

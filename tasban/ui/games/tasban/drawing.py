@@ -63,6 +63,7 @@ _BODY = (
 
 
 def skull() -> Element:
+    """Draw the skull that marks the ship under attack."""
     label = _("the skull")
     return el(
         "svg.tb-skull",
@@ -79,7 +80,10 @@ def _slots(ship: Ship, shirt: str) -> Iterator[tuple[Piece, bool, int, int, Chil
     """Yield each place's piece, whether it is intact, x, y, its shapes and the ship after a tap."""
 
     def after_a_tap(intact: int, place: int, least: int) -> int:
-        """A tap damages the pieces from an intact one on, or restores those up to a damaged one."""
+        """Return how many pieces are intact after a tap on the one at `place`.
+
+        A tap damages the pieces from an intact one on, or restores those up to a damaged one.
+        """
         return max(least, place if place < intact else place + 1)
 
     if ship.sails is not None:
@@ -99,6 +103,7 @@ def _slots(ship: Ship, shirt: str) -> Iterator[tuple[Piece, bool, int, int, Chil
 
 
 def describe(ship: Ship) -> Words:
+    """List what is left of a ship, for a screen reader."""
     if not ship.afloat:
         return _("sunk")
     parts: list[Words] = [
@@ -111,9 +116,23 @@ def describe(ship: Ship) -> Words:
     return Listing(parts)
 
 
+def _sinking(vessel: Element) -> Element:
+    """Draw a ship tilted, and half under the waves."""
+    waves = (
+        f'<path d="M0 130q20-14 40 0{"t40 0" * 7}v82q0 16-16 16h-288q-16 0-16-16z" fill="{_SEA}"/>'
+    )
+    tilted = el("g", vessel, transform="translate(95 62) rotate(24) scale(.6)")
+    return el("g", tilted, Raw(waves))
+
+
 def draw_ship(
     ship: Ship, seat: int, tap: Callable[[Ship], dict[str, str]] | None = None
 ) -> Element:
+    """Draw a ship in its seat's colour, with a cannonball on each damaged piece.
+
+    With `tap`, each piece is a button. `tap` is given the ship as that button would leave it, and
+    returns the button's attributes.
+    """
     pieces: list[Child] = []
     if ship.sails is None:
         pieces += [el("g", Raw(_FURLED), transform=f"translate({x} {y})") for x, y in _SAILS_AT]
@@ -127,12 +146,7 @@ def draw_ship(
         pieces.append(el("g", button, transform=f"translate({x} {y})"))
     vessel = el("g", Raw(_BODY), pieces)
     if not ship.afloat:
-        waves = (
-            f'<path d="M0 130q20-14 40 0{"t40 0" * 7}v82q0 16-16 16h-288q-16 0-16-16z" '
-            f'fill="{_SEA}"/>'
-        )
-        tilted = el("g", vessel, transform="translate(95 62) rotate(24) scale(.6)")
-        vessel = el("g", tilted, Raw(waves))
+        vessel = _sinking(vessel)
     return el(
         "svg.tb-ship",
         Raw(_BACKDROP),
@@ -146,6 +160,7 @@ def draw_ship(
 
 @cache
 def _still_ship(ship: Ship, seat: int) -> Element:
+    """Draw a ship that cannot be tapped, and so can be cached."""
     return draw_ship(ship, seat)
 
 
@@ -171,6 +186,7 @@ def _berth(position: TasbanPosition, seat: int, names: Names, tap: TapTo | None)
 
 
 def board(position: TasbanPosition, names: Names, tap: TapTo | None = None) -> Element:
+    """Draw every seat's ship. With `tap`, a tap on a piece damages or restores it."""
     seats = range(1, position.players + 1)
     return el(
         "div.tb-fleet",

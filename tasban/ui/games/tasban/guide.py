@@ -11,6 +11,7 @@ from tasban.ui.markup import el
 
 
 def guide(display: GameDisplay[TasbanPosition]) -> list[Section]:
+    """Return the steps of the illustrated guide to Tasban's rules."""
     duds = sum(openings(CANNONS, frozenset())[words.DUD].values()) / 6**DICE
     prizes = [Dice("held", words.prize(n), (5,) * n) for n in range(2, TWO_HITS + 1)]
     last_die = [

@@ -16,6 +16,7 @@ _ROLLING = (Phase.SKULL, Phase.FIRE_OR_ROLL)
 
 
 def dice(position: TasbanPosition) -> list[Dice]:
+    """Return the dice on the table in piles: held or just thrown, to roll, and sixes set aside."""
     if position.phase is Phase.GROUP:
         sixes = position.opening.count(6)
         return [
@@ -32,6 +33,7 @@ def dice(position: TasbanPosition) -> list[Dice]:
 
 
 def question(position: TasbanPosition) -> Words:
+    """Say what must now be decided or thrown."""
     moves = position.moves
     if words.TAKE_DUD in moves:
         return _("A dud: no pair for an intact cannon.")
@@ -41,12 +43,12 @@ def question(position: TasbanPosition) -> Words:
         if not position.left:
             return _("No die is left to roll.")
         return _("Fire, or roll again?") if words.FIRE in moves else _("Stop, or roll again?")
+    if position.phase is Phase.SKULL:
+        may_repair = OWN_SHIP in position.targets
+        return _("Attack, or repair?") if may_repair else _("Where does the skull go?")
     return {
         Phase.OPENING: _("The opening roll"),
         Phase.GROUP: _("Which dice do you hold?"),
-        Phase.SKULL: _("Where does the skull go?")
-        if OWN_SHIP not in position.targets
-        else _("Attack, or repair?"),
         Phase.REROLL: _("Roll for more {face}s", face=position.face),
         Phase.HIT: _("What do you hit?"),
         Phase.MEND: _("What do you repair?"),
@@ -62,6 +64,7 @@ def _misses(position: TasbanPosition) -> int:
 
 
 def detail(position: TasbanPosition, move: Move) -> Words | None:
+    """Say in a few words what a move does or risks, for its button."""
     after = position.choices()[move].position
     assert isinstance(after, TasbanPosition)
     if move == words.FIRE:
@@ -82,6 +85,7 @@ def detail(position: TasbanPosition, move: Move) -> Words | None:
 
 
 def remark(position: TasbanPosition, move: Move, names: Names) -> Words | None:
+    """Say so if a shot can sink its target, which the move's value does not show."""
     if move != words.FIRE and position.phase is not Phase.HIT:
         return None
     target, seat = position.ships[position.target], position.seat_of(position.target)
@@ -95,6 +99,7 @@ def remark(position: TasbanPosition, move: Move, names: Names) -> Words | None:
 
 
 def together(events: Sequence[Event]) -> Words | None:
+    """Return a name such as "3 or 4 alike" for several shots, or None if one event is no shot."""
     sizes = [shot[1] for event in events if (shot := re.fullmatch(r"fire:(\d)", event.id))]
     if len(sizes) < len(events):
         return None
@@ -102,6 +107,7 @@ def together(events: Sequence[Event]) -> Words | None:
 
 
 def neighbours(position: TasbanPosition) -> Iterator[Variant]:
+    """Yield the same decision with one die, crew member or hull section more or fewer."""
     if position.phase is Phase.FIRE_OR_ROLL:
         if position.alike + position.left < DICE:
             yield Variant(_("With one more die to roll"), position.but(left=position.left + 1))
@@ -113,19 +119,20 @@ def neighbours(position: TasbanPosition) -> Iterator[Variant]:
             count = getattr(ship, kind) + by
             if ship.afloat and 1 <= count <= most:
                 blanks = {"piece": words.piece_name(kind), "name": name}
-                yield Variant(
-                    _("If {name} lost {piece}", **blanks)
-                    if by < 0
-                    else _("If {name} got {piece} back", **blanks),
-                    position.with_ship(index, ship._replace(**{kind: count})),
-                )
+                if by < 0:
+                    change = _("If {name} lost {piece}", **blanks)
+                else:
+                    change = _("If {name} got {piece} back", **blanks)
+                yield Variant(change, position.with_ship(index, ship._replace(**{kind: count})))
 
 
 def dice_to_tap(position: TasbanPosition) -> dict[int, Move]:
+    """Return the move that holds each group of the opening roll, by the group's face."""
     return {face: words.hold(face) for face in groups(position.opening, position.ships[0].cannons)}
 
 
 def motion(played: Played) -> Motion | None:
+    """Return a hit to animate if an action cost any ship a piece."""
     before, after = played.before, played.step.position
     assert isinstance(before, TasbanPosition) and isinstance(after, TasbanPosition)
     for index, ship in enumerate(before.ships):
@@ -136,6 +143,7 @@ def motion(played: Played) -> Motion | None:
 
 
 def decision_map(position: TasbanPosition) -> DecisionMap | None:
+    """Return this table's "fire or roll" decision for every number of dice held and left."""
     if position.over:
         return None
     aimed = position.alike > 0 and position.phase is not Phase.SKULL
