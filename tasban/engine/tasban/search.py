@@ -118,6 +118,7 @@ class Evaluator:
         return np.concatenate(distinct)[repeats]
 
     def _chances(self, ships: Array) -> Array:
+        """Return each ship's chance at distinct tables: solved for two afloat, else estimated."""
         # Move the sunk ships to the end, as the network expects, and put them back afterwards.
         order = np.argsort(ships == 0, axis=1, kind="stable")
         packed = np.take_along_axis(ships, order, axis=1)
@@ -271,12 +272,13 @@ class Search:
         value: Array = np.empty(
             (FAILURES + len(RUNGS), *self.never.shape), dtype=self.results.dtype
         )
+        flat = value.reshape(len(value), -1)  # The same memory. `tensordot` would be slower.
         value[:FAILURES] = self.results[[MISS, BACKFIRE]]
         for rung, (alike, left) in enumerate(RUNGS):
             row = FAILURES + rung
             best = stopping = stops[min(alike, TWO_HITS) - 2]
             if left:
-                rolling = np.tensordot(chances[rung, :row], value[:row], 1)
+                rolling = np.dot(chances[rung, None, :row], flat[:row]).reshape(stopping.shape)
                 best = _better(stopping, rolling)
                 if habit:
                     best[:, carried] = (rolling if habit[rung] else stopping)[:, carried]
