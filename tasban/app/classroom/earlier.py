@@ -25,6 +25,7 @@ class EarlierRooms:
         self._ask_first = AskFirst()
 
     def draw(self, screen: Screen) -> Child:
+        """Draw a card for each closed room, newest first."""
         head_counts = self._store.head_counts()
         cards = [
             self._card(screen, room, head_counts.get(room.id, 0))

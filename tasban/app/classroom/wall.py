@@ -57,6 +57,7 @@ class WallView(TeachersView):
         return super().refresh()
 
     def draw(self, screen: Screen) -> Child:
+        """Draw the bar of controls above the open vote, or else above the room's step."""
         room = self.store.open_room()
         if room is None:
             return self._message(screen, _("No room is open."))

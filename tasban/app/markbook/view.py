@@ -142,6 +142,7 @@ class MarkbookView(View):
         return Reveal("markbook")
 
     def draw(self, screen: Screen) -> Child:
+        """Draw the open class's details or overview. With no class, offer to add one."""
         name, books = self._class, self._books
         body: Child = [
             el("p", _("Homework and live lessons come together here, for each of your classes.")),

@@ -140,10 +140,10 @@ def _account(seat: int, steps: Sequence[_Judged], swings: Sequence[Swing]) -> Ac
     at = seat - 1
     start, end = steps[0].chances[at], steps[-1].chances[at]
     luck = sum(swing.change[at] for swing in swings if swing.seat is None)
-    own = sum(swing.change[at] for swing in swings if swing.seat == seat)
+    own_choices = sum(swing.change[at] for swing in swings if swing.seat == seat)
     rivals = sum(swing.change[at] for swing in swings if swing.seat not in (None, seat))
-    drift = 0.0 if steps[0].exact else end - start - luck - own - rivals
-    return Account(start, luck, own, rivals, drift, end)
+    drift = 0.0 if steps[0].exact else end - start - luck - own_choices - rivals
+    return Account(start, luck, own_choices, rivals, drift, end)
 
 
 def _review_of(steps: Sequence[_Judged]) -> Review:

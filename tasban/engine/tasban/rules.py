@@ -265,6 +265,7 @@ class TasbanPosition(Position):
         return Transition(held.but(phase=Phase.SKULL))
 
     def _skull_choices(self) -> dict[Move, Transition]:
+        """Return a move for each ship that can be attacked, and one for a repair if allowed."""
         choices = {}
         for index in self.targets:
             is_repair = index == OWN_SHIP

@@ -36,6 +36,7 @@ def _in_ranges(
 
 
 def _bar_trace(outcomes: Sequence[Outcome], heights: Sequence[float], thickness: float) -> Json:
+    """Return the plotly trace of the bars, with each one's middle at one of the `heights`."""
     return {
         "type": "bar",
         "orientation": "h",

@@ -179,6 +179,7 @@ class ExplorerView(View):
     # Drawing
 
     def draw(self, screen: Screen) -> Child:
+        """Draw the decision beside its reason, with tools, more charts and folds below them."""
         game = self.position.game
         advice, problem = self._advice(screen.advise)
         visible_advice = None if self._hiding else advice

@@ -251,6 +251,7 @@ class GameView(View):
     # Drawing
 
     def draw(self, screen: Screen) -> Child:
+        """Draw the game under way, or the form for a new one."""
         match = self.match
         loader = screen.upload(
             _("Open a saved game:"), "load", records.MOST_MEGABYTES * 1_000_000, self._load
