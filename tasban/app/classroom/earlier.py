@@ -25,6 +25,7 @@ class EarlierRooms:
         self._ask_first = AskFirst()
 
     def draw(self, screen: Screen) -> Child:
+        """Draw a card for each closed room, newest first."""
         head_counts = self._store.head_counts()
         cards = [
             self._card(screen, room, head_counts.get(room.id, 0))
@@ -38,6 +39,7 @@ class EarlierRooms:
         self._store.delete(room.id)
 
     def _reopen_button(self, screen: Screen, room: RoomState) -> Element:
+        """Draw the button that reopens a room. It asks first if that would close another."""
         label, name = _("Reopen"), f"reopen:{room.id}"
         reopen = partial(self._store.set_open, room.id)
         if not self._store.open_room():
@@ -46,6 +48,7 @@ class EarlierRooms:
         return self._ask_first(screen, label, name, question, reopen)
 
     def _card(self, screen: Screen, room: RoomState, pupils: int) -> Element:
+        """Draw a closed room: its lesson, date and results, and buttons to reopen and delete it."""
         try:
             lesson = loading.find(self._shelf, room.lesson, screen.lang)
             title = title_of(lesson, "h3")
