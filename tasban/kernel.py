@@ -11,6 +11,8 @@ IN_CLASS = "TASBAN_CLASS"
 """Set in the kernels of a class, where a lesson must not show itself: it would show its answers."""
 PLACE_OF_THE_LESSON = "application/vnd.tasban.lesson+json"
 """The kind of output that it gives there instead."""
+OUR_VIEW = "tasban_view"
+"""A key in the metadata of an output, by which a published page knows one of our widgets."""
 
 
 def ipython_shell() -> Any:

@@ -11,7 +11,7 @@ import traitlets
 
 from tasban.engine import games
 from tasban.engine.position import Position
-from tasban.kernel import guard_widget_handlers
+from tasban.kernel import OUR_VIEW, guard_widget_handlers
 from tasban.labs.checks import NotDone
 from tasban.text import DIRECTION, InputError, check_language
 from tasban.ui import assets
@@ -60,6 +60,8 @@ class Page(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         bundle = super()._repr_mimebundle_(**options)
+        if bundle:
+            bundle[1][OUR_VIEW] = True
         if bundle and (still := self._still()):
             lang, style = self.lang, "max-width:36em;text-align:start"
             fallback = el("div", still, lang=lang, dir=DIRECTION[lang], style=style)
@@ -148,5 +150,4 @@ class PositionPage(Page):
             self._redraw()
 
     def __repr__(self) -> str:
-        # A published page knows our widgets by how this begins.
         return f"<tasban.widgets.{type(self).__name__} {self._view.position}>"

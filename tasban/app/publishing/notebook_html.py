@@ -7,7 +7,7 @@ from tasban.app.publishing import troubles
 from tasban.app.publishing.pool import Outputs
 from tasban.app.website.frame import as_script
 from tasban.app.website.prose import direction, prose
-from tasban.kernel import PLACE_OF_THE_LESSON
+from tasban.kernel import OUR_VIEW, PLACE_OF_THE_LESSON
 from tasban.lessons.authoring import plainly
 from tasban.lessons.loading import is_lesson
 from tasban.lessons.running import in_cell
@@ -19,34 +19,37 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def _published(notebook: Notebook, outputs: Outputs) -> list[Mapping[str, Any]]:
-    """Return the MIME bundle of each output that is not in a lab-only cell."""
+    """Return the outputs of the cells that are not lab-only."""
     return [
-        output.get("data", {})
+        output
         for index, of_cell in outputs.items()
         if not notebook.is_lab_only(index)
         for output in of_cell
     ]
 
 
-def _is_our_view(data: Mapping[str, Any]) -> bool:
-    return WIDGET in data and str(data.get("text/plain")).startswith("<tasban.")
+def _is_our_view(output: Mapping[str, Any]) -> bool:
+    return OUR_VIEW in output.get("metadata", {})
 
 
 def has_our_view(notebook: Notebook, outputs: Outputs) -> bool:
+    """Return whether a page shows one of Tasban's widgets, which says when it has been drawn."""
     return any(map(_is_our_view, _published(notebook, outputs)))
 
 
 def is_plain(notebook: Notebook, outputs: Outputs) -> bool:
     """Return whether a page has only our views and markup, and so needs no styles of Jupyter's."""
-    return all(
-        _is_our_view(data)
-        or PLACE_OF_THE_LESSON in data
-        or (notebook.is_ours and "text/html" in data)
-        for data in _published(notebook, outputs)
-    )
+
+    def is_ours(output: Mapping[str, Any]) -> bool:
+        data = output.get("data", {})
+        is_our_markup = notebook.is_ours and "text/html" in data
+        return _is_our_view(output) or PLACE_OF_THE_LESSON in data or is_our_markup
+
+    return all(map(is_ours, _published(notebook, outputs)))
 
 
 def _output(notebook: Notebook, output: Mapping[str, Any]) -> Child:
+    """Draw one output: the place of the room's view, a notice for an error, or data to draw."""
     if PLACE_OF_THE_LESSON in output.get("data", {}):
         return el("div", data_room=True)
     if output["output_type"] == "error":
