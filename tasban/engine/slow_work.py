@@ -1,7 +1,9 @@
 """Slow work, for a host that has many visitors: done once, and where the host wants it done."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache, wraps
 from threading import Lock, RLock
 from typing import Any, Generic, TypeVar, cast
@@ -15,6 +17,17 @@ Worker = Callable[..., Any]
 A host's worker may do that in another process, so the function must change nothing.
 """
 IN_THIS_THREAD: Worker = operator.call
+_lent_worker = ContextVar[Worker]("lent_worker", default=IN_THIS_THREAD)
+
+
+@contextmanager
+def lending(worker: Worker) -> Iterator[None]:
+    """Lend a worker to the code in a `with` block that cannot be handed one, such as a cell."""
+    token = _lent_worker.set(worker)
+    try:
+        yield
+    finally:
+        _lent_worker.reset(token)
 
 
 class SlowResult(Generic[T]):
@@ -27,6 +40,8 @@ class SlowResult(Generic[T]):
 
     def get(self, worker: Worker = IN_THIS_THREAD) -> T:
         if self._result is None:
+            if worker is IN_THIS_THREAD:
+                worker = _lent_worker.get()
             with self._lock:
                 if self._result is None:
                     self._result = worker(self._work, *self._arguments)

@@ -2,16 +2,20 @@
 
 import json
 import queue
+from contextlib import closing
 from functools import cache
 
 import pytest
-from notebooks_of_users import write_notebook
+from notebooks_of_users import LESSON, write_notebook
 
 from tasban.app.classroom.state import RoomState
 from tasban.app.publishing.room import host as hosting
 from tasban.app.publishing.room.messages import Say, Settings, Sit, TabRequest
+from tasban.app.publishing.room.worker import TrialRuns
 from tasban.engine.games import OWN_GAMES
 from tasban.engine.tasban import win_chances
+from tasban.lessons import loading, running
+from tasban.notebooks import Shelf
 
 COINS = "from tasban import *\ndice_game('Coins', lambda n: {'a': Score(1), 'b': Score(2)}, 0)"
 
@@ -48,7 +52,7 @@ def room(tmp_path, monkeypatch, handed_over):
         handed_over.append(work)
         return work(*arguments)
 
-    monkeypatch.setattr(hosting, "SolvingWorker", lambda: worker)
+    monkeypatch.setattr(hosting, "Solves", lambda _process: worker)
     # These would outlast the test.
     monkeypatch.setattr(hosting.RoomHost, "_push", lambda *_arguments: None)
     monkeypatch.setattr(hosting.RoomHost, "_keep_house", lambda *_arguments: None)
@@ -81,3 +85,22 @@ def test_duels_are_solved_by_the_rooms_worker(room, handed_over, monkeypatch):
     monkeypatch.setattr(win_chances, "_solving", unsolved)
     room.open("tasban")
     assert handed_over == [win_chances.WinChances]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "lesson.decide('d', 'Which?', 'game=tasban&held=55&left=4', why='', idea='a', feedback='')",
+        "import tasban\nlesson.tell('a', str(tasban.advise('game=tasban').value))",
+    ],
+)
+def test_a_duel_that_a_users_lesson_needs_is_not_solved_in_the_room(source, tmp_path, monkeypatch):
+    unsolved = cache(win_chances._solving.__wrapped__.__wrapped__)
+    monkeypatch.setattr(win_chances, "_solving", unsolved)
+    monkeypatch.setattr(win_chances.WinChances, "__init__", None)  # Only here, not in a worker.
+    write_notebook(tmp_path / "mine.ipynb", LESSON, source)
+    trials = TrialRuns(shelf := Shelf(tmp_path))
+    monkeypatch.setattr(running, "_supervisor", trials)
+    with closing(trials._worker):
+        assert len(loading.find(shelf, "mine", "en").steps) == 1
+    assert unsolved.cache_info().currsize == 1

@@ -14,7 +14,8 @@ import tasban
 from tasban.app.classroom import addresses
 from tasban.app.publishing import guessing, listener, system
 from tasban.app.publishing.guessing import Guesses, TooManyTriesError
-from tasban.app.publishing.room.worker import SolvingWorker
+from tasban.app.publishing.room.worker import Solves
+from tasban.app.publishing.worker import Worker
 from tasban.engine.tasban.win_chances import WinChances
 
 
@@ -94,7 +95,7 @@ async def test_guesses_wait_their_turn_behind_those_who_were_never_wrong(monkeyp
 
 
 def test_the_worker_does_what_it_can_be_sent_and_outlives_its_own_death():
-    worker = SolvingWorker()
+    worker = Solves(Worker(only_solves=True))
     first = worker(os.getpid)
     assert first != os.getpid() == worker(lambda: os.getpid())
     assert worker(WinChances, 0, frozenset()).start[-1, -1] == tasban.advise("game=tasban").value

@@ -41,7 +41,8 @@ from tasban.app.publishing.room.messages import (
     ToRoom,
 )
 from tasban.app.publishing.room.views import view_for
-from tasban.app.publishing.room.worker import SolvingWorker, TrialRuns
+from tasban.app.publishing.room.worker import Solves, TrialRuns
+from tasban.app.publishing.worker import Worker
 from tasban.lessons import running
 from tasban.notebooks import Shelf
 from tasban.text import InputError, Words
@@ -85,7 +86,7 @@ class RoomHost:
     def __init__(self, settings: Settings, send: Callable[[FromRoom], None]) -> None:
         self._settings, self._send = settings, send
         shelf = Shelf(settings.folder, stale_seconds=1)
-        self._worker = SolvingWorker()
+        self._worker = Solves(Worker(job_seconds=None, only_solves=True))  # It starts when needed.
         self.store = open_store(settings.data / "rooms.sqlite", shelf)
         self._school = School(self.store, shelf, self._urls(), not settings.public_url)
         self._seats: dict[int, _Seat] = {}

@@ -2,24 +2,25 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TypeVar
 
 from tasban.app.publishing.worker import Cell, Worker
+from tasban.engine.slow_work import lending
 from tasban.lessons import loading
 from tasban.notebooks import Notebook, Shelf
 from tasban.text import InputError
 
+T = TypeVar("T")
 
-class SolvingWorker:
-    """A process for solves and tournaments, so that they take no time from taps.
 
-    It starts when it is first needed, and ends when the room does.
-    """
+class Solves:
+    """Does slow work in a worker's process, so that it takes no time from taps."""
 
-    def __init__(self) -> None:
-        self._worker = Worker(job_seconds=None, only_solves=True)
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
 
-    def __call__(self, work: Callable[..., Any], *arguments: object) -> Any:
+    def __call__(self, work: Callable[..., T], *arguments: object) -> T:
+        """Return the result of a call, which is made in the worker if it can be."""
         # A notebook's own function cannot be sent. It runs here, as does whatever fails there,
         # so that the error itself reaches whoever asked.
         with contextlib.suppress(Exception):
@@ -30,7 +31,8 @@ class SolvingWorker:
 class TrialRuns:
     """A supervisor that lets the room run a user's cell only once a worker has survived it.
 
-    The room answers every tap from its lessons, so it has to hold them itself.
+    The room answers every tap from its lessons, so it has to hold them itself. A duel that such a
+    cell needs, as for a `decide` step, is solved in the worker too.
     """
 
     def __init__(self, shelf: Shelf) -> None:
@@ -43,9 +45,14 @@ class TrialRuns:
 
     @contextlib.contextmanager
     def __call__(self, notebook: Notebook, index: int) -> Iterator[None]:
-        if not notebook.is_ours and notebook not in self._tried:
+        """Wrap the run of one cell, or raise an InputError if that cell killed the worker."""
+        if notebook.is_ours:  # None of ours hangs, or takes long over a solve.
+            yield
+            return
+        if notebook not in self._tried:
             self._worker.call(loading.try_out, notebook)
             self._tried.add(notebook)
         if reason := self._worker.fatal_cells.get(Cell.of(notebook, index)):
             raise InputError(reason)
-        yield
+        with lending(Solves(self._worker)):
+            yield
