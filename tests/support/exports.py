@@ -3,16 +3,15 @@
 import gzip
 import io
 import re
-import sys
 import zipfile
 from base64 import b64decode
 from functools import cache
-from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tasban.app.cli import main
-from tasban.app.export import own_files, runtime
+from tasban.app.export import runtime
 from tasban.text import InputError
 
 
@@ -24,17 +23,18 @@ def runtime_or_skip():
 
 
 def export(*flags):
-    """Run the command here, and then forget the user's modules, as the end of a process would."""
-    status = main(["export", *map(str, flags)])
-    if "--from" in flags:
-        for name in own_files.modules(Path(flags[flags.index("--from") + 1])):
-            del sys.modules[name]
-    return status
+    return main(["export", *map(str, flags)])
 
 
 @cache  # Every export holds the same Python.
 def _unpacked(packed):
     return _decoded("", gzip.decompress(packed))
+
+
+def from_ascii85(text):
+    """As `base64.a85decode`, which would take seconds for every export. Gzip skips the padding."""
+    digits = np.frombuffer(text.replace(b"~", b"<"), np.uint8).reshape(-1, 5) - ord("!")
+    return (digits @ 85 ** np.arange(4, -1, -1, dtype=np.uint32)).astype(">u4").tobytes()
 
 
 def _decoded(name, content):
@@ -47,8 +47,8 @@ def _decoded(name, content):
                 layers |= _decoded(f"{name}/{inner}", archive.read(inner))
         return layers
     if name.endswith(".html"):
-        for kind, text in re.findall(rb'id="tasban-(\w+)">([\w+/=]{40,})</script>', content):
-            layers |= _decoded(f"{name}/{kind.decode()}", b64decode(text))
+        for kind, text in re.findall(rb'id="tasban-(\w+)">([!-;=-~]{40,})</script>', content):
+            layers |= _decoded(f"{name}/{kind.decode()}", from_ascii85(text))
             content = content.replace(text, b"")
         for number, text in enumerate(re.findall(rb";base64,([\w+/=]+)", content)):
             layers |= _decoded(f"{name}/picture-{number}", b64decode(text))
@@ -56,7 +56,7 @@ def _decoded(name, content):
 
 
 def decoded(out):
-    """Every file of an export by its path, with base64, gzip and zip undone at any depth."""
+    """Every file of an export by its path, with every encoding and zip undone at any depth."""
     layers = {}
     for path in out.iterdir() if out.is_dir() else [out]:
         layers |= _decoded(path.name, path.read_bytes())

@@ -1,11 +1,10 @@
 """What an export carries to run its pages, and one page with all of that as one file."""
 
-from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tasban.app.export import packs, page
+from tasban.app.export import ascii85, packs, page
 from tasban.app.export.page import Around
 from tasban.app.export.parts import Part, Parts, compressed
 from tasban.app.export.rehearsal import Rehearsal
@@ -22,7 +21,8 @@ def _place(path: Path, root: Path) -> str:
 
 
 def _embedded(part: Part) -> Child:
-    content = Raw(b64encode(part.gzipped).decode())
+    """Return the element that holds a part inside one file, where static/python.js finds it."""
+    content = Raw(ascii85.encode(part.gzipped))
     return el("script", content, type="text/plain", id=f"tasban-{part.kind}")
 
 
@@ -85,7 +85,7 @@ class Contents:
             "parts": page.described(self._parts, as_files=as_files),
             "packs": first_packs,
             "hasExperiments": not homework and rehearsal.has_experiments,
-            "mayDrawCharts": not homework and rehearsal.needs_numpy,
+            "mayDrawCharts": not homework and rehearsal.may_draw_with_plotly,
         }
 
     def one_file(self, notebook: Notebook, lang: str, *, homework: bool = False) -> bytes:
@@ -98,7 +98,7 @@ class Contents:
             self.pack([rehearsal])
             settings = self.settings(rehearsal, homework=homework, as_files=False)
             for part in self._parts.values():
-                if not (homework and part.kind == "plotly"):  # Homework has no charts.
+                if part.kind != "plotly" or settings["mayDrawCharts"]:
                     scripts.append(_embedded(part))
             scripts.append(el("template", self._notices, id="licences"))
         else:

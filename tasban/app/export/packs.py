@@ -1,5 +1,6 @@
 """The Python that a browser needs, trimmed, as a few zips that are each compressed whole."""
 
+import ast
 import io
 import pickle
 import re
@@ -10,7 +11,9 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
+from tasban.app.export import source
 from tasban.app.export.runtime import NUMPY_WHEEL
+from tasban.text import LANGUAGES
 
 Files = Iterable[tuple[str, bytes]]
 
@@ -36,7 +39,9 @@ _NOT_IN_BABEL = re.compile(
     r"babel/locale-data/(?!(root|en)\.dat).*"
     r"|babel/(messages/(frontend|extract|jslexer|setuptools).*|(support|numbers|units|lists)\.py)"
 )
-_BABELS_TABLES = ("parent_exceptions", "likely_subtags")
+_UNUSED_IN_A_LOCALE = re.compile(
+    r"(unit|compound_unit|currency)_.*|languages|territories|scripts|variants|(meta|time)_zones"
+)
 LIBRARIES = {
     "engine": {"babel": "babel", "cattrs": "cattrs", "attrs": "attrs", "attr": "attrs"}
     | {"typing_extensions": "typing_extensions", "latex2mathml": "latex2mathml"},
@@ -50,30 +55,62 @@ LIBRARIES = {
 """The libraries in each pack, as the distribution that holds each module."""
 
 
+def _babels_global_tables(pickled: bytes) -> bytes:
+    """Keep only what Babel needs to find our languages. The rest is about zones and countries."""
+    tables = pickle.loads(pickled)
+    subtags = {lang: tables["likely_subtags"][lang] for lang in LANGUAGES}
+    needed = {"parent_exceptions": tables["parent_exceptions"], "likely_subtags": subtags}
+    return pickle.dumps(needed, 4)
+
+
+def _babels_locale(pickled: bytes) -> bytes:
+    """Empty a locale's tables of names for units, currencies, languages and places."""
+    tables = pickle.loads(pickled)
+    emptied: dict[str, object] = {key: {} for key in tables if _UNUSED_IN_A_LOCALE.fullmatch(key)}
+    return pickle.dumps(tables | emptied, 4)
+
+
 def _trimmed(name: str, content: bytes) -> bytes:
-    if name == "babel/global.dat":  # Most of it is about time zones, currencies and countries.
-        tables = pickle.loads(content)
-        return pickle.dumps({key: tables[key] for key in _BABELS_TABLES}, 4)
+    """Return a library's file without the parts that no page uses."""
+    if name == "babel/global.dat":
+        return _babels_global_tables(content)
+    if name.startswith("babel/locale-data/"):
+        return _babels_locale(content)
     if name == "latex2mathml/__init__.py":  # It asks for metadata, which no pack holds.
         return b""
-    return b"" if name.startswith("numpy/_core/_add_newdocs") else content
+    if name.startswith("numpy/_core/_add_newdocs"):  # These only add docstrings.
+        return b""
+    return content
 
 
 def zipped(files: Files) -> bytes:
     """Zip some files with no compression and no dates, so that they always give the same bytes."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), _trimmed(name, content))
+            archive.writestr(zipfile.ZipInfo(name), content)
     return buffer.getvalue()
 
 
-def _within(archive: Path, left_out: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
-    with zipfile.ZipFile(archive) as opened:
-        names = (n for n in opened.namelist() if not n.endswith("/") and not left_out.fullmatch(n))
-        yield from ((name, opened.read(name)) for name in names)
+def without_our_docstrings(pack: bytes) -> bytes:
+    """Return a pack of source with no docstrings or comments in our modules, as in bytecode."""
+    with zipfile.ZipFile(io.BytesIO(pack)) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    for name, content in files.items():
+        if name.startswith("tasban/") and name.endswith(".py"):
+            files[name] = source.without_comments(ast.parse(content)).encode()
+    return zipped(files.items())
+
+
+def _files_in_zip(path: Path, left_out: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
+    """Yield the name and trimmed contents of each file in a zip, unless its name is `left_out`."""
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            if not name.endswith("/") and not left_out.fullmatch(name):
+                yield name, _trimmed(name, archive.read(name))
 
 
 def _is_needless(name: str) -> bool:
+    """Return whether an installed file, named from site-packages, is of no use in a browser."""
     is_never_run = re.search(r"__pycache__|/\.|\.(pyi|typed|so|pyd)$|^latex2mathml/converter", name)
     return bool(is_never_run or _NOT_IN_OURS.fullmatch(name) or _NOT_IN_BABEL.fullmatch(name))
 
@@ -87,30 +124,35 @@ def _installed(module: str) -> Iterator[tuple[str, bytes]]:
     else:
         root, paths = origin.parent, [origin]
     for path in paths:
-        name = path.relative_to(root).as_posix()
-        if path.is_file() and not _is_needless(name):
-            yield name, path.read_bytes()
+        name = "/".join(path.parts[len(root.parts) :])  # `relative_to` is slow for so many files.
+        if not _is_needless(name) and path.is_file():
+            yield name, _trimmed(name, path.read_bytes())
+
+
+def _all_installed(*modules: str) -> dict[str, bytes]:
+    return {name: content for module in modules for name, content in _installed(module)}
+
+
+def _take_out(files: dict[str, bytes], pattern: str) -> dict[str, bytes]:
+    """Remove the files whose names match a pattern, and return them."""
+    return {name: files.pop(name) for name in list(files) if re.fullmatch(pattern, name)}
 
 
 def of_code(runtime: Path) -> dict[str, bytes]:
     """Return the packs of Python code by kind. These are the parts that can be compiled."""
-
-    def libraries(*modules: str) -> Files:
-        return (file for module in modules for file in _installed(module))
-
-    stdlib = dict(_within(runtime / "python_stdlib.zip", _NOT_IN_THE_STDLIB))
-    xml = [(name, stdlib.pop(name)) for name in [*stdlib] if name.startswith("xml/")]
-    engine = dict(libraries("tasban", *LIBRARIES["engine"]))
-    arrays = [(name, engine.pop(name)) for name in [*engine] if name.endswith(".npz")]
-    return {
-        "stdlib": zipped(stdlib.items()),
-        "numpy": zipped([*arrays, *_within(runtime / NUMPY_WHEEL, _NOT_IN_NUMPY)]),
-        "engine": zipped(engine.items()),
-        "spreadsheets": zipped([*xml, *libraries(*LIBRARIES["spreadsheets"])]),
-    }
+    stdlib = dict(_files_in_zip(runtime / "python_stdlib.zip", _NOT_IN_THE_STDLIB))
+    numpy = dict(_files_in_zip(runtime / NUMPY_WHEEL, _NOT_IN_NUMPY))
+    engine = _all_installed("tasban", *LIBRARIES["engine"])
+    spreadsheets = _all_installed(*LIBRARIES["spreadsheets"])
+    # Every page fetches the first and the third, so what only the others use moves there.
+    spreadsheets |= _take_out(stdlib, r"xml/.*")
+    numpy |= _take_out(engine, r".*\.npz")
+    by_kind = {"stdlib": stdlib, "numpy": numpy, "engine": engine, "spreadsheets": spreadsheets}
+    return {kind: zipped(files.items()) for kind, files in by_kind.items()}
 
 
 def names(pack: bytes) -> list[str]:
+    """Return the paths of the files in a pack."""
     return zipfile.ZipFile(io.BytesIO(pack)).namelist()
 
 

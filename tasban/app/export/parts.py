@@ -20,6 +20,8 @@ _OF_PYODIDE = {"loader": "pyodide.mjs", "glue": "pyodide.asm.mjs", "wasm": "pyod
 
 
 class Part(NamedTuple):
+    """One large file of an export, such as Pyodide's WebAssembly or a pack of Python code."""
+
     kind: str
     gzipped: bytes
     is_source: bool = False
@@ -45,8 +47,10 @@ class Parts:
     def __init__(self, tell: runtime.Tell = str) -> None:
         self.runtime, self._tell = runtime.folder(tell), tell
         self.code = packs.of_code(self.runtime)
+        self._checked: dict[Path, bytes] = {}
 
     def _cache_path(self, kind: str, source: bytes, form: str) -> Path:
+        """Return where the "plain" or "compiled" form of this version of a part is cached."""
         return runtime.cache() / "parts" / f"{kind}-{digest(source)}.{form}"
 
     def _store(self, path: Path, content: bytes) -> bytes:
@@ -60,31 +64,51 @@ class Parts:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+        self._checked[path] = gzipped
         return gzipped
 
     def _read(self, path: Path) -> bytes | None:
-        with suppress(OSError, EOFError, zlib.error):
-            gzip.decompress(gzipped := path.read_bytes())  # A damaged one is made again.
-            return gzipped
-        return None
+        """Return a cached part, or None if it is missing or damaged and so must be made again."""
+        if path not in self._checked:
+            with suppress(OSError, EOFError, zlib.error):
+                gzipped = path.read_bytes()
+                gzip.decompress(gzipped)
+                self._checked[path] = gzipped
+        return self._checked.get(path)
+
+    def _original(self, kind: str) -> bytes:
+        """Return a part before it is compiled or compressed."""
+        if kind in self.code:
+            return self.code[kind]
+        if kind in _OF_PYODIDE:
+            return (self.runtime / _OF_PYODIDE[kind]).read_bytes()
+        return plotly_script().read_bytes()
 
     def one(self, kind: str, *, bytecode: bool = True) -> Part:
         """Return a part: as bytecode if that is wanted and in the cache, and else as it is."""
-        path = self.runtime / _OF_PYODIDE[kind] if kind in _OF_PYODIDE else plotly_script()
-        content = self.code.get(kind) or path.read_bytes()
-        if bytecode and (compiled := self._read(self._cache_path(kind, content, "compiled"))):
-            return Part(kind, compiled)
+        content, is_python = self._original(kind), kind in self.code
+        if bytecode and is_python:
+            compiled = self._read(self._cache_path(kind, content, "compiled"))
+            if compiled:
+                return Part(kind, compiled)
         path = self._cache_path(kind, content, "plain")
-        return Part(kind, self._read(path) or self._store(path, content), kind in self.code)
+        gzipped = self._read(path)
+        if gzipped is None:
+            if kind == "engine":
+                content = packs.without_our_docstrings(content)
+            gzipped = self._store(path, content)
+        return Part(kind, gzipped, is_source=is_python)
 
     def all(self, *, bytecode: bool = True) -> dict[str, Part]:
+        """Return every part by its kind, each as `one` gives it."""
         kinds = [*_OF_PYODIDE, *self.code, "plotly"]
         return {kind: self.one(kind, bytecode=bytecode) for kind in kinds}
 
     @property
     def uncompiled(self) -> list[str]:
-        kept = {kind: self._cache_path(kind, pack, "compiled") for kind, pack in self.code.items()}
-        return [kind for kind, path in kept.items() if not self._read(path)]
+        """The kinds of pack that have no bytecode in the cache."""
+        paths = {kind: self._cache_path(kind, pack, "compiled") for kind, pack in self.code.items()}
+        return [kind for kind, path in paths.items() if not self._read(path)]
 
     def take_compiled(self, compiled: Mapping[str, bytes]) -> None:
         """Cache packs that were compiled elsewhere. Raise a ValueError if one has other files."""

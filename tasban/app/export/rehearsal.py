@@ -9,7 +9,7 @@ from html import unescape
 from pathlib import Path
 
 from tasban.app.export import needs, on_paper, own_files
-from tasban.app.export.browser import view_of
+from tasban.app.export.browser import session_of, view_of
 from tasban.app.export.cargo import Cargo
 from tasban.app.export.prose import PublicRenderer
 from tasban.app.export.pruning.choosing import Pruning
@@ -22,6 +22,7 @@ from tasban.lessons.steps.invent import Invent
 from tasban.notebooks import Notebook
 from tasban.text import InputError, _
 from tasban.ui.markup import Child, Raw, el
+from tasban.ui.pages.guide import GuideView
 from tasban.ui.protocol import Arrive, Frame
 from tasban.ui.session import Session
 from tasban.ui.view import View
@@ -103,6 +104,15 @@ class Rehearsal:
     def needs_numpy(self) -> bool:
         """Whether NumPy is to be fetched with the page, and not only when it is first used."""
         return self.cargo().notebook.uses_numpy
+
+    @property
+    def may_draw_with_plotly(self) -> bool:
+        """Whether the run showed a view that can draw a plotly chart, at once or after some taps.
+
+        Lessons and the guides to the rules draw only SVG.
+        """
+        sessions = filter(None, map(session_of, self._run.shown))
+        return any(not isinstance(session.view, GuideView) for session in sessions)
 
     @property
     def has_experiments(self) -> bool:

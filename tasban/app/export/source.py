@@ -74,6 +74,8 @@ def without_asides(statement: ast.stmt) -> ast.stmt:
 
 
 class _WithoutDocstrings(ast.NodeTransformer):
+    """Replaces each constant that stands by itself, as a docstring does, with `pass`."""
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         return ast.Pass() if isinstance(node.value, ast.Constant) else node
 
