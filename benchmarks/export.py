@@ -10,6 +10,7 @@ from file_hosts import hosting
 
 from benchmarks.pages import TAP, review
 from tasban.app.export import runtime
+from tasban.app.export.building import build
 from tasban.app.export.order import Order
 
 ROUNDS = 3
@@ -101,9 +102,11 @@ def first_visits(browser, plain, folder, name, *, again=False):
 def main(folder):
     plain = shutil.copytree(runtime.folder(print), folder / "stock")
     (plain / "stock.html").write_text(_STOCK)
-    site, source = (Order(bytecode=b).make(folder / f"site-{b}", folder).out for b in (True, False))
+    site, source = (
+        build(Order(bytecode=b), folder / f"site-{b}", folder).write() for b in (True, False)
+    )
     for page in ("5", "tasban"):
-        file = Order(page, lang="fa").make(None, folder).out
+        file = build(Order(page, lang="fa"), None, folder).write()
         print(f"{file.name}: {file.stat().st_size / 1e6:.1f} MB as one file")
     with chromium() as browser:
         print("With bytecode:")

@@ -5,9 +5,11 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from tasban.text import LANGUAGES, whole
 
+T = TypeVar("T")
 AddCommand = Callable[..., argparse.ArgumentParser]
 
 _ISOLATES = "\u2066\u2067\u2069"
@@ -54,6 +56,23 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     for row in rows:
         cells = zip(row, widths, strict=True)
         say("  ".join(cell + " " * (width - _width(cell)) for cell, width in cells).rstrip())
+
+
+def in_worker(function: Callable[..., T], *arguments: object) -> T:
+    """Call a function that runs a user's notebooks, in a process of its own.
+
+    A cell that hangs or exits there becomes an InputError that names the cell.
+    """
+    import asyncio
+
+    from tasban.app.publishing.worker import SLOW_CELL_SECONDS, Worker
+
+    worker = Worker(cell_seconds=SLOW_CELL_SECONDS, job_seconds=None)
+    try:
+        # On Windows, Ctrl+C does not interrupt the plain wait of `worker.call`.
+        return asyncio.run(worker.run(function, *arguments))
+    finally:
+        worker.close()
 
 
 def read_at_most(path: Path, megabytes: int) -> bytes:

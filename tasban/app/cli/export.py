@@ -4,9 +4,13 @@ import argparse
 import sys
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tasban.app.cli.common import AddCommand
+from tasban.app.cli.common import AddCommand, in_worker
 from tasban.text import LANGUAGES
+
+if TYPE_CHECKING:
+    from tasban.app.export.order import Export, Order
 
 SOME_LEFT_OUT, NOT_WRITTEN = 1, 2
 
@@ -38,7 +42,15 @@ def add_commands(add: AddCommand) -> None:
     export.set_defaults(run=_export)
 
 
+def _build(order: "Order", out: Path | None) -> "Export":
+    """Make an export in memory. Only the process that does so imports all that it takes."""
+    from tasban.app.export.building import build
+
+    return build(order, out, Path(), partial(print, flush=True))
+
+
 def _export(arguments: argparse.Namespace) -> int:
+    """Write the export, say what is in it and what was left out, and return the exit code."""
     from tasban.app.export.order import NotAcceptedError, Order
 
     order = Order(
@@ -50,8 +62,12 @@ def _export(arguments: argparse.Namespace) -> int:
         bytecode=arguments.bytecode,
         accepted="all" if arguments.accept_files else frozenset(),
     )
+    if order.runs_users_notebooks:
+        result = in_worker(_build, order, arguments.out)
+    else:
+        result = _build(order, arguments.out)
     try:
-        result = order.make(arguments.out, Path(), partial(print, flush=True))
+        result.write()
     except NotAcceptedError as question:
         print(f"tasban: {question}", *question.files, sep="\n  ", file=sys.stderr)
         print("Nothing was written. If they may go out, add --accept-files.", file=sys.stderr)

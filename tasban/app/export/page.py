@@ -7,13 +7,13 @@ from typing import Any
 
 from tasban.app.export.parts import STATIC, Part
 from tasban.app.export.rehearsal import Drawn
+from tasban.app.export.writing import GENERATOR
 from tasban.app.website import frame
 from tasban.lessons import paper
 from tasban.text import _
 from tasban.ui import assets
 from tasban.ui.markup import Child, Raw, el
 
-GENERATOR = el("meta", name="generator", content="tasban export")
 # Browsers then hold us to it: no request leaves the site.
 _POLICY = "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'"
 # In the JavaScript of 2009, so that any browser can run it. The bytes use WebAssembly's exceptions.

@@ -9,10 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from tasban.app.export.page import GENERATOR
 from tasban.text import InputError, _
+from tasban.ui.markup import el
 
 FORMAT = 1
+GENERATOR = el("meta", name="generator", content="tasban export")
+"""Every exported page has this tag, so that the next export knows that it may replace it."""
 _LIST = "tasban-export.json"
 """This file names an export's files, so that the next export knows what it may replace."""
 _THE_SYSTEMS_OWN = {"Thumbs.db", "desktop.ini", "CNAME"}

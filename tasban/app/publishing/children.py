@@ -28,6 +28,14 @@ def command_for(module: str) -> tuple[str, ...]:
     return sys.executable, "-P", "-m", module
 
 
+def _standard_error() -> int | None:
+    """Return the file descriptor behind `sys.stderr`, or None if that only collects text."""
+    try:
+        return sys.stderr.fileno()
+    except (AttributeError, OSError):
+        return None
+
+
 def _write(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
@@ -60,7 +68,7 @@ class Child:
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=sys.stderr,
+            stderr=_standard_error(),
             env={**os.environ, **environment},
             **system.OUTLIVES_THE_TERMINAL,  # It closes its files and its kernels first.
         )

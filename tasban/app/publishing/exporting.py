@@ -14,10 +14,11 @@ from tornado.http1connection import HTTP1Connection
 from tornado.web import HTTPError, stream_request_body
 
 from tasban.app.export import page, parts
+from tasban.app.export.building import build
 from tasban.app.export.order import NotAcceptedError, Order
 from tasban.app.publishing.assets import OURS
 from tasban.app.publishing.web import TeacherHandler, in_thread
-from tasban.app.publishing.worker import Worker
+from tasban.app.publishing.worker import SLOW_CELL_SECONDS, Worker
 from tasban.app.website.catalogue import read_catalogue
 from tasban.app.website.frame import as_script
 from tasban.engine.games import GAMES
@@ -30,8 +31,6 @@ from tasban.ui.markup import Child, Raw, el
 
 TITLE = _("Publish without a server")
 _MOST_MEGABYTES, _SECONDS_FOR_AN_UPLOAD = 30, 600
-_CELL_SECONDS = 300
-"""An export traces each statement, and runs dashboards too. A kernel has the same limit."""
 _WORDS = {
     "fetching": _("Getting Python for browsers ready. The first time, this needs the internet."),
     "compiling": _("Preparing it, so that pages start sooner. This is done once."),
@@ -76,8 +75,9 @@ def _prepared() -> dict[str, Any]:
 def _exported(order: Order, lang: str) -> dict[str, Any]:
     """Make an export, and return the file for the browser to save, with notes on it."""
     with tempfile.TemporaryDirectory() as folder:
-        export = order.make(None if order.page else Path(folder, "tasban-site.zip"), Path(folder))
-        content = export.out.read_bytes()
+        out = None if order.page else Path(folder, "tasban-site.zip")
+        export = build(order, out, Path(folder))
+        content = export.write().read_bytes()
     notes: list[Words] = [_("{name} is in your downloads.", name=export.out.name)]
     notes += [_("Left out: {reason}", reason=reason) for reason in export.left_out]
     notes += export.notes
@@ -92,7 +92,7 @@ def _exported(order: Order, lang: str) -> dict[str, Any]:
 class _ForTheTeacher(TeacherHandler):
     async def answer(self, work: Callable[[], dict[str, Any]]) -> None:
         """Do some work in a worker of its own, since an export alters the modules that it runs."""
-        worker = Worker(cell_seconds=_CELL_SECONDS, job_seconds=None)
+        worker = Worker(cell_seconds=SLOW_CELL_SECONDS, job_seconds=None)
         try:
             answer = await worker.run(_answer, work, self.lang)
         except (InputError, OSError) as error:

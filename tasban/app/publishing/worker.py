@@ -26,6 +26,8 @@ from tasban.text import InputError, Words, _
 T = TypeVar("T")
 
 CELL_SECONDS = 60
+SLOW_CELL_SECONDS = 300
+"""The limit in exports and commands, which no class waits for. A page's kernel has the same."""
 JOB_SECONDS = 600
 _COMMAND = command_for("tasban.app.publishing.worker_host")
 _TICK_SECONDS = 0.5

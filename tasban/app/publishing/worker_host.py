@@ -54,7 +54,7 @@ def _sendable(error: BaseException) -> Exception:
     if isinstance(error, InputError):
         return InputError(Rendered.of(error.words))
     if isinstance(error, OSError):
-        return OSError(error.errno, error.strerror or str(error))
+        return OSError(error.errno, error.strerror or str(error), error.filename)
     return RuntimeError("".join(traceback.format_exception(error)))
 
 
