@@ -8,17 +8,25 @@ from functools import wraps
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from tasban.ui.session import Session
     from tasban.ui.view import View
 
-_LATER = {"numpy": "numpy"} | dict.fromkeys(
-    ("charset_normalizer", "openpyxl", "xlsxwriter", "xml"), "spreadsheets"
-)
+_LATER = {
+    "numpy": "numpy",
+    "charset_normalizer": "spreadsheets",
+    "openpyxl": "spreadsheets",
+    "xlsxwriter": "spreadsheets",
+    "xml": "spreadsheets",
+}
 """The modules that a page may start without, and their packs."""
 _sessions: list["Session"] = []
+
+
+class _JavaScriptBytes(Protocol):
+    def to_bytes(self) -> bytes: ...
 
 
 class _Missing(BaseException):
@@ -30,6 +38,7 @@ class _Finder:
 
     @staticmethod
     def find_spec(name: str, *_where: object) -> None:
+        """Raise `_Missing` for a module of a later pack, and find nothing else."""
         if name in _LATER:
             raise _Missing(_LATER[name])
 
@@ -38,24 +47,31 @@ class _NumpyWhenUsed(ModuleType):
     """A stand-in for NumPy, which much of the engine imports, but which many pages never use."""
 
     def __getattr__(self, name: str) -> Any:
+        """Become the real NumPy at the first use, or ask for its pack."""
         if name.startswith("__"):
             raise AttributeError(name)
         if sys.modules["numpy"] is self:
             if PathFinder.find_spec("numpy") is None:
                 raise _Missing("numpy")
             del sys.modules["numpy"], sys.modules["numpy.typing"]
-        vars(self).update(vars(real := importlib.import_module("numpy")))
+        real = importlib.import_module("numpy")
+        vars(self).update(vars(real))  # For the modules that have imported the stand-in.
         return getattr(real, name)
 
 
 def _do_without_what_is_missing() -> None:
+    """Make an import from a pack that has not been fetched raise `_Missing`.
+
+    NumPy can be imported all the same, and raises that only when it is used.
+    """
     if _Finder in sys.meta_path:
         return
     sys.meta_path.append(_Finder)
     if PathFinder.find_spec("numpy") is None:
-        sys.modules["numpy"], typing = _NumpyWhenUsed("numpy"), ModuleType("numpy.typing")
-        vars(typing).update(NDArray=list, ArrayLike=object)
-        sys.modules["numpy.typing"] = typing
+        numpy_typing = ModuleType("numpy.typing")
+        vars(numpy_typing).update(NDArray=list, ArrayLike=object)  # Enough for annotations.
+        sys.modules["numpy"] = _NumpyWhenUsed("numpy")
+        sys.modules["numpy.typing"] = numpy_typing
 
 
 def _for_the_worker(work: Callable[..., object]) -> Callable[..., str]:
@@ -109,7 +125,7 @@ def start(path: str, lang: str, homework: bool) -> None:
 
 
 @_for_the_worker
-def answer(place: int, request: str, upload: Any) -> object:
+def answer(place: int, request: str, upload: _JavaScriptBytes | None) -> object:
     """Answer a request to the view at some place on the page, counting from 0."""
     from tasban.ui.protocol import read_request
 
@@ -127,7 +143,6 @@ def warm_up() -> None:
 
 def imported(root: str) -> set[str]:
     """Return the files under a folder or in a zip that have been imported from source."""
-    files = (
-        vars(m).get("__file__") or "" for m in [*sys.modules.values()] if type(m) is ModuleType
-    )
+    modules = [module for module in list(sys.modules.values()) if type(module) is ModuleType]
+    files = (vars(module).get("__file__") or "" for module in modules)
     return {file.removeprefix(f"{root}/") for file in files if file.endswith(".py")}

@@ -2,19 +2,21 @@
 
 import ast
 import json
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 from textwrap import shorten
 
 from tasban.app.export import needs, own_files, source
 from tasban.app.export.pruning.choosing import Pruning
 from tasban.lessons.running import in_cell
+from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 
 MOST_MEGABYTES = 5
 
 
 def _only_here(path: str) -> Words:
+    """Return the refusal of a path that exists only on the author's computer."""
     return _(
         "{path} is a place on this computer, so it cannot be exported. Put the file beside the "
         "notebook, and use its name alone.",
@@ -40,6 +42,16 @@ def _is_typed_in_data(statement: ast.stmt) -> bool:
     return len(lines) > 1
 
 
+def _refuse_local_paths(notebook: Notebook, sources: Mapping[Path, str], root: Path) -> None:
+    """Raise an InputError if a cell, or the source of a module, names a place on this computer."""
+    for index, cell in enumerate(notebook.cells):
+        for text in _local_paths(ast.parse(cell["source"]), root):
+            raise in_cell(notebook, index, _only_here(text))
+    for path, code in sources.items():
+        for text in _local_paths(ast.parse(code), root):
+            raise own_files.in_file(path, _only_here(text))
+
+
 class Cargo:
     """The code and files of the user's that go out with one page.
 
@@ -56,28 +68,13 @@ class Cargo:
         self.notebook, opened = pruning.needed()
         needs.check(self.notebook, range(len(self.notebook.code)), available)
         cells = [ast.parse(code) for code in self.notebook.code]
-        paths = {
-            path for path in opened if path.is_file() and not own_files.belongs_to_a_library(path)
-        }
-        if elsewhere := [path for path in paths if not path.is_relative_to(root)]:
-            raise own_files.in_file(self.notebook.path, _only_here(str(min(elsewhere))))
+        paths = self._users_files(opened, root)
         modules = {path: own_files.parsed(path) for path in paths if path.suffix == ".py"}
         modules |= own_files.imported_by(cells, self.notebook.path.parent)
         data = {path for path in paths - modules.keys() if path.suffix != ".ipynb"}
         self._refuse_if_too_large(data | modules.keys())
-
-        code = [*self.notebook.code, *map(ast.unparse, modules.values())]
-        keep_docstrings = any(map(source.reads_docstrings, code))
-        sources = {
-            path: source.without_comments(tree, keep_docstrings=keep_docstrings)
-            for path, tree in modules.items()
-        }
-        for index, tree in enumerate(cells):
-            for text in _local_paths(tree, root):
-                raise in_cell(self.notebook, index, _only_here(text))
-        for path, code_of_module in sources.items():
-            for text in _local_paths(ast.parse(code_of_module), root):
-                raise own_files.in_file(path, _only_here(text))
+        sources = self._without_comments(modules)
+        _refuse_local_paths(self.notebook, sources, root)
 
         self.lab_only_data = [
             f"{self.notebook.path.name} [{index + 1}]: {shorten(ast.unparse(statement), 100)}"
@@ -90,6 +87,24 @@ class Cargo:
         """The user's modules and data files, as they go out."""
         self.files |= {path: path.read_bytes() for path in data}
 
+    def _users_files(self, opened: Set[Path], root: Path) -> set[Path]:
+        """Return the opened files that are no library's. Refuse one outside the user's folder."""
+        paths = {
+            path for path in opened if path.is_file() and not own_files.belongs_to_a_library(path)
+        }
+        if elsewhere := [path for path in paths if not path.is_relative_to(root)]:
+            raise own_files.in_file(self.notebook.path, _only_here(str(min(elsewhere))))
+        return paths
+
+    def _without_comments(self, modules: Mapping[Path, ast.Module]) -> dict[Path, str]:
+        """Return each module's source. Docstrings stay only if some of the code reads them."""
+        code = [*self.notebook.code, *map(ast.unparse, modules.values())]
+        keep_docstrings = any(map(source.reads_docstrings, code))
+        return {
+            path: source.without_comments(tree, keep_docstrings=keep_docstrings)
+            for path, tree in modules.items()
+        }
+
     def _refuse_if_too_large(self, paths: Set[Path]) -> None:
         if sum(path.stat().st_size for path in paths) > MOST_MEGABYTES * 10**6:
             raise InputError(
@@ -101,5 +116,6 @@ class Cargo:
             )
 
     def as_ipynb(self) -> bytes:
+        """Return the pruned notebook as a file, without the cells that have become empty."""
         cells = [cell for cell in self.notebook.cells if cell["source"]]
         return json.dumps({"cells": cells}).encode()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from tasban.app.export import ascii85, packs, page
 from tasban.app.export.page import Around
@@ -17,7 +16,8 @@ _NO_OTHER_LANGUAGE = '[data-do^="lang:"]{display:none!important}'
 
 def _place(path: Path, root: Path) -> str:
     """Return where a file stands in the browser's own file system."""
-    return f"{'ours' if root.is_relative_to(OURS) else 'own'}/{path.relative_to(root).as_posix()}"
+    folder = "ours" if root.is_relative_to(OURS) else "own"
+    return f"{folder}/{path.relative_to(root).as_posix()}"
 
 
 def _embedded(part: Part) -> Child:
@@ -26,12 +26,23 @@ def _embedded(part: Part) -> Child:
     return el("script", content, type="text/plain", id=f"tasban-{part.kind}")
 
 
+def _note_on_lab_only_cell(notebook_path: Path, index: int) -> Words:
+    return _(
+        "{name}, cell {n} is lab-only, but the page needs some of its code. That part "
+        "goes out with it.",
+        name=notebook_path.name,
+        n=index + 1,
+    )
+
+
 class Contents:
     """The parts, notebooks and files of one export, gathered as its pages are rehearsed."""
 
     def __init__(self, shelf: Shelf, parts: Parts, *, bytecode: bool = True) -> None:
-        self.shelf, self._notices = shelf, packs.notices(parts.runtime)
-        self._parts, self._available = parts.all(bytecode=bytecode), packs.modules(parts.code)
+        self.shelf = shelf
+        self._notices = packs.notices(parts.runtime)
+        self._parts = parts.all(bytecode=bytecode)
+        self._available = packs.modules(parts.code)
         self._rehearsed: dict[tuple[Notebook, bool], Rehearsal] = {}
         self._places: dict[Rehearsal, str] = {}
         self.own_files: list[str] = []
@@ -50,31 +61,28 @@ class Contents:
         return self._rehearsed[notebook, homework]
 
     def pack(self, rehearsals: Iterable[Rehearsal]) -> None:
-        """Put together all that their pages need in order to run."""
+        """Zip the notebooks and files that some pages need, and note what is the user's."""
         rehearsals = list(dict.fromkeys(rehearsals))
         files, own_files = {}, set()
         for rehearsal in rehearsals:
             cargo, path = rehearsal.cargo(), rehearsal.notebook.path
             # A notebook that goes alone need not tell which folders it was in.
-            root = path.parent if len(rehearsals) == 1 and not cargo.files else rehearsal.root
+            goes_alone = len(rehearsals) == 1 and not cargo.files
+            root = path.parent if goes_alone else rehearsal.root
             self._places[rehearsal] = _place(path, root)
             files[self._places[rehearsal]] = cargo.as_ipynb()
             files |= {_place(file, root): content for file, content in cargo.files.items()}
             own_files |= {file.relative_to(root).as_posix() for file in cargo.files}
             self.own_data += cargo.lab_only_data
             self.notes += [
-                _(
-                    "{name}, cell {n} is lab-only, but the page needs some of its code. That part "
-                    "goes out with it.",
-                    name=path.name,
-                    n=index + 1,
-                )
-                for index in sorted(cargo.notebook.lab_only)
+                _note_on_lab_only_cell(path, index) for index in sorted(cargo.notebook.lab_only)
             ]
         self.own_files = sorted(own_files)
         self._parts["notebooks"] = Part("notebooks", compressed(packs.zipped(files.items())))
 
-    def settings(self, rehearsal: Rehearsal, *, homework: bool, as_files: bool) -> dict[str, Any]:
+    def settings(
+        self, rehearsal: Rehearsal, *, homework: bool, as_files: bool
+    ) -> dict[str, object]:
         """Return what a page's script must know in order to start it."""
         first_packs = ["engine", "notebooks"]
         if rehearsal.needs_numpy:
@@ -92,7 +100,8 @@ class Contents:
         """Return one page as HTML, with all that it needs in order to run inside it."""
         rehearsal = self.rehearse(notebook, homework=homework)
         drawn = rehearsal.homework(lang) if homework else rehearsal.page(lang)
-        style, settings = page.style(), {}
+        style = page.style()
+        settings: dict[str, object] = {}
         scripts: list[Child] = [el("script", Raw(page.script()))]
         if drawn.is_live:
             self.pack([rehearsal])
@@ -108,5 +117,6 @@ class Contents:
 
     @property
     def large_files(self) -> dict[str, bytes]:
+        """The parts and their licences, by their file names in an exported site."""
         parts = {part.file: part.gzipped for part in self._parts.values()}
         return parts | {"licences.txt": self._notices.encode()}

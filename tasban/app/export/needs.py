@@ -9,8 +9,8 @@ from tasban.lessons.running import in_cell
 from tasban.notebooks import Notebook
 from tasban.text import InputError, Words, _
 
-_OF_A_KERNEL = {"ipywidgets", "anywidget", "ipykernel", "comm", "IPython"}
-_OF_A_COMPUTER = {"subprocess", "threading", "socket", "ssl", "tkinter", "ctypes", "_thread"}
+_NEED_A_KERNEL = {"ipywidgets", "anywidget", "ipykernel", "comm", "IPython"}
+_NEED_A_SYSTEM = {"subprocess", "threading", "socket", "ssl", "tkinter", "ctypes", "_thread"}
 _IN_PYODIDE_ITSELF = {
     *("array", "binascii", "builtins", "cmath", "collections.abc", "errno", "gc", "itertools"),
     *("marshal", "math", "os.path", "sys", "time", "unicodedata", "zlib"),
@@ -19,11 +19,13 @@ KERNEL = _("needs a running kernel")
 
 
 def refusal(notebook: Notebook, index: int, what: str, reason: Words) -> InputError:
+    """Return the error that says which thing in a cell cannot be exported, and why."""
     trouble = _("{what} {reason}, so it cannot be exported.", what=what, reason=reason)
     return in_cell(notebook, index, trouble)
 
 
 def _imports(tree: ast.AST) -> Iterator[str]:
+    """Yield the dotted name of each absolute import in some code, at any depth."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -32,10 +34,11 @@ def _imports(tree: ast.AST) -> Iterator[str]:
 
 
 def _is_beside(folder: Path, top: str) -> bool:
+    """Return whether a top-level module or package is the user's own, in a notebook's folder."""
     return (folder / f"{top}.py").is_file() or any((folder / top).rglob("*.py"))
 
 
-def _of_a_kernel(tree: ast.Module) -> Iterator[str]:
+def _kernel_features(tree: ast.Module) -> Iterator[str]:
     """Yield what some code uses that only a kernel has: a keyboard, magics or a bare `await`."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("input", "get_ipython"):
@@ -58,20 +61,23 @@ def _lacks(source: str, folder: Path, available: Set[str]) -> Iterator[tuple[str
             yield line[:40], KERNEL
         return
     for tree in [cell, *own_files.imported_by([cell], folder).values()]:
-        yield from ((name, KERNEL) for name in _of_a_kernel(tree))
+        yield from ((name, KERNEL) for name in _kernel_features(tree))
         for module in _imports(tree):
             top = module.partition(".")[0]
             is_there = module in available or module in _IN_PYODIDE_ITSELF
-            if top in _OF_A_KERNEL or module == "tasban.widgets":
+            if top in _NEED_A_KERNEL or module == "tasban.widgets":
                 yield module, KERNEL
-            elif top in _OF_A_COMPUTER:
+            elif top in _NEED_A_SYSTEM:
                 yield module, _("does not work in a browser")
             elif not is_there and (top == "tasban" or not _is_beside(folder, top)):
                 yield module, _("is a package that an export does not carry")
 
 
 def check(notebook: Notebook, indexes: Iterable[int], available: Set[str]) -> None:
-    """Raise an InputError if one of some cells, or a module that it imports, needs more."""
+    """Raise an InputError if some cell, or a module that it imports, needs what a browser lacks.
+
+    `indexes` are the cells to check, and `available` the modules that a browser will have.
+    """
     cells = notebook.cells
     for index in indexes:
         if cells[index]["cell_type"] == "code":

@@ -12,18 +12,22 @@ SEED = 1
 
 
 class OnPaper(NamedTuple):
+    """A sheet of questions that an exported page shows if it cannot run."""
+
     invitation: Words
     """A sentence to follow the reason why the page does not run."""
     sheet: Child
 
 
 def worksheet(lesson: Lesson) -> OnPaper:
+    """Return a lesson's worksheet, for its exported page to fall back on."""
     return OnPaper(_("Or do the worksheet below on paper."), paper.worksheet_within_a_page(lesson))
 
 
 def homework(lesson: Lesson) -> OnPaper:
     """Return one set of the homework's questions, with no answers, and how to send the work."""
     asks, lang = next(class_questions(lesson, SEED)), lesson.lang
+    # Keyed by their text, so that a rule which several questions share is printed once.
     rules = {el("p", rule).text(lang): rule for ask in asks for rule in ask.asked.rules}
     label = _("Homework sheet {n}, seed {seed}", n=1, seed=SEED)
     sending = [

@@ -42,6 +42,7 @@ class Order:
 
     @property
     def runs_users_notebooks(self) -> bool:
+        """Whether the export may run a notebook that is not ours, and so could hang or exit."""
         return self.own is not None or Path(self.page or "").suffix == ".ipynb"
 
 

@@ -28,6 +28,7 @@ _opened = ContextVar[set[Path] | None]("opened", default=None)
 
 
 def belongs_to_a_library(path: Path) -> bool:
+    """Return whether a file is Python's, Tasban's or an installed package's, and not the user's."""
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return is_installed or any(map(path.is_relative_to, _LIBRARIES))
 
@@ -36,7 +37,7 @@ def belongs_to_a_library(path: Path) -> bool:
 def _listen() -> None:
     """Have Python report each file that is opened for reading. A hook cannot be removed."""
 
-    def hear(event: str, arguments: tuple[Any, ...]) -> None:
+    def note_opening(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or (opened := _opened.get()) is None:
             return
         name, _mode, flags = arguments
@@ -45,7 +46,7 @@ def _listen() -> None:
             is_bytecode = path.parent.name == "__pycache__" and path.suffix == ".pyc"
             opened.add(Path(source_from_cache(str(path))) if is_bytecode else path)
 
-    sys.addaudithook(hear)
+    sys.addaudithook(note_opening)
 
 
 def modules(root: Path) -> dict[str, ModuleType]:
@@ -68,11 +69,13 @@ class Definitions:
         self._modules, self._games = modules(root), dict(OWN_GAMES)
 
     def put_back(self) -> None:
+        """Make those modules and games known to this process again."""
         sys.modules.update(self._modules)
         OWN_GAMES.update(self._games)
 
 
 def _forget_definitions(root: Path) -> None:
+    """Unload every user's game, and the modules that were imported from a folder."""
     OWN_GAMES.clear()
     for name in modules(root):
         del sys.modules[name]
@@ -89,7 +92,8 @@ def isolated(root: Path) -> Iterator[set[Path]]:
     _forget_definitions(root)
     os.environ.update(NO_WINDOWS)
     depth = sys.getrecursionlimit()
-    listening = _opened.set(opened := set[Path]())
+    opened = set[Path]()
+    listening = _opened.set(opened)
     try:
         with decimal.localcontext(), np.printoptions():
             yield opened
@@ -104,10 +108,12 @@ def isolated(root: Path) -> Iterator[set[Path]]:
 
 
 def in_file(path: Path, trouble: Words | str) -> InputError:
+    """Return an error that names the file where something is wrong."""
     return InputError(_("{name}: {value}", name=path.name, value=trouble))
 
 
 def parsed(module: Path) -> ast.Module:
+    """Parse a user's module, less its `__main__` block. A syntax error becomes an InputError."""
     try:
         return source.as_imported(ast.parse(module.read_bytes()))
     except (SyntaxError, ValueError) as error:
@@ -118,16 +124,22 @@ def _files_of(module: str, folder: Path) -> Iterator[Path]:
     """Yield the files that importing a dotted name from a folder would run."""
     for part in filter(None, module.split(".")):
         candidates = [folder / part / "__init__.py", folder / f"{part}.py"]
-        yield from [path for path in candidates if path.is_file()][:1]
+        if file := next(filter(Path.is_file, candidates), None):
+            yield file
         folder /= part
 
 
 def _imported(tree: ast.AST, folder: Path, package: Path) -> Iterator[Path]:
+    """Yield the user's files that some code imports.
+
+    Absolute imports start from the notebook's `folder`, and relative ones from `package`.
+    """
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             start, names = folder, [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            start = [folder, package, *package.parents][min(node.level, len(package.parts))]
+            start_by_dots = [folder, package, *package.parents]
+            start = start_by_dots[min(node.level, len(package.parts))]
             names = [f"{node.module or ''}.{alias.name}" for alias in node.names]
         else:
             continue

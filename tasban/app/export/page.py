@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from tasban.app.export.parts import STATIC, Part
 from tasban.app.export.rehearsal import Drawn
@@ -27,7 +26,7 @@ window.WebAssembly && WebAssembly.validate(new Uint8Array([0,97,115,109,1,0,0,0,
 ON_A_LOST_SCRIPT = """var why = document.getElementById('tasban-why'); if (why) { why.textContent =
 JSON.parse(document.getElementById('tasban-page').textContent).words.download;
 document.documentElement.className = '' }"""
-_FLOOR = _(
+_NEEDS_A_BROWSER = _(
     "To use this page, open it in a browser, and not in a preview: Safari 16.4, Chrome 112, "
     "Firefox 114 or later."
 )
@@ -56,6 +55,7 @@ def python() -> str:
 
 @cache
 def script() -> str:
+    """Return the script of every exported page. It runs only in a browser that passed the check."""
     whole = f"{python()}\n{assets.script()}\n{assets.joined(STATIC / 'host.js')}"
     return f'if (document.documentElement.className === "tb-able") (() => {{\n{whole}\n}})();'
 
@@ -65,13 +65,15 @@ def style() -> str:
     return frame.style() + paper.style() + assets.joined(STATIC / "export.css")
 
 
-def described(parts: Mapping[str, Part], *, as_files: bool) -> dict[str, Any]:
+def described(parts: Mapping[str, Part], *, as_files: bool) -> dict[str, dict[str, object]]:
     """Describe the parts for a page's script, which finds them as files or inside the page."""
-    return {
-        kind: {"name": part.file, "size": len(part.gzipped), "isSource": part.is_source}
-        | ({"file": part.file} if as_files else {})
-        for kind, part in parts.items()
-    }
+    descriptions: dict[str, dict[str, object]] = {}
+    for kind, part in parts.items():
+        size = len(part.gzipped)
+        descriptions[kind] = {"name": part.file, "size": size, "isSource": part.is_source}
+        if as_files:
+            descriptions[kind]["file"] = part.file
+    return descriptions
 
 
 @dataclass(frozen=True)
@@ -87,34 +89,44 @@ class Around:
 
 
 def head(around: Around, *, is_live: bool) -> Child:
+    """Return a page's head, whose script checks the browser and goes to the language asked for."""
     check = _CHECK_BROWSER % (frame.as_script(around.editions or {}).markup, int(not is_live))
     policy = el("meta", http_equiv="Content-Security-Policy", content=_POLICY)
     return [GENERATOR, policy, el("script", Raw(check)), around.style]
 
 
-def html(drawn: Drawn, lang: str, settings: Mapping[str, Any], around: Around) -> str:
-    """Return a whole page. `settings` go to its script."""
-    invitation: Child = drawn.paper and [" ", drawn.paper.invitation]
-    words = {name: el("p", message, invitation).text(lang) for name, message in _WORDS.items()}
-    frames = [vars(first) for first in drawn.frames]
-    data = frame.as_script({**settings, "lang": lang, "frames": frames, "words": words})
-    advice = _NEEDS_A_LINK if around.is_one_file else _FLOOR
-    why = el("p.tb-notice", advice, invitation, id="tasban-why", role="alert")
+def _invitation_to_paper(drawn: Drawn) -> Child:
+    return drawn.paper and [" ", drawn.paper.invitation]
+
+
+def _fallback(drawn: Drawn, around: Around) -> Child:
+    """Draw what shows where the page cannot run: what to do about it, and any work for paper."""
+    advice = _NEEDS_A_LINK if around.is_one_file else _NEEDS_A_BROWSER
+    why = el("p.tb-notice", advice, _invitation_to_paper(drawn), id="tasban-why", role="alert")
     # Not in <noscript>, which some of iOS's previews leave out though they run no script.
-    fallback = el("div", el("div.tb", why), drawn.paper and drawn.paper.sheet, id="tasban-fallback")
+    return el("div", el("div.tb", why), drawn.paper and drawn.paper.sheet, id="tasban-fallback")
+
+
+def _content(drawn: Drawn, around: Around) -> Child:
+    """Draw a page's cells, with a fallback and a progress bar if it needs Python."""
+    if not drawn.is_live:
+        return el("div", drawn.body)
     progress = el("progress", value=0, aria_label=_("Setting the table…"))
     starting = el("p", _("Setting the table…"), progress, id="tasban-starting")
-    has_paper = drawn.is_live and drawn.paper is not None
-    cells = el("div", drawn.body, class_="tb-has-paper" if has_paper else None)
-    if not drawn.is_live:
-        content = [cells]
-    elif has_paper:
-        content = [cells, fallback, starting]
-    else:
-        content = [fallback, cells, starting]
+    if drawn.paper is None:
+        return [_fallback(drawn, around), el("div", drawn.body), starting]
+    return [el("div", drawn.body, class_="tb-has-paper"), _fallback(drawn, around), starting]
+
+
+def html(drawn: Drawn, lang: str, settings: Mapping[str, object], around: Around) -> str:
+    """Return a whole page. `settings` go to its script, static/host.js."""
+    invitation = _invitation_to_paper(drawn)
+    words = {name: el("p", message, invitation).text(lang) for name, message in _WORDS.items()}
+    frames = [vars(first_frame) for first_frame in drawn.frames]
+    data = frame.as_script({**settings, "lang": lang, "frames": frames, "words": words})
     body: Child = [
         around.top,
-        content,
+        _content(drawn, around),
         el("script", data, type="application/json", id="tasban-page"),
         around.scripts,
     ]

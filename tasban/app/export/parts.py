@@ -34,10 +34,12 @@ class Part(NamedTuple):
 
 
 def digest(content: bytes) -> str:
+    """Return a short hash, by which a file's name changes whenever its contents do."""
     return hashlib.sha256(content).hexdigest()[:12]
 
 
 def compressed(content: bytes) -> bytes:
+    """Gzip some bytes with no date, so that they always give the same result."""
     return gzip.compress(content, 9, mtime=0)
 
 

@@ -8,6 +8,7 @@ class PublicRenderer(Renderer):
     """Formulas become MathML, which needs no script and no font."""
 
     def _formula(self, latex: str, display: str) -> str:
+        """Return a formula as MathML, "inline" or as a "block", or as its source if that fails."""
         from latex2mathml.converter import convert  # Every server would load it at its start.
 
         try:

@@ -28,6 +28,9 @@ from tasban.ui.session import Session
 from tasban.ui.view import View
 
 _HEADING = re.compile("<h1[^>]*>(.*?)</h1>")
+_TAG = re.compile("<[^>]*>")
+_CONTROL = re.compile('data-do="(?!lang:)')
+"""The markup of any control but the one that switches the language."""
 
 
 @dataclass
@@ -116,6 +119,7 @@ class Rehearsal:
 
     @property
     def has_experiments(self) -> bool:
+        """Whether the lesson has a step that runs trials, whose charts will need NumPy."""
         steps = self.lesson.steps if self.lesson else ()
         return any(isinstance(step, Experiment | Invent) for step in steps)
 
@@ -127,6 +131,7 @@ class Rehearsal:
             yield
 
     def _first_frame(self, view: View, lang: str) -> Frame:
+        """Draw a view as it looks to a visitor who has no stored work."""
         session = Session(view)
         session.handle(Arrive(query=f"lang={lang}"))
         return replace(session.frame, owner="", tab="")
@@ -148,7 +153,7 @@ class Rehearsal:
             with self._resumed():
                 drawn.paper = on_paper.worksheet(self.lesson)
         elif drawn.frames and (heading := _HEADING.search(drawn.frames[0].html)):
-            drawn.title = unescape(re.sub("<[^>]*>", "", heading[1]))
+            drawn.title = unescape(_TAG.sub("", heading[1]))
         return drawn
 
     def homework(self, lang: str) -> Drawn:
@@ -168,7 +173,7 @@ class Rehearsal:
 
 def _add_view(drawn: Drawn, frame: Frame) -> None:
     """Add a view's first frame to a page. A chart or a control in it makes the page live."""
-    drawn.is_live |= bool(frame.figures or re.search('data-do="(?!lang:)', frame.html))
+    drawn.is_live |= bool(frame.figures or _CONTROL.search(frame.html))
     drawn.frames.append(replace(frame, html="", wake=None))
     view = el("div.tb", Raw(frame.html), lang=frame.lang, dir=frame.dir)
     drawn.body.append(el("div.tb-view", view))

@@ -66,15 +66,18 @@ def blames_a_certificate(complaint: str) -> bool:
 
 
 def cache() -> Path:
+    """Return the folder that keeps the runtime and the compiled parts between exports."""
     named = os.environ.get("TASBAN_CACHE")
     return Path(named).resolve() if named else user_cache_path("tasban", appauthor=False) / "export"
 
 
 def _has_its_hash(path: Path) -> bool:
+    """Return whether a file of the runtime is there, with the hash that is pinned for its name."""
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == HASHES[path.name]
 
 
 def _call(*command: str | Path, within: Path) -> None:
+    """Run a program in a folder. If it fails, raise an OSError with its last line of errors."""
     try:
         result = subprocess.run(
             command, cwd=within, capture_output=True, errors="replace", timeout=_MOST_SECONDS
@@ -88,6 +91,7 @@ def _call(*command: str | Path, within: Path) -> None:
 
 
 def _through_npm(npm: str, folder: Path) -> None:
+    """Fetch Pyodide's files into a folder, out of its package on npm."""
     _call(npm, "pack", f"pyodide@{PYODIDE}", "--fetch-retries=0", "--loglevel=error", within=folder)
     with tarfile.open(folder / f"pyodide-{PYODIDE}.tgz") as archive:
         for name in _PYODIDE_FILES:
@@ -96,6 +100,7 @@ def _through_npm(npm: str, folder: Path) -> None:
 
 
 def _download(address: str, folder: Path) -> None:
+    """Fetch Pyodide's files into a folder, from under a web address."""
     # The system's root certificates, because python.org's Python for macOS comes with none.
     # pip and npm bring their own.
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -110,13 +115,17 @@ def _download(address: str, folder: Path) -> None:
 
 
 def _through_pip(folder: Path) -> None:
+    """Fetch NumPy's wheel for WebAssembly into a folder."""
     flags = ["--no-deps", "--only-binary=:all:", "--retries=1", "--disable-pip-version-check"]
     target = [f"--platform={_PLATFORM}", f"--python-version={_PYTHON}", f"numpy=={_NUMPY}"]
     _call(sys.executable, "-m", "pip", "download", "--quiet", *flags, *target, within=folder)
 
 
 def _fetch(what: str, names: list[str], ways: list[Callable[[Path], None]], kept: Path) -> None:
-    """Fetch files by the first way that gives their pinned hashes. No other file is ever kept."""
+    """Fetch files into the folder `kept`, by the first of `ways` that gives their pinned hashes.
+
+    No other file is ever kept. If every way fails, an InputError names `what` and the reason.
+    """
     reason, is_untrusted = "", False
     for way in ways:
         with tempfile.TemporaryDirectory(prefix=".fetching-", dir=kept) as folder:
@@ -153,9 +162,12 @@ def folder(tell: Tell = str) -> Path:
         InputError: If a file cannot be fetched.
     """
     kept = cache() / "runtime"
-    for place in (Path(__file__).parents[3] / IN_A_BUNDLE, kept):
-        if not (missing := {name for name in HASHES if not _has_its_hash(place / name)}):
-            return place
+    bundled = Path(__file__).parents[3] / IN_A_BUNDLE
+    if all(_has_its_hash(bundled / name) for name in HASHES):
+        return bundled
+    missing = {name for name in HASHES if not _has_its_hash(kept / name)}
+    if not missing:
+        return kept
     kept.mkdir(parents=True, exist_ok=True)
     tell("Fetching Python for browsers (12 MB), once only.")
     if missing & {*_PYODIDE_FILES}:

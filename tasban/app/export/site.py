@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, count, product
 from urllib.parse import quote, unquote
@@ -15,7 +15,7 @@ from tasban.app.export.rehearsal import Drawn, Rehearsal
 from tasban.app.website import frame
 from tasban.app.website.catalogue import read_catalogue
 from tasban.app.website.home import TITLE, Home
-from tasban.lessons import plan
+from tasban.lessons import Lesson, plan
 from tasban.notebooks import OURS, Notebook
 from tasban.text import LANGUAGES, InputError, _
 from tasban.ui import assets
@@ -55,7 +55,7 @@ class ExportedSite:
             if not all(map(_is_one_of_our_dashboards, editions.values())):
                 self.left_out.append(error)
             return
-        stem = self._stems[f"page/{name}"] = self._free_stem(name)
+        self._stems[f"page/{name}"] = self._free_stem(name)
         for lang, rehearsal in rehearsals.items():
             self._pages[f"page/{name}", lang] = rehearsal, drawn[lang]
             if files := rehearsal.results_from:  # Nobody picked this notebook: it may be a scrap.
@@ -65,14 +65,27 @@ class ExportedSite:
         lessons = {
             lang: rehearsal.lesson for lang, rehearsal in rehearsals.items() if rehearsal.lesson
         }
-        if len(lessons) < len(rehearsals):
-            return
+        if len(lessons) == len(rehearsals):
+            self._add_sheets(name, lessons)
+            self._add_homework(name, rehearsals)
+
+    def _add_sheets(self, name: str, lessons: Mapping[str, Lesson]) -> None:
+        """Add the sheets to print of a page's lesson, which is given for each language."""
+        stem = self._stems[f"page/{name}"]
         for (lang, lesson), kind in product(lessons.items(), self._sheets):
-            self._stems[path := f"sheet/{name}/{kind}"] = f"{stem}.{kind}"
-            self._files[self._file(path, lang)] = plan.SHEETS[kind][1](lesson).encode()
-        with suppress(InputError):  # A lesson need not have homework.
-            path = f"at-home/{name}"
-            self._pages |= {(path, lang): (r, r.homework(lang)) for lang, r in rehearsals.items()}
+            path = f"sheet/{name}/{kind}"
+            self._stems[path] = f"{stem}.{kind}"
+            _label, write = plan.SHEETS[kind]
+            self._files[self._file(path, lang)] = write(lesson).encode()
+
+    def _add_homework(self, name: str, rehearsals: Mapping[str, Rehearsal]) -> None:
+        """Add a lesson's homework page in each language, if it has homework."""
+        path, stem = f"at-home/{name}", self._stems[f"page/{name}"]
+        with suppress(InputError):
+            self._pages |= {
+                (path, lang): (rehearsal, rehearsal.homework(lang))
+                for lang, rehearsal in rehearsals.items()
+            }
             self._stems[path] = f"{stem}.homework"
 
     def _free_stem(self, name: str) -> str:
@@ -82,12 +95,17 @@ class ExportedSite:
         return next(free for free in stems if free not in self._stems.values())
 
     def _file(self, path: str, lang: str) -> str:
-        return self._stems[unquote(path) if path not in self._stems else path] + self._endings[lang]
+        """Return the name of the file that stands for a server's path, which may be URL-quoted."""
+        if path not in self._stems:
+            path = unquote(path)
+        return self._stems[path] + self._endings[lang]
 
     def _has(self, path: str) -> bool:
+        """Return whether the site has a file for a server's path, so that a page may link to it."""
         return unquote(path) in self._stems
 
     def _link(self, path: str, lang: str) -> str:
+        """Return the address by which one page of the site links to another."""
         return f"{quote(self._file(path, lang))}?lang={lang}"
 
     def _html(self, shared: dict[str, str], stamp: str) -> Iterator[tuple[str, str]]:
@@ -97,15 +115,15 @@ class ExportedSite:
         common = {"endings": self._endings, "cache": stamp}
 
         def around(path: str, lang: str, top: Child = None) -> Around:
-            others = {o: quote(self._file(path, o)) for o in LANGUAGES if o != lang}
+            others = {other: quote(self._file(path, other)) for other in LANGUAGES if other != lang}
             return Around(style, script, top, others)
 
         for (path, lang), (rehearsal, drawn) in self._pages.items():
             homework = path.startswith("at-home/")
             has_own_header = drawn.frames and not rehearsal.notebook.about.get("navigation")
-            top = not has_own_header and frame.column(
-                frame.header(_("Tasban"), self._link, path, lang)
-            )
+            top = None
+            if not has_own_header:
+                top = frame.column(frame.header(_("Tasban"), self._link, path, lang))
             settings = dict[str, object](common)
             if drawn.is_live:
                 settings |= self._contents.settings(rehearsal, homework=homework, as_files=True)
@@ -124,12 +142,17 @@ class ExportedSite:
         small = {shared[kind]: text for kind, text in texts.items()} | self._files
         large = self._contents.large_files
         pages = dict(self._html(shared, _STAMP))
+        # The pages name their offline cache by a digest of the whole site, which includes them.
         stamp = digest(repr([small, pages, [*large]]).encode())
         small |= {name: text.replace(_STAMP, stamp).encode() for name, text in pages.items()}
-        parts = [name for name in large if name.endswith(".bin")]
-        about = json.dumps({"stamp": stamp, "files": [*map(quote, small)], "parts": parts})
-        offline = f"const SITE = {about};\n{assets.joined(STATIC / 'offline.js')}"
-        return small | large | {"offline.js": offline.encode()}
+        return small | large | {"offline.js": _service_worker(stamp, small, large)}
+
+
+def _service_worker(stamp: str, small: Iterable[str], large: Iterable[str]) -> bytes:
+    """Return the script that keeps a site offline, given the names of its small and large files."""
+    parts = [name for name in large if name.endswith(".bin")]
+    about = json.dumps({"stamp": stamp, "files": [*map(quote, small)], "parts": parts})
+    return f"const SITE = {about};\n{assets.joined(STATIC / 'offline.js')}".encode()
 
 
 def _sources(notebook: Notebook) -> list[str]:

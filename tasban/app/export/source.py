@@ -10,7 +10,10 @@ _FOR_THE_PLAN_ALONE = {"goal", "standards", "needs", "cut"}
 
 
 def split(cell: ast.Module) -> Iterator[ast.stmt]:
-    """Yield a cell's statements, with one for each name that a line gives a value."""
+    """Yield a cell's statements, broken into the smallest that can be kept or dropped alone.
+
+    `import a, b`, `a, b = 1, 2` and `lesson.numbers(a=1, b=2)` each become two.
+    """
     for statement in cell.body:
         match statement:
             case ast.Import(aliases):
@@ -20,7 +23,9 @@ def split(cell: ast.Module) -> Iterator[ast.stmt]:
                     yield ast.Import([alias])
             case ast.ImportFrom(module, aliases, level):
                 yield from (ast.ImportFrom(module, [alias], level) for alias in aliases)
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if _pair_off(targets, values):
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if _can_be_split(
+                targets, values
+            ):
                 for target, value in zip(targets, values, strict=True):
                     yield ast.copy_location(ast.Assign([target], value), statement)
             case ast.Expr(
@@ -31,7 +36,7 @@ def split(cell: ast.Module) -> Iterator[ast.stmt]:
                 yield statement
 
 
-def _pair_off(targets: list[ast.expr], values: list[ast.expr]) -> bool:
+def _can_be_split(targets: list[ast.expr], values: list[ast.expr]) -> bool:
     """Return whether `a, b = x, y` means the same as `a = x` and then `b = y`."""
     names = [target.id for target in targets if isinstance(target, ast.Name)]
     if not len(names) == len(targets) == len(values):
@@ -47,6 +52,8 @@ def is_future_import(statement: ast.stmt) -> bool:
 
 
 class _WithoutAsides(ast.NodeTransformer):
+    """Takes out calls of `print`, and the arguments of `Lesson` that only its plan shows."""
+
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         return node  # It may run only on the page, where no rehearsal can check a change.
 
@@ -90,6 +97,7 @@ def without_comments(tree: ast.AST, *, keep_docstrings: bool = False) -> str:
 
 
 def reads_docstrings(code: str) -> bool:
+    """Return whether some code may look at docstrings, which then must not be removed."""
     return bool(re.search(r"\b(__doc__|getdoc)\b", code))
 
 

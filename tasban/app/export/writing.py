@@ -17,15 +17,16 @@ GENERATOR = el("meta", name="generator", content="tasban export")
 """Every exported page has this tag, so that the next export knows that it may replace it."""
 _LIST = "tasban-export.json"
 """This file names an export's files, so that the next export knows what it may replace."""
-_THE_SYSTEMS_OWN = {"Thumbs.db", "desktop.ini", "CNAME"}
+_MAY_STAY = {".git", ".nojekyll", "CNAME", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def _is_kept(path: Path) -> bool:
     """Return whether a file may stay beside an export, as .git does in a published folder."""
-    return path.name in _THE_SYSTEMS_OWN or path.name in (".git", ".nojekyll", ".DS_Store")
+    return path.name in _MAY_STAY
 
 
 def _is_an_export(file: Path) -> bool:
+    """Return whether a zip or an HTML file was written by an earlier export."""
     if file.suffix.lower() == ".zip":
         return zipfile.is_zipfile(file) and zipfile.Path(file, _LIST).exists()
     with file.open("rb") as opened:
@@ -37,24 +38,29 @@ def refuse_if_in_use(out: Path, *, is_file: bool) -> None:
     if not out.exists():
         return
     if out.is_dir() and not is_file:
-        ours = set()
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            ours = {_LIST, *json.loads((out / _LIST).read_bytes())["files"]}
-        others = [p.name for p in out.iterdir() if p.name not in ours and not _is_kept(p)]
-        if not others:
-            return
-        raise InputError(
-            _(
-                "{folder} holds other things, such as {name}. Choose an empty folder or a new one.",
-                folder=str(out),
-                name=min(others),
-            )
-        )
-    if not (is_file and out.is_file() and _is_an_export(out)):
+        _refuse_other_files(out)
+    elif not (is_file and out.is_file() and _is_an_export(out)):
         raise InputError(_("{name} is in use. Choose another name.", name=str(out)))
 
 
+def _refuse_other_files(folder: Path) -> None:
+    """Raise an InputError if a folder holds more than an earlier export and what may stay."""
+    exported = set()
+    with suppress(OSError, ValueError, LookupError, TypeError):  # It has no list, or a damaged one.
+        exported = {_LIST, *json.loads((folder / _LIST).read_bytes())["files"]}
+    others = [path for path in folder.iterdir() if path.name not in exported and not _is_kept(path)]
+    if others:
+        raise InputError(
+            _(
+                "{folder} holds other things, such as {name}. Choose an empty folder or a new one.",
+                folder=str(folder),
+                name=min(path.name for path in others),
+            )
+        )
+
+
 def _with_list(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Return a site's files, with one more that lists them."""
     return {**files, _LIST: json.dumps({"format": FORMAT, "files": sorted(files)}).encode()}
 
 
@@ -65,6 +71,7 @@ def _beside(out: Path) -> Path:
 
 
 def write_file(out: Path, content: bytes) -> None:
+    """Write one file, whole or not at all, over nothing but an earlier export."""
     refuse_if_in_use(out, is_file=True)
     draft = _beside(out)
     try:
@@ -75,6 +82,7 @@ def write_file(out: Path, content: bytes) -> None:
 
 
 def write_zip(out: Path, files: Mapping[str, bytes]) -> None:
+    """Write a site's files as one zip."""
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in _with_list(files).items():
             archive.writestr(name, content)
@@ -93,15 +101,16 @@ def write_folder(out: Path, files: Mapping[str, bytes]) -> None:
             draft.rename(out)
             return
         aside.mkdir()
-        old = [(path, aside / path.name) for path in out.iterdir() if not _is_kept(path)]
-        _move_all([*old, *((path, out / path.name) for path in draft.iterdir())])
+        old_out = [(path, aside / path.name) for path in out.iterdir() if not _is_kept(path)]
+        new_in = [(path, out / path.name) for path in draft.iterdir()]
+        _move_all(old_out + new_in)
     finally:
         for folder in (draft, aside):
             shutil.rmtree(folder, ignore_errors=True)
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """Make all the moves, or undo those that were made."""
+    """Rename each source to its target. If one fails, undo those that were made."""
     done = []
     try:
         for source, target in moves:

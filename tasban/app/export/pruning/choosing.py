@@ -48,6 +48,7 @@ class Pruned(Notebook):
 
     @property
     def cells(self) -> list[dict[str, Any]]:
+        """The code as a notebook's cells, with no metadata but the lab-only tag."""
         return [
             {
                 "cell_type": "code",
@@ -59,7 +60,10 @@ class Pruned(Notebook):
 
 
 def _depended_on(statements: list[Statement], roots: Set[Statement], reads: Set[Place]) -> Choice:
-    """Go backwards, keeping each statement that writes what the page or a kept one reads."""
+    """Return the statements in `roots`, with all that they or the page's `reads` depend on.
+
+    Going backwards, a statement is kept if it writes a place that a later one still wants.
+    """
     wanted, kept = set(reads), {}
     for statement in reversed(statements):
         if statement in roots or statement.writes & wanted:
@@ -73,7 +77,8 @@ def _drawn(view: object, *, is_homework: bool) -> list[str]:
     if not isinstance(view, Lesson):
         session = session_of(view)
         return [session.frame.html] if session else []
-    drawn, practice = [view.name, view.title.html(view.lang)], homework.practice_of(view)
+    drawn = [view.name, view.title.html(view.lang)]
+    practice = homework.practice_of(view)
     if not (is_homework and practice):
         drawn.append(paper.key(view))
     if practice is None:
@@ -120,19 +125,24 @@ class Pruning:
     def needed(self) -> tuple[Pruned, set[Path]]:
         """Return the code that the page needs, and every file that this code opens."""
         choice = _depended_on(self._statements, self._roots, self._page_reads)
-        generators = state_of_shared_generators()
+        generators_before = state_of_shared_generators()
         opened = self._try(choice)
+        if opened is not None:
+            return self._pruned(choice), opened
+        # The traced statements drew another page. Either it differs at every run, or they are
+        # too few.
+        whole = {statement: statement.tree for statement in self._statements}
+        has_drawn = generators_before != state_of_shared_generators()
+        if self._uses_chance(choice, has_drawn=has_drawn) or self._differs_between_runs(whole):
+            self._is_repeatable = False
+            opened = self._try(choice)
         if opened is None:
-            whole = {statement: statement.tree for statement in self._statements}
-            has_drawn = generators != state_of_shared_generators()
-            if self._uses_chance(choice, has_drawn=has_drawn) or any(
-                self._try(whole) is None for _run in range(_RUNS_THAT_MUST_AGREE)
-            ):
-                self._is_repeatable = False
-                opened = self._try(choice)
-            if opened is None:
-                choice, opened = self._by_trial(whole, set(choice))
+            choice, opened = self._by_trial(whole, set(choice))
         return self._pruned(choice), opened
+
+    def _differs_between_runs(self, whole: Choice) -> bool:
+        """Return whether the whole notebook, run again, fails to draw the same page each time."""
+        return any(self._try(whole) is None for _run in range(_RUNS_THAT_MUST_AGREE))
 
     def _by_trial(self, choice: Choice, traced: Set[Statement]) -> tuple[Choice, set[Path]]:
         """Start from all the code, and leave out each statement that the page can do without.
@@ -149,10 +159,12 @@ class Pruning:
             )
         for statement in reversed(self._statements):
             others = {other: tree for other, tree in choice.items() if other is not statement}
+            still_needed = _depended_on(self._statements, {*others, *traced}, set())
+            has_asides = ast.dump(statement.trimmed) != ast.dump(statement.tree)
             trials = []
-            if statement not in _depended_on(self._statements, {*others, *traced}, set()):
+            if statement not in still_needed:
                 trials.append(others)
-            if ast.dump(statement.trimmed) != ast.dump(statement.tree):
+            if has_asides:
                 trials.append(others | {statement: statement.trimmed})
             for trial in trials:
                 if (opened_by_trial := self._try(trial)) is not None:
@@ -174,7 +186,8 @@ class Pruning:
     def _uses_chance(self, choice: Choice, *, has_drawn: bool) -> bool:
         """Return whether some code uses the clock, or chance without a seed.
 
-        Two runs of it may agree by luck, so comparing them would mislead.
+        Two runs of it may agree by luck, so comparing them would mislead. `has_drawn` says that
+        its run took numbers from `random` or `numpy.random`.
         """
         trees: list[ast.AST] = list(choice.values())
         trees += own_files.imported_by(trees, self._notebook.path.parent).values()
@@ -182,6 +195,7 @@ class Pruning:
         return bool(_NEVER_THE_SAME.search(code)) or (has_drawn and not SEEDS.search(code))
 
     def _pruned(self, choice: Choice) -> Pruned:
+        """Return a notebook that has only the chosen statements, each in its own cell as before."""
         keep_docstrings = any(source.reads_docstrings(ast.unparse(t)) for t in choice.values())
         lines: list[list[str]] = [[] for _cell in self._notebook.cells]
         cells = {statement.cell for statement in choice}

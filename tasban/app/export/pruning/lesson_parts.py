@@ -16,14 +16,17 @@ _NOT_SETTINGS = ("_steps", "_numbers", "notes", "practises")
 
 
 def steps(lesson: Lesson) -> Place:
+    """Return the key under which tracing notes reads and writes of a lesson's steps."""
     return "steps", id(lesson)
 
 
 def _practice(lesson: Lesson) -> Place:
+    """Return the key under which tracing notes reads and writes of a lesson's practice."""
     return "practice", id(lesson)
 
 
 def _number(lesson: Lesson, name: str) -> Place:
+    """Return the key under which tracing notes reads and writes of one named number."""
     return "number", id(lesson), name
 
 
@@ -32,6 +35,7 @@ def _numbers(lesson: Lesson) -> Mapping[str, object]:
 
 
 def _settings(lesson: Lesson) -> list[object]:
+    """Return the values of a lesson's attributes, but for those that are traced by themselves."""
     return [value for name, value in vars(lesson).items() if name not in _NOT_SETTINGS]
 
 
@@ -44,9 +48,11 @@ class Snapshot:
         self._numbers = dict(_numbers(lesson))
 
     def added_steps(self) -> list[Step]:
+        """Return the steps that the lesson has gained since the snapshot."""
         return list(self._lesson.steps[len(self._steps) :])
 
     def changed(self) -> set[Place]:
+        """Return the parts of the lesson that have changed since the snapshot."""
         lesson, missing = self._lesson, object()
         places = {
             _number(lesson, name)
@@ -63,7 +69,12 @@ class Snapshot:
 
 
 def add_what_a_page_reads(reach: Reach, lesson: Lesson, *, homework: bool) -> None:
-    practice, numbers = practice_of(lesson) if homework else None, _numbers(lesson)
+    """Add to `reach` the parts of a lesson that its page, or its homework's page, reads.
+
+    Those are its settings, its steps or else its practice, and each number that their texts name.
+    """
+    practice = practice_of(lesson) if homework else None
+    numbers = _numbers(lesson)
     reach.skip(numbers)  # Every text holds them all.
     if practice:
         reach.skip(practice.names_in_lesson)  # It leads to every other step.

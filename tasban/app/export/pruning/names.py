@@ -16,7 +16,10 @@ def read(statement: ast.stmt) -> set[str]:
 
 
 def _read_by(nodes: Iterable[ast.AST | None]) -> set[str]:
-    """Go through nodes in the order in which they run. A name that one sets hides the old value."""
+    """Return the names whose earlier values some nodes may use, if they run in this order.
+
+    A name that one of them sets hides the earlier value from those that follow.
+    """
     names, hidden = set[str](), set[str]()
     for node in filter(None, nodes):
         names |= _read_within(node) - hidden
@@ -25,6 +28,7 @@ def _read_by(nodes: Iterable[ast.AST | None]) -> set[str]:
 
 
 def _read_within(node: ast.AST) -> set[str]:
+    """Return the names whose earlier values one node may use, down any of its branches."""
     match node:
         case ast.Name(name, context):
             return set() if isinstance(context, ast.Store) else {name}
@@ -49,6 +53,7 @@ def _read_within(node: ast.AST) -> set[str]:
 
 
 def _locals_of(function: ast.FunctionDef | ast.Lambda) -> set[str]:
+    """Return a function's arguments and the names that it assigns, less its `global` ones."""
     nodes = list(ast.walk(function))
     arguments = {node.arg for node in nodes if isinstance(node, ast.arg)}
     declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
@@ -56,6 +61,7 @@ def _locals_of(function: ast.FunctionDef | ast.Lambda) -> set[str]:
 
 
 def _stored_within(tree: ast.AST) -> set[str]:
+    """Return the names that are assigned anywhere in some code."""
     names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
     return {name.id for name in names if isinstance(name.ctx, ast.Store)}
 
@@ -107,4 +113,5 @@ def in_branches(statement: ast.stmt) -> tuple[set[str], set[str]]:
 
 
 def attributes(tree: ast.AST) -> set[str]:
+    """Return every name that follows a dot in some code."""
     return {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}

@@ -26,6 +26,7 @@ _COMPUTING = (
 
 
 def _leads_to_numpy(value: object) -> bool:
+    """Return whether a value is NumPy's, or is a function, step or view that solves a game."""
     if isinstance(value, Choose):
         return isinstance(value.answer, Move)  # A solver has chosen that move.
     if isinstance(value, Contest) or any(value is each for each in _COMPUTING):
@@ -37,7 +38,10 @@ def _leads_to_numpy(value: object) -> bool:
 
 
 def uses_numpy(reach: Reach, results: Iterable[object]) -> bool:
-    """Judge by what a statement could reach, and by the views and steps that it gave."""
+    """Return whether a statement needs NumPy, by what it could reach and what it gave.
+
+    `results` are the views that it showed and the steps that it added.
+    """
     values = [*reach.values.values(), *results]
     if id(tasban) in reach.values:  # The walk does not go on from `tasban` to `tasban.advise`.
         values += [value for name, value in vars(tasban).items() if submodule(name) in reach.places]

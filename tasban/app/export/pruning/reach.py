@@ -20,15 +20,18 @@ Place = Hashable
 """What one statement can write and a later one read: a variable, or an object's contents."""
 
 GENERATORS = (Random, np.random.Generator, np.random.RandomState)
+_LOADS_A_GLOBAL = ("LOAD_GLOBAL", "LOAD_NAME")
 _ATOMS = (str, bytes, int, float, complex, type(None), CodeType)
 _HOLDERS = (list, tuple, set, frozenset, deque, SimpleNamespace, CellType, MethodType, partial)
 
 
 def variable(namespace: Namespace, name: str) -> Place:
+    """Return the key under which tracing notes reads and writes of a variable."""
     return "variable", id(namespace), name
 
 
 def contents(value: object) -> Place:
+    """Return the key under which tracing notes reads of an object, and changes within it."""
     return "contents", id(value)
 
 
@@ -38,11 +41,12 @@ def submodule(name: str) -> Place:
 
 
 def differ(before: Sequence[object], now: Sequence[object]) -> bool:
-    """Return whether they hold other objects. Equal ones are not enough: `==` may do anything."""
+    """Return whether two sequences hold other objects. This uses `is`: `==` may do anything."""
     return len(before) != len(now) or not all(map(operator.is_, before, now))
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
+    """Yield some compiled code, and that of every function or class within it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -74,6 +78,7 @@ class Reach:
         self.add_values(self._look_up(namespace, names, attributes))
 
     def add_values(self, values: Iterable[object]) -> None:
+        """Walk from some objects to all that they hold or refer to, noting each as read."""
         waiting = list(values)
         while waiting:
             value = waiting.pop()
@@ -96,6 +101,7 @@ class Reach:
         return {contents(value) for value in self.values.values() if self._has_changed(value)}
 
     def _has_changed(self, value: object) -> bool:
+        """Return whether an object holds other things than when the walk met it."""
         if isinstance(value, Iterator):  # Such as a file. How far it has been read is hidden.
             return True
         before, now = self._held[id(value)], self._held_by(value)
@@ -104,6 +110,10 @@ class Reach:
         return differ(before, now)
 
     def _look_up(self, namespace: Namespace, names: Set[str], attributes: Set[str]) -> list[object]:
+        """Note some variables as read, and return their values.
+
+        Where one is a user's module, its variables among `attributes` are taken in its place.
+        """
         self.places |= set(map(submodule, attributes))
         values, modules_met = [], set[int]()
         waiting = [(namespace, name) for name in names]
@@ -127,12 +137,13 @@ class Reach:
             return []
         codes = list(_nested(value.__code__))
         self.texts |= {text for code in codes for text in code.co_consts if isinstance(text, str)}
-        steps = (step for code in codes for step in dis.get_instructions(code))
-        names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+        instructions = (each for code in codes for each in dis.get_instructions(code))
+        names = {each.argval for each in instructions if each.opname in _LOADS_A_GLOBAL}
         attributes = {name for code in codes for name in code.co_names}
         return self._look_up(value.__globals__, names, attributes)
 
     def _held_by(self, value: object) -> list[object]:
+        """Return what an object holds directly, which the walk follows and later compares."""
         if isinstance(value, ModuleType | Lesson):  # A lesson's steps are traced by themselves.
             return []
         if isinstance(value, type):
@@ -153,10 +164,11 @@ class Reach:
         return gc.get_referents(value)
 
     def _is_own(self, kind: type) -> bool:
+        """Return whether a class was defined in the notebook or in one of the user's modules."""
         return kind.__module__ in self._own
 
 
 def _is_a_holder(value: object) -> bool:
-    """Return whether it is one of Python's own containers, or wraps a function."""
+    """Return whether an object is one of Python's own containers, or wraps a function."""
     is_wrapper = isinstance(value, property | staticmethod | classmethod)
     return isinstance(value, _HOLDERS) or is_wrapper

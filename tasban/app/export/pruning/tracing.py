@@ -43,6 +43,7 @@ class Statement:
 
 
 def state_of_shared_generators() -> object:
+    """Return a value that changes whenever `random` or `numpy.random` is drawn from or seeded."""
     return random.getstate(), [np.asarray(part).tobytes() for part in np.random.get_state()]
 
 
@@ -59,6 +60,7 @@ class Tracer(Runner):
         self._kept_alive: dict[int, object] = {}
 
     def run(self, source_of_cell: str) -> None:
+        """Run the notebook's next code cell a statement at a time, and add each to `statements`."""
         cell = next(self._cells)
         try:
             tree = ast.parse(source_of_cell, "<cell>")
@@ -74,20 +76,25 @@ class Tracer(Runner):
             self.statements.append(statement)
 
     def _trace(self, statement: Statement, code: str) -> None:
+        """Run one statement's code, and fill in what it read, wrote and showed.
+
+        Writes are found by comparing all that it could reach before and after.
+        """
         reach = Reach(self._own)
         tree = statement.trimmed
         reach.add_names(self.names, names.read(tree), names.attributes(tree))
         lessons = (value for value in reach.values.values() if isinstance(value, Lesson))
         snapshots = list(map(lesson_parts.Snapshot, lessons))
         variables = [(namespace, dict(namespace)) for namespace in self._own.values()]
-        generators, shown = state_of_shared_generators(), len(self.shown)
+        generators = state_of_shared_generators()
+        shown_before = len(self.shown)
 
         super().run(code)
 
         self._kept_alive |= reach.values
         statement.reads, statement.writes = reach.places, reach.changed()
         if not self._notebook.is_lab_only(statement.cell):
-            statement.shown = self.shown[shown:]
+            statement.shown = self.shown[shown_before:]
             self._note_branches(statement)
         for snapshot in snapshots:
             statement.writes |= snapshot.changed()
@@ -100,6 +107,10 @@ class Tracer(Runner):
     def _note_variables(
         self, statement: Statement, earlier: list[tuple[dict[str, object], dict[str, object]]]
     ) -> None:
+        """Note the variables that a statement has set, and which of those it replaces whole.
+
+        `earlier` pairs each namespace with a copy from before the statement ran.
+        """
         missing = object()
         changed = {
             variable(now, name)
@@ -120,6 +131,7 @@ class Tracer(Runner):
                     statement.writes.add(contents(owner))
 
     def _note_branches(self, statement: Statement) -> None:
+        """Note as written whatever an `if` could write, since the page may take another branch."""
         assigned, changed = names.in_branches(statement.trimmed)
         statement.writes |= {variable(self.names, name) for name in assigned}
         for value in (self.names[name] for name in changed if name in self.names):
@@ -136,7 +148,10 @@ class Tracer(Runner):
             statement.writes |= set(map(contents, generators))
         if has_seeded and drew_from_shared:
             statement.writes.add(_SHARED_GENERATORS)
-            (statement.replaces if SEEDS.search(code) else statement.reads).add(_SHARED_GENERATORS)
+            if SEEDS.search(code):  # No draw before a new seed matters.
+                statement.replaces.add(_SHARED_GENERATORS)
+            else:
+                statement.reads.add(_SHARED_GENERATORS)
 
     def read_by_the_page(self, views: list[object], *, homework: bool) -> set[Place]:
         """Return the places that the views can read once every cell has run."""

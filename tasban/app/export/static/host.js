@@ -4,16 +4,20 @@ const page = JSON.parse(document.getElementById("tasban-page").textContent);
 const starting = document.getElementById("tasban-starting");
 const RETRY_MS = 3000;
 
+// Turns a link as the server has it, such as "page/tasban?lang=fa", into one to this site's file.
 function linkTo(href) {
   const [path, query = ""] = href.split("?");
   const lang = new URLSearchParams(query).get("lang") ?? page.lang;
   return `${path.replace("page/", "") || "index"}${page.endings[lang]}?${query}`;
 }
 
+const isFailedDownload = (error) => /download/.test(error.message);
+
+// Says why the page cannot run, and shows its work for paper.
 function fallBack(error) {
   console.warn(error);
-  const isDownload = /download/.test(error.message);
-  const why = !isDownload ? "failed" : location.protocol === "file:" ? "disk" : "download";
+  let why = "failed";
+  if (isFailedDownload(error)) why = location.protocol === "file:" ? "disk" : "download";
   document.getElementById("tasban-why").textContent = page.words[why];
   document.documentElement.classList.remove("tb-able");
 }
@@ -22,7 +26,14 @@ const running = page.notebook && python(page, (share) => (starting.lastChild.val
 const started = running && running.boot(page.packs).then(() => running.ask("call", "start", page.notebook, page.lang, page.homework));
 
 let plotlyUrl;
-const plotly = () => (plotlyUrl ??= fetchPlotly().catch((error) => ((plotlyUrl = null), Promise.reject(error))));
+// Resolves to a URL for plotly.js. It is fetched once, or again after a failure.
+function plotly() {
+  plotlyUrl ??= fetchPlotly().catch((error) => {
+    plotlyUrl = null;
+    throw error;
+  });
+  return plotlyUrl;
+}
 
 async function fetchPlotly() {
   await running.downloaded; // Python's parts come first on a slow link.
@@ -31,16 +42,19 @@ async function fetchPlotly() {
   return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
 }
 
-// What was drawn ahead is the page as a newcomer finds it, and must not mislead anyone else.
+// Returns whether a frame that was drawn at export is right for this visitor. It is not if their link
+// asks for something else, or if they have stored work.
 function isAsDrawn(frame) {
-  const query = new URLSearchParams(location.search);
-  const own = new URLSearchParams(frame.address);
-  const isAppended = (name) => !own.has(name) && /^(utm_|\w*clid$)/.test(name);
-  const differs = [...query].some(([name, value]) => own.get(name) !== value && !isAppended(name));
-  return !differs && !(frame.store_key && readStorage("localStorage", frame.store_key));
+  const asked = new URLSearchParams(location.search);
+  const drawn = new URLSearchParams(frame.address);
+  const isTracking = (name) => !drawn.has(name) && /^(utm_|\w*clid$)/.test(name); // Messengers add these.
+  const differs = [...asked].some(([name, value]) => drawn.get(name) !== value && !isTracking(name));
+  const hasWork = frame.store_key && readStorage("localStorage", frame.store_key);
+  return !differs && !hasWork;
 }
 
-page.frames.forEach((frame, place) => {
+// Brings to life the view at some place on the page, counting from 0.
+function mountView(frame, place) {
   const holder = document.querySelectorAll(".tb-view")[place];
   const drawn = holder.firstChild;
   let hear;
@@ -50,6 +64,7 @@ page.frames.forEach((frame, place) => {
   const heading = Object.assign(document.createElement("h1"), { className: "tb", textContent: document.title });
   if (!isDrawnAhead && !document.querySelector(".tb-prose h1, .tb-header h1")) holder.before(heading);
 
+  // Has Python answer one of the view's requests.
   async function send(request, upload) {
     if (!running) {
       // Such a view offers nothing but its other language.
@@ -59,7 +74,7 @@ page.frames.forEach((frame, place) => {
     await started;
     running.ask("call", "answer", place, JSON.stringify(request), upload).then(hear, (error) => {
       // A part that it needs now is out of reach. The page says that it waits.
-      if (/download/.test(error.message)) setTimeout(() => send(request, upload), RETRY_MS);
+      if (isFailedDownload(error)) setTimeout(() => send(request, upload), RETRY_MS);
       else fallBack(error);
     });
   }
@@ -81,8 +96,11 @@ page.frames.forEach((frame, place) => {
       return () => {};
     },
   });
-});
+}
 
+page.frames.forEach(mountView);
+
+// Registers the service worker that keeps an exported site for use offline.
 async function workOffline() {
   if (page.cache && isSecureContext) await navigator.serviceWorker?.register("offline.js", { updateViaCache: "none" });
 }

@@ -4,22 +4,26 @@ const PREFIX = `tasban:${registration.scope}:`;
 const CACHE = PREFIX + SITE.stamp;
 const PATIENCE_MS = 3000;
 
-const ours = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+const ourCacheNames = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+// Returns "numpy" for numpy-0123abc.bin, and nothing for a file that is no large part.
 const kindOf = (url) => url.match(/([a-z]+)-\w+\.bin$/)?.[1];
 
-// Pages keep the large parts that they use. Those, and all else, are brought up to this export.
+// Fills this export's cache with every small file, and with those large parts that a page here has used.
 async function fill() {
   const cache = await caches.open(CACHE);
-  const held = await Promise.all((await ours()).map(async (name) => (await caches.open(name)).keys()));
+  const held = await Promise.all((await ourCacheNames()).map(async (name) => (await caches.open(name)).keys()));
   const kinds = new Set(held.flat().map(({ url }) => kindOf(url)));
   for (const file of [...SITE.files, ...SITE.parts.filter((part) => kinds.has(kindOf(part)))]) {
-    const response = (!file.endsWith(".html") && (await caches.match(file))) || (await fetch(file, { cache: "no-cache" }));
+    const isNamedByContent = !file.endsWith(".html"); // So an earlier export's copy is as good.
+    const cached = isNamedByContent && (await caches.match(file));
+    const response = cached || (await fetch(file, { cache: "no-cache" }));
     if (!response.ok) throw new Error(file);
     // Some hosts redirect page.html to page, and a browser will not show a kept redirect.
     await cache.put(file, new Response(await response.blob(), { headers: { "Content-Type": response.headers.get("Content-Type") } }));
   }
 }
 
+// Answers for a file from the cache. A page comes from the network, unless that fails or is slow.
 async function answer(request) {
   const { pathname } = new URL(request.url);
   const cache = await caches.open(CACHE);
@@ -32,7 +36,7 @@ async function answer(request) {
 
 addEventListener("install", (event) => event.waitUntil(fill().then(() => skipWaiting())));
 addEventListener("activate", (event) => {
-  const sweep = ours().then((names) => Promise.all(names.filter((name) => name !== CACHE).map((name) => caches.delete(name))));
+  const sweep = ourCacheNames().then((names) => Promise.all(names.filter((name) => name !== CACHE).map((name) => caches.delete(name))));
   event.waitUntil(sweep.then(() => clients.claim()));
 });
 // The site may share a folder's path with others' pages below it.

@@ -3,6 +3,7 @@
 const STDLIB = "/lib/python314.zip";
 const PACKAGES = "/lib/python3.14/site-packages";
 const QUIET_MS = 2000;
+const ZIP_FILE_HEADER = 0x04034b50;
 
 // From disk, browsers start only classic workers. Pyodide takes any that lacks this for a module.
 self.importScripts = undefined;
@@ -11,6 +12,7 @@ const awaited = {};
 const unpacked = {};
 let pyodide, browser, lastAsked;
 
+// Asks the page for a part, once, and resolves to its bytes, unzipped.
 function part(kind) {
   return (unpacked[kind] ??= new Promise((resolve, reject) => {
     awaited[kind] = { resolve, reject };
@@ -24,7 +26,8 @@ function part(kind) {
   ));
 }
 
-// Nor can a page from disk import a module, even one of its own making. So they run as functions.
+// Runs one of Pyodide's two modules as a function, and resolves to what it exports. A page from disk
+// cannot import a module, even one of its own making.
 async function run(kind) {
   const source = new TextDecoder()
     .decode(await part(kind))
@@ -33,13 +36,15 @@ async function run(kind) {
   return new Function(`"use strict";${source}`)();
 }
 
+// Unpacks a pack into Python's file system.
 // A pack is a zip without compression: each file follows a header of 30 bytes and its name.
 async function install(kind) {
   const bytes = new Uint8Array(await part(kind));
   const view = new DataView(bytes.buffer);
-  for (let at = 0; view.getUint32(at, true) === 0x04034b50; ) {
+  for (let at = 0; view.getUint32(at, true) === ZIP_FILE_HEADER; ) {
     const nameEnd = at + 30 + view.getUint16(at + 26, true);
-    const path = `${kind === "notebooks" ? "/notebooks" : PACKAGES}/${new TextDecoder().decode(bytes.subarray(at + 30, nameEnd))}`;
+    const name = new TextDecoder().decode(bytes.subarray(at + 30, nameEnd));
+    const path = `${kind === "notebooks" ? "/notebooks" : PACKAGES}/${name}`;
     const from = nameEnd + view.getUint16(at + 28, true);
     at = from + view.getUint32(at + 18, true);
     pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
@@ -48,6 +53,7 @@ async function install(kind) {
   pyodide.runPython("import sys; sys.path_importer_cache.pop(sys.path[-1], None)");
 }
 
+// Starts Pyodide from the page's parts, and installs the packs of some kinds.
 async function boot(kinds) {
   ["wasm", "stdlib", ...kinds].forEach((kind) => part(kind).catch(() => {}));
   self.fetch = async (url) =>
@@ -69,6 +75,7 @@ async function boot(kinds) {
   postMessage({ stage: 0.55 });
 }
 
+// Calls a function of browser.py. If that lacks a pack, this installs the pack and calls again.
 async function call(name, ...given) {
   for (;;) {
     const { done, missing } = JSON.parse(browser[name](...given));
@@ -80,18 +87,28 @@ async function call(name, ...given) {
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-// With `isVisit`, only what has been imported, and a module at a time while nobody taps.
+// Pauses at least once, so that a waiting tap is heard, and then until taps have stopped for a while.
+async function untilNobodyTaps() {
+  const isTapping = () => performance.now() < lastAsked + QUIET_MS;
+  do {
+    await pause(isTapping() ? 200 : 0);
+  } while (isTapping());
+}
+
+// Compiles a pack, and resolves to it gzipped. With `isVisit`, that is only what has been imported, and a
+// module at a time while nobody taps.
 async function compile(kind, isVisit) {
   if (isVisit && !unpacked[kind]) return;
   const only = isVisit ? browser.imported(kind === "stdlib" ? STDLIB : PACKAGES) : undefined;
   const begin = pyodide.runPython("from tasban.app.export.bytecode import compiling; lambda pack, only: compiling(pack.to_bytes(), only)");
-  for (const made of begin(new Uint8Array(await part(kind)), only)) {
-    if (made) return new Response(new Blob([made.toJs()]).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
-    if (isVisit) do await pause(performance.now() < lastAsked + QUIET_MS ? 200 : 0);
-    while (performance.now() < lastAsked + QUIET_MS);
+  // Python yields nothing after each module, and then the new pack.
+  for (const pack of begin(new Uint8Array(await part(kind)), only)) {
+    if (pack) return new Response(new Blob([pack.toJs()]).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+    if (isVisit) await untilNobodyTaps();
   }
 }
 
+// The page sends a part that was asked for (with no bytes if it failed), or calls one of three functions.
 onmessage = async ({ data }) => {
   if (data.kind) return data.bytes ? awaited[data.kind].resolve(data.bytes) : awaited[data.kind].reject(new Error("download"));
   try {
