@@ -53,6 +53,8 @@ _SITES: dict[str, type[Site]] = {"alone": Site, "share": SharedSite, "class": Cl
 
 
 def _open_browser(redirect: Path, url: str) -> None:
+    """Open the `redirect` file in a browser without waiting for it, or else print `url`."""
+
     def try_to_open() -> None:
         with contextlib.suppress(webbrowser.Error):
             if webbrowser.open(redirect.as_uri()):
@@ -63,6 +65,7 @@ def _open_browser(redirect: Path, url: str) -> None:
 
 
 def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
+    """Return each path of the server, below its prefix, with its handler."""
     return [
         ("", front.FrontHandler),
         (r"join(?:/([^/]*))?", joining.JoinHandler),
@@ -93,6 +96,7 @@ def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
 def _application(
     options: Options, publisher: Publisher, more_routes: list[tuple[Any, ...]]
 ) -> TasbanApplication:
+    """Return the Tornado application. `more_routes` come before ours, and so override them."""
     base = re.escape(options.base)
     routes = [(base + path, *rest) for path, *rest in [*more_routes, *_routes(publisher)]]
     settings: dict[str, Any] = publisher.settings | {
@@ -107,10 +111,12 @@ def _application(
 
 
 def _address(options: Options) -> str:
+    """Return the address to listen on: loopback, unless the server is shared or one is given."""
     return options.listen or (listener.LOOPBACK if options.mode == "alone" else listener.EVERYWHERE)
 
 
 def _local_url(site: Site) -> str:
+    """Return the address at which a browser on this computer opens the server."""
     options = site.options
     host = "127.0.0.1" if options.listen in (None, "0.0.0.0") else options.listen
     return f"http://{host}:{site.port}{options.base}"
@@ -151,6 +157,8 @@ def _stop_on_signals() -> asyncio.Event:
 
 
 class _Server:
+    """The parts of one server, wired together. Its port is bound at once."""
+
     def __init__(self, options: Options, more_routes: list[tuple[Any, ...]]) -> None:
         site = _SITES[options.mode](options)
         self._sockets = listener.bind(_address(options), options.port)
@@ -205,6 +213,7 @@ class _Server:
             _announce(site)
 
     async def run(self) -> None:
+        """Serve visitors and tend the kernels until a signal comes, and then close everything."""
         stopping = _stop_on_signals()
         with contextlib.suppress(OSError):  # The first job tries again, and its page says why.
             self.site.worker.start()
@@ -235,6 +244,7 @@ class _Server:
 
 
 async def _serve(options: Options) -> None:
+    """Run a server while it holds the lock on its data folder."""
     routes = []
     if options.hub:
         from tasban.app.publishing import hub  # Only a Hub's machine has its package.

@@ -52,30 +52,38 @@ def stamp() -> str:
 
 
 def url(base: str, path: str) -> str:
+    """Return the address of an asset, under the server's prefix `base`."""
     return f"{base}assets/{stamp()}/{path}"
 
 
 @cache
 def compressed(path: Path) -> "asyncio.Future[bytes]":
+    """Start to gzip a file on another thread. Every later call shares that one result."""
     loop = asyncio.get_running_loop()
     return loop.run_in_executor(None, lambda: gzip.compress(path.read_bytes(), 6))
 
 
 class AssetHandler(RequestHandler):
+    """Serves scripts and styles. `folders` has the places to look for each group of them."""
+
     def initialize(self, folders: Mapping[str, Sequence[str]]) -> None:
         self.folders = folders
 
-    def _find(self, shelf: str, name: str) -> Path:
-        if (shelf, name) == ("plotly", "plotly.min.js"):
+    def _find(self, group: str, name: str) -> Path:
+        """Return the file of some name in a group's folders. It may not lead out of them."""
+        if (group, name) == ("plotly", "plotly.min.js"):
             return plotly_script()
         stays_inside = all(part.strip(". ") for part in name.split("/"))
-        for folder in self.folders.get(shelf, []) if stays_inside else []:
-            if (path := Path(folder, name)).is_file():
-                return path
+        if stays_inside:
+            for folder in self.folders.get(group, []):
+                if (path := Path(folder, name)).is_file():
+                    return path
         raise HTTPError(404)
 
-    async def get(self, shelf: str, name: str) -> None:
-        path = None if shelf == "site" and name in _bundles() else self._find(shelf, name)
+    async def get(self, group: str, name: str) -> None:
+        """Send one of our bundles or a library's file, for the browser to cache for good."""
+        is_our_bundle = group == "site" and name in _bundles()
+        path = None if is_our_bundle else self._find(group, name)
         kind = _TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
         self.set_header("Content-Type", kind or "application/octet-stream")
         self.set_header("Cache-Control", "public, max-age=31536000, immutable")
@@ -89,4 +97,4 @@ class AssetHandler(RequestHandler):
             self.write(path.read_bytes())
 
     def compute_etag(self) -> None:
-        return None
+        """Spare Tornado the hashing of large files: their address already tells their version."""

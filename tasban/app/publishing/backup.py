@@ -33,15 +33,18 @@ _SECONDS_FOR_AN_UPLOAD = 3600
 class _ForTheTeacher(TeacherHandler):
     @property
     def folders(self) -> saving.Folders:
+        """The folders that a backup is made from: the server's data, and the teacher's lessons."""
         return saving.Folders(self.site.options.data_folder, self.site.shelf.own or my_lessons())
 
     def set_aside_backup(self, name: str) -> Path | None:
+        """Return the backup of that name which an earlier restore set aside, if there is one."""
         backups = restoring.set_aside_backups(self.folders)
         return next((path for path in backups if path.name == name), None)
 
 
 class BackupPage(_ForTheTeacher):
     def _saving(self) -> Child:
+        """Draw the card that downloads a backup."""
         download = el("a.tb-link.tb-primary", _("Save a backup"), href=self.link("backup/file"))
         return el(
             "section.tb-card",
@@ -58,6 +61,7 @@ class BackupPage(_ForTheTeacher):
         )
 
     def _restoring(self) -> Child:
+        """Draw the card that uploads a backup. static/backup.js reads its data attributes."""
         picker = el("input", type="file", name="file", style="max-width:100%")
         return el(
             "form.tb-card",
@@ -74,6 +78,8 @@ class BackupPage(_ForTheTeacher):
         )
 
     def _set_aside(self) -> Child:
+        """Draw the list of backups that restores have set aside, each to save or delete."""
+
         def row(path: Path) -> Child:
             address = f"{self.link('backup/file')}&name={quote(path.name)}"
             return el(
@@ -106,6 +112,7 @@ class BackupPage(_ForTheTeacher):
         self.show(_TITLE, body)
 
     def post(self) -> None:
+        """Delete the set-aside backup that the form names."""
         if path := self.set_aside_backup(self.get_body_argument("delete", "")):
             with durable.explaining_failure(path):
                 durable.delete(path)
@@ -114,6 +121,7 @@ class BackupPage(_ForTheTeacher):
 
 class DownloadHandler(_ForTheTeacher):
     async def get(self) -> None:
+        """Send the set-aside backup that the address names, or else make a new one and send it."""
         if name := self.get_query_argument("name", ""):
             if not (path := self.set_aside_backup(name)):
                 raise HTTPError(404)
@@ -137,6 +145,7 @@ class DownloadHandler(_ForTheTeacher):
             raise InputError(words) from error
 
     async def _send(self, file: IO[bytes], name: str) -> None:
+        """Send an open file as a download, in pieces, so that it is never all in memory."""
         self.set_header("Content-Type", "application/octet-stream")
         self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name)}")
         self.set_header("Content-Length", file.seek(0, 2))
@@ -182,6 +191,7 @@ class UploadHandler(_ForTheTeacher):
         self._is_received = False
 
     def prepare(self) -> None:
+        """Lift the limits on a request's size and time, and make a scratch file for the upload."""
         super().prepare()
         connection = self.request.connection
         assert isinstance(connection, HTTP1Connection)
@@ -195,6 +205,7 @@ class UploadHandler(_ForTheTeacher):
             self._failure = error
 
     def data_received(self, chunk: bytes) -> None:
+        """Append a piece of the upload to the scratch file, or remember why that failed."""
         if self._failure:
             return  # A browser listens to the reason only once it has sent everything.
         try:
@@ -212,6 +223,7 @@ class UploadHandler(_ForTheTeacher):
         self._cleanup.close()
 
     async def post(self, action: str) -> None:
+        """Check the uploaded backup. Restore it if `action` is "restore", and else describe it."""
         self._is_received = True
         try:
             with durable.explaining_failure(self.folders.data):
@@ -230,6 +242,7 @@ class UploadHandler(_ForTheTeacher):
         self.finish(reply)
 
     async def _restore(self, backup: checking.Backup) -> None:
+        """Replace the server's data, while the class and the markbook stand still."""
         async with self.services.changing:  # No class starts meanwhile, and no other restore.
             await self.site.stop()
             try:

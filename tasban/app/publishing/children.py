@@ -42,6 +42,7 @@ def _write(pipe: IO[bytes], message: object) -> None:
 
 
 def _read_all(pipe: IO[bytes]) -> Iterator[Any]:
+    """Yield the pickled messages from a pipe, until it closes or breaks off."""
     while True:
         try:
             yield pickle.load(pipe)
@@ -97,18 +98,21 @@ class Child:
             return self._process.wait()
 
     def _kill_descendants(self) -> None:
+        """Kill the processes that the child has started, such as kernels."""
         with contextlib.suppress(psutil.Error):
             for descendant in psutil.Process(self._process.pid).children(recursive=True):
                 with contextlib.suppress(psutil.Error):
                     descendant.kill()
 
     def _deliver(self, pipe: IO[bytes]) -> None:
+        """Write queued messages to the child until None comes, and then close its input."""
         with contextlib.suppress(OSError), pipe:  # The listener hears that the child has died.
             while (message := self._outbox.get()) is not None:
                 _write(pipe, message)
 
     @staticmethod
     def _listen(pipe: IO[bytes], listener: Listener) -> None:
+        """Hand each of the child's messages to the listener, and then None."""
         with pipe:
             for message in _read_all(pipe):
                 listener(message)

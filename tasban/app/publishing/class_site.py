@@ -74,6 +74,7 @@ class ClassSite(SharedSite):
         self._with_kernels: set[Notebook] = set()
 
     async def start(self) -> None:
+        """Start the room's process, and wait until it runs or is known not to."""
         options = self.options
         address = self.port, options.listen, options.public_url
         self.process.start(Settings(self.data, self.shelf.own, *address))
@@ -90,6 +91,7 @@ class ClassSite(SharedSite):
     # The room's process
 
     def _hear(self, message: FromRoom) -> None:
+        """Act on a message from the room's process, or pass it to the tab that it is for."""
         match message:
             case Roster(room, pupils):
                 self._take_roster(room, pupils)
@@ -106,6 +108,7 @@ class ClassSite(SharedSite):
                     tab.say(json.dumps({"kernel": True}))
 
     def _take_roster(self, room: RoomState | None, pupils: Sequence[Pupil]) -> None:
+        """Take over the open room and its pupils, and hang up on tabs that it no longer allows."""
         has_changed = room != self.room
         self.room = room
         self._by_token = {pupil.token: pupil for pupil in pupils if pupil.token}
@@ -116,6 +119,7 @@ class ClassSite(SharedSite):
                     tab.hang_up(Close.NOT_ALLOWED)
 
     def _on_death(self) -> None:
+        """Tell every tab and every waiting join that the room's process has ended."""
         for tab in list(self.tabs.values()):
             tab.refuse(self.process.trouble)
         while self._joining:
@@ -142,6 +146,7 @@ class ClassSite(SharedSite):
     # Pupils
 
     def with_code(self, code: str) -> Pupil | None:
+        """Return the pupil whose own code this is, by which they come back in another browser."""
         return next((pupil for pupil in self._by_token.values() if pupil.code == code), None)
 
     def in_room(self, handler: RequestHandler) -> list[Pupil]:
@@ -149,10 +154,12 @@ class ClassSite(SharedSite):
         return [self._by_token[token] for token in self.tokens(handler) if token in self._by_token]
 
     def remember_pupil(self, handler: RequestHandler, pupil: Pupil) -> None:
+        """Put a pupil's token first in the browser's cookie, which may hold several pupils."""
         tokens = dict.fromkeys(filter(None, [pupil.token, *self.tokens(handler)]))
         self.remember(handler, PUPILS_COOKIE, ".".join([*tokens][:MOST_IN_COOKIE]))
 
     def may_see(self, pupil: Pupil, page: str) -> bool:
+        """Return whether a page is the open room's lesson, or an explorer that the room allows."""
         room = self.room
         if not room or pupil.room != room.id:
             return False
@@ -183,7 +190,10 @@ class ClassSite(SharedSite):
     def _visitors(
         self, handler: RequestHandler, notebook: Notebook, pupils: list[Pupil]
     ) -> list[str]:
-        """Return those of some pupils, and of the teacher if here, who may have this kernel."""
+        """Return those who may have a notebook's kernel, of some pupils and a signed-in teacher.
+
+        A pupil is named by their token.
+        """
         names = [pupil.token for pupil in pupils if pupil.token]
         if self.is_teacher(handler):
             names.append(TEACHER)
@@ -194,13 +204,16 @@ class ClassSite(SharedSite):
         return bool(self._visitors(handler, notebook, self.in_room(handler)))
 
     def visitor(self, handler: RequestHandler, notebook: Notebook) -> str | None:
+        """Return the tab's pupil as a token, or else the teacher, if they may have a kernel."""
         pupil = self.pupil_of_tab(handler, notebook.name)
         return next(iter(self._visitors(handler, notebook, [pupil] if pupil else [])), None)
 
     def owns(self, handler: RequestHandler, kernel: Kernel) -> bool:
+        """Return whether a kernel was claimed by somebody who uses this browser."""
         return kernel.owner in self._visitors(handler, kernel.notebook, self.in_room(handler))
 
     def may_open(self, visitor: str | None, notebook: Notebook) -> bool:
+        """Return whether a visitor, who is a pupil's token or the teacher, may have a kernel."""
         if is_held_in_room(notebook) and notebook not in self._with_kernels:
             return False
         if visitor == TEACHER:
@@ -215,8 +228,10 @@ class ClassSite(SharedSite):
         return 8 if visitor == TEACHER else 2
 
     def environment(self, notebook: Notebook) -> Mapping[str, str]:
+        """Tell a kernel beside a lesson not to show the lesson, which the room draws."""
         return {IN_CLASS: "1"} if is_held_in_room(notebook) else {}
 
     def spares(self) -> Mapping[Notebook, int]:
+        """Keep kernels warm for the room's lesson, if its page needs any."""
         notebook = self.room and self.shelf.find(self.room.lesson, self.room.lang)
         return {notebook: _SPARE_KERNELS} if notebook in self._with_kernels else {}

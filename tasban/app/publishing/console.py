@@ -21,7 +21,10 @@ _LEFT_OUT = "\n(Some messages were left out while this window was paused.)\n"
 
 
 def _collect(pipe: int, waiting: queue.Queue[str | None]) -> None:
-    """Keep the pipe empty, so that nobody who writes to it has to wait."""
+    """Move text from a pipe into a queue, so that nobody who writes to the pipe has to wait.
+
+    While the queue is full, text is dropped, with one note that says so.
+    """
     utf8 = codecs.getincrementaldecoder("utf-8")(errors="replace")
     decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
     is_dropping = False
@@ -37,6 +40,7 @@ def _collect(pipe: int, waiting: queue.Queue[str | None]) -> None:
 
 
 def _show(waiting: queue.Queue[str | None], terminal: TextIO) -> None:
+    """Write queued text to the terminal until None comes. Only this thread ever waits for it."""
     while (text := waiting.get()) is not None:
         with contextlib.suppress(OSError):  # The window may have been closed.
             terminal.write(text)

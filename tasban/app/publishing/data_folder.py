@@ -13,6 +13,7 @@ _LOCK, _ADDRESS = "server.lock", "server-address"
 
 
 def _in_use(folder: Path) -> Words:
+    """Return the message for a data folder that another server holds, with its address if known."""
     try:
         address = (folder / _ADDRESS).read_text(encoding="utf-8")
     except FileNotFoundError:

@@ -44,6 +44,7 @@ def _own_edition(folder: Path, name: str, lang: str) -> Notebook:
 
 
 def _copy(editions: list[Notebook], folder: Path) -> None:
+    """Copy a lesson's editions into the teacher's folder, and have JupyterLab trust them."""
     try:
         new_files = copies.make(editions, folder)
     except OSError as error:
@@ -61,6 +62,8 @@ def _copy(editions: list[Notebook], folder: Path) -> None:
 
 
 class _Editing(Handler):
+    """The base of the handlers that only the teacher may use, and only on this computer."""
+
     def prepare(self) -> None:
         super().prepare()
         if not self.site.may_edit(self):
@@ -108,6 +111,7 @@ class EditHandler(_Editing):
 
 class LabHandler(_Editing):
     async def post(self, name: str) -> None:
+        """Answer with the address that opens a lesson in JupyterLab, once that has started."""
         try:
             self.finish({"url": await self.lab.address_of((await self.own_edition(name)).path)})
         except InputError as error:

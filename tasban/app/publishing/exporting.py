@@ -8,7 +8,6 @@ from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from tornado.http1connection import HTTP1Connection
 from tornado.web import HTTPError, stream_request_body
@@ -42,7 +41,7 @@ _WORDS = {
 }
 
 
-def _answer(work: Callable[[], dict[str, Any]], lang: str) -> dict[str, Any]:
+def _answer(work: Callable[[], dict[str, object]], lang: str) -> dict[str, object]:
     """Return the JSON for the page: the work's result, a question, or what went wrong."""
     try:
         return work()
@@ -52,7 +51,8 @@ def _answer(work: Callable[[], dict[str, Any]], lang: str) -> dict[str, Any]:
         return _trouble(error, lang)
 
 
-def _trouble(error: InputError | OSError, lang: str) -> dict[str, Any]:
+def _trouble(error: InputError | OSError, lang: str) -> dict[str, object]:
+    """Return the JSON by which the export page shows an error."""
     if isinstance(error, InputError):
         return {"trouble": error.words.text(lang)}
     words = _("The export could not be written: {reason}", reason=str(error.strerror or error))
@@ -61,10 +61,11 @@ def _trouble(error: InputError | OSError, lang: str) -> dict[str, Any]:
 
 @one_at_a_time(maxsize=1)
 def _parts() -> parts.Parts:
+    """Return the parts of an export, which are gathered once for all of a browser's requests."""
     return parts.Parts()
 
 
-def _prepared() -> dict[str, Any]:
+def _prepared() -> dict[str, object]:
     """Fetch and compile the parts, and say which are left for the browser to compile."""
     fresh_parts = parts.Parts()
     fresh_parts.compile_with_node()
@@ -72,7 +73,7 @@ def _prepared() -> dict[str, Any]:
     return {"parts": described, "uncompiled": fresh_parts.uncompiled}
 
 
-def _exported(order: Order, lang: str) -> dict[str, Any]:
+def _exported(order: Order, lang: str) -> dict[str, object]:
     """Make an export, and return the file for the browser to save, with notes on it."""
     with tempfile.TemporaryDirectory() as folder:
         out = None if order.page else Path(folder, "tasban-site.zip")
@@ -90,7 +91,7 @@ def _exported(order: Order, lang: str) -> dict[str, Any]:
 
 
 class _ForTheTeacher(TeacherHandler):
-    async def answer(self, work: Callable[[], dict[str, Any]]) -> None:
+    async def answer(self, work: Callable[[], dict[str, object]]) -> None:
         """Do some work in a worker of its own, since an export alters the modules that it runs."""
         worker = Worker(cell_seconds=SLOW_CELL_SECONDS, job_seconds=None)
         try:
@@ -136,6 +137,7 @@ class ExportHandler(_ForTheTeacher):
         ]
 
     def _form(self, title: Words, about: Words, button: Words, *fields: Child) -> Child:
+        """Draw one of the page's two forms: some fields, a choice of language and a button."""
         languages = (
             el("option", name, value=lang, selected=lang == self.lang)
             for lang, name in LANGUAGES.items()
@@ -150,9 +152,9 @@ class ExportHandler(_ForTheTeacher):
             el("div.tb-column", role="status"),
         )
 
-    async def get(self) -> None:
+    async def _form_for_one_file(self) -> Child:
         picker = el("select", await self._pages(), name="page", style="max-width:100%")
-        one = self._form(
+        return self._form(
             _("One file"),
             _(
                 "One lesson, homework or explorer, in a file of about 15 MB. Send it by messenger: "
@@ -162,13 +164,15 @@ class ExportHandler(_ForTheTeacher):
             _("Make the file"),
             el("label.tb-column", el("span", _("Which page")), picker),
         )
+
+    def _form_for_a_site(self) -> Child:
         keys = el(
             "select",
             el("option", _("Leave them out"), value=""),
             el("option", _("Put them in"), value="yes"),
             name="keys",
         )
-        site = self._form(
+        return self._form(
             _("A whole site"),
             _(
                 "Every page in both languages, as a zip file. Unpack it onto your school's site, "
@@ -178,6 +182,9 @@ class ExportHandler(_ForTheTeacher):
             _("Make the site"),
             el("label.tb-row", el("span", _("Plans and keys")), keys),
         )
+
+    def _script(self) -> Child:
+        """Return the page's script, with its settings and what it needs to start Pyodide."""
         settings = {
             "words": {name: words.text(self.lang) for name, words in _WORDS.items()},
             "export": self.link("export"),
@@ -187,19 +194,24 @@ class ExportHandler(_ForTheTeacher):
         script = (
             f"const site = {as_script(settings).markup};\n{script_of_views()}\n{page.python()}\n"
         )
+        return el("script", Raw(script + joined(OURS / "export.js")))
+
+    async def get(self) -> None:
+        """Show the forms for one file and for a whole site."""
         note = _(
             "Lessons and homework end by handing in, for your markbook. They are practice and not "
             "an exam: a keen pupil can read the key from the page."
         )
         body = [
             self.header(TITLE, "export"),
-            el("div.tb-pair", one, site),
+            el("div.tb-pair", await self._form_for_one_file(), self._form_for_a_site()),
             el("p", note),
-            el("script", Raw(script + joined(OURS / "export.js"))),
+            self._script(),
         ]
         self.show(TITLE, body)
 
     async def post(self) -> None:
+        """Make the export that a form asks for, and answer with the file or with a question."""
         kind, _slash, name = self.get_body_argument("page", "").partition("/")
         lang = self.get_body_argument("language", self.lang)
         if lang not in LANGUAGES or (name and name not in self.site.shelf.pages()):
@@ -213,6 +225,8 @@ class ExportHandler(_ForTheTeacher):
 
 
 class PrepareHandler(_ForTheTeacher):
+    """Gets the runtime ready, before an export is asked for."""
+
     async def post(self) -> None:
         await self.answer(_prepared)
 
@@ -222,6 +236,7 @@ class PartHandler(_ForTheTeacher):
     """Sends a part to the teacher's browser, and takes back a pack that this has compiled."""
 
     def prepare(self) -> None:
+        """Raise the limits on a request's size and time, so that a compiled pack fits."""
         super().prepare()
         self._body = bytearray()
         connection = self.request.connection
@@ -234,6 +249,7 @@ class PartHandler(_ForTheTeacher):
         self._body += chunk
 
     async def get(self, file: str) -> None:
+        """Send the part of some file name, which begins with its kind."""
         part = await in_thread(lambda: _parts().one(file.partition("-")[0]))
         if part.file != file:
             raise HTTPError(404)
@@ -241,6 +257,7 @@ class PartHandler(_ForTheTeacher):
         self.finish(part.gzipped)
 
     async def post(self, kind: str) -> None:
+        """Cache a pack that the teacher's browser has compiled."""
         try:
             await in_thread(lambda: _parts().take_compiled({kind: bytes(self._body)}))
         except (ValueError, KeyError, zipfile.BadZipFile):

@@ -21,6 +21,7 @@ class FrontHandler(JoinHandler):
 
     @property
     def lang(self) -> str:
+        """The room's language for a pupil who is joining, and the usual one for anybody else."""
         is_joining = isinstance(self.site, ClassSite) or self.site.is_waiting_pupil(self)
         return super().lang if is_joining and not self.site.is_teacher(self) else language_of(self)
 
@@ -28,6 +29,7 @@ class FrontHandler(JoinHandler):
         return self.site.is_waiting_pupil(self) and not self.site.is_teacher(self)
 
     async def get(self, code: str | None = None) -> None:
+        """Show the join form to a visitor during a class, and otherwise the home page."""
         if self.site.options.hub and "/hub/" in self.request.headers.get("Referer", ""):
             self.redirect(self.link("teacher"))  # A teacher whom the Hub has just signed in.
         elif isinstance(self.site, ClassSite) and not self.site.is_teacher(self):
@@ -48,6 +50,7 @@ class FrontHandler(JoinHandler):
         self.show(TITLE, [await self._offer_to_resume(), drawn], head=script)
 
     async def _offer_to_resume(self) -> Child:
+        """Draw the teacher's card for a room that was open when the server last stopped."""
         site = self.site
         if site.left_open is None or not site.is_teacher(self):
             return None
@@ -75,12 +78,16 @@ class FrontHandler(JoinHandler):
         )
 
     def _has(self, path: str) -> bool:
+        """Return whether the home page may link to a path, for this visitor."""
         kind = path.partition("/")[0]
-        is_paper = kind in ("sheet", "homework")
-        may_print = is_paper and self.site.may_print(self, answers=not path.endswith("/worksheet"))
-        return kind == "page" or may_print or (kind == "edit" and self.site.may_edit(self))
+        if kind in ("sheet", "homework"):
+            return self.site.may_print(self, answers=not path.endswith("/worksheet"))
+        if kind == "edit":
+            return self.site.may_edit(self)
+        return kind == "page"
 
     def teaching(self) -> Child:
+        """Draw the home page's buttons for a teacher, or for others the way to sign in."""
         if not self.site.is_teacher(self):
             return [self._shared_address(), self.link_to_sign_in()]
         markbook = el("a.tb-link", _("Markbook"), href=self.link("markbook"))

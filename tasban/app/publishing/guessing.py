@@ -21,6 +21,8 @@ class TooManyTriesError(Exception):
 
 @dataclass
 class _Address:
+    """The wrong codes that have lately come from one IP address, and the tries that wait there."""
+
     limit: RateLimit = field(default_factory=lambda: RateLimit(_FREE_TRIES, 1 / _SECONDS_A_TRY))
     wrong: Counter[str] = field(default_factory=Counter)
     """How many wrong codes each device has sent."""
@@ -47,10 +49,7 @@ class Guesses:
         It raises `TooManyTriesError` if the line is full, or the wait too long or not allowed.
         """
         if len(self._addresses) > _MOST_REMEMBERED:
-            known = self._addresses.items()
-            self._addresses = {
-                key: record for key, record in known if record.limit.left < _FREE_TRIES
-            }
+            self._forget_quiet_addresses()
         record = self._addresses.setdefault(address, _Address())
         if record.line or record.limit.left < 1:
             is_in_line = any(device == other for _wrong, _order, other in record.line)
@@ -64,7 +63,16 @@ class Guesses:
             record.wrong[device] += 1
         return result
 
+    def _forget_quiet_addresses(self) -> None:
+        """Drop the records of addresses that have all their free tries again."""
+        self._addresses = {
+            address: record
+            for address, record in self._addresses.items()
+            if record.limit.left < _FREE_TRIES
+        }
+
     async def _wait_in_line(self, record: _Address, place: tuple[int, int, str]) -> None:
+        """Wait until a try is first in its address's line and the address has earned one more."""
         record.line.append(place)
         try:
             async with asyncio.timeout(_MOST_SECONDS):

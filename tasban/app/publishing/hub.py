@@ -23,6 +23,8 @@ def under_hub(options: Options) -> Options:
 
 
 class HubSignInHandler(HubOAuthenticated, SignInHandler):  # type: ignore[misc]
+    """Signs in as the teacher whoever JupyterHub has let through to this server."""
+
     @authenticated
     def get(self, trouble: object = None) -> None:  # type: ignore[override]
         self.site.sign_in(self)

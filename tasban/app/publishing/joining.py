@@ -23,6 +23,7 @@ _REMOVED = _(
 
 
 def _code_box(label: Words, name: str) -> Child:
+    """Draw a labelled box for a code, which brings up a phone's number pad."""
     typing = {"inputmode": "numeric", "dir": "ltr", "autocomplete": "off", "required": "required"}
     return el("label.tb-row", el("span", label), el("input", name=name, size=12, **typing))
 
@@ -30,6 +31,7 @@ def _code_box(label: Words, name: str) -> Child:
 class JoinHandler(Handler):
     @property
     def school(self) -> ClassSite:
+        """The site of the running class. Without a class, the request gets a 404."""
         if not isinstance(self.site, ClassSite):
             raise HTTPError(404)
         return self.site
@@ -79,6 +81,7 @@ class JoinHandler(Handler):
             self.ask_to_wait(left_open.WAIT)
 
     async def get(self, code: str | None = None) -> None:
+        """Show the join form, with the room's code filled in if the address has a right one."""
         try:
             if code:
                 await self._look_up(code)
@@ -87,6 +90,11 @@ class JoinHandler(Handler):
             self._ask("", error.words)
 
     async def post(self, _code: str | None = None) -> None:
+        """Join the room, or go back to a pupil's place in it, and redirect to its lesson.
+
+        The form has the room's `code`, a pupil's `own` code, or `who` of this browser's pupils it
+        is. Its `ticket` tells whether the same form was sent before.
+        """
         school, field = self.school, partial(self.get_body_argument, default="")
         known, ticket = school.in_room(self), field("ticket")[:40]
         try:
@@ -107,8 +115,12 @@ class JoinHandler(Handler):
         except InputError as error:
             self._ask("", error.words)
             return
-        school.remember_pupil(self, pupil)
-        lang = field("lang") or self.lang
+        self._go_to_the_lesson(room, pupil)
+
+    def _go_to_the_lesson(self, room: RoomState, pupil: Pupil) -> None:
+        """Keep a pupil in the browser's cookie, and redirect this tab to their lesson."""
+        self.school.remember_pupil(self, pupil)
+        lang = self.get_body_argument("lang", "") or self.lang
         page = self.link(f"page/{quote(room.lesson)}", lang if lang in LANGUAGES else room.lang)
         self.redirect(f"{page}#pupil={tab_name(pupil)}", status=303)
 
@@ -119,15 +131,16 @@ class JoinHandler(Handler):
         return next((pupil for pupil in known if tab_name(pupil) == who), None)
 
     def _known_pupils(self, known: list[Pupil]) -> Child:
+        """Ask which of this browser's pupils is here, or whether it is another one."""
         people = (
             el(
                 "button.tb-primary",
-                _("Go on as {alias}", alias=alias(p.number)),
+                _("Go on as {alias}", alias=alias(pupil.number)),
                 name="who",
-                value=tab_name(p),
+                value=tab_name(pupil),
             )
-            for p in known
-            if not p.removed
+            for pupil in known
+            if not pupil.removed
         )
         another = el("button", _("Add another pupil on this device"), name="who", value="new")
         is_barred = any(pupil.removed for pupil in known)
@@ -139,6 +152,7 @@ class JoinHandler(Handler):
         ]
 
     def _newcomer(self, code: str) -> Child:
+        """Draw the box for the room's code, unless it is known, and a button for each language."""
         buttons = (
             el(
                 "button.tb-primary",
@@ -157,6 +171,7 @@ class JoinHandler(Handler):
         return [box, el("div.tb-options", buttons)]
 
     def _ask(self, code: str, trouble: Words | None = None) -> None:
+        """Show the join page, with any trouble from the last try."""
         self.school.welcome(self)
         known, posting = self.school.in_room(self), {"method": "post", "action": self.link("join")}
         form = el(

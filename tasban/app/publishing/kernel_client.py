@@ -10,10 +10,10 @@ from traitlets import Type
 
 class _Channel(AsyncZMQSocketChannel):
     def send(self, msg: dict[str, Any]) -> None:
-        """An `Output` widget sends while the cell's reply is awaited.
+        """Send a message, and then make asyncio look at the socket again.
 
-        That goes past asyncio, and can use up the one signal that the reply has come. Asking for
-        the socket's events makes asyncio look again.
+        An `Output` widget sends while a cell's reply is awaited. That goes past asyncio, and can
+        use up the one signal that the reply has come.
         """
         super().send(msg)
         if self.socket:
@@ -21,4 +21,6 @@ class _Channel(AsyncZMQSocketChannel):
 
 
 class Client(AsyncKernelClient):
+    """A kernel's client that cannot sleep through a reply."""
+
     shell_channel_class = Type(_Channel)

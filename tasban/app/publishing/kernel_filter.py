@@ -67,12 +67,13 @@ class Outward:
         shown = troubles.for_visitors(self._notebook, kind, json.loads(content))
         if not shown or not is_captured:
             return None
-        header, content = (
-            json.dumps(p).encode() for p in (head | {"msg_type": shown[0]}, shown[1])
-        )
+        shown_kind, shown_content = shown
+        header = json.dumps(head | {"msg_type": shown_kind}).encode()
+        content = json.dumps(shown_content).encode()
         return bytes(serialize_msg_to_ws_v1([header, parent, metadata, content], channel))
 
     def _note_capture(self, content: dict[str, Any]) -> None:
+        """Note that an Output widget starts or stops taking a request's outputs."""
         match content:
             case {"comm_id": widget, "data": {"method": "update", "state": {"msg_id": request}}}:
                 if request:

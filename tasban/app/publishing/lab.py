@@ -21,6 +21,7 @@ def trust(fresh_copies: Iterable[Path]) -> None:
 
 
 def _put_first(variable: str, folder: Path) -> None:
+    """Put a folder at the front of a search path in the environment, such as PATH."""
     os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
 
 

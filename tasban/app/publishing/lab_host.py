@@ -39,6 +39,7 @@ def _save_on_leaving(templates: Environment) -> None:
 
 
 def main(folder: Path) -> None:
+    """Run JupyterLab on a folder, send the parent its address and token, and end when that does."""
     parent = Parent()
     token = secrets.token_hex(24)
     flags = [*lab.prepare(folder), *_FLAGS, f"--IdentityProvider.token={token}"]

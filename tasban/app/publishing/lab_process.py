@@ -13,6 +13,8 @@ _SECONDS_TO_START, _SECONDS_TO_STOP = 300, 8
 
 
 class LabProcess:
+    """JupyterLab on the teacher's folder, started at the first use and again if it has ended."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._child: Child | None = None
@@ -27,6 +29,7 @@ class LabProcess:
         return f"{url}doc/tree/{quote(notebook.relative_to(self.folder).as_posix())}?token={token}"
 
     async def _start(self) -> tuple[str, str]:
+        """Start JupyterLab, and return its address and token, or raise an InputError."""
         await self.stop()
         inbox, address = asyncio.Queue[tuple[str, str] | None](), None
         with contextlib.suppress(OSError):  # A timeout is one too.

@@ -32,5 +32,6 @@ def find(data: Path) -> LeftOpen | None:
 
 
 def close(data: Path) -> None:
+    """Close the open room in a data folder, while no class is running."""
     with Store(data / "rooms.sqlite") as store:
         store.set_open(None)

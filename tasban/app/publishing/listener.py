@@ -63,7 +63,11 @@ def bind(address: str, port: int | None) -> list[socket.socket]:
 
 
 class Listener(Router):
-    """At the limit, idle connections are closed, and new ones wait in the system's queue."""
+    """Accepts connections for an application, up to the system's limit on open files.
+
+    At the limit, idle connections are closed, and new ones wait in the system's queue. `kernels`
+    counts the running kernels, whose sockets share that limit.
+    """
 
     def __init__(self, application: Application, kernels: Callable[[], int]) -> None:
         self._application, self._kernels = application, kernels
@@ -88,19 +92,23 @@ class Listener(Router):
         return self.places - len(self._streams)
 
     def start_request(self, server_conn: Any, request_conn: HTTPConnection) -> HTTPMessageDelegate:
+        """Note that a connection is idle. Tornado calls this as it begins to wait for a request."""
         self._idle_since[server_conn.stream] = time.monotonic()
         return super().start_request(server_conn, request_conn)
 
     def find_handler(self, request: HTTPServerRequest, **more: Any) -> HTTPMessageDelegate | None:
+        """Note that a connection is no longer idle, and hand its request to the application."""
         self._idle_since.pop(getattr(request.connection, "stream", None), None)  # type: ignore[arg-type]
         return self._application.find_handler(request, **more)
 
     def close_idle(self) -> None:
+        """Close the connections that only wait for a next request, to make room for others."""
         for stream, since in list(self._idle_since.items()):
             if time.monotonic() - since > _IDLE_SECONDS_WHEN_FULL:
                 stream.close()
 
     async def _accept(self, listening: socket.socket) -> None:
+        """Accept connections on one socket for ever, pausing while there is no room for more."""
         while True:
             if self.spare < HEADROOM:
                 self.close_idle()
@@ -117,6 +125,7 @@ class Listener(Router):
             self._http.handle_stream(stream, address)
 
     def open(self, sockets: list[socket.socket]) -> None:
+        """Start to accept connections on some bound sockets."""
         self._accepting = {each: asyncio.create_task(self._accept(each)) for each in sockets}
 
     async def close(self) -> None:

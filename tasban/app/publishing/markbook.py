@@ -32,6 +32,7 @@ class MarkbookHost:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
     def later(self, work: Callable[[], object]) -> None:
+        """Queue some work for the markbook's thread, without waiting for it."""
         self._thread.submit(work)
 
 
@@ -45,6 +46,8 @@ class MarkbookHandler(Handler):
 
 
 class MarkbookSocket(PageSocket):
+    """Carries one markbook tab's requests to the worker, for as long as it is the teacher's."""
+
     _tab: MarkbookTab | None = None
     _answering: asyncio.Task[None] | None = None
     """Kept because the event loop holds a task only weakly."""
@@ -66,6 +69,7 @@ class MarkbookSocket(PageSocket):
             self.hang_up(Close.NOT_ALLOWED)
 
     async def _answer(self, message: bytes) -> None:
+        """Send the reply to a request, or hang up so that the page links up anew."""
         try:
             self.send(await self.services.markbook.in_turn(partial(self._reply, message)))
         except Exception as error:
@@ -74,6 +78,7 @@ class MarkbookSocket(PageSocket):
             self.hang_up()
 
     def _reply(self, message: bytes) -> str:
+        """Return the reply to a request. The first one opens this tab's view."""
         if self._tab is None:
             host, lang = self.services.markbook, language_of(self)
             self._tab = MarkbookTab(self.site.worker, host.books.folder, host.shelf, lang)

@@ -55,6 +55,10 @@ _sessions: dict[int, Session] = {}
 
 
 def _reply(tab: int, opening: _Opening | None, sent: bytes) -> str | None:
+    """Answer a tab's request as JSON, or with None if it is unreadable or the tab is unknown.
+
+    `sent` is the request's JSON, and then a line break and any uploaded file.
+    """
     text, _break, upload = sent.partition(b"\n")
     try:
         request = read_request(json.loads(text))

@@ -57,6 +57,7 @@ class PageSocket(WithServices, WebSocketHandler):
         await super().get(*path)
 
     def on_message(self, message: str | bytes) -> Awaitable[None] | None:
+        """Answer a ping, and hand any other message to `receive`."""
         self.last_heard = time.monotonic()
         if message not in ("ping", b"ping"):
             return self.receive(message)
@@ -74,6 +75,7 @@ class PageSocket(WithServices, WebSocketHandler):
 
     @property
     def is_backed_up(self) -> bool:
+        """Whether the browser has stopped reading, so that too many messages wait for it."""
         return self._unsent > self.most_unsent
 
     def send(self, message: str | bytes) -> None:
@@ -103,11 +105,13 @@ class PageSocket(WithServices, WebSocketHandler):
         super().on_close()
 
     def write_error(self, status_code: int, **kwargs: object) -> None:
+        """Refuse a handshake with its status alone, since no browser would show a page."""
         self.finish()
 
     def log_exception(
         self, typ: type[BaseException] | None, value: BaseException | None, tb: TracebackType | None
     ) -> None:
+        """Log a fault, but not a request that was simply refused."""
         if not isinstance(value, HTTPError):
             super().log_exception(typ, value, tb)
 

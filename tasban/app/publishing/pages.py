@@ -21,6 +21,7 @@ from tasban.ui.markup import Child, el
 
 class _NotebookHandler(Handler):
     def notebook(self, name: str) -> Notebook:
+        """Return a page's notebook in the visitor's language, or answer with a 404."""
         notebook = self.site.shelf.find(name, self.lang)
         if notebook is None:
             raise HTTPError(404)
@@ -29,6 +30,7 @@ class _NotebookHandler(Handler):
 
 class PageHandler(_NotebookHandler):
     async def get(self, name: str) -> None:
+        """Answer page/NAME with a notebook's page, a page of the class, or a notebook's picture."""
         site = self.site
         kind = pictures.TYPES.get(PurePosixPath(name).suffix.lower())
         if kind and name not in site.shelf.pages():
@@ -54,8 +56,10 @@ class PageHandler(_NotebookHandler):
         return is_its_lesson and self.site.is_waiting_pupil(self)
 
     def _picture(self, address: str, kind: str) -> None:
+        """Send a picture of MIME type `kind`, if a notebook that this visitor may read names it."""
         shelf = self.site.shelf
-        for notebook in (nb for editions in shelf.pages().values() for nb in editions.values()):
+        notebooks = [each for editions in shelf.pages().values() for each in editions.values()]
+        for notebook in notebooks:
             if not shelf.own or notebook.is_ours or not self.site.may_read(self, notebook):
                 continue
             if path := pictures.find(notebook, address, shelf.own):
@@ -71,6 +75,7 @@ class PageHandler(_NotebookHandler):
         self.redirect(f"{self.base}page/{quote(notebook.name)}?{query}")
 
     async def _in_class(self, site: ClassSite, name: str) -> None:
+        """Show a page during a class, or send a visitor who may not see it where they belong."""
         await site.process.settled.wait()
         if name in TEACHERS_PAGES:
             if site.is_teacher(self):
@@ -104,9 +109,11 @@ class PageHandler(_NotebookHandler):
         return bool(site.in_room(self)) and not (notebook and is_held_in_room(notebook))
 
     def _dashboard(self, notebook: Notebook) -> None:
+        """Show a page that gets its outputs from a kernel of its own."""
         show_shell(self, notebook.name, tab_title(notebook), notebook=notebook)
 
     def _room_page(self, name: str, title: Child, notebook: Notebook | None = None) -> None:
+        """Show a page whose view lives in the room's process."""
         link = ViewLink(self.link(f"api/room/{quote(name)}"), "site/room.js")
         show_shell(self, name, title, notebook=notebook, view=link)
 

@@ -20,6 +20,8 @@ _QUIET_BEFORE_REFILL = 4.0
 
 
 class Runner(Protocol):
+    """What starts and ends kernels for a pool."""
+
     async def run(self, notebook: Notebook) -> tuple[str, Outputs]: ...
     async def end(self, kernel_id: str) -> None: ...
     async def is_alive(self, kernel_id: str) -> bool: ...
@@ -35,6 +37,8 @@ class StartError(Exception):
 
 @dataclass(eq=False)
 class Kernel:
+    """A kernel that runs one notebook. Its `id` and `outputs` are empty until it is `ready`."""
+
     notebook: Notebook
     ready: "asyncio.Task[None]" = field(init=False)
     id: str = ""
@@ -47,6 +51,15 @@ class Kernel:
     awaited: bool = False
     """Whether it is claimed by a page that has not connected yet."""
 
+    @property
+    def is_connected(self) -> bool:
+        return self.hang_up is not None
+
+    @property
+    def is_unused(self) -> bool:
+        """Whether no page is connected to it, nor about to be."""
+        return not self.is_connected and not self.awaited
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -56,6 +69,8 @@ class Limits:
 
 
 class Pool:
+    """All of a server's kernels, within its limits."""
+
     def __init__(self, runner: Runner, limits: Limits, has_space: Callable[[], bool]) -> None:
         """`has_space` says whether the system can take one more kernel."""
         self.runner, self.limits, self._has_space = runner, limits, has_space
@@ -69,6 +84,7 @@ class Pool:
         return len(self.kernels) >= self.limits.kernels or not self._has_space()
 
     def spare(self, notebook: Notebook) -> list[Kernel]:
+        """Return the kernels for a notebook that nobody has claimed."""
         return [k for k in self.kernels if k.owner is None and k.notebook == notebook]
 
     async def claim(self, notebook: Notebook, visitor: str, most: int) -> Kernel:
@@ -77,10 +93,7 @@ class Pool:
         They hold `most` at most. It raises `FullError` or `StartError` if there is none to lend.
         """
         self._warm_from = max(self._warm_from, time.monotonic() + _QUIET_BEFORE_REFILL)
-        left_here = [k for k in self.kernels if k.notebook == notebook and k.id and not k.hang_up]
-        for kernel in left_here:
-            if kernel.owner == visitor and not await self.runner.is_alive(kernel.id):
-                self.drop(kernel)
+        await self._drop_dead(notebook, visitor)
         kernel = self._returning(notebook, visitor, most) or self._fresh(notebook)
         if kernel.hang_up:
             kernel.hang_up()
@@ -89,30 +102,44 @@ class Pool:
         kernel.seen = time.monotonic()
         return kernel
 
+    async def _drop_dead(self, notebook: Notebook, visitor: str) -> None:
+        """Drop the kernels that a visitor left on a page, if they have died since."""
+        for kernel in list(self.kernels):
+            is_theirs_here = kernel.owner == visitor and kernel.notebook == notebook
+            was_left = is_theirs_here and kernel.id and not kernel.is_connected
+            if was_left and not await self.runner.is_alive(kernel.id):
+                self.drop(kernel)
+
     def _returning(self, notebook: Notebook, visitor: str, most: int) -> Kernel | None:
-        """Return a kernel of the visitor's own to use again, or else make way for another."""
-        held = sorted((k for k in self.kernels if k.owner == visitor), key=lambda k: k.seen)
-        here = [k for k in held if k.notebook == notebook]
-        if left := [k for k in here if not k.hang_up and not k.awaited]:
-            return left[-1]
+        """Return a kernel of the visitor's own to use again, or else make way for another.
+
+        A visitor who holds `most` gives up the oldest, and one without a page before any other.
+        """
+        held = [kernel for kernel in self.kernels if kernel.owner == visitor]
+        held.sort(key=lambda kernel: kernel.seen)
+        on_this_page = [kernel for kernel in held if kernel.notebook == notebook]
+        if unused := [kernel for kernel in on_this_page if kernel.is_unused]:
+            return unused[-1]
         if len(held) >= most:
-            if here:
-                return min(here, key=lambda k: bool(k.hang_up))
-            self.drop(min(held, key=lambda k: bool(k.hang_up)))
+            if on_this_page:
+                return min(on_this_page, key=lambda kernel: kernel.is_connected)
+            self.drop(min(held, key=lambda kernel: kernel.is_connected))
         return None
 
     def _fresh(self, notebook: Notebook) -> Kernel:
-        """Return a spare kernel, or start one in the place of the least needed."""
+        """Return a spare kernel, or start one. A full pool first drops the one least needed."""
         if spare := self.spare(notebook):
             return spare[0]
         if self._is_full:
-            unused = [k for k in self.kernels if not k.hang_up and not k.awaited]
+            unused = [kernel for kernel in self.kernels if kernel.is_unused]
             if not unused:
                 raise FullError
-            self.drop(min(unused, key=lambda k: (k.owner is not None, k.seen)))
+            # Another page's spare goes before a visitor's kernel, and an old one before a new.
+            self.drop(min(unused, key=lambda kernel: (kernel.owner is not None, kernel.seen)))
         return self._start(notebook)
 
     def _start(self, notebook: Notebook) -> Kernel:
+        """Add a kernel to the pool at once, and run its notebook in the background."""
         kernel = Kernel(notebook)
 
         async def start() -> None:
@@ -146,6 +173,7 @@ class Pool:
         self._in_background(end())
 
     def _in_background(self, work: Coroutine[None, None, None]) -> None:
+        """Run a coroutine without waiting, and keep it, since the event loop holds it weakly."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -153,7 +181,7 @@ class Pool:
     async def tend(self, wanted: Mapping[Notebook, int]) -> None:
         """Reclaim what is dead or forsaken, and keep so many spares for each notebook."""
         for kernel in [k for k in self.kernels if k.id]:
-            idle = kernel.owner and not kernel.hang_up
+            idle = kernel.owner and not kernel.is_connected
             forsaken = idle and time.monotonic() - kernel.seen > self.limits.grace
             unwanted = kernel.owner is None and kernel.notebook not in wanted
             if idle and time.monotonic() - kernel.seen > _TIME_TO_CONNECT:
@@ -164,9 +192,13 @@ class Pool:
             self._warm(wanted)
 
     def _warm(self, wanted: Mapping[Notebook, int]) -> None:
+        """Start kernels until each notebook has as many spares as are wanted for it."""
         # A few at a time, so that a visitor never queues behind a long line of spares.
-        slots = 2 * max(2, os.cpu_count() or 2) - sum(not k.id for k in self.kernels)
-        missing = [nb for nb, count in wanted.items() for _ in range(count - len(self.spare(nb)))]
-        for notebook in missing[: max(slots, 0)]:
+        most_starting = 2 * max(2, os.cpu_count() or 2)
+        starting = sum(not kernel.id for kernel in self.kernels)
+        missing: list[Notebook] = []
+        for notebook, count in wanted.items():
+            missing += [notebook] * (count - len(self.spare(notebook)))
+        for notebook in missing[: max(most_starting - starting, 0)]:
             if not self._is_full:
                 self._start(notebook)

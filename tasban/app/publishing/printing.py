@@ -37,6 +37,7 @@ class _PaperHandler(Handler):
 
 class SheetHandler(_PaperHandler):
     async def get(self, name: str, kind: str) -> None:
+        """Send a lesson's plan, worksheet or key. Only the worksheet has no answers."""
         if not self.site.may_print(self, answers=kind != "worksheet"):
             raise HTTPError(403)
         self.finish(await self.site.worker.run(sheets.sheet, self.notebook(name), kind))
@@ -54,6 +55,7 @@ class HomeworkHandler(_PaperHandler):
         return count, seed
 
     async def get(self, name: str) -> None:
+        """Show the homework form or, once that is filled in, the sheets, their key or a zip."""
         if not self.site.may_print(self, answers=True):
             raise HTTPError(403)
         notebook = self.notebook(name)
@@ -82,6 +84,8 @@ class HomeworkHandler(_PaperHandler):
         self.finish(content)
 
     async def _ask(self, name: str, notebook: Notebook, trouble: Words | None = None) -> None:
+        """Show the form that asks for the number of sheets and the seed."""
+
         def box(label: Words, field: str, usual: int) -> Element:
             value = self.get_query_argument(field, localised(str(usual), self.lang))
             return el(

@@ -13,6 +13,7 @@ class RateLimit:
 
     @property
     def left(self) -> float:
+        """The tokens in the bucket now, with those that time has added."""
         now = time.monotonic()
         self._left = min(self.burst, self._left + (now - self._at) * self.per_second)
         self._at = now
@@ -33,12 +34,15 @@ class MessageLimit(RateLimit):
         super().__init__(burst=300, per_second=40)
 
     def allows(self, message: str | bytes) -> bool:
+        """Pay for a message if there are tokens enough, and return whether there were."""
         return self.spend(_cost(message))
 
     async def wait_for(self, message: str | bytes) -> None:
+        """Wait until there are tokens enough for a message, and pay for it."""
         while not self.allows(message):
             await asyncio.sleep((_cost(message) - self.left) / self.per_second)
 
 
 def _cost(message: str | bytes) -> float:
+    """Return the tokens that a message takes: one, and more if it is long."""
     return 1 + len(message) / 50_000

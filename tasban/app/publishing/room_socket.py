@@ -65,6 +65,7 @@ class RoomSocket(PageSocket):
             self.refuse(left_open.WAIT if self.site.left_open else ROOM_CLOSED)
 
     def _is_allowed(self, page: str, pupil: Pupil | None) -> bool:
+        """Return whether a pupil, or with None the teacher, may have the room draw a page."""
         if pupil is None and not self.site.is_teacher(self):
             return False
         if page in TEACHERS_PAGES:
@@ -82,6 +83,7 @@ class RoomSocket(PageSocket):
         return pupil is None or len(site.tabs) < self.services.listener.places - HEADROOM
 
     def _sit_down(self, site: ClassSite, page: str, pupil: Pupil | None) -> None:
+        """Give this tab a seat's number, and tell the room's process that it is there."""
         self.sit = Sit(next(site.numbers), page, language_of(self), pupil)
         self._seated_in = site
         site.tabs[self.sit.seat] = self
@@ -91,6 +93,7 @@ class RoomSocket(PageSocket):
             self.send(json.dumps({"pupil": tab_name(pupil)}))
 
     def receive(self, message: str | bytes) -> None:
+        """Pass a tab's request on to the room's process, unless the tab breaks the limits."""
         request = as_bytes(message)
         if not self.charge_for(request):
             return
@@ -102,6 +105,7 @@ class RoomSocket(PageSocket):
             site.process.send(TabRequest(self.sit.seat, request))
 
     def say(self, text: str, *, is_reply: bool = False) -> None:
+        """Send the room's JSON to the tab. After a reply, the tab may ask again."""
         if is_reply:
             self._awaits_reply = False
         self.send(text)
@@ -113,6 +117,7 @@ class RoomSocket(PageSocket):
         self.hang_up()
 
     def leave(self) -> None:
+        """Give up this tab's seat, here and in the room's process."""
         if site := self._seated_in:
             self._seated_in = None
             del site.tabs[self.sit.seat]

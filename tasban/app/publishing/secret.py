@@ -41,6 +41,7 @@ def _write_private(path: Path, text: str) -> None:
 
 
 def _new_secret() -> str:
+    """Return four groups of four random characters, with none that look alike."""
     groups = ("".join(secrets.choice(_LETTERS) for _letter in range(4)) for _group in range(4))
     return "-".join(groups)
 

@@ -55,6 +55,7 @@ def _status_messages(lang: str, *, has_notebook: bool, has_view: bool) -> dict[s
 
 
 def _head(handler: Handler, name: str, notebook: Notebook | None, view: ViewLink | None) -> Child:
+    """Return a live page's head: its script, that script's settings, and a check of the browser."""
     base, lang = handler.base, handler.lang
     plotly = assets.url(base, _PLOTLY)
     settings: dict[str, object] = {

@@ -29,6 +29,8 @@ _PRIVATE_ENDINGS = (".localhost", ".local", ".lan", ".internal", ".home.arpa", "
 
 @dataclass(frozen=True)
 class Options:
+    """How `tasban serve` was asked to run."""
+
     mode: Literal["alone", "share", "class"] = "alone"
     folder: Path | None = None
     port: int | None = None
@@ -42,6 +44,7 @@ class Options:
 
     @property
     def base(self) -> str:
+        """The path that every address of the server begins with. It ends with "/"."""
         return urlsplit(self.public_url or "").path.rstrip("/") + "/"
 
     @property
@@ -76,6 +79,7 @@ class Site:
 
     @property
     def class_in_progress(self) -> RoomState | None:
+        """The open room, whether its class runs or waits to be resumed."""
         return self.left_open.room if self.left_open else None
 
     def tokens(self, handler: RequestHandler) -> list[str]:
@@ -149,6 +153,7 @@ class Site:
         return True
 
     def _is_at_this_computer(self, handler: RequestHandler) -> bool:
+        """Return whether a request came from this computer itself, and not through a proxy."""
         request = handler.request
         is_forwarded = self.options.public_url or "X-Forwarded-For" in request.headers
         return request.remote_ip in ("127.0.0.1", "::1") and not is_forwarded
@@ -159,6 +164,7 @@ class Site:
         return secrets.compare_digest(given, wanted)
 
     def sign_in(self, handler: RequestHandler) -> None:
+        """Make a browser the teacher's, until it is closed."""
         self.remember(handler, _TEACHER_COOKIE, quote(self.secret), days=None)
 
     def is_teacher(self, handler: RequestHandler) -> bool:

@@ -34,6 +34,7 @@ class SignInHandler(Handler):
         self.redirect(f"{page}#" if self.request.method == "GET" else page, status=303)
 
     def get(self, trouble: Words | None = None) -> None:
+        """Ask for the teacher's secret. A link that holds it fills the form in and sends it."""
         if self.site.is_teacher(self):
             self.onward()
             return
@@ -85,6 +86,7 @@ class CloseRoomHandler(TeacherHandler):
 
 class CheckHandler(Handler):
     def get(self) -> None:
+        """Show QR codes to try from a phone, whether any device got through, and what to check."""
         site = self.site
         if not isinstance(site, SharedSite):
             raise HTTPError(404)

@@ -72,6 +72,7 @@ class _Executor(VoilaExecutor):  # type: ignore[misc]
     notebook: Notebook
 
     def output(self, outs: list[Any], msg: dict[str, Any], *rest: Any) -> Any:
+        """Take a cell's output, but keep errors and warnings out of an Output widget."""
         shown = troubles.for_visitors(self.notebook, msg["msg_type"], msg["content"])
         if not shown:
             return None
@@ -131,20 +132,29 @@ class Publisher:
                 await asyncio.sleep(1)
         return await self._run_once(notebook)
 
-    async def _run_once(self, notebook: Notebook) -> tuple[str, Outputs]:
-        sources = {i: c["source"] for i, c in enumerate(notebook.cells) if c["cell_type"] == "code"}
-        code = {index: nbformat.v4.new_code_cell(source) for index, source in sources.items()}
+    async def _start_kernel(self, notebook: Notebook) -> str:
+        """Start a kernel in a notebook's folder, and return its id."""
         environment = {
             **os.environ,
             **self.site.environment(notebook),
             FOLDER: str(notebook.path.parent),
             ONE_PASS: "1",
+            **system.ONE_THREAD,
         }
-        environment |= system.ONE_THREAD
         # A kernel must not write to the terminal itself: see console.py.
-        kernel_id = await self._kernels.start_kernel(
+        kernel_id: str = await self._kernels.start_kernel(
             env=environment, stdout=sys.stderr, stderr=sys.stderr
         )
+        return kernel_id
+
+    async def _run_once(self, notebook: Notebook) -> tuple[str, Outputs]:
+        """Start a kernel and run a notebook's code in it. The kernel is ended if that fails."""
+        code = {
+            index: nbformat.v4.new_code_cell(cell["source"])
+            for index, cell in enumerate(notebook.cells)
+            if cell["cell_type"] == "code"
+        }
+        kernel_id = await self._start_kernel(notebook)
         executor = _Executor(
             nbformat.v4.new_notebook(cells=[*code.values(), nbformat.v4.new_code_cell()]),
             km=self._kernels.get_kernel(kernel_id),
@@ -155,7 +165,7 @@ class Publisher:
         executor.notebook = notebook
         try:
             await executor.async_start_new_kernel_client()
-            *cells, last = executor.nb.cells
+            *cells, last = executor.nb.cells  # The last is ours, to make the kernel safe to lend.
             for index, cell in enumerate(cells):
                 await executor.async_execute_cell(cell, index, store_history=False)
                 if cell.source.rstrip().endswith(";"):  # IPython sees that only in its history.
@@ -205,6 +215,7 @@ class Publisher:
             await self._kernels.shutdown_kernel(kernel_id, now=True)
 
     async def close(self) -> None:
+        """End every kernel, and remove the folder of their sockets."""
         await asyncio.gather(
             *map(self.end, self._kernels.list_kernel_ids()), return_exceptions=True
         )
@@ -217,6 +228,7 @@ class KernelSocket(PageSocket, VoilaKernelWebsocketHandler):  # type: ignore[mis
     most_unsent = math.inf  # A dashboard may send the state of hundreds of widgets at once.
 
     def admit(self, *path: str) -> None:
+        """Refuse all but the kernel's owner, and any protocol that our filter cannot read."""
         kernel = self.site.kernel_of(self, *path)
         if kernel is None:
             raise HTTPError(403)
@@ -227,6 +239,7 @@ class KernelSocket(PageSocket, VoilaKernelWebsocketHandler):  # type: ignore[mis
         self._outward = kernel_filter.Outward(kernel.notebook)
 
     async def open(self, kernel_id: str) -> None:
+        """Connect to the kernel, in the place of any other tab that has it."""
         if self._kernel.hang_up:
             self._kernel.hang_up()
         self._kernel.hang_up = self._give_way
@@ -239,11 +252,13 @@ class KernelSocket(PageSocket, VoilaKernelWebsocketHandler):  # type: ignore[mis
         self.hang_up(Close.TAKEN_OVER if is_alive else Close.RESTART)
 
     def leave(self) -> None:
+        """Mark the kernel as left, unless another tab has taken it over."""
         if self._kernel.hang_up == self._give_way:
             self._kernel.hang_up = None
             self._kernel.seen = time.monotonic()
 
     async def receive(self, message: str | bytes) -> None:
+        """Pass a widget's message to the kernel, and drop any other."""
         admitted = kernel_filter.admitted(message)
         if admitted is None:
             self.charge_for(message)

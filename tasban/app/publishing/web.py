@@ -71,6 +71,7 @@ class Handler(WithServices):
         self.set_header("Referrer-Policy", "same-origin")
 
     def prepare(self) -> None:
+        """Refuse a foreign request, and forbid the page to contact any other server."""
         check_request(self, self.site)
         self.site.saw(self)
         host = self.request.host
@@ -82,6 +83,7 @@ class Handler(WithServices):
         )
 
     def link(self, path: str = "", lang: str | None = None) -> str:
+        """Return the address of a path on this server, in a language or else the visitor's."""
         return f"{self.base}{path}?lang={lang or self.lang}"
 
     def link_to_sign_in(self) -> Child:
@@ -111,12 +113,14 @@ class Handler(WithServices):
     def log_exception(
         self, typ: type[BaseException] | None, value: BaseException | None, tb: TracebackType | None
     ) -> None:
+        """Log a fault in full and a system's error in one line. Bad input is not logged."""
         if isinstance(value, OSError):
             logging.getLogger("tasban").warning("%s: %s", self.request.path, value)
         elif not isinstance(value, InputError | HTTPError):
             super().log_exception(typ, value, tb)
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
+        """Show a page that says in plain words what went wrong."""
         error = kwargs.get("exc_info", (None, None))[1]
         if isinstance(error, InputError) and not self.site.is_teacher(self):
             self.ask_to_wait()  # It may come from a notebook, and quote the values in a cell.

@@ -56,17 +56,23 @@ class Setup(NamedTuple):
 
 
 class Request(NamedTuple):
+    """A job for the worker: a function and its arguments, pickled."""
+
     number: int
     pickled_job: bytes
 
 
 class Outcome(NamedTuple):
+    """The worker's answer to the request of the same number: a result or an error, pickled."""
+
     number: int
     pickled_value: bytes
     is_error: bool
 
 
 class Progress(NamedTuple):
+    """The worker's report that it has entered or left a cell of a user's notebook."""
+
     cell: Cell | None
     """The user's cell that now runs, if any does."""
 
@@ -142,6 +148,7 @@ class Worker:
             self._fail_jobs(InputError(_CLOSED))
 
     def _submit(self, function: Callable[..., T], arguments: tuple[object, ...]) -> Future[T]:
+        """Send a job to the worker, starting it if need be, and return the future of its result."""
         job = _Job(Request(next(self._numbers), pickle.dumps((function, arguments))))
         job.future.set_running_or_notify_cancel()  # Nobody can call it back from the worker.
         with self._lock:
@@ -150,6 +157,7 @@ class Worker:
         return job.future
 
     def _hear(self, generation: int, message: Outcome | Progress | None) -> None:
+        """Act on a message from the worker. None means that its process has ended."""
         with self._lock:
             if generation != self._generation:
                 return
@@ -162,7 +170,10 @@ class Worker:
                     self._recover(_("This code made Python stop."))
 
     def _watch(self, generation: int) -> None:
-        """Count ticks in place of reading a clock, which may go on while a laptop sleeps."""
+        """Replace the worker's process if a cell or a job runs too long, until that process ends.
+
+        This counts ticks in place of reading a clock, which may go on while a laptop sleeps.
+        """
         while generation == self._generation:
             time.sleep(_TICK_SECONDS)
             with self._lock:
@@ -203,6 +214,7 @@ class Worker:
             self._fail_jobs(error)
 
     def _end_process(self, seconds_of_grace: float) -> None:
+        """Stop the worker's process, and ignore whatever it still sends."""
         child, self._child, self._cell = self._child, None, None
         self._generation += 1
         if child:
@@ -214,6 +226,7 @@ class Worker:
 
 
 def _settle(future: Future[Any], outcome: Outcome) -> None:
+    """Give a job's future the result or the error that the worker has sent."""
     try:
         value = pickle.loads(outcome.pickled_value)
     except Exception as error:  # Such as an instance of a class that only the worker knows.

@@ -32,6 +32,7 @@ class _CellReporter:
 
     @contextmanager
     def __call__(self, notebook: Notebook, index: int) -> Iterator[None]:
+        """Wrap the run of one cell, and tell the parent as it begins and ends."""
         if notebook.is_ours:
             yield
             return
@@ -59,6 +60,7 @@ def _sendable(error: BaseException) -> Exception:
 
 
 def _do(request: Request, parent: Parent) -> None:
+    """Run one job, and send the parent its result or its error."""
     try:
         function, arguments = pickle.loads(request.pickled_job)
         outcome = Outcome(request.number, pickle.dumps(function(*arguments)), is_error=False)
@@ -68,6 +70,7 @@ def _do(request: Request, parent: Parent) -> None:
 
 
 def main() -> None:
+    """Read the setup from the parent, and do its jobs until it ends."""
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     parent = Parent()
     messages = parent.messages()

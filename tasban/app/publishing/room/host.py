@@ -117,6 +117,7 @@ class RoomHost:
                 self._taps.submit(self._join, message)
 
     def _queue(self, seat: _Seat, request: bytes) -> None:
+        """Queue a tab's request behind its owner's others, for the threads that suit it."""
         text, _break, upload = request.partition(b"\n")
         if seat.sit.page in TEACHERS_PAGES:
             lane = self._teachers_taps
@@ -138,6 +139,7 @@ class RoomHost:
                 self._send(roster)
 
     def _join(self, join: Join) -> None:
+        """Add a pupil to the room, and tell the server the pupil or the reason for a refusal."""
         try:
             pupil = self.store.join(join.room, ticket=join.ticket, device=join.device)
             self._tell_roster()
@@ -146,12 +148,14 @@ class RoomHost:
             self._send(Joined(join.number, error.words))
 
     def _say(self, seat: _Seat, reply: Reply, *, is_reply: bool) -> None:
+        """Send a tab its view's reply to a request, or a change that it did not ask for."""
         if reply.frame:  # Changes are pushed, so no browser needs to poll.
             reply.frame = replace(reply.frame, wake=None)
         text = json.dumps(reply.as_plain(), separators=(",", ":"))
         self._send(Say(seat.sit.seat, text, is_reply))
 
     def _answer(self, seat: _Seat, text: bytes, upload: bytes) -> None:
+        """Carry out one request of a tab, and send it the reply or the reason why there is none."""
         try:
             request = read_request(json.loads(text))
         except (ValueError, RecursionError):
@@ -198,17 +202,23 @@ class RoomHost:
             started = time.monotonic()
             seats = [seat for seat in list(self._seats.values()) if seat.lane == lane]
             for seat in seats:
-                if seat.session and seat.turn.acquire(blocking=False):
-                    try:
-                        before, reply = seat.session.frame, seat.session.reply_to(Wake())
-                        if reply.frame and reply.frame != before:
-                            self._say(seat, reply, is_reply=False)
-                    finally:
-                        seat.turn.release()
+                self._wake(seat)
             if lane == "jobs":
                 time.sleep(0.02 if seats else 0.1)
             else:  # The slower a big class is to draw, the less often it is drawn.
                 time.sleep(0.15 + min(time.monotonic() - started, 0.2))
+
+    def _wake(self, seat: _Seat) -> None:
+        """Wake a tab's view unless it is busy, and push its frame if that has changed."""
+        if not seat.session or not seat.turn.acquire(blocking=False):
+            return
+        try:
+            frame_before = seat.session.frame
+            reply = seat.session.reply_to(Wake())
+            if reply.frame and reply.frame != frame_before:
+                self._say(seat, reply, is_reply=False)
+        finally:
+            seat.turn.release()
 
     def _keep_house(self) -> None:
         """Keep the store and the addresses up to date, and a laptop awake during a class."""

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 
 class Task(NamedTuple):
+    """One request of the tab at some seat, and the threads that are to run it."""
+
     seat: int
     lane: Executor
     work: Callable[[], None]
@@ -22,6 +24,7 @@ class Queues:
         """For each owner who has a task in a lane: the tasks that wait behind it."""
 
     def add(self, owner: Hashable, task: Task) -> None:
+        """Start a task, or queue it if another of its owner's is under way."""
         with self._lock:
             if owner in self._waiting:
                 self._waiting[owner].append(task)
@@ -36,6 +39,7 @@ class Queues:
                 self._waiting[owner] = deque(t for t in self._waiting[owner] if t.seat != seat)
 
     def _run(self, owner: Hashable, task: Task) -> None:
+        """Run a task, and then start its owner's next one."""
         try:
             task.work()
         finally:

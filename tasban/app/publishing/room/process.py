@@ -52,6 +52,7 @@ class RoomProcess:
             self._child.send(message)
 
     async def _keep_running(self, settings: Settings) -> None:
+        """Run the process again whenever it ends, with longer pauses while it keeps failing."""
         failures = 0
         while True:
             started = time.monotonic()

@@ -43,7 +43,8 @@ def view_for(school: School, sit: Sit) -> tuple[View, bool]:
         return LoneLessonView(lesson, loading.translator(lesson)), needs_kernel
     game = page.removesuffix("-rules")
     if game != page:
-        return PupilsGuide(game, room, lang) if room else GuideView(game, lang=lang), False
+        guide = PupilsGuide(game, room, lang) if room else GuideView(game, lang=lang)
+        return guide, False
     if room:
         return PupilsExplorer(game, room, lang), False
     explorer = ExplorerView(f"game={game}", lang=lang)

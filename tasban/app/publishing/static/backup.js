@@ -8,6 +8,7 @@ function paragraph(textContent, className = "") {
   return Object.assign(document.createElement("p"), { textContent, className });
 }
 
+// Uploads the picked file to be checked or restored, and shows the server's answer or goes where it says.
 async function sendFile(url, waitingWords) {
   const bar = Object.assign(document.createElement("progress"), { ariaLabel: waitingWords });
   // This takes the button away too, so that a double tap restores once.

@@ -9,6 +9,7 @@ function pickerFor(target) {
   return own ?? document.querySelector(`${PICKER}[multiple]`);
 }
 
+// Joins some files into one, after a line of JSON with their names and sizes, and gives that to a picker.
 async function sendFiles(input, files) {
   // A folder looks like a file until it is read.
   const opens = (file) => file.slice(0, 1).arrayBuffer().then(() => true, () => false);
@@ -21,6 +22,7 @@ async function sendFiles(input, files) {
   input.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: SEVERAL }));
 }
 
+// Lights up the places that take a drop, while something is dragged over the page.
 function showDrop(isOver) {
   document.documentElement.classList.toggle("tb-dragging", isOver);
 }

@@ -8,6 +8,7 @@ async function post(url, body) {
   return response;
 }
 
+// Compiles the packs in this browser, and sends each to the server.
 // If this browser cannot, the export is made from source, and each visitor's browser compiles it.
 async function compileHere({ parts, uncompiled }, bar) {
   for (const part of Object.values(parts)) part.file = site.parts + part.file;
@@ -44,6 +45,7 @@ function askAbout({ question, files }, status, onAccept) {
   status.scrollIntoView({ block: "nearest" });
 }
 
+// Makes the export that a form asks for and saves it, with each stage or any trouble shown in the form.
 async function make(form, fields) {
   const status = form.querySelector("[role=status]");
   const wait = (what) => {
@@ -72,9 +74,13 @@ async function make(form, fields) {
 async function makeOneAtATime(form, fields) {
   if (isBusy) return;
   const buttons = document.querySelectorAll("form button");
-  buttons.forEach((button) => (button.ariaDisabled = isBusy = true));
+  function setBusy(value) {
+    isBusy = value;
+    for (const button of buttons) button.ariaDisabled = value;
+  }
+  setBusy(true);
   await make(form, fields);
-  buttons.forEach((button) => (button.ariaDisabled = isBusy = false));
+  setBusy(false);
 }
 
 addEventListener("submit", (event) => {

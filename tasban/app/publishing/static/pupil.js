@@ -16,6 +16,7 @@ function takePupilFromAddress() {
   history.replaceState(null, "", location.pathname + location.search);
 }
 
+// Adds this tab's pupil to an address that has a query, if the tab has a pupil.
 function withPupil(url) {
   const name = window.tasbanPupil ?? recall(pupilsKey());
   return name ? `${url}&pupil=${name}` : url;

@@ -15,14 +15,20 @@ const place = cells.querySelector("[data-room]") ?? cells.appendChild(document.c
 const Socket = WebSocket; // A dashboard beside the lesson takes that name for itself.
 let socket, onReply, onRelink, trouble, retry, dashboard;
 let unsent = null; // The request that waits for the link to open.
-let [isAsking, quiet, silent, buffered, failures] = [false, 0, 0, 0, 0];
+let isAsking = false; // A reply is due.
+let quiet = 0; // Looks since the last message.
+let silent = 0; // Looks since an answer was due.
+let buffered = 0; // Bytes that were still to be sent at the last look.
+let failures = 0; // Links lost in a row.
 
+// Shows some words in the banner, or hides it if there are none.
 function say(words) {
   status.hidden = !words;
   status.className = words ? "tb-banner" : "";
   if (words) status.textContent = words;
 }
 
+// Acts on a message: a refusal, this tab's pupil, word that a kernel is needed too, or the view's frame.
 function hear({ data }) {
   quiet = silent = 0;
   if (data === "pong") return;
@@ -38,6 +44,7 @@ function hear({ data }) {
   }
 }
 
+// Opens the websocket, and sends any request that waited for it.
 function connect() {
   clearTimeout(retry);
   quiet = silent = 0;
@@ -50,6 +57,7 @@ function connect() {
   socket.onclose = lose;
 }
 
+// Gives up the link, and makes another unless the server's code says not to.
 // The page stays as it is, and the taps that got no reply are sent again over the new link.
 function lose({ code } = {}) {
   socket.onopen = socket.onmessage = socket.onclose = null;
@@ -61,10 +69,15 @@ function lose({ code } = {}) {
   failures += 1;
   onRelink();
   // The pauses differ, so that a whole class does not come back in the same instant.
-  retry = setTimeout(() => (say(trouble ?? site.words[failures > MANY_FAILURES ? "gone" : "lost"]), connect()), Math.min(failures, 5) * (200 + 500 * Math.random()));
+  const pauseMs = Math.min(failures, 5) * (200 + 500 * Math.random());
+  retry = setTimeout(() => {
+    say(trouble ?? site.words[failures > MANY_FAILURES ? "gone" : "lost"]);
+    connect();
+  }, pauseMs);
   if (trouble) say(trouble);
 }
 
+// Runs every few seconds. It pings a link that is quiet, and gives up one that stays silent.
 function look() {
   if (!socket || document.hidden) return;
   if (socket.bufferedAmount < buffered) silent = 0; // A file is on its way.
@@ -74,7 +87,7 @@ function look() {
   else if (socket.readyState === Socket.OPEN) socket.send("ping");
 }
 
-// A phone that was locked, or off the Wi-Fi, may have missed something.
+// Checks the link at once. A phone that was locked, or off the Wi-Fi, may have missed something.
 function doubt() {
   quiet = QUIET_LOOKS;
   look();

@@ -19,13 +19,15 @@ let silent = 0;
 let stalled = 0;
 let unsent = 0;
 
+// Shows the message of some name in the banner, or hides the banner.
 function say(what) {
   status.hidden = !what;
   status.className = what ? "tb-banner" : "";
   if (what) status.textContent = site.words[what];
 }
 
-// How often in a row this tab has reloaded for getting nowhere. Without storage, too often.
+// Returns how often in a row this tab has reloaded for getting nowhere, after setting that to any `count`.
+// Without storage it returns the limit, so that the page cannot reload for ever.
 function stalls(count) {
   try {
     if (count !== undefined) sessionStorage.setItem(STALLS, count);
@@ -35,7 +37,7 @@ function stalls(count) {
   }
 }
 
-async function answers() {
+async function serverAnswers() {
   const reply = await fetch(`${site.base}api/ping`, { signal: AbortSignal.timeout(4000) }).catch(() => null);
   return reply?.status === 204;
 }
@@ -49,16 +51,18 @@ function watchNavigation() {
   for (const type of ["keydown", "input"]) addEventListener(type, () => (isNavigating = false), true);
 }
 
+// Returns whether a click will take this tab to another page.
 function followsALink({ target, ctrlKey, metaKey, shiftKey }) {
   if (ctrlKey || metaKey || shiftKey) return false; // It opens in another tab or window.
   return Boolean(target.closest("a[href]:not([href^='#'], [target], [download])"));
 }
 
+// Shows a message, and reloads once the server answers, unless the reader is leaving or looks elsewhere.
 async function reloadWhenPossible(message) {
   for (;;) {
     if (!isNavigating) say(message);
     await pause(500 + 1000 * Math.random());
-    if (!document.hidden && (await answers()) && !isNavigating) return location.reload();
+    if (!document.hidden && (await serverAnswers()) && !isNavigating) return location.reload();
   }
 }
 
@@ -69,6 +73,7 @@ function reconnect() {
   reloadWhenPossible("lost");
 }
 
+// Notes that a view or a reply is due, and returns the function to call when it has come.
 function expect() {
   const token = {};
   expected.add(token);
@@ -77,6 +82,7 @@ function expect() {
   };
 }
 
+// Runs every few seconds while something is expected, and reloads if the link or the page has stalled.
 // Time is counted in looks, which a locked phone or a busy processor puts off too.
 function look() {
   if (isFinished || document.hidden || !expected.size) return;
@@ -93,6 +99,7 @@ function look() {
   reconnect();
 }
 
+// Asks for a kernel until one is lent, and resolves to its outputs and settings, or to nothing if refused.
 async function claim() {
   for (;;) {
     const reply = await fetch(withPupil(site.claim), { method: "POST" }).catch(() => null);
@@ -111,6 +118,7 @@ function getPlotly() {
   return loading;
 }
 
+// Claims a kernel, puts its notebook's cells on the page, and has Voilà draw their outputs.
 async function start() {
   const claimed = await claim();
   if (!claimed) return;
@@ -125,7 +133,9 @@ async function start() {
     came();
     if (!isFinished) say(null);
     // A tap that is sent again follows the first view at once, and may be what stalls.
-    setTimeout(() => expected.size || (stalls() && stalls(0)));
+    setTimeout(() => {
+      if (!expected.size && stalls()) stalls(0);
+    });
   };
   // One of our views says when it is shown; other notebooks have nobody to say it.
   if (!claimed.hasView) say(null);
@@ -152,7 +162,7 @@ watchSocket({
 new PerformanceObserver((loaded) => {
   if (loaded.getEntries().some(({ name }) => name.includes("/assets/"))) stalled = 0;
 }).observe({ type: "resource" });
-addEventListener("offline", async () => (await answers()) || reconnect());
+addEventListener("offline", async () => (await serverAnswers()) || reconnect());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 setInterval(look, LOOK_MS);
 window.tasbanSite = Object.assign(site, { expectReply: expect });

@@ -7,6 +7,7 @@ let socket;
 
 const kernelIsBusy = () => widgetManager?.kernel?.status === "busy";
 
+// Replaces WebSocket, so that we hear of the one that Voilà opens, and can refuse too large a message.
 function watchSocket({ onClose, onMessage, mostBytes, onTooLarge }) {
   window.WebSocket = class extends WebSocket {
     constructor(...given) {
@@ -76,7 +77,7 @@ const ANYWIDGETS_WAIT_MS = 2000;
 const timeout = AbortSignal.timeout.bind(AbortSignal);
 AbortSignal.timeout = (ms) => (ms === ANYWIDGETS_WAIT_MS ? new AbortController().signal : timeout(ms));
 
-// Resolves once the outputs are drawn.
+// Loads Voilà's front end with a kernel's settings, and resolves once the outputs are drawn.
 function startVoila({ config, files }, getPlotly, onerror) {
   // Voilà starts on the window's load event, which may be long past by the time that it comes.
   const listen = window.addEventListener.bind(window);

@@ -27,11 +27,13 @@ function setWallStyle(values) {
   for (const [name, value] of Object.entries(values)) document.documentElement.style.setProperty(`--wall-${name}`, value);
 }
 
+// Applies a layout. `type` is the size of text in pixels, and `growth` the tenths that pictures gain.
 function arrange({ columns, across, type, growth, isPaged = false }) {
   setWallStyle({ columns, span: across ? "all" : "none", type: `${type}px`, growth: 1 + growth / 10 });
   document.documentElement.classList.toggle("tb-paged", isPaged);
 }
 
+// Returns the elements within a part that must not break across columns.
 function blocksOf(part) {
   return [...part.children].flatMap((child) => (getComputedStyle(child).breakInside === "avoid" ? [child] : blocksOf(child)));
 }
@@ -58,6 +60,7 @@ function enlarged(stage, layout, name, most) {
   return { ...layout, [name]: low };
 }
 
+// Returns the layout that allows the largest type, or one of several pages if none fits.
 function bestLayout(stage, layouts) {
   // Whole pixels, since a browser is slow to prepare each new size of type.
   const scale = Math.sqrt((innerWidth * innerHeight) / USUAL_SCREEN);
@@ -74,6 +77,7 @@ function bestLayout(stage, layouts) {
   return paged.find((layout) => fits(stage, layout)) ?? enlarged(stage, { ...paged[1], type: Math.round(smallest / 2) }, "type", smallest);
 }
 
+// Scrolls the stage to a page, counting from 0, or back to the first after the last.
 // The columns that have no room stand beside the stage, a stage's width and a gap for each page.
 function turnToPage(stage, page) {
   const { columnGap, direction } = getComputedStyle(stage);
@@ -84,6 +88,7 @@ function turnToPage(stage, page) {
   setWallStyle({ page: fitted.page + 1, pages, more: pages > 1 ? "block" : "none" });
 }
 
+// Lays the wall out after a new frame or a resize. It keeps the layout for as long as that fits.
 function fitWall() {
   const stage = document.querySelector(".tb-stage");
   document.documentElement.classList.toggle("tb-has-wall", Boolean(stage));
