@@ -29,6 +29,7 @@ _LONG_SEARCH = 0.1
 
 
 def users_folder() -> Path:
+    """Return the folder for the user's copy of our notebooks, and for their own lessons."""
     return Path(os.environ.get("TASBAN_FOLDER") or Path.home() / "Tasban").resolve()
 
 
@@ -49,15 +50,19 @@ class Notebook:
 
     @property
     def name(self) -> str:
-        return self.prefix + (Path(self.path.stem) if self.lang else self.path).stem
+        """The name of its page: its folders and its file name, less the language and ".ipynb"."""
+        stem = self.path.stem
+        return self.prefix + (Path(stem).stem if self.lang else stem)
 
     @property
     def lang(self) -> str | None:
+        """The language in a file name such as "lesson.fa.ipynb", or None if it has none."""
         suffix = Path(self.path.stem).suffix[1:]
         return suffix if suffix in LANGUAGES else None
 
     @property
     def is_ours(self) -> bool:
+        """Whether the notebook comes with Tasban."""
         return OURS in self.path.parents
 
     @property
@@ -81,6 +86,7 @@ class Notebook:
 
     @property
     def has_formulas(self) -> bool:
+        """Whether its published Markdown has TeX in it, which needs MathJax."""
         formula = r"\$[^$]+\$|\\[(\[]|\\begin\{"
         return any(re.search(formula, source) for source in self._published_prose)
 
@@ -99,6 +105,7 @@ def without_html_comments(markup: str) -> str:
 
 @lru_cache(maxsize=256)
 def _read(notebook: Notebook) -> dict[str, Any]:
+    """Return a notebook's JSON, with each cell's source as one string, or raise an InputError."""
     try:
         content: dict[str, Any] = json.loads(notebook.path.read_bytes())
         for cell in content["cells"]:
@@ -112,6 +119,7 @@ def _read(notebook: Notebook) -> dict[str, Any]:
 
 @lru_cache(maxsize=8192)  # Asked of every notebook, at every search.
 def _is_published(notebook: Notebook) -> bool:
+    """Return False only for a notebook whose metadata says `"published": false`."""
     try:
         return bool(notebook.about.get("published", True))
     except (InputError, AttributeError, TypeError, ValueError):
@@ -119,6 +127,10 @@ def _is_published(notebook: Notebook) -> bool:
 
 
 def notebooks_in(folder: Path, pattern: str, prefix: str = "") -> list[Notebook]:
+    """Return the notebooks in a folder that match a glob pattern, but for hidden ones.
+
+    `prefix` goes before each one's name.
+    """
     paths = sorted(folder.glob(pattern))
     shown = (path for path in paths if path.is_file() and not path.name.startswith("."))
     return [Notebook(path, path.stat().st_mtime_ns, prefix) for path in shown]
@@ -139,6 +151,7 @@ def folders_under(root: Path) -> Iterator[Path]:
 
 
 def _notebooks_under(root: Path) -> Iterator[Notebook]:
+    """Yield the notebooks in a folder and all within it, each named by its path from there."""
     for folder in folders_under(root):
         prefix = "".join(f"{part}/" for part in folder.relative_to(root).parts)
         yield from notebooks_in(folder, "*.ipynb", prefix)
@@ -149,11 +162,16 @@ Pages = dict[str, dict[str | None, Notebook]]
 
 
 def _edition(editions: dict[str | None, Notebook], lang: str) -> Notebook:
+    """Return a page's edition in a language, or else the one for all languages, or else any."""
     return editions.get(lang) or editions.get(None) or next(iter(editions.values()))
 
 
 def _pages_under(root: Path) -> Pages:
-    """Name each page by its path, less its course's folder if the name is free without that."""
+    """Return the notebooks under a folder, grouped into pages.
+
+    A page is named by its path. One in a course's folder, such as "lessons/", goes without that
+    folder if no other page has the shorter name.
+    """
     pages: Pages = {}
     notebooks = list(_notebooks_under(root))
     taken = {notebook.name for notebook in notebooks}
@@ -210,12 +228,15 @@ class Shelf:
         """Find a notebook by its page's name, its file's path, or its name without folders."""
         pages = self.pages()
         if name.endswith(".ipynb") and name not in pages:
-            file = Notebook(Path(name), 0, name[: name.rfind("/") + 1])
+            folders = name[: name.rfind("/") + 1]
+            file = Notebook(Path(name), 0, folders)
             name, lang = file.name, file.lang or lang
+        without_course = map(name.removeprefix, _COURSES)
         in_folders = (page for page in pages if page.endswith(f"/{name}"))
-        names = [name, *map(name.removeprefix, _COURSES), *in_folders]
-        editions = next(filter(None, map(pages.get, names)), None)
-        return _edition(editions, lang) if editions else None
+        for candidate in [name, *without_course, *in_folders]:
+            if candidate in pages:
+                return _edition(pages[candidate], lang)
+        return None
 
     def all(self, lang: str) -> list[Notebook]:
         """Return one notebook for each page, in a language if the page has that edition."""

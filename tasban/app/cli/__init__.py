@@ -12,11 +12,14 @@ from tasban.text import InputError
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser that reports a mistake in one line, without the whole usage."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit code. Bad input is one line on standard error, and 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A console that is not UTF-8 must not stop us.
             stream.reconfigure(errors="replace")
@@ -27,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     try:
         return int(arguments.run(arguments) or 0)
-    except BrokenPipeError:
+    except BrokenPipeError:  # As after `| head`. Python's last flush must not fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (InputError, OSError) as error:

@@ -20,6 +20,7 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _as_json(advice: "Advice", lang: str) -> dict[str, object]:
+    """Return advice in the form that `--json` prints."""
     options = [
         {
             "move": {"id": option.move.id, "text": option.move.text(lang)},
@@ -47,37 +48,49 @@ def _as_json(advice: "Advice", lang: str) -> dict[str, object]:
     }
 
 
-def _advise(arguments: argparse.Namespace) -> None:
+def _rounded(value: float, advice: "Advice", lang: str) -> str:
+    """Write one of the advice's values, to fewer places if it is an estimate."""
+    places = 6 if advice.exact else 3
+    return Numeral(f"{half_up(value, places):.{places}f}").text(lang)
+
+
+def _print_summary(advice: "Advice", lang: str) -> None:
+    """Print the position, who moves, what the position is worth, and the chances to win."""
     from tasban.ui.games.display import display_of
 
-    advice, lang = tasban.advise(arguments.notation), arguments.lang
-    if arguments.json:
-        print_json(_as_json(advice, lang))
-        return
-
-    def number(value: float) -> str:
-        places = 6 if advice.exact else 3
-        return Numeral(f"{half_up(value, places):.{places}f}").text(lang)
-
     position = advice.position
+    name = position.game.seat_name(advice.player).text(lang)
     goal = display_of(position.game).goal_words(position.goal).text(lang)
     kind = _("exact") if advice.exact else _("an estimate")
     say(str(position))
-    name = position.game.seat_name(advice.player).text(lang)
-    say(f"{name}. {goal}: {number(advice.value)} ({kind.text(lang)})")
+    say(f"{name}. {goal}: {_rounded(advice.value, advice, lang)} ({kind.text(lang)})")
     if advice.chances:
         comma = "، " if lang == "fa" else ", "
-        say(f"{_('Chance to win').text(lang)}: {comma.join(map(number, advice.chances))}")
-    if not advice.options:
-        say(_("The game is over.").text(lang))
-        return
+        chances = comma.join(_rounded(chance, advice, lang) for chance in advice.chances)
+        say(f"{_('Chance to win').text(lang)}: {chances}")
+
+
+def _print_options(advice: "Advice", lang: str) -> None:
+    """Print a table of the moves, with a row for each thing that can follow each."""
     headings = (_("Move"), _("Worth"), _("What happens next"))
     rows = [["id", *(heading.text(lang) for heading in headings), "", ""]]
     for option in advice.options:
-        move_cells = [option.move.id, option.move.text(lang), number(option.value)]
+        move_cells = [option.move.id, option.move.text(lang), _rounded(option.value, advice, lang)]
         for outcome in option.outcomes:
             cells = (outcome, Ratio(outcome.ways, outcome.total), Percent(outcome.chance))
             rows.append([*move_cells, *(cell.text(lang) for cell in cells)])
             move_cells = [""] * len(move_cells)  # Only an option's first row names it.
-    say("")
     print_table(rows)
+
+
+def _advise(arguments: argparse.Namespace) -> None:
+    advice, lang = tasban.advise(arguments.notation), arguments.lang
+    if arguments.json:
+        print_json(_as_json(advice, lang))
+        return
+    _print_summary(advice, lang)
+    if advice.options:
+        say("")
+        _print_options(advice, lang)
+    else:
+        say(_("The game is over.").text(lang))

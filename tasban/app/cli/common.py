@@ -48,10 +48,12 @@ def print_json(value: object) -> None:
 
 
 def _width(cell: str) -> int:
+    """Return how many columns a text takes. The marks that isolate a number take none."""
     return sum(c not in _ISOLATES for c in cell)
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Print rows of text in aligned columns."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = zip(row, widths, strict=True)

@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tasban.app.cli.common import (
     AddCommand,
@@ -21,6 +22,11 @@ from tasban.text.numbers import Numeral
 from tasban.text.progress import progress_bar
 from tasban.ui.markup import el
 
+if TYPE_CHECKING:
+    from tasban.engine.play.match import Match
+    from tasban.engine.play.review import Review
+
+_MOST_SLIPS_PRINTED = 10
 _GAMES_A_PROCESS = 100
 """The fewest games that are worth the time it takes to start a process."""
 
@@ -45,22 +51,30 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _review(arguments: argparse.Namespace) -> None:
+    """Read a recorded game, judge each of its throws and decisions, and print the result."""
     from tasban.engine.play import records
     from tasban.engine.play.review import review
-    from tasban.ui.wording.payoff import reason
-    from tasban.ui.wording.review import (
-        grade_name,
-        habit_sentence,
-        mistake_sentence,
-        review_verdict,
-        slip_heading,
-    )
 
     match, lang = records.read(read_at_most(arguments.file, records.MOST_MEGABYTES)), arguments.lang
     with progress_bar(_("Reviewing").text(lang), lang) as report_progress:
         analysis = review(match, report_progress)
-    seats = range(1, match.start.players + 1)
-    names = [match.name(seat).text(lang) for seat in seats]
+    if arguments.json:
+        print_json(_review_as_json(match, analysis, lang))
+    else:
+        _print_accounts(match, analysis, lang)
+        _print_mistakes(match, analysis, lang)
+
+
+def _names_by_seat(match: "Match", lang: str) -> dict[int, str]:
+    return {seat: match.name(seat).text(lang) for seat in range(1, match.start.players + 1)}
+
+
+def _review_as_json(match: "Match", analysis: "Review", lang: str) -> dict[str, object]:
+    """Return a game's review in the form that `--json` prints."""
+    from tasban.ui.wording.payoff import reason
+    from tasban.ui.wording.review import grade_name
+
+    names = _names_by_seat(match, lang)
     slips = [
         {
             "turn": slip.turn,
@@ -82,26 +96,26 @@ def _review(arguments: argparse.Namespace) -> None:
             "cost": habit.cost,
             "worst": str(habit.slips[0].mistake.advice.position),
         }
-        for seat in seats
+        for seat in names
         for habit in analysis.habits(seat)
     ]
-    if arguments.json:
-        players = [
-            {"name": name, **account._asdict()}
-            for name, account in zip(names, analysis.accounts, strict=True)
-        ]
-        swings = [swing._asdict() for swing in analysis.swings]
-        print_json(
-            {
-                "exact": analysis.exact,
-                "winners": match.position.winners,
-                "players": players,
-                "swings": swings,
-                "slips": slips,
-                "habits": habits,
-            }
-        )
-        return
+    players = [
+        {"name": name, **account._asdict()}
+        for name, account in zip(names.values(), analysis.accounts, strict=True)
+    ]
+    return {
+        "exact": analysis.exact,
+        "winners": match.position.winners,
+        "players": players,
+        "swings": [swing._asdict() for swing in analysis.swings],
+        "slips": slips,
+        "habits": habits,
+    }
+
+
+def _print_accounts(match: "Match", analysis: "Review", lang: str) -> None:
+    """Print a table of how luck and choices moved each player's chance to win."""
+    names = _names_by_seat(match, lang).values()
     headings = [
         _("At the start"),
         _("Luck"),
@@ -117,11 +131,23 @@ def _review(arguments: argparse.Namespace) -> None:
         for name, account in zip(names, analysis.accounts, strict=True)
     ]
     print_table([["", *(heading.text(lang) for heading in headings)], *rows])
-    for seat, name in zip(seats, names, strict=True):
+
+
+def _print_mistakes(match: "Match", analysis: "Review", lang: str) -> None:
+    """Print each player's verdict and habits, and then the costliest decisions."""
+    from tasban.ui.wording.payoff import reason
+    from tasban.ui.wording.review import (
+        habit_sentence,
+        mistake_sentence,
+        review_verdict,
+        slip_heading,
+    )
+
+    for seat, name in _names_by_seat(match, lang).items():
         say(f"\n{name}: {review_verdict(analysis, seat).text(lang)}")
         for habit in analysis.habits(seat):
             say(f"  {habit_sentence(habit).text(lang)}")
-    for slip in analysis.slips[:10]:
+    for slip in analysis.slips[:_MOST_SLIPS_PRINTED]:
         say("")
         sentence = mistake_sentence(slip.mistake, match.name)
         why = reason(slip.mistake.payoff, match.name)
@@ -130,6 +156,7 @@ def _review(arguments: argparse.Namespace) -> None:
 
 
 def _tournament(arguments: argparse.Namespace) -> None:
+    """Play the games, shared among processes if they are many, and print each bot's record."""
     from tasban.engine.play.bots import bot
     from tasban.engine.play.tournament import Standings, play_part, table_for
     from tasban.ui.wording.standings import games_without_a_winner, record_of
@@ -143,7 +170,7 @@ def _tournament(arguments: argparse.Namespace) -> None:
     if jobs == 1:
         standings.add(play(range(games)))
     else:
-        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The processes fill the cores already.
         with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
             for part in pool.map(play, [range(job, games, jobs) for job in range(jobs)]):
                 standings.add(part)

@@ -56,6 +56,7 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _url(typed: str) -> str:
+    """Check the argument of --public-url, and return it."""
     if not re.fullmatch(r"https?://[\w.:-]+(/[\w./~-]*)?", typed):
         raise argparse.ArgumentTypeError("use an address such as https://tasban.example.org")
     return typed
@@ -68,8 +69,10 @@ def _serve(arguments: argparse.Namespace) -> None:
     from tasban.app.publishing.pool import Limits
     from tasban.app.publishing.site import Options
 
-    beyond = arguments.listen not in (None, "127.0.0.1", "localhost") or arguments.public_url
-    if beyond and arguments.mode == "alone":
+    is_beyond_this_computer = (
+        arguments.listen not in (None, "127.0.0.1", "localhost") or arguments.public_url
+    )
+    if is_beyond_this_computer and arguments.mode == "alone":
         raise InputError(_("To publish beyond this computer, add --share or --class."))
     options = Options(
         mode=arguments.mode,
@@ -86,6 +89,7 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 
 def _lab(arguments: argparse.Namespace) -> None:
+    """Copy our notebooks into the user's folder, where they are missing, and open JupyterLab."""
     from jupyterlab.labapp import LabApp
 
     from tasban.app.publishing import console, lab

@@ -32,12 +32,17 @@ def _numbers(typed: str) -> list[range]:
 
 
 def _column(typed: str) -> int:
+    """Read a spreadsheet column's letters as its index: A is 0, and AA is 26."""
     if not re.fullmatch("[a-z]{1,3}", letters := normalise(typed)):
         raise argparse.ArgumentTypeError("name columns by their letters, as in B-G,I")
-    return sum((ord(c) - ord("a") + 1) * 26**place for place, c in enumerate(letters[::-1])) - 1
+    number = 0
+    for character in letters:
+        number = 26 * number + ord(character) - ord("a") + 1
+    return number - 1
 
 
 def _columns(typed: str) -> list[range]:
+    """Read a list such as B-G,I as ranges of column indexes."""
     parts = [part.split("-", 1) for part in normalise(typed).split(",")]
     return [range(_column(ends[0]), _column(ends[-1]) + 1) for ends in parts]
 
@@ -67,7 +72,8 @@ def _within(number: int, spans: Sequence[range]) -> bool:
     return any(number in span for span in spans)
 
 
-def _only_what_is_named(file: Spreadsheet, arguments: argparse.Namespace) -> Spreadsheet:
+def _only_the_named_sheet(file: Spreadsheet, arguments: argparse.Namespace) -> Spreadsheet:
+    """Return a workbook with only the sheet that --sheet names, or all of it without that flag."""
     if arguments.sheet is None:
         return file
     if arguments.sheet not in file.sheets:
@@ -82,12 +88,12 @@ def _marked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
     choice = Choice(file, [])
     for name, sheet in file.sheets.items():
         width = len(next(iter(sheet.values())))
-        columns = tuple(c for c in range(width) if _within(c, arguments.columns))
-        blocks = [c.block for c in candidates if c.block.sheet == name]
-        blocks = [block for block in blocks if {*block.columns} & {*columns}]
-        blocks = [block for block in blocks if block.is_tally == arguments.tally] or blocks
-        reached = {row for block in blocks for row in block.rows}
-        rows = tuple(r for r in sheet if r in reached or _within(r, arguments.rows or []))
+        columns = tuple(column for column in range(width) if _within(column, arguments.columns))
+        on_sheet = (candidate.block for candidate in candidates if candidate.block.sheet == name)
+        overlapping = [block for block in on_sheet if set(block.columns) & set(columns)]
+        of_that_form = [block for block in overlapping if block.is_tally == arguments.tally]
+        with_dice = {row for block in of_that_form or overlapping for row in block.rows}
+        rows = tuple(row for row in sheet if row in with_dice or _within(row, arguments.rows or []))
         if rows and columns:
             block = Block(name, rows, columns, Form.THROWS)
             choice.add(tally_in(sheet, block) if arguments.tally else block)
@@ -95,6 +101,8 @@ def _marked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
 
 
 def _question(choice: Choice, indices: Sequence[int]) -> Words:
+    """Ask which of some candidates are dice, with the flag that picks each."""
+
     def option(index: int, candidate: Candidate) -> Words:
         place = notes.place(choice.file, candidate.block)
         if candidate.heading:
@@ -111,9 +119,30 @@ def _question(choice: Choice, indices: Sequence[int]) -> Words:
     return Lines([*lines, *choice.file.notes])
 
 
+def _tick_readings(choice: Choice, readings: Sequence[range]) -> None:
+    """Tick the candidates that --reading numbers from 1, or say why they cannot be."""
+    count = len(choice.candidates)
+    if any(not span or span[0] < 1 or span[-1] > count for span in readings):
+        raise InputError(_("--reading: use a number from 1 to {n}.", n=count))
+    choice.ticked = {index for index in range(count) if _within(index + 1, readings)}
+    if any(map(choice.rivals, choice.ticked)):
+        raise InputError(_("--reading: two of those read the same cells in different ways."))
+
+
+def _narrow_to_rows(choice: Choice, spans: Sequence[range]) -> None:
+    """Have each ticked candidate read the rows that --rows names, in its own columns."""
+    for index in choice.ticked:
+        block = choice.candidates[index].block
+        rows = (row for row in choice.file.sheets[block.sheet] if _within(row, spans))
+        choice.mark(index, rows, block.columns)
+
+
 def _picked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
+    """Choose among the parts of a file that could be dice, by --reading, --tally and --rows.
+
+    Where those leave a doubt, raise an InputError that lists the parts to pick from.
+    """
     choice = Choice.surveyed(file)
-    offered = range(len(choice.candidates))
     blocks = [candidate.block for candidate in choice.candidates]
     fitting = [
         index
@@ -122,11 +151,7 @@ def _picked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
         if not arguments.rows or any(_within(row, arguments.rows) for row in block.rows)
     ]
     if arguments.reading:
-        if any(not span or span[0] < 1 or span[-1] > len(offered) for span in arguments.reading):
-            raise InputError(_("--reading: use a number from 1 to {n}.", n=len(offered)))
-        choice.ticked = {index for index in offered if _within(index + 1, arguments.reading)}
-        if any(map(choice.rivals, choice.ticked)):
-            raise InputError(_("--reading: two of those read the same cells in different ways."))
+        _tick_readings(choice, arguments.reading)
     elif not fitting:
         raise InputError(
             _("Nothing there could be dice. Name the cells with --columns and --rows.")
@@ -135,20 +160,26 @@ def _picked(file: Spreadsheet, arguments: argparse.Namespace) -> Choice:
         choice.ticked = set(fitting)
     elif not choice.ticked:
         raise InputError(_question(choice, fitting))
-    for index in choice.ticked if arguments.rows else ():
-        block = choice.candidates[index].block
-        rows = (row for row in file.sheets[block.sheet] if _within(row, arguments.rows))
-        choice.mark(index, rows, block.columns)
+    if arguments.rows:
+        _narrow_to_rows(choice, arguments.rows)
     return choice
 
 
 def _split(choice: Choice, column: int) -> None:
+    """Split the chosen throws into dice by the labels in a column, as --by asks."""
     if column not in choice.label_columns():
         raise InputError(_("--by: that column does not put one part's throws into a few groups."))
     choice.split(column)
 
 
+def _hint_to_split(column: int) -> Words:
+    """Suggest --by, for a column that may say which die each row is."""
+    flag = f"--by {letter(column)}"
+    return _("If column {at} names dice, add {flag}.", at=letter(column), flag=flag)
+
+
 def _verdict(named: NamedDice, lang: str) -> dict[str, object]:
+    """Test some dice for fairness, and return the result in the form that `--json` prints."""
     from tasban.rolls import fairness  # NumPy is slow to import.
 
     counts = named.dice.counts
@@ -182,8 +213,9 @@ def _print_counts(parts: Sequence[NamedDice], total: Sequence[int], lang: str) -
 
 @limits.time_limit()
 def _rolls(arguments: argparse.Namespace) -> None:
+    """Read the dice that the flags pick out of a file, and print their counts and verdicts."""
     file = read_file(read_at_most(arguments.file, limits.MOST_MEGABYTES))
-    file, lang = _only_what_is_named(file, arguments), arguments.lang
+    file, lang = _only_the_named_sheet(file, arguments), arguments.lang
     choice = (_marked if arguments.columns else _picked)(file, arguments)
     if arguments.by is not None:
         _split(choice, arguments.by)
@@ -194,10 +226,7 @@ def _rolls(arguments: argparse.Namespace) -> None:
 
     blocks = [candidate.block for candidate in choice.chosen]
     read = _("Read: {what}.", what=Listing(notes.place(file, block) for block in blocks))
-    remarks = list(notes.not_read(file, blocks))
-    for column in choice.label_columns():
-        flag = f"--by {letter(column)}"
-        remarks.append(_("If column {at} names dice, add {flag}.", at=letter(column), flag=flag))
+    remarks = [*notes.not_read(file, blocks), *map(_hint_to_split, choice.label_columns())]
     if arguments.json:
         print_json(
             {

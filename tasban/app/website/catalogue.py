@@ -16,6 +16,8 @@ from tasban.ui.markup import el
 
 @dataclass(frozen=True)
 class LessonCard:
+    """What a list of lessons shows of one, and whether that has homework."""
+
     notebook: Notebook
     title: Words
     ages: tuple[int, ...] | None
@@ -30,6 +32,8 @@ class LessonCard:
 
 @dataclass(frozen=True)
 class Catalogue:
+    """All the lessons of a shelf, in one language."""
+
     cards: list[LessonCard]
     """The lessons that load, and then the checks."""
     failures: dict[Notebook, Words]
@@ -38,6 +42,7 @@ class Catalogue:
 
 @lru_cache(maxsize=64)
 def _card(notebook: Notebook, lesson: Lesson) -> LessonCard:
+    """Describe a lesson in plain data, which can be sent to another process."""
     return LessonCard(
         notebook,
         Rendered.of(lesson.title),
@@ -50,7 +55,10 @@ def _card(notebook: Notebook, lesson: Lesson) -> LessonCard:
 
 
 def read_catalogue(notebooks: Iterable[Notebook], compare_editions: bool = False) -> Catalogue:
-    """Run those of some notebooks that are lessons, and describe each."""
+    """Run those of some notebooks that are lessons, and describe each.
+
+    With `compare_editions`, a user's lesson is also checked against its other language.
+    """
     cards, failures = [], dict[Notebook, Words]()
     for notebook in filter(loading.is_lesson, notebooks):
         try:

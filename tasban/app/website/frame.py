@@ -20,6 +20,7 @@ _ICON = (
 
 
 def style() -> str:
+    """Return the style sheet of every page of a site: that of the views, and the site's own."""
     return assets.style() + assets.joined(Path(__file__).with_name("site.css"))
 
 
@@ -40,6 +41,7 @@ def header(title: Words, link: Link, path: str, lang: str, *, home: bool = True)
 
 
 def column(body: Child) -> Child:
+    """Set a page's body in one centred column."""
     return el("div.tb.tb-on-site", el("div.tb-column", body))
 
 

@@ -47,6 +47,7 @@ class Home:
     is_teacher: bool = False
 
     def link(self, path: str, query: str = "") -> str:
+        """Return the address of a path in this page's language, with any further query."""
         return self.address(path, self.lang) + (f"&{query}" if query else "")
 
     def draw(self) -> Child:
@@ -64,18 +65,22 @@ class Home:
         return set(self.shelf.pages())  # Each call of that searches the folders again.
 
     def _is_open(self, name: str) -> bool:
+        """Return whether this visitor may open the page of some name."""
         return self.has(f"page/{quote(name)}")
 
-    def _page(self, words: Child, name: str, look: str = "") -> Child:
+    def _link_to_page(self, words: Child, name: str, look: str = "") -> Child:
+        """Draw a link to a page, unless it is missing or closed. `look` adds CSS classes."""
         is_there = name in self._page_names and self._is_open(name)
         return is_there and el(f"a.tb-link{look}", words, href=self.link(f"page/{quote(name)}"))
 
     def _explorer(self, game: Game[Any]) -> str:
+        """Return the address of a game's explorer."""
         if game.name in self._page_names:
             return self.link(f"page/{game.name}")
         return self.link(f"page/{games.FIRST_NAME}", f"game={game.name}")  # Any can show it.
 
     def _decision(self) -> Child:
+        """Draw the opening example: one decision, its moves, and why the best one is best."""
         game = games.first_game()
         advice = advise(display_of(game).example)
         position, names, picture = advice.position, game.seat_name, payoff(advice)
@@ -109,13 +114,16 @@ class Home:
         )
 
     def _door(self, face: int, title: Words, words: Words, *links: Child) -> Child:
+        """Draw one of the three cards that lead into the site, numbered by a die's face."""
         heading = el("h2.tb-row", el("span", die(face, "held"), aria_hidden=True), title)
         return el("section.tb-card", heading, el("p", words), links)
 
     def _ours(self, name: str, look: str = ".tb-quiet") -> Child:
-        return self._page(TITLES[name], name, look)
+        """Draw a link to one of our own pages, under its title."""
+        return self._link_to_page(TITLES[name], name, look)
 
     def _explore(self) -> Child:
+        """Draw the card that leads to the explorers, the rules and the dashboards."""
         explorers = (
             el(
                 "a.tb-link.tb-primary",
@@ -137,11 +145,13 @@ class Home:
         )
 
     def _teach(self) -> Child:
+        """Draw the card that leads to the course, with this host's buttons for a teacher."""
         lessons = el("a.tb-link.tb-primary", _("The course"), href="#course")
         words = _("Lessons for a projector, for paper, or for a class on their phones.")
         return self._door(2, _("Teach"), words, el("div.tb-options", lessons), self.teaching)
 
     def _play(self) -> Child:
+        """Draw the card that leads to whole games and the strategy lab."""
         return self._door(
             3,
             _("Play"),
@@ -151,6 +161,7 @@ class Home:
         )
 
     def _course(self) -> Child:
+        """Draw a card for each lesson and check, and list the lessons that are broken."""
         in_order = sorted(self.catalogue.cards, key=_by_age_and_name)
         offered = [lesson for lesson in in_order if self._is_open(lesson.notebook.name)]
         lessons = [self._lesson(lesson) for lesson in offered if not lesson.is_check]
@@ -185,16 +196,9 @@ class Home:
         return [el("p.tb-notice", reason), self._edit(notebook)]
 
     def _lesson(self, lesson: LessonCard) -> Child:
+        """Draw a lesson's card, with links to open, print and edit it."""
         notebook = lesson.notebook
         name = quote(notebook.name)
-        papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in plan.SHEETS.items()}
-        if lesson.has_homework:
-            papers[f"homework/{name}"] = _("Homework")
-        links = [
-            el("a.tb-link.tb-quiet", words, href=self.link(path))
-            for path, words in papers.items()
-            if self.has(path)
-        ]
         is_own = self.is_teacher and not notebook.is_ours
         return el(
             "section.tb-card",
@@ -208,16 +212,31 @@ class Home:
             ),
             el(
                 "div.tb-row.tb-lesson-links",
-                self._page(_("Open"), notebook.name, ".tb-primary"),
+                self._link_to_page(_("Open"), notebook.name, ".tb-primary"),
                 self.has(f"at-home/{name}")
                 and el("a.tb-link.tb-quiet", _("Homework"), href=self.link(f"at-home/{name}")),
-                bool(links)
-                and el("details", el("summary", _("To print")), el("div.tb-row.tb-links", links)),
+                self._to_print(lesson),
                 self._edit(notebook),
             ),
         )
 
+    def _to_print(self, lesson: LessonCard) -> Child:
+        """Draw a folded list of the lesson's sheets that this visitor may print, if any."""
+        name = quote(lesson.notebook.name)
+        papers = {f"sheet/{name}/{kind}": words for kind, (words, _make) in plan.SHEETS.items()}
+        if lesson.has_homework:
+            papers[f"homework/{name}"] = _("Homework")
+        links = [
+            el("a.tb-link.tb-quiet", words, href=self.link(path))
+            for path, words in papers.items()
+            if self.has(path)
+        ]
+        if not links:
+            return None
+        return el("details", el("summary", _("To print")), el("div.tb-row.tb-links", links))
+
     def _edit(self, notebook: Notebook) -> Child:
+        """Draw the button that opens a lesson in JupyterLab, if this visitor may edit."""
         if not self.has(path := f"edit/{quote(notebook.name)}"):
             return None
         words = _("Edit")
@@ -228,7 +247,8 @@ class Home:
         return el("form", button, method="post", action=self.link(path), target="_blank")
 
     def _own_pages(self) -> Child:
+        """Draw links to the user's notebooks that are not lessons, if there are any."""
         notebooks = self.shelf.all(self.lang)
         names = [nb.name for nb in notebooks if not nb.is_ours and not loading.is_lesson(nb)]
-        links = [self._page(name, name) for name in names if self._is_open(name)]
+        links = [self._link_to_page(name, name) for name in names if self._is_open(name)]
         return bool(links) and [el("h2", _("Your notebooks")), el("div.tb-row", links)]

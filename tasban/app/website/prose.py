@@ -16,10 +16,13 @@ _PICTURE_TAG = re.compile(r"""<img\b("[^"]*"|'[^']*'|[^'">])*>""", re.I)
 
 
 def direction(notebook: Notebook) -> str:
+    """Return the `dir` of a notebook's text, by the language in its file name."""
     return DIRECTION.get(notebook.lang or "", "auto")
 
 
 class Renderer(IPythonRenderer):
+    """nbconvert's renderer of Markdown, changed so that nothing hidden reaches the HTML."""
+
     def __call__(self, tokens: Any, state: Any) -> str:
         return only_visible(super().__call__(tokens, state))
 
@@ -29,6 +32,7 @@ class Renderer(IPythonRenderer):
         return _PICTURE_TAG.sub(lambda picture: embed(picture[0]), html)
 
     def block_html(self, html: str) -> str:
+        """Pass a block of HTML through, with only its pictures embedded."""
         return f"{self.inline_html(html)}\n"
 
     def image(self, text: str, url: str, title: str | None = None) -> str:

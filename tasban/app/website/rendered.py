@@ -14,6 +14,7 @@ class Rendered(Words):
 
     @classmethod
     def of(cls, words: Words) -> "Rendered":
+        """Write some words out, as text and as HTML, in every language."""
         texts = {lang: words.text(lang) for lang in LANGUAGES}
         return cls(texts, {lang: words.html(lang) for lang in LANGUAGES})
 

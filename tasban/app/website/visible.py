@@ -47,6 +47,7 @@ class _Visible(HTMLParser):
         return all(is_shown for _tag, is_shown in self._open)
 
     def handle_starttag(self, tag: str, attrs: Attributes) -> None:
+        """Copy a start tag, unless it or an element around it is hidden."""
         is_shown = self._is_shown and not _is_hidden_for_good(attrs)
         if tag not in _WITHOUT_AN_END:
             self._open.append((tag, is_shown))
@@ -62,17 +63,20 @@ class _Visible(HTMLParser):
                 pass
 
     def _close_one(self) -> str:
+        """Close the innermost open element, and return its tag."""
         tag, is_shown = self._open.pop()
         if is_shown:
             self.copied.append(f"</{tag}>")
         return tag
 
     def handle_data(self, data: str) -> None:
+        """Copy text that is shown. Inside a script or a style it must not be escaped."""
         is_code = bool(self._open) and self._open[-1][0] in ("script", "style")
         if self._is_shown:
             self.copied.append(data if is_code else escape(data, quote=False))
 
     def close(self) -> None:
+        """Finish, and close every element that the HTML left open."""
         super().close()
         while self._open:
             self._close_one()
