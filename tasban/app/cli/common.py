@@ -65,14 +65,11 @@ def in_worker(function: Callable[..., T], *arguments: object) -> T:
 
     A cell that hangs or exits there becomes an InputError that names the cell.
     """
-    import asyncio
-
     from tasban.app.publishing.worker import SLOW_CELL_SECONDS, Worker
 
     worker = Worker(cell_seconds=SLOW_CELL_SECONDS, job_seconds=None)
     try:
-        # On Windows, Ctrl+C does not interrupt the plain wait of `worker.call`.
-        return asyncio.run(worker.run(function, *arguments))
+        return worker.call(function, *arguments)
     finally:
         worker.close()
 

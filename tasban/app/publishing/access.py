@@ -18,7 +18,7 @@ class SharedSite(Site):
 
     @property
     def urls(self) -> list[str]:
-        """The addresses at which other devices can open this server, likeliest first."""
+        """The addresses at which other devices can open this server."""
         return list(addresses.urls(self.port, self.options.listen, self.options.public_url))
 
     def address_of(self, handler: RequestHandler) -> str:

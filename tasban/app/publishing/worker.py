@@ -13,7 +13,7 @@ import pickle
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -134,7 +134,10 @@ class Worker:
             InputError: Also if the worker died or hung outside any notebook's cell.
             OSError: Also if no worker can be started.
         """
-        return self._submit(function, arguments).result()
+        future = self._submit(function, arguments)
+        while not future.done():  # On Windows, Ctrl+C cannot interrupt a wait that has no limit.
+            wait([future], _TICK_SECONDS)
+        return future.result()
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T:
         """Do as `call` does, without holding up the event loop."""

@@ -41,7 +41,7 @@ def header(title: Words, link: Link, path: str, lang: str, *, home: bool = True)
 
 
 def column(body: Child) -> Child:
-    """Set a page's body in one centred column."""
+    """Set a page's body in one column."""
     return el("div.tb.tb-on-site", el("div.tb-column", body))
 
 
