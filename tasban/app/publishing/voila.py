@@ -105,7 +105,6 @@ class Publisher:
         )
         config = Config()
         config.KernelManager.update(transport="ipc" if ipc else "tcp", autorestart=False)
-        config.AsyncKernelManager.client_factory = Client
         config.MappingKernelManager.buffer_offline_messages = False
         config.ZMQChannelsWebsocketConnection.limit_rate = False
         app = Voila(config=config, base_url=site.options.base, log_level=logging.ERROR)
@@ -145,9 +144,11 @@ class Publisher:
         kernel_id = await self._kernels.start_kernel(
             env=environment, stdout=sys.stderr, stderr=sys.stderr
         )
+        manager = self._kernels.get_kernel(kernel_id)
+        manager.client_factory = Client  # jupyter_client 8.0 would ignore this in a Config.
         executor = _Executor(
             nbformat.v4.new_notebook(cells=[*code.values(), nbformat.v4.new_code_cell()]),
-            km=self._kernels.get_kernel(kernel_id),
+            km=manager,
             allow_errors=True,
             timeout=300,
             startup_timeout=40,
