@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from pathlib import Path
 
 from tasban.app.cli.common import AddCommand, whole_number
@@ -62,8 +61,6 @@ def _url(typed: str) -> str:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    # jsonschema would spend seconds building this grammar, for a check that no page needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from tasban.app.publishing.app import serve
     from tasban.app.publishing.pool import Limits
     from tasban.app.publishing.site import Options
