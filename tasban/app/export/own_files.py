@@ -48,10 +48,23 @@ def _listen() -> None:
     sys.addaudithook(hear)
 
 
+_last_search: tuple[Path, dict[str, ModuleType], dict[str, ModuleType]] | None = None
+"""The folder that `modules` last searched, `sys.modules` as it was then, and the result."""
+
+
 def modules(root: Path) -> dict[str, ModuleType]:
     """Return the user's own modules and packages that are imported now, by name."""
+    # This is asked after each statement of a notebook, and few statements import anything.
+    global _last_search
+    if _last_search is None or _last_search[:2] != (root, sys.modules):
+        imported = sys.modules.copy()
+        _last_search = root, imported, _modules_under(root, imported)
+    return dict(_last_search[2])
+
+
+def _modules_under(root: Path, imported: dict[str, ModuleType]) -> dict[str, ModuleType]:
     own_modules, folder = {}, os.path.join(root, "")  # noqa: PTH118  # It ends with a slash.
-    for name, module in list(sys.modules.items()):
+    for name, module in imported.items():
         about = vars(module) if isinstance(module, ModuleType) else {}
         # A folder without an `__init__.py` is a package that has no file.
         place = about.get("__file__") or next(iter(about.get("__path__") or ()), "")
