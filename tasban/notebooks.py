@@ -167,6 +167,12 @@ def _pages_under(root: Path) -> Pages:
     return pages
 
 
+@lru_cache(maxsize=1)
+def _our_pages(root: Path, _second: int) -> Pages:
+    """Search our own folder once a second at most. It seldom changes, and every page asks."""
+    return _pages_under(root)
+
+
 class Shelf:
     """The notebooks to publish. A user's own take the place of ours of the same name.
 
@@ -191,7 +197,7 @@ class Shelf:
         until, found = self._listed
         if time.monotonic() < until:
             return found
-        began, every = time.thread_time(), _pages_under(OURS)
+        began, every = time.thread_time(), dict(_our_pages(OURS, int(time.monotonic())))
         for name, editions in (_pages_under(self.own) if self.own else {}).items():
             every[name] = every.get(name, {}) | editions
         seconds = time.thread_time() - began
