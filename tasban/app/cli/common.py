@@ -5,9 +5,11 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from tasban.text import LANGUAGES, whole
 
+T = TypeVar("T")
 AddCommand = Callable[..., argparse.ArgumentParser]
 
 _ISOLATES = "\u2066\u2067\u2069"
@@ -46,14 +48,30 @@ def print_json(value: object) -> None:
 
 
 def _width(cell: str) -> int:
+    """Return how many columns a text takes. The marks that isolate a number take none."""
     return sum(c not in _ISOLATES for c in cell)
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Print rows of text in aligned columns."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = zip(row, widths, strict=True)
         say("  ".join(cell + " " * (width - _width(cell)) for cell, width in cells).rstrip())
+
+
+def in_worker(function: Callable[..., T], *arguments: object) -> T:
+    """Call a function that runs a user's notebooks, in a process of its own.
+
+    A cell that hangs or exits there becomes an InputError that names the cell.
+    """
+    from tasban.app.publishing.worker import SLOW_CELL_SECONDS, Worker
+
+    worker = Worker(cell_seconds=SLOW_CELL_SECONDS, job_seconds=None)
+    try:
+        return worker.call(function, *arguments)
+    finally:
+        worker.close()
 
 
 def read_at_most(path: Path, megabytes: int) -> bytes:

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from pathlib import Path
 
 from tasban.app.cli.common import AddCommand, whole_number
@@ -56,20 +55,21 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _url(typed: str) -> str:
+    """Check the argument of --public-url, and return it."""
     if not re.fullmatch(r"https?://[\w.:-]+(/[\w./~-]*)?", typed):
         raise argparse.ArgumentTypeError("use an address such as https://tasban.example.org")
     return typed
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    # jsonschema would spend seconds building this grammar, for a check that no page needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from tasban.app.publishing.app import serve
     from tasban.app.publishing.pool import Limits
     from tasban.app.publishing.site import Options
 
-    beyond = arguments.listen not in (None, "127.0.0.1", "localhost") or arguments.public_url
-    if beyond and arguments.mode == "alone":
+    is_beyond_this_computer = (
+        arguments.listen not in (None, "127.0.0.1", "localhost") or arguments.public_url
+    )
+    if is_beyond_this_computer and arguments.mode == "alone":
         raise InputError(_("To publish beyond this computer, add --share or --class."))
     options = Options(
         mode=arguments.mode,
@@ -86,6 +86,7 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 
 def _lab(arguments: argparse.Namespace) -> None:
+    """Copy our notebooks into the user's folder, where they are missing, and open JupyterLab."""
     from jupyterlab.labapp import LabApp
 
     from tasban.app.publishing import console, lab

@@ -28,6 +28,7 @@ _opened = ContextVar[set[Path] | None]("opened", default=None)
 
 
 def belongs_to_a_library(path: Path) -> bool:
+    """Return whether a file is Python's, Tasban's or an installed package's, and not the user's."""
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return is_installed or any(map(path.is_relative_to, _LIBRARIES))
 
@@ -36,7 +37,7 @@ def belongs_to_a_library(path: Path) -> bool:
 def _listen() -> None:
     """Have Python report each file that is opened for reading. A hook cannot be removed."""
 
-    def hear(event: str, arguments: tuple[Any, ...]) -> None:
+    def note_opening(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or (opened := _opened.get()) is None:
             return
         name, _mode, flags = arguments
@@ -45,13 +46,26 @@ def _listen() -> None:
             is_bytecode = path.parent.name == "__pycache__" and path.suffix == ".pyc"
             opened.add(Path(source_from_cache(str(path))) if is_bytecode else path)
 
-    sys.addaudithook(hear)
+    sys.addaudithook(note_opening)
+
+
+_last_search: tuple[Path, dict[str, ModuleType], dict[str, ModuleType]] | None = None
+"""The folder that `modules` last searched, `sys.modules` as it was then, and the result."""
 
 
 def modules(root: Path) -> dict[str, ModuleType]:
     """Return the user's own modules and packages that are imported now, by name."""
+    # This is asked after each statement of a notebook, and few statements import anything.
+    global _last_search
+    if _last_search is None or _last_search[:2] != (root, sys.modules):
+        imported = sys.modules.copy()
+        _last_search = root, imported, _modules_under(root, imported)
+    return dict(_last_search[2])
+
+
+def _modules_under(root: Path, imported: dict[str, ModuleType]) -> dict[str, ModuleType]:
     own_modules, folder = {}, os.path.join(root, "")  # noqa: PTH118  # It ends with a slash.
-    for name, module in list(sys.modules.items()):
+    for name, module in imported.items():
         about = vars(module) if isinstance(module, ModuleType) else {}
         # A folder without an `__init__.py` is a package that has no file.
         place = about.get("__file__") or next(iter(about.get("__path__") or ()), "")
@@ -68,11 +82,13 @@ class Definitions:
         self._modules, self._games = modules(root), dict(OWN_GAMES)
 
     def put_back(self) -> None:
+        """Make those modules and games known to this process again."""
         sys.modules.update(self._modules)
         OWN_GAMES.update(self._games)
 
 
 def _forget_definitions(root: Path) -> None:
+    """Unload every user's game, and the modules that were imported from a folder."""
     OWN_GAMES.clear()
     for name in modules(root):
         del sys.modules[name]
@@ -89,7 +105,8 @@ def isolated(root: Path) -> Iterator[set[Path]]:
     _forget_definitions(root)
     os.environ.update(NO_WINDOWS)
     depth = sys.getrecursionlimit()
-    listening = _opened.set(opened := set[Path]())
+    opened = set[Path]()
+    listening = _opened.set(opened)
     try:
         with decimal.localcontext(), np.printoptions():
             yield opened
@@ -104,10 +121,12 @@ def isolated(root: Path) -> Iterator[set[Path]]:
 
 
 def in_file(path: Path, trouble: Words | str) -> InputError:
+    """Return an error that names the file where something is wrong."""
     return InputError(_("{name}: {value}", name=path.name, value=trouble))
 
 
 def parsed(module: Path) -> ast.Module:
+    """Parse a user's module, less its `__main__` block. A syntax error becomes an InputError."""
     try:
         return source.as_imported(ast.parse(module.read_bytes()))
     except (SyntaxError, ValueError) as error:
@@ -118,16 +137,22 @@ def _files_of(module: str, folder: Path) -> Iterator[Path]:
     """Yield the files that importing a dotted name from a folder would run."""
     for part in filter(None, module.split(".")):
         candidates = [folder / part / "__init__.py", folder / f"{part}.py"]
-        yield from [path for path in candidates if path.is_file()][:1]
+        if file := next(filter(Path.is_file, candidates), None):
+            yield file
         folder /= part
 
 
 def _imported(tree: ast.AST, folder: Path, package: Path) -> Iterator[Path]:
+    """Yield the user's files that some code imports.
+
+    Absolute imports start from the notebook's `folder`, and relative ones from `package`.
+    """
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             start, names = folder, [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            start = [folder, package, *package.parents][min(node.level, len(package.parts))]
+            start_by_dots = [folder, package, *package.parents]
+            start = start_by_dots[min(node.level, len(package.parts))]
             names = [f"{node.module or ''}.{alias.name}" for alias in node.names]
         else:
             continue

@@ -13,7 +13,7 @@ import pickle
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,8 @@ from tasban.text import InputError, Words, _
 T = TypeVar("T")
 
 CELL_SECONDS = 60
+SLOW_CELL_SECONDS = 300
+"""The limit in exports and commands, which no class waits for. A page's kernel has the same."""
 JOB_SECONDS = 600
 _COMMAND = command_for("tasban.app.publishing.worker_host")
 _TICK_SECONDS = 0.5
@@ -54,17 +56,23 @@ class Setup(NamedTuple):
 
 
 class Request(NamedTuple):
+    """A job for the worker: a function and its arguments, pickled."""
+
     number: int
     pickled_job: bytes
 
 
 class Outcome(NamedTuple):
+    """The worker's answer to the request of the same number: a result or an error, pickled."""
+
     number: int
     pickled_value: bytes
     is_error: bool
 
 
 class Progress(NamedTuple):
+    """The worker's report that it has entered or left a cell of a user's notebook."""
+
     cell: Cell | None
     """The user's cell that now runs, if any does."""
 
@@ -126,7 +134,10 @@ class Worker:
             InputError: Also if the worker died or hung outside any notebook's cell.
             OSError: Also if no worker can be started.
         """
-        return self._submit(function, arguments).result()
+        future = self._submit(function, arguments)
+        while not future.done():  # On Windows, Ctrl+C cannot interrupt a wait that has no limit.
+            wait([future], _TICK_SECONDS)
+        return future.result()
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T:
         """Do as `call` does, without holding up the event loop."""
@@ -140,6 +151,7 @@ class Worker:
             self._fail_jobs(InputError(_CLOSED))
 
     def _submit(self, function: Callable[..., T], arguments: tuple[object, ...]) -> Future[T]:
+        """Send a job to the worker, starting it if need be, and return the future of its result."""
         job = _Job(Request(next(self._numbers), pickle.dumps((function, arguments))))
         job.future.set_running_or_notify_cancel()  # Nobody can call it back from the worker.
         with self._lock:
@@ -148,6 +160,7 @@ class Worker:
         return job.future
 
     def _hear(self, generation: int, message: Outcome | Progress | None) -> None:
+        """Act on a message from the worker. None means that its process has ended."""
         with self._lock:
             if generation != self._generation:
                 return
@@ -160,7 +173,10 @@ class Worker:
                     self._recover(_("This code made Python stop."))
 
     def _watch(self, generation: int) -> None:
-        """Count ticks in place of reading a clock, which may go on while a laptop sleeps."""
+        """Replace the worker's process if a cell or a job runs too long, until that process ends.
+
+        This counts ticks in place of reading a clock, which may go on while a laptop sleeps.
+        """
         while generation == self._generation:
             time.sleep(_TICK_SECONDS)
             with self._lock:
@@ -201,6 +217,7 @@ class Worker:
             self._fail_jobs(error)
 
     def _end_process(self, seconds_of_grace: float) -> None:
+        """Stop the worker's process, and ignore whatever it still sends."""
         child, self._child, self._cell = self._child, None, None
         self._generation += 1
         if child:
@@ -212,6 +229,7 @@ class Worker:
 
 
 def _settle(future: Future[Any], outcome: Outcome) -> None:
+    """Give a job's future the result or the error that the worker has sent."""
     try:
         value = pickle.loads(outcome.pickled_value)
     except Exception as error:  # Such as an instance of a class that only the worker knows.

@@ -32,6 +32,7 @@ class _CellReporter:
 
     @contextmanager
     def __call__(self, notebook: Notebook, index: int) -> Iterator[None]:
+        """Wrap the run of one cell, and tell the parent as it begins and ends."""
         if notebook.is_ours:
             yield
             return
@@ -54,11 +55,12 @@ def _sendable(error: BaseException) -> Exception:
     if isinstance(error, InputError):
         return InputError(Rendered.of(error.words))
     if isinstance(error, OSError):
-        return OSError(error.errno, error.strerror or str(error))
+        return OSError(error.errno, error.strerror or str(error), error.filename)
     return RuntimeError("".join(traceback.format_exception(error)))
 
 
 def _do(request: Request, parent: Parent) -> None:
+    """Run one job, and send the parent its result or its error."""
     try:
         function, arguments = pickle.loads(request.pickled_job)
         outcome = Outcome(request.number, pickle.dumps(function(*arguments)), is_error=False)
@@ -68,6 +70,7 @@ def _do(request: Request, parent: Parent) -> None:
 
 
 def main() -> None:
+    """Read the setup from the parent, and do its jobs until it ends."""
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     parent = Parent()
     messages = parent.messages()
