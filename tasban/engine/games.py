@@ -41,6 +41,10 @@ def field_names(game: Game[Any]) -> list[str]:
 
 
 def _game_named_in(fields: Fields, near: Game[Any] | None) -> Game[Any]:
+    """Return the game that the "game" field names, or raise an InputError that lists the games.
+
+    `near` is the game already in use. It comes first, as a user may have defined its name again.
+    """
     if near and near.name == fields.get("game"):
         return near
     known = [*GAMES, *OWN_GAMES]

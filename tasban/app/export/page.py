@@ -66,7 +66,11 @@ def style() -> str:
 
 
 def described(parts: Mapping[str, Part], *, as_files: bool) -> dict[str, dict[str, object]]:
-    """Describe the parts for a page's script, which finds them as files or inside the page."""
+    """Describe the parts for a page's script, which finds them as files or inside the page.
+
+    The script shows progress by "size", and fetches "file" if there is one. "name" holds a hash of
+    the content, so it tells whether a source part that was compiled at an earlier visit is current.
+    """
     descriptions: dict[str, dict[str, object]] = {}
     for kind, part in parts.items():
         size = len(part.gzipped)

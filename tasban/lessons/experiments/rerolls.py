@@ -138,7 +138,7 @@ class Rerolls(Trial):
         return ending.event.tone not in ("harm", "loss")
 
     def _group_by_ending(self) -> None:
-        """Replace the tree with one branch for each way that the turn can end."""
+        """Replace a tree that is too large to draw with one branch for each ending of the turn."""
         option = advise(self._start).options[0]
         reaching = {end.event for end in option.valued_endings if self._reaches(end)}
         self._root.children = [

@@ -30,11 +30,15 @@ _EPSILON = 1e-12
 
 
 def standings(chance: float, games: int) -> tuple[float, float, float]:
-    """Return the chances of being ahead, level and behind after a number of games."""
+    """Return the chances of being ahead, level and behind after a number of games.
+
+    What can happen is kept just off 0 and 1, so that it is never shown as impossible or certain.
+    """
     by_wins = binomial(chance, games)
     ahead, behind = sum(by_wins[games // 2 + 1 :]), sum(by_wins[: (games + 1) // 2])
     ahead, behind = (min(max(p, _EPSILON), 1 - _EPSILON) for p in (ahead, behind))
-    return ahead, 0 if games % 2 else max(by_wins[games // 2], _EPSILON), behind
+    level = 0 if games % 2 else max(by_wins[games // 2], _EPSILON)
+    return ahead, level, behind
 
 
 class Race(Picture):

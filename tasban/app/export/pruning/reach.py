@@ -106,7 +106,7 @@ class Reach:
             return True
         before, now = self._held[id(value)], self._held_by(value)
         if isinstance(value, np.ndarray | bytearray):
-            return before != now
+            return before != now  # These are fresh copies of its bytes, so `is` would tell nothing.
         return differ(before, now)
 
     def _look_up(self, namespace: Namespace, names: Set[str], attributes: Set[str]) -> list[object]:

@@ -68,7 +68,7 @@ class _Seat:
     """One browser tab. Its session is made at its first request."""
 
     sit: Sit
-    turn: "threading.RLock"
+    lock: "threading.RLock"
     """The lock on its view. One pupil's tabs share it, as they share their work."""
     session: Session | None = None
 
@@ -88,15 +88,17 @@ class RoomHost:
         shelf = Shelf(settings.folder, stale_seconds=1)
         self._worker = Solves(Worker(job_seconds=None, only_solves=True))  # It starts when needed.
         self.store = open_store(settings.data / "rooms.sqlite", shelf)
-        self._school = School(self.store, shelf, self._urls(), not settings.public_url)
+        self._school = School(self.store, shelf, self._urls(), is_laptop=not settings.public_url)
         self._seats: dict[int, _Seat] = {}
-        self._turns: WeakValueDictionary[int, threading.RLock] = WeakValueDictionary()
+        """The open browser tabs, by the numbers that the server gave them."""
+        self._view_locks: WeakValueDictionary[int, threading.RLock] = WeakValueDictionary()
+        """The lock that one pupil's tabs share, by `_owner`. It goes with the last of them."""
         self._taps = ThreadPoolExecutor(_TAPS_AT_ONCE, "taps")
         self._teachers_taps = ThreadPoolExecutor(_TAPS_AT_ONCE, "teacher")
         self._files = ThreadPoolExecutor(_FILES_AT_ONCE, "files")
         self._queues = Queues()
         self._roster: Roster | None = None
-        self._last_cause = ""
+        self._last_logged_error = ""
         self._roster_lock = threading.Lock()
         self._tell_roster()
         for lane in ("pupils", "jobs", *TEACHERS_PAGES):
@@ -107,8 +109,8 @@ class RoomHost:
         """Act on a message from the server. Slow work is handed to other threads."""
         match message:
             case Sit(number):
-                turn = self._turns.setdefault(_owner(message), threading.RLock())
-                self._seats[number] = _Seat(message, turn)
+                lock = self._view_locks.setdefault(_owner(message), threading.RLock())
+                self._seats[number] = _Seat(message, lock)
             case Leave(number) if number in self._seats:
                 self._queues.drop(_owner(self._seats.pop(number).sit), number)
             case TabRequest(number, request) if number in self._seats:
@@ -161,7 +163,7 @@ class RoomHost:
         except (ValueError, RecursionError):
             self._send(Refuse(seat.sit.seat, FAULT))
             return
-        with seat.turn:
+        with seat.lock:
             try:
                 self._define_games_for(request)
                 if seat.session is None:
@@ -191,8 +193,8 @@ class RoomHost:
         """Say why a page cannot be drawn. The cause may quote a cell, so the class is not told."""
         if not sit.pupil and sit.page != "wall":
             return error.words
-        if str(error) != self._last_cause:  # Every phone asks again, every few seconds.
-            self._last_cause = str(error)
+        if str(error) != self._last_logged_error:  # Each phone asks again every few seconds.
+            self._last_logged_error = str(error)
             log.error("%s", error)
         return troubles.WAIT
 
@@ -210,7 +212,7 @@ class RoomHost:
 
     def _wake(self, seat: _Seat) -> None:
         """Wake a tab's view unless it is busy, and push its frame if that has changed."""
-        if not seat.session or not seat.turn.acquire(blocking=False):
+        if not seat.session or not seat.lock.acquire(blocking=False):
             return
         try:
             frame_before = seat.session.frame
@@ -218,7 +220,7 @@ class RoomHost:
             if reply.frame and reply.frame != frame_before:
                 self._say(seat, reply, is_reply=False)
         finally:
-            seat.turn.release()
+            seat.lock.release()
 
     def _keep_house(self) -> None:
         """Keep the store and the addresses up to date, and a laptop awake during a class."""

@@ -52,17 +52,21 @@ class RoomProcess:
             self._child.send(message)
 
     async def _keep_running(self, settings: Settings) -> None:
-        """Run the process again whenever it ends, with longer pauses while it keeps failing."""
+        """Run the process again whenever it ends, with longer pauses while it keeps failing.
+
+        Requests wait on `settled`, so they sit out a quick restart. If the process says why it
+        cannot start, or dies too often in a row, they are let go with that reason in `trouble`.
+        """
         failures = 0
         while True:
             started = time.monotonic()
             try:
-                reason, is_explained = await self._run(settings)
+                reason, said_why = await self._run(settings)
             except (OSError, RuntimeError) as error:  # Too many files, processes or threads.
                 reason = _("The class cannot start: {reason}.", reason=str(error))
-                is_explained = False
+                said_why = False
             failures = 1 if time.monotonic() - started > _SECONDS_TO_BE_WELL else failures + 1
-            if is_explained or failures > _QUIET_FAILURES:
+            if said_why or failures > _QUIET_FAILURES:
                 if str(reason) != str(self.trouble):
                     log.error("%s Its data is in %s. Trying again.", reason, settings.data)
                 self.trouble = reason
