@@ -1,109 +1,158 @@
-"""The rest of a turn under best play, as a chain of throws: counted exactly, or sampled."""
+"""The rest of a turn once every move is fixed: a Markov chain, which runs until an ending."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
-from functools import cached_property
 from math import lcm
-from typing import Any
+from typing import Any, Literal
 
-import numpy as np
+from tasban.engine.equations import NO_WAIT, Equations, Row, TooLargeError
+from tasban.engine.position import Ending
 
-from tasban.engine.looping import Looping
-from tasban.engine.position import Ending, Transition
-from tasban.engine.solver import Fork, Solver
+Link = tuple[int, Hashable, int | Fraction]
+"""One way on from a node: in how many cases, to which node or `Ending`, and what that adds."""
 
-_BATCH = 100_000
-_MOST_CASES = 2**40
+Measure = Literal["ending", "score", "rolls"]
+"""What a chain is for. With "ending" it stops where pages do, and its links add nothing. The others
+run to the very end, and add the points that are gained on the way, or 1 for each roll."""
 
-
-def _total(fork: Fork) -> int:
-    return sum([ways for ways, _later in fork])
+MOST_LINKS = 3_000_000
 
 
 class Chain:
-    """A Markov chain from one step on. Its nodes are throws to come, and it stops at endings."""
+    """Every node that play can reach from one, with its links.
 
-    def __init__(self, solver: Solver[Any], step: Transition, seat: int) -> None:
-        self._solver, self._seat = solver, seat
-        self._start = self._node(step)
-        self._forks: dict[Hashable, Fork] = {}
-        self._loops = False
-        self._visit()
+    Attributes:
+        start: The first node, which may be an `Ending` already.
+        links: Each node's links. A node stands before all that it leads to, as far as loops allow.
+        totals: Each node's number of equally likely cases.
+        loops: Whether play can come back to a node.
+    """
 
-    def _node(self, step: Transition) -> Hashable:
-        reached = self._solver.play_on(step, self._seat)
-        return reached if isinstance(reached, Ending) else self._solver.node(reached)
-
-    def _visit(self) -> None:
-        """List every throw after all those that it leads to, as far as loops allow."""
-        # This is a depth-first search. A throw stays in `begun` while its sequels are visited.
-        waiting = [self._start]
-        begun: dict[Hashable, Fork] = {}
+    def __init__(self, start: Hashable, links_of: Callable[[Any], Sequence[Link]]) -> None:
+        self.start, self.loops = start, False
+        # This is a depth-first search. A node stays in `begun` while what follows it is visited.
+        begun: dict[Hashable, Sequence[Link]] = {}
+        finished: dict[Hashable, Sequence[Link]] = {}
+        waiting, link_count = [] if isinstance(start, Ending) else [start], 0
         while waiting:
             node = waiting[-1]
-            if node in begun or node in self._forks or isinstance(node, Ending):
+            if node in begun or node in finished:
                 if waiting.pop() in begun:
-                    self._forks[node] = begun.pop(node)
+                    finished[node] = begun.pop(node)
                 continue
-            begun[node] = fork = self._solver.fork(node, self._seat)
-            onward = [later for _ways, later in reversed(fork) if later not in begun]
-            self._loops |= len(onward) < len(fork)
-            waiting += onward
+            begun[node] = links = links_of(node)
+            for _ways, later, _points in links:
+                if later in begun:
+                    self.loops = True
+                elif later not in finished and not isinstance(later, Ending):
+                    waiting.append(later)
+            link_count += len(links)
+            if link_count > MOST_LINKS:
+                raise TooLargeError
+        self.links = dict(reversed(finished.items()))
+        self.totals = {node: sum([link[0] for link in links]) for node, links in self.links.items()}
+        self._solved: dict[float, Equations] = {}
 
-    @cached_property
-    def endings(self) -> dict[Ending, Any]:
-        """The chance of each ending: a fraction, or a converged float if the turn can loop."""
-        if self._loops:
-            return self._looping.endings()
-        # Fractions are slow, so whole numbers flow down the chain, and are divided last. A node's
-        # denominator is a number of cases that every throw from there on divides evenly.
-        denominators: dict[Hashable, int] = {}
-        for node, fork in self._forks.items():
-            onward = lcm(*[denominators.get(later, 1) for _ways, later in fork])
-            denominators[node] = onward * _total(fork)
-        whole = denominators.get(self._start, 1)
-        flow: Counter[Hashable] = Counter({self._start: whole})
-        for node, fork in reversed(self._forks.items()):
-            share = flow.pop(node) // _total(fork)
-            for ways, later in fork:
-                flow[later] += ways * share
-        return {end: Fraction(n, whole) for end, n in flow.items() if isinstance(end, Ending)}
+    @property
+    def adds_points(self) -> bool:
+        return any(points for links in self.links.values() for _ways, _later, points in links)
 
-    @cached_property
-    def _looping(self) -> Looping:
-        return Looping(self._forks, self._start)
+    def cases(self) -> int:
+        """Return a number of cases that every run through a chain with no loop divides evenly."""
+        from_there: dict[Hashable, int] = {}
+        for node, links in reversed(self.links.items()):
+            onward = lcm(*[from_there.get(link[1], 1) for link in links])
+            from_there[node] = onward * self.totals[node]
+        return from_there.get(self.start, 1)
 
-    def leading_to(self, wanted: Set[Ending]) -> Callable[[Transition], float]:
-        """Return a function from any step on the way to its chance of one of some endings."""
+    def rows(self, counts: Callable[[Link], object] = bool) -> list[Row]:
+        """Return each node's equation, made of the links that `counts` accepts."""
+        index_of = {node: index for index, node in enumerate(self.links)}
+        rows = []
+        for node, links in self.links.items():
+            ways: dict[int, int] = {}
+            for count, later, _points in filter(counts, links):
+                if later in index_of:
+                    ways[index_of[later]] = ways.get(index_of[later], 0) + count
+            rows.append(Row(ways, self.totals[node]))
+        return rows
+
+    def equations(self, wait: float) -> Equations:
+        """Return the nodes' equations, in fractions if those take no longer than `wait`."""
+        if wait not in self._solved:
+            self._solved[wait] = Equations.exact_if_quick(self.rows(), wait)
+        return self._solved[wait]
+
+    def visits(self, wait: float) -> dict[Hashable, Any]:
+        """Return how often play is at each node on average."""
+        flow, cases = self._flow(wait)
+        return {node: _divided(flow[node], cases) for node in self.links}
+
+    def endings(self, wait: float) -> dict[Ending, Any]:
+        """Return the chance of each ending.
+
+        Chances are fractions, unless `wait` is `NO_WAIT` or a loop is too large for it.
+        """
+        flow, cases = self._flow(wait)
+        ends = ((node, count) for node, count in flow.items() if isinstance(node, Ending))
+        return {end: _divided(min(count, cases), cases) for end, count in ends if count}
+
+    def _flow(self, wait: float) -> tuple[Mapping[Hashable, Any], int]:
+        """Pour some cases in at the start. Return how many pass each node and ending, and all."""
+        if self.loops:
+            first = [int(node == self.start) for node in self.links]
+            flow = dict(zip(self.links, self.equations(wait).visits(first), strict=True))
+            for node, links in self.links.items():
+                for ways, later, _points in links:
+                    if isinstance(later, Ending):
+                        share = flow[node] * Fraction(ways, self.totals[node])
+                        flow[later] = flow.get(later, 0) + share
+            return flow, 1
+        # Fractions are slow, so whole numbers flow down the chain, and are divided last.
+        cases = 1 if wait == NO_WAIT else self.cases()
+        flow = {self.start: 1.0 if wait == NO_WAIT else cases}
+        for node, links in self.links.items():
+            total = self.totals[node]
+            if wait == NO_WAIT:
+                for ways, later, _points in links:
+                    flow[later] = flow.get(later, 0) + flow[node] * (ways / total)
+            else:
+                share = flow[node] // total
+                for ways, later, _points in links:
+                    flow[later] = flow.get(later, 0) + ways * share
+        return flow, cases
+
+    def leading_to(self, wanted: Set[Ending]) -> Mapping[Hashable, float]:
+        """Return each node's chance of one of some endings. Those endings have 1 themselves."""
         chances: dict[Hashable, float] = dict.fromkeys(wanted, 1.0)
-        if self._loops:
-            chances |= self._looping.leading_to(wanted)
-        for node, fork in self._forks.items():
-            chances[node] = sum(ways * chances.get(later, 0) for ways, later in fork) / _total(fork)
-        return lambda step: chances.get(self._node(step), 0)
 
-    def sample(self, turns: int, rng: np.random.Generator) -> Counter[Ending]:
-        """Play many turns side by side, drawing one of the equally likely cases at each throw."""
-        endings = list(self.endings)
-        index = {node: n for n, node in enumerate([*self._forks, *endings])}
-        throws = len(self._forks)
-        totals = [*map(_total, self._forks.values())]
-        cases = min(lcm(*totals), _MOST_CASES)
-        # Throw n owns the cases from n × cases on, so one search serves every turn at once.
-        links = []
-        for n, (fork, total) in enumerate(zip(self._forks.values(), totals, strict=True)):
-            ways_so_far = 0
-            for ways, later in fork:
-                ways_so_far += ways
-                links.append((n * cases + ways_so_far * cases // total, index[later]))
-        bounds, leads_to = np.array(links, dtype=np.int64).reshape(-1, 2).T.copy()
-        counts = np.zeros(len(index), dtype=np.int64)
-        for done in range(0, turns, _BATCH):
-            at = np.full(min(_BATCH, turns - done), index[self._start], dtype=np.int64)
-            while len(at):
-                counts += np.bincount(at.astype(np.intp), minlength=len(index))
-                at = at[at < throws]  # The other turns have ended.
-                drawn = at * cases + rng.integers(cases, size=len(at), dtype=np.int64)
-                at = leads_to[np.searchsorted(bounds, drawn, side="right")]
-        return Counter(dict(zip(endings, counts[throws:].tolist(), strict=True)))
+        def mean(node: Hashable) -> float:
+            total = self.totals[node]
+            return sum(ways / total * chances.get(later, 0) for ways, later, _ in self.links[node])
+
+        if self.loops:
+            solved = self.equations(NO_WAIT).values([mean(node) for node in self.links])
+            return chances | dict(zip(self.links, solved, strict=True))
+        for node in reversed(self.links):
+            chances[node] = mean(node)
+        return chances
+
+    def endless(self) -> Iterable[Hashable]:
+        """Return the nodes from which no ending can be reached."""
+        if not self.loops:
+            return []
+        earlier: dict[Hashable, list[Hashable]] = {}
+        for node, links in self.links.items():
+            for _ways, later, _points in links:
+                earlier.setdefault(later, []).append(node)
+        waiting = [node for node in earlier if isinstance(node, Ending)]
+        can_end = set(waiting)
+        while waiting:
+            new = {*earlier.get(waiting.pop(), ())} - can_end
+            can_end |= new
+            waiting += new
+        return [node for node in self.links if node not in can_end]
+
+
+def _divided(count: Any, cases: int) -> Any:
+    return count if isinstance(count, float) else Fraction(count, cases)
