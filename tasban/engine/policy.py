@@ -1,0 +1,156 @@
+"""Best play as a table, with a row for each decision, and where a strategy falls short of it."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from tasban.engine.advice import advise
+from tasban.engine.equations import NO_WAIT, PATIENT
+from tasban.engine.following import Turn, with_progress
+from tasban.engine.play.bots import Strategy
+from tasban.engine.position import Move, Position, Transition
+from tasban.engine.solver import TIE, Solver
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+Row = dict[str, Any]
+COLUMNS = ("position", "move", "value", "margin", "chosen", "cost", "visits")
+
+
+class Policy(list[Row]):
+    """A list of plain dicts, with one for each decision. `policy` makes one.
+
+    `pandas.DataFrame` takes it as it is, and in a notebook it shows itself as a table.
+
+    Attributes:
+        position: Where the turn starts.
+        exact: Whether the values are solved, and not estimated.
+
+    Example:
+        >>> rows = policy("game=tasban&held=555&left=2&goal=alike:4")
+        >>> [(row["alike"], row["left"], row["move"], row["value"]) for row in rows]
+        [(3, 2, 'roll', Fraction(11, 36)), (4, 1, 'fire', Fraction(1, 1))]
+    """
+
+    def __init__(self, position: Position, *, exact: bool) -> None:
+        super().__init__()
+        self.position, self.exact = position, exact
+
+    @property
+    def fields(self) -> list[str]:
+        """The names of the columns that describe a position."""
+        names = dict.fromkeys(name for row in self for name in row)
+        return [name for name in names if name not in COLUMNS]
+
+    def figure(self, x: str, y: str | None = None, lang: str = "en") -> "Figure":
+        """Return a map of the best move over one or two fields, as an ordinary plotly figure.
+
+        Args:
+            x: The field that runs across.
+            y: The field that runs upwards, if any.
+            lang: "en" or "fa".
+
+        Raises:
+            ValueError: If there is no such field. The message lists those that there are.
+        """
+        from tasban.widgets.figures import policy_figure  # The engine draws nothing itself.
+
+        return policy_figure(self, x, y, lang)
+
+    def _repr_html_(self) -> str:
+        from tasban.ui.value_html import policy_html  # The engine draws nothing itself.
+
+        return policy_html(self)
+
+
+def fill(rows: Policy, strategy: Strategy | None, *, in_fractions: bool) -> Iterator[float]:
+    """Work out the rows of an empty policy, yielding the share that is done as it goes."""
+    advice = advise(rows.position)
+    if rows.position.over:
+        return
+    solver = advice.options[0].solver
+    turn = Turn(rows.position, solver, strategy)
+    yield from (share**4 / 2 for share in turn.follow())
+    visits = turn.chain("score").visits(PATIENT if in_fractions else NO_WAIT) if strategy else {}
+    rater = _Rater(solver, advice.player, in_fractions=in_fractions)
+    for position, chosen in turn.decisions.items():
+        gained = rows.position.gained
+        rows.append(rater.row(position.but(gained=gained) if gained else position, chosen))
+        if strategy:
+            rows[-1]["visits"] = visits[position]
+        yield (1 + len(rows) / len(turn.decisions)) / 2
+
+
+class _Rater:
+    """Makes the rows of one turn."""
+
+    def __init__(self, solver: Solver[Any], seat: int, *, in_fractions: bool) -> None:
+        self._solver, self._seat, self._in_fractions = solver, seat, in_fractions
+        # Many decisions have moves that lead to the same place.
+        self._value_after = cache(self._new_value_after)
+
+    def _new_value_after(self, step: Transition) -> tuple[float, Fraction | float]:
+        """Return a step's value as a float, and then as exactly as it is wanted and known."""
+        rounded = self._solver.value_after(step, self._seat)
+        exact = self._solver.fraction(step, self._seat) if self._in_fractions else None
+        return rounded, rounded if exact is None else exact
+
+    def row(self, position: Position, chosen: Move | None) -> Row:
+        both = {move: self._value_after(step) for move, step in position.choices().items()}
+        values = {move: exact for move, (_rounded, exact) in both.items()}
+        best, second, *_rest = self._solver.ranking(position, {m: v[0] for m, v in both.items()})
+        row: Row = {"position": position, **_renamed(position.game.state_fields(position))}
+        row |= {
+            "move": best.id,
+            "value": values[best],
+            "margin": _gap(values[best], values[second]),
+        }
+        if chosen is not None:
+            row |= {"chosen": chosen.id, "cost": _gap(values[best], values[chosen])}
+        return row
+
+
+def _gap(best: Fraction | float, other: Fraction | float) -> Fraction | float:
+    """Return how much worse one value is. Floats that differ only by rounding are equal."""
+    gap = best - other if best >= other else other - best
+    return 0.0 if isinstance(gap, float) and gap <= TIE * max(1, abs(float(best))) else gap
+
+
+def _renamed(fields: Mapping[str, Any]) -> Row:
+    """Put "state_" before any field of a state that is named like one of the other columns."""
+    return {f"state_{name}" if name in COLUMNS else name: part for name, part in fields.items()}
+
+
+def policy(position: str | Position, strategy: Strategy | None = None) -> Policy:
+    """List the best move at every decision that the rest of a turn can reach.
+
+    A game for one player is one turn. Each row is a plain dict with the `position`, the fields of
+    its state, the id of the best `move`, its `value`, and its `margin` over the next best.
+
+    With a strategy, the rows are the decisions that this strategy can reach. Each also has the
+    move that it has `chosen`, what that `cost`, and the expected number of `visits`. The sum of
+    visits × cost is all that the strategy loses against best play.
+
+    Args:
+        position: A position, or its notation.
+        strategy: A function from a position to a move or its id.
+
+    Returns:
+        A `Policy`, which is a list of the rows. Numbers are fractions wherever an option's
+        `fraction` is one, and else floats.
+
+    Raises:
+        ValueError: If the notation is bad; if the strategy fails, chooses a move that is not legal
+            or never ends the turn; or if the turn has more than 500,000 positions.
+
+    Example:
+        >>> rows = policy("game=tasban&held=555&left=2&goal=alike:4", lambda here: "fire")
+        >>> [(row["move"], row["chosen"], row["cost"], row["visits"]) for row in rows]
+        [('roll', 'fire', Fraction(11, 36), Fraction(1, 1))]
+    """
+    advice = advise(position)
+    rows = Policy(advice.position, exact=advice.exact)
+    with_progress(fill(rows, strategy, in_fractions=True))
+    return rows
