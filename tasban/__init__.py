@@ -1,7 +1,7 @@
 """Probability, taught through two dice games: Tasban and Heckmeck.
 
-`position`, `advise`, `simulate`, `tournament`, `dice_game` and `chance` need only NumPy.
-`explore`, `rules`, `play_game` and `strategy_lab` are widgets for a notebook.
+`position`, `advise`, `distribution`, `policy`, `simulate`, `tournament`, `dice_game` and `chance`
+need only NumPy. `explore`, `rules`, `play_game` and `strategy_lab` are widgets for a notebook.
 
 >>> import tasban
 >>> tasban.advise("game=tasban&held=555&left=2&goal=alike:4")
@@ -15,21 +15,27 @@ if TYPE_CHECKING:
     from tasban.dice import chance
     from tasban.engine.advice import advise, simulate
     from tasban.engine.custom.define import dice_game
-    from tasban.engine.custom.rules import Pass, Roll, Score
+    from tasban.engine.custom.rules import Gain, Pass, Roll, RollAndKeep, Score
+    from tasban.engine.distribution import distribution
     from tasban.engine.games import position
     from tasban.engine.play.tournament import tournament
+    from tasban.engine.policy import policy
     from tasban.widgets.pages import explore, play_game, rules, strategy_lab
 
 __version__ = "0.1.0"
 __all__ = [
+    "Gain",
     "Pass",
     "Roll",
+    "RollAndKeep",
     "Score",
     "advise",
     "chance",
     "dice_game",
+    "distribution",
     "explore",
     "play_game",
+    "policy",
     "position",
     "rules",
     "simulate",
@@ -41,8 +47,12 @@ _MODULES = {
     "chance": "dice",
     "advise": "engine.advice",
     "simulate": "engine.advice",
+    "distribution": "engine.distribution",
+    "policy": "engine.policy",
     "position": "engine.games",
     "dice_game": "engine.custom.define",
+    "Gain": "engine.custom.rules",
+    "RollAndKeep": "engine.custom.rules",
     "Pass": "engine.custom.rules",
     "Roll": "engine.custom.rules",
     "Score": "engine.custom.rules",

@@ -2,8 +2,8 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, final
@@ -12,6 +12,7 @@ import numpy as np
 
 from tasban.engine import games
 from tasban.engine.chain import Chain
+from tasban.engine.equations import NO_WAIT, PATIENT, QUICK
 from tasban.engine.position import ROLL, WIN, Ending, Event, Move, Position, Transition
 from tasban.engine.solver import TIE, Path, Solver, final_value
 from tasban.text import InputError, Words, _, half_up
@@ -34,7 +35,9 @@ class Outcome(Words):
         event: What happens.
         ways: In how many of the cases it happens.
         total: How many cases there are. For one throw, the fraction is not reduced.
-        is_counted: False in a turn that can loop, where the chance is a converged float.
+        score: If it ends the turn, what the turn is then worth under the goal, and else None.
+            Where its cases differ in that, it is their mean.
+        is_counted: False in a turn with a large loop, where the chance is a converged float.
 
     Example:
         >>> roll = advise("game=tasban&held=555&left=2&goal=alike:4").options[0]
@@ -46,6 +49,7 @@ class Outcome(Words):
     event: Event
     ways: int
     total: int
+    score: int | Fraction | float | None = field(default=None, kw_only=True, compare=False)
     is_counted: bool = field(default=True, kw_only=True)
 
     @property
@@ -55,7 +59,7 @@ class Outcome(Words):
 
     @property
     def chance(self) -> Fraction | float:
-        """The chance as an exact fraction, or as a float in a turn that can loop."""
+        """The chance as an exact fraction, or as a float in a turn with a large loop."""
         return Fraction(self.ways, self.total) if self.is_counted else self.ways / self.total
 
     def text(self, lang: str = "en") -> str:
@@ -75,11 +79,19 @@ def summed(parts: Iterable[tuple[Event, Any]]) -> dict[Event, Any]:
     return sums
 
 
-def _outcomes(chances: Iterable[tuple[Event, Fraction]]) -> tuple[Outcome, ...]:
-    return tuple(
-        Outcome(event, *chance.as_integer_ratio(), is_counted=isinstance(chance, Fraction))
-        for event, chance in summed(chances).items()
-    )
+def _without_names(events: Iterable[Event]) -> dict[Event, Event]:
+    """Return what each event is for a program, to which an author's name makes no difference.
+
+    Events that differ only in their names become one. Any other keeps its name, but not in its id.
+    """
+    alike: dict[Event, set[Event]] = {}
+    for event in events:
+        alike.setdefault(event.plain or event, set()).add(event)
+    return {
+        event: plain if len(named) > 1 else replace(event, id=plain.id)
+        for plain, named in alike.items()
+        for event in named
+    }
 
 
 @final
@@ -115,24 +127,81 @@ class Option:
         if ending or not after.dice_to_throw:
             ending = ending or after.settled
             sure = ending.event if ending else Event(self.move.id, self.move, "none", 0)
-            return (Outcome(sure, 1, 1),)
-        ways = summed((branch.event, branch.ways) for branch in self.solver.branches(after))
-        return tuple(Outcome(event, count, after.cup.total) for event, count in ways.items())
+            score = self._score(ending._replace(value=self.value)) if ending else None
+            return (Outcome(_without_names([sure])[sure], 1, 1, score=score),)
+        branches = self.solver.branches(after)
+        unnamed = _without_names(branch.event for branch in branches)
+        ways = summed((unnamed[branch.event], branch.ways) for branch in branches)
+        ended: dict[Ending, Fraction] = {}
+        for branch in branches:
+            step = after.land(branch.example)
+            if step.ending:
+                value = self.solver.value_after(step, self.before.chooser)
+                ending = Ending(unnamed[branch.event], step.ending.score, value)
+                ended[ending] = ended.get(ending, Fraction()) + branch.ways
+        scores = {outcome.event: outcome.score for outcome in self._outcomes(ended)}
+        return tuple(
+            Outcome(event, count, after.cup.total, score=scores.get(event))
+            for event, count in ways.items()
+        )
+
+    def _score(self, ending: Ending) -> int | Fraction | float:
+        return ending.value if self.before.goal == WIN else ending.score
+
+    def _outcomes(self, chances: Mapping[Ending, Any]) -> tuple[Outcome, ...]:
+        """Return an outcome for each event among some endings, worst first."""
+        alike: dict[Event, dict[Any, Any]] = {}
+        for ending, chance in chances.items():
+            scores = alike.setdefault(ending.event, {})
+            scores[self._score(ending)] = scores.get(self._score(ending), 0) + chance
+        outcomes = []
+        for event, chance in summed((end.event, p) for end, p in chances.items()).items():
+            score, *others = alike[event]
+            if others:
+                score = sum(each * share for each, share in alike[event].items()) / chance
+            is_counted = isinstance(chance, Fraction)
+            ratio = chance.as_integer_ratio()
+            outcomes.append(Outcome(event, *ratio, score=score, is_counted=is_counted))
+        return tuple(outcomes)
 
     @cached_property
     def chain(self) -> Chain:
         """The rest of the turn under best play, as a Markov chain of throws."""
-        return Chain(self.solver, self.after, self.before.chooser)
+        if self.after.ending:
+            return Chain(self.node_after(self.after), lambda _node: [])
+        return self.solver.chain(self.after.position, self.before.chooser, "ending")
+
+    def node_after(self, step: Transition) -> Hashable:
+        """Return the node or the ending of `chain` that best play gets to after a step."""
+        seat = self.before.chooser
+        return (
+            self.solver.play_on(step, seat)
+            if step.ending
+            else self.solver.node(step.position, seat)
+        )
+
+    def _final_endings(self, wait: float) -> dict[Ending, Any]:
+        chances = self.solver.final_endings(self.after, self.before.chooser, wait)
+        chances = chances or self.chain.endings(wait)
+        unnamed = _without_names(ending.event for ending in chances)
+        merged: dict[Ending, Any] = {}
+        for ending, chance in chances.items():
+            plain = ending._replace(event=unnamed[ending.event])
+            merged[plain] = merged.get(plain, 0) + chance
+        return merged
 
     @cached_property
     def endings(self) -> tuple[Outcome, ...]:
-        """How the turn ends after this move, if the first option is taken from there on."""
-        return _outcomes((end.event, chance) for end, chance in self.chain.endings.items())
+        """How the turn ends after this move, if the first option is taken from there on.
+
+        A game for one player is one turn, so these are its final scores.
+        """
+        return self._outcomes(self._final_endings(PATIENT))
 
     @cached_property
     def results(self) -> tuple[Outcome, ...]:
         """The endings as pages show them. A game may tell some apart that share an id."""
-        return _outcomes((path.ending.event, path.chance) for path in self.paths) or self.endings
+        return self._outcomes(self.valued_endings)
 
     @cached_property
     def paths(self) -> Sequence[Path]:
@@ -145,12 +214,15 @@ class Option:
         chances: dict[Ending, Fraction] = {}
         for path in self.paths:
             chances[path.ending] = chances.get(path.ending, 0) + path.chance
-        return chances or self.chain.endings
+        return chances or self.chain.endings(QUICK)
 
     @property
     def fraction(self) -> Fraction | None:
-        """The value as an exact fraction, or None under `goal=win` or where the game can loop."""
-        return self.solver.fraction(self.after, self.before.chooser, lambda: self.chain.endings)
+        """The value as an exact fraction.
+
+        It is None under `goal=win` in our own games, and where a loop ahead is too large.
+        """
+        return self.solver.fraction(self.after, self.before.chooser)
 
     @property
     def next_roll(self) -> "Option | None":
@@ -163,16 +235,18 @@ class Option:
 
     def sample(self, turns: int, rng: random.Random) -> Counter[str]:
         """Play the rest of the turn `turns` times, and count its `endings` by id."""
-        sampled = self.chain.sample(turns, np.random.default_rng(rng.getrandbits(128)))
-        counts = summed((ending.event, count) for ending, count in sampled.items())
-        return Counter({event.id: count for event, count in counts.items()})
+        return _drawn(self._outcomes(self._final_endings(NO_WAIT)), turns, rng)
 
     def sample_results(self, turns: int, rng: random.Random) -> Counter[str]:
         """Play the rest of the turn `turns` times, and count its `results` by id."""
-        if self.results is self.endings:
-            return self.sample(turns, rng)
-        weights = [float(result.chance) for result in self.results]
-        return Counter(rng.choices([result.id for result in self.results], weights, k=turns))
+        return _drawn(self.results, turns, rng)
+
+
+def _drawn(outcomes: Sequence[Outcome], turns: int, rng: random.Random) -> Counter[str]:
+    """Draw how so many turns end. That is the same as throwing all their dice."""
+    chances = np.array([float(outcome.chance) for outcome in outcomes])
+    counts = np.random.default_rng(rng.getrandbits(128)).multinomial(turns, chances / chances.sum())
+    return Counter(dict(zip((outcome.id for outcome in outcomes), counts.tolist(), strict=True)))
 
 
 @final
@@ -205,6 +279,10 @@ class Advice:
     exact: bool
     options: tuple[Option, ...]
 
+    def cost(self, option: Option) -> float:
+        """Return by how much one of the options is worse than the best."""
+        return abs(self.value - option.value)
+
     def __repr__(self) -> str:
         options = ", ".join(f"{o.move.id} {half_up(o.value, 6):.6f}" for o in self.options)
         return f"<Advice for player {self.player}: {options or 'the game is over'}>"
@@ -223,7 +301,7 @@ def distinct(advice: Advice) -> list[Option]:
         family = option.move.family or option.move.id
         best = best_by_family.setdefault(family, option)
         is_listed_earlier = places.get(option.move, 0) < places.get(best.move, 0)
-        if is_listed_earlier and best.value - option.value <= TIE:
+        if is_listed_earlier and abs(best.value - option.value) <= TIE:
             best_by_family[family] = option
     return list(best_by_family.values())
 
@@ -235,14 +313,15 @@ def is_chance(position: Position) -> bool:
 
 def cannot_end_better(option: Option, other: Option) -> bool:
     """Return whether an option makes sure of the very worst ending that another only risks."""
-    worst = min(other.valued_endings, key=lambda ending: ending.value)
+    sign = option.before.game.sign
+    worst = min(other.valued_endings, key=lambda ending: sign * ending.value)
     return list(option.valued_endings) == [worst]
 
 
 def is_surely_worse(advice: Advice, option: Option) -> bool:
     """Return whether an option trails the best by enough to notice, beyond any estimate's error."""
     position, best = advice.position, advice.options[0]
-    cost = advice.value - option.value
+    cost = advice.cost(option)
     if cost < (_CLOSE_CHANCE if is_chance(position) else _CLOSE_AMOUNT):
         return False
     if cost > position.game.margin(position) or cannot_end_better(option, best):
@@ -257,7 +336,7 @@ def is_surely_worse(advice: Advice, option: Option) -> bool:
 
 def about_equal(advice: Advice, option: Option) -> bool:
     """Return whether an option is so near the best that a page should call them about equal."""
-    is_near = advice.exact or advice.value - option.value < _CLOSE_ESTIMATE
+    is_near = advice.exact or advice.cost(option) < _CLOSE_ESTIMATE
     return is_near and not is_surely_worse(advice, option)
 
 
@@ -333,6 +412,9 @@ class Simulation:
 
 def simulate(position: str | Position, turns: int = 10_000, seed: int | None = None) -> Simulation:
     """Play the rest of a turn many times, always taking the best option.
+
+    Each turn's ending is drawn with its exact chance, so the counts vary just as real play's do.
+    To check those chances by another route, throw the dice yourself with `Position.roll`.
 
     Args:
         position: A position, or its notation.

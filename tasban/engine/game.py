@@ -92,8 +92,14 @@ class Game(ABC, Generic[P]):
     def seat_name(self, seat: int, /) -> Words:
         return _("Player {seat}", seat=seat)
 
+    @abstractmethod
+    def state_fields(self, position: P, /) -> dict[str, Any]:
+        """Return what tells a decision from the others in its turn, as a `policy` lists it."""
+
     # Values
 
+    sign = 1
+    """It is -1 where the lowest value is the best."""
     most_blocks = 7
     """How many groups a comparison of two moves may sort a turn's endings into."""
 

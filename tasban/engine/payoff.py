@@ -49,11 +49,12 @@ class Block:
 
     @cached_property
     def area(self) -> float:
-        return sum((end.value - self.line) * float(p) for end, p in self.endings.items())
+        above = sum((end.value - self.line) * float(p) for end, p in self.endings.items())
+        return self.position.game.sign * above
 
     @cached_property
     def gain(self) -> float:
-        """How far above the line these endings are on average. A loss is negative."""
+        """How much better than the line these endings are on average. A loss is negative."""
         mean = self.area / float(self.chance)
         return mean if _sign(mean) else 0.0
 
@@ -130,9 +131,9 @@ class Comparison:
         throwing = solver.play_on(option.after, position.chooser)
         if isinstance(throwing, Ending):
             return
-        chance_from = option.chain.leading_to(block.endings.keys())
+        chances = option.chain.leading_to(block.endings.keys())
         for branch in solver.branches(throwing):
-            if onward := chance_from(throwing.land(branch.example)):
+            if onward := chances.get(option.node_after(throwing.land(branch.example))):
                 yield Route([branch], Fraction(branch.ways, branch.total), onward)
 
 
@@ -160,7 +161,8 @@ def between(advice: Advice, first: Option, second: Option) -> Comparison:
 def payoff(advice: Advice, move: str = "") -> Comparison | None:
     """Compare the move with a given id, or else the one that takes the risk, with the best other.
 
-    Return None where there is no choice, or where no move can reach the goal.
+    If not just one move is named or takes a risk, the best two are compared, and the surer one is
+    the line. Return None where there is no choice, or where no move can reach the goal.
     """
     options = distinct(advice)
     if len(options) < 2 or is_out_of_reach(advice):

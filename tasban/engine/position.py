@@ -95,6 +95,8 @@ class Event(Named):
     """Where it stands in a chart, worst first."""
     short: Words | None = field(default=None, compare=False)
     """A shorter name for a chart's label, if its words are long."""
+    plain: "Event | None" = field(default=None, compare=False)
+    """If an author has named it, the event that it would be without that name."""
 
 
 ROLL = Move("roll", _("Roll the dice"), rolls=True)
@@ -149,6 +151,7 @@ class PositionFields(TypedDict, total=False):
     goal: Goal
     seat: int
     switched: frozenset[str]
+    gained: int | Fraction
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -219,6 +222,11 @@ class Position(ABC):
         return 0
 
     @property
+    def gained(self) -> int | Fraction:
+        """The points that are safe already, in a game that adds them up as it goes."""
+        return 0
+
+    @property
     def over(self) -> bool:
         """Whether the game has ended."""
         return self.winners is not None
@@ -242,6 +250,14 @@ class Position(ABC):
     def throws(self) -> tuple[tuple[Any, int], ...]:
         """Every (throw, ways) that the dice can give here."""
         return self.cup.throws if self.dice_to_throw else ()
+
+    def after(self, move: Move) -> Transition:
+        """Return where a legal move leads. Unlike `play`, this does not check the move."""
+        return self.choices()[move]
+
+    def landings(self) -> list[tuple[int, Transition]]:
+        """Return where each throw of the dice in the air leads, after its number of ways."""
+        return [(ways, self.land(throw)) for throw, ways in self.cup.throws]
 
     def seat_of(self, index: int) -> int:
         """Return the seat of the player listed at an index. The mover is at index 0."""

@@ -1,21 +1,20 @@
 """What a solver is: a fast source of values, and best play worked out from them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Generic, NamedTuple, cast
 
 from tasban.dice import FACES, SortedThrow
+from tasban.engine.chain import Chain, Link, Measure
+from tasban.engine.equations import PATIENT
 from tasban.engine.position import WIN, Ending, Event, Move, P, Position, Transition
 from tasban.text import Words
 
 TIE = 1e-12
 """Values this close differ by rounding alone."""
-
-Fork = Sequence[tuple[int, Hashable]]
-"""Where one throw leads under best play: pairs of ways and an `Ending` or a later throw."""
 
 
 @dataclass(frozen=True)
@@ -94,16 +93,14 @@ class Solver(ABC, Generic[P]):
         """Return a position's moves best first. A solver may break ties in its own way."""
         return ranked(values)
 
-    def fraction(
-        self, step: Transition, seat: int, endings: Callable[[], Mapping[Ending, Fraction]]
-    ) -> Fraction | None:
-        """Return a step's value as an exact fraction, or None if it has none.
-
-        `endings` counts the chance of each ending after the step, and is called only if needed.
-        """
+    def fraction(self, step: Transition, seat: int) -> Fraction | None:
+        """Return a step's value as an exact fraction, or None if it has none."""
         if step.position.goal == WIN:
             return None
-        return sum((end.score * chance for end, chance in endings().items()), Fraction())
+        reached = self.play_on(step, seat)
+        return (
+            Fraction(reached.score) if isinstance(reached, Ending) else _mean(self, reached, seat)
+        )
 
     def best_of(self, choices: Mapping[Move, Transition], seat: int) -> Transition:
         if len(choices) == 1:
@@ -124,25 +121,53 @@ class Solver(ABC, Generic[P]):
         )
         return float(weighted / position.cup.total)
 
-    def play_on(self, step: Transition, seat: int) -> Ending | P:
-        """Follow best play to the end of the turn, or to its next throw."""
-        while not (ending := step.ending or step.position.settled):
+    def play_on(self, step: Transition, seat: int, *, to_the_end: bool = False) -> Ending | P:
+        """Follow best play to the end of the turn, or to its next throw.
+
+        It also stops where the turn's ending is settled, unless it is to go `to_the_end`.
+        """
+        while not (ending := step.ending or (None if to_the_end else step.position.settled)):
             position = cast(P, step.position)
             if position.dice_to_throw:
                 return position
             step = self.best_step(position)
         return ending._replace(value=self.value_after(step, seat))
 
-    def node(self, position: P) -> Hashable:
-        """Return what stands for a position in `fork`. A solver may use something lighter."""
-        return position
+    # The rest of a turn as a chain. A solver may have nodes that are lighter than positions.
 
-    def fork(self, node: Any, seat: int) -> Fork:
-        """Return where the throw at a node leads under best play."""
-        return [
-            (branch.ways, self.play_on(node.land(branch.example), seat))
-            for branch in self.branches(node)
-        ]
+    def chain(self, start: P, seat: int, measure: Measure) -> Chain:
+        """Return best play from a position on. Its nodes are the throws to come."""
+
+        to_the_end = measure != "ending" and start.goal == WIN
+
+        def reach(step: Transition) -> Hashable:
+            return self.play_on(step, seat, to_the_end=to_the_end)
+
+        def links(position: P) -> list[Link]:
+            rolls, branches = int(measure == "rolls"), self.branches(position)
+            return [(b.ways, reach(position.land(b.example)), rolls) for b in branches]
+
+        return Chain(reach(Transition(start)), links)
+
+    def node(self, position: P, seat: int) -> Hashable:
+        """Return the first node or ending that best play gets to, in a chain for "ending"."""
+        return self.play_on(Transition(position), seat)
+
+    def final_endings(
+        self, step: Transition, seat: int, wait: float
+    ) -> Mapping[Ending, Any] | None:
+        """Return the chance of each way to end, in a game that goes on after what pages show."""
+        return None
+
+    def least_positions(self, start: P) -> int:
+        """Return a number of positions that the turn surely has, if a solver can tell at once."""
+        return 0
+
+
+@lru_cache(maxsize=4096)
+def _mean(solver: Solver[P], start: P, seat: int) -> Fraction:
+    endings = solver.chain(start, seat, "ending").endings(PATIENT)
+    return sum((ending.score * chance for ending, chance in endings.items()), Fraction())
 
 
 def in_chart_order(branches: Iterable[Branch]) -> tuple[Branch, ...]:

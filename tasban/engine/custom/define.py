@@ -4,21 +4,24 @@ import gc
 import re
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from fractions import Fraction
 
+from tasban.engine.custom.faults import fault
 from tasban.engine.custom.game import OwnGame
-from tasban.engine.custom.graph import MOST_STATES, PASS, SCORE, Graph
+from tasban.engine.custom.graph import Graph
+from tasban.engine.custom.limits import MOST_STATES
 from tasban.engine.custom.position import OwnPosition
-from tasban.engine.custom.rules import Rules
+from tasban.engine.custom.rules import GameError, Rules
+from tasban.engine.custom.shapes import GAIN, PASS, SCORE, Result
 from tasban.engine.custom.values import Values
+from tasban.engine.custom.walk import Walk
 from tasban.engine.custom.words import Draw, OwnWords, Wording, drawing_of, names_in
 from tasban.engine.games import GAMES, OWN_GAMES
 from tasban.text import LANGUAGES, normalise
 from tasban.text.progress import progress_bar
 
 _LONGEST_NAME = 60
-_NODES_WORTH_A_BAR = 50_000
-_SHARE_OF_THE_WALK = 0.55
+_STEPS_WORTH_A_BAR = 300_000
+_SHARE_OF_THE_WALK = 0.8
 """About how much of the time goes to finding the states. The rest goes to their values."""
 
 
@@ -27,6 +30,7 @@ def dice_game(
     rules: Rules,
     start: Hashable,
     *,
+    lowest: bool = False,
     words: Mapping[Hashable, Wording] | None = None,
     unit: str | None = None,
     draw: Draw | None = None,
@@ -36,11 +40,12 @@ def dice_game(
 
     Args:
         name: The game's title. Its letters and digits are also its name in notation.
-        rules: A function from a state to a dict of named moves, a `Roll` or a `Score`. A move or
-            a throw leads to a state, a `Roll`, a `Score` or a `Pass`.
+        rules: A function from a state to a dict of named moves, a `Roll`, a `RollAndKeep`, a
+            `Score`, a `Gain` or a `Pass`. A move or a throw leads to any of these, or to a state.
         start: The first state. A state is any hashable value.
-        words: What pages call a move, a face, a part of the state, the name, the unit or "goal".
-            Each is a text, or one for each language: `{"en": …, "fa": …}`.
+        lowest: Whether the lowest score is the best. This is for a game with one player.
+        words: What pages call a move, a face, a result, a part of the state, the name, the unit
+            or "goal". Each is a text, or one for each language: `{"en": …, "fa": …}`.
         unit: What a score counts, if not points.
         draw: A function from a state to text or SVG, which pages show as the board.
         most_states: How many states the game may have.
@@ -70,19 +75,26 @@ def dice_game(
     short_name = _name_in_notation(name)
     if not callable(rules):
         raise TypeError(f"rules: give a function from a state to its moves, not {rules!r}")
-    own_words, graph = OwnWords(words or {}, unit), Graph(name)
+    sign = -1 if lowest else 1
+    own_words = OwnWords(words or {}, unit, sign)
     with progress_bar(f"Solving {name}") as show_progress, _without_the_collector():
 
-        def report(share: float) -> None:
-            if len(graph.contents) > _NODES_WORTH_A_BAR:
-                show_progress(share)
+        def report_the_walk(share: float, steps: int) -> None:
+            if steps > _STEPS_WORTH_A_BAR:
+                # The share of the known states that is done nears 1 early. A power evens that out.
+                show_progress(_SHARE_OF_THE_WALK * share**4)
 
-        # The share of the known nodes that is done nears 1 early, and the power evens that out.
-        graph.walk(rules, start, most_states, lambda share: report(_SHARE_OF_THE_WALK * share**16))
-        own_words.has_rival = PASS in graph.kinds
-        own_words.scores = _checked_scores(graph)
-        rest = 1 - _SHARE_OF_THE_WALK
-        values = Values(graph, lambda share: report(_SHARE_OF_THE_WALK + rest * share))
+        def report_the_values(share: float) -> None:
+            if len(graph.leads_to) > _STEPS_WORTH_A_BAR:
+                show_progress(_SHARE_OF_THE_WALK + (1 - _SHARE_OF_THE_WALK) * share)
+
+        graph = Walk(name, rules, most_states).run(start, report_the_walk)
+        own_words.has_rival = bool(graph.results(PASS))
+        own_words.scores = sorted({score.points for score in graph.results(SCORE)})
+        own_words.gains = sorted({gain.points for gain in graph.results(GAIN)})
+        if own_words.has_rival:
+            _check_a_game_for_two(graph, lowest=lowest)
+        values = Values(graph, sign, report_the_values)
     game = OwnGame(short_name, graph, values, own_words, draw, names_in(rules))
     if draw:
         for lang in LANGUAGES:  # A slip should show in this cell, and not later on a page.
@@ -100,16 +112,22 @@ def _name_in_notation(name: str) -> str:
     return f"my-{short}" if short in GAMES else short
 
 
-def _checked_scores(graph: Graph) -> list[int | Fraction]:
-    """Return the game's scores, lowest first. With a rival, only 0, ½ and 1 are allowed."""
-    ends = [node for node, kind in enumerate(graph.kinds) if kind == SCORE]
-    if PASS in graph.kinds:
-        for node in ends:
-            if (score := graph.labels[node]) * 2 not in (0, 1, 2):
-                raise graph.fault(
-                    node, f"with a Pass, a Score is 1 for a win, 0 for a loss or ½, and not {score}"
-                )
-    return sorted({graph.labels[node] for node in ends})
+def _check_a_game_for_two(graph: Graph, *, lowest: bool) -> None:
+    """Raise a `GameError` unless the game is won, lost or drawn, and has no points."""
+    if lowest:
+        raise GameError(f"{graph.name}: with a Pass, both play to win, so leave out lowest=.")
+    for number, shape in enumerate(graph.shapes):
+        if shape.kind == GAIN:
+            trouble = (
+                "a Gain is for one player; with a Pass, keep both players' points in the state"
+            )
+        elif isinstance(shape, Result) and shape.points * 2 not in (0, 1, 2):
+            trouble = (
+                f"with a Pass, a Score is 1 for a win, 0 for a loss or ½, and not {shape.points}"
+            )
+        else:
+            continue
+        raise fault(graph, int((graph.shape_numbers == number).argmax()), trouble)
 
 
 @contextmanager

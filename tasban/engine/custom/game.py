@@ -32,7 +32,6 @@ def _game_named(name: str) -> Game[Any]:
 
 
 class OwnGame(Game[OwnPosition]):
-    fields = ("play",)
     most_blocks = 4
     dials = (
         Dial(
@@ -52,7 +51,8 @@ class OwnGame(Game[OwnPosition]):
         """`state_names` are what the rules call a state and its parts: see `words.names_in`."""
         self.name, self.graph, self.words = name, graph, words
         self.draw, self.state_names = draw, state_names
-        self.has_rival = words.has_rival
+        self.has_rival, self.sign = words.has_rival, values.sign
+        self.fields = ("play", "gained") if words.gains else ("play",)
         self.title = words.say(graph.name, graph.name)
         self.seats = range(2, 3) if self.has_rival else range(1, 2)
         self.goals = {"win" if self.has_rival else "points": None}
@@ -62,9 +62,14 @@ class OwnGame(Game[OwnPosition]):
         # Each game has caches of its own, so that they go when it does.
         self.moves = cache(self._moves)
         self.rolling = cache(self._rolling_moves)
-        first_node = OwnPosition(own=self, goal=self.usual_goal)
-        self.start = cast(OwnPosition, first_node.arrived().position)
+        self.start = self.standing_at(0)
         self._solver = OwnSolver(self, values)
+        self._span = 1 if self.has_rival else float(values.of.max() - values.of.min())
+
+    def standing_at(self, node: int) -> OwnPosition:
+        """Return the position of a state's node, with the first player to move."""
+        nowhere = OwnPosition(own=self, goal=self.usual_goal)
+        return cast(OwnPosition, nowhere.arriving_at(node).position)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the name, as the graph is large. Loading needs the game to be defined."""
@@ -84,22 +89,18 @@ class OwnGame(Game[OwnPosition]):
     def _move(self, name: Any, kept: Throw | None, alias: str) -> Move:
         if kept is None:
             words = self.words.move(name) if isinstance(name, str) else self.words.value(name)
-            return Move(str(name), words, alias=alias)
-        if not kept:
-            return Move("keep:none", _("Keep no dice"), alias=alias, keeps=kept)
-        words = _("Keep {dice}", dice=DiceInText(self.words.value(name), self, kept))
-        return Move(f"keep:{','.join(map(str, name))}", words, alias=alias, keeps=kept)
+        elif kept:
+            words = _("Keep {dice}", dice=DiceInText(self.words.value(name), self, kept))
+        else:
+            words = _("Keep no dice")
+        return Move(self.graph.faces.move_id(name), words, alias=alias, keeps=kept)
 
     def _rolling_moves(self, names: tuple[Any, ...]) -> tuple[Move, ...]:
         """Return the same moves, each marked as one that throws dice."""
         return tuple(replace(move, rolls=True) for move in self.moves(names))
 
     def as_dice(self, value: object) -> Throw | None:
-        """Return the faces' numbers if a value is a tuple of this game's faces, and else None."""
-        if not isinstance(value, tuple):
-            return None
-        numbers = self.graph.faces.numbered(value)
-        return None if 0 in numbers else numbers
+        return self.graph.faces.as_dice(value)
 
     def keeps(self, position: OwnPosition) -> Mapping[Throw, Move]:
         """Return the moves that keep dice, by those dice, lowest first. The first listed wins."""
@@ -150,6 +151,18 @@ class OwnGame(Game[OwnPosition]):
         value = self.words.value(part)
         return Joined(self.words.field(name), " ", value) if name else Joined(value)
 
+    def state_fields(self, position: OwnPosition, /) -> dict[str, Any]:
+        named = parts(position.state, self.state_names)
+        fields = {
+            name or ("state" if len(named) == 1 else f"state_{index}"): part
+            for index, (name, part) in enumerate(named)
+        }
+        if position.thrown:
+            fields["thrown" if "dice" in fields else "dice"] = position.dice
+        if self.graph.has_keeping:
+            fields.setdefault("rolls_left", position.rolls_left)
+        return fields
+
     # Values and tables
 
     def is_chance(self, goal: Goal) -> bool:
@@ -165,11 +178,10 @@ class OwnGame(Game[OwnPosition]):
 
     def rolls_on(self, position: OwnPosition, dials: Sequence[int]) -> bool | None:
         """The rule of thumb is best play, leaning to one side wherever that is close."""
-        values = self._solver.values(position)
+        values = {move: self.sign * value for move, value in self._solver.values(position).items()}
         rolling = [value for move, value in values.items() if move.rolls]
         others = [value for move, value in values.items() if not move.rolls]
         notches = dials[0] - _DARING_OF_BEST_PLAY
         if not rolling or not others or notches == 0:
             return None
-        span = 1 if self.has_rival else self.words.scores[-1] - self.words.scores[0]
-        return max(rolling) + notches * _LEAN_PER_NOTCH * span > max(others)
+        return max(rolling) + notches * _LEAN_PER_NOTCH * self._span > max(others)

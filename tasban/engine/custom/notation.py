@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any
 
-from tasban.engine.custom.graph import CHOICE, ROLL
 from tasban.engine.custom.position import OwnPosition
-from tasban.engine.notation import Fields, refuse
+from tasban.engine.custom.shapes import CHOICE, GAIN, PASS, ROLL, Exact
+from tasban.engine.notation import Fields, refuse, refuse_value
 from tasban.engine.position import Move
 from tasban.text import InputError, _, normalise, quoted
 
@@ -28,18 +29,24 @@ def tokens(names: Iterable[Any], mark: str) -> list[str]:
 def write(position: OwnPosition) -> dict[str, str]:
     """Return the text of each field, which is empty where the field can be left out."""
     game, graph = position.game, position.game.graph
-    steps, played = [*graph.path(position.last), *position.since], []
-    for step in steps:
-        node = graph.owner(step)
-        label, place = graph.labels[node], step - graph.starts[node]
-        if graph.kinds[node] == CHOICE:
-            played.append(str(game.moves(label)[place].alias))
-        elif graph.kinds[node] == ROLL and label.cup.dice:
-            played.append(game.write_throw(label.cup, label.cup.throws[place][0]))
-    # The seat is written only if it is not the one that these steps' passes lead to.
-    passes = sum(graph.weights[step] < 0 for step in steps)
-    seat = "" if position.seat == 1 + passes % 2 else str(position.seat)
-    return {"game": game.name, "play": ".".join(played), "seat": seat}
+    played, passes, gained = [], 0, 0
+    for spot, place in (*graph.way_to(position.last), *position.since):
+        shape = graph.shape_at(spot)
+        if shape.kind == CHOICE:
+            played.append(str(game.moves(shape.names)[place].alias))
+        elif shape.kind == ROLL and shape.cup.dice:
+            played.append(game.write_throw(shape.cup, shape.cup.throws[place][0]))
+        elif shape.kind == PASS:
+            passes += 1
+        elif shape.kind == GAIN:
+            gained += shape.points
+    # The seat and the points are written only if they are not those that this play leads to.
+    return {
+        "game": game.name,
+        "play": ".".join(played),
+        "gained": "" if position.gained == gained else str(position.gained),
+        "seat": "" if position.seat == 1 + passes % 2 else str(position.seat),
+    }
 
 
 def read(start: OwnPosition, fields: Fields) -> OwnPosition:
@@ -56,5 +63,12 @@ def read(start: OwnPosition, fields: Fields) -> OwnPosition:
             raise refuse("play", reason) from None
     fields.goal(start.game.goals)
     seat = fields.number("seat", 1, start.players, position.seat)
-    seated: OwnPosition = position.but(seat=seat)
+    seated: OwnPosition = position.but(seat=seat, gained=_gained(fields, position.gained))
     return seated
+
+
+def _gained(fields: Fields, default: Exact) -> Exact:
+    text = fields.get("gained", str(default))
+    if not re.fullmatch("-?[0-9]{1,120}(/[1-9][0-9]{0,120})?", text):
+        raise refuse_value("gained", text, _("a whole number or a fraction"))
+    return Fraction(text) if "/" in text else int(text)

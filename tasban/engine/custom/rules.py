@@ -8,7 +8,7 @@ from typing import Any
 from tasban.dice import Faces
 
 Rules = Callable[[Any], Any]
-"""A function from a state to a dict of named moves, a `Roll` or a `Score`."""
+"""A function from a state to a dict of named moves, or to one of the classes below."""
 USUAL_FACES = range(1, 7)
 
 
@@ -24,6 +24,9 @@ class Roll:
         sort: Whether `then` gets the dice lowest first. That is far faster, but their order is
             lost.
         replace: If False, the faces are counters in a bag, which are drawn and not put back.
+        by: A function from the throw to all that matters in it, such as `sum`. `then` gets its
+            result in place of the dice, and is called once for each different result. With many
+            dice that is far faster.
 
     `dice_game` raises a ValueError if the arguments describe no dice, or too many throws.
 
@@ -35,10 +38,66 @@ class Roll:
     """
 
     n: int | Sequence[Faces]
-    then: Callable[[tuple[Any, ...]], Any]
+    then: Callable[[Any], Any]
     faces: Faces = USUAL_FACES
     sort: bool = False
     replace: bool = True
+    by: Callable[[tuple[Any, ...]], Hashable] | None = None
+
+
+@dataclass(slots=True)
+class RollAndKeep:
+    """Throw some dice, keep any of them and throw the rest again, then go where `then` says.
+
+    Dice that were kept may be thrown again later. To keep them all is to stop.
+
+    Args:
+        n: How many dice there are.
+        then: A function from the last dice, a tuple with the lowest first, to where they lead.
+        rolls: How many throws are allowed in all, from 1 to 20.
+        faces: The faces of every die, as for `Roll`.
+
+    `dice_game` raises a ValueError if the arguments describe no dice, or too many ways to keep.
+
+    Example:
+        >>> from tasban import advise, dice_game
+        >>> five_dice = RollAndKeep(5, lambda dice: Score(sum(dice)), rolls=3)
+        >>> start = dice_game("The highest sum", lambda state: five_dice, start=0)
+        >>> advise(start).options[0].fraction
+        Fraction(70, 3)
+        >>> advise(start.play([2, 3, 4, 5, 6])).options[0].move.id
+        'keep:5,6'
+    """
+
+    n: int
+    then: Callable[[tuple[Any, ...]], Any]
+    rolls: int = 3
+    faces: Faces = USUAL_FACES
+
+
+@dataclass(slots=True)
+class Gain:
+    """Add to the mover's score, and go on. This is for a game with one player.
+
+    The score so far is then no part of the state, so a game has far fewer states, and its total
+    need have no upper end. A `Score` adds its own value to what was gained.
+
+    Args:
+        points: A number, which may be negative.
+        then: Anything that a move can lead to, such as a state or a `Roll`.
+        name: What pages call this result.
+
+    Example:
+        >>> from tasban import advise, dice_game
+        >>> def exploding(state):
+        ...     return Roll(1, lambda dice: Gain(6, state) if dice == (6,) else Score(dice[0]))
+        >>> advise(dice_game("An exploding die", exploding, start=0)).options[0].fraction
+        Fraction(21, 5)
+    """
+
+    points: float | Fraction
+    then: Any
+    name: str | None = None
 
 
 @dataclass(slots=True)
@@ -48,6 +107,7 @@ class Score:
     Args:
         value: A number. In a game for two it is 1 for a win, 0 for a loss and ½ for a draw, and
             `dice_game` raises a ValueError for any other.
+        name: What pages call this result, such as "Rolled a 1".
 
     Example:
         >>> from tasban import advise, dice_game
@@ -57,6 +117,7 @@ class Score:
     """
 
     value: float | Fraction
+    name: str | None = None
 
 
 @dataclass(slots=True)
@@ -65,6 +126,7 @@ class Pass:
 
     Args:
         state: The state in which the other player starts, written from that player's side.
+        name: What pages call this way for a turn to end.
 
     Example:
         >>> from tasban import advise, dice_game
@@ -75,3 +137,8 @@ class Pass:
     """
 
     state: Hashable
+    name: str | None = None
+
+
+class GameError(ValueError):
+    """A fault in a game's rules."""

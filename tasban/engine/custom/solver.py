@@ -1,18 +1,23 @@
 """A user's solved graph, as the solver that advice asks."""
 
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from typing import TYPE_CHECKING, cast
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, cast
 
 from tasban.dice import Throw
-from tasban.engine.custom.graph import CHOICE, PASS, SCORE
+from tasban.engine.chain import Chain, Measure
+from tasban.engine.custom.best_play import BestPlay
+from tasban.engine.custom.exact import ExactValues
+from tasban.engine.custom.graph import Inside, Spot
+from tasban.engine.custom.order import reachable
 from tasban.engine.custom.position import OwnPosition
+from tasban.engine.custom.shapes import CHOICE, KEEP, PASS, ROLL
 from tasban.engine.custom.values import Values
 from tasban.engine.custom.words import GAINS
 from tasban.engine.position import Ending, Event, Move, Transition
-from tasban.engine.solver import TIE, Branch, Fork, Solver, in_chart_order, ranked
+from tasban.engine.solver import TIE, Branch, Solver, in_chart_order, ranked
+from tasban.engine.totals import totals
 from tasban.text import _
 
 if TYPE_CHECKING:
@@ -27,104 +32,102 @@ class OwnSolver(Solver[OwnPosition]):
 
     def __init__(self, game: "OwnGame", values: Values) -> None:
         self._game, self._graph, self._values = game, game.graph, values
-        self._exact: dict[int, Fraction] = {}
-        self._reached: dict[int, Hashable] = {}
+        self._exact = ExactValues(game.graph, values)
         self._branches = lru_cache(64)(self._sorted_throws)
 
     def value(self, position: OwnPosition, seat: int) -> float:
-        value = float(self._values.of[position.node])
+        value = float(position.gained) + self._values.at(position.spot)
         return value if seat == position.seat else 1 - value
 
+    def value_after(self, step: Transition, seat: int) -> float:
+        return self.value(cast(OwnPosition, step.position), seat)
+
+    def fraction(self, step: Transition, seat: int) -> Fraction | None:
+        after = cast(OwnPosition, step.position)
+        to_come = self._exact.at(after.spot)
+        if to_come is None:
+            return None
+        return after.gained + to_come if seat == after.seat else 1 - to_come
+
     def ranking(self, position: OwnPosition, values: Mapping[Move, float]) -> list[Move]:
-        """Return the moves best first. Among equals, one that gets on with the game leads."""
-        order, steps = ranked(values), self._graph.steps(position.node)
-        # Only moves that tie with the best are marked. Always to take those could loop for ever.
-        delays = self._values.delays_the_end[steps.start : steps.stop]
-        delays_the_end = dict(zip(values, delays, strict=False))
-        first = next(move for move in order if not delays_the_end[move])
-        order.remove(first)
-        return [first, *order]
+        """Return the moves best first. The graph has settled which leads among equals."""
+        order = ranked({move: self._values.sign * value for move, value in values.items()})
+        if position.names:
+            best = self._game.moves(position.names)[self._values.best_place(position.spot)]
+            order.sort(key=lambda move: move != best)
+        return order
 
     def best_step(self, position: OwnPosition) -> Transition:
-        choices = position.choices()
-        values = {move: self.value_after(step, position.seat) for move, step in choices.items()}
-        return choices[self.ranking(position, values)[0]]
-
-    # Exact values
-
-    def fraction(self, step: Transition, seat: int, endings: object) -> Fraction | None:
-        """Return a step's value as a fraction, or None if a loop lies ahead of it."""
-        after = cast(OwnPosition, step.position)
-        if self._values.loops[after.node]:
-            return None
-        value = self._exact_value(after.node)
-        return value if seat == after.seat else 1 - value
-
-    def _exact_value(self, start: int) -> Fraction:
-        """Work a node's value out again in fractions, skipping moves that the floats rule out."""
-        graph, exact, floats = self._graph, self._exact, self._values.of
-        waiting = [start]  # A stack, since a game may be too deep for recursion.
-        while waiting:
-            node = waiting[-1]
-            kind, later = graph.kinds[node], [graph.leads_to[step] for step in graph.steps(node)]
-            if kind == CHOICE:
-                least = floats[node] - 1e-9 * max(1, abs(floats[node]))
-                later = [n for n in later if floats[n] >= least]
-            if missing := {n for n in later if n not in exact}:
-                waiting += missing
-            elif waiting.pop() not in exact:
-                exact[node] = self._summed(node, later)
-        return exact[start]
-
-    def _summed(self, node: int, later: Sequence[int]) -> Fraction:
-        """Return a node's exact value, once those of the nodes that follow it are known."""
-        kind, label, exact = self._graph.kinds[node], self._graph.labels[node], self._exact
-        if kind == SCORE:
-            return Fraction(label)
-        if kind == CHOICE:
-            return max(exact[n] for n in later)
-        if kind == PASS:
-            return 1 - exact[later[0]]
-        ways: Counter[int] = Counter()
-        for n, (_throw, count) in zip(later, label.cup.throws, strict=True):
-            ways[n] += count
-        return Fraction(sum(exact[n] * count for n, count in ways.items()), label.cup.total)
+        moves = self._game.moves(position.names)
+        return position.after(moves[self._values.best_place(position.spot)])
 
     # The rest of a turn
 
-    def _standing_at(self, node: int) -> OwnPosition:
-        """Return a position at a node. It can be played on, but does not know its past."""
-        return self._game.start.but(node=node, seat=1)
+    def _best_play(self, start: OwnPosition, seat: int, measure: Measure) -> BestPlay:
+        # A chain that runs past gains adds them itself.
+        gained = start.gained if measure == "ending" else 0
 
-    def node(self, position: OwnPosition) -> Hashable:
-        return position.node
+        @cache
+        def ending_at(node: int, move: Move | None) -> Ending:
+            step = start.but(gained=gained).arriving_at(node, move)
+            return cast(Ending, step.ending)._replace(value=self.value_after(step, seat))
 
-    def fork(self, node: int, seat: int) -> Fork:
-        position, ways = self._standing_at(node), Counter[Hashable]()
-        for place, (_throw, count) in enumerate(position.cup.throws):
-            later = self._graph.leads_to[self._graph.starts[node] + place]
-            if later not in self._reached:
-                reached = self.play_on(position.taken(place), 1)
-                self._reached[later] = reached if isinstance(reached, Ending) else reached.node
-            ways[self._reached[later]] += count
-        return [(count, later) for later, count in ways.items()]
+        def ending_by(node: int, chosen: tuple[Spot, int] | None) -> Ending:
+            if chosen is None or self._graph.kinds[node] != PASS:
+                return ending_at(node, None)
+            names = self._graph.shape_at(chosen[0]).names
+            return ending_at(node, self._game.moves(names)[chosen[1]])
+
+        return BestPlay(self._graph, self._values, measure, ending_by)
+
+    def chain(self, start: OwnPosition, seat: int, measure: Measure) -> Chain:
+        play = self._best_play(start, seat, measure)
+        first, points = play.reach(start.spot)
+        if not points:
+            return Chain(first, play.links)
+        # The best move gains before any die is thrown, so one more link comes first.
+        return Chain(None, lambda node: [(1, first, points)] if node is None else play.links(node))
+
+    def node(self, position: OwnPosition, seat: int) -> Hashable:
+        return self._best_play(position, seat, "ending").reach(position.spot)[0]
+
+    def final_endings(
+        self, step: Transition, seat: int, wait: float
+    ) -> Mapping[Ending, Any] | None:
+        after = cast(OwnPosition, step.position)
+        if not self._game.words.gains or after.over:
+            return None
+        chain = self.chain(after, seat, "score")
+        chances = totals(chain, lambda ending: after.gained + ending.score, wait).chances
+        return {self._game.words.scored(total, None): chance for total, chance in chances.items()}
+
+    def least_positions(self, start: OwnPosition) -> int:
+        graph = self._graph
+        if self._game.has_rival:
+            return 0
+        node = start.spot.node if isinstance(start.spot, Inside) else start.spot
+        kinds = graph.kinds[reachable(graph.links, graph.following(node))]
+        return int(((kinds == CHOICE) | (kinds == ROLL) | (kinds == KEEP)).sum())
 
     def branches(self, position: OwnPosition) -> Sequence[Branch]:
-        return self._branches(position.node)
+        return self._branches(position.but(seat=1))
 
-    def _sorted_throws(self, node: int) -> Sequence[Branch]:
-        """Return a roll's throws, with one branch for each node that they can lead to."""
-        position, piles = self._standing_at(node), dict[int, dict[Throw, int]]()
-        cup = position.cup
-        for step, (throw, ways) in zip(self._graph.steps(node), cup.throws, strict=True):
-            piles.setdefault(self._graph.leads_to[step], {})[throw] = ways
+    def _sorted_throws(self, position: OwnPosition) -> Sequence[Branch]:
+        """Return a roll's throws, with one branch for each spot that they can lead to."""
+        cup, piles = position.cup, dict[Spot, dict[Throw, int]]()
+        after = cache(
+            lambda step: self._graph.after(position.spot, position.shape.step_of.index(step))
+        )
+        for step, (throw, ways) in zip(position.shape.step_of, cup.throws, strict=True):
+            piles.setdefault(after(step), {})[throw] = ways
         steps = {later: position.land(next(iter(pile))) for later, pile in piles.items()}
-        values = {n: self.value_after(step, 1) for n, step in steps.items() if not step.ending}
+        sign = self._values.sign
+        values = {n: sign * self.value_after(s, 1) for n, s in steps.items() if not s.ending}
         bands, ranks = self._bands(values), sorted(values.values())
         branches = []
         for later, pile in piles.items():
-            after, ending = cast(OwnPosition, steps[later].position), steps[later].ending
-            words = ending.event if ending else self._game.throws_in_words([*pile], after)
+            there, ending = cast(OwnPosition, steps[later].position), steps[later].ending
+            words = ending.event if ending else self._game.throws_in_words([*pile], there)
             if ending:
                 event = ending.event
             elif later in bands:
@@ -136,21 +139,25 @@ class OwnSolver(Solver[OwnPosition]):
             branches.append(Branch(event, words, pile, cases=cup.total))
         return in_chart_order(branches)
 
-    def _bands(self, values: Mapping[int, float]) -> dict[int, Event]:
-        """Return the band of values that each node falls in, or nothing if the nodes are few."""
+    def _bands(self, values: Mapping[Spot, float]) -> dict[Spot, Event]:
+        """Return the band that each spot's value falls in, or nothing if the spots are few.
+
+        A higher value is better here, so where the lowest score is best they come negated.
+        """
         if len(values) <= _MOST_APART:
             return {}
-        levels: list[list[int]] = []  # The nodes of each distinct value, lowest first.
+        levels: list[list[Spot]] = []  # The spots of each distinct value, lowest first.
         for node in sorted(values, key=values.__getitem__):
             if not levels or values[node] - values[levels[-1][0]] > 100 * TIE:
                 levels.append([])
             levels[-1].append(node)
         count = len(levels) if len(levels) <= _MOST_APART else _BANDS
-        bands, words = dict[int, Event](), self._game.words
+        bands, words = dict[Spot, Event](), self._game.words
         for n in range(count):
             band = levels[n * len(levels) // count : (n + 1) * len(levels) // count]
             low, high = values[band[0][0]], values[band[-1][0]]
-            value = words.between(low, high) if len(band) > 1 else words.of_value(low)
+            least, most = sorted([self._values.sign * low, self._values.sign * high])
+            value = words.between(least, most) if len(band) > 1 else words.of_value(least)
             event = Event(
                 f"worth:{n + 1}",
                 _("Then worth {value}", value=value),

@@ -2,14 +2,14 @@
 
 import dataclasses
 import dis
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from itertools import pairwise, takewhile, zip_longest
 from typing import Any
 
+from tasban.engine.custom.shapes import Exact
 from tasban.engine.position import Ending, Event, Move, Tone
 from tasban.text import LANGUAGES, Number, Percent, Words, _
 from tasban.text.joining import Isolated, Joined
@@ -101,20 +101,24 @@ def names_in(rules: Callable[..., object]) -> list[str]:
 
 
 class OwnWords:
-    """The names in one game. `dice_game` sets `scores` and `has_rival` once it knows them."""
+    """The names in one game. `dice_game` tells it the game's results once it knows them."""
 
-    def __init__(self, given: Mapping[Hashable, Wording], unit: str | None) -> None:
+    def __init__(self, given: Mapping[Hashable, Wording], unit: str | None, sign: int) -> None:
+        """`sign` is -1 if the lowest score is best, and else 1."""
         self._given = {key: _by_language(text, f"words[{key!r}]") for key, text in given.items()}
-        self._unit = unit
-        self.scores: Sequence[int | Fraction] = ()
-        """Every score that the game has, lowest first."""
+        self._unit, self._sign = unit, sign
+        self.scores: Sequence[Exact] = ()
+        """The points of every `Score` that the game has, lowest first."""
+        self.gains: Sequence[Exact] = ()
+        """The same for every `Gain`."""
         self.has_rival = False
-        self.scored = cache(self._scored)
+        self.scored, self.gained = cache(self._scored), cache(self._gained)
 
     @property
     def is_chance(self) -> bool:
         """Whether the game's values are chances: to beat a rival, or to score 1 and not 0."""
-        return self.has_rival or (self._unit is None and {*self.scores} == {0, 1})
+        counts_points = self._unit is not None or bool(self.gains) or self._sign < 0
+        return self.has_rival or (not counts_points and list(self.scores) == [0, 1])
 
     def say(self, key: Hashable, otherwise: Words | str) -> Words:
         """Return the author's words for a key, or `otherwise` in a language that has none."""
@@ -162,26 +166,50 @@ class OwnWords:
         first = Percent(low) if self.is_chance else Number(low, marked=True)
         return _("{low} to {high}", low=first, high=self.of_value(high))
 
-    def _scored(self, score: int | Fraction) -> Ending:
+    def _scored(self, score: Exact, name: str | None) -> Ending:
         """Return the ending of a turn in which the game ends with a score."""
-        name = f"score:{score}"
+        event_id = f"score:{score}"
         if self.has_rival:
-            name, words, tone = _ENDS_OF_A_DUEL[float(score)]
+            event_id, words, tone = _ENDS_OF_A_DUEL[float(score)]
         elif self.is_chance:
             words, tone = (_("Goal reached"), "gain3") if score else (_("Goal missed"), "loss")
         else:
-            words, tone = self.amount(float(score)), self._tone_of(score)
-        return Ending(Event(name, words, tone, float(score)), score)
+            # What was gained on the way makes totals that the list of scores knows nothing of.
+            words = self.amount(float(score))
+            tone = "gain2" if self.gains else self._tone(score, self.scores)
+        return Ending(
+            self._named(Event(event_id, words, tone, self._sign * float(score)), name), score
+        )
 
-    def _tone_of(self, score: int | Fraction) -> Tone:
-        """The lowest score is a loss, and the others are shaded by their rank."""
-        if score == self.scores[0] and len(self.scores) > 1:
+    def _gained(self, points: Exact, name: str | None) -> Ending:
+        """Return the result that pages show where points are gained, and the game goes on."""
+        words = _("{amount}, and play goes on", amount=self.amount(float(points)))
+        tone, order = self._tone(points, self.gains), self._sign * float(points)
+        return Ending(self._named(Event(f"gain:{points}", words, tone, order), name), points)
+
+    def _tone(self, points: Exact, among: Sequence[Exact]) -> Tone:
+        """The worst of some points is a loss, and the others are shaded by their rank."""
+        worse = (
+            bisect_left(among, points)
+            if self._sign > 0
+            else len(among) - bisect_right(among, points)
+        )
+        if worse == 0 and len(among) > 1:
             return "loss"
-        return GAINS[len(GAINS) * bisect_left(self.scores, score) // (len(self.scores) + 1)]
+        return GAINS[len(GAINS) * worse // (len(among) + 1)]
 
-    def passed(self, by: Move | None) -> Ending:
+    def passed(self, by: Move | None, name: str | None) -> Ending:
         """Return the ending of a turn that a move passes on, or with None that a throw does."""
         # In a chart, the one stands just after a lost game, and the other between a draw and a win.
         if by is None:
-            return Ending(Event("pass", _("The dice end the turn"), "loss", order=1e-9), 0)
-        return Ending(Event(f"pass:{by.id}", by.words, "gain2", order=0.75), 0)
+            event = Event("pass", _("The dice end the turn"), "loss", order=1e-9)
+        else:
+            event = Event(f"pass:{by.id}", by.words, "gain2", order=0.75)
+        return Ending(self._named(event, name), 0)
+
+    def _named(self, event: Event, name: str | None) -> Event:
+        """Return an event under the author's own name for it, if there is one."""
+        if name is None:
+            return event
+        words = self.say(name, name)
+        return dataclasses.replace(event, id=f"{event.id}:{name}", words=words, plain=event)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 from tasban.engine.estimates.deepening import Deepening
 from tasban.engine.game import Dial, Game
 from tasban.engine.heckmeck import estimate, notation, solver, words
 from tasban.engine.heckmeck.rules import MOST_PLAYERS, HeckmeckPosition, Phase
-from tasban.engine.heckmeck.tiles import TILES
+from tasban.engine.heckmeck.tiles import TILES, WORM
 from tasban.engine.position import WIN, Move
 from tasban.text import Words, _
 
@@ -38,6 +39,16 @@ class Heckmeck(Game[HeckmeckPosition]):
     write_fields = staticmethod(notation.write)
     face_name = staticmethod(words.face_name)
     turn_start = staticmethod(HeckmeckPosition.at_start)
+
+    def state_fields(self, position: HeckmeckPosition, /) -> dict[str, Any]:
+        return {
+            "phase": position.phase.name.lower(),
+            "kept": self.write_throw(position.cup, position.kept[::-1]),
+            "thrown": self.write_throw(position.cup, position.thrown),
+            "total": position.total,
+            "left": position.left,
+            "worm": WORM in position.kept,
+        }
 
     def solver(self, position: HeckmeckPosition) -> solver.HeckmeckSolver:
         search = self.deepening(position)

@@ -67,7 +67,7 @@ class HeckmeckEstimate(HeckmeckSolver):
         if seat == position.seat:
             return super().value(position, seat)
         if position.phase is Phase.THROW:
-            return float(self._rolling_chances[self.node(position), position.index_of(seat)])
+            return float(self._rolling_chances[self._index(position), position.index_of(seat)])
         return self.look_ahead(position, seat)
 
 

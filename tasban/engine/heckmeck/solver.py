@@ -7,13 +7,14 @@ from typing import cast
 import numpy as np
 
 from tasban.dice import SortedThrow, sort_throws
+from tasban.engine.chain import Chain, Link, Measure
 from tasban.engine.dice_in_text import DiceInText
 from tasban.engine.heckmeck import words
 from tasban.engine.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
 from tasban.engine.heckmeck.tiles import HIGHEST_TOTAL, TILES, worms_in, worms_on
 from tasban.engine.heckmeck.turn import Floats, State, Turn
-from tasban.engine.position import Ending
-from tasban.engine.solver import TIE, Branch, Fork, Solver, in_chart_order
+from tasban.engine.position import Ending, Transition
+from tasban.engine.solver import TIE, Branch, Solver, in_chart_order
 from tasban.text import _
 
 
@@ -26,7 +27,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         self.stopping = self._stopping()
         self.turn = Turn(self.stopping, stale_counts=self.stale_counts)
         self._endings: dict[int, Ending] = {}
-        self._forks: dict[int, Fork] = {}
+        self._forks: dict[int, list[Link]] = {}
         self._branches: dict[int, Sequence[Branch]] = {}
 
     def _stopping(self) -> Floats:
@@ -40,7 +41,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
                 scores[total] = max(scores[total], table.score(total, worms_on(tile), stolen=True))
         return np.array(scores, dtype=np.float64)
 
-    def node(self, position: HeckmeckPosition) -> int:
+    def _index(self, position: HeckmeckPosition) -> int:
         """Return the index of the state that a position's kept dice make in the solved turn."""
         return self.turn.links.index[State.of(position.kept)]
 
@@ -48,9 +49,9 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
         """Return the value of a position of this turn with best play."""
         match position.phase:
             case Phase.THROW:
-                return float(self.turn.rolling[self.node(position)])
+                return float(self.turn.rolling[self._index(position)])
             case Phase.STOP_OR_ROLL:
-                return float(self.turn.value[self.node(position)])
+                return float(self.turn.value[self._index(position)])
             case Phase.TAKE:
                 return float(self.stopping[position.counted])
             case _:
@@ -58,7 +59,7 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
 
     def branches(self, position: HeckmeckPosition) -> Sequence[Branch]:
         """Return the coming throws in piles, by the dice that best play would keep of them."""
-        node = self.node(position)
+        node = self._index(position)
         if node not in self._branches:
             piles = self._sort_by_best_keep(self.turn.links.states[node])
             self._branches[node] = in_chart_order(
@@ -98,22 +99,30 @@ class HeckmeckSolver(Solver[HeckmeckPosition]):
             self._endings[total] = cast(Ending, self.play_on(step, self.table.seat))
         return self._endings[total]
 
-    def fork(self, node: int, seat: int) -> Fork:
-        """Return where a throw leads best play. Only the mover decides, so the seat is theirs."""
-        if node not in self._forks:
-            self._forks[node] = self._fork(node)
-        return self._forks[node]
+    def node(self, position: HeckmeckPosition, seat: int) -> Hashable:
+        """A chain's nodes are the numbers that the solved turn gives to the dice kept."""
+        reached = self.play_on(Transition(position), seat)
+        return reached if isinstance(reached, Ending) else self._index(reached)
 
-    def _fork(self, node: int) -> Fork:
-        """List the next throw's results with their ways: a state that rolls on, or an ending."""
-        turn, counted = self.turn, self.turn.links.counted
-        fork: list[tuple[int, Hashable]] = [
-            (ways, kept if turn.rolls_on[kept] else self._ending(int(counted[kept])))
-            for kept, ways in turn.keeps(node).items()
-        ]
-        if stale := turn.links.stale_ways[node]:
-            fork.append((stale, self._ending(int(counted[node]) if self.stale_counts else 0)))
-        return fork
+    def chain(self, start: HeckmeckPosition, seat: int, measure: Measure) -> Chain:
+        def counting_rolls(node: int) -> list[Link]:
+            return [(ways, later, 1) for ways, later, _points in self._fork(node)]
+
+        return Chain(self.node(start, seat), counting_rolls if measure == "rolls" else self._fork)
+
+    def _fork(self, node: int) -> list[Link]:
+        """Return where a throw leads best play."""
+        if node not in self._forks:
+            turn, counted = self.turn, self.turn.links.counted
+            fork: list[Link] = [
+                (ways, kept if turn.rolls_on[kept] else self._ending(int(counted[kept])), 0)
+                for kept, ways in turn.keeps(node).items()
+            ]
+            if stale := turn.links.stale_ways[node]:
+                total = int(counted[node]) if self.stale_counts else 0
+                fork.append((stale, self._ending(total), 0))
+            self._forks[node] = fork
+        return self._forks[node]
 
 
 solved = lru_cache(maxsize=128)(HeckmeckSolver)

@@ -29,7 +29,7 @@ class Mistake:
 
     @property
     def cost(self) -> float:
-        return self.advice.value - self.chosen.value
+        return self.advice.cost(self.chosen)
 
     @property
     def grade(self) -> Grade | None:

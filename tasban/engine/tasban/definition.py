@@ -1,6 +1,7 @@
 """Tasban as a `Game`: its notation, solvers, tables and rule of thumb."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from tasban.engine.estimates.deepening import Deepening
 from tasban.engine.game import Dial, Game
@@ -56,6 +57,17 @@ class Tasban(Game[TasbanPosition]):
     seat_name = staticmethod(words.ship_name)
     results = staticmethod(damage.results)
     turn_start = staticmethod(TasbanPosition.at_opening)
+
+    def state_fields(self, position: TasbanPosition, /) -> dict[str, Any]:
+        return {
+            "phase": position.phase.name.lower(),
+            "crew": position.ships[0].crew,
+            "opening": self.write_throw(position.cup, position.opening),
+            "face": position.face,
+            "alike": position.alike,
+            "left": position.left,
+            "target": position.seat_of(position.target),
+        }
 
     def solver(self, position: TasbanPosition) -> solver.TasbanSolver:
         """Return the solver for a position's goal. The chance to win is exact for two ships."""

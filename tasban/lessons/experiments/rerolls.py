@@ -143,9 +143,9 @@ class Rerolls(Trial):
         reaching = {end.event for end in option.valued_endings if self._reaches(end)}
         self._root.children = [
             _Node(end.event, end.event, end.chance, reaches=end.event in reaching)
-            for end in option.endings
+            for end in option.results
         ]
-        self._by_ending = {end.event: n for n, end in enumerate(option.endings)}
+        self._by_ending = {end.event: n for n, end in enumerate(option.results)}
 
     def _after(self, position: Position, throw: Throw) -> Position | Ending:
         """Return where best play leads after a throw: to the next throw, or to the turn's end."""

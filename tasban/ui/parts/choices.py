@@ -26,7 +26,7 @@ def _value(advice: Advice, option: Option) -> Child:
 
 def _is_best(option: Option, advice: Advice) -> bool:
     """Return whether an option is the best, or ties with it, where there is a choice at all."""
-    return len(advice.options) > 1 and advice.value - option.value <= TIE
+    return len(advice.options) > 1 and advice.cost(option) <= TIE
 
 
 def card(position: Position, move: Move, advice: Advice | None, names: Names) -> Child:

@@ -62,7 +62,7 @@ def _comparison(advice: Advice, best: Option, other: Option, names: Names) -> Wo
             b=value_words(other.value, advice.position),
             **moves,
         )
-    scale = 1000 if advice.exact and best.value - other.value < 0.015 else 100
+    scale = 1000 if advice.exact and advice.cost(other) < 0.015 else 100
     counts = {
         "a": int(half_up(best.value * scale)),
         "b": int(half_up(other.value * scale)),
@@ -87,7 +87,7 @@ def _tie(advice: Advice, names: Names) -> Words | None:
         return _("The goal is out of reach in this turn, whatever you do.")
     best, other, *_rest = distinct(advice)
     moves = {"best": best.move.words_with(names), "other": other.move.words_with(names)}
-    if advice.exact and best.value - other.value <= TIE:
+    if advice.exact and advice.cost(other) <= TIE:
         return _("“{best}” and “{other}” are equally good.", **moves)
     if about_equal(advice, other):
         return _("“{best}” and “{other}” are about equal.", **moves)
@@ -115,7 +115,7 @@ def verdict(advice: Advice, names: Names) -> Child:
 
 def on_guess(advice: Advice, guess: Option) -> Words:
     """Return how a guessed move compares with the best one."""
-    if advice.value - guess.value <= TIE:
+    if advice.cost(guess) <= TIE:
         return _("You chose “{move}”: the best choice.", move=guess.move)
     if about_equal(advice, guess):
         return _("You chose “{move}”: about as good as the best.", move=guess.move)

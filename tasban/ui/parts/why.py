@@ -156,7 +156,12 @@ def comparison(
         screen.button(
             [
                 thumbnail,
-                el("b", gain_number(payoff, option.value - payoff.other.value)),
+                el(
+                    "b",
+                    gain_number(
+                        payoff, payoff.advice.cost(payoff.other) - payoff.advice.cost(option)
+                    ),
+                ),
                 el("small", option.move.words_with(names)),
             ],
             f"chart:{option.move.id}",

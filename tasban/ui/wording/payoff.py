@@ -93,7 +93,7 @@ def _weighing(payoff: Comparison, names: Names) -> Child:
     move, other = payoff.option.move.words_with(names), payoff.other.move.words_with(names)
     worst = min(payoff.blocks, key=lambda block: block.area)
     best = max(payoff.blocks, key=lambda block: block.area)
-    weaker = min(payoff.option, payoff.other, key=lambda option: option.value)
+    weaker = max(payoff.option, payoff.other, key=payoff.advice.cost)
     is_close = about_equal(payoff.advice, weaker)
     is_certain = len(payoff.option.valued_endings) == 1
     if is_close and (is_certain or not (payoff.gains or payoff.losses)):
@@ -132,7 +132,7 @@ def reason(payoff: Comparison, names: Names) -> Child:
     """
     position = payoff.advice.position
     display = display_of(position.game)
-    better, worse = sorted([payoff.option, payoff.other], key=lambda option: -option.value)
+    better, worse = sorted([payoff.option, payoff.other], key=payoff.advice.cost)
     weighing = _weighing(payoff, names)
     if remark := display.remark(position, better.move, names):
         return [remark, " ", weighing]
@@ -151,7 +151,7 @@ def turning_point(
     position = advice.position
     best, *others = distinct(advice)
     near = _NEAR_CHANCE if is_chance(position) else _NEAR_AMOUNT
-    if not others or best.value - others[0].value > near:
+    if not others or advice.cost(others[0]) > near:
         return None
 
     def favours_the_other(changed: Advice) -> bool:

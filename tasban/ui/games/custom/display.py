@@ -7,6 +7,7 @@ from typing import Any
 from tasban.dice import FACES, Throw
 from tasban.engine.custom.game import OwnGame
 from tasban.engine.custom.position import OwnPosition
+from tasban.engine.custom.shapes import Menu
 from tasban.engine.custom.words import parts
 from tasban.engine.dice_in_text import DiceInText
 from tasban.engine.position import WIN, Event, Goal, Move, Names
@@ -45,7 +46,8 @@ class OwnDisplay(GameDisplay[OwnPosition]):
         words, dice = self.game.words.value(value), self.game.as_dice(value)
         if not dice or len(dice) > _MOST_DICE_ON_A_COUNTER:
             return words
-        is_hand = any(() in menu or value in menu for menu in self.game.graph.menus)
+        menus = (shape.names for shape in self.game.graph.shapes if isinstance(shape, Menu))
+        is_hand = any(() in menu or value in menu for menu in menus)
         return DiceInText(words, self.game, dice) if is_hand else words
 
     def _dice_in_hand(self, position: OwnPosition) -> tuple[Throw, Any]:
@@ -53,12 +55,14 @@ class OwnDisplay(GameDisplay[OwnPosition]):
 
         The part is None if none holds them.
         """
+        if position.thrown and position.names:
+            return position.thrown, None
         keepable = [move.keeps for move in self.game.moves(position.names) if move.keeps]
         pool: Counter[int] = Counter()
         for dice in keepable or [position.kept]:
             pool |= Counter(dice)
-        last_moves = self.game.graph.labels[position.last]
-        may_have_kept_none = position.since and isinstance(last_moves, tuple) and () in last_moves
+        last = self.game.graph.shape_of(position.last)
+        may_have_kept_none = position.since and isinstance(last, Menu) and () in last.names
         if not pool and not may_have_kept_none:
             return (), None
         for part in [position.state, *(part for _name, part in parts(position.state))]:
@@ -113,10 +117,11 @@ class OwnDisplay(GameDisplay[OwnPosition]):
         return self.game.words.say("goal", usual)
 
     def together(self, events: Sequence[Event], /) -> Words | None:
-        """Name several scores as a range. An ending's `order` is its score."""
-        if len(events) < 2 or self.game.words.is_chance:
+        """Name several scores as a range. An ending's `order` is its score times the sign."""
+        kinds = {event.id.partition(":")[0] for event in events}
+        if len(events) < 2 or len(kinds) > 1 or self.game.words.is_chance:
             return None
-        low, high = events[0].order, events[-1].order
+        low, high = sorted(self.game.sign * event.order for event in (events[0], events[-1]))
         return _("{low} to {high}", low=Number(low, marked=True), high=self.amount(high))
 
 
