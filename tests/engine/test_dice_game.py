@@ -3,6 +3,7 @@
 import pickle
 import random
 import sys
+from collections import Counter
 from fractions import Fraction
 from functools import cache, partial
 from io import StringIO
@@ -16,13 +17,23 @@ from own_games import RULES, defined, pig
 
 import tasban
 from benchmarks.baselines import game_by_iteration
-from benchmarks.own_games import pig_for_two
-from tasban import Pass, Roll, Score, advise, dice_game
+from benchmarks.games import pig_for_two
+from tasban import Gain, Pass, Roll, RollAndKeep, Score, advise, dice_game
 from tasban.engine.custom import define
 
 
 def best(position):
     return advise(position).options[0]
+
+
+def played_out(position, rng):
+    """Return the last step of a turn in which real dice are thrown, and the best moves made."""
+    while True:
+        action = position.random_throw(rng) if position.dice_to_throw else best(position).move
+        step = position.follow(action).step
+        position = step.position
+        if step.ending and (position.over or position.players == 2):
+            return step
 
 
 def wandering(name, steps=60):
@@ -41,7 +52,7 @@ def wandering(name, steps=60):
 def test_the_check_values():
     assert round(advise(defined("pig")).value, 6) == 8.141795
     assert advise(defined("coin pig")).value == pytest.approx(4 / 7, abs=1e-12)
-    assert best(defined("coin pig")).fraction is None
+    assert best(defined("coin pig")).fraction == Fraction(4, 7)
     assert best(defined("five alike")).fraction == Fraction(347897, 7558272)
     assert best(defined("five summed")).fraction == Fraction(70, 3)
 
@@ -189,8 +200,12 @@ def test_positions_are_like_ours(name):
             assert sum(outcome.chance for outcome in option.endings) == pytest.approx(1, abs=1e-10)
             mean = sum(end.value * chance for end, chance in option.valued_endings.items())
             assert mean == pytest.approx(option.value, abs=1e-9)
+    rng = random.Random(1)
+    events = (played_out(start, rng).ending.event for _ in range(400))
+    played = Counter((event.plain or event).id for event in events)
     counts = tasban.simulate(start, 20_000, seed=1).counts
     for outcome in best(start).endings:
+        assert played[outcome.id] / 400 == pytest.approx(float(outcome.chance), abs=0.09)
         assert counts[outcome.id] / 20_000 == pytest.approx(float(outcome.chance), abs=0.015)
 
 
@@ -249,6 +264,16 @@ def after_a_six(then):
         (lambda n: ["hold"], r"the rules gave \['hold'\]"),
         (lambda n: {1: Score(0)}, "a move's name is a string or a tuple"),
         (lambda n: {"x": [n]}, r"\[6\] cannot be a state, as it is not hashable"),
+        (lambda n: Gain(1, [n]), r"\[6\] cannot be a state"),
+        (lambda n: {"x": Gain(n + 1, Gain("two", n))}, "a Gain's first argument is a number"),
+        (lambda n: {"x": Score(1, name={"en": "x"})}, "name= is a text"),
+        (lambda n: Roll(1, lambda d: {}), "with no move in it"),
+        (lambda n: Roll(1, lambda d: {"x": None}), "is a `return` missing"),
+        (lambda n: Roll(2, Score, by=lambda d: d[2]), "the rules raised IndexError"),
+        (lambda n: RollAndKeep(0, Score), "number of dice, 1 or more"),
+        (lambda n: RollAndKeep(2, Score, rolls=0), "1 to 20 rolls"),
+        (lambda n: RollAndKeep(12, Score), "over 300,000 ways to keep"),
+        (lambda n: {"more": Gain(1, n), "stop": Score(0)}, "its score has no limit"),
         (lambda n: {"x": Pass({n})}, r"\{6} cannot be a state"),
         (lambda n: Roll(1, lambda d: None), "is a `return` missing"),
         (lambda n: Roll(1, lambda d: Score(d[1])), "the rules raised IndexError"),
@@ -272,7 +297,7 @@ def test_a_fault_names_the_state_and_the_way_there(then, told):
 @pytest.mark.parametrize(
     ("rules", "start", "told"),
     [
-        (lambda n: {"on": n + 1}, 0, r"no end.*\nState: 20000\n.*'on', … 19,984 more …, 'on'"),
+        (lambda n: {"on": n + 1}, 0, r"no end.*Gain.*\nState: 30000\n.*'on', … 29,984 more …"),
         (lambda s: {"on": (*s, 1)}, (), "no end: 1,000 steps in"),
         (lambda s: Roll(1, lambda d: s + d), (), r"more than 30,000 states.*\nState: \(\d"),
         (pig, [0], r"\[0\] cannot be a state"),
@@ -288,7 +313,7 @@ def test_a_long_solve_shows_a_bar_and_takes_it_away(monkeypatch):
     monkeypatch.setattr(terminal, "isatty", lambda: True, raising=False)
     dice_game("Quick", pig, 0)
     assert not terminal.getvalue()
-    monkeypatch.setattr(define, "_NODES_WORTH_A_BAR", 0)
+    monkeypatch.setattr(define, "_STEPS_WORTH_A_BAR", 0)
     dice_game("Slow", pig, 0)
     first, *_more, last = filter(None, terminal.getvalue().split("\r"))
     assert (first.startswith("Solving Slow ["), last.strip()) == (True, "")

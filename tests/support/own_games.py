@@ -3,8 +3,9 @@
 from functools import partial
 from typing import NamedTuple
 
-from benchmarks.own_games import five_dice, pig_for_two
-from tasban import Pass, Roll, Score, dice_game
+from benchmarks import games
+from benchmarks.games import five_dice, pig_for_two
+from tasban import Gain, Pass, Roll, RollAndKeep, Score, dice_game
 from tasban.engine.games import OWN_GAMES
 
 
@@ -83,7 +84,26 @@ def three_colours(coins):
     return Score(coins) if coins >= 4 else {"stop": Score(coins), "roll": draw}
 
 
+def pay_to_roll(face):
+    """Each throw after the first costs half a point, and a 1 is named."""
+    again = Roll(1, lambda dice: Score(0, name="Rolled a 1") if dice == (1,) else dice[0])
+    return {"take": Score(face), "again": Gain(-0.5, again)} if face else again
+
+
+def lowest_pair(_state):
+    return RollAndKeep(2, lambda dice: Score(sum(dice)), rolls=2, faces=[1, 1, 2, 5])
+
+
+LOWEST = {"few turns", "lowest pair"}
 RULES = {
+    "exploding": (games.exploding, 0),
+    "craps": (games.craps, 0),
+    "pay to roll": (pay_to_roll, 0),
+    "two boxes": (games.card, frozenset({"sixes", "house"})),
+    "few turns": (partial(games.pig_in_few_turns, target=12), (0, 0)),
+    "lowest pair": (lowest_pair, 0),
+    "short hog": (partial(games.hog, target=12, most_dice=4), (0, 0)),
+    "shut five": (games.shut_the_box, frozenset(range(1, 6))),
     "three colours": (three_colours, None),
     "pig": (pig, 0),
     "short pig": (partial(pig_for_two, target=12), (0, 0, 0)),
@@ -98,4 +118,4 @@ RULES = {
 
 def defined(name):
     known = OWN_GAMES.get(name.replace(" ", "-"))
-    return known.start if known else dice_game(name, *RULES[name])
+    return known.start if known else dice_game(name, *RULES[name], lowest=name in LOWEST)
