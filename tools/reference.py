@@ -19,6 +19,9 @@ RETURNED = {
         "tasban.engine.advice.Option",
         "tasban.engine.advice.Outcome",
         "tasban.engine.advice.Simulation",
+        "tasban.engine.distribution.Distribution",
+        "tasban.engine.policy.Policy",
+        "tasban.engine.custom.position.OwnPosition",
         "tasban.engine.play.tournament.Standings",
     ),
 }

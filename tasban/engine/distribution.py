@@ -7,7 +7,8 @@ from math import sqrt
 from numbers import Number
 from typing import TYPE_CHECKING, Any, Literal
 
-from tasban.engine.advice import advise
+from tasban.engine.advice import Advice, advise
+from tasban.engine.chain import Chain
 from tasban.engine.equations import PATIENT
 from tasban.engine.following import follow
 from tasban.engine.play.bots import Strategy
@@ -196,10 +197,16 @@ def distribution(
         chain = best.solver.chain(start, advice.player, of)
     else:
         chain = follow(start, best.solver, strategy).chain(of)
+    return distribution_of_chain(chain, advice, of, PATIENT)
+
+
+def distribution_of_chain(chain: Chain, advice: Advice, of: str, wait: float) -> Distribution:
+    """Return what play from the advice's position brings, in fractions if `wait` allows that."""
+    start = advice.position
 
     def worth(ending: Ending) -> Value:
         if of == "rolls":
             return 0
         return round(ending.value, _PLACES) if start.goal == WIN else start.gained + ending.score
 
-    return Distribution(totals(chain, worth, PATIENT), start, of, exact=advice.exact)
+    return Distribution(totals(chain, worth, wait), start, of, exact=advice.exact)

@@ -25,6 +25,8 @@ class Dial(NamedTuple):
     values: range
     cautious: int
     greedy: int
+    start: int | None = None
+    """Where its slider starts, if at the cautious setting some slider would make no difference."""
 
 
 class Game(ABC, Generic[P]):

@@ -1,6 +1,6 @@
 """Best play as a table, with a row for each decision, and where a strategy falls short of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -65,25 +65,31 @@ class Policy(list[Row]):
         return policy_html(self)
 
 
-def fill(rows: Policy, strategy: Strategy | None, *, in_fractions: bool) -> Iterator[float]:
-    """Work out the rows of an empty policy, yielding the share that is done as it goes."""
+def fill(
+    rows: Policy, strategy: Strategy | None, *, in_fractions: bool
+) -> Generator[float, None, Turn | None]:
+    """Work out the rows of an empty policy, yielding the share that is done as it goes.
+
+    Return the turn that was followed, or None if the game is over.
+    """
     advice = advise(rows.position)
     if rows.position.over:
-        return
+        return None
     solver = advice.options[0].solver
     turn = Turn(rows.position, solver, strategy)
     yield from (share**4 / 2 for share in turn.follow())
     visits = turn.chain("score").visits(PATIENT if in_fractions else NO_WAIT) if strategy else {}
-    rater = _Rater(solver, advice.player, in_fractions=in_fractions)
+    rater = Rater(solver, advice.player, in_fractions=in_fractions)
     for position, chosen in turn.decisions.items():
         gained = rows.position.gained
         rows.append(rater.row(position.but(gained=gained) if gained else position, chosen))
         if strategy:
             rows[-1]["visits"] = visits[position]
         yield (1 + len(rows) / len(turn.decisions)) / 2
+    return turn
 
 
-class _Rater:
+class Rater:
     """Makes the rows of one turn."""
 
     def __init__(self, solver: Solver[Any], seat: int, *, in_fractions: bool) -> None:
@@ -97,7 +103,8 @@ class _Rater:
         exact = self._solver.fraction(step, self._seat) if self._in_fractions else None
         return rounded, rounded if exact is None else exact
 
-    def row(self, position: Position, chosen: Move | None) -> Row:
+    def row(self, position: Position, chosen: Move | None = None) -> Row:
+        """Return the row of a position that has two moves or more."""
         both = {move: self._value_after(step) for move, step in position.choices().items()}
         values = {move: exact for move, (_rounded, exact) in both.items()}
         best, second, *_rest = self._solver.ranking(position, {m: v[0] for m, v in both.items()})

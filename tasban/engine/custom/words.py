@@ -120,6 +120,10 @@ class OwnWords:
         counts_points = self._unit is not None or bool(self.gains) or self._sign < 0
         return self.has_rival or (not counts_points and list(self.scores) == [0, 1])
 
+    @property
+    def unit(self) -> Words:
+        return _("Points") if self._unit is None else self.field(self._unit)
+
     def say(self, key: Hashable, otherwise: Words | str) -> Words:
         """Return the author's words for a key, or `otherwise` in a language that has none."""
         return _AuthorsText(self._given.get(key, {}), otherwise)

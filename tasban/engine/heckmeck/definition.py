@@ -13,13 +13,18 @@ from tasban.engine.position import WIN, Move
 from tasban.text import Words, _
 
 _ENOUGH = Dial(
-    lambda n: _("Stop at {n} or more", n=n), range(TILES[0], TILES[-1] + 1), cautious=21, greedy=33
+    lambda n: _("Stop at {n} or more", n=n),
+    range(TILES[0], TILES[-1] + 1),
+    cautious=21,
+    greedy=33,
+    start=27,
 )
 _FEW_DICE = Dial(
     lambda n: _("Take any tile when the dice left are {n} or fewer", n=n),
     range(5),
     cautious=4,
     greedy=0,
+    start=1,
 )
 _HABITS = {Phase.KEEP: _("Kept the wrong dice"), Phase.TAKE: _("Took the wrong tile")}
 

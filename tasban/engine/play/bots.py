@@ -32,6 +32,11 @@ class Rule:
 
     dials: tuple[int, ...]
 
+    @classmethod
+    def to_start_from(cls, game: Game[Any]) -> "Rule":
+        """Return the rule that a game's sliders show at first."""
+        return cls(tuple(d.cautious if d.start is None else d.start for d in game.dials))
+
     def __call__(self, position: Position) -> Move:
         """Return the best move that rolls or stops as the rule says, or else the best of all."""
         game = position.game

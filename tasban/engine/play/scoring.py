@@ -1,29 +1,21 @@
-"""A strategy against best play, worked out and not sampled."""
+"""A strategy against best play, read off its `policy`, a little at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import lru_cache
+from random import Random
 
-from tasban.dice import Throw
-from tasban.engine.advice import solver_for
+from tasban.engine.advice import advise
+from tasban.engine.distribution import Distribution, distribution_of_chain
+from tasban.engine.equations import NO_WAIT
+from tasban.engine.following import MOST_POSITIONS
 from tasban.engine.play.bots import Rule, Strategy, decide
+from tasban.engine.policy import Policy, Rater, Row, fill
 from tasban.engine.position import Move, Position
-from tasban.engine.solver import TIE
 from tasban.text import InputError, _
 
-_NEGLIGIBLE_CHANCE = 1e-18
-_MOST_ROUNDS = 20_000
-
-
-class Loss(NamedTuple):
-    """A decision at which a strategy does worse than best play."""
-
-    position: Position
-    chosen: Move
-    better: Move
-    cost: float
-    reach: float
-    """The chance that the turn gets here."""
+SAMPLED_GAMES = 100
 
 
 @dataclass
@@ -32,63 +24,61 @@ class StrategyScore:
 
     start: Position
     strategy: Strategy
-    losses: list[Loss] = field(default_factory=list)
-    """Where the strategy loses value, the most costly on average first."""
+    best: float = 0
+    value: float | None = None
+    """What the start is worth with this strategy, once that is known."""
+    losses: list[Row] = field(default_factory=list)
+    """The policy's rows that have a cost."""
     whole_game: float | None = None
     """The exact chance to beat best play, starting every other game, where that can be found."""
-    done: bool = False
+    distributions: tuple[Distribution, Distribution] | None = None
+    """The strategy's and best play's. They come last."""
+    is_sampled: bool = False
+    """Whether the game is too large to follow whole, so that visits are counted in some games."""
 
-    @property
-    def best(self) -> float:
-        """The value of the start with best play."""
-        return solver_for(self.start).value(self.start, self.start.seat)
-
-    @property
-    def value(self) -> float:
-        """The value of the start with this strategy."""
-        return self.best - sum(loss.cost * loss.reach for loss in self.losses)
-
-    def work(self) -> Iterator[None]:
-        """Follow every throw of the turn, a round of positions at a time."""
-        reaching, rounds = {self.start: 1.0}, 0
-        losses: dict[Position, Loss] = {}
-        while reaching:
-            later: dict[Position, float] = {}
-            for position, reach in reaching.items():
-                for chance, after in self._next(position, reach, losses):
-                    later[after] = later.get(after, 0) + reach * chance
-                yield
-            # A turn that can loop is followed until what is left of it no longer counts.
-            reaching = {
-                there: reach for there, reach in later.items() if reach > _NEGLIGIBLE_CHANCE
-            }
-            rounds += 1
-            if rounds > _MOST_ROUNDS:
-                raise InputError(_("This turn is too long to work out."))
-        self.losses = sorted(losses.values(), key=lambda loss: -loss.cost * loss.reach)
-        if isinstance(self.strategy, Rule):
-            self.whole_game = self.start.game.against_best(self.start, self.strategy.dials)
-        self.done = True
-
-    def _next(
-        self, position: Position, reach: float, losses: dict[Position, Loss]
-    ) -> Iterator[tuple[float, Position]]:
-        """Return the next positions in the turn with their chances, and note any loss here."""
-        solver = solver_for(position)
-        if position.dice_to_throw:
-            # A rule of thumb treats alike the throws that a solver does; a function may not.
-            throws: Iterable[tuple[Throw, int]] = position.cup.throws
-            if isinstance(self.strategy, Rule):
-                throws = ((branch.example, branch.ways) for branch in solver.branches(position))
-            steps = [(ways / position.cup.total, position.land(throw)) for throw, ways in throws]
-        elif position.decider == self.start.seat:
-            values = solver.values(position)
-            better = solver.ranking(position, values)[0]
-            chosen = decide(self.strategy, position, tuple(values))
-            if (cost := values[better] - values[chosen]) > TIE:
-                earlier = losses[position].reach if position in losses else 0
-                losses[position] = Loss(position, chosen, better, cost, reach + earlier)
-            steps = [(1, position.choices()[chosen])]
+    def work(self) -> Iterator[object]:
+        """Fill in the fields, yielding often."""
+        start, advice = self.start, advise(self.start)
+        rows, turn = Policy(start, exact=advice.exact), None
+        solver = advice.options[0].solver if advice.options else None
+        if solver and solver.least_positions(start) > MOST_POSITIONS:
+            self.is_sampled = True
+            yield from self._sample(rows, Rater(solver, advice.player, in_fractions=False))
         else:
-            steps = []
-        return ((chance, step.position) for chance, step in steps if not step.ending)
+            turn = yield from fill(rows, self.strategy, in_fractions=False)
+        if isinstance(self.strategy, Rule):
+            self.whole_game = start.game.against_best(start, self.strategy.dials)
+        self.losses = [row for row in rows if row["cost"]]
+        lost = sum(row["visits"] * row["cost"] for row in self.losses)
+        self.best, self.value = advice.value, advice.value - start.game.sign * lost
+        if turn:
+            yield
+            own = distribution_of_chain(turn.chain("score"), advice, "score", NO_WAIT)
+            yield
+            self.distributions = own, _with_best_play(start)
+
+    def _sample(self, rows: Policy, rater: Rater) -> Iterator[None]:
+        """Make a row for each decision in some games. Only their visits are estimates."""
+        rng, visits = Random(1), Counter[tuple[Position, Move]]()
+        for _game in range(SAMPLED_GAMES):
+            position = self.start
+            while not position.over:
+                if len(moves := position.moves) == 0:
+                    position = position.roll(rng)
+                    continue
+                chosen = decide(self.strategy, position, moves)
+                visits[position.but(gained=0), chosen] += len(moves) > 1
+                position = position.after(chosen).position
+                if visits.total() > MOST_POSITIONS:
+                    raise InputError(_("This turn is too long to work out."))
+                yield
+        for (position, chosen), count in (+visits).items():
+            rows.append(rater.row(position, chosen) | {"visits": count / SAMPLED_GAMES})
+            yield
+
+
+@lru_cache(maxsize=2)  # It stays the same while sliders move.
+def _with_best_play(start: Position) -> Distribution:
+    advice = advise(start)
+    chain = advice.options[0].solver.chain(start, advice.player, "score")
+    return distribution_of_chain(chain, advice, "score", NO_WAIT)

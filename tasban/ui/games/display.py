@@ -1,7 +1,7 @@
 """How pages draw and explain a game. Its rules and values are its `Game`, in the engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -15,10 +15,26 @@ from tasban.engine.game import Game
 from tasban.engine.position import ROLL, Event, Goal, Move, Names, P, Played, Position
 from tasban.engine.solver import Branch, Solver
 from tasban.text import Number, Words, _
+from tasban.text.joining import Joined
 from tasban.ui.games.drawing import TapTo, die
 from tasban.ui.markup import Attribute, Child, Element, el
 
 _NO_TAPS: Mapping[int, Mapping[str, Attribute]] = MappingProxyType({})
+_FIELDS = {
+    "alike": _("dice held"),
+    "crew": _("crew"),
+    "dice": _("your dice"),
+    "face": _("face held"),
+    "kept": _("kept"),
+    "left": _("dice left"),
+    "opening": _("opening roll"),
+    "phase": _("phase"),
+    "rolls_left": _("throws left"),
+    "target": _("target"),
+    "thrown": _("just thrown"),
+    "total": _("total"),
+    "worm": _("worm"),
+}
 
 
 class Dice(NamedTuple):
@@ -27,6 +43,8 @@ class Dice(NamedTuple):
     role: Literal["thrown", "held", "aside", "waiting"]
     label: Words
     faces: SortedThrow
+    colours: Throw = ()
+    """If they were drawn from a cup by their colours, the face that was drawn for each."""
 
 
 class Variant(NamedTuple):
@@ -64,10 +82,12 @@ class DecisionMap:
     """The game's central decision, over a grid of neighbouring positions."""
 
     title: Words
-    rows: Words
+    rows: Words | None
+    """What runs down the side, or None if the map is a single line."""
     columns: Words
-    assumes: Dice
-    cells: Mapping[tuple[int, int], Position]
+    assumes: Dice | None
+    cells: Callable[[], Mapping[tuple[int, int], Position]]
+    """Returns the positions by their row and column. It is called only while the map is open."""
 
 
 class GameDisplay(ABC, Generic[P]):
@@ -79,6 +99,8 @@ class GameDisplay(ABC, Generic[P]):
     example_fields = ""
     """The notation of a typical decision, without the game's name."""
     setup_hint: Words | None = None
+    unit: Words = _("Points")
+    """What a score counts, as the title of an axis."""
 
     def __init__(self, game: Game[P]) -> None:
         self.game = game
@@ -114,14 +136,23 @@ class GameDisplay(ABC, Generic[P]):
         """Draw one die. Its `role` is one of those of `Dice`, and decides its colour."""
         return die(face, role)
 
+    def dice_in(self, pile: Dice, /) -> list[Element]:
+        """Draw each die of a pile."""
+        return [self.die(face, pile.role) for face in pile.faces]
+
+    def last_throw(self, before: P, pile: Dice, /) -> list[Dice]:
+        """Return the piles that show the throw which was made at a position."""
+        return [pile]
+
     def tray(
         self, piles: Sequence[Dice], taps: Mapping[int, Mapping[str, Attribute]] = _NO_TAPS
     ) -> Element:
         """Draw piles of dice. The thrown dice of a face in `taps` become one button."""
 
         def dice_of(pile: Dice) -> Iterator[Child]:
+            each_die = iter(self.dice_in(pile))
             for face, alike in groupby(pile.faces):
-                drawn = [self.die(face, pile.role) for _die in alike]
+                drawn = [next(each_die) for _die in alike]
                 tap = taps.get(face) if pile.role == "thrown" else None
                 yield el("button", drawn, type="button", **tap) if tap else drawn
 
@@ -181,6 +212,10 @@ class GameDisplay(ABC, Generic[P]):
     def amount(self, value: float, /) -> Words:
         """Word a value in the game's own unit."""
         return _("{number} points", number=Number(value, marked=True))
+
+    def field_words(self, name: str, /) -> Words:
+        """Name one of the fields by which a `policy` describes a position."""
+        return _FIELDS.get(name) or Joined(name)
 
     @abstractmethod
     def goal_words(self, goal: Goal) -> Words: ...

@@ -1,24 +1,35 @@
 """The strategy lab: build a rule of thumb, or bring a function, and see how good it is."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from tasban.engine import games
-from tasban.engine.advice import solver_for
+from tasban.engine.advice import is_chance, solver_for
 from tasban.engine.games import GAMES
 from tasban.engine.notation import split_query
 from tasban.engine.play.bots import BOTS, Rule, Strategy
-from tasban.engine.play.scoring import Loss, StrategyScore
-from tasban.engine.position import WIN, Position
-from tasban.text import Percent, Words, _
-from tasban.ui.games.display import display_of
-from tasban.ui.markup import Child, Element, el
-from tasban.ui.parts.links import explorer_link
-from tasban.ui.parts.tournament import Entrants, Tournaments, sliders
+from tasban.engine.play.scoring import SAMPLED_GAMES, StrategyScore
+from tasban.engine.position import Position
+from tasban.text import Percent, _
+from tasban.ui.charts.distribution import distribution_chart
+from tasban.ui.markup import Child, el
+from tasban.ui.parts.losses import loss_cards, worst_losses
+from tasban.ui.parts.tournament import Entrants, Run, Tournaments, sliders
 from tasban.ui.screen import Screen
 from tasban.ui.view import Arrival, View
-from tasban.ui.wording.values import points, value_words
+from tasban.ui.wording.values import value_words
 
-_MOST_LOSSES = 4
+_CONTEST = "contest"
+
+
+@dataclass(frozen=True)
+class _Tab:
+    """What one browser tab keeps over a reload: its last tournament."""
+
+    address: str
+    """The game and the rule that it was played with."""
+    rival: str
+    run: Run
 
 
 class StrategyLabView(View):
@@ -32,10 +43,10 @@ class StrategyLabView(View):
         self._set_table(games.position(position))
 
     def _set_table(self, table: Position) -> None:
-        """Go to the start of a table's turn, with the usual goal and the most cautious rule."""
+        """Go to the start of a table's turn, with the usual goal and the first rule."""
         game = table.game
         self._table: Position = game.turn_start(table).but(goal=game.usual_goal)
-        self._set_rule(Rule(tuple(dial.cautious for dial in game.dials)))
+        self._set_rule(Rule.to_start_from(game))
 
     def _pick_game(self, name: str) -> None:
         """Switch to another game, and remember each game's rule for a return to it."""
@@ -54,9 +65,25 @@ class StrategyLabView(View):
         self._score = StrategyScore(self._table, self._function or rule)
         self.jobs["score"] = self._score.work()
 
+    def tab_state(self) -> _Tab | None:
+        if (latest := self._tournaments.latest(_CONTEST)) is None:
+            return None
+        run, (*_others, (_name, rival)) = latest
+        return _Tab(self.address(), str(rival), run)
+
     def arrive(self, arrival: Arrival) -> None:
-        """Take the game and the rule from the page's link, as far as they are valid."""
-        fields = dict(split_query(arrival.query or ""))
+        """Follow the page's link, and bring back the tab's tournament if it was played there."""
+        if arrival.query is None:
+            return
+        self._follow_link(arrival.query)
+        tab = arrival.tab_state(_Tab)
+        if tab and tab.address == self.address() and tab.rival in BOTS:
+            self._rival = tab.rival
+            self._tournaments.restore(_CONTEST, tab.run, self._entrants)
+
+    def _follow_link(self, query: str) -> None:
+        """Take the game and the rule from a link, as far as they are valid."""
+        fields = dict(split_query(query))
         name = fields.get("game")
         if name not in (*GAMES, self._table.game.name):
             return
@@ -103,6 +130,11 @@ class StrategyLabView(View):
             el("p.tb-small", note),
         ]
 
+    @property
+    def _entrants(self) -> Entrants:
+        rivals = [(BOTS[self._rival], self._rival)] * (self._table.players - 1)
+        return [(_("Your strategy"), self._function or self._rule), *rivals]
+
     def _tournament(self, screen: Screen) -> Child:
         """Draw the choice of a bot, and the strategy's games with that bot in every other seat."""
         rival_buttons = (
@@ -114,54 +146,52 @@ class StrategyLabView(View):
             )
             for name, words in BOTS.items()
         )
-        rivals = [(BOTS[self._rival], self._rival)] * (self._table.players - 1)
-        entrants: Entrants = [(_("Your strategy"), self._function or self._rule), *rivals]
         return [
             el("h2", _("Tournament")),
             el("div.tb-row.tb-tools", rival_buttons),
-            self._tournaments.draw(screen, "contest", self._table, entrants),
+            self._tournaments.draw(screen, _CONTEST, self._table, self._entrants),
         ]
 
-    def _amount(self, value: float) -> Words:
-        """Word a value as a chance or in the game's unit, whichever the goal is measured in."""
-        exact = solver_for(self._table).exact
-        return value_words(value, self._table, exact=exact)
-
-    def _scored(self) -> Child:
-        """Draw the strategy's score and its worst losses, or a note while they are computed."""
-        score = self._score
-        if not score.done:
-            return "score" in self.jobs and el("p", _("Working it out…"), role="status")
+    def _verdict(self, value: float, *, exact: bool) -> Child:
+        """Say what the strategy is worth, beside best play."""
+        score, table = self._score, self._table
+        own = value_words(value, table, exact=exact)
+        best = value_words(score.best, table, exact=exact)
+        if score.is_sampled:
+            return _(
+                "It is worth about {own}, against {best} for best play. The game is too large to "
+                "follow whole, so this is estimated from {n} games.",
+                own=value_words(round(value, 2 if is_chance(table) else 0), table),
+                best=best,
+                n=SAMPLED_GAMES,
+            )
+        if table.players == 1:
+            return _("It is worth {own}, against {best} for best play.", own=own, best=best)
         whole_game = score.whole_game is not None and _(
             "Over whole games, taking turns to start, it beats best play with chance {chance}.",
             chance=Percent(score.whole_game or 0),
         )
         turn = _(
             "Used for the first turn alone, it is worth {own}, against {best} for best play.",
-            own=self._amount(score.value),
-            best=self._amount(score.best),
+            own=own,
+            best=best,
         )
-        losses = [self._loss(loss) for loss in score.losses[:_MOST_LOSSES]]
-        heading = el("h3", _("Where it loses most"))
-        if not losses:
-            heading = el("p", _("It makes no slip in this turn."))
-        return [el("p.tb-verdict", whole_game, " ", turn, role="status"), heading, losses]
+        return [whole_game, " ", turn]
 
-    def _loss(self, loss: Loss) -> Element:
-        """Draw a card for one decision at which the strategy does worse than best play."""
-        game = loss.position.game
-        cost = points(loss.cost) if loss.position.goal == WIN else self._amount(loss.cost)
-        sentence = _(
-            "It chooses “{chosen}”, but “{better}” is better by {cost}. This comes up in {reach} "
-            "of turns.",
-            chosen=loss.chosen,
-            better=loss.better,
-            cost=cost,
-            reach=Percent(loss.reach),
-        )
-        return el(
-            "div.tb-card",
-            display_of(game).dice_tray(loss.position),
-            el("p", sentence),
-            explorer_link(loss.position, self.lang),
-        )
+    def _scored(self) -> Child:
+        """Draw the strategy's score, its distribution and its worst losses, as far as known."""
+        score = self._score
+        working = "score" in self.jobs and el("p", _("Working it out…"), role="status")
+        if score.value is None:
+            return working
+        exact = solver_for(self._table).exact
+        chart: Child = working
+        if score.distributions:
+            names = _("Your strategy"), _("Best play")
+            chart = distribution_chart(list(zip(names, score.distributions, strict=True)))
+        losses: Child = el("p", _("It makes no slip in this turn."))
+        if worst := worst_losses(score.losses):
+            cards = loss_cards(worst, self._table, self.lang, exact=exact)
+            losses = [el("h3", _("Where it loses most")), cards]
+        verdict = el("p.tb-verdict", self._verdict(score.value, exact=exact), role="status")
+        return [verdict, chart, losses]

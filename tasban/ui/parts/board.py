@@ -120,7 +120,8 @@ def table(
     if played and not isinstance(played.action, Move):
         throw_key = f"{played.action} at {played.before}"
         if not any(pile.role == "thrown" and pile.faces for pile in piles):
-            piles = [_last_throw(played.before, played.action), *piles]
+            thrown = _last_throw(played.before, played.action)
+            piles = [*display.last_throw(played.before, thrown), *piles]
     if played and (motion := display.motion(played)):
         motion_key = " ".join(map(str, [*motion, position]))
     news_line = news(recent, names)

@@ -49,14 +49,21 @@ def sliders(screen: Screen, game: Game[Any], rule: Rule, change: Callable[[Rule]
 
 
 @dataclass
-class _Run:
-    """One tournament, of whose `games` so many are `done`."""
+class Run:
+    """One tournament, of whose `games` so many are `done`. A tab can keep it over a reload."""
 
-    names: Sequence[Words]
     games: int
     seed: int
     standings: Standings
     done: int = 0
+
+    def is_sound(self, entrants: int) -> bool:
+        """Return whether its counts make sense, which those that a browser sends may not."""
+        wins, played = self.standings.wins, self.standings.played
+        if not len(wins) == len(played) == entrants or self.games not in _GAMES:
+            return False
+        pairs = zip(wins, played, strict=True)
+        return all(0 <= won <= games <= self.done <= self.games for won, games in pairs)
 
 
 def _standing(name: Words, standings: Standings, entrant: int) -> Element:
@@ -69,12 +76,12 @@ def _standing(name: Words, standings: Standings, entrant: int) -> Element:
     return el("div", heading, bar)
 
 
-def _standings(run: _Run) -> Element:
+def _standings(run: Run, names: Sequence[Words]) -> Element:
     """Draw the entrants that have played so far, the best first."""
     standings = run.standings
     entrants = [entrant for entrant, played in enumerate(standings.played) if played]
     entrants.sort(key=lambda entrant: -standings.wins[entrant] / standings.played[entrant])
-    rows = (_standing(run.names[entrant], standings, entrant) for entrant in entrants)
+    rows = (_standing(names[entrant], standings, entrant) for entrant in entrants)
     method = _(
         "Estimates, from games with shared throws and rotated seats. The lines are 95% intervals."
     )
@@ -87,7 +94,17 @@ class Tournaments:
 
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
-        self._runs: dict[str, _Run] = {}
+        self._runs: dict[str, Run] = {}
+        self._entrants: dict[str, Entrants] = {}
+
+    def latest(self, name: str) -> tuple[Run, Entrants] | None:
+        """Return the last tournament of a name, finished or not, and who played in it."""
+        return (self._runs[name], self._entrants[name]) if name in self._runs else None
+
+    def restore(self, name: str, run: Run, entrants: Entrants) -> None:
+        """Show a tournament that a tab has kept. If it was still running, it stays stopped."""
+        if run.is_sound(len(entrants)):
+            self._runs[name], self._entrants[name] = run, entrants
 
     def clear(self) -> None:
         """Cancel every tournament, and forget its standings."""
@@ -98,8 +115,8 @@ class Tournaments:
     def _start(self, name: str, start: Position, entrants: Entrants, games: int) -> None:
         """Start a tournament as a job. A repeat under the same name gets new dice."""
         seed = self._runs[name].seed + 1 if name in self._runs else 1
-        names, strategies = zip(*entrants, strict=True)
-        run = _Run(names, games, seed, Standings.empty(len(entrants)))
+        strategies = tuple(strategy for _name, strategy in entrants)
+        run = Run(games, seed, Standings.empty(len(entrants)))
 
         def work() -> Iterator[None]:
             size = 1
@@ -111,7 +128,7 @@ class Tournaments:
                     size *= 2  # Parts grow until each takes about its share of time.
                 yield
 
-        self._runs[name], self._jobs[name] = run, work()
+        self._runs[name], self._entrants[name], self._jobs[name] = run, entrants, work()
 
     def draw(self, screen: Screen, name: str, start: Position, entrants: Entrants) -> Element:
         """Draw a tournament's standings, with buttons that start or cancel it."""
@@ -130,4 +147,11 @@ class Tournaments:
                 )
                 for n in _GAMES
             ]
-        return el("div.tb-column", el("div.tb-row", controls), _standings(run) if run else None)
+        return el("div.tb-column", el("div.tb-row", controls), run and self._results(name, run))
+
+    def _results(self, name: str, run: Run) -> Child:
+        """Draw the standings, under a note if the tournament was stopped before its end."""
+        is_stopped = run.done < run.games and name not in self._jobs
+        note = _("Stopped after {done} of {games} games.", done=run.done, games=run.games)
+        names = [words for words, _strategy in self._entrants[name]]
+        return [is_stopped and el("p", el("b", note), role="status"), _standings(run, names)]

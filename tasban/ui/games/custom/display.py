@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import Any
 
 from tasban.dice import FACES, Throw
@@ -12,28 +13,52 @@ from tasban.engine.custom.words import parts
 from tasban.engine.dice_in_text import DiceInText
 from tasban.engine.position import WIN, Event, Goal, Move, Names
 from tasban.text import Number, Words, _
-from tasban.ui.games.custom import drawing
+from tasban.ui.games.custom import drawing, maps
+from tasban.ui.games.custom.colours import Drawing, colour_of, drawing_before
 from tasban.ui.games.display import Dice, GameDisplay, Setting
 from tasban.ui.games.drawing import TapTo, die
 from tasban.ui.markup import Element, el
 
-_MOST_COUNTERS = 20
+_MOST_COUNTERS, _MOST_CHIPS = 20, 30
 _MOST_DICE_ON_A_COUNTER = 12
 
 
 class OwnDisplay(GameDisplay[OwnPosition]):
     game: OwnGame
 
+    decision_map = staticmethod(maps.decision_map)
+
+    def __init__(self, game: OwnGame) -> None:
+        super().__init__(game)
+        self.unit = game.words.unit
+
     def board(self, position: OwnPosition, names: Names, tap: TapTo | None = None, /) -> Element:
-        counters = drawing.counters(self._counters(position))
+        state, progress = self._counters(position), self._progress(position)
         if self.game.draw is None:
-            return el("div", counters)
-        return el("div", drawing.Drawn(self.game.draw, position.state, counters))
+            return el("div", drawing.counters([*state, *progress]))
+        drawn = drawing.Drawn(self.game.draw, position.state, drawing.counters(state))
+        return el("div", drawn, drawing.counters(progress) if progress else None)
+
+    def _progress(self, position: OwnPosition) -> list[tuple[Words, Words]]:
+        """Return counters for what no state holds: the score so far, and the throws left."""
+        counters: list[tuple[Words, Words]] = []
+        if self.game.words.gains and position.over:
+            counters.append((_("final score"), Number(float(position.final_score))))
+        elif self.game.words.gains:
+            counters.append((_("score so far"), Number(float(position.gained))))
+        if position.rolls_left or self._has_just_stopped_keeping(position):
+            counters.append((_("throws left"), Number(position.rolls_left)))
+        return counters
+
+    def _has_just_stopped_keeping(self, position: OwnPosition) -> bool:
+        spots = (spot for spot, _place in position.since)
+        return bool(position.names) and any(map(self.game.graph.inside, spots))
 
     def _counters(self, position: OwnPosition) -> list[tuple[Words, Words]]:
         """Return the name and the value of each part of the state that the tray does not show."""
         _dice, hand = self._dice_in_hand(position)
-        if hand is position.state:
+        has_one_state = len(self.game.graph.nodes) == 1
+        if has_one_state or (hand is not None and hand is position.state):
             return []
         return [
             (self.game.words.field(name), self._counter_value(value))
@@ -42,13 +67,26 @@ class OwnDisplay(GameDisplay[OwnPosition]):
         ]
 
     def _counter_value(self, value: Any) -> Words:
-        """Show a tuple of faces as dice, if the game has moves that keep dice."""
+        """Show a tuple of faces as dice, if they can be kept or are coloured; and a set as chips."""
         words, dice = self.game.words.value(value), self.game.as_dice(value)
         if not dice or len(dice) > _MOST_DICE_ON_A_COUNTER:
-            return words
+            return self._chips(value) or words
         menus = (shape.names for shape in self.game.graph.shapes if isinstance(shape, Menu))
         is_hand = any(() in menu or value in menu for menu in menus)
-        return DiceInText(words, self.game, dice) if is_hand else words
+        return DiceInText(words, self.game, dice) if is_hand or colour_of(value) else words
+
+    def _chips(self, value: Any) -> Element | None:
+        """Draw a set, or a tuple of texts, whose items would run together in a line."""
+        if isinstance(value, frozenset):
+            value = sorted(value, key=self._place_in_a_set)
+        elif not isinstance(value, tuple) or not all(isinstance(item, str) for item in value):
+            return None
+        if not 0 < len(value) <= _MOST_CHIPS:
+            return None
+        return drawing.chips([*map(self.game.words.value, value)])
+
+    def _place_in_a_set(self, item: object) -> tuple[float, str]:
+        return (item, "") if isinstance(item, int | float) else (inf, str(item))
 
     def _dice_in_hand(self, position: OwnPosition) -> tuple[Throw, Any]:
         """Return the dice that the moves choose among, and the part of the state that holds them.
@@ -72,17 +110,42 @@ class OwnDisplay(GameDisplay[OwnPosition]):
         return tuple(sorted(pool.elements())), None
 
     def dice(self, position: OwnPosition, /) -> list[Dice]:
+        drawn = drawing_before(position)
         if position.dice_to_throw:
+            waiting = (0,) * position.dice_to_throw
             return [
                 Dice("held", _("kept"), position.kept),
-                Dice("waiting", _("to roll"), (0,) * position.dice_to_throw),
+                Dice("waiting", _("to roll"), waiting, drawn.faces if drawn else ()),
             ]
-        return [Dice("thrown", _("your dice"), self._dice_in_hand(position)[0])]
+        hand = Dice("thrown", _("your dice"), self._dice_in_hand(position)[0])
+        return self._in_colour(hand, drawn) if hand.faces else [hand]
+
+    def last_throw(self, before: OwnPosition, pile: Dice, /) -> list[Dice]:
+        return self._in_colour(pile, drawing_before(before))
+
+    def _in_colour(self, pile: Dice, drawn: Drawing | None) -> list[Dice]:
+        """Colour some thrown dice, or put their colours beside them if sorting has mixed them."""
+        if drawn is None:
+            return [pile]
+        if drawn.tells_each_die:
+            return [pile._replace(colours=drawn.faces)]
+        return [Dice("aside", _("drawn"), drawn.faces), pile]
+
+    def dice_in(self, pile: Dice, /) -> list[Element]:
+        dice, values = super().dice_in(pile), self.game.graph.faces.values
+        for place, face in enumerate(pile.colours):
+            if colour := colour_of(values[face]):
+                name = self.game.face_name(face)
+                dice[place] = drawing.painted_die(dice[place], pile.role, colour, name)
+        return dice
 
     def die(self, face: int, role: str = "thrown", /) -> Element:
         if face == 0 or face in FACES:
             return die(face, role)
-        return drawing.lettered_die(self.game.face_name(face), role)
+        value = self.game.graph.faces.values[face]
+        is_a_pair = isinstance(value, tuple) and len(value) == 2
+        lines = [*map(self.game.words.value, value if is_a_pair else [value])]
+        return drawing.lettered_die(lines, role, colour_of(value))
 
     def keeps(self, position: OwnPosition, /) -> Mapping[Throw, Move]:
         return self.game.keeps(position)
@@ -107,13 +170,26 @@ class OwnDisplay(GameDisplay[OwnPosition]):
     def amount(self, value: float, /) -> Words:
         return self.game.words.amount(value)
 
+    def field_words(self, name: str, /) -> Words:
+        return self.game.words.say(name, super().field_words(name))
+
+    def detail(self, position: OwnPosition, move: Move, /) -> Words | None:
+        """Say what a move adds to the score at once, as a box of a card does."""
+        if not self.game.words.gains or move.keeps is not None:
+            return None
+        after, ending = position.after(move)
+        gain = after.gained - position.gained
+        if not gain and not (ending and ending.event.id.startswith("gain")):
+            return None
+        return _("adds {amount}", amount=self.amount(float(gain)))
+
     def goal_words(self, goal: Goal) -> Words:
         if goal == WIN:
             usual = _("Win the game")
         elif self.game.words.is_chance:
             usual = _("Reach the goal")
         else:
-            usual = _("Score the most")
+            usual = _("Score the most") if self.game.sign > 0 else _("Score the least")
         return self.game.words.say("goal", usual)
 
     def together(self, events: Sequence[Event], /) -> Words | None:

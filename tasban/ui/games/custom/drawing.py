@@ -3,10 +3,11 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from tasban.engine.custom.words import Draw, drawing_of
 from tasban.text import LANGUAGES, Words, _, quoted
+from tasban.ui.games.custom.colours import Colour
 from tasban.ui.games.drawing import INK, PAPER, draw_die
 from tasban.ui.markup import Child, Element, el
 
@@ -14,6 +15,10 @@ _COUNTER = (
     f"min-width:2.2em;padding:.1em .45em;border-radius:.4em;background:{PAPER};color:{INK};"
     f"border:1px solid {INK};font-size:1.5em;font-weight:700;overflow-wrap:anywhere"
 )
+_CHIPS = (
+    "display:flex;flex-wrap:wrap;justify-content:center;gap:.3em;font-size:.62em;margin:.25em 0"
+)
+_CHIP = "padding:0 .4em;border:1px solid;border-radius:.3em"
 _ROW = "display:flex;flex-wrap:wrap;justify-content:center;gap:.4em .8em;text-align:center"
 
 
@@ -26,17 +31,39 @@ def counters(parts: Sequence[tuple[Words, Words]]) -> Element:
     return el("div", shown, style=_ROW)
 
 
-def lettered_die(words: Words, role: str) -> Element:
-    """Draw a die with words on it, in letters small enough for them to fit in every language."""
-    longest = max(1, *(len(words.text(lang)) for lang in LANGUAGES))
-    size = max(7, min(22, 50 // longest))
-    look: dict[str, Any] = {
-        "font_size": size,
-        "font_weight": 700,
-        "fill": INK,
-        "text_anchor": "middle",
-    }
-    return draw_die(el("text", _Plain(words), x=20, y=20 + size * 0.36, **look), words, role)
+def chips(items: Sequence[Words]) -> Element:
+    """Draw the things in a set, such as the open boxes of a card, each in a frame of its own."""
+    return el("div", (el("span", item, style=_CHIP) for item in items), style=_CHIPS)
+
+
+def _paint(colour: Colour | None) -> Child:
+    """Colour a die's face. Its rim is left to show whether it is held."""
+    return colour and el("rect", x=4, y=4, width=32, height=32, rx=6, fill=colour.fill)
+
+
+def lettered_die(lines: Sequence[Words], role: str, colour: Colour | None) -> Element:
+    """Draw a die with a line or two on it, in letters small enough to fit in every language."""
+    texts, ink = [], colour.ink if colour else INK
+    for index, words in enumerate(lines):
+        longest = max(1, *(len(words.text(lang)) for lang in LANGUAGES))
+        size = max(7, min(22 if len(lines) == 1 else 14, 54 // longest))
+        y = 20 + 14 * (index - (len(lines) - 1) / 2) + size * 0.36
+        look: dict[str, Any] = {"font_size": size, "font_weight": 700, "text_anchor": "middle"}
+        texts.append(el("text", _Plain(words), x=20, y=f"{y:.1f}", fill=ink, **look))
+    label = el("span", lines[0], ([" ", words] for words in lines[1:]))
+    return draw_die([_paint(colour), texts], label, role)
+
+
+def painted_die(die: Element, role: str, colour: Colour, name: Words) -> Element:
+    """Draw a die in the colour that it was drawn by, with that colour's name under it."""
+    _outline, *marks = die.children
+    # Pips and letters are dark, so on a dark die they need a pale patch.
+    is_dark = colour.ink != INK and any(marks)
+    patch = is_dark and el("rect", x=7, y=7, width=26, height=26, rx=5, fill=PAPER)
+    label = el("span", cast(Words, die.attributes["aria_label"]), ", ", name)
+    painted = draw_die([_paint(colour), patch, marks], label, role)
+    style = "display:inline-grid;justify-items:center;margin:0 .1em"
+    return el("span", painted, el("small", name, aria_hidden=True), style=style)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from tasban.ui.games.heckmeck import drawing, guide, teaching
 class HeckmeckDisplay(GameDisplay[HeckmeckPosition]):
     credit = _("Heckmeck is by Reiner Knizia, and is published in Persian by Arman Games.")
     blurb = _("Worms and eight dice. Take the tile, or risk a bust for a better one?")
+    unit = _("Worms")
     example_fields = "stacks=25,29&kept=WW44411"
     setup_hint = _("Tap a tile to move it to a stack, back to the grill, or out of the game.")
 

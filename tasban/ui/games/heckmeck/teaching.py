@@ -181,4 +181,5 @@ def decision_map(position: HeckmeckPosition) -> DecisionMap | None:
     if position.phase is Phase.STOP_OR_ROLL and position.left:
         cells[position.total, position.left] = position
     kept = Dice("held", _("With these faces kept, one or more of each:"), tuple(reversed(faces)))
-    return DecisionMap(_("Map: stop or roll again?"), _("total"), _("dice left"), kept, cells)
+    title = _("Map: stop or roll again?")
+    return DecisionMap(title, _("total"), _("dice left"), kept, lambda: cells)

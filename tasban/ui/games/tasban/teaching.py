@@ -161,4 +161,4 @@ def decision_map(position: TasbanPosition) -> DecisionMap | None:
     )
     held = Dice("held", assumes, (base.face,))
     title = _("Map: fire or roll again?") if base.target else _("Map: stop or roll again?")
-    return DecisionMap(title, _("dice held"), _("dice left"), held, cells)
+    return DecisionMap(title, _("dice held"), _("dice left"), held, lambda: cells)
