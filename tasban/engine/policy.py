@@ -76,16 +76,22 @@ def fill(
     if rows.position.over:
         return None
     solver = advice.options[0].solver
-    turn = Turn(rows.position, solver, strategy)
-    yield from (share**4 / 2 for share in turn.follow())
-    visits = turn.chain("score").visits(PATIENT if in_fractions else NO_WAIT) if strategy else {}
-    rater = Rater(solver, advice.player, in_fractions=in_fractions)
-    for position, chosen in turn.decisions.items():
-        gained = rows.position.gained
-        rows.append(rater.row(position.but(gained=gained) if gained else position, chosen))
-        if strategy:
-            rows[-1]["visits"] = visits[position]
-        yield (1 + len(rows) / len(turn.decisions)) / 2
+    rater, gained = Rater(solver, advice.player, in_fractions=in_fractions), rows.position.gained
+    numbers = []
+
+    def add_row(here: Position, choices: Mapping[Move, Transition], chosen: Move | None) -> None:
+        numbers.append(turn.numbers[here])
+        if gained:  # The turn's own positions leave out what was gained.
+            rows.append(rater.row(here.but(gained=gained), chosen))
+        else:
+            rows.append(rater.row(here, chosen, choices))
+
+    turn = Turn(rows.position, solver, strategy, add_row)
+    yield from (share**4 for share in turn.follow())
+    if strategy:
+        visits = turn.chain("score").visits(PATIENT if in_fractions else NO_WAIT)
+        for row, number in zip(rows, numbers, strict=True):
+            row["visits"] = visits[number]
     return turn
 
 
@@ -94,28 +100,29 @@ class Rater:
 
     def __init__(self, solver: Solver[Any], seat: int, *, in_fractions: bool) -> None:
         self._solver, self._seat, self._in_fractions = solver, seat, in_fractions
-        # Many decisions have moves that lead to the same place.
-        self._value_after = cache(self._new_value_after)
+        # Fractions are slow, and many decisions have moves that lead to the same place.
+        self._fraction = cache(solver.fraction)
 
-    def _new_value_after(self, step: Transition) -> tuple[float, Fraction | float]:
-        """Return a step's value as a float, and then as exactly as it is wanted and known."""
-        rounded = self._solver.value_after(step, self._seat)
-        exact = self._solver.fraction(step, self._seat) if self._in_fractions else None
-        return rounded, rounded if exact is None else exact
+    def row(
+        self,
+        position: Position,
+        chosen: Move | None = None,
+        choices: Mapping[Move, Transition] | None = None,
+    ) -> Row:
+        """Return the row of a position with two moves or more. Its `choices` save time if given."""
+        choices, solver, seat = choices or position.choices(), self._solver, self._seat
+        rounded = {move: solver.value_after(step, seat) for move, step in choices.items()}
+        best, second, *_rest = solver.ranking(position, rounded)
 
-    def row(self, position: Position, chosen: Move | None = None) -> Row:
-        """Return the row of a position that has two moves or more."""
-        both = {move: self._value_after(step) for move, step in position.choices().items()}
-        values = {move: exact for move, (_rounded, exact) in both.items()}
-        best, second, *_rest = self._solver.ranking(position, {m: v[0] for m, v in both.items()})
+        def value(move: Move) -> Fraction | float:
+            exact = self._fraction(choices[move], seat) if self._in_fractions else None
+            return rounded[move] if exact is None else exact
+
+        top = value(best)
         row: Row = {"position": position, **_renamed(position.game.state_fields(position))}
-        row |= {
-            "move": best.id,
-            "value": values[best],
-            "margin": _gap(values[best], values[second]),
-        }
+        row |= {"move": best.id, "value": top, "margin": _gap(top, value(second))}
         if chosen is not None:
-            row |= {"chosen": chosen.id, "cost": _gap(values[best], values[chosen])}
+            row |= {"chosen": chosen.id, "cost": _gap(top, value(chosen))}
         return row
 
 

@@ -13,7 +13,7 @@ from tasban.engine.dice_in_text import DiceInText
 from tasban.engine.distribution import Distribution
 from tasban.engine.policy import Policy, Row
 from tasban.engine.position import Position
-from tasban.text import Percent, Words, _, n_
+from tasban.text import Percent, _, n_
 from tasban.ui.charts.distribution import distribution_chart
 from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
@@ -55,9 +55,10 @@ def advice_html(advice: Advice) -> str:
 
 def _number(number: Fraction | float) -> Child:
     """Write a number as a decimal, and then as a fraction if it is a short one."""
-    if number == int(number) and abs(number) < 10**15:
+    size = abs(float(number))
+    if number == int(number) and size < 1e15:
         return str(int(number))
-    decimal = f"{float(number):.6f}" if 1e-4 <= abs(number) < 1e9 else f"{float(number):.2e}"
+    decimal = f"{float(number):.6f}" if 1e-4 <= size < 1e9 else f"{float(number):.2e}"
     if isinstance(number, Fraction) and number.denominator < _LONGEST_FRACTION:
         return [decimal, " ", el("small", f"({number})")]
     return decimal
@@ -113,7 +114,7 @@ def _policy_cell(row: Row, column: str, fields: Sequence[str]) -> Child:
 
 
 def policy_html(policy: Policy) -> str:
-    """Return a policy's table, with each row's index. Of many rows it has the first and the last."""
+    """Return a policy's table, with each row's index. Of many rows, the middle is left out."""
     if not policy:
         return el("p", _("There is no decision to make.")).html()
     fields = policy.fields
@@ -125,7 +126,7 @@ def policy_html(policy: Policy) -> str:
         else table_row(str(index), [_policy_cell(policy[index], name, fields) for name in columns])
         for index in _both_ends(range(len(policy)))
     ]
-    notes: list[Words | Child] = [n_("{n} decision.", "{n} decisions.", len(policy))]
+    notes: list[Child] = [n_("{n} decision.", "{n} decisions.", len(policy))]
     if "visits" in columns:
         lost = sum(float(row["visits"]) * float(row["cost"]) for row in policy)
         notes.append(_("Visits × cost adds up to {lost}.", lost=f"{lost:.6f}"))

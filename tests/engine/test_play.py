@@ -24,7 +24,7 @@ from tasban.engine.play import records
 from tasban.engine.play.bots import Rule, best
 from tasban.engine.play.match import Match, Player, keyed_throw
 from tasban.engine.play.review import review
-from tasban.engine.play.scoring import StrategyScore
+from tasban.engine.strategy_score import StrategyScore
 from tasban.ui.wording.review import grade_name
 
 SHORT = "game=tasban&ships=3.15.1,2.234.2"

@@ -48,8 +48,8 @@ class Heckmeck(Game[HeckmeckPosition]):
     def state_fields(self, position: HeckmeckPosition, /) -> dict[str, Any]:
         return {
             "phase": position.phase.name.lower(),
-            "kept": self.write_throw(position.cup, position.kept[::-1]),
-            "thrown": self.write_throw(position.cup, position.thrown),
+            "kept": "".join(map(self.symbol, position.kept[::-1])),
+            "thrown": "".join(map(self.symbol, position.thrown)),
             "total": position.total,
             "left": position.left,
             "worm": WORM in position.kept,

@@ -1,4 +1,4 @@
-"""One or two distributions as columns, in SVG that needs no style sheet and takes the text's ink."""
+"""One or two distributions as columns, in SVG that needs no style sheet."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -79,7 +79,7 @@ def _columns_for(values: Sequence[float], most: int) -> _Columns:
     in_halves = [2 * (value - low) for value in values]
     if all(halves.is_integer() for halves in in_halves):
         spacing = gcd(*map(int, in_halves)) / 2 or 1
-        if high - low <= _MOST_COLUMNS / 2 and spacing.is_integer():
+        if high - low <= _MOST_COLUMNS / 2 and spacing % 1 == 0:
             spacing = 1  # So that 0 and 1, or 0 and 6, are not drawn as two slabs.
         each = round_step(ceil(((high - low) / spacing + 1) / most))
         width = each * spacing

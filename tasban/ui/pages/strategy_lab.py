@@ -8,8 +8,8 @@ from tasban.engine.advice import is_chance, solver_for
 from tasban.engine.games import GAMES
 from tasban.engine.notation import split_query
 from tasban.engine.play.bots import BOTS, Rule, Strategy
-from tasban.engine.play.scoring import SAMPLED_GAMES, StrategyScore
 from tasban.engine.position import Position
+from tasban.engine.strategy_score import SAMPLED_GAMES, StrategyScore
 from tasban.text import Percent, _
 from tasban.ui.charts.distribution import distribution_chart
 from tasban.ui.markup import Child, el

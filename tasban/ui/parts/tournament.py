@@ -147,7 +147,8 @@ class Tournaments:
                 )
                 for n in _GAMES
             ]
-        return el("div.tb-column", el("div.tb-row", controls), run and self._results(name, run))
+        results = self._results(name, run) if run else None
+        return el("div.tb-column", el("div.tb-row", controls), results)
 
     def _results(self, name: str, run: Run) -> Child:
         """Draw the standings, under a note if the tournament was stopped before its end."""

@@ -67,7 +67,7 @@ class OwnDisplay(GameDisplay[OwnPosition]):
         ]
 
     def _counter_value(self, value: Any) -> Words:
-        """Show a tuple of faces as dice, if they can be kept or are coloured; and a set as chips."""
+        """Show a tuple of faces as dice, if they can be kept or are coloured."""
         words, dice = self.game.words.value(value), self.game.as_dice(value)
         if not dice or len(dice) > _MOST_DICE_ON_A_COUNTER:
             return self._chips(value) or words

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import product
 
 from tasban.engine.custom.position import OwnPosition
 from tasban.engine.custom.shapes import CHOICE
@@ -45,10 +46,9 @@ def _cells(position: OwnPosition, here: tuple[int, ...]) -> dict[tuple[int, int]
     columns = _around((column for _row, column in nodes), here[-1], most_columns)
     standing_at = position.game.standing_at
     return {
-        (row, column): standing_at(node).but(seat=position.seat, gained=position.gained)
-        for row in rows
-        for column in columns
-        if (node := nodes.get((row, column))) is not None
+        place: standing_at(nodes[place]).but(seat=position.seat, gained=position.gained)
+        for place in product(rows, columns)
+        if place in nodes
     }
 
 

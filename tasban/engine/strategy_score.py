@@ -52,9 +52,9 @@ class StrategyScore:
         lost = sum(row["visits"] * row["cost"] for row in self.losses)
         self.best, self.value = advice.value, advice.value - start.game.sign * lost
         if turn:
-            yield
+            yield None
             own = distribution_of_chain(turn.chain("score"), advice, "score", NO_WAIT)
-            yield
+            yield None
             self.distributions = own, _with_best_play(start)
 
     def _sample(self, rows: Policy, rater: Rater) -> Iterator[None]:
