@@ -1,6 +1,6 @@
 """Best play as a table, with a row for each decision, and where a strategy falls short of it."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ from tasban.engine.following import Turn, with_progress
 from tasban.engine.play.bots import Strategy
 from tasban.engine.position import Move, Position, Transition
 from tasban.engine.solver import TIE, Solver
+from tasban.text import InputError, Listing, _, quoted
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -43,6 +44,32 @@ class Policy(list[Row]):
         """The names of the columns that describe a position."""
         names = dict.fromkeys(name for row in self for name in row)
         return [name for name in names if name not in COLUMNS]
+
+    def check_fields(self, names: Iterable[str]) -> None:
+        """Raise a ValueError that lists the fields, unless every name is one of them."""
+        fields = self.fields
+        for name in names:
+            if fields and name not in fields:
+                raise InputError(
+                    _(
+                        "There is no field {name}; use {allowed}.",
+                        name=quoted(name),
+                        allowed=Listing(fields, either=True),
+                    )
+                )
+
+    def where(self, **fields: object) -> "Policy":
+        """Return the rows whose fields have these values, or raise a ValueError if one is unknown.
+
+        Example:
+            >>> rows = policy("game=tasban&held=555&left=2&goal=alike:4")
+            >>> [row["move"] for row in rows.where(alike=4)]
+            ['fire']
+        """
+        self.check_fields(fields)
+        rows = Policy(self.position, exact=self.exact)
+        rows.extend(row for row in self if all(row.get(n) == v for n, v in fields.items()))
+        return rows
 
     def figure(self, x: str, y: str | None = None, lang: str = "en") -> "Figure":
         """Return a map of the best move over one or two fields, as an ordinary plotly figure.

@@ -25,11 +25,16 @@ T = TypeVar("T")
 
 _LEFT = "text-align:left"
 _MOST_ROWS, _ROWS_AT_EACH_END = 16, 6
-_LONGEST_FRACTION, _LONGEST_FIELD = 10**7, 60
+_LONGEST_FRACTION, _LONGEST_FIELD = 12, 60
 
 
 def position_html(position: Position) -> str:
     return display_of(position.game).picture(position).html()
+
+
+def _table(rows: Child, head: Child, caption: Child = None) -> Element:
+    """Return a table whose columns stand apart even where no style sheet pads its cells."""
+    return html_table("", rows, head=head, caption=caption, style="border-spacing:.8em 0")
 
 
 def _option_row(advice: Advice, option: Option) -> Element:
@@ -49,7 +54,7 @@ def advice_html(advice: Advice) -> str:
     display = display_of(position.game)
     headings = [_("Move"), display.goal_words(position.goal), _("What happens next")]
     head = heading_row(el("th", heading, scope="col", style=_LEFT) for heading in headings)
-    table = html_table("", [_option_row(advice, option) for option in advice.options], head=head)
+    table = _table([_option_row(advice, option) for option in advice.options], head=head)
     return el("div", display.picture(position), table if advice.options else None).html()
 
 
@@ -59,7 +64,8 @@ def _number(number: Fraction | float) -> Child:
     if number == int(number) and size < 1e15:
         return str(int(number))
     decimal = f"{float(number):.6f}" if 1e-4 <= size < 1e9 else f"{float(number):.2e}"
-    if isinstance(number, Fraction) and number.denominator < _LONGEST_FRACTION:
+    is_a_fraction = isinstance(number, Fraction) and number.denominator < 10**6
+    if is_a_fraction and len(str(number)) <= _LONGEST_FRACTION:
         return [decimal, " ", el("small", f"({number})")]
     return decimal
 
@@ -87,7 +93,7 @@ def distribution_html(distribution: Distribution) -> str:
         caption = _("The likeliest {few} of {n} values", few=len(shown), n=len(distribution))
     counted = what_is_counted(distribution)
     rows = [table_row(_number(value), [_number(distribution[value])]) for value in shown]
-    table = html_table("", rows, head=heading_row([counted, _("Chance")]), caption=caption)
+    table = _table(rows, head=heading_row([counted, _("Chance")]), caption=caption)
     moments = [
         el("div", el("b", name), " ", _number(number))
         for name, number in [
@@ -132,7 +138,7 @@ def policy_html(policy: Policy) -> str:
         notes.append(_("Visits × cost adds up to {lost}.", lost=f"{lost:.6f}"))
     if not policy.exact:
         notes.append(ESTIMATED)
-    table = html_table("", rows, head=heading_row([None, *columns]))
+    table = _table(rows, head=heading_row([None, *columns]))
     return el("div", el("div", table, style="overflow-x:auto"), _sentences(notes)).html()
 
 

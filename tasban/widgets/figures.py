@@ -5,11 +5,12 @@ from itertools import cycle
 from numbers import Real
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from tasban.engine.distribution import Distribution
 from tasban.engine.policy import Policy, Row
-from tasban.text import InputError, Listing, Number, Percent, Words, _, check_language, quoted
+from tasban.text import InputError, Number, Percent, Words, _, check_language
 from tasban.ui.charts.axes import round_ticks
 from tasban.ui.charts.distribution import ticks_between
 from tasban.ui.charts.figure import Json, isolated, label
@@ -65,7 +66,7 @@ def distribution_figure(distribution: Distribution, lang: str) -> go.Figure:
         top = round_ticks(max(chances))
     else:
         trace = go.Histogram(x=values, y=chances, histfunc="sum", nbinsx=100, marker=marker)
-        top = [0, 1]
+        top = round_ticks(2 * np.histogram(values, 100, weights=chances)[0].max())
     counted, of_chances = answers.what_is_counted(distribution), answers.is_of_chances(distribution)
     heading = [distribution.position.game.title, *answers.caveats(distribution)]
     layout = {
@@ -76,19 +77,6 @@ def distribution_figure(distribution: Distribution, lang: str) -> go.Figure:
     return go.Figure(trace, layout)
 
 
-def _check_field(policy: Policy, name: str) -> None:
-    if not policy:
-        raise InputError(_("There is no decision to make."))
-    if name not in policy.fields:
-        raise InputError(
-            _(
-                "There is no field {name}; use {allowed}.",
-                name=quoted(name),
-                allowed=Listing(policy.fields, either=True),
-            )
-        )
-
-
 def _places(policy: Policy, name: str) -> list[Any]:
     """Return where each row lies along a field: all as numbers, or else all as texts."""
     values: list[Any] = [row.get(name) for row in policy]
@@ -97,8 +85,16 @@ def _places(policy: Policy, name: str) -> list[Any]:
     return [isolated(answers.field_text(value), "en") for value in values]
 
 
-def _move_name(row: Row, lang: str) -> str:
-    return label(next(move for move in row["position"].moves if move.id == row["move"]), lang)
+def _move_names(rows: Sequence[Row], lang: str) -> dict[str, str]:
+    """Name each best move. One whose words change from row to row, as "take" does, has its id."""
+    texts: dict[str, set[str]] = {}
+    for row in rows:
+        move = next(move for move in row["position"].moves if move.id == row["move"])
+        texts.setdefault(move.id, set()).add(move.text(lang))
+    return {
+        move: isolated(min(words) if len(words) == 1 else move, lang)
+        for move, words in texts.items()
+    }
 
 
 def policy_figure(policy: Policy, x: str, y: str | None, lang: str) -> go.Figure:
@@ -108,14 +104,14 @@ def policy_figure(policy: Policy, x: str, y: str | None, lang: str) -> go.Figure
     """
     check_language(lang)
     fields = [x] if y is None else [x, y]
-    for field in fields:
-        _check_field(policy, field)
+    if not policy:
+        raise InputError(_("There is no decision to make."))
+    policy.check_fields(fields)
     places = [_places(policy, field) for field in fields]
     moves_at: dict[Cell, set[str]] = {}
     for cell, row in zip(zip(*places, strict=True), policy, strict=True):
         moves_at.setdefault(cell, set()).add(row["move"])
-    examples = {row["move"]: row for row in policy}
-    names = {move: _move_name(row, lang) for move, row in examples.items()}
+    names = _move_names(policy, lang)
     cells_of: dict[str | None, list[Cell]] = {move: [] for move in [*names, None]}
     for cell, moves in moves_at.items():
         cells_of[min(moves) if len(moves) == 1 else None].append(cell)

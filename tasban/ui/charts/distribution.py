@@ -55,7 +55,7 @@ class _Columns(NamedTuple):
         """Return the chance of each range."""
         sums = [0.0] * self.number
         for value, chance in values.items():
-            if self.low <= value < self.high:
+            if self.low <= value <= self.high + self.width * 1e-6:
                 sums[min(floor((value - self.low) / self.width), self.number - 1)] += chance
         return sums
 
@@ -66,11 +66,12 @@ def _worth_drawing(chances: Mapping[float, float], most: int) -> list[float]:
     if len(values) <= most:
         return values
     up_to = accumulate(chances.values())
-    return [
+    likely = [
         value
         for value, so_far in zip(values, up_to, strict=True)
         if so_far > _TOO_RARE_TO_SEE and so_far - chances[value] < 1 - _TOO_RARE_TO_SEE
     ]
+    return likely if likely[-1] - likely[0] < 0.8 * (values[-1] - values[0]) else values
 
 
 def _columns_for(values: Sequence[float], most: int) -> _Columns:
@@ -86,7 +87,8 @@ def _columns_for(values: Sequence[float], most: int) -> _Columns:
         return _Columns(low - spacing / 2, width, floor((high - low) / width) + 1, each == 1)
     width = round_step((high - low) / most)
     first = floor(low / width) - 1e-9  # A value on a boundary must not slip below it.
-    return _Columns(first * width, width, floor(high / width - first) + 1, False)
+    # The highest value closes the last range, so that none lies beyond a chance of 100%.
+    return _Columns(first * width, width, ceil(high / width - first - 1e-6), False)
 
 
 def _text(words: Words, x: float, y: float, anchor: str) -> Element:
