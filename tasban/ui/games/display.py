@@ -171,6 +171,12 @@ class GameDisplay(ABC, Generic[P]):
         """Draw the dice on the table."""
         return self.tray(self.dice(position))
 
+    def boards_to_compare(self, positions: Sequence[P], /) -> Sequence[Element | None]:
+        """Draw the boards of some decisions of one turn, or none if their dice say it all."""
+        boards = [self.board(position, self.game.seat_name) for position in positions]
+        differ = len({board.html() for board in boards}) > 1
+        return boards if differ else [None] * len(boards)
+
     def board_and_dice(self, position: P) -> Child:
         return [self.board(position, self.game.seat_name), self.dice_tray(position)]
 

@@ -22,6 +22,7 @@ Place = tuple[int, int]
 
 _TONES: tuple[Tone, ...] = ("loss", "special", "gain1", "harm", "gain4", "gain3")
 _SQUARES_A_PIECE = 5
+_LEAD = "color:inherit;font-weight:400"
 
 
 def chip(tone: Tone, mark: Child = "\u00a0") -> Element:
@@ -78,7 +79,7 @@ def _squares(
     for place, (move, margin) in best.items():
         cell = cells[place]
         words = _("Either") if move is None else _short_name(move, cell)
-        lead = move and margin > 0 and el("small", _lead(margin, cell), style="font-weight:400")
+        lead = move and margin > 0 and el("small", _lead(margin, cell), style=_LEAD)
         squares[place] = el(
             "button",
             el("span", words),

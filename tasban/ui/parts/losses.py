@@ -73,12 +73,10 @@ def _card(loss: Loss, share: float, board: Child, lang: str, *, exact: bool) -> 
 
 
 def loss_cards(losses: Sequence[Loss], start: Position, lang: str, *, exact: bool) -> Child:
-    """Draw the worst losses. Their boards are drawn too, unless the dice alone tell them apart."""
-    display, names = display_of(start.game), start.game.seat_name
+    """Draw the worst losses, each with as much of its position as tells it from the others."""
     worst, total = losses[:_MOST_CARDS], sum(loss.amount for loss in losses)
-    boards = [display.board(loss.row["position"], names) for loss in worst]
-    differ = len({board.html() for board in [*boards, display.board(start, names)]}) > 1
+    boards = display_of(start.game).boards_to_compare([loss.row["position"] for loss in worst])
     return [
-        _card(loss, loss.amount / total, differ and board, lang, exact=exact)
+        _card(loss, loss.amount / total, board, lang, exact=exact)
         for loss, board in zip(worst, boards, strict=True)
     ]

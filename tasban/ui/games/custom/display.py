@@ -33,26 +33,33 @@ class OwnDisplay(GameDisplay[OwnPosition]):
         self.unit = game.words.unit
 
     def board(self, position: OwnPosition, names: Names, tap: TapTo | None = None, /) -> Element:
-        state, progress = self._counters(position), self._progress(position)
+        return self._board(position, [*self._score(position), *self._throws_left(position)])
+
+    def boards_to_compare(self, positions: Sequence[OwnPosition], /) -> list[Element]:
+        """A decision is the same whatever has been gained, so the score is left out."""
+        return [self._board(position, self._throws_left(position)) for position in positions]
+
+    def _board(self, position: OwnPosition, progress: list[tuple[Words, Words]]) -> Element:
+        """Draw the state, and then the counters of some `progress` that it does not hold."""
+        state = self._counters(position)
         if self.game.draw is None:
             return el("div", drawing.counters([*state, *progress]))
         drawn = drawing.Drawn(self.game.draw, position.state, drawing.counters(state))
         return el("div", drawn, drawing.counters(progress) if progress else None)
 
-    def _progress(self, position: OwnPosition) -> list[tuple[Words, Words]]:
-        """Return counters for what no state holds: the score so far, and the throws left."""
-        counters: list[tuple[Words, Words]] = []
-        if self.game.words.gains and position.over:
-            counters.append((_("final score"), Number(float(position.final_score))))
-        elif self.game.words.gains:
-            counters.append((_("score so far"), Number(float(position.gained))))
-        if position.rolls_left or self._has_just_stopped_keeping(position):
-            counters.append((_("throws left"), Number(position.rolls_left)))
-        return counters
+    def _score(self, position: OwnPosition) -> list[tuple[Words, Words]]:
+        if not self.game.words.gains:
+            return []
+        if position.over:
+            return [(_("final score"), Number(float(position.final_score)))]
+        return [(_("score so far"), Number(float(position.gained)))]
 
-    def _has_just_stopped_keeping(self, position: OwnPosition) -> bool:
+    def _throws_left(self, position: OwnPosition) -> list[tuple[Words, Words]]:
+        """Return a counter within a `RollAndKeep`, and at the choice that follows one."""
         spots = (spot for spot, _place in position.since)
-        return bool(position.names) and any(map(self.game.graph.inside, spots))
+        if position.rolls_left or (position.names and any(map(self.game.graph.inside, spots))):
+            return [(_("throws left"), Number(position.rolls_left))]
+        return []
 
     def _counters(self, position: OwnPosition) -> list[tuple[Words, Words]]:
         """Return the name and the value of each part of the state that the tray does not show."""

@@ -63,7 +63,8 @@ def painted_die(die: Element, role: str, colour: Colour, name: Words) -> Element
     label = el("span", cast(Words, die.attributes["aria_label"]), ", ", name)
     painted = draw_die([_paint(colour), patch, marks], label, role)
     style = "display:inline-grid;justify-items:center;margin:0 .1em"
-    return el("span", painted, el("small", name, aria_hidden=True), style=style)
+    caption = el("small", name, aria_hidden=True, style="color:inherit")
+    return el("span", painted, caption, style=style)
 
 
 @dataclass(frozen=True)

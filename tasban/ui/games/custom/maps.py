@@ -13,7 +13,7 @@ from tasban.ui.games.display import DecisionMap
 
 _MOST_STATES = 50_000
 """Every state is looked at whenever the open map is drawn, which must stay quick."""
-_MOST_IN_A_LINE, _MOST_ROWS, _MOST_COLUMNS = 120, 21, 9
+_MOST_IN_A_LINE, _MOST_ROWS, _MOST_COLUMNS = 60, 21, 9
 
 
 def _numbers(state: object) -> tuple[int, ...] | None:
