@@ -25,6 +25,7 @@ from tasban.engine.play.bots import Rule, best
 from tasban.engine.play.match import Match, Player, keyed_throw
 from tasban.engine.play.review import review
 from tasban.engine.strategy_score import StrategyScore
+from tasban.ui.parts.losses import worst_losses
 from tasban.ui.wording.review import grade_name
 
 SHORT = "game=tasban&ships=3.15.1,2.234.2"
@@ -255,6 +256,40 @@ def test_the_lab_scores_sliders_and_a_tournament_can_be_cancelled():
     press(lab, "cancel:contest")
     assert "true share probably" in text(lab)
     assert frame(lab).wake is None
+
+
+def test_a_stopped_tournament_says_so_and_a_reload_keeps_the_last_one():
+    lab = tasban.strategy_lab(SHORT)
+    press(lab, "rival:greedy", "contest:1000", "cancel:contest")
+    assert "Stopped after 0 of 1,000 games." in text(lab)
+    press(lab, "contest:10")
+    finish_jobs(lab)
+    assert "Stopped" not in text(lab)
+    address, tab = frame(lab).address, frame(lab).tab
+    arrive(again := tasban.strategy_lab(SHORT), address, tab=tab)
+    finish_jobs(again)
+    assert text(again) == text(lab)
+    damaged = tab.replace('"wins":[', '"wins":[7,')
+    for link, kept in [("game=tasban&rule=1.1.1", tab), (address, damaged)]:
+        arrive(again, link, tab=kept)
+        assert "true share" not in text(again)
+
+
+def test_each_of_heckmecks_sliders_matters_at_the_start():
+    first = "game=heckmeck&kept=WW5&next=throw"
+    enough, few_dice = Rule.to_start_from(GAMES["heckmeck"]).dials
+    rules = [(enough, few_dice), (enough - 1, few_dice), (enough, few_dice + 1)]
+    assert len({round(scored(first, Rule(dials)).value, 9) for dials in rules}) == 3
+
+
+def test_the_lab_ranks_losses_by_visits_times_cost_and_joins_those_that_are_alike():
+    score = scored("game=tasban", Rule((5, 4, 3)))
+    losses = worst_losses(score.losses)
+    amounts = [loss.amount for loss in losses]
+    assert amounts == sorted(amounts, reverse=True)
+    assert sum(amounts) == pytest.approx(score.best - score.value)
+    assert len({(loss.row["alike"], loss.row["left"]) for loss in losses[:4]}) == 4
+    assert [each.mean for each in score.distributions] == pytest.approx([score.value, score.best])
 
 
 def test_undo_never_takes_back_a_game_of_bots():

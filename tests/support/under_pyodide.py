@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import tasban
-from tasban import Pass, Roll, Score, advise, dice_game
+from tasban import Gain, Pass, Roll, RollAndKeep, Score, advise, dice_game, distribution, policy
 from tasban.app.export.browser import view_of
 from tasban.lessons import OneThrow
 from tasban.lessons.running import run
@@ -45,10 +45,54 @@ def described_dice():
     return [advise(start).options[0].fraction, start.roll(rng), trial.run(2, rng, 0)]
 
 
+def card(boxes):
+    def fill(dice):
+        return {f"{face}s": Gain(face * dice.count(face), boxes - {face}) for face in boxes}
+
+    return RollAndKeep(5, fill) if boxes else Score(0)
+
+
+def few_turns(state):
+    banked, total = state
+    roll = Roll(1, lambda d: Gain(1, (banked, 0)) if d == (1,) else (banked, total + d[0]))
+    return Score(1) if sum(state) >= 20 else {"hold": Gain(1, (sum(state), 0)), "roll": roll}
+
+
+def hog(state):
+    def then(points):
+        return Score(1) if state[0] + points >= 15 else Pass((state[1], state[0] + points))
+
+    return {n: Roll(n, then, sort=True, by=lambda d: sum(d) * (1 not in d)) for n in (1, 2, 4)}
+
+
+def walk(place):
+    return Score(place > 0) if place in (0, 2000) else Roll(1, lambda d: place + d[0], (-1, 1))
+
+
+def exploding(state):
+    return Roll(1, lambda dice: Gain(6, state) if dice == (6,) else Score(dice[0]))
+
+
+def real_games():
+    """Gains, keeps, loops and the lowest score, with the questions that they are asked."""
+    starts = [
+        dice_game("Card", card, frozenset({5, 6})),
+        dice_game("Few turns", few_turns, (0, 0), lowest=True),
+        dice_game("Hog", hog, (0, 0)),
+        dice_game("Walk", walk, 700),
+        dice_game("Exploding", exploding, 0),
+    ]
+    found = []
+    for start in starts:
+        turns = sum(tasban.simulate(start, 100, seed=1).counts.values())
+        found += [advise(start).options[0].fraction, f"{distribution(start).sd:.6f}", turns]
+    return [*found, len(policy(starts[1], lambda _position: "roll"))]
+
+
 def values():
     found = [f"{advise(notation).value:.5f}" for notation in NOTATIONS]
     found += [f"{advise(dice_game('Coin', coin_pig, (0, 0, 0))).value:.10f}"]
-    found += [advise("game=heckmeck").options[0].fraction, *described_dice()]
+    found += [advise("game=heckmeck").options[0].fraction, *described_dice(), *real_games()]
     found += [sorted(tasban.simulate("game=heckmeck", 2000, seed=1).counts.items())]
     return " ".join(
         map(str, [*found, tasban.tournament("game=tasban", ["best", "greedy"], 4).wins])

@@ -3,18 +3,20 @@
 import random
 import re
 from base64 import b64decode
+from functools import partial
 
 import pytest
 from learning import alone
 from notebooks_of_users import write_notebook
-from own_games import RULES, Race, defined, pig, race
+from own_games import COLOURED, RULES, Race, defined, pig, race
 from teaching import Class
 from widgets import arrive, finish_jobs, frame, html, offered, press, stored, text, wake
 
 import tasban
-from tasban import dice_game
+from benchmarks.games import fair_walk
+from tasban import Roll, Score, dice_game
 from tasban.app.classroom.school import define_games
-from tasban.engine import games
+from tasban.engine import games, strategy_score
 from tasban.engine.play import records
 from tasban.engine.play.match import Match, Player
 from tasban.lessons import Lesson, Rerolls, paper
@@ -106,8 +108,74 @@ def test_the_strategy_lab_scores_a_function(name):
     assert "Where it loses most" in text(page)
 
 
+def test_the_lab_estimates_a_game_that_is_too_large_to_follow(monkeypatch):
+    def at_once(position):
+        return "hold" if position.state[1] else "roll"
+
+    start = defined("few turns")
+    exact = tasban.distribution(start, at_once).mean
+    finish_jobs(page := tasban.strategy_lab(start, at_once))
+    assert f"It is worth ≈ {float(exact):.2f} points" in text(page)
+    monkeypatch.setattr(type(start.game.solver(start)), "least_positions", lambda *_args: 10**9)
+    list((score := strategy_score.StrategyScore(start, at_once)).work())
+    assert (score.is_sampled, score.value) == (True, pytest.approx(exact, abs=0.2))
+
+
+def test_a_board_shows_the_score_the_throws_left_and_the_boxes():
+    thrown = defined("two boxes").play([6, 6, 6, 2, 3])
+    assert "house sixes boxes 0 score so far 2 throws left" in text(tasban.explore(thrown))
+    filling = thrown.play((2, 3, 6, 6, 6))
+    assert "adds 18 points" in text(tasban.explore(filling))
+    assert "house boxes 18 score so far 3 throws left" in text(Board(filling.play("sixes")))
+    assert "Score the least" in tasban.advise(defined("few turns"))._repr_html_()
+
+
+def painted(page):
+    """Each die on the table that has a colour, as its name for a screen reader and its fill."""
+    dice = re.findall(r'aria-label="([^"]+)"[^>]*><rect[^>]*><rect[^>]*fill="(#\w+)"', html(page))
+    return list(dict.fromkeys(dice))
+
+
+def test_dice_are_drawn_in_their_colours_and_named():
+    def drawn(colours):
+        return Roll([COLOURED[c] for c in colours], lambda faces: {"a": Score(1), "b": Score(0)})
+
+    green, red = "#6fcf8f", "#f2817a"
+    draw = Roll(2, drawn, {"green": 2, "red": 1}, replace=False)
+    board = Board(dice_game("Cup", lambda _state: draw, 0).play(["red", "green"]))
+    assert painted(board) == [("a die to throw, red", red), ("a die to throw, green", green)]
+    board.play(["coin", "skull"])
+    assert painted(board) == [("coin, red", red), ("skull, green", green)]
+    # Sorting loses which die showed what, so the colours stand beside the dice.
+    board = Board(defined("three colours").play(["green", "red"]))
+    board.play(["coin", "blank"])
+    assert painted(board) == [("green", green), ("red", red)]
+
+
+@pytest.mark.parametrize(("name", "state"), [("pig", 19), ("few turns", (2, 4))])
+def test_the_map_of_a_state_of_whole_numbers_agrees_with_the_policy(name, state):
+    start = defined(name)
+    press(page := tasban.explore(start.at(state)), "fold:map")
+    rows = {row["position"]: row for row in tasban.policy(start)}
+    square = r'data-do="show:([^"]+)"><span><bdi>(\w+)</bdi></span><small[^>]*>([\d.]+)'
+    squares = re.findall(square, html(page))
+    assert len(squares) > 20
+    for notation, move, margin in squares:
+        row = rows[tasban.position(notation.replace("&amp;", "&"))]
+        assert (move.lower(), float(margin)) == (
+            row["move"],
+            pytest.approx(row["margin"], abs=0.006),
+        )
+    assert "fold:map" not in offered(tasban.explore(defined("short pig")))
+
+
+def test_a_trial_that_takes_too_many_throws_is_refused():
+    with pytest.raises(ValueError, match="2,500 throws on average"):
+        Rerolls(dice_game("Walk", partial(fair_walk, end=100), 50))
+
+
 @pytest.mark.parametrize(
-    "name", ["pig", "coin pig", "five alike", "until six", "race", "three colours"]
+    "name", ["pig", "coin pig", "five alike", "until six", "race", "three colours", "exploding"]
 )
 def test_a_lesson_rolls_on_from_a_position(name):
     lesson, trial = Lesson("own", "Own"), Rerolls(defined(name))

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from random import Random
 from typing import Any
 
 from tasban.dice import Counted, Cup, OrderedThrow, Throw, cup
 from tasban.engine import games
 from tasban.engine.advice import advise, is_chance, solver_for
+from tasban.engine.equations import NO_WAIT
 from tasban.engine.position import Ending, Event, Position
 from tasban.lessons.experiments.trials import Trial
 from tasban.lessons.tables import Blank, Cell, Tree, TreeNode
@@ -17,6 +19,8 @@ from tasban.ui.markup import el
 
 _MOST_BRANCHES, _MOST_THROWS = 300, 12
 """A tree with more branches or more throws in a row is too large to draw."""
+_LONGEST_TRIAL = 500
+"""The most throws that a trial may take on average. A pupil's work keeps every one."""
 _NO_DICE = cup(0)
 
 
@@ -65,7 +69,8 @@ class Rerolls(Trial):
             with the best one that throws dice.
 
     Raises:
-        ValueError: If the position cannot be read, or no move there throws dice.
+        ValueError: If the position cannot be read, if no move there throws dice, or if a
+            trial would take over 500 throws on average.
 
     Example:
         >>> trial = Rerolls("game=tasban&held=555&left=2&goal=alike:4")
@@ -140,6 +145,12 @@ class Rerolls(Trial):
     def _group_by_ending(self) -> None:
         """Replace a tree that is too large to draw with one branch for each ending of the turn."""
         option = advise(self._start).options[0]
+        throws = sum(option.chain.visits(NO_WAIT).values())
+        if throws > _LONGEST_TRIAL:
+            raise ValueError(
+                f"A trial from here takes {throws:,.0f} throws on average, and an experiment keeps"
+                f" every throw. Choose a game or a position that takes up to {_LONGEST_TRIAL}."
+            )
         reaching = {end.event for end in option.valued_endings if self._reaches(end)}
         self._root.children = [
             _Node(end.event, end.event, end.chance, reaches=end.event in reaching)
@@ -167,6 +178,18 @@ class Rerolls(Trial):
                 child for child in node.children if node.cup.arranged(throw) in child.throws
             )
         return node.cup if node.children else self._leaves.index(node)
+
+    def run(self, size: int, rng: Random, seed: int) -> tuple[list[OrderedThrow], int]:
+        """Simulate one trial, and return its throws and the index of its outcome."""
+        if not self._by_ending:
+            return super().run(size, rng, seed)
+        # Such a turn can be long, so it is not followed from its start after every throw.
+        throws: list[OrderedThrow] = []
+        reached: Position | Ending = self._start
+        while isinstance(reached, Position):
+            throws.append(reached.cup.fall(rng))
+            reached = self._next_stop(reached, reached.cup.arranged(throws[-1]))
+        return throws, self._by_ending[reached.event]
 
     def result(self, throws: Sequence[OrderedThrow]) -> int | None:
         """Return the index of the outcome that some throws reach, or None if the turn goes on."""
