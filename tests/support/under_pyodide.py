@@ -59,10 +59,13 @@ def few_turns(state):
 
 
 def hog(state):
-    def then(points):
-        return Score(1) if state[0] + points >= 15 else Pass((state[1], state[0] + points))
+    def then(gain):
+        return Score(1) if state[0] + gain >= 15 else Pass((state[1], state[0] + gain))
 
-    return {n: Roll(n, then, sort=True, by=lambda d: sum(d) * (1 not in d)) for n in (1, 2, 4)}
+    def points(dice):
+        return 0 if 1 in dice else sum(dice)
+
+    return {f"roll {n}": Roll(n, then, sort=True, by=points) for n in (1, 2, 4)}
 
 
 def walk(place):

@@ -72,7 +72,7 @@ def test_a_policys_figure_maps_each_move_and_admits_what_it_cannot_show():
     assert "does not show" in mixed.layout.title.text
     assert not [trace for trace in mixed.data if "tile" in trace.name]  # It is not always one tile.
     narrowed = rows.where(phase="stop_or_roll", kept="WW554").figure("total", "phase")
-    assert [trace.name for trace in narrowed.data] == ["Stop"]
+    assert [trace.name for trace in narrowed.data] == ["Roll again"]
     for ask in (lambda: rows.figure("totl"), lambda: rows.where(totl=1)):
         with pytest.raises(ValueError, match='no field "totl"; use phase, kept'):
             ask()

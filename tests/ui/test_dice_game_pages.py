@@ -157,7 +157,7 @@ def test_the_map_of_a_state_of_whole_numbers_agrees_with_the_policy(name, state)
     start = defined(name)
     press(page := tasban.explore(start.at(state)), "fold:map")
     rows = {row["position"]: row for row in tasban.policy(start)}
-    square = r'data-do="show:([^"]+)"><span><bdi>(\w+)</bdi></span><small[^>]*>([\d.]+)'
+    square = r'data-do="show:([^"]+)"><span>(\w+)</span><small[^>]*>([\d.]+)'
     squares = re.findall(square, html(page))
     assert len(squares) > 20
     for notation, move, margin in squares:

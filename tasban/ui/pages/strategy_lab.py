@@ -40,7 +40,12 @@ class StrategyLabView(View):
         self._function, self._rival = strategy, "best"
         self._tournaments = Tournaments(self.jobs)
         self._rules: dict[str, Rule] = {}
-        self._set_table(games.position(position))
+        self._home = games.position(position)
+        self._set_table(self._home)
+
+    def _table_of(self, name: str) -> Position:
+        """Return the lab's first table if it is of this game, or else a new game's."""
+        return self._home if name == self._home.game.name else games.position(f"game={name}")
 
     def _set_table(self, table: Position) -> None:
         """Go to the start of a table's turn, with the usual goal and the first rule."""
@@ -52,7 +57,7 @@ class StrategyLabView(View):
         """Switch to another game, and remember each game's rule for a return to it."""
         if name != self._table.game.name:
             self._rules[self._table.game.name] = self._rule
-            self._set_table(games.position(f"game={name}"))
+            self._set_table(self._table_of(name))
             self._set_rule(self._rules.get(name, self._rule))
 
     def _pick_rival(self, name: str) -> None:
@@ -85,9 +90,9 @@ class StrategyLabView(View):
         """Take the game and the rule from a link, as far as they are valid."""
         fields = dict(split_query(query))
         name = fields.get("game")
-        if name not in (*GAMES, self._table.game.name):
+        if name is None or name not in (*GAMES, self._home.game.name):
             return
-        self._set_table(games.read_near(f"game={name}", self._table))
+        self._set_table(self._table_of(name))
         settings, dials = fields.get("rule", "").split("."), self._table.game.dials
         if len(settings) != len(dials):
             return
