@@ -64,6 +64,7 @@ def test_conda_gets_the_same_dependencies():
         "README.md",
         "docs/authors/notation.md",
         "docs/authors/widgets.md",
+        "docs/authors/questions.md",
         "docs/authors/your-own-game.md",
     ],
 )

@@ -20,21 +20,6 @@ from tasban.ui.games.drawing import TapTo, die
 from tasban.ui.markup import Attribute, Child, Element, el
 
 _NO_TAPS: Mapping[int, Mapping[str, Attribute]] = MappingProxyType({})
-_FIELDS = {
-    "alike": _("dice held"),
-    "crew": _("crew"),
-    "dice": _("your dice"),
-    "face": _("face held"),
-    "kept": _("kept"),
-    "left": _("dice left"),
-    "opening": _("opening roll"),
-    "phase": _("phase"),
-    "rolls_left": _("throws left"),
-    "target": _("target"),
-    "thrown": _("just thrown"),
-    "total": _("total"),
-    "worm": _("worm"),
-}
 
 
 class Dice(NamedTuple):
@@ -101,6 +86,8 @@ class GameDisplay(ABC, Generic[P]):
     setup_hint: Words | None = None
     unit: Words = _("Points")
     """What a score counts, as the title of an axis."""
+    field_names: Mapping[str, Words] = MappingProxyType({})
+    """What to call each of the game's `state_fields`."""
 
     def __init__(self, game: Game[P]) -> None:
         self.game = game
@@ -221,7 +208,7 @@ class GameDisplay(ABC, Generic[P]):
 
     def field_words(self, name: str, /) -> Words:
         """Name one of the fields by which a `policy` describes a position."""
-        return _FIELDS.get(name) or Joined(name)
+        return self.field_names.get(name) or Joined(name)
 
     @abstractmethod
     def goal_words(self, goal: Goal) -> Words: ...

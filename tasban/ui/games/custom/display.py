@@ -21,11 +21,13 @@ from tasban.ui.markup import Element, el
 
 _MOST_COUNTERS, _MOST_CHIPS = 20, 30
 _MOST_DICE_ON_A_COUNTER = 12
+_FIELD_NAMES = {"dice": _("your dice"), "thrown": _("just thrown"), "rolls_left": _("throws left")}
 
 
 class OwnDisplay(GameDisplay[OwnPosition]):
     game: OwnGame
 
+    field_names = _FIELD_NAMES
     decision_map = staticmethod(maps.decision_map)
 
     def __init__(self, game: OwnGame) -> None:
@@ -178,7 +180,7 @@ class OwnDisplay(GameDisplay[OwnPosition]):
         return self.game.words.amount(value)
 
     def field_words(self, name: str, /) -> Words:
-        return self.game.words.say(name, super().field_words(name))
+        return self.game.words.say(name, self.field_names.get(name) or self.game.words.field(name))
 
     def detail(self, position: OwnPosition, move: Move, /) -> Words | None:
         """Say what a move adds to the score at once, as a box of a card does."""

@@ -9,11 +9,21 @@ from tasban.text import Number, Words, _
 from tasban.ui.games.display import GameDisplay
 from tasban.ui.games.heckmeck import drawing, guide, teaching
 
+_FIELD_NAMES = {
+    "phase": _("phase"),
+    "kept": _("kept"),
+    "thrown": _("just thrown"),
+    "total": _("total"),
+    "left": _("dice left"),
+    "worm": _("worm"),
+}
+
 
 class HeckmeckDisplay(GameDisplay[HeckmeckPosition]):
     credit = _("Heckmeck is by Reiner Knizia, and is published in Persian by Arman Games.")
     blurb = _("Worms and eight dice. Take the tile, or risk a bust for a better one?")
     unit = _("Worms")
+    field_names = _FIELD_NAMES
     example_fields = "stacks=25,29&kept=WW44411"
     setup_hint = _("Tap a tile to move it to a stack, back to the grill, or out of the game.")
 

@@ -18,9 +18,21 @@ def _with_sails(table: TasbanPosition, sails: int | None) -> TasbanPosition:
     return table.but(ships=tuple(ships))
 
 
+_FIELD_NAMES = {
+    "phase": _("phase"),
+    "crew": _("crew"),
+    "opening": _("opening roll"),
+    "face": _("face held"),
+    "alike": _("dice held"),
+    "left": _("dice left"),
+    "target": _("target"),
+}
+
+
 class TasbanDisplay(GameDisplay[TasbanPosition]):
     credit = _("Tasban is published by Fekr-e Khoob.")
     blurb = _("Pirate ships and six dice. Fire now, or roll again for a bigger hit?")
+    field_names = _FIELD_NAMES
     example_fields = "held=55&left=4"
     setup_hint = _("Tap a piece of a ship to damage it or to restore it.")
 
