@@ -11,6 +11,11 @@ from hypothesis import HealthCheck, settings
 ROOT = Path(__file__).parent
 PACKAGE, TESTS = ROOT / "tasban", ROOT / "tests"
 END_TO_END = TESTS / "e2e"
+LONGEST = {
+    *("test_windows.py", "test_lowest_versions.py", "test_export.py"),
+    *("test_explorer.py", "test_play_through.py", "test_views.py"),
+}
+"""These files run first, so that no worker is left alone with one of them at the end."""
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 _NOT_THE_USERS = tempfile.TemporaryDirectory()  # Their own lessons would join every test's course.
@@ -72,9 +77,7 @@ def pytest_collection_modifyitems(config, items):
         left_out = _left_out_of_sweeps(items)
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]
-    # The longest files come first, so that no worker is left alone with one at the end.
-    with_slow_tests = {item.path for item in items if item.get_closest_marker("slow")}
-    items.sort(key=lambda item: (item.path not in with_slow_tests, item.path.parent != END_TO_END))
+    items.sort(key=lambda item: (item.path.name not in LONGEST, item.path.parent != END_TO_END))
 
 
 def pytest_collection_finish():

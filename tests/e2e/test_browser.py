@@ -107,7 +107,6 @@ def test_plain_voila(tab):
         assert "seat=2" in visitor.page.url
 
 
-@pytest.mark.slow
 def test_jupyterlab_with_two_explorers_rerun_and_restart(tab, tmp_path):
     sources = ["import tasban\ntasban.explore()", "tasban.explore('game=heckmeck', lang='fa')"]
     notebook = json.loads((OURS / "tasban.ipynb").read_bytes())

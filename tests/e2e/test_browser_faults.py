@@ -82,7 +82,6 @@ def test_a_page_draws_and_answers_at_its_first_load(site, tab, script):
     assert len(loads) == 1
 
 
-@pytest.mark.slow
 def test_a_page_draws_on_a_slow_processor(site, tab):
     visitor = tab()
     loads, throttle = loads_of(visitor), visitor.context.new_cdp_session(visitor.page)
@@ -115,7 +114,6 @@ def test_our_own_scripts_and_styles_need_nothing_newer_than_safari_15_4_and_chro
         ] == []
 
 
-@pytest.mark.slow
 def test_a_view_that_never_comes_is_reloaded_a_few_times_and_no_more(site, tab):
     visitor = tab()
     visitor.page.add_init_script(HASTY)
@@ -130,7 +128,6 @@ def test_a_view_that_never_comes_is_reloaded_a_few_times_and_no_more(site, tab):
     assert len(loads) == 4
 
 
-@pytest.mark.slow
 def test_a_slow_kernel_is_waited_for(tab, tmp_path):
     write_notebook(
         tmp_path / "slow.ipynb",

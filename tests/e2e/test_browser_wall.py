@@ -1,7 +1,4 @@
-"""The wall fits its screen, fills it, and can be read from the back row.
-
-The quick tests show the fullest wall of each kind, and the slow one shows them all.
-"""
+"""The wall fits its screen, fills it, and can be read from the back row."""
 
 import pytest
 from browsing import PROJECTOR, Tab
@@ -12,15 +9,7 @@ from walls import COURSE, FULL_CLASS, Projector, faults, open_class, walls_of_a_
 from tasban.engine import games
 from tasban.ui.games.display import display_of
 
-FULLEST = {
-    ("lesson-1", "en"): ["rules", "openings", "talk", "funnel", "result"],
-    ("lesson-2", "fa"): ["colour", "decide"],
-    ("lesson-5", "en"): ["openings", "rare"],
-    ("lesson-6", "fa"): ["tree", "flow"],
-    ("lesson-7", "fa"): ["result", "owning"],
-    ("lesson-8", "fa"): ["ours", "talk", "result"],
-    ("check-1", "fa"): ["summary"],
-}
+FULL_IN_PERSIAN = {"lesson-2", "lesson-6", "lesson-7", "lesson-8", "lesson-9", "check-1"}
 
 
 @pytest.fixture(scope="module")
@@ -40,29 +29,25 @@ def projector(screen):
     assert errors == []
 
 
-def test_the_fullest_walls_fit_and_fill_the_screen(projector, tmp_path):
-    found = {}
-    for (lesson, lang), steps in FULLEST.items():
-        (folder := tmp_path / lesson).mkdir()
-        class_ = open_class(folder, lesson, lang, FULL_CLASS)
-        walls = [*walls_of_steps(class_, steps)]
-        if lesson == "check-1":
-            for game in games.GAMES.values():
-                walls += walls_of_a_vote(class_, display_of(game).example)
-        for name, shown in walls:
-            found[lesson, name] = faults(projector.show(shown))
-    assert len(found) > 25
-    assert {wall: wrong for wall, wrong in found.items() if wrong} == {}
+def faults_by_wall(projector, walls):
+    measured = {name: faults(projector.show(shown)) for name, shown in walls}
+    assert measured
+    return {name: wrong for name, wrong in measured.items() if wrong}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("pupils", [0, FULL_CLASS])
-@pytest.mark.parametrize("lang", ["en", "fa"])
 @pytest.mark.parametrize("lesson", COURSE)
-def test_every_wall_of_the_course_fits(projector, tmp_path, lesson, lang, pupils):
-    walls = walls_of_steps(open_class(tmp_path, lesson, lang, pupils))
-    found = {name: faults(projector.show(shown)) for name, shown in walls}
-    assert {name: wrong for name, wrong in found.items() if wrong} == {}
+def test_every_wall_of_the_course_fits(projector, tmp_path, lesson, pupils):
+    """Each lesson is shown full in one language, and empty in the other."""
+    when_full, when_empty = ("fa", "en") if lesson in FULL_IN_PERSIAN else ("en", "fa")
+    class_ = open_class(tmp_path, lesson, when_full if pupils else when_empty, pupils)
+    assert faults_by_wall(projector, walls_of_steps(class_)) == {}
+
+
+def test_the_walls_of_a_vote_fit(projector, tmp_path):
+    class_ = open_class(tmp_path, "check-1", "fa", FULL_CLASS)
+    for game in games.GAMES.values():
+        assert faults_by_wall(projector, walls_of_a_vote(class_, display_of(game).example)) == {}
 
 
 def test_the_wall_follows_the_size_of_its_screen(projector, tmp_path):

@@ -118,7 +118,6 @@ async def test_nginx_passes_every_kind_of_upload(tmp_path):
         link.close()
 
 
-@pytest.mark.slow
 def test_two_teachers_on_jupyterhub_stay_apart(tab, tmp_path):
     needs("configurable-http-proxy")
     port = free_port()

@@ -11,10 +11,11 @@ from pathlib import Path
 import pytest
 import under_pyodide
 from browsing import PROJECTOR, SCHOOL_HOST, serving, wait_until
-from exports import export, runtime_or_skip
+from exports import export, holding, runtime_or_skip
 from file_hosts import hosting
 from notebooks_of_users import LESSON, unpublish_ours, write_notebook
 from other_browsers import Window, firefox, webkit
+from places import PLACES_ON_THIS_COMPUTER
 
 from tasban.app.export import runtime, writing
 from tasban.app.markbook.marker import Marker
@@ -86,6 +87,10 @@ def test_a_site_holds_every_page_and_no_key_and_its_links_lead_somewhere(site):
         ]
 
 
+def test_our_own_pages_hold_no_path_of_this_computer(site):
+    assert holding(site, *PLACES_ON_THIS_COMPUTER) == []
+
+
 def test_the_engine_gives_the_same_numbers_with_integers_of_32_bits(site, tab):
     with hosting(site) as host:
         said = tab().open(f"{host.url}checks.html").page.inner_text(".tb-prompt")
@@ -114,7 +119,6 @@ def test_a_link_an_early_tap_and_a_second_visit_offline(site, tab):
         assert visitor.page.url == f"{host.url}index.fa.html?lang=fa"
 
 
-@pytest.mark.slow
 def test_work_outlasts_a_new_export_which_replaces_the_kept_one(site, own, tab, tmp_path):
     """From source, so that the visitor's browser compiles it."""
     shutil.copytree(site, out := tmp_path / "site")
@@ -232,7 +236,6 @@ def test_firefox_runs_a_site(site, tmp_path):
         assert window.flaws() == []
 
 
-@pytest.mark.slow
 def test_without_node_the_teachers_browser_compiles(site, tab, tmp_path):
     shutil.copytree(runtime.cache(), cache := tmp_path / "cache")
     for compiled in cache.glob("parts/spreadsheets-*.compiled"):

@@ -2,8 +2,6 @@
 
 import math
 import re
-import shutil
-import sys
 from base64 import b64encode
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from exports import decoded, export, holding, runtime_or_skip
 from file_hosts import hosting
 from nbformat.v4 import new_markdown_cell, new_output, new_raw_cell
 from notebooks_of_users import LESSON, replace_in, unpublish_ours, write_notebook
+from places import PLACES_ON_THIS_COMPUTER
 
 from tasban.app.export.own_files import isolated
 from tasban.app.export.pruning.choosing import Pruning
@@ -110,13 +109,6 @@ def own(tmp_path_factory):
         ),
     )
     write_notebook(folder / "kept.ipynb", "'HUSH-unpublished'", tasban={"published": False})
-    return folder
-
-
-@pytest.fixture(scope="module")
-def own_alone(own, tmp_path_factory):
-    """The same folder, for a site without our own pages."""
-    shutil.copytree(own, folder := tmp_path_factory.mktemp(SECRET), dirs_exist_ok=True)
     unpublish_ours(folder)
     return folder
 
@@ -131,13 +123,12 @@ FORMS = {
 
 
 @pytest.fixture(scope="module")
-def made(own, own_alone, tmp_path_factory):
+def made(own, tmp_path_factory):
     folder = tmp_path_factory.mktemp("out")
 
     def make(form):
         if not (out := folder / form).exists():
-            source = own_alone if form == "site" else own  # The zip has the whole course.
-            assert export(*FORMS[form], "--from", source, "--out", out, "--accept-files") == 0
+            assert export(*FORMS[form], "--from", own, "--out", out, "--accept-files") == 0
         return out
 
     return make
@@ -148,7 +139,7 @@ def test_no_form_of_export_holds_a_secret_or_a_path(made, form):
     out, files = made(form), decoded(made(form))
     asked_for = ["mine.plan.fa.html", "mine.plan.html"] if "--keys" in FORMS[form] else []
     assert sorted(Path(name).name for name in holding(out, SECRET)) == asked_for
-    assert holding(out, sys.prefix) == holding(out, str(Path(running.__file__).parent)) == []
+    assert holding(out, *PLACES_ON_THIS_COMPUTER) == []
     own = [name.partition("/own/")[2] for name in files if re.search("notebooks.*/own/", name)]
     needed = set(NEEDED) - ({"words.txt"} if form == "homework.html" else set())
     assert set(own) == {"mine.ipynb", *needed}
@@ -250,7 +241,7 @@ def test_the_needed_code_goes_out_alone_and_with_no_question(tmp_path, case):
     write_notebook(path := tmp_path / "mine.ipynb", LESSON, *ALWAYS_SEVEN[case], TELL)
     out = tmp_path / "mine.html"
     assert export(path, "--out", out) == 0
-    assert holding(out, SECRET) == holding(out, "marks.csv") == []
+    assert holding(out, SECRET, "marks.csv") == []
     (code,) = (text for name, text in decoded(out).items() if name.endswith("mine.ipynb"))
     (carried := tmp_path / "elsewhere" / "mine.ipynb").parent.mkdir()
     carried.write_bytes(code)
@@ -340,9 +331,9 @@ def test_needed_code_that_works_only_here_is_refused(tmp_path, capsys, cell, rea
 
 @pytest.mark.parametrize("form", ["lesson.html", "homework.html", "site"])
 def test_the_command_lists_the_files_and_writes_nothing_without_its_flag(
-    own_alone, tmp_path, capsys, form
+    own, tmp_path, capsys, form
 ):
-    assert export(*FORMS[form], "--from", own_alone, "--out", tmp_path / "new" / form) == 2
+    assert export(*FORMS[form], "--from", own, "--out", tmp_path / "new" / form) == 2
     told = capsys.readouterr().err
     assert set(NEEDED) - {"words.txt"} <= set(re.findall(r"^  (.+)", told, re.M)) <= set(NEEDED)
     assert "--accept-files" in told
@@ -356,15 +347,14 @@ def test_the_command_says_what_it_carried(own, tmp_path, capsys):
     assert re.findall(r"cell (\d+) is lab-only", told) == ["5"]
 
 
-@pytest.mark.parametrize(("lang", "size"), [("en", PROJECTOR), ("fa", PHONE)])
-def test_the_teacher_accepts_the_very_files_that_the_page_lists(tmp_path, tab, lang, size):
+def test_the_teacher_accepts_the_very_files_that_the_page_lists(tmp_path, tab):
     write_files(tmp_path)
     (tmp_path / (odd := "[b] نمره & co.txt")).write_text("more")
     write_notebook(path := tmp_path / "mine.ipynb", LESSON, "n = open('words.txt').read()", TELL)
     unpublish_ours(tmp_path)
     with serving(tmp_path) as server:
-        (teacher := tab(size)).page.goto(server.url)
-        teacher.page.goto(f"{server.url.partition('?')[0]}export?lang={lang}")
+        (teacher := tab(PHONE)).page.goto(server.url)
+        teacher.page.goto(f"{server.url.partition('?')[0]}export?lang=fa")
         downloads, form = [], teacher.page.locator("form").first
         teacher.page.on("download", lambda download: downloads.append(download))
         listed, buttons = form.locator("li"), form.locator("[role=status] button")
@@ -373,6 +363,8 @@ def test_the_teacher_accepts_the_very_files_that_the_page_lists(tmp_path, tab, l
         form.locator(".tb-primary").click()
         buttons.last.wait_for()
         assert listed.all_inner_texts() == ["words.txt"]
+        assert teacher.flaws() == []
+        teacher.page.set_viewport_size(PROJECTOR)
         assert teacher.flaws() == []
         buttons.last.click()
         assert listed.count() == 0

@@ -76,7 +76,8 @@ async def test_sharing_has_a_cap_reclaims_kernels_and_publishes_a_folder(tmp_pat
     (own := tmp_path / "درس های من").mkdir()
     shutil.copy(OURS / "lessons" / "lesson-2.en.ipynb", own / "mine.ipynb")
     (own / "broken.ipynb").write_text("{")
-    with serving(own, "--share", "--data", tmp_path, "--max-kernels", 1, "--grace", 2) as server:
+    flags = ["--share", "--data", tmp_path, "--max-kernels", 1, "--grace", 2]
+    with serving(own, *flags, warm_explorers=True) as server:
         first, second = await Visitor(server.url).open("mine"), Visitor(server.url)
         home = (await second.fetch("")).body.decode()
         assert all(

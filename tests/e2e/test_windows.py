@@ -155,7 +155,6 @@ async def save_and_restore(server, pupil):
     assert "after 10 trials" in text(await pupil.open("lesson-1"))
 
 
-@pytest.mark.slow
 def test_a_class_from_a_bundle_through_a_power_cut(windows, installed):
     flags = ["--listen", "127.0.0.1", "--port", 0, "--no-browser", "--data", r"C:\کلاس"]
     with windows.serving(installed / "Tasban.bat", "class", *flags) as server:

@@ -49,7 +49,14 @@ _BROWSERS = (
 _FLAGS = [
     *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server"),
     f"--host-resolver-rules=MAP {SCHOOL_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # Optimising Pyodide's WebAssembly takes longer than a test's page lives to gain from it.
+    "--js-flags=--liftoff-only",
 ]
+_WITHOUT_SPARE_KERNELS = """
+from tasban.app.cli import main
+from tasban.app.publishing.site import Site
+Site.spares = lambda site: {}
+raise SystemExit(main())"""
 
 
 def free_port():
@@ -136,19 +143,14 @@ def running(*arguments, env=None, **options):
             process.wait(60)
 
 
-def serving(*flags, **options):
-    return running(
-        "-m",
-        "tasban",
-        "serve",
-        "--no-browser",
-        "--listen",
-        "127.0.0.1",
-        "--port",
-        0,
-        *flags,
-        **options,
-    )
+def serving(*flags, warm_explorers=False, **options):
+    """Run `tasban serve` on a free port.
+
+    Warming a kernel for each explorer doubles the cost of a server, and few tests open one.
+    """
+    tasban = ["-m", "tasban"] if warm_explorers else ["-c", _WITHOUT_SPARE_KERNELS]
+    usual_flags = ["--no-browser", "--listen", "127.0.0.1", "--port", 0]
+    return running(*tasban, "serve", *usual_flags, *flags, **options)
 
 
 @contextlib.contextmanager
@@ -273,6 +275,6 @@ def tab(browser):
 
 @pytest.fixture(scope="module")
 def site():
-    with serving() as server:
+    with serving(warm_explorers=True) as server:
         yield server
         assert "Traceback" not in server.output()

@@ -63,8 +63,10 @@ def decoded(out):
     return layers
 
 
-def holding(out, text):
-    """The files of an export that have some text in their names or their contents."""
+def holding(out, *texts):
+    """The files of an export that have any of these texts in their names or their contents."""
     return [
-        name for name, content in decoded(out).items() if text.encode() in content or text in name
+        name
+        for name, content in decoded(out).items()
+        if any(text.encode() in content or text in name for text in texts)
     ]
