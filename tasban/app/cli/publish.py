@@ -1,6 +1,7 @@
 """`tasban serve` and `tasban lab`."""
 
 import argparse
+import gc
 import re
 from pathlib import Path
 
@@ -61,10 +62,13 @@ def _url(typed: str) -> str:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
+    gc.disable()  # What the imports make lives for good, so searching it for garbage is wasted.
     from tasban.app.publishing.app import serve
     from tasban.app.publishing.pool import Limits
     from tasban.app.publishing.site import Options
 
+    gc.freeze()
+    gc.enable()
     beyond = arguments.listen not in (None, "127.0.0.1", "localhost") or arguments.public_url
     if beyond and arguments.mode == "alone":
         raise InputError(_("To publish beyond this computer, add --share or --class."))
