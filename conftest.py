@@ -13,7 +13,7 @@ PACKAGE, TESTS = ROOT / "tasban", ROOT / "tests"
 END_TO_END = TESTS / "e2e"
 LONGEST = {
     *("test_windows.py", "test_lowest_versions.py", "test_export.py"),
-    *("test_explorer.py", "test_play_through.py", "test_views.py"),
+    *("test_explorer.py", "test_play_through.py", "test_views.py", "test_rolls.py"),
 }
 """These files run first, so that no worker is left alone with one of them at the end."""
 
@@ -29,7 +29,7 @@ settings.register_profile(
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow],
 )
-settings.load_profile("seeded")
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=20)
 
 pytest_plugins = ["browsing"]
 # tests/labs/test_labs.py runs the blank labs, without a kernel.
@@ -40,12 +40,13 @@ def pytest_addoption(parser):
     parser.addoption(
         "--quick",
         action="store_true",
-        help="leave out tests/e2e, the notebooks and most cases of each sweep",
+        help="leave out tests/e2e, the notebooks, and most cases of sweeps and of Hypothesis",
     )
 
 
 def pytest_configure(config):
     config.option.nbval_sanitize_with = TESTS / "support" / "nbval.cfg"
+    settings.load_profile("quick" if config.option.quick else "seeded")
     if not hasattr(config, "workerinput"):
         # Under PYTHONDONTWRITEBYTECODE, each of hundreds of servers and kernels would compile it.
         compileall.compile_dir(PACKAGE, quiet=2)

@@ -18,6 +18,7 @@ import re
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import traceback
 from pathlib import Path
 
@@ -36,7 +37,7 @@ CHECKS = (
     ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
 )
 # Each worker takes whole files, in the order that conftest.py gives them.
-WORKERS = ["-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
+WHOLE_FILES = ["--dist", "loadfile", "--no-loadscope-reorder"]
 SYSTEMS = {
     "win-amd64": "windows",
     "darwin-arm64": "macos",
@@ -61,8 +62,9 @@ class SetUpError(Exception):
     pass
 
 
-def call(*command):
-    return subprocess.call([str(part) for part in command], cwd=str(ROOT), env=ENVIRONMENT)
+def call(*command, **streams):
+    command = [str(part) for part in command]
+    return subprocess.call(command, cwd=str(ROOT), env=ENVIRONMENT, **streams)
 
 
 def pip(*arguments):
@@ -186,9 +188,26 @@ def set_up(for_tests):
     stamp.write_text("dev" if for_tests else "")
 
 
+def lint():
+    """Return whether any check of style, types or imports failed, and all that they printed."""
+    with tempfile.TemporaryFile() as log:
+        failed = [check for check in CHECKS if call(PYTHON, *check, stdout=log, stderr=log)]
+        log.seek(0)
+        return bool(failed), log.read().decode("utf-8", "replace")
+
+
 def test(arguments):
-    failed = [check for check in CHECKS if call(PYTHON, *check)]
-    return call(PYTHON, "-m", "pytest", *WORKERS, *arguments) or bool(failed)
+    """Run the tests, with lint beside them, and return an exit status."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    # End-to-end tests often wait, and a third worker keeps two cores busy meanwhile.
+    workers = 2 if "--quick" in arguments else 3
+    with ThreadPoolExecutor(1) as thread:
+        linting = thread.submit(lint)
+        status = call(PYTHON, "-m", "pytest", "-n", workers, *WHOLE_FILES, *arguments)
+        lint_failed, lint_output = linting.result()
+    print(lint_output, end="")
+    return status or lint_failed
 
 
 def start(arguments, stay):

@@ -120,6 +120,7 @@ def test_a_self_paced_room_shows_progress(tmp_path):
 
 
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_a_rehearsal_answers_every_step(tmp_path, number):
     room = Class(tmp_path, number, "rehearsal")
     for step in lesson(number).steps:
@@ -278,6 +279,7 @@ def test_a_vote_a_pause_and_the_end_reach_an_explorer(tmp_path, page):
 
 
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_results_and_the_export_hold_every_question(tmp_path, number):
     room = Class(tmp_path, number)
     pupil, steps = room.pupil(), [step for step in lesson(number).steps if step.takes_answers]

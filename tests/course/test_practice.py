@@ -194,6 +194,7 @@ def test_the_answer_by_another_route(maker):
 
 
 @pytest.mark.parametrize("maker", KINDS)
+@pytest.mark.sweep
 def test_each_wrong_answer_is_told_from_the_right_one_and_from_the_others(maker):
     for question in drawn(maker, 100):
         assert question.hints

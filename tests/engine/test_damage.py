@@ -43,6 +43,7 @@ def test_both_pieces_are_named_and_the_released_ids_stay():
 
 
 @pytest.mark.parametrize("switched", switches("tasban"))
+@pytest.mark.sweep
 def test_the_pieces_named_are_those_that_the_ship_lost(switched):
     rng = random.Random(switched)
     for _ in range(150):

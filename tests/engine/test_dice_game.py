@@ -179,6 +179,7 @@ def test_a_long_turn_needs_no_recursion():
 
 
 @pytest.mark.parametrize("name", RULES)
+@pytest.mark.sweep
 def test_positions_are_like_ours(name):
     start = defined(name)
     for position in wandering(name):

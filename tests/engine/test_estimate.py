@@ -110,6 +110,7 @@ def test_the_weights_are_small():
 
 @needs_c
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sweep
 def test_heckmeck_in_arrays_follows_the_rules(seed):
     for table in (position.at_start() for position in estimated("heckmeck", seed)[:8]):
         arrays = tiles.Tables.of([table])

@@ -100,7 +100,7 @@ _PARTS = [
 _VALUES = st.lists(st.sampled_from(_PARTS) | st.text(max_size=2), max_size=4).map("".join)
 
 
-@settings(max_examples=1000)
+@settings(max_examples=10 * settings.default.max_examples)
 @given(
     st.sampled_from([T, H]), st.dictionaries(st.sampled_from(_NAMES.split()), _VALUES, max_size=3)
 )

@@ -115,6 +115,7 @@ def test_of_equal_tiles_the_highest_is_offered():
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.sweep
 def test_a_turning_point_is_one_change_away_and_turns_the_decision(game):
     found = 0
     for position in decisions(game, GOALS[game][0], "", count=120):

@@ -208,6 +208,7 @@ def finish(page, rng):
 @pytest.mark.parametrize(
     "notation", ["game=tasban&ships=3.12.1.2,3.345.1.2,2.15.2.1", "game=heckmeck&grill=21-23"]
 )
+@pytest.mark.sweep
 def test_a_game_against_bots_resumes_ends_and_is_reviewed(notation):
     page = tasban.play_game(notation, lang="fa")
     press(page, "who-starts", "begin", name1="<i>x", bot2="greedy", bot3="best", seed="۷")

@@ -66,6 +66,7 @@ def test_the_table_agrees_with_plain_iteration():
 
 
 @pytest.mark.parametrize("switched", every_switch_set("tasban"))
+@pytest.mark.sweep
 def test_the_table_converges_under_every_set_of_switches(switched):
     table = WinChances(1, frozenset(switched.split("&")))
     assert 0.5 < table.start[-1, -1] < 0.6
@@ -103,6 +104,7 @@ def test_the_chance_to_win_agrees_with_whole_games():
         "game=heckmeck&kept=55&bust=keep",
     ],
 )
+@pytest.mark.sweep
 def test_endings_agree_with_turns_played_by_the_rules_and_with_simulation(notation):
     exact = {o.id: float(o.chance) for o in tasban.advise(notation).options[0].endings}
     rng, turns, played = random.Random(2), 1500, dict.fromkeys(exact, 0)

@@ -67,6 +67,7 @@ def test_a_blank_lab_runs_to_its_end_and_passes_nothing(path, capsys):
 
 
 @each_lab
+@pytest.mark.sweep
 def test_a_check_tells_each_typical_mistake_from_the_solution(path, capsys):
     cells = [cell for cell in labs.code_cells(labs.read(path)) if "slow" not in tags(cell)]
     names = {}

@@ -322,7 +322,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=3000)
+@settings(max_examples=30 * settings.default.max_examples)
 @given(
     st.lists(st.sampled_from(PIECES), max_size=14).map("".join),
     st.sampled_from([ONE_FIVE, MEAN, COUNT]),

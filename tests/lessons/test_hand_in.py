@@ -62,6 +62,7 @@ def test_newer_homework_is_left_as_it_is():
 
 
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_every_lesson_and_its_homework_fit_in_a_message(number):
     for send in (homework, whole_lesson):
         sent = send("سارا احمدی", number, "fa", slips=range(99))

@@ -72,6 +72,7 @@ def test_format_1_of_every_lesson_opens_whole_and_reads_back(number, lang):
 
 @pytest.mark.parametrize("lang", ["en", "fa"])
 @pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.sweep
 def test_a_copy_of_a_released_lesson_runs_and_holds_all_its_work(number, lang, released):
     made = loading.find(Shelf(released), number, lang)
     page = opened(made, COURSE[f"lesson-{number}"])
@@ -118,6 +119,7 @@ def test_format_3_keeps_who_is_removed_what_is_struck_and_each_way_back(tmp_path
 
 
 @pytest.mark.parametrize("is_a_copy", [False, True])
+@pytest.mark.sweep
 def test_format_1_rooms_of_every_lesson_give_the_releases_spreadsheet(
     is_a_copy, released, tmp_path
 ):

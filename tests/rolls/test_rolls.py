@@ -386,6 +386,7 @@ def layouts_of(rng):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.sweep
 def test_a_file_is_read_rightly_or_the_right_reading_is_among_those_offered(seed):
     for name, rows, counts in layouts_of(random.Random(seed)):
         assert counts in every_reading(as_text(rows)), (name, as_text(rows))

@@ -81,12 +81,12 @@ class Server:
     def output(self):
         return self.log.read_text(encoding="utf-8", errors="replace")
 
-    def printed(self, pattern):
+    def printed(self, pattern, seconds=60):
         def found():
             assert self.process.poll() is None, self.output()
             return re.search(pattern, self.output())
 
-        return wait_until(found)[0]
+        return wait_until(found, seconds)[0]
 
     @property
     def teachers_link(self):

@@ -80,7 +80,8 @@ class Wine:
         ):
             try:
                 server = Server(process, log)
-                server.url = server.printed(r"http://127\.0\.0\.1:\d+/\S*(?=\s)")
+                # Its first start compiles every module that it imports.
+                server.url = server.printed(r"http://127\.0\.0\.1:\d+/\S*(?=\s)", seconds=300)
                 yield server
             finally:
                 self.switch_off()
