@@ -88,6 +88,7 @@ def test_a_site_holds_every_page_and_no_key_and_its_links_lead_somewhere(site):
 
 
 def test_our_own_pages_hold_no_path_of_this_computer(site):
+    assert holding(site, "First words")  # The search does reach into the packs.
     assert holding(site, *PLACES_ON_THIS_COMPUTER) == []
 
 
