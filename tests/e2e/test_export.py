@@ -94,7 +94,9 @@ def test_our_own_pages_hold_no_path_of_this_computer(site):
 
 def test_the_engine_gives_the_same_numbers_with_integers_of_32_bits(site, tab):
     with hosting(site) as host:
-        said = tab().open(f"{host.url}checks.html").page.inner_text(".tb-prompt")
+        visitor = tab()
+        visitor.page.set_default_timeout(180_000)  # It runs the whole course before it draws.
+        said = visitor.open(f"{host.url}checks.html").page.inner_text(".tb-prompt")
     assert said.startswith("32 bits, 27 notebooks, 49% by a search: 0.53792 0.54751")
     assert said.partition(": ")[2] == under_pyodide.values()
 
