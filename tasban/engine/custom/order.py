@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 NEVER = -1
-_FEW = 8
-"""With no more nodes than this in a round, plain Python is faster than NumPy."""
+_FEW_NODES, _FEW_LINKS = 8, 200
+"""With no more than these in a round, plain Python is faster than NumPy."""
 _NODES_A_PIECE = 30_000
 
 
@@ -57,11 +57,10 @@ def rounds(links: Links, waiting: Array, first: Array | None = None) -> Array:
     ready = np.flatnonzero(waiting == 0) if first is None else first
     reached[ready] = number = 0
     while len(ready):
-        if len(ready) <= _FEW:
+        if len(ready) <= _FEW_NODES:
             ready, number = _thin_rounds(links, waiting, reached, ready, number)
-            continue
         number += 1
-        next_round = []
+        next_round = [ready[:0]]
         for piece in pieces(len(ready), _NODES_A_PIECE):
             targets = links.from_(ready[piece])
             np.subtract.at(waiting, targets, np.int32(1))
@@ -80,7 +79,7 @@ def _thin_rounds(
     # Reading one item is far faster from a memoryview than from an array.
     starts, sizes, targets, waits, round_of = (each.data for each in (*links, waiting, reached))
     ready = nodes.tolist()
-    while 0 < len(ready) <= _FEW:
+    while 0 < len(ready) <= _FEW_NODES and sum([sizes[node] for node in ready]) <= _FEW_LINKS:
         number += 1
         leaving, ready = ready, []
         for node in leaving:

@@ -259,9 +259,11 @@ class Walk:
 
     def _gain(self, gain: Gain) -> int:
         """Gains of the same points on the way to the same state share a node."""
-        later = None if type(gain.then) in self._after_a_throw else self._states.get(gain.then)
-        if later is None:
+        if type(gain.then) in self._after_a_throw:
             return self._write_result(self._add(), gain)
+        later = self._states.get(gain.then)
+        if later is None:
+            later = self._states[gain.then] = self._add(gain.then)
         nodes = self._gains[gain.points if gain.name is None else (Gain, gain.points, gain.name)]
         node = nodes.get(later)
         if node is None:
