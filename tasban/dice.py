@@ -397,14 +397,28 @@ def _exact_weight(face: Any, weight: Any) -> Fraction:
         )
     if isinstance(weight, Rational):
         return Fraction(int(weight.numerator), int(weight.denominator))
-    # 1/3 and 1 - 0.9 are a little off as floats, but plainly mean a third and a tenth.
-    nearest = Fraction(float(weight)).limit_denominator(_FINEST_WEIGHT)
-    if not isclose(nearest, weight, rel_tol=1e-14, abs_tol=1e-15) or (weight and not nearest):
+    nearest = meant_by(float(weight))
+    if nearest.denominator > _FINEST_WEIGHT:
         raise ValueError(
             f"The weight of {face!r} is no plain fraction: {weight!r}. Round it to six"
             " decimals, or give a Fraction."
         )
     return nearest
+
+
+def meant_by(number: float) -> Fraction:
+    """Return the fraction that a float plainly means, or else the decimal that it prints as.
+
+    Example:
+        >>> meant_by(1 / 3), meant_by(1 - 0.9), meant_by(1e-9)
+        (Fraction(1, 3), Fraction(1, 10), Fraction(1, 1000000000))
+    """
+    decimal = Fraction(str(number))
+    if decimal.denominator <= _FINEST_WEIGHT:
+        return decimal
+    nearest = Fraction(number).limit_denominator(_FINEST_WEIGHT)
+    is_plain = nearest and isclose(nearest, number, rel_tol=1e-14, abs_tol=1e-15)
+    return nearest if is_plain else decimal
 
 
 # Chances

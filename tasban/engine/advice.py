@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, final
 
 import numpy as np
@@ -14,7 +14,9 @@ from tasban.engine import games
 from tasban.engine.chain import Chain
 from tasban.engine.equations import NO_WAIT, PATIENT, QUICK
 from tasban.engine.position import ROLL, WIN, Ending, Event, Move, Position, Transition
+from tasban.engine.sampling import sampled_totals
 from tasban.engine.solver import TIE, Path, Solver, final_value
+from tasban.engine.totals import totals
 from tasban.text import InputError, Words, _, half_up
 
 MOST_TURNS = 100_000_000
@@ -180,9 +182,8 @@ class Option:
             else self.solver.node(step.position, seat)
         )
 
-    def _final_endings(self, wait: float) -> dict[Ending, Any]:
-        chances = self.solver.final_endings(self.after, self.before.chooser, wait)
-        chances = chances or self.chain.endings(wait)
+    def _unnamed_endings(self, wait: float) -> dict[Ending, Any]:
+        chances = self.chain.endings(wait)
         unnamed = _without_names(ending.event for ending in chances)
         merged: dict[Ending, Any] = {}
         for ending, chance in chances.items():
@@ -196,7 +197,12 @@ class Option:
 
         A game for one player is one turn, so these are its final scores.
         """
-        return self._outcomes(self._final_endings(PATIENT))
+        final = self.solver.final_endings(
+            self.after,
+            self.before.chooser,
+            lambda chain, worth: totals(chain, worth, PATIENT).chances,
+        )
+        return self._outcomes(final or self._unnamed_endings(PATIENT))
 
     @cached_property
     def results(self) -> tuple[Outcome, ...]:
@@ -220,7 +226,7 @@ class Option:
     def fraction(self) -> Fraction | None:
         """The value as an exact fraction.
 
-        It is None under `goal=win` in our own games, and where a loop ahead is too large.
+        It is None under `goal=win` in our own games, and where it is too large to work out.
         """
         return self.solver.fraction(self.after, self.before.chooser)
 
@@ -235,7 +241,14 @@ class Option:
 
     def sample(self, turns: int, rng: random.Random) -> Counter[str]:
         """Play the rest of the turn `turns` times, and count its `endings` by id."""
-        return _drawn(self._outcomes(self._final_endings(NO_WAIT)), turns, rng)
+        generator = np.random.default_rng(rng.getrandbits(128))
+        final = self.solver.final_endings(
+            self.after, self.before.chooser, partial(sampled_totals, turns=turns, rng=generator)
+        )
+        if final:
+            counts = summed((ending.event, count) for ending, count in final.items())
+            return Counter({event.id: count for event, count in counts.items()})
+        return _drawn(self._outcomes(self._unnamed_endings(NO_WAIT)), turns, rng)
 
     def sample_results(self, turns: int, rng: random.Random) -> Counter[str]:
         """Play the rest of the turn `turns` times, and count its `results` by id."""
@@ -413,8 +426,9 @@ class Simulation:
 def simulate(position: str | Position, turns: int = 10_000, seed: int | None = None) -> Simulation:
     """Play the rest of a turn many times, always taking the best option.
 
-    Each turn's ending is drawn with its exact chance, so the counts vary just as real play's do.
-    To check those chances by another route, throw the dice yourself with `Position.roll`.
+    Unless the game has a `Gain`, each turn's ending is drawn at once, with its exact chance. The
+    counts vary just as real play's do. To check those chances by another route, throw the dice
+    yourself with `Position.roll`.
 
     Args:
         position: A position, or its notation.

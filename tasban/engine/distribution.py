@@ -7,6 +7,7 @@ from math import sqrt
 from numbers import Number
 from typing import TYPE_CHECKING, Any, Literal
 
+from tasban.dice import meant_by
 from tasban.engine.advice import advise
 from tasban.engine.equations import PATIENT
 from tasban.engine.following import follow
@@ -49,7 +50,7 @@ class Distribution(Mapping[Value, Chance]):
         self._chances: dict[Value, Chance] = {
             _plain(value): counted.chances[value] for value in sorted(counted.chances)
         }
-        self._moments, self._tail = counted.moments, counted.tail
+        self._moments, self._cut_side = counted.moments, counted.cut_side
         self.is_cut = counted.moments is not None
 
     def __getitem__(self, value: Value) -> Chance:
@@ -74,9 +75,9 @@ class Distribution(Mapping[Value, Chance]):
         return hash(tuple(self._chances.items()))
 
     def _meant(self, value: Any) -> Any:
-        """Take a float for the decimal that it prints as, as `Score` does."""
+        """Take a float for the fraction that it plainly means, as `Score` does."""
         is_decimal = isinstance(value, float) and value not in self._chances and value % 1 > 0
-        return Fraction(str(value)) if is_decimal else value
+        return meant_by(value) if is_decimal else value
 
     @cached_property
     def mean(self) -> Chance:
@@ -109,7 +110,7 @@ class Distribution(Mapping[Value, Chance]):
 
     def _chance_of(self, values: list[Value], side: int) -> Chance:
         """Return the chance of all the values at one end, with any tail that was cut there."""
-        if values and self._tail == side:
+        if values and self._cut_side == side:
             return 1 - sum((self._chances[each] for each in self.keys() - values), Fraction())
         return sum((self._chances[each] for each in values), Fraction())
 

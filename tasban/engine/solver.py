@@ -11,6 +11,7 @@ from tasban.dice import FACES, SortedThrow
 from tasban.engine.chain import Chain, Link, Measure
 from tasban.engine.equations import PATIENT
 from tasban.engine.position import WIN, Ending, Event, Move, P, Position, Transition
+from tasban.engine.totals import CountTotals
 from tasban.text import Words
 
 TIE = 1e-12
@@ -154,10 +155,10 @@ class Solver(ABC, Generic[P]):
         return self.play_on(Transition(position), seat)
 
     def final_endings(
-        self, step: Transition, seat: int, wait: float
-    ) -> Mapping[Ending, Any] | None:
-        """Return the chance of each way to end, in a game that goes on after what pages show."""
-        return None
+        self, step: Transition, seat: int, count: CountTotals
+    ) -> Mapping[Ending, Any]:
+        """Weigh the final scores of a game that adds up gains. For any other, return nothing."""
+        return {}
 
     def least_positions(self, start: P) -> int:
         """Return a number of positions that the turn surely has, if a solver can tell at once."""

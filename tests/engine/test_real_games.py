@@ -14,7 +14,7 @@ from own_games import defined
 import tasban
 from benchmarks import games
 from tasban import Gain, Pass, Roll, RollAndKeep, Score, advise, dice_game, distribution
-from tasban.engine.custom import limits
+from tasban.engine.custom import exact, limits, loops
 from tasban.engine.equations import PATIENT, Equations, Row
 
 
@@ -234,24 +234,89 @@ def test_points_are_for_one_player(rules, lowest, told):
 
 
 def test_a_running_total_with_no_end_is_told_to_use_gain(monkeypatch):
-    monkeypatch.setattr(limits, "MOST_DEPTH", 500)
+    monkeypatch.setattr(limits, "DEEP", 500)
+    monkeypatch.setattr(limits, "MOST_STATES", 4000)
 
     def rules(total):
         return Roll(1, lambda d: total + 6 if d == (6,) else Score(total + d[0]))
 
     with pytest.raises(ValueError, match=r"seems to have no end.*add to the score with Gain"):
-        dice_game("Running", rules, 0)
+        dice_game("Running", rules, 0, most_states=4000)
 
 
-def test_too_many_throws_are_refused_long_before_they_are_followed():
-    called = []
+def test_too_many_throws_are_refused_long_before_they_are_followed(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_STATES", 5000)
+    thrown = []
 
     def rules(state):
-        called.append(state)
         if not state:
-            return Roll(2, lambda dice: dice, range(400))
-        return Roll(4, lambda dice: Score(dice[0] * state[0]))
+            return Roll(2, lambda dice: dice, range(1, 61))
+        return Roll(4, lambda dice: thrown.append(dice) or Score(dice[0] * state[0]))
 
-    with pytest.raises(ValueError, match=r"100,000,000 throws.*by=sum"):
-        dice_game("Wide", rules, 0)
-    assert len(called) < 200
+    with pytest.raises(ValueError, match=r"500,000 throws.*by=sum"):
+        dice_game("Wide", rules, 0, most_states=5000)
+    assert len(thrown) < 110_000
+
+
+def bets(end, **more):
+    def rules(n):
+        if n in (0, end):
+            return Score(n == end)
+        return {
+            f"in {k}": Roll(1, lambda d, k=k: n + (1 if d[0] <= k else -1)) for k in (1, 2)
+        } | more
+
+    return rules
+
+
+@pytest.mark.parametrize("more", [{}, {"a foul": Score(-(10**9))}])
+def test_tiny_chances_and_huge_scores_hide_no_better_move(more):
+    start = dice_game("Bets", bets(200, **more), 100)
+    wanted = Fraction(2**100 - 1, 2**200 - 1)
+    assert (best(start).move.id, best(start).fraction) == ("in 2", wanted)
+    assert distribution(start).mean == wanted
+    assert best(start).value == pytest.approx(float(wanted), rel=1e-10, abs=0)
+
+
+def test_a_loser_who_can_stall_is_not_taken_to_play_on():
+    def rules(state):
+        if state:
+            return Roll(1, lambda d: Score(1) if d[0] <= 3 else Pass(0))
+        return {"wait": 0, "go": Pass(1)}
+
+    with pytest.raises(ValueError, match="goes round for ever"):
+        dice_game("Stall", rules, 0)
+
+
+def test_a_free_wait_in_a_large_game_is_not_taken_for_endless_gains(monkeypatch):
+    monkeypatch.setattr(loops, "_SMALL", 0)
+
+    def rules(n):
+        return Score(0) if n >= 3 else {"wait": n, "go": Gain(1, Roll(1, lambda d: n + d[0]))}
+
+    assert best(dice_game("Wait", rules, 0, lowest=True)).fraction == Fraction(49, 36)
+
+
+def test_thirds_add_up():
+    start = dice_game(
+        "Thirds", lambda n: Roll(1, lambda d: Gain(d[0] / 3, n - 1)) if n else Score(0), 3
+    )
+    assert (len(distribution(start)), distribution(start).at_least(2)) == (16, Fraction(206, 216))
+    assert distribution(start)[4 / 3] == Fraction(3, 216)
+
+
+def test_gains_and_losses_in_a_loop_can_be_counted_and_simulated():
+    def rules(state):
+        return Roll(2, lambda total: Score(0) if total == 12 else Gain(total - 7, state), by=sum)
+
+    start = dice_game("Up and down", rules, 0)
+    totals, counts = distribution(start), tasban.simulate(start, 20_000, seed=1).counts
+    assert (totals.mean, sum(totals.values())) == (-5, pytest.approx(1, abs=1e-12))
+    for total in (-3, 0, 4):
+        assert counts[f"score:{total}"] / 20_000 == pytest.approx(totals[total], abs=0.005)
+
+
+def test_a_fraction_that_would_fill_the_memory_is_none(monkeypatch):
+    monkeypatch.setattr(exact, "_MOST_BITS", 1000)
+    race = dice_game("Race", lambda n: Score(n) if n > 40 else Roll(1, lambda d: n + d[0]), 0)
+    assert (best(race).fraction, best(race.at(40)).fraction) == (None, Fraction(87, 2))

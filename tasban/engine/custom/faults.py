@@ -5,8 +5,9 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any, cast
 
+from tasban.dice import meant_by
 from tasban.engine.custom.graph import Graph
-from tasban.engine.custom.rules import Gain, GameError, Pass, Score
+from tasban.engine.custom.rules import Gain, GameError, Pass, Roll, RollAndKeep, Score
 from tasban.engine.custom.shapes import Exact, Menu, Shape, Throws
 
 _short = reprlib.Repr()
@@ -27,7 +28,7 @@ def fault(graph: Graph, node: int, trouble: str, step: int | None = None) -> Gam
     if len(moves) > 20:
         moves = [*moves[:8], f"… {len(moves) - 16:,} more …", *moves[-8:]]
     return GameError(
-        f"{graph.name}: {trouble}.\nState: {short(states[-1])}"
+        f"{graph.name}: {trouble}{'' if trouble.endswith('?') else '.'}\nState: {short(states[-1])}"
         f"\nMoves from the start: {', '.join(moves) or 'none'}"
     )
 
@@ -58,12 +59,14 @@ def checked_name(name: object) -> str | None:
 
 
 def exact_points(points: Any, *, is_a_score: bool) -> Exact:
-    """Return points as an exact number. A float counts as the decimal that it prints as."""
+    """Return points as an exact number. A float counts as the fraction that it plainly means."""
+    if type(points) is int and abs(points) < 1e100:
+        return points
     points = points.item() if hasattr(points, "item") else points  # NumPy's True is no Real.
     if not isinstance(points, Real) or not -1e100 < cast(float, points) < 1e100:
         what = "a Score" if is_a_score else "a Gain's first argument"
         raise GameError(f"{what} is a number, not {short(points)}")
-    exact = Fraction(points if isinstance(points, Rational) else str(points))
+    exact = Fraction(points) if isinstance(points, Rational) else meant_by(float(points))
     return int(exact) if exact.denominator == 1 else exact
 
 
@@ -80,6 +83,8 @@ def not_hashable(outcome: Any) -> GameError:
     except GameError as error:
         return error
     state = outcome.state if isinstance(outcome, Pass) else outcome
+    if isinstance(state, Score | Gain | Pass | Roll | RollAndKeep | dict) and state is not outcome:
+        return GameError(f"a Pass takes the state in which the rival starts, not {short(state)}")
     return GameError(
         f"{short(state)} cannot be a state, as it is not hashable;"
         " use a tuple for a list, and a frozenset for a set"

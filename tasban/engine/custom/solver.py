@@ -17,7 +17,7 @@ from tasban.engine.custom.values import Values
 from tasban.engine.custom.words import GAINS
 from tasban.engine.position import Ending, Event, Move, Transition
 from tasban.engine.solver import TIE, Branch, Solver, in_chart_order, ranked
-from tasban.engine.totals import totals
+from tasban.engine.totals import CountTotals
 from tasban.text import _
 
 if TYPE_CHECKING:
@@ -92,14 +92,13 @@ class OwnSolver(Solver[OwnPosition]):
         return self._best_play(position, seat, "ending").reach(position.spot)[0]
 
     def final_endings(
-        self, step: Transition, seat: int, wait: float
-    ) -> Mapping[Ending, Any] | None:
+        self, step: Transition, seat: int, count: CountTotals
+    ) -> Mapping[Ending, Any]:
         after = cast(OwnPosition, step.position)
         if not self._game.words.gains or after.over:
-            return None
-        chain = self.chain(after, seat, "score")
-        chances = totals(chain, lambda ending: after.gained + ending.score, wait).chances
-        return {self._game.words.scored(total, None): chance for total, chance in chances.items()}
+            return {}
+        counted = count(self.chain(after, seat, "score"), lambda end: after.gained + end.score)
+        return {self._game.words.scored(total, None): share for total, share in counted.items()}
 
     def least_positions(self, start: OwnPosition) -> int:
         graph = self._graph

@@ -7,10 +7,11 @@ import numpy as np
 
 from tasban.engine.custom.graph import Graph, Inside, Spot
 from tasban.engine.custom.keeping import Keeping
-from tasban.engine.custom.loops import Loops
+from tasban.engine.custom.loops import settle
 from tasban.engine.custom.order import NEVER, Array, ends_first
 from tasban.engine.custom.shapes import CHOICE, Menu
 from tasban.engine.custom.sweep import Sweeper, layers
+from tasban.engine.custom.ways_out import Near, Ranking
 from tasban.engine.solver import TIE
 
 
@@ -20,7 +21,7 @@ class Values:
     Attributes:
         sign: 1, or -1 if the lowest score is best.
         of: What is still to come from each node, for the player who moves there, times `sign`.
-        loops: What is known of the game's loops, or None if it has none.
+        has_a_loop_ahead: Whether play from each node can get into a loop.
     """
 
     def __init__(self, graph: Graph, sign: int, tell: Callable[[float], object]) -> None:
@@ -28,11 +29,11 @@ class Values:
         self._graph, self.sign = graph, sign
         sweeper = Sweeper(graph, sign)
         self.of: Array = sweeper.values
-        self.loops: Loops | None = None
+        self.has_a_loop_ahead: Array = np.zeros(len(self.of), bool)
+        self._ways_out: Ranking | None = None
         order = ends_first(graph.links)
         if order is None:
-            self.loops = Loops(graph, sweeper, sign)
-            self.loops.settle(tell)
+            self.has_a_loop_ahead, self._ways_out = settle(graph, sweeper, sign, tell)
         else:
             sweeper.sweep(layers(graph, order))
         self._tables = lru_cache(1024)(self._keeping_tables)
@@ -75,15 +76,12 @@ class Values:
         best = np.zeros(len(graph.sizes), np.int32)
         for _kind, menu, nodes, later in layers(graph, np.where(graph.kinds == CHOICE, 0, NEVER)):
             values = self.of[later]
-            places = np.arange(menu.size)[:, None]
-            priority = ranks[first_ranks[graph.shape_numbers[nodes]] + places]
-            tie: Array | float = TIE
-            if self.loops:
-                in_a_loop = self.loops.lies_ahead[nodes]
-                tie = np.where(in_a_loop, self.loops.near, TIE)
-                priority += menu.size * in_a_loop * self.loops.to_an_end[later].astype(np.int64)
-            priority[values < values.max(axis=0) - tie] = np.iinfo(np.int64).max
-            best[nodes] = priority.argmin(axis=0)
+            priority = np.where(Near(amount=TIE).good(values), 0, np.inf)
+            if self._ways_out:
+                in_a_loop = self._ways_out.priorities(nodes, later, values)
+                priority = np.where(self.has_a_loop_ahead[nodes], in_a_loop, priority)
+            by_id = ranks[first_ranks[graph.shape_numbers[nodes]] + np.arange(menu.size)[:, None]]
+            best[nodes] = (priority * menu.size + by_id).argmin(axis=0)
         return best
 
     def _ranks_by_id(self) -> tuple[Array, Array]:

@@ -3,6 +3,14 @@
 Each new state, roll, choice or result gets the next number. To write a node down is to note its
 shape, and to put its outcomes on a list. A few dozen nodes at a time, those outcomes are turned
 into numbers, which meets the next nodes. This runs for every step of a game, and so is kept lean.
+
+Say that the start, node 0, gives `{"stop": Score(2), "go": "on"}`. Its shape is noted, and both
+outcomes go on the list. The score becomes node 1, and is written down at once, with no outcome of
+its own. The state "on" becomes node 2, and waits for the next level. So far:
+
+    order     0                       1
+    shapes    Menu("stop", "go")      Result(2)
+    leads_to  1, 2
 """
 
 from array import array
@@ -39,7 +47,9 @@ class Walk:
         # What is written down: the nodes, their shapes, and the nodes that their steps lead to.
         self._order: list[int] = []
         self._shapes: list[Shape] = []
-        self._all_order, self._leads_to = array("I"), array("I")
+        self._leads_to = array("I")
+        self._all_order = array("I")
+        """`_order` is moved here after each batch. A list is faster, but an array is smaller."""
         # What is still to do.
         self._outcomes: list[Any] = []
         self._waiting_rolls: dict[int, Roll | RollAndKeep] = {}
@@ -58,6 +68,7 @@ class Walk:
             Roll: self._roll,
             RollAndKeep: self._roll,
             NoneType: self._nothing,
+            type: self._class,
             **dict.fromkeys([dict, OrderedDict, defaultdict], self._choice),
         }
         self._after_a_move: Handlers = {**self._after_a_throw, Roll: self._roll_of_a_move}
@@ -155,18 +166,16 @@ class Walk:
                     raise self._fault(node, GameError(trouble))
             self._order.append(node)
             self._shapes.append(shape)
+            first = len(outcomes)
             try:
                 outcomes += map(roll.then, shape.arguments)
+                if len(outcomes) < first + shape.size:
+                    raise StopIteration  # `then` raised it, and `map` took that for its own end.
             except Exception as error:  # The throws before the one at fault are on the list.
-                step = len(outcomes) - sum(self._sizes_waiting()[:-1])
-                raise self._fault(node, error, step)  # noqa: B904
+                raise self._fault(node, error, len(outcomes) - first)  # noqa: B904
             if is_large:
                 self._number_a_large_roll(shape)
         self._number_the_outcomes(self._after_a_throw)
-
-    def _sizes_waiting(self) -> list[int]:
-        """Return the sizes of the nodes whose outcomes are on the list."""
-        return [shape.size for shape in self._shapes[len(self._all_order) :]]
 
     def _number_a_large_roll(self, shape: Shape) -> None:
         """Number one roll's outcomes. Give it one step for each node, if that saves much."""
@@ -213,6 +222,13 @@ class Walk:
 
     def _nothing(self, _outcome: None) -> int:
         raise GameError("this leads to nothing; is a `return` missing?")
+
+    def _class(self, outcome: type) -> int:
+        if outcome in (Score, Gain, Pass, Roll, RollAndKeep):
+            raise GameError(f"this leads to {outcome.__name__} itself; write {outcome.__name__}(…)")
+        if outcome not in self._states:
+            self._states[outcome] = self._add(outcome)
+        return self._states[outcome]
 
     def _new_menu(self, moves: dict[Any, Any]) -> Menu:
         menu = self._menus[tuple(moves)] = menu_of(faults.checked_moves(tuple(moves)))
