@@ -95,7 +95,7 @@ class Equations:
             if cost > listed_cost:
                 heappush(heap, (cost, index))
                 continue
-            if wait is None and cost > (_CHEAP if len(left) <= _MOST_DENSE else 4 * _CHEAP):
+            if wait is None and cost > (_CHEAP if len(left) <= _MOST_DENSE else 10 * _CHEAP):
                 break
             left.remove(index)
             removed = self._remove(index)
