@@ -14,8 +14,8 @@ from tasban.engine.estimates.deepening import Deepening
 from tasban.engine.notation import Fields, Switch
 from tasban.engine.position import WIN, Goal, Move, P
 from tasban.engine.slow_work import Worker
-from tasban.engine.solver import Path, Solver
-from tasban.text import Number, Words, _
+from tasban.engine.solver import Branch, Path, Solver
+from tasban.text import Listing, Number, Words, _
 
 
 class Dial(NamedTuple):
@@ -100,8 +100,16 @@ class Game(ABC, Generic[P]):
 
     sign = 1
     """It is -1 where the lowest value is the best."""
-    most_blocks = 7
-    """How many groups a comparison of two moves may sort a turn's endings into."""
+    most_steps = 7
+    """How many groups a comparison of two moves may sort a move's results into."""
+
+    def is_explained_by_throws(self, position: P, /) -> bool:
+        """Return whether moves are compared by their next throws, as endings would say little."""
+        return False
+
+    def name_throws(self, throwing: P, branches: Sequence[Branch], /) -> Words:
+        """Return one short name for some of the throws of the dice in the air."""
+        return Listing((branch.words for branch in branches), either=True)
 
     @property
     def usual_goal(self) -> Goal:

@@ -1,10 +1,11 @@
-"""Why one move beats another: each way that it can end, as a gain or a loss against the other.
+"""Why one move beats another: the results of each, from worst to best, on one scale.
 
-Pages draw this as blocks on a line. The line is the other move's value, and a block is as wide as
-its chance and as tall as its gain, so the areas sum to the difference between the two values.
+Pages draw each move as a staircase, whose steps are as wide as their chances and as high as their
+values. A sure move is one flat step. The blocks between the two staircases are what one move gains
+or loses against the other, and their areas sum to the difference between the two values.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,15 +13,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tasban.engine.advice import Advice, Option, distinct, is_chance
-from tasban.engine.position import WIN, Ending, Position, Tone
+from tasban.engine.position import WIN, Ending, Event, Position, Tone
 from tasban.engine.solver import TIE, Branch
 
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 """A gain this small counts as none."""
+_MOST_STEPS_OF_TWO_GAMBLES = 5
+_KEEP_APART = 1e6
+"""How much worse it is to merge a setback with something else than to merge two like levels."""
+_MOST_TO_WEIGH = 32
+"""More levels than this are first gathered by chance alone, which is quicker."""
 
 
 def _sign(gain: float) -> int:
-    if abs(gain) <= _ROUNDING:
+    if abs(gain) <= ROUNDING:
         return 0
     return 1 if gain > 0 else -1
 
@@ -34,48 +40,132 @@ def is_out_of_reach(advice: Advice) -> bool:
     return has_a_target(advice.position) and advice.value <= TIE
 
 
+class Result(NamedTuple):
+    """One thing that a move can bring: an ending of the turn, or some of its next throws."""
+
+    source: Ending | Branch
+    chance: float
+    height: float
+    """What it is worth. Higher is better, so it is negated where the lowest score is best."""
+
+    @property
+    def event(self) -> Event:
+        return self.source.event
+
+
+def next_throw(option: Option) -> Position | None:
+    """Return where best play next throws dice in this turn, if it does."""
+    reached = option.solver.play_on(option.after, option.before.chooser)
+    return None if isinstance(reached, Ending) else reached
+
+
+def _results(option: Option) -> list[Result]:
+    """Return all that a move can bring."""
+    position, solver = option.before, option.solver
+    sign = position.game.sign
+    if position.game.is_explained_by_throws(position) and (throwing := next_throw(option)):
+        return [
+            Result(
+                branch,
+                branch.ways / branch.total,
+                sign * solver.value_after(throwing.land(branch.example), position.chooser),
+            )
+            for branch in solver.branches(throwing)
+        ]
+    endings = option.valued_endings.items()
+    return [Result(ending, float(chance), sign * ending.value) for ending, chance in endings]
+
+
+def _is_flat(results: Sequence[Result]) -> bool:
+    return not any(_sign(result.height - results[0].height) for result in results)
+
+
+class _Level:
+    """Results that are much alike, of either move. Both staircases are cut into the same levels."""
+
+    def __init__(self, own: list[Result], others: list[Result]) -> None:
+        self.own, self.others = own, others
+        self.weight = sum(result.chance for result in own + others)
+        self.height = mean_height(own + others)
+        self.is_a_setback = all(result.event.tone in ("harm", "loss") for result in own + others)
+
+    def __add__(self, higher: "_Level") -> "_Level":
+        return _Level(self.own + higher.own, self.others + higher.others)
+
+
 @dataclass(frozen=True)
-class Block:
-    """Some endings of a turn that are much alike, with the chance of each."""
+class Step:
+    """The results of one move that lie on one level."""
 
-    position: Position
-    endings: Mapping[Ending, Fraction]
-    line: float
-    """The value that gains and losses are measured from."""
-
-    @cached_property
-    def chance(self) -> Fraction:
-        return sum(self.endings.values(), Fraction())
+    option: Option
+    results: Sequence[Result]
+    level: int
+    """The level's number. The other move's step on that level, if it has one, is much alike."""
+    left: float
+    """The chance of all the move's worse results."""
 
     @cached_property
-    def area(self) -> float:
-        above = sum((end.value - self.line) * float(p) for end, p in self.endings.items())
-        return self.position.game.sign * above
+    def chance(self) -> float:
+        return chance_of(self.results)
+
+    @property
+    def right(self) -> float:
+        return self.left + self.chance
 
     @cached_property
+    def height(self) -> float:
+        return mean_height(self.results)
+
+    @property
+    def wins_the_game(self) -> bool:
+        return self.option.before.goal == WIN and all(r.height == 1 for r in self.results)
+
+
+def chance_of(parts: Sequence[Result] | Sequence[Step]) -> float:
+    """Return the chance of any of some results or steps. A certainty is exactly 1."""
+    chance = sum(part.chance for part in parts)
+    return 1.0 if chance > 1 - TIE else chance
+
+
+def mean_height(parts: Sequence[Result] | Sequence[Step]) -> float:
+    return sum(part.chance * part.height for part in parts) / sum(part.chance for part in parts)
+
+
+class Block(NamedTuple):
+    """The area between a step of the charted move and a step of the other one."""
+
+    step: Step
+    other: Step
+    left: float
+    right: float
+
+    @property
+    def chance(self) -> float:
+        return chance_of([self.step]) if self.other.chance == 1 else self.right - self.left
+
+    @property
     def gain(self) -> float:
-        """How much better than the line these endings are on average. A loss is negative."""
-        mean = self.area / float(self.chance)
-        return mean if _sign(mean) else 0.0
+        """How much better the charted move does here. A loss is negative."""
+        gain = self.step.height - self.other.height
+        return gain if _sign(gain) else 0.0
+
+    @property
+    def area(self) -> float:
+        return self.chance * self.gain
 
     @property
     def tone(self) -> Tone:
-        """The endings' own tone if it suits the block's side of the line, and else a plain one."""
-        tone = next(iter(self.endings)).event.tone
+        """The step's own tone if it suits a gain or a loss as this is, and else a plain one."""
+        tone = self.step.results[0].event.tone
         if self.gain < 0:
             return "harm" if tone == "harm" else "loss"
         if self.gain == 0:
             return "none"
         return "gain2" if tone in ("harm", "loss", "none") else tone
 
-    @property
-    def decides_the_game(self) -> bool:
-        """Whether all of these endings win the game, or all of them lose it."""
-        return self.position.goal == WIN and {end.value for end in self.endings} in ({0}, {1})
-
 
 class Route(NamedTuple):
-    """Throws that can lead to a block."""
+    """Throws that can lead to a step."""
 
     throws: Sequence[Branch]
     chance: Fraction
@@ -85,74 +175,178 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    """The endings of `option`, measured against the value of `other`."""
+    """The results of `option`, measured against those of `other`."""
 
     advice: Advice
     option: Option
     other: Option
 
     @cached_property
+    def _levels(self) -> list[_Level]:
+        """Sort the results of both moves into a few levels, from worst to best."""
+        position = self.advice.position
+        own, others = _results(self.option), _results(self.other)
+        line = next((each[0].height for each in (others, own) if _is_flat(each)), None)
+
+        def side(height: float) -> int:
+            return 0 if line is None else _sign(height - line)
+
+        def kind(result: Result) -> object:
+            if position.goal != WIN or isinstance(result.source, Branch):
+                return round(result.height, 9)
+            # Each tile or piece has a chance to win of its own, so endings go by their kind.
+            event, decides = result.event, result.height in (0, 1) and 1 + result.height
+            family = event.id.partition(":")[0]
+            return family, event.tone, result.source.score, decides, side(result.height)
+
+        kinds: dict[object, tuple[list[Result], list[Result]]] = {}
+        for move, results in enumerate((own, others)):
+            for result in results:
+                if result.chance:
+                    kinds.setdefault(kind(result), ([], []))[move].append(result)
+        levels = sorted((_Level(*both) for both in kinds.values()), key=lambda each: each.height)
+        most = position.game.most_steps
+        if line is None:
+            most = min(most, _MOST_STEPS_OF_TWO_GAMBLES)
+        sides = [[each for each in levels if side(each.height) == at] for at in (-1, 0, 1)]
+        return _fewer(sides, most)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The charted move's staircase, from its worst step to its best."""
+        return _staircase(self.option, [level.own for level in self._levels])
+
+    @cached_property
+    def other_steps(self) -> list[Step]:
+        """The other move's staircase. A sure move has one step."""
+        return _staircase(self.other, [level.others for level in self._levels])
+
+    @property
+    def is_against_a_line(self) -> bool:
+        """Whether the other move is a sure one."""
+        return is_sure(self.other_steps)
+
+    @cached_property
     def blocks(self) -> list[Block]:
-        """The blocks, from the worst loss to the best gain."""
-        position, line = self.advice.position, self.other.value
-        groups: dict[object, dict[Ending, Fraction]] = {}
-        for ending, chance in self.option.valued_endings.items():
-            tone = None if has_a_target(position) else ending.event.tone
-            groups.setdefault((tone, ending.score, _sign(ending.value - line)), {})[ending] = chance
-        blocks = [Block(position, endings, line) for endings in groups.values()]
-        blocks.sort(key=lambda block: block.gain)
-        while len(blocks) > position.game.most_blocks:
-            _merge_the_narrowest_neighbours(blocks)
+        """The areas between the two staircases, from left to right."""
+        blocks = []
+        for step in self.steps:
+            for other in self.other_steps:
+                left, right = max(step.left, other.left), min(step.right, other.right)
+                if right - left > TIE or other.chance == 1:
+                    blocks.append(Block(step, other, left, right))
         return blocks
 
     @property
     def gains(self) -> float:
-        """The area above the line."""
+        """The area in which the charted move is the higher one."""
         return sum(block.area for block in self.blocks if block.gain > 0)
 
     @property
     def losses(self) -> float:
-        """The area below the line, as a positive number."""
+        """The area in which it is the lower one, as a positive number."""
         return -sum(block.area for block in self.blocks if block.gain < 0)
 
     def against_it(self, option: Option) -> "Comparison":
-        """Return the comparison of another option with the same line."""
-        return Comparison(self.advice, option, self.other)
+        """Return the comparison of another option with the same other move."""
+        return self if option is self.option else Comparison(self.advice, option, self.other)
 
-    def routes(self, block: Block) -> Iterator[Route]:
-        """Yield the next throws that can lead to a block. There are none if no die is thrown."""
-        option, position = self.option, self.advice.position
-        if option.paths:
-            for path in option.paths:
-                if path.ending in block.endings and path.throws:
-                    yield Route(path.throws, path.chance, 1)
-            return
-        solver = option.solver
-        throwing = solver.play_on(option.after, position.chooser)
-        if isinstance(throwing, Ending):
-            return
-        chances = option.chain.leading_to(block.endings.keys())
-        for branch in solver.branches(throwing):
+
+def is_sure(steps: Sequence[Step]) -> bool:
+    """Return whether all the results of a staircase are worth the same."""
+    return len(steps) == 1 and _is_flat(steps[0].results)
+
+
+def _staircase(option: Option, levels: Sequence[list[Result]]) -> list[Step]:
+    """Return a step for each level that holds some of a move's results."""
+    held = [(rank, results) for rank, results in enumerate(levels) if results]
+    everything = [result for _rank, results in held for result in results]
+    if _is_flat(everything):
+        held = [(held[0][0], everything)]
+    # One kind of result may rank higher after one move than after the other.
+    held.sort(key=lambda level: mean_height(level[1]))
+    steps: list[Step] = []
+    for rank, results in held:
+        steps.append(Step(option, results, rank, steps[-1].right if steps else 0.0))
+    return steps
+
+
+def _gathered(levels: list[_Level]) -> list[_Level]:
+    """Gather very many levels into runs of about equal chance. A likely level stays apart."""
+    if len(levels) <= _MOST_TO_WEIGH:
+        return levels
+    share = sum(level.weight for level in levels) / _MOST_TO_WEIGH
+    runs, weight = [[levels[0]]], share  # The worst level stays apart too.
+    for level in levels[1:]:
+        if weight + level.weight > share:
+            runs.append([])
+            weight = 0
+        runs[-1].append(level)
+        weight += level.weight
+    return [
+        _Level([r for each in run for r in each.own], [r for each in run for r in each.others])
+        for run in runs
+    ]
+
+
+def _fewer(sides: Sequence[list[_Level]], most: int) -> list[_Level]:
+    """Merge neighbouring levels until neither move has more than `most` steps.
+
+    `sides` holds the levels below, on and above a sure move's line, which are never mixed. Levels
+    of one height are merged in any case, and then those that differ least (by Ward's method).
+    """
+
+    def blurring(low: _Level, high: _Level) -> float:
+        if not _sign(high.height - low.height):
+            return 0
+        weight = low.weight * high.weight / (low.weight + high.weight)
+        if low.is_a_setback != high.is_a_setback:
+            weight *= _KEEP_APART
+        return weight * (high.height - low.height) ** 2
+
+    sides = [_gathered(side) for side in sides]
+    while True:
+        levels = [level for side in sides for level in side]
+        merges = [
+            (blurring(*pair), number, at)
+            for number, side in enumerate(sides)
+            for at, pair in enumerate(pairwise(side))
+        ]
+        steps = max(sum(bool(each.own) for each in levels), sum(bool(e.others) for e in levels))
+        if not merges or (steps <= most and min(merges)[0] > 0):
+            return levels
+        _cost, number, at = min(merges)
+        side = sides[number]
+        side[at : at + 2] = [side[at] + side[at + 1]]
+
+
+def routes(step: Step) -> Iterator[Route]:
+    """Yield the next throws that can lead to a step. There are none if no die is thrown."""
+    option = step.option
+    endings = {result.source for result in step.results if isinstance(result.source, Ending)}
+    if not endings:
+        for branch, _chance, _height in step.results:
+            assert isinstance(branch, Branch)
+            yield Route([branch], Fraction(branch.ways, branch.total), 1)
+    elif option.paths:
+        for path in option.paths:
+            if path.ending in endings and path.throws:
+                yield Route(path.throws, path.chance, 1)
+    elif throwing := next_throw(option):
+        chances = option.chain.leading_to(endings)
+        for branch in option.solver.branches(throwing):
             if onward := chances.get(option.node_after(throwing.land(branch.example))):
                 yield Route([branch], Fraction(branch.ways, branch.total), onward)
-
-
-def _merge_the_narrowest_neighbours(blocks: list[Block]) -> None:
-    """Make one block of two that lie side by side, on the same side of the line."""
-    pairs = [pair for pair in pairwise(blocks) if _sign(pair[0].gain) == _sign(pair[1].gain)]
-    left, right = min(pairs, key=lambda pair: pair[0].chance + pair[1].chance)
-    at = blocks.index(left)
-    blocks[at : at + 2] = [Block(left.position, {**left.endings, **right.endings}, left.line)]
 
 
 def _riskiness(option: Option) -> int:
     if option.move.rolls:
         return 2
-    return 1 if len(option.valued_endings) > 1 else 0
+    return 0 if _is_flat(_results(option)) else 1
 
 
 def between(advice: Advice, first: Option, second: Option) -> Comparison:
-    """Compare two options, with the surer one as the line. If neither is surer, the second is."""
+    """Compare two options, and chart the riskier one. If neither is riskier, chart the first."""
     if _riskiness(second) > _riskiness(first):
         return Comparison(advice, second, first)
     return Comparison(advice, first, second)
@@ -161,8 +355,8 @@ def between(advice: Advice, first: Option, second: Option) -> Comparison:
 def payoff(advice: Advice, move: str = "") -> Comparison | None:
     """Compare the move with a given id, or else the one that takes the risk, with the best other.
 
-    If not just one move is named or takes a risk, the best two are compared, and the surer one is
-    the line. Return None where there is no choice, or where no move can reach the goal.
+    If not just one move is named or takes a risk, the best two are compared. Return None where
+    there is no choice, or where no move can reach the goal.
     """
     options = distinct(advice)
     if len(options) < 2 or is_out_of_reach(advice):

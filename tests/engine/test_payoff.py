@@ -4,30 +4,16 @@ import random
 from collections import Counter
 
 import pytest
-from playing import switches, tables, wander
+from decisions import GOALS, decisions
+from playing import switches
 
 import tasban
 from tasban.engine.advice import distinct, solver_for
 from tasban.engine.games import GAMES
-from tasban.engine.payoff import Comparison, payoff
+from tasban.engine.payoff import Comparison, payoff, routes
 from tasban.ui.markup import el
 from tasban.ui.parts.verdict import headline
 from tasban.ui.wording.payoff import reason, turning_point
-
-GOALS = {
-    "tasban": ["win", "alike:3", "alike:5"],
-    "heckmeck": ["worms", "lead", "win", "at-least:25", "exactly:26"],
-}
-
-
-def decisions(game, goal, switched, count=14):
-    """From random games, and of as many kinds as they have."""
-    rng, kinds = random.Random(f"{game}{goal}{switched}"), {}
-    for table in rng.sample(tables(game), 4):
-        for position in wander(f"game={game}&{table}&goal={goal}&{switched}", rng.random(), 150):
-            if len(position.moves) > 1:
-                kinds.setdefault(position.phase, []).append(position)
-    return [p for own in kinds.values() for p in rng.sample(own, min(len(own), count // 3))]
 
 
 def told(notation, move=""):
@@ -50,11 +36,11 @@ def test_the_signed_areas_sum_to_the_difference_of_the_values(game, goal, switch
             areas = sum(float(block.chance) * block.gain for block in picture.blocks)
             margin = 1e-9 if advice.exact else 1e-6  # The networks work in 32 bits.
             assert areas == pytest.approx(option.value - picture.other.value, abs=margin), position
-            assert sum(block.chance for block in picture.blocks) == 1
-            assert len(picture.blocks) <= 7
-        for block in picture.blocks:
-            routes = [float(route.chance) * route.onward for route in picture.routes(block)]
-            assert sum(routes or [1]) == pytest.approx(float(block.chance)), position
+            assert sum(block.chance for block in picture.blocks) == pytest.approx(1)
+            assert len(picture.steps) <= 7
+        for step in picture.steps:
+            shares = [float(route.chance) * route.onward for route in routes(step)]
+            assert sum(shares or [1]) == pytest.approx(step.chance), position
 
 
 @pytest.mark.parametrize(
@@ -80,15 +66,33 @@ def test_the_blocks_agree_with_turns_played_through_the_rules(notation):
     )
 
 
-def test_the_sentence_says_what_is_risked_what_is_gained_and_which_weighs_more():
-    assert told("game=tasban&held=55&left=4") == (
-        "It risks Miss (≈ 70% of turns, ≈ 1.5 points down) for 4 alike (≈ 23%, ≈ 24"
-        " points up). Against “Fire”, the gains weigh more: about 7.4 to 1.0."
-    )
-    assert told("game=heckmeck&stacks=21,none&kept=WW44411").endswith(
-        "risks Bust (50% of turns, 2 worms down) for Tile 26 or 27 (≈ 33%, 1 worm up). Against"
-        " “Stop”, the losses weigh more: about 1 to 0.67."
-    )
+@pytest.mark.parametrize(
+    ("notation", "sentence"),
+    [
+        (
+            "game=tasban&held=55&left=4",
+            "With “Roll again”, you miss about 70 times in 100."
+            " But that loses little, and 4 alike gains far more.",
+        ),
+        (
+            "game=heckmeck&kept=WW&roll=123445",
+            "With “Keep the 4s”, you get 2 worms or better about 66 times in 100, and with"
+            " “Keep the 5s” about 36 times in 100. That is worth the extra risk.",
+        ),
+        (
+            "game=heckmeck&stacks=21,none&kept=WW44411",
+            "With “Roll again”, you bust about 50 times in 100,"
+            " and that loses more than good luck gains.",
+        ),
+        (
+            "game=tasban&ships=7.12345.2.4,8.12345.2.4&held=11&left=2&hits=crew&seat=2",
+            "Defending costs a sail, and that sail is worth more than the chance to save a crew"
+            " member.",
+        ),
+    ],
+)
+def test_the_sentence_gives_the_real_reason(notation, sentence):
+    assert told(notation) == sentence
 
 
 @pytest.mark.parametrize(
@@ -97,12 +101,9 @@ def test_the_sentence_says_what_is_risked_what_is_gained_and_which_weighs_more()
         ("game=tasban&ships=8.12345.2,1.12345.2&held=55&left=4", "“Fire” sinks Ship 2."),
         ("game=tasban&ships=8.12345.2.4,8.1.2.1&held=555&left=2", "unless a defence works"),
         ("game=tasban&ships=8.12345.2,8.1.2,8.1.2&held=555&left=2&target=3", "sinks Ship 3"),
-        ("game=tasban&ships=8.12345.2,8.12345.1&held=555&left=3", "the game is won"),
-        (
-            "game=heckmeck&kept=555",
-            "up). Without a worm, stopping is a bust.",
-        ),
-        ("game=heckmeck&kept=WWWW55&next=take", "beats “Take tile 28” by 1 worm"),
+        ("game=tasban&ships=8.12345.2,8.12345.1&held=555&left=3", "wins the game"),
+        ("game=heckmeck&kept=555", "in 100. Without a worm, stopping is a bust."),
+        ("game=heckmeck&kept=WWWW55&next=take", "better than “Take tile 28” by 1 worm"),
     ],
 )
 def test_what_decides_it_is_said(notation, words):
@@ -127,11 +128,8 @@ def test_a_turning_point_is_one_change_away_and_turns_the_decision(game):
     assert found
 
 
-def test_a_close_estimate_gives_both_weights_and_a_lost_goal_says_so():
-    assert "about 1.6 and losses of 0.9 are too close" in told(
-        "game=heckmeck&kept=WW44411&goal=win"
-    )
+def test_a_close_estimate_and_a_lost_goal_say_so():
+    assert "just about make up for that" in told("game=heckmeck&kept=WW44411&goal=win")
     advice = tasban.advise("game=heckmeck&kept=WW554&goal=exactly:22")
     assert payoff(advice) is None
     assert "out of reach" in headline(advice, advice.position.game.seat_name).text()
-    assert "1 worm up" in told("game=heckmeck&stacks=21,22,23,24,25,26,27&kept=WW554")

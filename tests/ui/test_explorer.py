@@ -24,7 +24,7 @@ START = "game=tasban&ships=8.12345.2,3.24.1&held=55&left=3"
 def test_the_first_screen_answers_the_question():
     explorer = tasban.explore(START)
     assert "Fire best wins ≈ 93.3%" in text(explorer)
-    assert "“Fire” is best. “Roll again” risks Miss" in text(explorer)
+    assert "“Fire” is best. With “Roll again”, you miss" in text(explorer)
     assert next(iter(explorer.figures)) == "payoff"
     assert list(explorer.figures["next"].data[0].x) == [125 / 216, 75 / 216, 15 / 216, 1 / 216]
     explorer.lang = "fa"

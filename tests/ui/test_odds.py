@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import combinations, product
+from itertools import product
 from random import Random
 
 import pytest
@@ -12,9 +12,7 @@ from widgets import frame, html, offered, press, text
 import tasban
 from tasban.engine.advice import solver_for
 from tasban.engine.games import GAMES
-from tasban.engine.payoff import payoff
 from tasban.engine.play.match import Player
-from tasban.ui.charts import payoff_picture
 from tasban.ui.games.drawing import PALETTE
 from tasban.ui.parts import working
 
@@ -34,16 +32,6 @@ def test_the_plotted_blocks_fill_the_width_and_their_areas_are_the_difference():
     assert sum(blocks.width) == pytest.approx(1)
     area = sum(width * height for width, height in zip(blocks.width, blocks.y, strict=True))
     assert area == pytest.approx(roll.value - fire.value)
-
-
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("lang", ["en", "fa"])
-def test_no_label_covers_another_or_a_block(game, lang):
-    for position in random_decisions(game):
-        if picture := payoff(tasban.advise(position)):
-            laid = payoff_picture._lay_out(picture, position.game.seat_name, lang)
-            boxes = [*laid.blocks, *(label.box for label in laid.labels)]
-            assert not any(a.meets(b) for a, b in combinations(boxes, 2)), position
 
 
 def test_all_chances_on_a_page_share_one_scale():

@@ -10,6 +10,7 @@ from tasban.engine.custom import notation
 from tasban.engine.custom.graph import Graph
 from tasban.engine.custom.position import OwnPosition
 from tasban.engine.custom.solver import OwnSolver
+from tasban.engine.custom.throw_names import ThrowNames
 from tasban.engine.custom.values import Values
 from tasban.engine.custom.words import Draw, OwnWords, parts
 from tasban.engine.dice_in_text import DiceInText
@@ -17,7 +18,7 @@ from tasban.engine.game import Dial, Game
 from tasban.engine.games import read_fields
 from tasban.engine.notation import Fields
 from tasban.engine.position import Goal, Move
-from tasban.engine.solver import Solver
+from tasban.engine.solver import Branch, Solver
 from tasban.text import InputError, Listing, Words, _
 from tasban.text.joining import Joined
 
@@ -32,7 +33,7 @@ def _game_named(name: str) -> Game[Any]:
 
 
 class OwnGame(Game[OwnPosition]):
-    most_blocks = 4
+    most_steps = 4
     dials = (
         Dial(
             lambda n: _("Daring: {n} of 10. Best play is 5.", n=n), range(11), cautious=1, greedy=9
@@ -59,6 +60,7 @@ class OwnGame(Game[OwnPosition]):
         faces = graph.faces.values
         self._symbols = dict(zip(faces, notation.tokens(faces.values(), "f"), strict=True))
         self.symbols = "".join(self._symbols.values())
+        self._throw_names = ThrowNames(faces, words)
         # Each game has caches of its own, so that they go when it does.
         self.moves = cache(self._moves)
         self.rolling = cache(self._rolling_moves)
@@ -129,21 +131,26 @@ class OwnGame(Game[OwnPosition]):
     def face_name(self, face: int, /) -> Words:
         return self.words.value(self.graph.faces.values[face])
 
-    def throws_in_words(self, throws: Sequence[Throw], after: OwnPosition) -> Words:
-        """Name some throws that all lead to `after`. If they are many, name that state instead."""
-        faces = self.graph.faces.values
-        names = [
-            self.words.value(tuple(faces[face] for face in throw))
-            for throw in throws[:_MOST_LISTED]
-        ]
-        is_one_die = len(throws[0]) == 1
-        if len(throws) <= (_MOST_LISTED if is_one_die else _MOST_LISTED // 2):
-            return _("A throw of {faces}", faces=Listing(names, either=True))
-        if is_one_die and throws[-1][0] - throws[0][0] == len(throws) - 1:
-            run = _("{low} to {high}", low=names[0], high=self.face_name(throws[-1][0]))
-            return _("A throw of {faces}", faces=run)
+    def is_explained_by_throws(self, position: OwnPosition, /) -> bool:
+        """Endings such as "the turn passes" and "goal missed" only restate a chance.
+
+        Throws that go with kept dice have no short names, so there a goal's endings serve better.
+        """
+        return self.has_rival or (self.words.is_chance and not self.keeps(position))
+
+    def name_throws(self, throwing: OwnPosition, branches: Sequence[Branch], /) -> Words:
+        throws = {throw for branch in branches for throw in branch.throws}
+        example = max(branches, key=lambda branch: branch.ways).example
+        return self._throw_names.of(throwing, throws) or self._throw_names.like(example)
+
+    def throws_in_words(
+        self, throwing: OwnPosition, throws: Sequence[Throw], after: OwnPosition
+    ) -> Words:
+        """Name some throws that all lead to `after`. If they have no name, name that state."""
+        if name := self._throw_names.of(throwing, set(throws)):
+            return name
         if after.since:  # It lies between two states, so it has none to name.
-            return _("A throw like {faces}", faces=names[0])
+            return self._throw_names.like(throws[0])
         state = parts(after.state, self.state_names)[:_MOST_LISTED]
         return Listing(self._part_in_words(name, part) for name, part in state)
 

@@ -1,6 +1,7 @@
 """A user's solved graph, as the solver that advice asks."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, cast
@@ -18,7 +19,7 @@ from tasban.engine.custom.words import GAINS
 from tasban.engine.position import Ending, Event, Move, Transition
 from tasban.engine.solver import TIE, Branch, Solver, in_chart_order, ranked
 from tasban.engine.totals import totals
-from tasban.text import _
+from tasban.text.joining import Joined
 
 if TYPE_CHECKING:
     from tasban.engine.custom.game import OwnGame
@@ -123,11 +124,11 @@ class OwnSolver(Solver[OwnPosition]):
         steps = {later: position.land(next(iter(pile))) for later, pile in piles.items()}
         sign = self._values.sign
         values = {n: sign * self.value_after(s, 1) for n, s in steps.items() if not s.ending}
-        bands, ranks = self._bands(values), sorted(values.values())
+        bands, ranks = self._bands(position, piles, values), sorted(values.values())
         branches = []
         for later, pile in piles.items():
             there, ending = cast(OwnPosition, steps[later].position), steps[later].ending
-            words = ending.event if ending else self._game.throws_in_words([*pile], there)
+            words = ending.event if ending else self._game.throws_in_words(position, [*pile], there)
             if ending:
                 event = ending.event
             elif later in bands:
@@ -139,10 +140,16 @@ class OwnSolver(Solver[OwnPosition]):
             branches.append(Branch(event, words, pile, cases=cup.total))
         return in_chart_order(branches)
 
-    def _bands(self, values: Mapping[Spot, float]) -> dict[Spot, Event]:
+    def _bands(
+        self,
+        position: OwnPosition,
+        piles: Mapping[Spot, Mapping[Throw, int]],
+        values: Mapping[Spot, float],
+    ) -> dict[Spot, Event]:
         """Return the band that each spot's value falls in, or nothing if the spots are few.
 
-        A higher value is better here, so where the lowest score is best they come negated.
+        A higher value is better here, so where the lowest score is best they come negated. A band
+        is named by its throws, since pages that hide the values show that name too.
         """
         if len(values) <= _MOST_APART:
             return {}
@@ -152,17 +159,14 @@ class OwnSolver(Solver[OwnPosition]):
                 levels.append([])
             levels[-1].append(node)
         count = len(levels) if len(levels) <= _MOST_APART else _BANDS
-        bands, words = dict[Spot, Event](), self._game.words
+        bands = dict[Spot, Event]()
         for n in range(count):
             band = levels[n * len(levels) // count : (n + 1) * len(levels) // count]
-            low, high = values[band[0][0]], values[band[-1][0]]
-            least, most = sorted([self._values.sign * low, self._values.sign * high])
-            value = words.between(least, most) if len(band) > 1 else words.of_value(least)
-            event = Event(
-                f"worth:{n + 1}",
-                _("Then worth {value}", value=value),
-                GAINS[len(GAINS) * n // count],
-                low,
+            spots = [spot for level in band for spot in level]
+            unnamed = Event(
+                f"worth:{n + 1}", Joined(), GAINS[len(GAINS) * n // count], values[spots[0]]
             )
-            bands |= {node: event for level in band for node in level}
+            branches = [Branch(unnamed, unnamed, piles[spot]) for spot in spots]
+            event = replace(unnamed, words=self._game.name_throws(position, branches))
+            bands |= dict.fromkeys(spots, event)
         return bands

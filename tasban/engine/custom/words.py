@@ -11,7 +11,7 @@ from typing import Any
 
 from tasban.engine.custom.shapes import Exact
 from tasban.engine.position import Ending, Event, Move, Tone
-from tasban.text import LANGUAGES, Number, Percent, Words, _
+from tasban.text import LANGUAGES, Number, Words, _
 from tasban.text.joining import Isolated, Joined
 
 Wording = str | Mapping[str, str]
@@ -158,14 +158,6 @@ class OwnWords:
             return _("1 point") if value == 1 else _("{number} points", number=number)
         return Joined(number, " ", self.field(self._unit))
 
-    def of_value(self, value: float) -> Words:
-        """Return a value as a chance or as an amount, whichever the game's values are."""
-        return Percent(value) if self.is_chance else self.amount(value)
-
-    def between(self, low: float, high: float) -> Words:
-        first = Percent(low) if self.is_chance else Number(low, marked=True)
-        return _("{low} to {high}", low=first, high=self.of_value(high))
-
     def _scored(self, score: Exact, name: str | None) -> Ending:
         """Return the ending of a turn in which the game ends with a score."""
         event_id = f"score:{score}"
@@ -183,9 +175,13 @@ class OwnWords:
 
     def _gained(self, points: Exact, name: str | None) -> Ending:
         """Return the result that pages show where points are gained, and the game goes on."""
-        words = _("{amount}, and play goes on", amount=self.amount(float(points)))
+        amount = self.amount(float(points))
+        words, short = (
+            _("{amount}, and play goes on", amount=amount),
+            _("{amount} now", amount=amount),
+        )
         tone, order = self._tone(points, self.gains), self._sign * float(points)
-        return Ending(self._named(Event(f"gain:{points}", words, tone, order), name), points)
+        return Ending(self._named(Event(f"gain:{points}", words, tone, order, short), name), points)
 
     def _tone(self, points: Exact, among: Sequence[Exact]) -> Tone:
         """The worst of some points is a loss, and the others are shaded by their rank."""
@@ -212,4 +208,6 @@ class OwnWords:
         if name is None:
             return event
         words = self.say(name, name)
-        return dataclasses.replace(event, id=f"{event.id}:{name}", words=words, plain=event)
+        return dataclasses.replace(
+            event, id=f"{event.id}:{name}", words=words, short=None, plain=event
+        )

@@ -11,6 +11,7 @@ GO_BUST = Move("bust", _("Bust: end the turn"))
 
 BUST = Event("bust", _("Bust"), "harm", -1)
 NOTHING_NEW = Event("nothing-new", _("No new face"), "none", 0)
+HOPELESS = Event("hopeless", _("A new face, but still a bust"), "loss", -0.5)
 A_WORM = Event("worm", _("At least one worm"), "special", 2)
 NO_WORM = Event("new", _("A new face, but no worm"), "gain2", 1)
 NEW_FACE = Event("new", _("At least one new face"), "gain2", 1)

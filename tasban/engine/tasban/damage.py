@@ -39,13 +39,14 @@ def what_was_hit(recent: Sequence[Played]) -> Event | None:
     """Return what a shot hit, if the last of the recent actions ended one; otherwise None."""
     if not recent or not recent[-1].step.ending:
         return None
-    landed, cancelled = list[Piece](), list[Piece]()
+    landed, cancelled, is_defended = list[Piece](), list[Piece](), False
     for steps_back, played in enumerate(reversed(recent)):
         is_an_earlier_turn = steps_back > 0 and played.step.ending
         if is_an_earlier_turn or (hits := _hits(played)) is None:
             break
         landed += hits[0]
         cancelled += hits[1]
+        is_defended |= isinstance(played.action, tuple)  # A shot's only throws are defences.
     if not landed + cancelled:
         return None
     before = recent[-1].before
@@ -55,11 +56,13 @@ def what_was_hit(recent: Sequence[Played]) -> Event | None:
     if not cancelled:
         hit = words.pieces_name(in_order(landed))
         label = _("{n} alike: {prize}", n=alike, prize=hit)
+        if is_defended:
+            return Event(name, label, fired.tone, 2, _("Defence fails: {pieces}", pieces=hit))
         return Event(name, label, fired.tone, 2, _("A hit on {pieces}", pieces=hit))
     saved = words.pieces_name(in_order(cancelled))
     if not landed:
         label = _("{n} alike: the defence saves {saved}", n=alike, saved=saved)
-        return Event(name, label, "loss", 0, _("No hit"))
+        return Event(name, label, "loss", 0, _("Defence works"))
     hit = words.pieces_name(in_order(landed))
     label = _("{n} alike: {hit}; saved: {saved}", n=alike, hit=hit, saved=saved)
     return Event(name, label, "gain1", 1, _("A hit on {pieces}", pieces=hit))

@@ -197,6 +197,17 @@ class GameDisplay(ABC, Generic[P]):
         """Say what a move's value does not, such as that the move ends the game."""
         return None
 
+    def happens(self, event: Event, /) -> Words | None:
+        """Say that an ending comes about, as a clause such as "you bust", if it has one."""
+        return None
+
+    def trade(self, position: P, better: Move, worse: Move, /, *, close: bool) -> Words | None:
+        """Say what decides between two moves, if that is a price that no ending's name shows.
+
+        `close` says that the two are about equal.
+        """
+        return None
+
     def ending_words(self, recent: Sequence[Played], /) -> Words | None:
         """Say how the last of some actions ended the turn, if its event does not say it all."""
         return None

@@ -153,7 +153,8 @@ class PayoffView(_AdviceView):
             return advice
         if not (picture := payoff(advice, self._study.move)):
             return el("div.tb-column", self._without_a_picture(advice))
-        sentence = el("p.tb-verdict", why.sentence(picture, self.position.game.seat_name))
+        reason = why.sentence(picture, self.position.game.seat_name)
+        sentence = el("p.tb-verdict", verdict.goal_line(self.position), reason)
         panel = self._odds(screen, advice).main_chart(sentence, partial(self._tap_to, screen))
         return el("div.tb-column", panel)
 
@@ -166,5 +167,5 @@ class PayoffView(_AdviceView):
         return [
             el("p", el("b", payoff_picture.title(picture, names))),
             payoff_picture.still(picture, names, self.lang),
-            el("p", why.sentence(picture, names)),
+            el("p", verdict.goal_line(self.position), why.sentence(picture, names)),
         ]

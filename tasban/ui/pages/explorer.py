@@ -19,7 +19,7 @@ from tasban.ui.pages import setup
 from tasban.ui.pages.history import History
 from tasban.ui.parts import verdict, why
 from tasban.ui.parts.board import announcement, chances_to_win, table
-from tasban.ui.parts.choices import OnDice, choices
+from tasban.ui.parts.choices import OnDice, choices, is_a_real_choice
 from tasban.ui.parts.grids import decision_map
 from tasban.ui.parts.links import read_link
 from tasban.ui.parts.odds import OddsPanel, Study
@@ -167,7 +167,7 @@ class ExplorerView(View):
     @property
     def _hiding(self) -> bool:
         """Whether the values are hidden until the visitor has guessed."""
-        return self._modes.guess_first and not self._here.guess and len(self.position.moves) > 1
+        return self._modes.guess_first and not self._here.guess and is_a_real_choice(self.position)
 
     def _advice(self, advise: Callable[[Position], Advice]) -> tuple[Advice | None, Words | None]:
         """Return the advice and the reason why there is none. Both are None at the end."""
@@ -250,7 +250,8 @@ class ExplorerView(View):
         if advice is None:
             return None
         names, picture = self.position.game.seat_name, payoff(advice, self._here.study.move)
-        return why.sentence(picture, names) if picture else verdict.headline(advice, names)
+        sentence = why.sentence(picture, names) if picture else verdict.headline(advice, names)
+        return [verdict.goal_line(self.position), sentence, verdict.harm_to_winning(advice, names)]
 
     def _after_a_guess(self, screen: Screen, advice: Advice) -> Child:
         """Draw the verdict on the guessed move, with a button that plays it."""

@@ -51,6 +51,8 @@ def _last_throw(before: Position, throw: SortedThrow) -> Dice:
         events = [branch.event for branch in solver.branches(before) if throw in branch.throws]
     except InputError:
         events = []
+    # In a user's game, a band of throws of like worth would tell how good this one was.
+    events = [event for event in events if not event.id.startswith("worth:")]
     return Dice(
         "thrown", _("thrown: {result}", result=events[0]) if events else _("just thrown"), throw
     )

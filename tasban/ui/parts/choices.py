@@ -25,8 +25,13 @@ def _value(advice: Advice, option: Option) -> Child:
 
 
 def _is_best(option: Option, advice: Advice) -> bool:
-    """Return whether an option is the best, or ties with it, where there is a choice at all."""
-    return len(advice.options) > 1 and advice.cost(option) <= TIE
+    """Return whether an option is the best, or ties with it, where some other is worse."""
+    return advice.cost(option) <= TIE < advice.cost(advice.options[-1])
+
+
+def is_a_real_choice(position: Position) -> bool:
+    """Return whether a position's moves differ in more than a detail, such as a cannon's number."""
+    return len({move.family or move.id for move in position.moves}) > 1
 
 
 def card(position: Position, move: Move, advice: Advice | None, names: Names) -> Child:

@@ -7,15 +7,19 @@ from tasban.engine.advice import (
     distinct,
     is_chance,
     is_surely_worse,
+    quick_advice,
 )
 from tasban.engine.payoff import between, is_out_of_reach
 from tasban.engine.position import WIN, Names, Position
 from tasban.engine.solver import TIE
-from tasban.text import Words, _, half_up
+from tasban.text import InputError, Words, _, half_up
 from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, el
 from tasban.ui.wording.payoff import reason
 from tasban.ui.wording.values import value_words
+
+_CLEAR_HARM = 0.05
+"""A move that gives away this much of the chance to win is worth a warning."""
 
 
 def result(position: Position, names: Names) -> Words:
@@ -96,21 +100,69 @@ def _tie(advice: Advice, names: Names) -> Words | None:
     return None
 
 
+def _without_a_choice(advice: Advice, names: Names) -> Words:
+    """Say what a position is worth whose moves, if it has several, are all of one family."""
+    value, best = _value(advice, names), distinct(advice)[0]
+    if len(advice.options) == 1:
+        return value
+    if advice.cost(advice.options[-1]) <= TIE:
+        finding = _("These choices are all equally good.")
+    elif about_equal(advice, advice.options[-1]):
+        finding = _("These choices are all about equal.")
+    elif is_surely_worse(advice, advice.options[-1]):
+        finding = _("“{move}” is best.", move=best.move.words_with(names))
+    else:
+        finding = _(
+            "“{move}” seems best, but an estimate cannot be sure.", move=best.move.words_with(names)
+        )
+    return el("span", el("b", finding), " ", value)
+
+
 def headline(advice: Advice, names: Names) -> Words:
     """Return which move is best, without the values that its button already gives."""
     best, *others = distinct(advice)
     if not others:
-        return _value(advice, names)
+        return _without_a_choice(advice, names)
     return el("b", _tie(advice, names) or _("“{move}” is best.", move=best.move.words_with(names)))
 
 
 def verdict(advice: Advice, names: Names) -> Child:
     """Return which move is best, by how much, and why."""
     best, *others = distinct(advice)
-    if not others:
-        return _value(advice, names)
+    if not others or is_out_of_reach(advice):
+        return headline(advice, names)
     comparison = _tie(advice, names) or _comparison(advice, best, others[0], names)
     return [comparison, " ", reason(between(advice, best, others[0]), names)]
+
+
+def goal_line(position: Position) -> Child:
+    """Name the goal that "best" refers to, in a game that has more than one."""
+    if len(position.game.goals) < 2:
+        return None
+    goal = display_of(position.game).goal_words(position.goal)
+    return [el("small", _("Goal: {goal}.", goal=goal)), " "]
+
+
+def harm_to_winning(advice: Advice, names: Names) -> Child:
+    """Warn where the best move for this turn's goal clearly harms the chance to win the game."""
+    position = advice.position
+    if position.goal == WIN or WIN.kind not in position.game.goals or len(advice.options) < 2:
+        return None
+    try:
+        to_win = quick_advice(position.but(goal=WIN))
+    except InputError:  # The chance to win cannot be had for every table.
+        return None
+    move = distinct(advice)[0].move
+    option = next(option for option in to_win.options if option.move == move)
+    best = distinct(to_win)[0]
+    moves = {"move": move.words_with(names), "other": best.move.words_with(names)}
+    if option.after.position.over and option.value == 0 < best.value:
+        warning = _("But “{move}” loses the game at once. To win, choose “{other}”.", **moves)
+    elif to_win.cost(option) >= _CLEAR_HARM and is_surely_worse(to_win, option):
+        warning = _("But to win the game, “{other}” is clearly better than “{move}”.", **moves)
+    else:
+        return None
+    return [" ", el("strong", warning)]
 
 
 def on_guess(advice: Advice, guess: Option) -> Words:

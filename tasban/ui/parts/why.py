@@ -6,7 +6,7 @@ from typing import Any
 
 from tasban.engine.advice import distinct, is_chance
 from tasban.engine.game import Game
-from tasban.engine.payoff import Block, Comparison, Route
+from tasban.engine.payoff import Comparison, Route, Step, is_sure, routes
 from tasban.engine.position import WIN, Names
 from tasban.engine.solver import Branch
 from tasban.text import Percent, Words, _, n_
@@ -16,7 +16,8 @@ from tasban.ui.games.drawing import TapTo
 from tasban.ui.markup import Child, Element, el
 from tasban.ui.parts import verdict
 from tasban.ui.screen import Screen
-from tasban.ui.wording.payoff import block_name, gain_number, reason, turning_point
+from tasban.ui.wording.payoff import reason, turning_point
+from tasban.ui.wording.steps import arithmetic, gain_number, step_names
 
 _MOST_ROUTES, _MOST_THUMBNAILS = 5, 6
 
@@ -30,9 +31,12 @@ def how_to_read(payoff: Comparison) -> Child:
         height = _("Height: points of the chance to reach the goal.")
     else:
         height = _("Height: how much better or worse.")
+    by_throws = position.game.is_explained_by_throws(position)
     precision = _("Numbers are rounded.") if payoff.advice.exact else _("Heights are estimates.")
     return [
-        _("Width: the chance this turn."),
+        _("Width: the chance on the next throw.")
+        if by_throws
+        else _("Width: the chance this turn."),
         " ",
         height,
         " ",
@@ -73,12 +77,12 @@ def _route(game: Game[Any], route: Route) -> Element:
     return el("li", el("div", throws, later), share)
 
 
-def _dice_behind(payoff: Comparison, block: Block) -> Child:
-    """Draw the likeliest throws that lead to a block."""
-    routes = sorted(payoff.routes(block), key=lambda route: -route.chance * route.onward)
-    if not routes:
+def _dice_behind(step: Step, name: Words) -> Child:
+    """Draw the likeliest throws that lead to a step."""
+    ways = sorted(routes(step), key=lambda route: -route.chance * route.onward)
+    if not ways:
         return el("p", _("No die is thrown: this is certain."))
-    game, rest = payoff.advice.position.game, routes[_MOST_ROUTES:]
+    game, rest = step.option.before.game, ways[_MOST_ROUTES:]
     others = bool(rest) and el(
         "li",
         el("div", _("Other throws")),
@@ -86,10 +90,10 @@ def _dice_behind(payoff: Comparison, block: Block) -> Child:
     )
     heading = _(
         "{what}: {chance} of turns. It starts with throws like these:",
-        what=block_name(block),
-        chance=Percent(block.chance),
+        what=name,
+        chance=Percent(step.chance),
     )
-    listed = el("ul.tb-routes", (_route(game, route) for route in routes[:_MOST_ROUTES]), others)
+    listed = el("ul.tb-routes", (_route(game, route) for route in ways[:_MOST_ROUTES]), others)
     return [el("h3", heading), listed]
 
 
@@ -105,29 +109,30 @@ def picture(
 
     A tap on a block calls `choose` with its index, or with None if it was chosen already.
     """
-    blocks = payoff.blocks
-    chosen = chosen if chosen in range(len(blocks)) else None
+    steps = payoff.steps
+    chosen = chosen if chosen in range(len(steps)) else None
 
     def offer(index: int) -> dict[str, str]:
         return screen.offer(f"block:{index}", lambda: choose(None if index == chosen else index))
 
-    taps = [offer(index)["data_do"] for index in range(len(blocks))]
+    taps = [offer(index)["data_do"] for index in range(len(steps))]
     chart = screen.chart("payoff", payoff_picture.chart(payoff, names, taps, chosen))
-    key = el("p.tb-small", how_to_read(payoff))
+    key = [arithmetic(payoff), el("p.tb-small", how_to_read(payoff))]
     if chosen is None:
-        largest = max(range(len(blocks)), key=lambda index: blocks[index].area)
+        largest = steps.index(max(payoff.blocks, key=lambda block: block.area).step)
         hint = el(
             "button.tb-quiet", _("Tap a block to see its dice"), type="button", **offer(largest)
         )
-        return el("div.tb-why", chart, caption, key, len(payoff.option.valued_endings) > 1 and hint)
+        return el("div.tb-why", chart, caption, key, not is_sure(steps) and hint)
+    titles = step_names(steps)
     buttons = (
-        el("button", block_name(block), type="button", aria_pressed=index == chosen, **offer(index))
-        for index, block in enumerate(blocks)
+        el("button", title, type="button", aria_pressed=index == chosen, **offer(index))
+        for index, title in enumerate(titles)
     )
     behind = el(
         "div.tb-card",
         el("div.tb-row.tb-tools", buttons),
-        _dice_behind(payoff, blocks[chosen]),
+        _dice_behind(steps[chosen], titles[chosen]),
         data_key="behind",
         data_reveal="nearest",
     )
@@ -142,7 +147,7 @@ def sentence(payoff: Comparison, names: Names) -> Child:
 def comparison(
     screen: Screen, payoff: Comparison, names: Names, pick: Callable[[str], object]
 ) -> Child:
-    """Draw each move's picture against the same line, if there are more than two moves."""
+    """Draw each move's picture against the same other move, if there are more than two moves."""
     options = distinct(payoff.advice)
     if len(options) < 3:
         return None

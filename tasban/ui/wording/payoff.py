@@ -1,144 +1,346 @@
-"""A comparison of two moves in words: what is at risk, what may be gained, and what weighs more."""
+"""Why one move beats another, in a sentence or two whose numbers are all in the picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from tasban.engine import games
 from tasban.engine.advice import Advice, Option, about_equal, distinct, is_chance, quick_advice
-from tasban.engine.payoff import Block, Comparison, has_a_target
-from tasban.engine.position import Names, Position
-from tasban.text import InputError, Listing, Number, Percent, Signed, Words, _
+from tasban.engine.payoff import (
+    ROUNDING,
+    Comparison,
+    Step,
+    chance_of,
+    has_a_target,
+    is_sure,
+    mean_height,
+)
+from tasban.engine.position import Event, Names, Position
+from tasban.text import InputError, Words, _, half_up, n_
 from tasban.ui.games.display import Variant, display_of
-from tasban.ui.markup import Child, el
+from tasban.ui.markup import Child
+from tasban.ui.wording.steps import events_of, name_of_events, step_name, throws_of
 
 # Two moves whose values differ by less than these are a near-tie.
 _NEAR_CHANCE = 0.02
 _NEAR_AMOUNT = 0.15
+_MUCH_MORE = 3
+"""A gain must be so many times a loss to be called much more."""
+_NEARLY_ALL = 0.85
+"""A step with this share of the losses' chance, and half their area, stands for them all."""
 
 
-def block_name(block: Block) -> Words:
-    """Return one short name for all the endings in a block."""
-    events = sorted({end.event for end in block.endings}, key=lambda event: (event.order, event.id))
-    if has_a_target(block.position) and len(events) > 1:
-        return _("Goal reached") if next(iter(block.endings)).score else _("Goal missed")
-    if shared_name := display_of(block.position.game).together(events):
-        return shared_name
-    names = [event.short or event for event in events]
-    if len(names) > 2:
-        return _("{first} … {last}", first=names[0], last=names[-1])
-    return Listing(names, either=True)
+class Count(NamedTuple):
+    """Neighbouring steps of one move, whose chance a sentence gives."""
+
+    name: Words
+    steps: Sequence[Step]
 
 
-def gain_number(payoff: Comparison, gain: float, *, signed: bool = True) -> Words:
-    """Return a gain as a bare number: of percentage points, or of the game's own unit."""
-    number = Signed if signed else Number
-    if not is_chance(payoff.advice.position):
-        return number(gain, 2)
-    return number(100 * gain, 1 if abs(gain) > 0.001 else 2)
+class Weighing(NamedTuple):
+    """A reason, and what it counts. The picture marks each count."""
+
+    words: Child
+    counts: Sequence[Count] = ()
 
 
-def _size(block: Block) -> Words:
-    """Return the size of a block's gain or loss, with its unit."""
-    size = abs(block.gain)
-    if not is_chance(block.position):
-        return display_of(block.position.game).amount(size)
-    if size >= 0.1:
-        places = 0
-    elif size > 0.001:
-        places = 1
-    else:
-        places = 2
-    return _("{size} points", size=Number(100 * size, places, marked=True))
+def in_a_hundred(chance: float) -> int:
+    return int(half_up(100 * chance))
 
 
-def _stake(block: Block) -> Words:
-    """Return a block's name, with its chance and its size."""
-    values = {"what": el("b", block_name(block)), "chance": Percent(block.chance, 0)}
-    if block.decides_the_game and block.gain < 0:
-        return _("{what} ({chance} of turns: the game is lost)", **values)
-    if block.decides_the_game:
-        return _("{what} ({chance} of turns: the game is won)", **values)
-    if block.gain < 0:
-        return _("{what} ({chance} of turns, {size} down)", size=_size(block), **values)
-    return _("{what} ({chance}, {size} up)", size=_size(block), **values)
+def _often(steps: Sequence[Step]) -> Words:
+    """Say how often some steps come, rounded as the picture rounds it."""
+    chance = chance_of(steps)
+    if chance == 1:
+        return _("every time")
+    if chance > 0.99:
+        return _("almost every time")
+    if chance < 0.01:
+        return _("less than once in 100")
+    return n_("about {n} time in 100", "about {n} times in 100", in_a_hundred(chance))
 
 
-def _balance(payoff: Comparison, other: Words, *, is_close: bool) -> Words:
-    """Say whether the gains or the losses weigh more."""
-    values = {
-        "other": other,
-        "gains": gain_number(payoff, payoff.gains, signed=False),
-        "losses": gain_number(payoff, payoff.losses, signed=False),
+def _mention(name: Words) -> Words:
+    """Return a name for use within a sentence. One that has a capital letter is quoted."""
+    return _("“{name}”", name=name) if name.text()[:1].isupper() else name
+
+
+def _happens(step: Step) -> Words:
+    """Say that a step's result comes about, as a clause such as "you bust"."""
+    position, events = step.option.before, events_of(step.results)
+    if len(events) == 1 and events[0].plain:  # An author's name can be any kind of phrase.
+        return _("the result is “{what}”", what=step_name(step))
+    if throws_of([step]):
+        return _("you throw {what}", what=step_name(step))
+    if len(events) == 1 and (clause := display_of(position.game).happens(events[0])):
+        return clause
+    return _("you get {what}", what=_mention(step_name(step)))
+
+
+def _two_sure_moves(better: Step, worse: Step, names: Names) -> Weighing:
+    """Say by how much one sure result beats another."""
+    position, lead = better.option.before, better.height - worse.height
+    moves = {
+        "move": better.option.move.words_with(names),
+        "other": worse.option.move.words_with(names),
     }
-    if is_close and payoff.advice.exact:
-        return _(
-            "Against “{other}”, gains of about {gains} and losses of {losses} nearly cancel.",
-            **values,
+    if not is_chance(position):
+        size = display_of(position.game).amount(half_up(lead, 2))
+        return Weighing(_("“{move}” is better than “{other}” by {size}.", size=size, **moves))
+    if lead == 1:
+        return Weighing(_("“{move}” is sure to succeed, and “{other}” is sure to fail.", **moves))
+    if lead < 0.01:
+        return Weighing(_("“{move}” leaves you only a little better off than “{other}”.", **moves))
+    return Weighing(
+        n_(
+            "With “{move}” you win about {n} more game in 100 than with “{other}”.",
+            "With “{move}” you win about {n} more games in 100 than with “{other}”.",
+            in_a_hundred(lead),
+            **moves,
         )
-    if is_close:
-        return _(
-            "Against “{other}”, gains of about {gains} and losses of {losses} are too "
-            "close for an estimate to be sure.",
-            **values,
-        )
-    if payoff.gains > payoff.losses:
-        return _("Against “{other}”, the gains weigh more: about {gains} to {losses}.", **values)
-    return _("Against “{other}”, the losses weigh more: about {losses} to {gains}.", **values)
+    )
 
 
-def _weighing(payoff: Comparison, names: Names) -> Child:
-    """Say what the charted move risks and may gain against the other, and which weighs more.
+def _the_risk(losing: Sequence[Step], line: float, other: Words) -> tuple[Words, Count]:
+    """Return a clause for what a gamble risks: its one real loss, or else all of them together."""
+    main = max(losing, key=lambda step: step.chance)
+    share = main.chance / chance_of(losing)
+    share_of_area = share * (line - main.height) / (line - mean_height(losing))
+    if share >= _NEARLY_ALL and share_of_area > 1 / 2:
+        return _happens(main), Count(step_name(main), [main])
+    return _("you do worse than with “{other}”", other=other), Count(_("Worse"), losing)
 
-    Return None if the two are about equal and there is nothing to weigh.
-    """
-    move, other = payoff.option.move.words_with(names), payoff.other.move.words_with(names)
-    worst = min(payoff.blocks, key=lambda block: block.area)
-    best = max(payoff.blocks, key=lambda block: block.area)
-    weaker = max(payoff.option, payoff.other, key=payoff.advice.cost)
-    is_close = about_equal(payoff.advice, weaker)
-    is_certain = len(payoff.option.valued_endings) == 1
-    if is_close and (is_certain or not (payoff.gains or payoff.losses)):
-        return None
-    if is_certain:
-        size = _size(best)
-        if best.gain > 0:
-            return _("No die is thrown, and it beats “{other}” by {size}.", other=other, size=size)
-        return _("No die is thrown after “{move}”, which is {size} worse.", move=move, size=size)
-    loss, gain = _stake(worst), _stake(best)
-    if not payoff.losses:
-        return _(
-            "“{move}” cannot end worse than “{other}”, and may bring {gain}.",
-            move=move,
-            other=other,
-            gain=gain,
+
+def _why_not_gamble(risk: Count, winning: Sequence[Step], line: float, risks: Words) -> Weighing:
+    """Say why a gamble is worse than a sure move. `risks` says how often it loses."""
+    if chance_of(winning) < 0.01:
+        return Weighing(_("{risks}, and you hardly ever gain.", risks=risks), [risk])
+    loss, gain = line - mean_height(risk.steps), mean_height(winning) - line
+    if in_a_hundred(chance_of(winning)) < in_a_hundred(chance_of(risk.steps)):
+        words = _(
+            "{risks}. You gain only {often}, and that does not make up for it.",
+            risks=risks,
+            often=_often(winning),
         )
-    if not payoff.gains:
-        return _(
-            "“{move}” cannot end better than “{other}”, and risks {loss}.",
-            move=move,
-            other=other,
-            loss=loss,
+        return Weighing(words, [risk, Count(_("Better"), winning)])
+    if loss > gain:
+        return Weighing(
+            _("{risks}, and that loses more than good luck gains.", risks=risks), [risk]
         )
-    if payoff.gains > payoff.losses and not is_close:
-        stakes = _("It risks {loss} for {gain}.", loss=loss, gain=gain)
+    return Weighing(_("{risks}, and the gains do not make up for that.", risks=risks), [risk])
+
+
+def _why_gamble(risk: Count, winning: Sequence[Step], line: float, risks: Words) -> Weighing:
+    """Say why a gamble is better than a sure move. `risks` says how often it loses."""
+    prize = max(winning, key=lambda step: step.chance * (step.height - line))
+    blanks = {"risks": risks, "prize": _mention(step_name(prize))}
+    is_large = prize.height - line >= _MUCH_MORE * (line - mean_height(risk.steps))
+    is_likelier = in_a_hundred(chance_of(winning)) > in_a_hundred(chance_of(risk.steps))
+    if prize.wins_the_game:
+        words = _("{risks}. But {prize} wins the game, and that is worth the risk.", **blanks)
+    elif is_likelier and (chance_of(winning) > 1 / 2 or not is_large):
+        words = _(
+            "{risks}. But you gain {often}, and that makes up for it.",
+            risks=risks,
+            often=_often(winning),
+        )
+        return Weighing(words, [risk, Count(_("Better"), winning)])
+    elif is_large:
+        words = _("{risks}. But that loses little, and {prize} gains far more.", **blanks)
     else:
-        stakes = _("“{move}” risks {loss} for {gain}.", move=move, loss=loss, gain=gain)
-    return [stakes, " ", _balance(payoff, other, is_close=is_close)]
+        words = _("{risks}. But good luck gains enough to make up for that.", risks=risks)
+    return Weighing(words, [risk])
+
+
+def _gamble_or_sure(gamble: Sequence[Step], sure: Step, names: Names, *, close: bool) -> Weighing:
+    """Say whether it is how often a gamble loses, or how much, that decides against a sure move."""
+    line = sure.height
+    losing = [step for step in gamble if step.height < line - ROUNDING]
+    winning = [step for step in gamble if step.height > line + ROUNDING]
+    move, other = (step.option.move.words_with(names) for step in (gamble[0], sure))
+    moves = {"move": move, "other": other}
+    if not (losing or winning) or (close and not (losing and winning)):
+        return Weighing(None)
+    if chance_of(winning) == 1:
+        return Weighing(_("Whatever “{move}” brings, it beats “{other}”.", **moves))
+    if chance_of(losing) == 1:
+        return Weighing(_("Whatever “{move}” brings, “{other}” is better.", **moves))
+    if not losing:
+        words = _(
+            "“{move}” is never worse than “{other}”, and it is better {often}.",
+            often=_often(winning),
+            **moves,
+        )
+        return Weighing(words, [Count(_("Better"), winning)])
+    happens, risk = _the_risk(losing, line, other)
+    risks = _(
+        "With “{move}”, {happens} {often}", move=move, happens=happens, often=_often(risk.steps)
+    )
+    if not winning:
+        return Weighing(_("{risks}, and you have nothing to gain.", risks=risks), [risk])
+    if close:
+        return Weighing(_("{risks}. The gains just about make up for that.", risks=risks), [risk])
+    explain = _why_gamble if mean_height(gamble) > line else _why_not_gamble
+    return explain(risk, winning, line, risks)
+
+
+class _Cut(NamedTuple):
+    """The steps of both moves, parted at some height."""
+
+    low: Sequence[Step]
+    high: Sequence[Step]
+
+
+def _of(steps: Sequence[Step], staircase: Sequence[Step]) -> list[Step]:
+    """Return those of some steps that belong to one staircase."""
+    return [step for step in steps if step.option is staircase[0].option]
+
+
+def _telling_cut(better: Sequence[Step], worse: Sequence[Step]) -> _Cut:
+    """Return the cut above which the better move gains most by getting there more often.
+
+    Like results of the two moves stay on one side, if such a cut explains half of the lead.
+    """
+    steps = sorted([*better, *worse], key=lambda step: step.height)
+    cuts = [
+        _Cut(steps[:at], steps[at:])
+        for at in range(1, len(steps))
+        if steps[at].height - steps[at - 1].height > ROUNDING
+    ]
+
+    def worth(cut: _Cut) -> float:
+        more_often = chance_of(_of(cut.high, better)) - chance_of(_of(cut.high, worse))
+        return more_often * (mean_height(cut.high) - mean_height(cut.low))
+
+    def is_clean(cut: _Cut) -> bool:
+        return not {step.level for step in cut.low} & {step.level for step in cut.high}
+
+    lead = mean_height(better) - mean_height(worse)
+    return max([c for c in cuts if is_clean(c) and worth(c) >= lead / 2] or cuts, key=worth)
+
+
+def _events_in(steps: Sequence[Step]) -> list[Event]:
+    return events_of([result for step in steps for result in step.results])
+
+
+def _success(cut: _Cut, better: Sequence[Step]) -> tuple[Words, Words]:
+    """Return a name and a clause for the steps above a cut."""
+    position = better[0].option.before
+    if throws_of([*cut.low, *cut.high]):
+        if all(step.wins_the_game for step in cut.high):
+            return _("The game is won"), _("the next throw wins the game")
+        return _("Good throws"), _("the next throw is a good one")
+    if has_a_target(position):
+        return _("Goal reached"), _("you reach the goal")
+    events, highest_below = _events_in(cut.high), _events_in(cut.low)[-1]
+    least, most, below = (
+        name_of_events(position, [event]) for event in (events[0], events[-1], highest_below)
+    )
+    if highest_below.order >= events[0].order or least.text() == below.text():
+        return _("Good results"), _("you get a good result")  # No name divides the two sides.
+    name = least if least.text() == most.text() else _("{what} or better", what=least)
+    return name, _("you get {what}", what=_mention(name))
+
+
+def _setback(cut: _Cut, better: Sequence[Step]) -> tuple[Words, Words] | None:
+    """Return a name and a clause for the steps below a cut, if they tell more than those above."""
+    position, events = better[0].option.before, _events_in(cut.low)
+    by_throws = bool(throws_of([*cut.low, *cut.high]))
+    if has_a_target(position) and not by_throws:
+        return None
+    is_one_setback = len(events) == 1 and events[0].tone in ("harm", "loss")
+    is_one_setback = is_one_setback and events[0] not in _events_in(cut.high)
+    if is_one_setback and (events[0].plain or not by_throws):
+        return step_name(cut.low[0]), _happens(cut.low[0])
+    if by_throws and not any(step.height for step in cut.low):
+        return _("The game is lost"), _("the next throw loses the game")
+    if _of(cut.low, better):
+        return None
+    if by_throws:
+        return _("Bad throws"), _("the next throw is a bad one")
+    return _("Poor results"), _("you get a poor result")
+
+
+def _have_one_shape(first: Sequence[Step], second: Sequence[Step]) -> bool:
+    """Return whether two staircases have the same results with the same chances."""
+    one, two = (
+        {step_name(step).text(): round(step.chance, 9) for step in steps}
+        for steps in (first, second)
+    )
+    return one == two
+
+
+def _two_gambles(better: Sequence[Step], worse: Sequence[Step], names: Names) -> Weighing:
+    """Say what the better move reaches more often, or what the worse one suffers more often."""
+    if _have_one_shape(better, worse):
+        words = _(
+            "The chances are the same, but the results are worth more after “{move}”.",
+            move=better[0].option.move.words_with(names),
+        )
+        return Weighing(words)
+    cut = _telling_cut(better, worse)
+    setback = _setback(cut, better)
+    name, happens = setback or _success(cut, better)
+    staircases = (worse, better) if setback else (better, worse)
+    often, seldom = (_of(cut.low if setback else cut.high, steps) for steps in staircases)
+    move, other = (steps[0].option.move.words_with(names) for steps in staircases)
+    blanks = {"move": move, "other": other, "happens": happens}
+    if not seldom:
+        words = _(
+            "With “{move}”, {happens} {often}, and with “{other}” never.",
+            often=_often(often),
+            **blanks,
+        )
+    elif _often(often).text() == _often(seldom).text():
+        words = _("With “{move}”, {happens} a little more often than with “{other}”.", **blanks)
+    else:
+        words = _(
+            "With “{move}”, {happens} {often}, and with “{other}” {seldom}.",
+            often=_often(often),
+            seldom=_often(seldom),
+            **blanks,
+        )
+    counts = [Count(name, steps) for steps in (often, seldom) if steps]
+    # The picture shows it if the better move also comes to grief more often, so the words must.
+    is_riskier = better[0].level == worse[0].level and better[0].chance > worse[0].chance + 0.01
+    if is_riskier and not setback:
+        return Weighing([words, " ", _("That is worth the extra risk.")], counts)
+    return Weighing(words, counts)
+
+
+def weighing(payoff: Comparison, names: Names) -> Weighing:
+    """Return the reason for the better of two moves. It has no words if there is none to give."""
+    advice, position = payoff.advice, payoff.advice.position
+    better, worse = sorted(
+        [payoff.steps, payoff.other_steps], key=lambda steps: advice.cost(steps[0].option)
+    )
+    first, second = better[0].option, worse[0].option
+    is_close = about_equal(advice, second)
+    gambles = [steps for steps in (better, worse) if not is_sure(steps)]
+    own_words = display_of(position.game).trade(position, first.move, second.move, close=is_close)
+    if own_words:
+        return Weighing(own_words)
+    is_target = has_a_target(position) and not throws_of([*better, *worse])
+    if len(gambles) == 1 and not is_target:
+        sure = worse if gambles[0] is better else better
+        return _gamble_or_sure(gambles[0], sure[0], names, close=is_close)
+    if is_close or mean_height(better) - mean_height(worse) < ROUNDING:
+        return Weighing(None)
+    if not gambles:
+        return _two_sure_moves(better[0], worse[0], names)
+    return _two_gambles(better, worse, names)
 
 
 def reason(payoff: Comparison, names: Names) -> Child:
-    """Say what is at risk, what stands to be gained, and which weighs more.
-
-    This follows a sentence that names the better move, and may call that move "it".
-    """
+    """Say why the better of two moves is better. This follows a sentence that names it."""
     position = payoff.advice.position
     display = display_of(position.game)
     better, worse = sorted([payoff.option, payoff.other], key=payoff.advice.cost)
-    weighing = _weighing(payoff, names)
+    words = weighing(payoff, names).words
     if remark := display.remark(position, better.move, names):
-        return [remark, " ", weighing]
+        return [remark, " ", words]
     if remark := display.remark(position, worse.move, names):
-        return [weighing, " ", remark]
-    return [weighing]
+        return [words, " ", remark]
+    return [words]
 
 
 def turning_point(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tasban.dice import FACES, Throw
@@ -10,7 +11,8 @@ from tasban.engine.custom.position import OwnPosition
 from tasban.engine.custom.shapes import Menu
 from tasban.engine.custom.words import parts
 from tasban.engine.dice_in_text import DiceInText
-from tasban.engine.position import WIN, Event, Goal, Move, Names
+from tasban.engine.position import WIN, Event, Goal, Move, Names, Tone
+from tasban.engine.solver import Branch, Solver
 from tasban.text import Number, Words, _
 from tasban.ui.games.custom import drawing
 from tasban.ui.games.display import Dice, GameDisplay, Setting
@@ -98,6 +100,20 @@ class OwnDisplay(GameDisplay[OwnPosition]):
             return {dice[0]: move for dice, move in keeps.items()}
         return {}
 
+    def countable(self, position: OwnPosition, solver: Solver[OwnPosition], /) -> Sequence[Branch]:
+        """Make one pile of the throws of each colour, so that a pile's dots can be counted."""
+        by_tone: dict[Tone, list[Branch]] = {}
+        for branch in solver.branches(position):
+            by_tone.setdefault(branch.event.tone, []).append(branch)
+        return [self._pile(position, branches) for branches in by_tone.values()]
+
+    def _pile(self, position: OwnPosition, branches: Sequence[Branch]) -> Branch:
+        event = branches[0].event
+        if any(branch.event != event for branch in branches):
+            event = replace(event, words=self.game.name_throws(position, branches))
+        throws = {throw: ways for branch in branches for throw, ways in branch.throws.items()}
+        return Branch(event, event, throws, cases=position.cup.total)
+
     def settings(self, position: OwnPosition) -> list[Setting]:
         if not self.game.has_rival:
             return []
@@ -115,6 +131,10 @@ class OwnDisplay(GameDisplay[OwnPosition]):
         else:
             usual = _("Score the most")
         return self.game.words.say("goal", usual)
+
+    def happens(self, event: Event, /) -> Words | None:
+        is_a_score = event.id.startswith("score:") and not self.game.words.is_chance
+        return _("you end with {score}", score=event) if is_a_score else None
 
     def together(self, events: Sequence[Event], /) -> Words | None:
         """Name several scores as a range. An ending's `order` is its score times the sign."""

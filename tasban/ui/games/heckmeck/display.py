@@ -25,6 +25,7 @@ class HeckmeckDisplay(GameDisplay[HeckmeckPosition]):
     question = staticmethod(teaching.question)
     detail = staticmethod(teaching.detail)
     remark = staticmethod(teaching.remark)
+    happens = staticmethod(teaching.happens)
     together = staticmethod(teaching.together)
     neighbours = staticmethod(teaching.neighbours)
     decision_map = staticmethod(teaching.decision_map)

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 
 from tasban.dice import FACES, SortedThrow, sort_throws
 from tasban.engine.heckmeck import words
 from tasban.engine.heckmeck.rules import BUST_KEEPS, HeckmeckPosition, Phase
-from tasban.engine.heckmeck.tiles import DICE, WORM, worms_on
+from tasban.engine.heckmeck.tiles import DICE, WORM, points, worms_on
 from tasban.engine.position import ROLL_AGAIN, WIN, Event, Move, Names, Played
 from tasban.engine.solver import Branch, in_chart_order
 from tasban.text import Listing, Percent, Words, _, n_
 from tasban.ui.games.display import DecisionMap, Dice, Motion, Variant
+
+_TOO_RARE = 0.005
+"""A chance that rounds to no whole percent."""
 
 
 def dice(position: HeckmeckPosition) -> list[Dice]:
@@ -38,13 +41,44 @@ def question(position: HeckmeckPosition) -> Words:
     }[position.phase]
 
 
+@lru_cache(maxsize=20_000)
+def _can_take_a_tile(faces: frozenset[int], total: int, left: int, enough: frozenset[int]) -> bool:
+    """Return whether any luck leads from some kept dice to a worm and a total of `enough`."""
+    if WORM in faces and total in enough:
+        return True
+    return any(
+        _can_take_a_tile(faces | {face}, total + count * points(face), left - count, enough)
+        for face in reversed(FACES)
+        if face not in faces
+        for count in range(left, 0, -1)
+    )
+
+
+def _hopeless_keeps(position: HeckmeckPosition) -> frozenset[tuple[int, int]]:
+    """Return each new face and number of dice that, once kept, leave a bust certain."""
+    if BUST_KEEPS in position.switched:
+        return frozenset()
+    totals = range(DICE * points(WORM) + 1)
+    enough = frozenset(n for n in totals if position.takeable(n) or position.stealable(n))
+    kept, total, left = frozenset(position.kept), position.total, position.left
+    return frozenset(
+        (face, count)
+        for face in FACES
+        if face not in kept
+        for count in range(1, left + 1)
+        if not _can_take_a_tile(kept | {face}, total + count * points(face), left - count, enough)
+    )
+
+
 def risk(position: HeckmeckPosition) -> Fraction:
-    """Return the chance that the next roll shows only faces already kept."""
-    return Fraction(len(set(position.kept)), len(FACES)) ** position.left
+    """Return the chance that the next roll shows no new face, or none that can save the turn."""
+    lost = (words.BUST, words.NOTHING_NEW, words.HOPELESS)
+    ways = sum(pile.ways for pile in countable(position) if pile.event in lost)
+    return Fraction(ways, len(FACES) ** position.left)
 
 
 def _risk_words(position: HeckmeckPosition) -> Words:
-    """Say how likely the next roll is to show no new face."""
+    """Say how likely the next roll is to end the turn badly."""
     chance = Percent(risk(position), 0)
     if BUST_KEEPS in position.switched:
         return _("no new face this roll: {risk}", risk=chance)
@@ -85,40 +119,55 @@ def remark(position: HeckmeckPosition, move: Move, names: Names) -> Words | None
     return _("Without a worm, stopping is a bust.")
 
 
+def happens(event: Event) -> Words | None:
+    """Say that a turn is a bust, as a clause."""
+    return _("you bust") if event == words.BUST else None
+
+
 def together(events: Sequence[Event]) -> Words | None:
-    """Return one short name for several endings that win tiles, or None if one is a bust."""
-    tiles = sorted(int(event.order) for event in events if event != words.BUST)
-    if len(tiles) < len(events):
-        return None
-    if events[0].id.startswith("steal"):
+    """Name several endings that win tiles by their worms, or return None if one is a bust."""
+    if words.BUST in events:
+        return _("Bust or a tile") if len(events) > 2 else None
+    tiles = sorted(int(event.order) for event in events)
+    if len(tiles) <= 2 and all(event.id.startswith("steal") for event in events):
         return _("Steal {tile}", tile=Listing(tiles, either=True))
-    if len(tiles) > 2:
-        return _("Tile {low} to {high}", low=tiles[0], high=tiles[-1])
-    return _("Tile {tile}", tile=Listing(tiles, either=True))
+    fewest, most = worms_on(tiles[0]), worms_on(tiles[-1])
+    if fewest == most:
+        return words.worms(most)
+    if fewest + 1 == most:
+        return Listing([fewest, words.worms(most)], either=True)
+    return _("{low} to {high}", low=fewest, high=words.worms(most))
 
 
-@cache
-def _countable(dice: int, kept: frozenset[int], *, stale_counts: bool) -> Sequence[Branch]:
+@lru_cache(maxsize=512)
+def _countable(
+    dice: int, kept: frozenset[int], hopeless: frozenset[tuple[int, int]], *, stale_counts: bool
+) -> Sequence[Branch]:
     """Sort the throws of some dice by whether they show a new face, and a worm if none is kept.
 
-    With `stale_counts`, a throw of only kept faces ends the rolling without a bust.
+    Throws that offer only `hopeless` keeps are a pile of their own, unless they are too rare to
+    see. With `stale_counts`, a throw of only kept faces ends the rolling without a bust.
     """
 
     def kind_of(throw: SortedThrow) -> Event:
         if kept.issuperset(throw):
             return words.NOTHING_NEW if stale_counts else words.BUST
+        if all((face, throw.count(face)) in hopeless for face in set(throw) - kept):
+            return words.HOPELESS
         if WORM in kept:
             return words.NEW_FACE
         return words.A_WORM if WORM in throw else words.NO_WORM
 
     piles = sort_throws(dice, kind_of)
+    if hopeless and sum(piles.get(words.HOPELESS, {}).values()) < _TOO_RARE * len(FACES) ** dice:
+        return _countable(dice, kept, frozenset(), stale_counts=stale_counts)
     return in_chart_order(Branch(event, event, pile) for event, pile in piles.items())
 
 
 def countable(position: HeckmeckPosition) -> Sequence[Branch]:
     """Sort the next throws into a few piles that a pupil can count."""
-    stale_counts = BUST_KEEPS in position.switched
-    return _countable(position.left, frozenset(position.kept), stale_counts=stale_counts)
+    kept, stale_counts = frozenset(position.kept), BUST_KEEPS in position.switched
+    return _countable(position.left, kept, _hopeless_keeps(position), stale_counts=stale_counts)
 
 
 def neighbours(position: HeckmeckPosition) -> Iterator[Variant]:

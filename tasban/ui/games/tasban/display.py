@@ -32,6 +32,8 @@ class TasbanDisplay(GameDisplay[TasbanPosition]):
     question = staticmethod(teaching.question)
     detail = staticmethod(teaching.detail)
     remark = staticmethod(teaching.remark)
+    happens = staticmethod(teaching.happens)
+    trade = staticmethod(teaching.trade)
     ending_words = staticmethod(damage.what_was_hit)
     together = staticmethod(teaching.together)
     neighbours = staticmethod(teaching.neighbours)

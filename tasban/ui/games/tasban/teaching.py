@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from tasban.engine.position import ROLL_AGAIN, Event, Move, Names, Played
+from tasban.engine.position import ROLL_AGAIN, WIN, Event, Move, Names, Played
 from tasban.engine.tasban import words
 from tasban.engine.tasban.rules import DICE, OWN_SHIP, Phase, TasbanPosition, groups, shots
 from tasban.engine.tasban.ship import CREW, HULL
@@ -98,12 +98,47 @@ def remark(position: TasbanPosition, move: Move, names: Names) -> Words | None:
     return _("“{move}” sinks {name}.", move=move, name=names(seat))
 
 
+def happens(event: Event) -> Words | None:
+    """Say that a roll goes wrong, as a clause."""
+    return {words.MISS: _("you miss"), words.BACKFIRE: _("the cannon backfires")}.get(event)
+
+
+def trade(position: TasbanPosition, better: Move, worse: Move, *, close: bool) -> Words | None:
+    """Say what a defence is about. Without it the hit is certain, so its price is the sail."""
+    if position.phase is not Phase.DEFEND or position.goal != WIN:
+        return None
+    defences = {words.defend(piece): piece for piece in position.hits}
+    if (better in defences) == (worse in defences):
+        return None
+    piece = words.piece_name(defences[better if better in defences else worse])
+    if close:
+        return _(
+            "Defending costs a sail, which is worth about as much as the chance to save {piece}.",
+            piece=piece,
+        )
+    if better in defences:
+        return _(
+            "Defending costs a sail, but the chance to save {piece} is worth more.", piece=piece
+        )
+    return _(
+        "Defending costs a sail, and that sail is worth more than the chance to save {piece}.",
+        piece=piece,
+    )
+
+
 def together(events: Sequence[Event]) -> Words | None:
-    """Return a name such as "3 or 4 alike" for several shots, or None if one event is no shot."""
+    """Return a name such as "3 or 4 alike" for several endings, if they have one."""
+    if set(events) == {words.MISS, words.GAVE_UP}:
+        return _("No repair")
+    if len(events) > 1 and all(re.fullmatch(r"fire:\d:[^.]+", event.id) for event in events):
+        return _("A hit on one piece")
     sizes = [shot[1] for event in events if (shot := re.fullmatch(r"fire:(\d)", event.id))]
     if len(sizes) < len(events):
         return None
-    return _("{n} alike", n=Listing(sorted(map(int, sizes)), either=True))
+    numbers = sorted(map(int, sizes))
+    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return _("{n} alike", n=_("{low} to {high}", low=numbers[0], high=numbers[-1]))
+    return _("{n} alike", n=Listing(numbers, either=True))
 
 
 def neighbours(position: TasbanPosition) -> Iterator[Variant]:
