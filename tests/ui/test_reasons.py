@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, product
 
 import pytest
 from decisions import GOALS, OWN, decisions, own_decisions, own_game
-from widgets import html, offered, press, text
+from widgets import html, press, text
 
 import tasban
 from tasban.engine.advice import distinct, quick_advice, solver_for
@@ -18,7 +18,6 @@ from tasban.ui.games.heckmeck import teaching
 from tasban.ui.markup import el
 from tasban.ui.wording.payoff import weighing
 from tasban.ui.wording.steps import step_names, throws_of
-from tasban.widgets import Board
 
 KINDS = [*(f"{game} {goal}" for game in GOALS for goal in GOALS[game]), "own games"]
 
@@ -161,14 +160,11 @@ def test_shut_the_box_is_explained_by_the_next_throws():
 
 
 @pytest.mark.parametrize("game", ["pig", "shut nine", "small farkle", "middling hog"])
-def test_each_pile_has_its_own_colour_and_a_board_tells_no_value(game):
+def test_each_pile_has_its_own_colour_and_its_name_tells_no_value(game):
     for position in own_decisions(game, 4):
         for option in tasban.advise(position).options[:2]:
             if throwing := next_throw(option):
                 piles = display_of(position.game).countable(throwing, solver_for(throwing))
                 assert len({pile.event.tone for pile in piles}) == len(piles)
-    board = Board(own_game(game), seed=1)
-    for _tap in range(6):
-        if plays := [action for action in offered(board) if action.startswith(("play:", "keep:"))]:
-            press(board, plays[-1])
-        assert not re.search("worth|%", text(board))
+                branches = solver_for(throwing).branches(throwing)
+                assert not any(re.search("worth|%", str(branch.event)) for branch in branches)

@@ -217,6 +217,11 @@ def _chance(steps: Sequence[Step]) -> Words:
     return Percent(chance_of(steps), 0, marked=False)
 
 
+def _is_on_top(payoff: Comparison, staircase: Sequence[Step]) -> bool:
+    """Return whether a staircase is that of the better move, whose labels go above the two."""
+    return (staircase is payoff.steps) == (payoff.gains >= payoff.losses)
+
+
 def _wanted(payoff: Comparison, picture: Layout, lang: str) -> list[_Wanted]:
     """Return the steps' labels: on the outer side of a line, or above and below two staircases."""
     is_flat = payoff.is_against_a_line
@@ -229,7 +234,7 @@ def _wanted(payoff: Comparison, picture: Layout, lang: str) -> list[_Wanted]:
                 number = gain_number(payoff, lead)
                 if is_chance(payoff.advice.position) and abs(lead) >= 0.01:
                     number = Signed(in_a_hundred(lead))
-            above = tread.low > -1e-6 if is_flat else steps is payoff.steps
+            above = tread.low > -1e-6 if is_flat else _is_on_top(payoff, steps)
             lines = _lines(name, number, _MOST_LETTERS, lang)
             wanted.append(_Wanted(len(wanted), lines, tread, above))
     return wanted
@@ -286,7 +291,7 @@ def _add_brackets(
                 joined = f"{lines[-1]} – {counted[0]}"
                 fits = _letters(joined) <= _MOST_ACROSS
                 lines = [*lines[:-1], joined, *counted[1:]] if fits else lines + counted
-        _add_bracket(picture, lines, spanned, above=is_own, is_own=is_own)
+        _add_bracket(picture, lines, spanned, above=_is_on_top(payoff, staircase), is_own=is_own)
 
 
 def lay_out(payoff: Comparison, names: Names, lang: str) -> Layout:

@@ -218,6 +218,21 @@ def _telling_cut(better: Sequence[Step], worse: Sequence[Step]) -> _Cut:
     return max([c for c in cuts if is_clean(c) and worth(c) >= lead / 2] or cuts, key=worth)
 
 
+def _narrowed(cut: _Cut, better: Sequence[Step]) -> _Cut:
+    """Where only the worse move falls below a cut, and nearly always in one way, keep that way."""
+    main = max(cut.low, key=lambda step: step.chance)
+    is_the_story = main.chance >= _NEARLY_ALL * chance_of(cut.low) and _is_one_setback([main], cut)
+    if is_the_story and not _of(cut.low, better) and not throws_of(cut.low):
+        return _Cut([main], cut.high)
+    return cut
+
+
+def _is_one_setback(steps: Sequence[Step], cut: _Cut) -> bool:
+    """Return whether some steps are all one bad ending, which is not found above a cut."""
+    event, *others = _events_in(steps)
+    return not others and event.tone in ("harm", "loss") and event not in _events_in(cut.high)
+
+
 def _events_in(steps: Sequence[Step]) -> list[Event]:
     return events_of([result for step in steps for result in step.results])
 
@@ -247,9 +262,7 @@ def _setback(cut: _Cut, better: Sequence[Step]) -> tuple[Words, Words] | None:
     by_throws = bool(throws_of([*cut.low, *cut.high]))
     if has_a_target(position) and not by_throws:
         return None
-    is_one_setback = len(events) == 1 and events[0].tone in ("harm", "loss")
-    is_one_setback = is_one_setback and events[0] not in _events_in(cut.high)
-    if is_one_setback and (events[0].plain or not by_throws):
+    if _is_one_setback(cut.low, cut) and (events[0].plain or not by_throws):
         return step_name(cut.low[0]), _happens(cut.low[0])
     if by_throws and not any(step.height for step in cut.low):
         return _("The game is lost"), _("the next throw loses the game")
@@ -277,7 +290,7 @@ def _two_gambles(better: Sequence[Step], worse: Sequence[Step], names: Names) ->
             move=better[0].option.move.words_with(names),
         )
         return Weighing(words)
-    cut = _telling_cut(better, worse)
+    cut = _narrowed(_telling_cut(better, worse), better)
     setback = _setback(cut, better)
     name, happens = setback or _success(cut, better)
     staircases = (worse, better) if setback else (better, worse)
