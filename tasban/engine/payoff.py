@@ -8,7 +8,7 @@ or loses against the other, and their areas sum to the difference between the tw
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -59,6 +59,7 @@ def next_throw(option: Option) -> Position | None:
     return None if isinstance(reached, Ending) else reached
 
 
+@lru_cache(maxsize=32)  # One move is often compared with several others.
 def _results(option: Option) -> list[Result]:
     """Return all that a move can bring."""
     position, solver = option.before, option.solver
@@ -249,7 +250,7 @@ class Comparison:
 
     def against_it(self, option: Option) -> "Comparison":
         """Return the comparison of another option with the same other move."""
-        return self if option is self.option else Comparison(self.advice, option, self.other)
+        return self if option == self.option else Comparison(self.advice, option, self.other)
 
 
 def is_sure(steps: Sequence[Step]) -> bool:
@@ -352,6 +353,7 @@ def between(advice: Advice, first: Option, second: Option) -> Comparison:
     return Comparison(advice, first, second)
 
 
+@lru_cache(maxsize=8)  # A page asks for its sentence, its picture and its announcement.
 def payoff(advice: Advice, move: str = "") -> Comparison | None:
     """Compare the move with a given id, or else the one that takes the risk, with the best other.
 

@@ -154,7 +154,7 @@ def comparison(
     shown = [
         option
         for rank, option in enumerate(options)
-        if rank < _MOST_THUMBNAILS or option is payoff.option
+        if rank < _MOST_THUMBNAILS or option == payoff.option
     ]
     thumbnails = payoff_picture.thumbnails([payoff.against_it(option) for option in shown])
     buttons = (
@@ -171,7 +171,7 @@ def comparison(
             ],
             f"chart:{option.move.id}",
             partial(pick, option.move.id),
-            aria_current=option is payoff.option,
+            aria_current=option == payoff.option,
         )
         for option, thumbnail in zip(shown, thumbnails, strict=True)
     )
