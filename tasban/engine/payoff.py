@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from tasban.engine.advice import Advice, Option, distinct, is_chance
@@ -81,17 +82,28 @@ def _is_flat(results: Sequence[Result]) -> bool:
     return not any(_sign(result.height - results[0].height) for result in results)
 
 
-class _Level:
+class _Level(NamedTuple):
     """Results that are much alike, of either move. Both staircases are cut into the same levels."""
 
-    def __init__(self, own: list[Result], others: list[Result]) -> None:
-        self.own, self.others = own, others
-        self.weight = sum(result.chance for result in own + others)
-        self.height = mean_height(own + others)
-        self.is_a_setback = all(result.event.tone in ("harm", "loss") for result in own + others)
+    own: list[Result]
+    others: list[Result]
+    weight: float
+    height: float
+    is_a_setback: bool
+    side: int
+    """Whether it lies below, on or above a sure move's line: -1, 0 or 1. Sides are never mixed."""
 
-    def __add__(self, higher: "_Level") -> "_Level":
-        return _Level(self.own + higher.own, self.others + higher.others)
+
+def _merged(levels: Sequence[_Level]) -> _Level:
+    weight = sum(level.weight for level in levels)
+    return _Level(
+        [result for level in levels for result in level.own],
+        [result for level in levels for result in level.others],
+        weight,
+        sum(level.weight * level.height for level in levels) / weight,
+        all(level.is_a_setback for level in levels),
+        levels[0].side,
+    )
 
 
 @dataclass(frozen=True)
@@ -205,12 +217,17 @@ class Comparison:
             for result in results:
                 if result.chance:
                     kinds.setdefault(kind(result), ([], []))[move].append(result)
-        levels = sorted((_Level(*both) for both in kinds.values()), key=lambda each: each.height)
+        levels = []
+        for mine, theirs in kinds.values():
+            both = mine + theirs
+            weight, height = sum(result.chance for result in both), mean_height(both)
+            is_a_setback = all(result.event.tone in ("harm", "loss") for result in both)
+            levels.append(_Level(mine, theirs, weight, height, is_a_setback, side(height)))
+        levels.sort(key=lambda level: level.height)
         most = position.game.most_steps
         if line is None:
             most = min(most, _MOST_STEPS_OF_TWO_GAMBLES)
-        sides = [[each for each in levels if side(each.height) == at] for at in (-1, 0, 1)]
-        return _fewer(sides, most)
+        return _fewer(_gathered(levels), most)
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -279,46 +296,45 @@ def _gathered(levels: list[_Level]) -> list[_Level]:
     share = sum(level.weight for level in levels) / _MOST_TO_WEIGH
     runs, weight = [[levels[0]]], share  # The worst level stays apart too.
     for level in levels[1:]:
-        if weight + level.weight > share:
+        if weight + level.weight > share or level.side != runs[-1][0].side:
             runs.append([])
             weight = 0
         runs[-1].append(level)
         weight += level.weight
-    return [
-        _Level([r for each in run for r in each.own], [r for each in run for r in each.others])
-        for run in runs
-    ]
+    return [_merged(run) for run in runs]
 
 
-def _fewer(sides: Sequence[list[_Level]], most: int) -> list[_Level]:
-    """Merge neighbouring levels until neither move has more than `most` steps.
+def _blurring(low: _Level, high: _Level) -> float:
+    """Return how much is lost by merging two levels, by Ward's measure. It is 0 at one height."""
+    if low.side != high.side:
+        return inf
+    if not _sign(high.height - low.height):
+        return 0
+    weight = low.weight * high.weight / (low.weight + high.weight)
+    if low.is_a_setback != high.is_a_setback:
+        weight *= _KEEP_APART
+    return weight * (high.height - low.height) ** 2
 
-    `sides` holds the levels below, on and above a sure move's line, which are never mixed. Levels
-    of one height are merged in any case, and then those that differ least (by Ward's method).
+
+def _fewer(levels: list[_Level], most: int) -> list[_Level]:
+    """Merge the neighbours that differ least, until neither move has more than `most` steps.
+
+    Levels of one height are merged in any case.
     """
 
-    def blurring(low: _Level, high: _Level) -> float:
-        if not _sign(high.height - low.height):
-            return 0
-        weight = low.weight * high.weight / (low.weight + high.weight)
-        if low.is_a_setback != high.is_a_setback:
-            weight *= _KEEP_APART
-        return weight * (high.height - low.height) ** 2
+    def are_too_many() -> bool:
+        if len(levels) <= most:
+            return False
+        counts = [bool(each.own) for each in levels], [bool(each.others) for each in levels]
+        return max(map(sum, counts)) > most
 
-    sides = [_gathered(side) for side in sides]
-    while True:
-        levels = [level for side in sides for level in side]
-        merges = [
-            (blurring(*pair), number, at)
-            for number, side in enumerate(sides)
-            for at, pair in enumerate(pairwise(side))
-        ]
-        steps = max(sum(bool(each.own) for each in levels), sum(bool(e.others) for e in levels))
-        if not merges or (steps <= most and min(merges)[0] > 0):
-            return levels
-        _cost, number, at = min(merges)
-        side = sides[number]
-        side[at : at + 2] = [side[at] + side[at + 1]]
+    costs = [_blurring(*pair) for pair in pairwise(levels)]
+    while costs and (min(costs) == 0 or are_too_many()):
+        at = costs.index(min(costs))
+        levels[at : at + 2] = [_merged(levels[at : at + 2])]
+        first = max(at - 1, 0)
+        costs[first : at + 2] = [_blurring(*pair) for pair in pairwise(levels[first : at + 2])]
+    return levels
 
 
 def routes(step: Step) -> Iterator[Route]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tasban.engine.advice import is_chance
 from tasban.engine.payoff import Comparison, Step, chance_of, is_sure
 from tasban.engine.position import Names
-from tasban.text import Percent, Signed, Words
+from tasban.text import DIRECTION, Percent, Signed, Words
 from tasban.ui.charts.figure import NARROWEST
 from tasban.ui.wording.payoff import Count, in_a_hundred, weighing
 from tasban.ui.wording.steps import gain_number, step_names
@@ -117,6 +117,8 @@ def _letters(line: str) -> int:
 def _lines(name: Words, number: Words | None, letters: int, lang: str) -> list[str]:
     """Return a label's lines. The number follows the name, on a line of its own if need be."""
     lines = wrap(name.text(lang), letters, max_lines=_MOST_LINES, placeholder="…") or [""]
+    if DIRECTION[lang] == "rtl":  # An author's name may run the other way, beside its number.
+        lines = [f"\u2068{line}\u2069" for line in lines]
     if number is None:
         return lines
     if _letters(last := f"{lines[-1]}: {number.text(lang)}") <= letters:

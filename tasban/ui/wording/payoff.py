@@ -198,7 +198,8 @@ def _of(steps: Sequence[Step], staircase: Sequence[Step]) -> list[Step]:
 def _telling_cut(better: Sequence[Step], worse: Sequence[Step]) -> _Cut:
     """Return the cut above which the better move gains most by getting there more often.
 
-    Like results of the two moves stay on one side, if such a cut explains half of the lead.
+    Like results of the two moves stay on one side, if such a cut explains half of the lead. Among
+    such cuts, one at which the next throw ends the game is the plainest to tell.
     """
     steps = sorted([*better, *worse], key=lambda step: step.height)
     cuts = [
@@ -214,8 +215,13 @@ def _telling_cut(better: Sequence[Step], worse: Sequence[Step]) -> _Cut:
     def is_clean(cut: _Cut) -> bool:
         return not {step.level for step in cut.low} & {step.level for step in cut.high}
 
+    def ends_the_game(cut: _Cut) -> bool:
+        is_lost = not any(step.height for step in cut.low)
+        return bool(throws_of(steps)) and (is_lost or all(step.height == 1 for step in cut.high))
+
     lead = mean_height(better) - mean_height(worse)
-    return max([c for c in cuts if is_clean(c) and worth(c) >= lead / 2] or cuts, key=worth)
+    telling = [cut for cut in cuts if is_clean(cut) and worth(cut) >= lead / 2]
+    return max(list(filter(ends_the_game, telling)) or telling or cuts, key=worth)
 
 
 def _narrowed(cut: _Cut, better: Sequence[Step]) -> _Cut:
@@ -241,7 +247,7 @@ def _success(cut: _Cut, better: Sequence[Step]) -> tuple[Words, Words]:
     """Return a name and a clause for the steps above a cut."""
     position = better[0].option.before
     if throws_of([*cut.low, *cut.high]):
-        if all(step.wins_the_game for step in cut.high):
+        if all(step.height == 1 for step in cut.high):
             return _("The game is won"), _("the next throw wins the game")
         return _("Good throws"), _("the next throw is a good one")
     if has_a_target(position):

@@ -75,7 +75,7 @@ def _sum_of(payoff: Comparison, blocks: Sequence[Block]) -> Child:
     terms = [
         Isolated(
             "+\u00a0" if index else "",
-            Percent(block.chance, 0, marked=False),
+            Percent(block.chance, 0 if block.chance >= 0.01 else 2, marked=False),
             "\u00a0×\u00a0",
             gain_number(payoff, abs(block.gain), signed=False),
             left_to_right=True,
