@@ -190,6 +190,7 @@ def test_a_long_turn_needs_no_recursion():
 
 
 @pytest.mark.parametrize("name", RULES)
+@pytest.mark.sweep
 def test_positions_are_like_ours(name):
     start = defined(name)
     for position in wandering(name):
@@ -267,6 +268,9 @@ def after_a_six(then):
         (lambda n: Gain(1, [n]), r"\[6\] cannot be a state"),
         (lambda n: {"x": Gain(n + 1, Gain("two", n))}, "a Gain's first argument is a number"),
         (lambda n: {"x": Score(1, name={"en": "x"})}, "name= is a text"),
+        (lambda n: Roll(1, lambda d: next(iter(()))), "the rules raised StopIteration"),
+        (lambda n: Roll(1, lambda d: Score), "leads to Score itself"),
+        (lambda n: {"x": Pass(Score(1))}, "a Pass takes the state"),
         (lambda n: Roll(1, lambda d: {}), "with no move in it"),
         (lambda n: Roll(1, lambda d: {"x": None}), "is a `return` missing"),
         (lambda n: Roll(2, Score, by=lambda d: d[2]), "the rules raised IndexError"),
