@@ -126,14 +126,19 @@ class Number(Words):
 
 @dataclass(frozen=True)
 class Signed(Words):
-    """A gain or a loss, written with its sign."""
+    """A gain or a loss, written with its sign. One that rounds to zero has none.
+
+    Example:
+        >>> print(Signed(2.5), Signed(-0.05), Signed(-0.04), Signed(0))
+        +2.5 −0.1 0.0 0
+    """
 
     value: float
     places: int = 1
 
     def text(self, lang: str = "en") -> str:
         size = Number(abs(self.value), self.places).text(lang)
-        if abs(self.value) < 1e-12:
+        if half_up(self.value, self.places) == 0:
             return left_to_right(size, lang)
         sign = "+" if self.value > 0 else "−"
         return left_to_right(sign + size, lang)
