@@ -15,9 +15,10 @@ from tasban.app.export.rehearsal import Drawn, Rehearsal
 from tasban.app.website import frame
 from tasban.app.website.catalogue import read_catalogue
 from tasban.app.website.home import TITLE, Home
+from tasban.app.website.titles import header_title
 from tasban.lessons import Lesson, plan
 from tasban.notebooks import OURS, Notebook
-from tasban.text import LANGUAGES, InputError, _
+from tasban.text import LANGUAGES, InputError
 from tasban.ui import assets
 from tasban.ui.markup import Child, el
 
@@ -123,7 +124,8 @@ class ExportedSite:
             has_own_header = drawn.frames and not rehearsal.notebook.about.get("navigation")
             top = None
             if not has_own_header:
-                top = frame.column(frame.header(_("Tasban"), self._link, path, lang))
+                title = header_title(rehearsal.notebook)
+                top = frame.column(frame.header(title, self._link, path, lang))
             settings = dict[str, object](common)
             if drawn.is_live:
                 settings |= self._contents.settings(rehearsal, homework=homework, as_files=True)

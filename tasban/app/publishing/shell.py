@@ -7,6 +7,7 @@ from tasban.app.publishing import assets, kernel_filter, troubles
 from tasban.app.publishing.notebook_html import around_the_room
 from tasban.app.publishing.web import FULL, Handler
 from tasban.app.website.frame import as_script
+from tasban.app.website.titles import header_title
 from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook
 from tasban.text import _
@@ -94,7 +95,8 @@ def show_shell(
     handler.site.welcome(handler)
     navigation = None
     if notebook and notebook.about.get("navigation"):
-        navigation = el("div.tb.tb-on-site", handler.header(_("Tasban"), f"page/{quote(name)}"))
+        header = handler.header(header_title(notebook), f"page/{quote(name)}")
+        navigation = el("div.tb.tb-on-site", header)
     body = [
         navigation,
         el("p", _("Setting the table…"), id="tasban-status", role="status"),

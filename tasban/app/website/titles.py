@@ -3,7 +3,7 @@
 from tasban.engine.games import GAMES
 from tasban.notebooks import Notebook
 from tasban.text import Words, _
-from tasban.ui.markup import Child
+from tasban.ui.markup import Child, el
 
 TITLES: dict[str, Words] = {
     "best-play": _("What best play looks like"),
@@ -18,3 +18,9 @@ TITLES: dict[str, Words] = {
 def tab_title(notebook: Notebook) -> Child:
     """Return a page's title. A notebook of ours may serve both languages under one heading."""
     return TITLES.get(notebook.name, notebook.title) if notebook.is_ours else notebook.title
+
+
+def header_title(notebook: Notebook) -> Words:
+    """Return what the site's header calls a notebook, without repeating a heading in its text."""
+    has_heading = notebook.title != notebook.name
+    return _("Tasban") if has_heading else el("bdi", tab_title(notebook))
