@@ -52,6 +52,8 @@ class HandingIn(Step):
     _prepared: tuple[Sequence[Entry], HandIn] | None = None
     """The entries at the last hand-in, and that hand-in. It is shown until the entries change."""
 
+    layout = "question"
+
     @property
     def heading(self) -> Words:
         return _("Hand in")

@@ -98,16 +98,25 @@ class LessonView(RoomView):
             screen.header(self._title(step), *links, languages=False, heading=False),
             room.banner(screen),
             body,
+            class_="tb-docked" if screen.published else None,
             data_key="step",
         )
 
     def draw_step(self, learner: Learner, step: Step) -> Child:
-        """Draw a step, over Back and Next, or over extra work if a teacher sets the pace."""
-        is_paced = self.room.pace.step is not None
-        return [
-            el("div.tb-column.tb-step", step.draw(learner), data_key=step.id),
-            self._extra_work(learner, step) if is_paced else self._paging(learner, step),
-        ]
+        """Draw a step with Back and Next, or with extra work if a teacher sets the pace."""
+        drawn = el(
+            "div.tb-step",
+            step.draw(learner),
+            class_="tb-illustrated" if step.picture else None,
+            data_layout=step.layout,
+        )
+        sheet = el("div.tb-step-sheet", drawn, data_key=step.id)
+        if self.room.pace.step is not None:
+            return [sheet, self._extra_work(learner, step)]
+        paging, footer = self._paging(learner, step), self._footer(learner)
+        # A page docks the buttons at the foot of the screen. A notebook's cell cannot, and there
+        # they come first, so that they stay in place however long the step is.
+        return [sheet, paging, footer] if learner.screen.published else [paging, sheet, footer]
 
     def _title(self, step: Step) -> Child:
         return parts_strip(self.steps, step)
@@ -140,10 +149,7 @@ class LessonView(RoomView):
             data_first=may_go_on,
         )
         place = el("span.tb-small", self._place(step))
-        return [
-            el("div.tb-row.tb-paging", el("div", back), place, el("div", onward)),
-            self._footer(learner),
-        ]
+        return el("div.tb-paging", el("div", back), place, el("div", onward))
 
     def _footer(self, learner: Learner) -> Child:
         """Draw the pupil's work that answers no step of the lesson as it now is."""

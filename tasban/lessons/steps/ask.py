@@ -51,7 +51,7 @@ class Ask(Marked):
         """Draw the question, any rules of a game that it needs, and the box for the answer."""
         rules = self.asked.rules
         reminder = bool(rules) and el("p.tb-small", ([rule, " "] for rule in rules))
-        return [self.lead(), reminder, self.work(learner)]
+        return [self.lead(), el("div.tb-column.tb-work", reminder, self.work(learner))]
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -160,6 +160,8 @@ class Practice(Step):
     """Fresh questions without end. Each pupil has their own, so they are marked at once."""
 
     makers: Sequence[Maker]
+
+    layout = "question"
 
     def __post_init__(self) -> None:
         # Results marks a whole class's practice again at every change.

@@ -57,6 +57,7 @@ class Summary(Step):
     checks: Sequence[Check]
 
     has_answer = True
+    layout = "charts"
 
     def _ideas(self) -> Iterable[str]:
         """Return each misconception that the checks look for, once."""

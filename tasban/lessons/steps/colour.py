@@ -35,6 +35,8 @@ class Colour(Marked):
 
     event: Callable[[OrderedThrow], object]
 
+    layout = "diagram"
+
     @cached_property
     def squares(self) -> set[str]:
         """The event's squares, each as its two faces: "25" is white 2 with yellow 5."""

@@ -34,6 +34,7 @@ class Contest(Step):
     """Where every game of the tournament starts."""
 
     takes_answers = True
+    layout = "charts"
 
     def _allows(self, dials: tuple[int, ...]) -> bool:
         """Return whether some settings suit the game's dials, in their number and their values."""

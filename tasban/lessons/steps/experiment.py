@@ -40,6 +40,7 @@ class Experiment(Step):
     """How many trials a pupil makes before going on."""
 
     takes_answers = True
+    layout = "charts"
 
     def __post_init__(self) -> None:
         self.trial.check_charts(self.charts)
@@ -212,6 +213,7 @@ class Experiment(Step):
         entries, pace = learner.entries(self), learner.room.pace
         results = self._results(entries, learner.room.seed)
         too_few = results.total < self.least and _("Make at least {n} trials.", n=self.least)
+        charts = self._charts(results, exact=pace.step is not None and pace.shows(self.id))
         return [
             self._struck_notice(learner),
             el(
@@ -223,7 +225,7 @@ class Experiment(Step):
                 ),
                 el("div", self._last_trial(results.batches)),
             ),
-            self._charts(results, exact=pace.step is not None and pace.shows(self.id)),
+            charts if results.total else el("div.tb-awaited", charts),
             bool(entries) and self._tools(learner, entries),
         ]
 

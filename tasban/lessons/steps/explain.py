@@ -22,6 +22,7 @@ class Explain(Step):
     """One good answer."""
 
     has_answer = takes_answers = True
+    layout = "question"
 
     def current_value(self, entry: Entry) -> Value | None:
         return entry.value if isinstance(entry.value, Explanation) else None

@@ -36,6 +36,8 @@ class Fill(Marked):
     diagram: Table | Tree
     to_words: Callable[[str], Words]
 
+    layout = "diagram"
+
     @cached_property
     def blanks(self) -> list[Blank]:
         return [cell for cell in self.diagram.cells() if isinstance(cell, Blank)]

@@ -26,6 +26,7 @@ class Invent(Step):
     labels: Sequence[Words]
 
     takes_answers = True
+    layout = "question"
 
     def phrases(self) -> list[Words]:
         return [self.prompt, *self.labels]

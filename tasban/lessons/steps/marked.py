@@ -47,6 +47,7 @@ class Marked(Step):
     wrong: Sequence[Wrong] = ()
 
     has_answer = takes_answers = True
+    layout = "question"
 
     @property
     @abstractmethod
@@ -171,7 +172,7 @@ class Marked(Step):
         is_current = not learner.progress(self).typed
         if not learner.sees(self):
             saved = saved_notice() if last and is_current else None
-            return [self.controls(learner, last), saved, self._help(learner, tried=False)]
+            return self._with_controls(learner, last, [saved, self._help(learner, tried=False)])
         verdict = last is not None and el(
             "p.tb-verdict",
             last.right and "✓ ",
@@ -182,11 +183,15 @@ class Marked(Step):
         )
         if learner.is_paced or self.done(learner):
             return [verdict, self._earlier_try(learner, tries), self.worked()]
-        return [
-            self.controls(learner, last),
-            is_current and verdict,
-            self._help(learner, tried=bool(last) or learner.at_a_projector),
-        ]
+        help_offered = self._help(learner, tried=bool(last) or learner.at_a_projector)
+        return self._with_controls(learner, last, [is_current and verdict, help_offered])
+
+    def _with_controls(self, learner: Learner, last: Answer | None, remarks: Child) -> Child:
+        """Draw the controls with remarks under them, or beside them if they are a tall diagram."""
+        controls = self.controls(learner, last)
+        if self.layout != "diagram":
+            return [controls, remarks]
+        return el("div.tb-beside", el("div.tb-column", controls), el("div.tb-column", remarks))
 
     def _earlier_try(self, learner: Learner, tries: Sequence[Answer]) -> Child:
         """Say which try counts, where the last one would suggest another mark."""

@@ -34,6 +34,7 @@ class Predict(Step):
     """If there are some, each pupil reads one of them, and the wall compares the groups."""
 
     has_answer = takes_answers = True
+    layout = "question"
 
     def phrases(self) -> list[Words]:
         return [self.prompt, *self.choices, *self.stories]

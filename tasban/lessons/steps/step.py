@@ -136,6 +136,9 @@ class Step:
     has_answer = False
     """Whether there is something for the teacher to reveal."""
     takes_answers = False
+    layout = "text"
+    """How lesson.css sets it on a large screen: a "text" in the middle, a "question" with room
+    below, a "diagram" to fill in with the remarks beside it, or "charts" across the whole width."""
 
     @property
     def heading(self) -> Words:
@@ -143,7 +146,7 @@ class Step:
 
     def draw(self, learner: Learner) -> Child:
         """Draw the step on a pupil's screen."""
-        return [self.lead(), self.work(learner)]
+        return [self.lead(), el("div.tb-column.tb-work", self.work(learner))]
 
     def lead(self) -> Child:
         """Draw the prompt and its picture."""

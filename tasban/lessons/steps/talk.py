@@ -19,6 +19,10 @@ class Talk(Step):
     """What to ask, and what to listen for."""
     about: Sequence[Experiment | Invent]
 
+    def __post_init__(self) -> None:
+        if self.about:
+            self.layout = "charts"
+
     def _question_list(self) -> Child:
         return el("ol.tb-talk", (el("li", question) for question, _listen_for in self.questions))
 
@@ -52,6 +56,7 @@ class Result(Step):
     about: Sequence[Experiment]
 
     has_answer = True
+    layout = "charts"
 
     def lead(self) -> Child:
         return None  # The prompt is the answer, so it is drawn only once that may be seen.

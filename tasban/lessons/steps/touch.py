@@ -21,6 +21,8 @@ class Touch(Step):
     paper: Words | None
     """The task for a pencil, in place of the prompt."""
 
+    layout = "charts"
+
     def __post_init__(self) -> None:
         self.has_answer = self.found is not None
 

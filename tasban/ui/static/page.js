@@ -153,6 +153,7 @@ function mount(el, host) {
     Object.assign(root, { lang, dir });
     keepFocus(content, () => morph(content, fresh));
     typing.restore();
+    if (host.published) document.documentElement.classList.toggle("tb-has-dock", Boolean(content.querySelector(".tb-docked > .tb-paging")));
     // A slider must not jump back while its later moves are on their way.
     for (const { name, fields } of link.waiting) {
       const control = withAction(content, name);
