@@ -86,12 +86,11 @@ class Home:
         position, names, picture = advice.position, game.seat_name, payoff(advice)
         if picture is None or game.name not in self._page_names:
             return None
-        link = self.link(f"page/{game.name}", str(position))
         moves = (
             el(
                 "a.tb-link.tb-choice",
                 card(position, move, advice, names),
-                href=link,
+                href=self.link(f"page/{game.name}", f"{position}&move={move.id}"),
                 class_="tb-best" if move == advice.options[0].move else None,
             )
             for move in position.moves
@@ -173,13 +172,7 @@ class Home:
         ]
         return [
             el("h2", _("The course"), id="course"),
-            el(
-                "p",
-                _(
-                    "Each lesson fills 45 minutes and stands alone: predict, experiment, "
-                    "count, decide."
-                ),
-            ),
+            el("p", _("Each lesson stands alone: predict, experiment, count, decide.")),
             el("div.tb-cards.tb-course", lessons),
             bool(checks)
             and [

@@ -133,7 +133,7 @@ class OddsView(_AdviceView):
             main_part = [headline, _values(advice)]
         else:
             main_part = odds.main_chart(headline, partial(self._tap_to, screen))
-        return el("div.tb-column", main_part, odds.further_chart(), el("div", odds.folds()))
+        return el("div.tb-column", main_part, odds.further_charts(), el("div", odds.folds()))
 
     def still(self) -> Child:
         if not isinstance(advice := self._advice(), Advice):

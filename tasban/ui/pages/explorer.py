@@ -18,10 +18,10 @@ from tasban.ui.markup import Child, Element, el
 from tasban.ui.pages import setup
 from tasban.ui.pages.history import History
 from tasban.ui.parts import verdict, why
-from tasban.ui.parts.board import announcement, chances_to_win, table
+from tasban.ui.parts.board import about_estimates, announcement, chances_to_win, table
 from tasban.ui.parts.choices import OnDice, choices
 from tasban.ui.parts.grids import decision_map
-from tasban.ui.parts.links import read_link
+from tasban.ui.parts.links import move_in_link, read_link
 from tasban.ui.parts.odds import OddsPanel, Study
 from tasban.ui.parts.throwing import TappedDice, Thrower
 from tasban.ui.screen import Reveal, Screen
@@ -90,19 +90,22 @@ class ExplorerView(View):
         return _Tab(self._history.write(), self._history.at, self._modes, self._here)
 
     def arrive(self, arrival: Arrival) -> None:
-        """Show the position in the page's link, with the tab's history if that led there."""
+        """Show the link's position, after any move it names, with the tab's history to there."""
         if arrival.query is None:
             return
         tab = arrival.tab_state(_Tab)
         self._modes = tab.modes if tab else _Modes()
         self._history, self._here = History(self._home), _Here()  # In case the link is bad.
         try:
-            self._history = History(read_link(arrival.query, self._home))
+            linked = History(read_link(arrival.query, self._home))
+            if move := move_in_link(arrival.query):
+                linked.play(move)
         except InputError as error:
             message = _(
                 "This link cannot be read, so a new game is shown. {reason}", reason=error.words
             )
             raise InputError(message) from error
+        self._history = linked
         if tab is None:
             return
         with contextlib.suppress(InputError):
@@ -185,21 +188,26 @@ class ExplorerView(View):
         visible_advice = None if self._hiding else advice
         decision = self._decision_column(screen, advice, problem)
         odds = reason = goals = None
+        further: list[Child] = []
         if advice:
             odds = OddsPanel(screen, advice, self._here.study, self._rng, hiding=self._hiding)
             sentence = el("p.tb-verdict", self._verdict(advice))
             reason = odds.main_chart(sentence, self._tap_to(screen, show=True))
+            further = odds.further_charts()
         if visible_advice and len(visible_advice.options) > 1:
             goals = setup.other_goals(screen, self.position, self._tap_to(screen))
+        estimates = visible_advice and about_estimates(visible_advice)
         return el(
             "div",
             screen.header(game.title, screen.projector_button(), self._rules_link()),
             el(
                 "div.tb-explorer",
                 decision,
-                el("div.tb-column", reason),
-                el("div.tb-column", self._tools(screen), goals),
-                el("div.tb-column", odds.further_chart() if odds else None),
+                el("div.tb-column.tb-reason", reason, data_hidden=self._hiding or None),
+                # A wide screen sets these two under the first two, so the charts are shared out.
+                el("div.tb-column", self._tools(screen), estimates, goals, further[:-1]),
+                el("div.tb-column", further[-1:]),
+                class_=None if advice else "tb-without-odds",
             ),
             el(
                 "div.tb-folds",

@@ -23,7 +23,7 @@ from tasban.ui.pages.new_game import NewGame
 from tasban.ui.pages.review import ReviewPanel
 from tasban.ui.pages.saved_games import SavedGames
 from tasban.ui.parts import verdict, why
-from tasban.ui.parts.board import RECENT, announcement, chances_to_win, table
+from tasban.ui.parts.board import RECENT, about_estimates, announcement, chances_to_win, table
 from tasban.ui.parts.choices import OnDice, choices
 from tasban.ui.parts.throwing import TappedDice, Thrower
 from tasban.ui.protocol import Download
@@ -290,7 +290,7 @@ class GameView(View):
     def _table(self, screen: Screen, match: Match, hint: Advice | None) -> Element:
         """Draw the board and the dice, which only a person may tap."""
         on_dice = None if self._bot(match) else OnDice(screen, partial(self._choose, match))
-        chances = chances_to_win(hint, match.name) if hint else None
+        chances = [chances_to_win(hint, match.name), about_estimates(hint)] if hint else None
         return table(match.position, match.played[-RECENT:], match.name, chances, on_dice=on_dice)
 
     def _decision_column(self, screen: Screen, match: Match, hint: Advice | None) -> Element:

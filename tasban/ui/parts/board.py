@@ -61,7 +61,6 @@ def chances_to_win(advice: Advice, names: Names) -> Child:
     position = advice.position
     if advice.chances is None or position.over:
         return None
-    caveat = advice.options[0].solver.caveat
     segments, legend = [], []
     for seat in range(1, position.players + 1):
         if chance := advice.chances[position.index_of(seat)]:
@@ -70,18 +69,21 @@ def chances_to_win(advice: Advice, names: Names) -> Child:
             segments.append(el("i", style=f"flex:{chance:.4f};background:{colour}"))
             words = _("{name}: {value}", name=names(seat), value=value)
             legend.append(el("span", el("i", style=f"background:{colour}"), " ", words))
-    bar = el(
+    return el(
         "div.tb-odds",
         el("div", segments),
         el("p.tb-key", legend),
         role="group",
         aria_label=_("Chance to win"),
     )
-    return [
-        bar,
-        not advice.exact
-        and el("p.tb-caption", _("Estimated chances to win, if everyone plays well."), " ", caveat),
-    ]
+
+
+def about_estimates(advice: Advice) -> Child:
+    """Say that the chances to win are estimates, and how rough, unless they are exact."""
+    if advice.chances is None or advice.position.over or advice.exact:
+        return None
+    caveat = advice.options[0].solver.caveat
+    return el("p.tb-caption", _("Estimated chances to win, if everyone plays well."), " ", caveat)
 
 
 def _tray(

@@ -10,9 +10,9 @@ from tasban.text import Words, _
 from tasban.ui.markup import Element, el
 
 _APPENDED = re.compile(
-    r"lang|utm_\w+|\w*clid|igsh(id)?|mc_[ce]id|si|ref|_ga|_gl|token|theme|template"
+    r"lang|move|utm_\w+|\w*clid|igsh(id)?|mc_[ce]id|si|ref|_ga|_gl|token|theme|template"
 )
-"""The language, and fields that messengers, mailers and Voilà add to links."""
+"""The language, a move to make, and fields that messengers, mailers and Voilà add to links."""
 
 
 def read_link(query: str, home: Position) -> Position:
@@ -24,6 +24,11 @@ def read_link(query: str, home: Position) -> Position:
     return games.read_fields(
         fields if names_a_game else [("game", home.game.name), *fields], home.game
     )
+
+
+def move_in_link(query: str) -> str | None:
+    """Return the id of the move that a query string asks to make at its position, if any."""
+    return dict(split_query(query)).get("move")
 
 
 def explorers(lang: str) -> list[tuple[Words, str]]:

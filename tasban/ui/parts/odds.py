@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 
-from tasban.engine.advice import Advice, Outcome, summed
+from tasban.dice import Cup
+from tasban.engine.advice import Advice, Option, Outcome, summed
 from tasban.engine.payoff import payoff
+from tasban.engine.solver import Branch
 from tasban.text import Words, _, n_
 from tasban.ui.charts.chance_bars import bars
 from tasban.ui.games.display import display_of
@@ -75,11 +77,13 @@ class OddsPanel:
             why.comparison(self._screen, picture, self._names, pick),
         ]
 
-    def further_chart(self) -> Child:
-        """Draw the next roll if `main_chart` did not, and otherwise the turn's endings."""
+    def further_charts(self) -> list[Child]:
+        """Draw the one or two charts that follow the main one, if there are any."""
         if self._payoff:
-            return self._next_roll()
-        return None if self._hiding else self._endings()
+            charts = [self._next_roll(), self._sample_space()]
+        else:
+            charts = [self._sample_space(), None if self._hiding else self._endings()]
+        return [chart for chart in charts if chart]
 
     def folds(self) -> Child:
         """Draw the folding sections: the working, and the turn's endings if not yet shown."""
@@ -121,12 +125,24 @@ class OddsPanel:
         note = n_("◆: {n} simulated try.", "◆: {n} simulated tries.", tried)
         return el("span", title, " ", el("small", note)) if tried else title
 
-    def _next_roll(self) -> Child:
-        """Draw what the next roll can bring, as bars and as dots, with buttons to simulate it."""
+    def _throws(self, throwing: Option) -> tuple[Cup, Sequence[Branch], Sequence[int]]:
+        """Return the next roll's dice, its throws in piles, and the throws that have been tried."""
+        position, study = throwing.after.position, self._study
+        piles = display_of(position.game).countable(position, throwing.solver)
+        trials = sample_space.trials(position.cup.total, study.seed, min(study.rolls, _MOST_ROLLS))
+        return position.cup, piles, trials
+
+    def _sample_space(self) -> Child:
+        """Draw a dot for each throw of the next roll, unless there are too many."""
         if not (throwing := self._throwing):
             return None
-        position, study = throwing.after.position, self._study
-        cup, piles = position.cup, display_of(position.game).countable(position, throwing.solver)
+        return sample_space.draw(throwing.after.position.game, *self._throws(throwing))
+
+    def _next_roll(self) -> Child:
+        """Draw what the next roll can bring as bars, with buttons to simulate it."""
+        if not (throwing := self._throwing):
+            return None
+        study, (cup, piles, trials) = self._study, self._throws(throwing)
         title: Words = n_(
             "What this roll brings ({n} die)", "What this roll brings ({n} dice)", cup.dice
         )
@@ -134,7 +150,6 @@ class OddsPanel:
             title = _("After “{move}”: {chart}", move=self._option.move, chart=title)
         ways = summed((pile.event, pile.ways) for pile in piles)
         outcomes: Sequence[Outcome] = [Outcome(event, n, cup.total) for event, n in ways.items()]
-        trials = sample_space.trials(cup.total, study.seed, min(study.rolls, _MOST_ROLLS))
         tries = sample_space.tally(cup, piles, trials) if trials else None
 
         def run(count: int) -> None:
@@ -152,7 +167,6 @@ class OddsPanel:
             self._trying(
                 "try", _("Try it"), run, clear if trials else None, _MOST_ROLLS - len(trials)
             ),
-            sample_space.draw(position.game, cup, piles, trials),
             data_key="next",
         )
 

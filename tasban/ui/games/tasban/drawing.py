@@ -192,4 +192,5 @@ def board(position: TasbanPosition, names: Names, tap: TapTo | None = None) -> E
         "div.tb-fleet",
         (_berth(position, seat, names, tap) for seat in seats),
         style="display:grid;grid-template-columns:var(--tb-berths,1fr 1fr);gap:.5em",
+        data_ships=position.players,
     )
