@@ -18,7 +18,7 @@ from tasban.lessons.pictures.simulated_runs import (
 )
 from tasban.text import InputError, Percent, Words, _, n_
 from tasban.ui.charts.axes import Axes
-from tasban.ui.charts.canvas import BLUE, ORANGE, WIDTH, block, dots, label, line
+from tasban.ui.charts.canvas import BLUE, ORANGE, WIDTH, block, dots, line
 from tasban.ui.charts.running import funnel, share_axis, trials_axis
 from tasban.ui.markup import Child, el
 from tasban.ui.parts.grids import chip
@@ -77,13 +77,11 @@ class Race(Picture):
         yield dots(second[-1:], 4.5, "#fff")
         yield dots(first[-1:], 9, BLUE)
 
-    def _name_labels(self, names: Sequence[Words]) -> Iterator[Child]:
-        """Write each rival's name on that rival's side of the middle, clear of the funnel."""
-        high = 0.88 if abs(self._chance - 0.5) < 0.27 else 0.6
-        heights = (high, 1 - high) if self._chance >= 0.5 else (1 - high, high)
-        for name, mark, height in zip(names, ("tb-first", "tb-second"), heights, strict=True):
-            x, y = _AXES.at(MOST_TRIALS, height)
-            yield label([el(f"i.{mark}"), name], x - 5, y, "end", look="tb-strong")
+    def _key(self, names: Sequence[Words]) -> Child:
+        """Name the rivals outside the chart, since lines can pass anywhere within it."""
+        marks = (el("i.tb-first"), el("i.tb-second"))
+        keys = (el("span", mark, el("b", name)) for mark, name in zip(marks, names, strict=True))
+        return el("p.tb-keys", keys)
 
     def _reading(self, name: Words, won: int, games: int) -> Iterator[Child]:
         """Give the simulated score, and the exact chances of being ahead, level and behind."""
@@ -116,9 +114,8 @@ class Race(Picture):
         figure = _AXES.draw(
             _("Each rival's share of the wins, as games are added"),
             list(self._shapes(wins, games)),
-            list(self._name_labels(names)),
             look="tb-run-grid",
         )
         note = _("Lines: shares of the wins, simulated. A band holds 95 or more matches in 100.")
         reading = list(self._reading(names[0], wins[games], games))
-        return PictureParts(figure, el("p.tb-small", note), reading)
+        return PictureParts(figure, el("div", self._key(names), el("p.tb-small", note)), reading)

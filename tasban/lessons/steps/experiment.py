@@ -109,7 +109,7 @@ class Experiment(Step):
         drawn = [chart(results, exact) for chart in charts]
         if results.pooled and not any(drawn):  # Some charts need each trial, or a lone pupil.
             drawn = [RESULT_CHARTS["counts"](results, exact)]
-        return el("div.tb-split", drawn)
+        return el("div.tb-split.tb-results", drawn)
 
     def evidence(self, learner: Learner, *, exact: bool = False) -> Child:
         """Draw the charts of a pupil's trials for a later step, with exact values if `exact`."""
