@@ -1,5 +1,6 @@
 """A bar for each outcome's chance. The whole width is certainty, in every such chart."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil, lcm
@@ -8,9 +9,12 @@ from tasban.engine.advice import Outcome
 from tasban.text import DIRECTION, Listing, Percent, Words, _
 from tasban.ui.charts.figure import CaptionedChart, Json, isolated, label, layout
 from tasban.ui.games.drawing import INK, PALETTE
+from tasban.ui.markup import el
 
 _ROW, _TIGHT_ROW, _MOST_ROOMY_ROWS = 38, 30, 8
 _LONGEST_BESIDE_A_NUMBER, _MOST_ROWS, _RANGES = 36, 26, 12
+_LONGEST_LINE = 46
+_ISOLATE_MARKS = re.compile("[\u2066-\u2069]")
 
 
 def _in_ranges(
@@ -104,17 +108,26 @@ def bars(
     outcomes, tries = _in_ranges(outcomes, tries)
     tried = sum(tries.values()) if tries else 0
 
-    def caption(outcome: Outcome) -> Words:
-        words: Words = outcome
+    def caption(outcome: Outcome, name: Words) -> Words:
+        words = name
         if counted:
             words = _(
-                "{what}: {ways} of {total}", what=outcome, ways=outcome.ways, total=outcome.total
+                "{what}: {ways} of {total}", what=name, ways=outcome.ways, total=outcome.total
             )
         return _("{what} (◆ {n})", what=words, n=tries.get(outcome.id, 0)) if tries else words
 
+    def fitted_caption(outcome: Outcome, lang: str) -> Words:
+        """Cut a long name short, so that the counts after it stay within a phone's width."""
+        full, name = caption(outcome, outcome), _ISOLATE_MARKS.sub("", outcome.text(lang))
+        excess = len(_ISOLATE_MARKS.sub("", full.text(lang))) - _LONGEST_LINE
+        if excess <= 0 or len(name) <= _LONGEST_BESIDE_A_NUMBER:
+            return full
+        return caption(outcome, el("bdi", name[: max(len(name) - excess - 1, 1)], "…"))
+
     def figure(lang: str) -> Json:
         row_pixels = _TIGHT_ROW if len(outcomes) > _MOST_ROOMY_ROWS else _ROW
-        is_long = max(len(caption(o).text(lang)) for o in outcomes) > _LONGEST_BESIDE_A_NUMBER
+        fitted = [fitted_caption(outcome, lang) for outcome in outcomes]
+        is_long = max(len(words.text(lang)) for words in fitted) > _LONGEST_BESIDE_A_NUMBER
         extra_line = 18 if is_long else 0  # A long label's number has a line of its own.
         row_pixels += extra_line
 
@@ -125,7 +138,7 @@ def bars(
         bars_at = [y + 10 / row_pixels + thickness / 2 for y in numbers_at]
 
         is_ltr = DIRECTION[lang] == "ltr"
-        captions = [label(caption(outcome), lang) for outcome in outcomes]
+        captions = [label(words, lang) for words in fitted]
         numbers = [isolated(Percent(o.chance).text(lang), lang, bold=True) for o in outcomes]
         traces = [
             _bar_trace(outcomes, bars_at, thickness),
@@ -146,6 +159,6 @@ def bars(
         }
 
     summaries = (
-        _("{what} ({chance})", what=caption(o), chance=Percent(o.chance)) for o in outcomes
+        _("{what} ({chance})", what=caption(o, o), chance=Percent(o.chance)) for o in outcomes
     )
     return CaptionedChart(title, Listing(summaries), figure)
