@@ -98,7 +98,7 @@ class ExplorerView(View):
         self._history, self._here = History(self._home), _Here()  # In case the link is bad.
         try:
             linked = History(read_link(arrival.query, self._home))
-            if move := move_in_link(arrival.query):
+            if move := move_in_link(arrival.query, linked.position):
                 linked.play(move)
         except InputError as error:
             message = _(

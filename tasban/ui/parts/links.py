@@ -6,7 +6,7 @@ from urllib.parse import quote
 from tasban.engine import games
 from tasban.engine.notation import split_query
 from tasban.engine.position import Position
-from tasban.text import Words, _
+from tasban.text import Words, _, normalise
 from tasban.ui.markup import Element, el
 
 _APPENDED = re.compile(
@@ -26,9 +26,10 @@ def read_link(query: str, home: Position) -> Position:
     )
 
 
-def move_in_link(query: str) -> str | None:
+def move_in_link(query: str, position: Position) -> str | None:
     """Return the id of the move that a query string asks to make at its position, if any."""
-    return dict(split_query(query)).get("move")
+    written = dict(split_query(query)).get("move")
+    return next((move.id for move in position.moves if normalise(move.id) == written), written)
 
 
 def explorers(lang: str) -> list[tuple[Words, str]]:
