@@ -19,7 +19,7 @@ async function showWall(frame) {
 }
 
 async function chartsDrawn() {
-  while (!document.querySelector(".tb[aria-busy=false] .tb-wall")) await new Promise((later) => setTimeout(later));
+  while (!document.querySelector(".tb[aria-busy=false] .tb-header")) await new Promise((later) => setTimeout(later));
 }
 
 // The page hears of a new size in one animation frame, and draws its charts in the next.

@@ -39,9 +39,13 @@ class Projector:
         self.page.evaluate("void (fitted = {})")
 
     def show(self, shown):
-        """Show a frame, and return its measures."""
-        self.page.evaluate("frame => showWall(frame)", vars(replace(shown, wake=None)))
+        """Show a wall's frame, and return its measures."""
+        self.draw(shown)
         return self.measure()
+
+    def draw(self, shown):
+        """Show the frame of any view that has a header."""
+        self.page.evaluate("frame => showWall(frame)", vars(replace(shown, wake=None)))
 
     def resize(self, width, height):
         self.page.set_viewport_size({"width": width, "height": height})
