@@ -35,6 +35,11 @@ def _note_on_lab_only_cell(notebook_path: Path, index: int) -> Words:
     )
 
 
+def _may_draw_charts(rehearsal: Rehearsal, *, homework: bool) -> bool:
+    """Return whether a page may come to need plotly.js. Homework never does."""
+    return not homework and rehearsal.may_draw_with_plotly
+
+
 class Contents:
     """The parts, notebooks and files of one export, gathered as its pages are rehearsed."""
 
@@ -93,7 +98,7 @@ class Contents:
             "parts": page.described(self._parts, as_files=as_files),
             "packs": first_packs,
             "hasExperiments": not homework and rehearsal.has_experiments,
-            "mayDrawCharts": not homework and rehearsal.may_draw_with_plotly,
+            "mayDrawCharts": _may_draw_charts(rehearsal, homework=homework),
         }
 
     def one_file(self, notebook: Notebook, lang: str, *, homework: bool = False) -> bytes:
@@ -106,8 +111,9 @@ class Contents:
         if drawn.is_live:
             self.pack([rehearsal])
             settings = self.settings(rehearsal, homework=homework, as_files=False)
+            needs_plotly = _may_draw_charts(rehearsal, homework=homework)
             for part in self._parts.values():
-                if part.kind != "plotly" or settings["mayDrawCharts"]:
+                if part.kind != "plotly" or needs_plotly:
                     scripts.append(_embedded(part))
             scripts.append(el("template", self._notices, id="licences"))
         else:
