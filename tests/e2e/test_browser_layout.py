@@ -67,8 +67,9 @@ def test_the_moves_and_the_reason_share_a_small_phones_first_screen(show, positi
 
 
 @pytest.mark.parametrize(("size", "lang"), [(OLD_PROJECTOR, "fa"), (LAPTOP, "en"), (FULL_HD, "fa")])
-def test_the_explorers_two_columns_are_about_equally_long(show, size, lang):
-    page = show(explorer(FIRE_OR_ROLL, lang), size)
+@pytest.mark.parametrize("position", ["game=tasban", FIRE_OR_ROLL])
+def test_the_explorers_two_columns_are_about_equally_long(show, position, size, lang):
+    page = show(explorer(position, lang), size)
     first, second = (edges(page, f".tb-explorer > :nth-child({n})") for n in (3, 4))
     assert abs(first["left"] - second["left"]) > first["width"]
     assert abs(first["bottom"] - second["bottom"]) < size[1] / 3

@@ -197,6 +197,8 @@ class ExplorerView(View):
         if visible_advice and len(visible_advice.options) > 1:
             goals = setup.other_goals(screen, self.position, self._tap_to(screen))
         estimates = visible_advice and about_estimates(visible_advice)
+        table_folds = el("div.tb-table-folds", self._setup_folds(screen))
+        odds_folds = [odds.folds() if odds else None, self._map(screen) if visible_advice else None]
         return el(
             "div",
             screen.header(game.title, screen.projector_button(), self._rules_link()),
@@ -205,15 +207,17 @@ class ExplorerView(View):
                 decision,
                 el("div.tb-column.tb-reason", reason, data_hidden=self._hiding or None),
                 # A wide screen sets these two under the first two, so the charts are shared out.
-                el("div.tb-column", self._tools(screen), estimates, goals, further[:-1]),
+                el(
+                    "div.tb-column",
+                    self._tools(screen),
+                    estimates,
+                    goals,
+                    further[:-1],
+                    table_folds,
+                ),
                 el("div.tb-column", further[-1:]),
+                el("div.tb-folds", odds_folds),
                 class_=None if advice else "tb-without-odds",
-            ),
-            el(
-                "div.tb-folds",
-                odds.folds() if odds else None,
-                self._map(screen) if visible_advice else None,
-                self._setup_folds(screen),
             ),
             data_key="top",
         )
