@@ -6,13 +6,13 @@ from urllib.parse import quote
 from tasban.engine import games
 from tasban.engine.notation import split_query
 from tasban.engine.position import Position
-from tasban.text import Words, _
+from tasban.text import Words, _, normalise
 from tasban.ui.markup import Element, el
 
 _APPENDED = re.compile(
-    r"lang|utm_\w+|\w*clid|igsh(id)?|mc_[ce]id|si|ref|_ga|_gl|token|theme|template"
+    r"lang|move|utm_\w+|\w*clid|igsh(id)?|mc_[ce]id|si|ref|_ga|_gl|token|theme|template"
 )
-"""The language, and fields that messengers, mailers and Voilà add to links."""
+"""The language, a move to make, and fields that messengers, mailers and Voilà add to links."""
 
 
 def read_link(query: str, home: Position) -> Position:
@@ -24,6 +24,12 @@ def read_link(query: str, home: Position) -> Position:
     return games.read_fields(
         fields if names_a_game else [("game", home.game.name), *fields], home.game
     )
+
+
+def move_in_link(query: str, position: Position) -> str | None:
+    """Return the id of the move that a query string asks to make at its position, if any."""
+    written = dict(split_query(query)).get("move")
+    return next((move.id for move in position.moves if normalise(move.id) == written), written)
 
 
 def explorers(lang: str) -> list[tuple[Words, str]]:
