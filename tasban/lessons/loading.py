@@ -1,7 +1,7 @@
 """Getting the lesson out of a notebook without a kernel, for its sheets and for the wall.
 
 Each version of a notebook is run once, and that run tells which lesson it holds and what else it
-publishes. Its text is searched only to choose which notebooks to run, in `_mentions`.
+publishes. Its text is searched only to choose which notebooks to run, in `mentions`.
 """
 
 import re
@@ -26,7 +26,7 @@ _SECONDS_TO_REMIND = 7 * 24 * 3600
 _MOST_MISMATCHES = 4
 
 
-def _mentions(notebook: Notebook, pattern: str | re.Pattern[str]) -> bool:
+def mentions(notebook: Notebook, pattern: str | re.Pattern[str]) -> bool:
     """Return whether a notebook's code has some pattern in it, and so may be worth running.
 
     A teacher's folder may hold any notebook. Those that are slow, or that overwrite files, must
@@ -41,7 +41,7 @@ def _mentions(notebook: Notebook, pattern: str | re.Pattern[str]) -> bool:
 
 def is_lesson(notebook: Notebook) -> bool:
     """Return whether a notebook is meant to hold a lesson. It may be too broken to run."""
-    return _mentions(notebook, _NAMES_A_LESSON)
+    return mentions(notebook, _NAMES_A_LESSON)
 
 
 @one_at_a_time(maxsize=64)  # Also because a run changes the whole process's folder.
@@ -66,10 +66,16 @@ def _loaded(notebook: Notebook) -> Lesson | InputError:
     return next(lessons, None) or InputError(_("{name} holds no lesson.", name=notebook.path.name))
 
 
+def published(notebook: Notebook) -> list[tuple[int, object]]:
+    """Return what a notebook's page shows, each with its cell's index. A broken one has nothing."""
+    ran = _run(notebook)
+    outputs = ran.outputs if isinstance(ran, Run) else {}
+    return [(index, shown) for index, of_cell in outputs.items() for shown in of_cell]
+
+
 def shows_more(notebook: Notebook) -> bool:
     """Return whether a notebook publishes anything but its lesson, such as a widget."""
-    ran = _run(notebook)
-    return isinstance(ran, Run) and not all(isinstance(shown, Lesson) for shown in ran.shown)
+    return not all(isinstance(shown, Lesson) for _index, shown in published(notebook))
 
 
 def load(notebook: Notebook) -> Lesson:
@@ -105,7 +111,7 @@ def define_games(shelf: Shelf) -> None:
     if is_running():  # A notebook that names an unknown game would run itself again.
         return
     for notebook in shelf.all("en"):
-        if _mentions(notebook, r"\bdice_game\("):
+        if mentions(notebook, r"\bdice_game\("):
             _run(notebook)
 
 
@@ -113,7 +119,7 @@ def _possible_editions(lesson: Lesson, lang: str) -> Iterator[Notebook]:
     """Yield the notebooks beside a lesson that may be its edition in a language."""
     name_in_quotes = f"[\"']{re.escape(lesson.name)}[\"']"
     for notebook in filter(is_lesson, notebooks_in(lesson.folder, "*.ipynb")):
-        if notebook.lang in (lang, None) and _mentions(notebook, name_in_quotes):
+        if notebook.lang in (lang, None) and mentions(notebook, name_in_quotes):
             yield notebook
 
 

@@ -71,6 +71,7 @@ class Screen:
     picked: Pick | None = None
     actions: dict[str, Callable[[Form], object]] = field(default_factory=dict)
     figures: dict[str, Json] = field(default_factory=dict)
+    charts: dict[str, CaptionedChart] = field(default_factory=dict)
     work: list[Iterator[object]] = field(default_factory=list)
     """What this drawing waits for. The session does it between taps, and then draws again."""
     advise: Callable[[Position], Advice] = advise
@@ -127,7 +128,7 @@ class Screen:
 
     def chart(self, name: str, chart: CaptionedChart) -> Element:
         """Add a chart to the screen's figures, and return the element that it is drawn in."""
-        self.figures[name] = chart.figure(self.lang)
+        self.charts[name], self.figures[name] = chart, chart.figure(self.lang)
         plot = el("div.tb-chart", data_chart=name, dir="ltr", role="img", aria_label=chart.summary)
         return el("figure", el("figcaption", chart.title), plot, data_key=name)
 

@@ -167,6 +167,17 @@ class Session:
             reply.store = self._stored = stored
         return reply
 
+    def draw_ahead(self, arrival: Arrive) -> Reply:
+        """Answer an arrival for a page to show before the view itself can be reached."""
+        reply, lang = self.handle(arrival), self.view.lang
+        stills = {
+            name: chart.still(lang).html(lang)
+            for name, chart in self._screen.charts.items()
+            if chart.still
+        }
+        self.frame = reply.frame = replace(self.frame, stills=stills)
+        return reply
+
     def _wake(self) -> bool:
         """Do a slice of the work that is due, and return whether the view has changed."""
         worked = self._awaited.work() or self.view.jobs.work()

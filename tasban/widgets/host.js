@@ -64,15 +64,7 @@ async function render({ model, el }, lastFrame) {
     return () => model.off("msg:custom", listener);
   }
 
-  return mount(el, {
-    frame: lastFrame?.() ?? model.get("_frame"),
-    published,
-    isPiece,
-    lang: isPiece && onAPage && lang,
-    linkTo: site && ((href) => site.base + href),
-    // Our server gives a URL that the browser can cache. Anywhere else it is plotly's extension, or the kernel.
-    plotly: async () => site?.plotly ?? ((await plotlyFromExtension(widget)) ? null : plotlyFromKernel(widget)),
-    shown: site?.shown,
+  const connection = {
     send(request, upload) {
       askedId = request.id;
       onAnswer = site?.expectReply();
@@ -83,6 +75,20 @@ async function render({ model, el }, lastFrame) {
         if (reply.id === askedId) onAnswer?.();
         listener(reply);
       }),
+  };
+  // Our server may have drawn this view ahead. That one stays on the screen, and is only connected.
+  if (published && site?.takeOver) return site.takeOver(connection);
+
+  return mount(el, {
+    ...connection,
+    frame: lastFrame?.() ?? model.get("_frame"),
+    published,
+    isPiece,
+    lang: isPiece && onAPage && lang,
+    linkTo: site && ((href) => site.base + href),
+    // Our server gives a URL that the browser can cache. Anywhere else it is plotly's extension, or the kernel.
+    plotly: async () => site?.plotly ?? ((await plotlyFromExtension(widget)) ? null : plotlyFromKernel(widget)),
+    shown: site?.shown,
   });
 }
 

@@ -49,9 +49,9 @@ _BROWSERS = (
 _FLAGS = [
     *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server"),
     f"--host-resolver-rules=MAP {SCHOOL_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    # Optimising Pyodide's WebAssembly takes longer than a test's page lives to gain from it.
-    "--js-flags=--liftoff-only",
 ]
+# Optimising Pyodide's WebAssembly takes longer than a test's page lives to gain from it.
+_UNOPTIMISED = "--js-flags=--liftoff-only"
 _WITHOUT_SPARE_KERNELS = """
 from tasban.app.cli import main
 from tasban.app.publishing.site import Site
@@ -154,13 +154,14 @@ def serving(*flags, warm_explorers=False, **options):
 
 
 @contextlib.contextmanager
-def chromium(preferred=""):
+def chromium(preferred="", *, as_users_have_it=False):
     names = (os.environ.get("TASBAN_BROWSER", ""), preferred, *_BROWSERS)
     found = next(filter(None, map(shutil.which, names)), None)
     if not found:
         pytest.skip("Browser tests need Chromium or Chrome. Install one, or set TASBAN_BROWSER.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=_FLAGS)
+        flags = _FLAGS if as_users_have_it else [*_FLAGS, _UNOPTIMISED]
+        yield playwright.chromium.launch(executable_path=found, args=flags)
 
 
 def sizes_of_messages(page):

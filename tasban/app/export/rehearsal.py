@@ -133,8 +133,9 @@ class Rehearsal:
     def _first_frame(self, view: View, lang: str) -> Frame:
         """Draw a view as it looks to a visitor who has no stored work."""
         session = Session(view)
-        session.handle(Arrive(query=f"lang={lang}"))
-        return replace(session.frame, owner="", tab="")
+        session.draw_ahead(Arrive(query=f"lang={lang}"))
+        # A lesson's owner and tab hold a random seed, and an export is the same each time.
+        return replace(session.frame, owner="", tab="" if view.store_key else session.frame.tab)
 
     def page(self, lang: str) -> Drawn:
         """Draw the notebook's page as a newcomer first sees it."""

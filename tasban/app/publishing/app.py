@@ -33,6 +33,7 @@ from tasban.app.publishing import (
 from tasban.app.publishing.access import SharedSite
 from tasban.app.publishing.class_site import ClassSite
 from tasban.app.publishing.data_folder import announce_address, holding
+from tasban.app.publishing.first_screen import FirstScreens
 from tasban.app.publishing.lab_process import LabProcess
 from tasban.app.publishing.pool import Pool
 from tasban.app.publishing.room_socket import RoomSocket
@@ -86,6 +87,7 @@ def _routes(publisher: Publisher) -> list[tuple[Any, ...]]:
         ("export", exporting.ExportHandler),
         ("api/export", exporting.PrepareHandler),
         (r"api/export/([\w.-]+)", exporting.PartHandler),
+        (r"api/first/(.+)", pages.FirstScreenHandler),
         (r"api/claim/(.+)", pages.ClaimHandler),
         (r"api/room/(.+)", RoomSocket),
         ("api/ping", QuietHandler),
@@ -171,6 +173,7 @@ class _Server:
         self._services = application.services = Services(
             site=site,
             publisher=self.publisher,
+            first_screens=FirstScreens(site.worker),
             listener=self.listener,
             markbook=markbook.MarkbookHost(options.data_folder, options.folder),
             lab=LabProcess(site.shelf.own) if site.shelf.own else None,
@@ -232,6 +235,9 @@ class _Server:
                     await self.site.tend()
                 except (InputError, OSError) as error:  # A notebook is unreadable for now.
                     log.debug("%s", error)
+                for kernel in self.site.pool.kernels:
+                    if kernel.id:  # No sooner, since at the start the home page needs the worker.
+                        self._services.first_screens.warm(kernel.notebook)
                 await asyncio.sleep(_TEND_SECONDS)
         finally:
             temporary_files.close()
@@ -239,6 +245,7 @@ class _Server:
             await self.site.stop()
             await self.publisher.close()
             await asyncio.to_thread(self.site.worker.close)
+            await asyncio.to_thread(self._services.first_screens.close)
             if self._services.lab:
                 await self._services.lab.stop()
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from tornado.web import HTTPError, RequestHandler
 
 from tasban.app.website.frame import style
-from tasban.ui.assets import STATIC, joined, plotly_script, script
+from tasban.ui.assets import joined, plotly_script, script
 
 OURS = Path(__file__).with_name("static")
 _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry often has these wrong.
@@ -22,16 +22,9 @@ _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry oft
 def _bundles() -> dict[str, str]:
     """Return our style sheet and scripts by name, each joined so that it takes one request."""
     room = f"{script()}\n{joined(OURS / 'pupil.js', OURS / 'wall.js', OURS / 'room.js')}"
-    dashboard = joined(
-        STATIC / "polyfills.js",
-        STATIC / "charts.js",
-        STATIC / "storage.js",
-        OURS / "pupil.js",
-        OURS / "voila.js",
-        OURS / "site.js",
-    )
+    for_voila = joined(OURS / "pupil.js", OURS / "voila.js", OURS / "ahead.js", OURS / "site.js")
     scripts = {
-        "page.js": dashboard,
+        "page.js": f"{script()}\n{for_voila}",
         "room.js": room,
         "markbook.js": f"{room}\n{joined(OURS / 'dropping.js')}",
     }

@@ -224,6 +224,10 @@ class ClassSite(SharedSite):
         # A teacher's own explorer cannot show a vote or a pause, so its pupils go to the lesson.
         return notebook.name == room.lesson or not (room.vote or room.paused)
 
+    def may_draw_ahead(self, notebook: Notebook) -> bool:
+        """Refuse the room's own pages. Drawn for one learner, a lesson would show its answers."""
+        return not is_held_in_room(notebook)
+
     def kernels_for(self, visitor: str) -> int:
         return 8 if visitor == TEACHER else 2
 

@@ -37,6 +37,11 @@ def has_our_view(notebook: Notebook, outputs: Outputs) -> bool:
     return any(map(_is_our_view, _published(notebook, outputs)))
 
 
+def is_one_view(notebook: Notebook, outputs: Outputs) -> bool:
+    """Return whether one of Tasban's widgets is a page's only output."""
+    return [_is_our_view(output) for output in _published(notebook, outputs)] == [True]
+
+
 def is_plain(notebook: Notebook, outputs: Outputs) -> bool:
     """Return whether a page has only our views and markup, and so needs no styles of Jupyter's."""
 
@@ -89,8 +94,13 @@ def cells(notebook: Notebook, outputs: Outputs) -> Child:
     ]
 
 
+def around_a_view(notebook: Notebook, cell: int) -> Child:
+    """Draw a notebook's text, with a place at some cell for a view that needs no kernel yet."""
+    return cells(notebook, {cell: [{"data": {PLACE_OF_THE_LESSON: {}}}]})
+
+
 def around_the_room(notebook: Notebook) -> Child:
     """Draw a notebook's text, with a place for the room's view at its last published code cell."""
     code = [index for index, cell in enumerate(notebook.cells) if cell["cell_type"] == "code"]
     shown = [index for index in code if not notebook.is_lab_only(index)]
-    return cells(notebook, {index: [{"data": {PLACE_OF_THE_LESSON: {}}}] for index in shown[-1:]})
+    return around_a_view(notebook, max(shown, default=-1))

@@ -1,22 +1,28 @@
 """Which page a visitor gets at a notebook's address, and the kernel that the page then claims."""
 
+import json
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from tornado.web import HTTPError
 
-from tasban.app.publishing import left_open, pictures
+from tasban.app.publishing import first_screen, left_open, pictures
 from tasban.app.publishing.class_site import ClassSite
-from tasban.app.publishing.notebook_html import cells, lesson_failure
+from tasban.app.publishing.notebook_html import around_a_view, cells, is_one_view, lesson_failure
 from tasban.app.publishing.pool import FullError, StartError
 from tasban.app.publishing.room.messages import TEACHERS_PAGES
 from tasban.app.publishing.room.views import is_held_in_room
-from tasban.app.publishing.shell import ViewLink, show_shell
+from tasban.app.publishing.shell import Ahead, ViewLink, show_shell
 from tasban.app.publishing.web import Handler
 from tasban.app.website.titles import tab_title
 from tasban.notebooks import Notebook
-from tasban.text import _
+from tasban.text import InputError, _
 from tasban.ui.markup import Child, el
+from tasban.ui.protocol import Arrive, read_request
+
+_SECONDS_IN_THE_PAGE = 0.2
+"""How long a page is held back for its first screen. After that it is sent, and asks for one."""
+_SECONDS_WHEN_ASKED = 10
 
 
 class _NotebookHandler(Handler):
@@ -26,6 +32,19 @@ class _NotebookHandler(Handler):
         if notebook is None:
             raise HTTPError(404)
         return notebook
+
+    def is_drawn_ahead(self, notebook: Notebook) -> bool:
+        return first_screen.may_have_one(notebook) and self.site.may_draw_ahead(notebook)
+
+    async def first_screen(
+        self, notebook: Notebook, arrival: Arrive, seconds: float
+    ) -> dict[str, object] | None:
+        """Return a view's first screen with the notebook's text around it, for static/ahead.js."""
+        drawing = await self.services.first_screens.draw(notebook, arrival, seconds)
+        if drawing is None or not self.is_drawn_ahead(notebook):  # A class may have begun since.
+            return None
+        html = el("div", around_a_view(notebook, drawing.cell)).html(self.lang)
+        return {**drawing.reply, "cells": html}
 
 
 class PageHandler(_NotebookHandler):
@@ -44,7 +63,7 @@ class PageHandler(_NotebookHandler):
         elif (notebook := self.notebook(name)).name != name:
             self._go_to(notebook)
         else:
-            self._dashboard(notebook)
+            await self._dashboard(notebook)
 
     def _waits_for_the_class(self, name: str) -> bool:
         """Return whether a pupil asks for the lesson of a room that waits to be resumed.
@@ -93,7 +112,7 @@ class PageHandler(_NotebookHandler):
         elif notebook and is_held_in_room(notebook):
             self._room_page(name, tab_title(notebook), notebook)
         elif notebook and site.may_claim(self, notebook):
-            self._dashboard(notebook)
+            await self._dashboard(notebook)
         elif site.room and site.in_room(self) and name != site.room.lesson:
             self.redirect(self.link(f"page/{quote(site.room.lesson)}"))
         else:
@@ -108,14 +127,38 @@ class PageHandler(_NotebookHandler):
         notebook = site.shelf.find(name, self.lang)
         return bool(site.in_room(self)) and not (notebook and is_held_in_room(notebook))
 
-    def _dashboard(self, notebook: Notebook) -> None:
+    async def _dashboard(self, notebook: Notebook) -> None:
         """Show a page that gets its outputs from a kernel of its own."""
-        show_shell(self, notebook.name, tab_title(notebook), notebook=notebook)
+        ahead = None
+        if self.is_drawn_ahead(notebook):
+            newcomer = Arrive(query=self.request.query)
+            drawing = await self.first_screen(notebook, newcomer, _SECONDS_IN_THE_PAGE)
+            ahead = Ahead(drawing, self.link(f"api/first/{quote(notebook.name)}"))
+        show_shell(self, notebook.name, tab_title(notebook), notebook=notebook, ahead=ahead)
 
     def _room_page(self, name: str, title: Child, notebook: Notebook | None = None) -> None:
         """Show a page whose view lives in the room's process."""
         link = ViewLink(self.link(f"api/room/{quote(name)}"), "site/room.js")
         show_shell(self, name, title, notebook=notebook, view=link)
+
+
+class FirstScreenHandler(_NotebookHandler):
+    """Draws a page's first screen from what a browser holds, for whoever may claim its kernel."""
+
+    async def post(self, name: str) -> None:
+        notebook = self.notebook(name)
+        if not (self.site.visitor(self, notebook) and self.is_drawn_ahead(notebook)):
+            raise HTTPError(403)
+        try:
+            arrival = read_request(json.loads(self.request.body))
+        except (InputError, ValueError, RecursionError):
+            raise HTTPError(400) from None
+        if not isinstance(arrival, Arrive) or arrival.query is None:
+            raise HTTPError(400)
+        if drawing := await self.first_screen(notebook, arrival, _SECONDS_WHEN_ASKED):
+            self.finish(drawing)
+        else:
+            self.set_status(204)
 
 
 class ClaimHandler(_NotebookHandler):
@@ -138,4 +181,5 @@ class ClaimHandler(_NotebookHandler):
             raise HTTPError(409)
         notice = failure and el("div.tb", el("p.tb-notice", failure.words))
         html = el("div", notice or cells(notebook, kernel.outputs)).html(self.lang)
-        self.finish({**self.services.publisher.front_end(kernel), "html": html})
+        shown = {"html": html, "isOneView": not failure and is_one_view(notebook, kernel.outputs)}
+        self.finish({**self.services.publisher.front_end(kernel), **shown})

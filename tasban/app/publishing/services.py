@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tornado.web import Application, RequestHandler
 
 if TYPE_CHECKING:  # Some of these modules hold handlers, which import this one.
+    from tasban.app.publishing.first_screen import FirstScreens
     from tasban.app.publishing.lab_process import LabProcess
     from tasban.app.publishing.listener import Listener
     from tasban.app.publishing.markbook import MarkbookHost
@@ -20,6 +21,7 @@ class Services:
     site: "Site"
     """Who may see what. Another takes its place when a class starts."""
     publisher: "Publisher"
+    first_screens: "FirstScreens"
     listener: "Listener"
     markbook: "MarkbookHost"
     lab: "LabProcess | None"

@@ -31,6 +31,15 @@ class ViewLink(NamedTuple):
     """The asset that talks over that websocket."""
 
 
+class Ahead(NamedTuple):
+    """How a page gets its first screen before its kernel."""
+
+    drawing: dict[str, object] | None
+    """The first screen for a newcomer, unless that was too slow to wait for."""
+    url: str
+    """Where the page can ask for the first screen that fits its browser's work."""
+
+
 def _status_messages(lang: str, *, has_notebook: bool, has_view: bool) -> dict[str, str]:
     """Return what the script may have to say while the server cannot be reached."""
     if has_notebook:
@@ -54,7 +63,13 @@ def _status_messages(lang: str, *, has_notebook: bool, has_view: bool) -> dict[s
     return {key: words.text(lang) for key, words in messages.items()}
 
 
-def _head(handler: Handler, name: str, notebook: Notebook | None, view: ViewLink | None) -> Child:
+def _head(
+    handler: Handler,
+    name: str,
+    notebook: Notebook | None,
+    view: ViewLink | None,
+    ahead: Ahead | None,
+) -> Child:
     """Return a live page's head: its script, that script's settings, and a check of the browser."""
     base, lang = handler.base, handler.lang
     plotly = assets.url(base, _PLOTLY)
@@ -65,6 +80,8 @@ def _head(handler: Handler, name: str, notebook: Notebook | None, view: ViewLink
         "mostBytes": kernel_filter.MOST_BYTES,
         "words": _status_messages(lang, has_notebook=bool(notebook), has_view=bool(view)),
     }
+    if ahead:
+        settings["ahead"] = ahead._asdict()
     if view:
         settings["room"] = {
             "socket": view.socket,
@@ -77,8 +94,9 @@ def _head(handler: Handler, name: str, notebook: Notebook | None, view: ViewLink
         el("script", as_script(settings), type="application/json", id="tasban-site"),
         el("script", Raw(_CHECK_BROWSER)),
         el("script", src=script, defer="defer"),
-        # An explorer opens with charts, so plotly is parsed while the rest starts.
-        name in GAMES and el("script", src=plotly, async_="async"),
+        # An explorer opens with charts, so plotly is parsed while the rest starts. A first screen
+        # asks for it later, since on a slow link it would hold up that screen's own script.
+        name in GAMES and not ahead and el("script", src=plotly, async_="async"),
     ]
 
 
@@ -89,6 +107,7 @@ def show_shell(
     *,
     notebook: Notebook | None = None,
     view: ViewLink | None = None,
+    ahead: Ahead | None = None,
 ) -> None:
     """Answer a request with the page of a name. Without a view, the page claims a kernel."""
     handler.site.welcome(handler)
@@ -103,4 +122,4 @@ def show_shell(
     ]
     if name in GAMES:
         title = GAMES[name].title
-    handler.show(title, body, head=_head(handler, name, notebook, view), notebook=True)
+    handler.show(title, body, head=_head(handler, name, notebook, view, ahead), notebook=True)

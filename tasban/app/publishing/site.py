@@ -152,6 +152,10 @@ class Site:
         """Return whether a browser may see a notebook's page, with a kernel or without."""
         return True
 
+    def may_draw_ahead(self, notebook: Notebook) -> bool:
+        """Return whether a notebook's view may be drawn for whoever may have its kernel."""
+        return True
+
     def _is_at_this_computer(self, handler: RequestHandler) -> bool:
         """Return whether a request came from this computer itself, and not through a proxy."""
         request = handler.request

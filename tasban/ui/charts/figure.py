@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from tasban.text import DIRECTION, Words
+from tasban.ui.markup import Element
 
 Json = dict[str, Any]
 
@@ -21,6 +22,8 @@ class CaptionedChart:
     """What it shows, for a screen reader."""
     figure: Callable[[str], Json]
     """The plotly figure in a language."""
+    still: Callable[[str], Element] | None = None
+    """The same picture as SVG, for a first screen that cannot wait for plotly.js."""
 
 
 def isolated(text: str, lang: str, *, bold: bool = False) -> str:

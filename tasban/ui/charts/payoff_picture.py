@@ -255,7 +255,9 @@ def chart(
             ),
         }
 
-    return CaptionedChart(title(payoff, names), _summary(payoff), figure)
+    return CaptionedChart(
+        title(payoff, names), _summary(payoff), figure, lambda lang: still(payoff, names, lang, 340)
+    )
 
 
 def _rectangles(payoff: Comparison, scale: float, width: float) -> Raw:

@@ -60,12 +60,27 @@ async function drawChart(Plotly, plots, { holder, figure, scale, width, height }
   const drawn = JSON.stringify([figure, scale, width, height, ink]);
   if (!width || holder.drawn === drawn) return;
   holder.drawn = drawn;
-  const plot = holder.firstChild ?? holder.appendChild(plots.get(holder.dataset.chart) ?? document.createElement("div"));
+  const plot = holder.querySelector(":scope > div") ?? holder.appendChild(plots.get(holder.dataset.chart) ?? document.createElement("div"));
   plots.set(holder.dataset.chart, plot);
   plot.style.transform = `scale(${scale})`;
   const { data, layout, frames, config } = structuredClone(figure);
   if (ink) layout.template.layout.font.color = ink;
   await Plotly.react(plot, { data, layout: { ...layout, width, height }, frames, config: { ...PLOT_CONFIG, ...config } });
+  dropStills(holder);
+}
+
+// Fill charts with the SVG that stands in for each until plotly.js has drawn it.
+function showStills(root, stills = {}) {
+  for (const holder of root.querySelectorAll("[data-chart]:empty")) {
+    if (!(holder.dataset.chart in stills)) continue;
+    holder.innerHTML = stills[holder.dataset.chart];
+    holder.firstChild.dataset.still = "";
+    holder.firstChild.style.cssText = "display:block;width:100%;height:100%;max-width:none";
+  }
+}
+
+function dropStills(root) {
+  for (const still of root.querySelectorAll("[data-still]")) still.remove();
 }
 
 // A browser has few WebGL contexts, and `interact` makes a chart at every move of a slider.

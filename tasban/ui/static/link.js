@@ -8,9 +8,16 @@ function newId() {
   return [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("");
 }
 
+// Say whether a tap means the same on two frames. While a search runs, their numbers may differ.
+function isAlike(one, other) {
+  const isSearching = one.wake === 0 || other.wake === 0;
+  return one.tab === other.tab && (isSearching || one.html === other.html);
+}
+
 class Link {
   waiting = []; // Taps without a reply, oldest first.
   arrived = false;
+  ahead = null; // The frame that was drawn ahead for this browser, until the view itself has answered.
   seen = ""; // The stored work as the view knows it.
 
   // The page is told of each reply, of trouble, and when it starts or stops waiting.
@@ -22,6 +29,9 @@ class Link {
       else if (reply.frame && (this.arrived || host.isPiece)) this.take({ frame: reply.frame });
     };
     this.stopListening = host.listen(hear, () => this.relink());
+    // Such a frame is like one from before a lost link: taps go on from it, after any from before a reload.
+    if (host.isForThisBrowser) this.recallWaiting(this.frame);
+    this.ahead = host.isForThisBrowser ? this.frame : null;
   }
 
   // The host has lost its link, and the next request will meet a new view.
@@ -36,10 +46,8 @@ class Link {
     return !this.arrived || this.waiting.length > 0;
   }
 
-  // The newest work. If it could not be saved, the tab has it, for as long as nothing else has been saved since.
   get stored() {
-    const [savedThen, unsaved] = recall(`unsaved:${this.frame.store_key}`) || [];
-    return savedThen === this.saved ? unsaved : this.saved;
+    return storedWork(this.frame.store_key);
   }
 
   get saved() {
@@ -77,7 +85,9 @@ class Link {
   recallWaiting(earlier) {
     const held = this.hasArrived && { address: earlier.address, taps: this.waiting.splice(0) };
     const { address, taps = [] } = held || (this.tabKey && recall(this.tapsKey)) || {};
-    const isSame = address === this.frame.address && (!held || earlier.owner === this.frame.owner);
+    const isSamePupil = !held || earlier.owner === this.frame.owner;
+    const isSame = address === this.frame.address && isSamePupil && (!this.ahead || isAlike(this.ahead, this.frame));
+    this.ahead = null;
     this.hasArrived = true;
     // One that has ended the link time after time would go on doing so.
     const sendable = taps.filter(({ sends }) => sends < MOST_SENDS && isSame);
@@ -152,9 +162,7 @@ class Link {
     const key = this.frame.store_key;
     const safe = !reply.set_aside || writeStorage("localStorage", `${key}:unreadable`, this.seen);
     if (key && reply.store) {
-      this.isUnsaved = !(safe && writeStorage("localStorage", key, reply.store));
-      // With the browser's storage full, the tab's own still carries the work over a reload.
-      remember(`unsaved:${key}`, this.isUnsaved ? [this.saved, reply.store] : null);
+      this.isUnsaved = !storeWork(key, reply.store, safe);
       this.seen = this.stored;
     }
     this.isUnsaved ||= this.stored !== this.saved;

@@ -4,6 +4,7 @@
 //   isPiece, lang      optional: it is one part of a user's dashboard, on a page in this language
 //   linkTo(href)       the address of one of the site's other pages, if it has any
 //   isDrawnAhead       optional: the first frame may be shown before the view has arrived
+//   isForThisBrowser   optional: that frame was drawn from this browser's work, and taps count only if the view agrees
 //   isStarting()       optional: the host itself says that the page waits
 //   send, listen       carry the messages of protocol.py; `listen`'s second function is for a lost link
 //   plotly()           a URL for plotly.js, or nothing once the page has it
@@ -109,18 +110,20 @@ function mount(el, host) {
   const status = addPart(root, "tb-status", { role: "status" });
   const announcer = addPart(root, "tb-unseen", { "aria-live": "polite" });
   const typing = drafts(content, () => link.frame.owner || (host.published && location.pathname));
-  let lastTap, trouble, place, slowTimer, isSlow;
+  let lastTap, trouble, place, slowTimer, isSlow, hasReplied;
   let drawings = 0;
 
   function showStatus() {
     const { words } = link.frame;
     // A piece has all that it shows, and waits only for its taps.
-    const isWaiting = isSlow && !host.isStarting?.() && (!host.isPiece || link.waiting.length);
+    // So has a page that was drawn ahead, where every tap is sure to be slow.
+    const hasSlowTaps = Boolean(isSlow || link.ahead) && link.waiting.length > 0;
+    const isWaiting = (host.isPiece || link.ahead ? hasSlowTaps : isSlow) && !host.isStarting?.();
     const wait = isWaiting ? [words.waiting, link.waiting.length && words.kept] : [];
     const lines = [...(trouble ? [words[trouble]] : wait), link.isUnsaved && words.unsaved];
     setText(status, lines.filter(Boolean).join(" "));
     root.setAttribute("aria-busy", link.busy || drawings > 0);
-    root.classList.toggle("tb-slow", Boolean(isSlow) && link.waiting.length > 0);
+    root.classList.toggle("tb-slow", hasSlowTaps);
   }
 
   // Note that the link has started or stopped waiting. A wait is shown only once it is slow.
@@ -145,13 +148,14 @@ function mount(el, host) {
     }
   }
 
-  function show({ html, lang, dir, address, announce }) {
+  function show({ html, stills, lang, dir, address, announce }) {
     const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
     for (const anchor of fresh.querySelectorAll("[data-href]")) {
       anchor.href = host.linkTo?.(anchor.dataset.href) ?? anchor.dataset.href;
     }
     Object.assign(root, { lang, dir });
     keepFocus(content, () => morph(content, fresh));
+    showStills(content, stills);
     typing.restore();
     // A slider must not jump back while its later moves are on their way.
     for (const { name, fields } of link.waiting) {
@@ -171,6 +175,9 @@ function mount(el, host) {
     if (tap && !refused) typing.forget(tap);
     if (frame && frame.place !== place && trouble === "refused") trouble = null;
     if (frame) place = frame.place;
+    // The first reply is to the arrival, and shows what was drawn ahead.
+    if (frame && (hasReplied || frame.address !== host.frame.address)) dropStills(content);
+    hasReplied = true;
     if (frame) show(frame);
     host.shown?.();
     if (!tap) return;
@@ -186,11 +193,11 @@ function mount(el, host) {
   listenForTaps(content, (tap) => {
     const bounced = isBounce(tap, lastTap);
     // Without its link, a lesson must still let a pupil pick, or colour, and then send.
-    const mayQueue = isSlow && link.frame.owner && link.waiting.every(({ once }) => once === false);
+    const mayQueue = (isSlow || link.ahead) && link.frame.owner && link.waiting.every(({ once }) => once === false);
     if (!bounced && (!tap.once || !link.waiting.length || mayQueue) && link.add(tap)) {
       [lastTap, trouble] = [tap, null];
       showPick(content, tap.name);
-    } else if (!bounced || isSlow) trouble = "refused";
+    } else if (!bounced || (isSlow && !link.ahead)) trouble = "refused";
     waiting();
   }, () => !link.busy);
   root.addEventListener("click", async ({ target }) => {

@@ -44,6 +44,27 @@ function remember(key, value) {
   writeStorage("sessionStorage", `tasban:${key}`, value && JSON.stringify({ format: TAB_FORMAT, value }));
 }
 
+// Return the newest work under a key. If it could not be saved, the tab has it, until something else is saved.
+function storedWork(key) {
+  const saved = key ? readStorage("localStorage", key) : "";
+  const [savedThen, unsaved] = recall(`unsaved:${key}`) || [];
+  return savedThen === saved ? unsaved : saved;
+}
+
+// Keep work under a key, and say whether it is saved. If it may not or cannot be, the tab's own
+// storage still carries it over a reload.
+function storeWork(key, work, maySave = true) {
+  const isSaved = maySave && writeStorage("localStorage", key, work);
+  remember(`unsaved:${key}`, isSaved ? null : [readStorage("localStorage", key), work]);
+  return isSaved;
+}
+
+// Say whether a frame that was drawn for a newcomer is right here: there is no work, and the tab keeps nothing else.
+function isNewTo(frame) {
+  const tab = recall(`tab:${location.pathname}`);
+  return !storedWork(frame.store_key) && (!tab || tab === frame.tab);
+}
+
 // What is typed into a form is kept until the view has taken it, or has put something else there.
 function drafts(root, scope) {
   const BOXES = "form[data-do] :is(input, select, textarea)[name]";

@@ -43,14 +43,13 @@ async function fetchPlotly() {
 }
 
 // Returns whether a frame that was drawn at export is right for this visitor. It is not if their link
-// asks for something else, or if they have stored work.
+// asks for something else, or if they have stored work or modes.
 function isAsDrawn(frame) {
   const asked = new URLSearchParams(location.search);
   const drawn = new URLSearchParams(frame.address);
   const isTracking = (name) => !drawn.has(name) && /^(utm_|\w*clid$)/.test(name); // Messengers add these.
   const differs = [...asked].some(([name, value]) => drawn.get(name) !== value && !isTracking(name));
-  const hasWork = frame.store_key && readStorage("localStorage", frame.store_key);
-  return !differs && !hasWork;
+  return !differs && (frame.store_key ? !storedWork(frame.store_key) : isNewTo(frame));
 }
 
 // Brings to life the view at some place on the page, counting from 0.

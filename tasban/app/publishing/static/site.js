@@ -1,4 +1,4 @@
-// Get a kernel for this page, and come back if the link to it is lost. This follows voila.js.
+// Get a kernel for this page, and come back if the link to it is lost. This follows voila.js and ahead.js.
 
 const TAKEN_OVER = 4001;
 const LOOK_MS = 2000;
@@ -11,6 +11,7 @@ const STALLS = "tasban:stalls";
 
 const site = JSON.parse(document.getElementById("tasban-site").textContent);
 const status = document.getElementById("tasban-status");
+const cells = document.getElementById("tasban-cells");
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const expected = new Set(); // The first view, and replies.
 let isFinished = false; // This page has given up its link.
@@ -118,16 +119,20 @@ function getPlotly() {
   return loading;
 }
 
+// Puts a kernel's cells in the place of all that the page shows, but for a class's lesson.
+function showCells(html) {
+  const typing = document.activeElement;
+  cells.innerHTML = html;
+  // In a class, the lesson is on the page already, and goes where its notebook shows it.
+  if (site.room) (cells.querySelector("[data-room]") ?? cells).append(window.tasbanRoom);
+  typing.focus({ preventScroll: true });
+}
+
 // Claims a kernel, puts its notebook's cells on the page, and has Voilà draw their outputs.
 async function start() {
   const claimed = await claim();
   if (!claimed) return;
-  const cells = document.getElementById("tasban-cells");
-  const typing = document.activeElement;
-  cells.innerHTML = claimed.html;
-  // In a class, the lesson is on the page already, and goes where its notebook shows it.
-  if (site.room) (cells.querySelector("[data-room]") ?? cells).append(window.tasbanRoom);
-  typing.focus({ preventScroll: true });
+  if (!joinFirstScreen(site, claimed)) showCells(claimed.html);
   const came = expect();
   site.shown = () => {
     came();
@@ -167,4 +172,5 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 setInterval(look, LOOK_MS);
 window.tasbanSite = Object.assign(site, { expectReply: expect });
 takePupilFromAddress();
+if (site.ahead) drawAhead(site, cells, () => status.className || say(null));
 start();
