@@ -84,8 +84,8 @@ class Frame:
     """What this one tab keeps over a reload."""
     wake: int | None = None
     """Milliseconds until the view has something to do."""
-    stills: dict[str, str] = field(default_factory=dict)
-    """In a frame that is drawn ahead, the SVG that stands in for a figure until plotly.js comes."""
+    stills: dict[str, dict[str, str]] = field(default_factory=dict)
+    """In a frame that is drawn ahead, the SVG that stands in for each figure, by its width."""
 
 
 @dataclass(frozen=True)

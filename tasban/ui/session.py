@@ -12,6 +12,7 @@ from tasban.engine.notation import split_query
 from tasban.engine.slow_work import IN_THIS_THREAD, Worker
 from tasban.text import DIRECTION, LANGUAGES, InputError, Words, _
 from tasban.text.typed_json import UnreadableError, from_plain, to_json, to_plain, versioned
+from tasban.ui.charts.figure import STILL_WIDTHS
 from tasban.ui.jobs import Jobs
 from tasban.ui.markup import el
 from tasban.ui.protocol import Arrive, Download, Frame, Reply, Request, Tap, Wake
@@ -171,7 +172,7 @@ class Session:
         """Answer an arrival for a page to show before the view itself can be reached."""
         reply, lang = self.handle(arrival), self.view.lang
         stills = {
-            name: chart.still(lang).html(lang)
+            name: {str(width): chart.still(lang, width).html(lang) for width in STILL_WIDTHS}
             for name, chart in self._screen.charts.items()
             if chart.still
         }

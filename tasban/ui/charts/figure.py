@@ -12,6 +12,8 @@ Json = dict[str, Any]
 
 NARROWEST = 330
 """The least width in pixels. With less room, charts.js scales the whole chart down."""
+STILL_WIDTHS = (340, 470)
+"""The widths in pixels at which a chart is drawn ahead: for a phone, and for a wide screen."""
 _CLEAR = "rgba(0,0,0,0)"
 
 
@@ -22,8 +24,8 @@ class CaptionedChart:
     """What it shows, for a screen reader."""
     figure: Callable[[str], Json]
     """The plotly figure in a language."""
-    still: Callable[[str], Element] | None = None
-    """The same picture as SVG, for a first screen that cannot wait for plotly.js."""
+    still: Callable[[str, int], Element] | None = None
+    """The same picture as SVG, in a language and a width, until plotly.js has come."""
 
 
 def isolated(text: str, lang: str, *, bold: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from textwrap import wrap
 from typing import NamedTuple
@@ -255,9 +256,8 @@ def chart(
             ),
         }
 
-    return CaptionedChart(
-        title(payoff, names), _summary(payoff), figure, lambda lang: still(payoff, names, lang, 340)
-    )
+    as_svg = partial(still, payoff, names)
+    return CaptionedChart(title(payoff, names), _summary(payoff), figure, as_svg)
 
 
 def _rectangles(payoff: Comparison, scale: float, width: float) -> Raw:

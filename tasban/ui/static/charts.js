@@ -72,8 +72,10 @@ async function drawChart(Plotly, plots, { holder, figure, scale, width, height }
 // Fill charts with the SVG that stands in for each until plotly.js has drawn it.
 function showStills(root, stills = {}) {
   for (const holder of root.querySelectorAll("[data-chart]:empty")) {
-    if (!(holder.dataset.chart in stills)) continue;
-    holder.innerHTML = stills[holder.dataset.chart];
+    const byWidth = stills[holder.dataset.chart];
+    if (!byWidth) continue;
+    const widths = Object.keys(byWidth);
+    holder.innerHTML = byWidth[widths.filter((width) => width <= holder.clientWidth).at(-1) ?? widths[0]];
     holder.firstChild.dataset.still = "";
     holder.firstChild.style.cssText = "display:block;width:100%;height:100%;max-width:none";
   }
