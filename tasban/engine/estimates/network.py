@@ -1,5 +1,6 @@
 """The small value network that every estimate comes from, and the files of its weights."""
 
+import sys
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -101,7 +102,7 @@ class Network:
         for depth in range(len(self.parameters) // 3):
             player_weights, context_weights, biases = self.parameters[3 * depth : 3 * depth + 3]
             output = applied(player_weights, layers[depth])
-            context = context_weights @ self.context(layers, depth, features)
+            context = applied(context_weights, self.context(layers, depth, features))
             context += biases[:, None]
             output += context[:, None]
             layers.append(np.maximum(output, 0, out=output))
@@ -131,7 +132,10 @@ def flat(layer: Array) -> Array:
 
 def applied(weights: Array, layer: Array) -> Array:
     """Return weighted sums over a layer's first axis, for a row of weights or for many."""
-    output: Array = weights @ flat(layer)
+    columns = flat(layer)
+    if sys.platform == "emscripten":  # With no BLAS, a sum is fast only if its terms lie together.
+        columns = np.asfortranarray(columns)
+    output: Array = weights @ columns
     return output.reshape(*weights.shape[:-1], *layer.shape[1:])
 
 

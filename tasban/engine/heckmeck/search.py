@@ -178,14 +178,10 @@ class HeckmeckTurns:
         """
         endings = best_endings(self._unpacked(tables), chances[..., 0])
         stopping = np.take_along_axis(chances[..., 0], endings, axis=1)
-        odds = by_ending(endings, self.totals(stopping))
+        totals = self.totals(stopping)
         for row in weightiest:
-            turn = Turn(stopping[row], stale_counts=self.stale_counts)
-            kinds = np.unique(endings[row])
-            # The mean of "1 if the turn ends this way" is the chance that it does.
-            indicators = (endings[row, :, None] == kinds).astype(np.float64)
-            odds[row, kinds] = turn.carry(indicators)[0]
-        return odds
+            totals[row] = Turn(stopping[row], stale_counts=self.stale_counts).totals()
+        return by_ending(endings, totals)
 
     def totals(self, stopping: Array) -> Array:
         """Return how likely good play is to stop on each total, given the value of each."""

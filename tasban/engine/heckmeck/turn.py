@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tasban.dice import FACES, SortedThrow, throws
-from tasban.engine.heckmeck.tiles import DICE, WORM, points
+from tasban.engine.heckmeck.tiles import DICE, HIGHEST_TOTAL, WORM, points
 from tasban.engine.solver import TIE
 
 Floats = NDArray["np.float64"]
@@ -189,6 +189,20 @@ class Turn:
         for kept, count in zip(best.tolist(), ways.tolist(), strict=True):
             ways_to[kept] = ways_to.get(kept, 0) + count
         return ways_to
+
+    def totals(self) -> Floats:
+        """Return the chance that best play ends the turn on each total, where 0 is a bust."""
+        graph = self.links
+        reach, rolls = np.zeros(len(graph.states)), self.rolls_on.copy()
+        reach[0], rolls[0] = 1, True  # The turn starts with a throw.
+        for depth, layer in enumerate(graph.layers):
+            throws_of_each = np.diff(layer.starts, append=len(layer.chances))
+            flow = np.repeat((reach * rolls)[layer.states], throws_of_each) * layer.chances
+            reach += np.bincount(self._best_keeps(depth), flow, len(reach))
+        after_stale = graph.counted if self.stale_counts else np.zeros_like(graph.counted)
+        stopped = np.bincount(graph.counted, reach * ~rolls, HIGHEST_TOTAL + 1)
+        stale = np.bincount(after_stale, reach * rolls * graph.stale, HIGHEST_TOTAL + 1)
+        return np.asarray(stopped + stale, dtype=np.float64)
 
     def carry(self, stopping: Floats) -> Floats:
         """Return the means of other measures, such as the rivals' chances, under this same play.
