@@ -69,7 +69,7 @@ def ending_odds(tables: Tables, values: Array) -> Array:
 class EveryTurnSolved(HeckmeckTurns):
     """Turns that are all solved exactly, in C, instead of played in a ready-made way."""
 
-    def totals(self, stopping: Array) -> Array:
+    def totals(self, stopping: Array, *, rough: bool = False) -> Array:
         odds = heckmeck_turns.total_odds(stopping, np.full(len(stopping), self.stale_counts))
         return odds / odds.sum(axis=1, keepdims=True, dtype=np.float64)
 

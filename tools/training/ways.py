@@ -24,7 +24,7 @@ _LATE, _SEARCHED, _CARELESS, _PARTS_OF_ONE = 8, 0.1, 0.15, 4096
 class _Watched(EveryTurnSolved):
     """Turns that remember what each total gained, at the tables that they last solved."""
 
-    def totals(self, stopping: Array) -> Array:
+    def totals(self, stopping: Array, *, rough: bool = False) -> Array:
         self.gains = stopping - stopping[:, :1]
         return super().totals(stopping)
 

@@ -62,10 +62,13 @@ class Turns(Protocol):
     def estimate(self, tables: Array) -> tuple[Array, Array]:
         """Return each seat's chance at each table, and whether that table's chances are exact."""
 
-    def odds(self, tables: Array, chances: Array, weightiest: Sequence[int] = ()) -> Array:
+    def odds(
+        self, tables: Array, chances: Array, weightiest: Sequence[int] = (), *, rough: bool = False
+    ) -> Array:
         """Return how likely best play makes each ending, given tables × kinds × seats of chances.
 
-        It may take a short cut, but not at the `weightiest` rows.
+        It may take a short cut, but not at the `weightiest` rows. It may take a shorter one if
+        `rough`, which means that a later round will replace these odds.
         """
 
 
@@ -141,7 +144,8 @@ class Lookahead:
             self._update_chances(_LAST_SWEEPS)
             # Among three or more, best replies can go round for ever. Their mean settles.
             share = 1 if self.turns.seats == 2 else 1 / (rounds_done + 2)
-            self._improve_play(share=share, weightiest=self._weightiest())
+            is_replaced = share == 1 and rounds_done < _LAST_ROUNDS - 1
+            self._improve_play(share=share, weightiest=self._weightiest(), rough=is_replaced)
             yield
         self._update_chances(_LAST_SWEEPS)
 
@@ -188,12 +192,18 @@ class Lookahead:
         return chances
 
     def _improve_play(
-        self, *, first: int = 0, share: float = 1, weightiest: Sequence[int] = ()
+        self,
+        *,
+        first: int = 0,
+        share: float = 1,
+        weightiest: Sequence[int] = (),
+        rough: bool = True,
     ) -> None:
         """Move the odds at the tables `_followed[first:]` a share of the way to best play's."""
         last = len(self._followed)
         edges, tables = self._edges(first, last), self._tables[self._followed[first:]]
-        best_odds = self.turns.odds(tables, self._chances_by_kind(first, last), weightiest)
+        chances = self._chances_by_kind(first, last)
+        best_odds = self.turns.odds(tables, chances, weightiest, rough=rough)
         wanted = best_odds[self._from[edges] - first, self._kind[edges]]
         self._odds[edges] += share * (wanted - self._odds[edges])
 

@@ -18,6 +18,8 @@ BUST = len(TILES)
 """An ending is the index of the tile claimed, or this."""
 WAYS = Path(__file__).with_name("ways.npz")
 _AT_ONCE = 64
+_ROUGH_WAYS = 1024
+"""How many of the ways a rough round picks from. The most useful ones come first."""
 
 
 def is_on(tables: Tables, switch: str) -> Array:
@@ -171,21 +173,25 @@ class HeckmeckTurns:
         chances = np.concatenate(estimates, dtype=np.float64)
         return chances / chances.sum(axis=1, keepdims=True), is_over(self._unpacked(tables))
 
-    def odds(self, tables: Array, chances: Array, weightiest: Sequence[int] = ()) -> Array:
+    def odds(
+        self, tables: Array, chances: Array, weightiest: Sequence[int] = (), *, rough: bool = False
+    ) -> Array:
         """Return how likely good play makes each ending, given each seat's chance after it.
 
         Most tables take the best ready-made way to play. The `weightiest` rows are solved exactly.
         """
         endings = best_endings(self._unpacked(tables), chances[..., 0])
         stopping = np.take_along_axis(chances[..., 0], endings, axis=1)
-        totals = self.totals(stopping)
+        totals = self.totals(stopping, rough=rough)
         for row in weightiest:
             totals[row] = Turn(stopping[row], stale_counts=self.stale_counts).totals()
         return by_ending(endings, totals)
 
-    def totals(self, stopping: Array) -> Array:
+    def totals(self, stopping: Array, *, rough: bool = False) -> Array:
         """Return how likely good play is to stop on each total, given the value of each."""
         ways, claiming = ways_to_play(self.stale_counts)
+        if rough:
+            claiming = claiming[:, :_ROUGH_WAYS]
         gains_over_a_bust = (stopping[:, TILES[0] :] - stopping[:, :1]).astype(np.float32)
         best_ways = [
             (gains_over_a_bust[batch] @ claiming).argmax(axis=1)

@@ -56,7 +56,9 @@ class TasbanTurns:
         """Return each ship's chance at each table, and whether it is exact, as with two afloat."""
         return self.evaluator.chances(tables), (tables > 0).sum(axis=1) <= 2
 
-    def odds(self, tables: Array, chances: Array, weightiest: Sequence[int] = ()) -> Array:
+    def odds(
+        self, tables: Array, chances: Array, weightiest: Sequence[int] = (), *, rough: bool = False
+    ) -> Array:
         """Return how likely best play makes each ending, given each ship's chance after it."""
         pieces = batches(len(tables), size=max(1, _CELLS_AT_ONCE // self.kinds**2))
         return np.concatenate([self._odds(tables[piece], chances[piece]) for piece in pieces])
