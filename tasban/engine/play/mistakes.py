@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 from tasban.engine.advice import Advice, Option, cannot_end_better, is_surely_worse
 from tasban.engine.payoff import Comparison, between
@@ -45,7 +46,7 @@ class Mistake:
         position = self.advice.position
         return position.game.habit(position, self.chosen.move, self.better.move)
 
-    @property
+    @cached_property
     def payoff(self) -> Comparison:
         """The better move against the chosen one, for the payoff picture."""
         return between(self.advice, self.better, self.chosen)

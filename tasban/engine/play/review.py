@@ -1,11 +1,13 @@
 """What in a game was luck, and what was choice."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tasban.engine.advice import advise, quick_advice
+from tasban.engine.advice import Advice, Option, advice_from
+from tasban.engine.estimates.deepening import Deepening
 from tasban.engine.play.match import Match
 from tasban.engine.play.mistakes import Mistake, mistake
 from tasban.engine.position import Move, Played, Position
@@ -30,6 +32,7 @@ class Habit(NamedTuple):
 
     @property
     def cost(self) -> float:
+        """What they cost together. Luck gives chances back, so this may be more than 1."""
         return sum(slip.mistake.cost for slip in self.slips)
 
     @property
@@ -94,26 +97,32 @@ class _Judged(NamedTuple):
 
     position: Position
     played: Played | None
-    is_quick: bool
-    """Whether a quick estimate stands in for a search that is not yet done."""
+    awaited: Deepening[Any] | None
+    """The search that a quick estimate stands in for, if it is not yet done."""
     exact: bool
     chances: tuple[float, ...]
     change: tuple[float, ...] = ()
     seat: int | None = None
     mistake: Mistake | None = None
+    suspicion: float = -math.inf
+    """How far the chosen move trails the best of the others. It is negative if it leads them."""
 
 
-def _judge(position: Position, played: Played | None, *, quick: bool) -> _Judged:
+def _suspicion(advice: Advice, chosen: Option) -> float:
+    rival = next(option for option in advice.options if option is not chosen)
+    return advice.cost(chosen) - advice.cost(rival)
+
+
+def _judge(position: Position, played: Played | None, search: Deepening[Any] | None) -> _Judged:
     """Work out each seat's chance at a position, and what the action played there changed.
 
-    With `quick`, a search that is not done yet is not waited for, and no mistake is named.
+    `search` is the position's own, if it has one. Until that is done, no mistake is named.
     """
-    search = position.game.deepening(position)
-    is_quick = quick and search is not None and not search.is_done
-    advice = quick_advice(position) if is_quick else advise(position)
+    is_quick = search is not None and not search.is_done
+    advice = advice_from(position, search and (search.quick if is_quick else search.solver))
     seats = range(1, position.players + 1)
     chances = tuple((advice.chances or ())[position.index_of(seat)] for seat in seats)
-    judged = _Judged(position, played, is_quick, advice.exact, chances)
+    judged = _Judged(position, played, search if is_quick else None, advice.exact, chances)
     if played is None:
         return judged
     is_choice = isinstance(played.action, Move)
@@ -126,7 +135,9 @@ def _judge(position: Position, played: Played | None, *, quick: bool) -> _Judged
         return judged
     chosen = next(option for option in advice.options if option.move == played.action)
     return judged._replace(
-        seat=advice.player, mistake=None if is_quick else mistake(advice, chosen)
+        seat=advice.player,
+        mistake=None if is_quick else mistake(advice, chosen),
+        suspicion=_suspicion(advice, chosen),
     )
 
 
@@ -181,26 +192,42 @@ class Reviewer:
     def so_far(self, match: Match) -> tuple[Review | None, float]:
         """Return the review as it stands, and the share of it that is final."""
         steps = self._still_valid(match)
-        share = sum(not step.is_quick for step in steps) / (len(match.played) + 1)
+        share = sum(not step.awaited for step in steps) / (len(match.played) + 1)
         return (_review_of(steps) if steps else None), share
 
-    def work(self, match: Match) -> Iterator[None]:
-        """Judge the whole game by quick estimates, and then by searches. Yield after each piece."""
+    def has_seen_all(self, match: Match) -> bool:
+        """Return whether the whole game has been judged, at least by quick estimates."""
+        return len(self._still_valid(match)) > len(match.played)
+
+    def is_final_for(self, match: Match, seat: int) -> bool:
+        """Return whether all of one seat's decisions have their verdicts."""
+        is_open = any(step.awaited and step.seat == seat for step in self._judged)
+        return self.has_seen_all(match) and not is_open
+
+    def work(self, match: Match, seat: int = 1) -> Iterator[None]:
+        """Judge the whole game by quick estimates, and then by searches. Yield after each piece.
+
+        The searches begin with one seat's decisions, and among those with the likeliest mistakes.
+        """
         self._judged = steps = self._still_valid(match)
         for position, played in _steps(match)[len(steps) :]:
-            steps.append(_judge(position, played, quick=True))
+            steps.append(_judge(position, played, position.game.deepening(position)))
             yield
-        for at, step in enumerate(steps):
-            if step.is_quick and (search := step.position.game.deepening(step.position)):
-                yield from search.work()
-                steps[at] = _judge(step.position, step.played, quick=False)
-                yield
+        by_urgency = sorted(steps, key=lambda step: (step.seat != seat, -step.suspicion))
+        for search in dict.fromkeys(step.awaited for step in by_urgency if step.awaited):
+            yield from search.work()
+            for at, step in enumerate(steps):
+                if step.awaited is search:
+                    steps[at] = _judge(step.position, step.played, search)
+            yield
 
 
 def review(match: Match, progress: Callable[[float], object] = lambda _share: None) -> Review:
     """Review a whole game. After each step, `progress` is called with the share that is done."""
     steps, judged = _steps(match), []
     for position, played in steps:
-        judged.append(_judge(position, played, quick=False))
+        if search := position.game.deepening(position):
+            list(search.work())
+        judged.append(_judge(position, played, search))
         progress(len(judged) / len(steps))
     return _review_of(judged)

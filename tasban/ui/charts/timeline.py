@@ -28,6 +28,8 @@ class Series(NamedTuple):
     name: Words
     line: Sequence[float]
     bars: Sequence[float] = ()
+    colour: str | None = None
+    """Its own colour, such as that of a player's ship, in the place of the next usual one."""
 
 
 def timeline(
@@ -44,7 +46,8 @@ def timeline(
     axes = Axes(x_axis, Axis(levels[0], levels[-1], levels, words), top=14, bottom=190)
     zero = axes.y(0)
     shapes, keys = [], []
-    for (name, values, bars), pen in zip(series, _PENS, strict=False):
+    for (name, values, bars, colour), usual in zip(series, _PENS, strict=False):
+        pen = usual._replace(colour=colour or usual.colour)
         tops = (axes.at(step, bar) for step, bar in enumerate(bars, start=1) if bar)
         ends = (((x, zero), (x, y)) for x, y in tops if abs(y - zero) >= _SHORTEST_BAR)
         shapes.append(segments(ends, pen.colour, 1.5))

@@ -10,6 +10,7 @@ from tasban.engine.play.review import Habit, Review, Reviewer, Slip
 from tasban.text import Number, Percent, Signed, Words, _, half_up
 from tasban.ui.charts import payoff_picture
 from tasban.ui.charts.axes import round_ticks
+from tasban.ui.charts.canvas import GREY
 from tasban.ui.charts.timeline import Series, timeline
 from tasban.ui.games.display import display_of
 from tasban.ui.markup import Child, Element, el
@@ -30,12 +31,19 @@ _SHORTEST_AXIS_POINTS = 5
 _STEPS = _("throws and decisions")
 
 
+def _colour(match: Match, seat: int) -> str | None:
+    """Return the colour that a seat has on the table, if the game gives it one."""
+    colours = display_of(match.start.game).seat_colours
+    return colours[seat - 1] if colours else None
+
+
 def _chances(match: Match, review: Review) -> Element:
     """Draw each player's chance to win over the game."""
     series = [
         Series(
             match.name(index + 1),
             [account.start, *(swing.chances[index] for swing in review.swings)],
+            colour=_colour(match, index + 1),
         )
         for index, account in enumerate(review.accounts)
     ]
@@ -53,7 +61,8 @@ def _swings(match: Match, review: Review, seat: int) -> Element:
             100 * swing.change[seat - 1] if (swing.seat is None) == is_luck else 0.0
             for swing in review.swings
         ]
-        series.append(Series(words, [*accumulate(bars, initial=0)], bars))
+        colour = GREY if is_luck else _colour(match, seat)  # Blue would be a rival's.
+        series.append(Series(words, [*accumulate(bars, initial=0)], bars, colour))
     heights = [abs(y) for each in series for y in (*each.line, *each.bars)]
     up = round_ticks(max(_SHORTEST_AXIS_POINTS, *heights), most=3)
     title = _("{name}: each swing (bars) and their sums (lines), in points", name=match.name(seat))
@@ -86,6 +95,23 @@ def _accounts(match: Match, review: Review) -> Element:
     top, *rows = zip(*columns, strict=True)
     body = (table_row(name, cells) for name, *cells in rows)
     return el("div.tb-scroll", html_table("tb-list", body, head=heading_row(top)), tabindex=0)
+
+
+def _about_points(review: Review) -> Element:
+    """Say what a point is, and why there can be more than a hundred of them if there are."""
+    sums = (abs(part) for each in review.accounts for part in (each.luck, each.own, each.rivals))
+    over_a_hundred = _(
+        "The same points can be lost and won back many times, so a sum over the whole game can "
+        "pass 100."
+    )
+    return el(
+        "p",
+        _(
+            "A point is one game in a hundred. Luck is what the throws changed; choices "
+            "are what the decisions did."
+        ),
+        max(sums) > 1 and [" ", over_a_hundred],
+    )
 
 
 @dataclass(frozen=True)
@@ -136,8 +162,11 @@ class ReviewPanel:
             ),
         )
 
-    def _verdicts(self, review: Review, seat: int) -> Child:
-        """Draw how much a seat gave away, the worst case of each habit, and its other mistakes."""
+    def _verdicts(self, review: Review, seat: int, *, is_final: bool) -> Child:
+        """Draw a seat's verdict, the worst case of each habit, and its other mistakes.
+
+        Until it `is_final`, there are only the mistakes that have been found so far.
+        """
         habits, caveat = review.habits(seat), review.caveat
         worst = [habit.slips[0].actions for habit in habits]
         others = [
@@ -146,7 +175,8 @@ class ReviewPanel:
             if slip.mistake.advice.player == seat and slip.actions not in worst
         ]
         return [
-            el("p.tb-verdict", review_verdict(review, seat), role="status"),
+            is_final and el("p.tb-verdict", review_verdict(review, seat), role="status"),
+            not is_final and bool(habits) and el("p", el("b", _("The mistakes found so far:"))),
             caveat
             and el(
                 "p.tb-small",
@@ -168,19 +198,22 @@ class ReviewPanel:
         """Draw the review as far as it has got, and ask the session to work out the rest."""
         screen, match = self.screen, self.match
         review, share_done = reviewer.so_far(match)
+        seats = range(1, len(match.players) + 1)
+        people = [seat for seat in seats if not match.players[seat - 1].bot]
+        seat = self.chosen if self.chosen in seats else next(iter(people), 1)
         if share_done < 1:
-            screen.work.append(reviewer.work(match))
+            screen.work.append(reviewer.work(match, seat))
         status = (
-            _("These are quick estimates. Searching deeper…")
+            _("Part of the charts is still a quick estimate. Searching deeper…")
             if review and not review.exact
             else _("Working it out…")
         )
         progress = share_done < 1 and el("label", status, el("progress", value=f"{share_done:.2f}"))
         if review is None:
             return progress
-        seats = range(1, len(match.players) + 1)
-        people = [seat for seat in seats if not match.players[seat - 1].bot]
-        seat = self.chosen if self.chosen in seats else next(iter(people), 1)
+        verdicts = reviewer.has_seen_all(match) and self._verdicts(
+            review, seat, is_final=reviewer.is_final_for(match, seat)
+        )
         picker = (
             screen.button(
                 match.name(n), f"reviewed:{n}", partial(self.choose, n), aria_pressed=n == seat
@@ -188,15 +221,9 @@ class ReviewPanel:
             for n in seats
         )
         return [
-            el(
-                "p",
-                _(
-                    "A point is one game in a hundred. Luck is what the throws changed; choices "
-                    "are what the decisions did."
-                ),
-            ),
+            _about_points(review),
             el("div.tb-split", _chances(match, review), _accounts(match, review)),
             el("div.tb-row", picker),
-            el("div.tb-column", progress or self._verdicts(review, seat), data_key="verdicts"),
+            el("div.tb-column", progress, verdicts, data_key="verdicts"),
             _swings(match, review, seat),
         ]

@@ -38,35 +38,51 @@ def slip_heading(slip: Slip) -> Words:
 
 
 def habit_sentence(habit: Habit) -> Words:
-    """Say how often a habit showed in the game, and what it cost."""
-    return n_(
-        "{habit}: {n} time. That cost {cost}.",
-        "{habit}: {n} times. Together that cost {cost}.",
-        len(habit.slips),
-        habit=habit.slips[0].mistake.habit,
-        cost=points(habit.cost),
+    """Say how often a habit showed in the game, and what it cost each time.
+
+    The sum is not given: over a long game it passes 100 points, which is no chance.
+    """
+    name, times = habit.slips[0].mistake.habit, len(habit.slips)
+    if times == 1:
+        return _("{habit}: once. That cost {cost}.", habit=name, cost=points(habit.cost))
+    return _(
+        "{habit}: {n} times. On average, each cost {cost}.",
+        habit=name,
+        n=times,
+        cost=points(habit.cost / times),
     )
 
 
 def review_verdict(review: Review, seat: int) -> Words:
-    """Say how much a seat's decisions gave away, with praise if that was little."""
+    """Say how many of a seat's decisions were mistakes, with praise if they gave little away."""
     decisions = sum(swing.seat == seat for swing in review.swings)
-    cost = -review.accounts[seat - 1].own
     if not decisions:
         return _("There is no decision to review yet.")
-    if cost < _SHOWN_AS_NOTHING:
+    # These are just the mistakes that the habits go on to name.
+    costs = [slip.mistake.cost for habit in review.habits(seat) for slip in habit.slips]
+    if len(costs) == 1:
+        return n_(
+            "1 mistake in {n} decision. It cost {cost}.",
+            "1 mistake in {n} decisions. It cost {cost}.",
+            decisions,
+            cost=points(costs[0]),
+        )
+    if costs:
+        return _(
+            "{mistakes} mistakes in {n} decisions. The worst cost {cost}.",
+            mistakes=len(costs),
+            n=decisions,
+            cost=points(max(costs)),
+        )
+    given_away = -review.accounts[seat - 1].own
+    if given_away < _SHOWN_AS_NOTHING:
         total = n_("{n} decision gave nothing away.", "{n} decisions gave nothing away.", decisions)
     else:
         total = n_(
-            "{n} decision gave away {cost}.",
-            "{n} decisions gave away {cost} in all.",
-            decisions,
-            cost=points(cost),
+            "No clear mistake in {n} decision.", "No clear mistake in {n} decisions.", decisions
         )
-    if review.habits(seat):
-        return total
-    if cost >= _PRAISED_BELOW:
-        return _("{cost} None of them was clearly a mistake.", cost=total)
+    if given_away >= _PRAISED_BELOW:
+        return _("{verdict} Other moves seem to have been better at times.", verdict=total)
     if decisions < _FEWEST_DECISIONS:
         return _("{cost} That is too few decisions to judge by.", cost=total)
     return _("{cost} Well played!", cost=total)
