@@ -79,6 +79,8 @@ class GameDisplay(ABC, Generic[P]):
     example_fields = ""
     """The notation of a typical decision, without the game's name."""
     setup_hint: Words | None = None
+    seat_colours: tuple[str, ...] = ()
+    """Each seat's colour on the table, if seats have any. A chart gives their lines the same."""
 
     def __init__(self, game: Game[P]) -> None:
         self.game = game

@@ -23,6 +23,7 @@ class TasbanDisplay(GameDisplay[TasbanPosition]):
     blurb = _("Pirate ships and six dice. Fire now, or roll again for a bigger hit?")
     example_fields = "held=55&left=4"
     setup_hint = _("Tap a piece of a ship to damage it or to restore it.")
+    seat_colours = drawing.SHIRTS
 
     guide = guide.guide
     board = staticmethod(drawing.board)

@@ -12,7 +12,7 @@ from tasban.ui.games.drawing import GOLD, INK, PAPER, TapTo, numeral, tappable
 from tasban.ui.markup import Child, Element, Raw, el
 
 _WOOD, _DARK_WOOD, _SKY, _SEA = "#b97a3f", "#6b3f1d", "#dff0f7", "#2f7fa8"
-_SHIRTS = ("#b5322a", "#1f73b7", "#1c7c54", "#7a4b9c")
+SHIRTS = ("#b5322a", "#1f73b7", "#1c7c54", "#7a4b9c")
 
 # Every piece has a box at least 48 wide and high, which stays 44 px on a phone.
 _CREW_AT = [(35 + 50 * column, 92) for column in range(6)] + [(35, 42), (285, 42)]
@@ -136,7 +136,7 @@ def draw_ship(
     pieces: list[Child] = []
     if ship.sails is None:
         pieces += [el("g", Raw(_FURLED), transform=f"translate({x} {y})") for x, y in _SAILS_AT]
-    for piece, intact, x, y, shapes, tapped in _slots(ship, _SHIRTS[seat - 1]):
+    for piece, intact, x, y, shapes, tapped in _slots(ship, SHIRTS[seat - 1]):
         name = words.piece_name(piece)
         label = _("{piece}: intact", piece=name) if intact else _("{piece}: damaged", piece=name)
         drawn = shapes if intact else [el("g", shapes, opacity=0.25), Raw(_BALL)]
