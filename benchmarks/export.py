@@ -2,13 +2,17 @@
 
 import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
+import psutil
 from browsing import BOUNCE_MS, PHONE, Tab, chromium
 from file_hosts import hosting
 
-from benchmarks.pages import TAP, review
+from benchmarks.pages import TAP, chosen_parts, review
 from tasban.app.export import runtime
 from tasban.app.export.building import build
 from tasban.app.export.order import Order
@@ -99,7 +103,7 @@ def first_visits(browser, plain, folder, name, *, again=False):
     )
 
 
-def main(folder):
+def visits(folder):
     plain = shutil.copytree(runtime.folder(print), folder / "stock")
     (plain / "stock.html").write_text(_STOCK)
     site, source = (
@@ -108,7 +112,7 @@ def main(folder):
     for page in ("5", "tasban"):
         file = build(Order(page, lang="fa"), None, folder).write()
         print(f"{file.name}: {file.stat().st_size / 1e6:.1f} MB as one file")
-    with chromium() as browser:
+    with chromium(as_users_have_it=True) as browser:
         print("With bytecode:")
         for name in PAGES:
             first_visits(browser, plain, site, name)
@@ -121,13 +125,35 @@ def main(folder):
             pause = tab.page.evaluate(_LONGEST_PAUSE)
             print(f"During a tournament the page stands still for {pause:.0f} ms at most")
             tab.context.close()
-            tab = Tab(browser).open(f"{host.url}play.html")
-            print(f"A review's first chart and end: {review(tab, 'game=heckmeck', 0)}")
         print("From source:")
         for name in ("tasban.html", "lesson-2.html"):
             first_visits(browser, plain, source, name, again=True)
 
 
+def reviews(folder):
+    file = build(Order("play"), None, folder).write()
+    with chromium(as_users_have_it=True) as browser, hosting(file.parent) as host:
+        for seed in range(3):
+            tab = Tab(browser).open(host.url + file.name)
+            tab.page.wait_for_selector("html[data-settled]", state="attached")
+            print(f"A review of 200 decisions: {review(tab, 'game=heckmeck', seed)}", flush=True)
+
+
+def command(folder):
+    """Time `tasban export 5`, after a run that warms the cache."""
+    runs = []
+    for _run in range(1 + ROUNDS):
+        before, started = psutil.Process().cpu_times(), time.perf_counter()
+        export = [sys.executable, "-m", "tasban", "export", "5"]
+        subprocess.run(export, cwd=folder, check=True, capture_output=True)
+        seconds, after = time.perf_counter() - started, psutil.Process().cpu_times()
+        used = after.children_user + after.children_system
+        runs.append((seconds, used - before.children_user - before.children_system))
+    seconds, processor = map(statistics.median, zip(*runs[1:], strict=True))
+    print(f"tasban export 5: {seconds:.1f} s, and {processor:.1f} s of processor time")
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+    for part in chosen_parts(__doc__, {"command": command, "review": reviews, "visits": visits}):
+        with tempfile.TemporaryDirectory() as temporary:
+            part(Path(temporary))

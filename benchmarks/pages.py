@@ -8,10 +8,11 @@ import random
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import nbformat
-from browsing import BOUNCE_MS, PROJECTOR, Tab, chromium, free_port, running, serving
+from browsing import BOUNCE_MS, PHONE, PROJECTOR, Tab, chromium, free_port, running, serving
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 import tasban
@@ -19,7 +20,47 @@ from tasban.engine.play import records
 from tasban.engine.play.bots import best
 from tasban.engine.play.match import Match, Player
 
-_PATIENCE, _MOST_FAILURES = 40, 5
+_REST_SECONDS = 6
+"""Visitors come to a server at rest, which has had the time to warm its next kernel."""
+DECISION = "game=tasban&held=55&left=3"
+FIRST_SCREENS = {
+    # The reason comes in the same markup as the moves. The picture is the first figure.
+    f"tasban?{DECISION}": """document.querySelector('[data-do="play:roll"]')
+      && document.querySelector('figure').querySelector('svg')""",
+    "lesson-1": """document.querySelector('[data-do^="step:"]')""",
+}
+_TO_EXPERIMENT = ("step:guess", "pick:guess:0", "lock:guess", "step:openings")
+TAPPED_PAGES = [
+    ("tasban", ".tb-best", ()),
+    ("heckmeck", ".tb-best", ()),
+    ("lesson-1", '[data-do="roll:openings:10"]', _TO_EXPERIMENT),
+]
+
+_WATCH = """requestAnimationFrame(function look() {
+  if (%s) setTimeout(() => (window.shownAt = performance.now()));
+  else requestAnimationFrame(look);
+});"""
+_TAP_TWICE = """(selector) => {
+  for (let n = 0; n < 2; n++) document.querySelector(selector).click();
+  return [performance.now(), document.querySelector('.tb-status').textContent];
+}"""
+# Each mistake's card has a button that names it. At the end, the cards are each habit's worst.
+_WATCH_THE_REVIEW = """() => {
+  const cards = new Map();
+  let started, verdict;
+  addEventListener('change', () => (started = performance.now()), true);
+  new MutationObserver(() => {
+    const panel = document.querySelector('[data-key=verdicts]');
+    if (!panel) return;
+    const now = (performance.now() - started) / 1000;
+    const shown = [...panel.querySelectorAll('[data-do^="again:"]')].map((b) => b.dataset.do);
+    for (const name of shown) if (!cards.has(name)) cards.set(name, now);
+    if (panel.querySelector('.tb-verdict')) verdict ??= now;
+    if (panel.querySelector('progress')) return;
+    const worst = Math.max(...shown.map((name) => cards.get(name)));
+    window.reviewed ??= { first: Math.min(...cards.values()), worst, verdict, end: now };
+  }).observe(document.body, { subtree: true, childList: true, attributes: true });
+}"""
 
 # From the tap to the first frame after the charts are redrawn.
 TAP = """async (selector) => {
@@ -55,38 +96,40 @@ def size_of(frame):
     return len(frame["payloadData"].encode()) * (0.75 if is_binary else 1)
 
 
-def visit(tab, url, charts):
-    """Seconds until the charts are drawn, and the bytes moved."""
-    drawn = f"document.querySelectorAll('.barlayer .trace').length >= {charts}"
-    with counting_bytes(tab) as moved:
-        started = time.perf_counter()
-        tab.page.goto(url, wait_until="commit")
-        tab.page.wait_for_function(
-            drawn if charts else "document.querySelector('.tb[aria-busy=false]')", polling=20
-        )
-        return time.perf_counter() - started, moved[0]
+def slow_down(tab):
+    """Make a tab a modest phone: 4 Mbit/s, 40 ms away, with a quarter of the processor's speed."""
+    session = tab.context.new_cdp_session(tab.page)
+    session.send("Network.enable")
+    speeds = {"downloadThroughput": 4e6 / 8, "uploadThroughput": 4e6 / 8}
+    session.send("Network.emulateNetworkConditions", {"offline": False, "latency": 40, **speeds})
+    session.send("Emulation.setCPUThrottlingRate", {"rate": 4})
 
 
-def first_visits(browser, url, charts):
-    """The medians of three first visits and of their second ones; and how many drew nothing."""
-    runs, failed = [], 0
-    while len(runs) < 3 and failed < _MOST_FAILURES:
-        time.sleep(7)  # Visitors come to a server at rest.
-        tab = Tab(browser, PROJECTOR)
-        tab.context.set_default_timeout(_PATIENCE * 1000)
-        try:
-            runs.append((*visit(tab, url, charts), visit(tab, url, charts)[1]))
-        except PlaywrightTimeoutError:
-            failed += 1
+def new_visitor(browser, *, is_phone):
+    time.sleep(_REST_SECONDS)
+    tab = Tab(browser, PHONE if is_phone else PROJECTOR)
+    if is_phone:
+        slow_down(tab)
+    return tab
+
+
+def first_visit(browser, url, is_shown, *, is_phone, patience):
+    """Seconds from asking for a page to the first paint after the JavaScript `is_shown` holds."""
+    tab = new_visitor(browser, is_phone=is_phone)
+    tab.page.add_init_script(_WATCH % is_shown)
+    try:
+        tab.page.goto(url, wait_until="commit", timeout=patience * 1000)
+        shown = tab.page.wait_for_function("window.shownAt", polling=250, timeout=patience * 1000)
+        return shown.json_value() / 1000
+    except PlaywrightTimeoutError:
+        return math.inf
+    finally:
         tab.context.close()
-    failures = f"{failed} of {failed + len(runs)} visitors saw nothing in {_PATIENCE} s"
-    return *map(statistics.median, zip(*runs or [[math.nan] * 3], strict=True)), failures
 
 
-def stock_notebook(folder):
-    figures = [figure.to_json() for figure in tasban.explore().figures.values()]
+def stock_notebook(folder, figures):
     cells = ["import json\nimport plotly.graph_objects as go"]
-    cells += [f"go.FigureWidget(json.loads({figure!r}))" for figure in figures]
+    cells += [f"go.FigureWidget(json.loads({figure.to_json()!r}))" for figure in figures]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = nbformat.v4.new_notebook(
         cells=list(map(nbformat.v4.new_code_cell, cells)), metadata={"kernelspec": kernel}
@@ -94,6 +137,64 @@ def stock_notebook(folder):
     path = Path(folder, "stock.ipynb")
     path.write_text(json.dumps(notebook))
     return path
+
+
+def stock_voila(browser, *, is_phone):
+    """Seconds until stock Voilà has drawn the explorer's charts, and how to say so."""
+    figures = tasban.explore(DECISION).figures.values()
+    plots = "[...document.querySelectorAll('.js-plotly-plot')]"
+    is_shown = f"{plots}.filter((plot) => plot.querySelector('.trace')).length >= {len(figures)}"
+    visits, patience = (1, 50) if is_phone else (3, 15)
+    flags = ["--no-browser", f"--port={free_port()}", "--Voila.ip=127.0.0.1"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running("-m", "voila", stock_notebook(folder, figures), *flags) as server,
+    ):
+        times = [
+            first_visit(browser, server.url, is_shown, is_phone=is_phone, patience=patience)
+            for _ in range(visits)
+        ]
+    # It sometimes draws nothing at all. Such visits are left out, which is in its favour.
+    if drawn := [seconds for seconds in times if seconds < math.inf]:
+        median = statistics.median(drawn)
+        return median, f"{median:.1f} s; {len(drawn)} of {visits} drew within {patience} s"
+    return patience, f"nothing within {patience} s, so the ratios below are at least as large"
+
+
+def first_screens(browser, *, is_phone=False):
+    print("On the slow phone:" if is_phone else "On this computer:")
+    stock, words = stock_voila(browser, is_phone=is_phone)
+    print(f"Stock Voilà: {words}", flush=True)
+    with serving(warm_explorers=True) as server:
+        time.sleep(_REST_SECONDS)
+        for page, is_shown in FIRST_SCREENS.items():
+            url = f"{server.url}page/{page}"
+            times = [
+                first_visit(browser, url, is_shown, is_phone=is_phone, patience=20)
+                for _ in range(3)
+            ]
+            median, each = statistics.median(times), ", ".join(f"{t:.2f}" for t in times)
+            print(f"{page}: {median:.2f} s ({each}), {stock / median:.0f}× sooner", flush=True)
+
+
+def early_tap(browser):
+    """Tap twice on the slow phone as soon as there is a move, long before the kernel is there."""
+    start = tasban.position("game=heckmeck&kept=WW&roll=123445")
+    with serving(warm_explorers=True) as server:
+        tab, sent = new_visitor(browser, is_phone=True), []
+        tab.page.on("websocket", lambda link: link.on("framesent", lambda data: sent.append(data)))
+        tab.page.goto(f"{server.url}page/heckmeck?{start}", wait_until="commit")
+        tab.page.wait_for_selector('[data-do="play:keep:4"]')
+        tapped, notice = tab.page.evaluate(_TAP_TWICE, '[data-do="play:keep:4"]')
+        tab.settle()
+        answered = tab.page.evaluate("performance.now()")
+        taps_sent = sum(b'"kind":"tap"' in data for data in sent if isinstance(data, bytes))
+        is_played = tasban.position(tab.page.url) == start.play("keep:4")
+        tab.context.close()
+    print(
+        f"A double tap at {tapped / 1000:.1f} s shows “{notice}” at once. It is answered at"
+        f" {answered / 1000:.1f} s; taps sent: {taps_sent}; the move was played: {is_played}"
+    )
 
 
 def taps(browser, url, selector, before=()):
@@ -128,63 +229,61 @@ def long_game(notation, seed, decisions):
 
 
 def review(tab, notation, seed):
-    """Seconds from opening a game of 200 decisions to the first chart, and to the verdicts."""
+    """Open a game of 200 decisions, and say when each part of its review was on the page."""
     file = {"name": "game.txt", "mimeType": "text/plain"}
     file["buffer"] = long_game(notation, seed, 200).encode()
-    time.sleep(5)
-    started = time.perf_counter()
+    tab.page.evaluate(_WATCH_THE_REVIEW)
     tab.page.set_input_files("[type=file]", file)
-    tab.page.wait_for_selector(".tb-timeline .tb-tick:text-is('200')")
-    first = time.perf_counter() - started
-    tab.page.wait_for_selector("[data-key=verdicts] .tb-verdict", timeout=300_000)
-    taken = time.perf_counter() - started
+    seen = tab.page.wait_for_function("window.reviewed", polling=500, timeout=300_000).json_value()
     tab.context.close()
-    return f"{first:.1f} s and {taken:.1f} s"
+    return (
+        f"first mistake {seen['first']:.1f} s; the worst of each habit {seen['worst']:.1f} s;"
+        f" all of the player's {seen['verdict']:.1f} s; everybody's {seen['end']:.1f} s"
+    )
 
 
 def reviews(browser):
     for notation in ("game=heckmeck", "game=heckmeck&stacks=,,,"):
-        times = []
-        for seed in range(3):
+        for seed in range(2):
             with serving() as server:
                 tab = Tab(browser, PROJECTOR).open(f"{server.url}page/play")
-                times.append(review(tab, notation, seed))
-        print(
-            f"Review of 200 decisions, {notation}: first chart and end in {'; '.join(times)}",
-            flush=True,
-        )
+                print(f"Review, {notation}: {review(tab, notation, seed)}", flush=True)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reviews", action="store_true", help="time only the reviews")
-    arguments = parser.parse_args()
-    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
-        reviews(browser)
-        if arguments.reviews:
-            return
-        flags = ["--no-browser", f"--port={free_port()}", "--Voila.ip=127.0.0.1"]
-        with running("-m", "voila", stock_notebook(folder), *flags) as server:
-            stock, first, _second, failures = first_visits(browser, server.url, 2)
-        print(f"Stock Voilà: opens in {stock:.1f} s, {first / 1e6:.1f} MB; {failures}")
-        for page, charts, selector, before in PAGES:
-            with serving() as server:
-                url = f"{server.url}page/{page}"
-                taken, first, second, failures = first_visits(browser, url, charts)
-                print(
-                    f"{page}: opens in {taken:.1f} s ({stock / taken:.1f}×), "
-                    f"{first / 1e6:.1f} MB, then {second / 1e3:.0f} kB; "
-                    f"{taps(browser, url, selector, before)}; {failures}",
-                    flush=True,
-                )
+def later_taps(browser):
+    with serving(warm_explorers=True) as server:
+        for page, selector, before in TAPPED_PAGES:
+            url, tab, sizes = f"{server.url}page/{page}", Tab(browser, PROJECTOR), []
+            for _visit in range(2):
+                with counting_bytes(tab) as moved:
+                    tab.open(url)
+                sizes.append(moved[0])
+            tab.context.close()
+            print(
+                f"{page}: {sizes[0] / 1e6:.1f} MB, then {sizes[1] / 1e3:.0f} kB;"
+                f" {taps(browser, url, selector, before)}",
+                flush=True,
+            )
 
 
-_TO_EXPERIMENT = ("step:guess", "pick:guess:0", "lock:guess", "step:openings")
-PAGES = [
-    ("tasban", 2, ".tb-best", ()),
-    ("heckmeck", 2, ".tb-best", ()),
-    ("lesson-1", 0, '[data-do="roll:openings:10"]', _TO_EXPERIMENT),
-]
+def chosen_parts(description, parts):
+    """Return the parts of a benchmark that the command's flags name, or with no flag all."""
+    parser = argparse.ArgumentParser(description=description)
+    for name in parts:
+        parser.add_argument(f"--{name}", dest="names", action="append_const", const=name)
+    return [parts[name] for name in parser.parse_args().names or parts]
+
+
+PARTS = {
+    "first-screen": first_screens,
+    "phone": partial(first_screens, is_phone=True),
+    "early-tap": early_tap,
+    "taps": later_taps,
+    "reviews": reviews,
+}
 
 if __name__ == "__main__":
-    main()
+    parts = chosen_parts(__doc__, PARTS)
+    with chromium(as_users_have_it=True) as launched:
+        for part in parts:
+            part(launched)
