@@ -48,7 +48,7 @@ def let_it_look(visitor, times):
     visitor.page.wait_for_function("enough => looks >= enough", arg=enough)
 
 
-def twice(visitor, selector, gap=120):
+def twice(visitor, selector, gap=120, *, settle=True):
     """Two clicks at one spot, the second on whatever the first has drawn."""
     visitor.page.evaluate(SKIP_THE_BOUNCE)
     (element := visitor.page.locator(selector).first).scroll_into_view_if_needed()
@@ -66,7 +66,8 @@ def twice(visitor, selector, gap=120):
         }""",
         [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, gap],
     )
-    visitor.settle()
+    if settle:
+        visitor.settle()
 
 
 @pytest.mark.parametrize(
@@ -80,6 +81,76 @@ def test_a_page_draws_and_answers_at_its_first_load(site, tab, script):
     visitor.page.locator("[data-chart] svg").first.wait_for()
     assert "roll=" in visitor.page.url
     assert len(loads) == 1
+
+
+def without_a_kernel(visitor, url):
+    """Open a page whose claim of a kernel is held up, and return the function that lets it go."""
+    held = []
+    visitor.page.route("**/api/claim/**", lambda route: held.append(route))
+    visitor.page.goto(url, wait_until="domcontentloaded")
+    visitor.page.wait_for_selector(".tb[aria-busy=true] button")
+
+    def let_go():
+        held.pop().continue_()
+        visitor.page.unroute("**/api/claim/**")
+        visitor.settle()
+
+    return let_go
+
+
+def test_an_early_tap_waits_through_a_reload_and_counts_once(site, tab):
+    visitor, start = tab(), tasban.position("game=heckmeck&kept=WW&roll=123445")
+    without_a_kernel(visitor, f"{site.url}page/heckmeck?{start}")
+    twice(visitor, '[data-do="play:keep:4"]', gap=0, settle=False)
+    visitor.sees("Your taps are kept")
+    let_go = without_a_kernel(visitor, visitor.page.url)
+    visitor.sees("Your taps are kept")
+    let_go()
+    assert tasban.position(visitor.page.url) == start.play("keep:4")
+    assert visitor.page.inner_text(".tb-status") == ""
+    # What the tab hides is not given away by the screen that was drawn for a newcomer.
+    visitor.click(visitor.page.get_by_role("button", name="Guess first"))
+    hiding = visitor.page.inner_text("main .tb-choices")
+    without_a_kernel(visitor, visitor.page.url)
+    assert visitor.page.inner_text("main .tb-choices") == hiding
+    assert visitor.errors == []
+
+
+def test_the_kernel_takes_over_a_learners_own_step_and_moves_nothing(site, tab):
+    visitor = tab({"width": 360, "height": 400})
+    let_go = without_a_kernel(visitor, f"{site.url}page/lesson-1")
+    visitor.page.click('[data-do="step:guess"]')
+    let_go()
+    let_go = without_a_kernel(visitor, visitor.page.url)
+    visitor.page.focus('[data-do="pick:guess:1"]')
+    visitor.page.evaluate(
+        """() => {
+          scrollTo(0, 60);
+          window.changes = [];
+          new MutationObserver((seen) => changes.push(...seen.map(({ type }) => type))).observe(
+            document.querySelector(".tb[aria-busy]").firstChild,
+            { subtree: true, childList: true, characterData: true });
+        }"""
+    )
+    before = visitor.page.screenshot()
+    let_go()
+    state = "[scrollY, document.activeElement.dataset.do, changes]"
+    assert visitor.page.evaluate(state) == [60, "pick:guess:1", []]
+    assert visitor.page.screenshot() == before
+
+
+def test_an_early_tap_does_not_count_if_the_kernel_shows_something_else(site, tab):
+    visitor = tab()
+    let_go = without_a_kernel(visitor, f"{site.url}page/lesson-1")
+    visitor.page.click('[data-do="step:guess"]')
+    visitor.page.evaluate(  # As if another tab had gone on.
+        """(key) => localStorage.setItem(key,
+          JSON.stringify({ ...JSON.parse(localStorage.getItem(key)), step: "openings" }))""",
+        "tasban:lesson:lesson-1",
+    )
+    let_go()
+    visitor.sees("did not count")
+    assert visitor.page.locator('[data-do="roll:openings:10"]').count() == 1
 
 
 def test_a_page_draws_on_a_slow_processor(site, tab):

@@ -134,7 +134,7 @@ def test_a_game_against_a_bot_a_reload_and_the_review(site, tab):
     visitor.sees("Ship 1: The opening roll")
     visitor.tap("new")
     visitor.page.set_input_files("[type=file]", FIXTURES / "tasban-format-1.txt")
-    visitor.sees("decisions gave away")
+    visitor.sees(re.compile(r"mistakes? in \d+ decisions"))
     assert visitor.flaws() == []
     with visitor.context.expect_page() as opening:
         visitor.page.get_by_text("Try it again in the explorer").first.click()

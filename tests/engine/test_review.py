@@ -5,10 +5,12 @@ from widgets import finish_jobs, frame, html, offered, press, text, wake
 
 import tasban
 from tasban.engine.advice import distinct
+from tasban.engine.heckmeck import estimate
 from tasban.engine.play import records
 from tasban.engine.play.match import Match, Player
 from tasban.engine.play.mistakes import mistake
 from tasban.engine.play.review import Reviewer, review
+from tasban.ui.games.tasban.drawing import SHIRTS
 from tasban.ui.parts import verdict
 from tasban.ui.wording.review import grade_name, habit_sentence, review_verdict
 
@@ -51,11 +53,12 @@ def test_bad_play_is_told_by_its_habits_and_good_play_is_praised():
     assert (
         habit_sentence(stopping)
         .text()
-        .startswith(f"Stopped early: {len(stopping.slips)} times. Together")
+        .startswith(f"Stopped early: {len(stopping.slips)} times. On average")
     )
     assert habit_sentence(keeping).text().startswith("Kept the wrong dice")
     assert stopping.cost + keeping.cost > -0.9 * found.accounts[0].own > 0.3
-    assert "Well played" not in review_verdict(found, 1).text()
+    named, decisions = len(stopping.slips + keeping.slips), sum(s.seat == 1 for s in found.swings)
+    assert review_verdict(found, 1).text().startswith(f"{named} mistakes in {decisions} decisions.")
     assert not found.habits(2)
     assert review_verdict(found, 2).text().endswith("decisions gave nothing away. Well played!")
     for a in found.accounts:
@@ -98,12 +101,35 @@ def test_the_coach_asks_before_a_certain_bust_and_then_lets_it_be():
     assert page.session.view.match.turn == 1
 
 
-def test_the_page_shows_progress_and_blames_nobody_before_it_is_done():
+def test_the_likeliest_mistake_is_judged_first_and_no_verdict_is_taken_back():
+    match = game(advised, timid, start="game=heckmeck&grill=21-26", seed=2, most=40)
+    final, reviewer, found = review(match), Reviewer(), []
+    estimate.deepening.cache_clear()
+    for _piece in reviewer.work(match, seat=2):
+        so_far, share = reviewer.so_far(match)
+        found.append(([slip.actions for slip in so_far.mistakes], share))
+        if reviewer.is_final_for(match, 2):
+            assert review_verdict(so_far, 2).text() == review_verdict(final, 2).text()
+    mistakes = [slip.actions for slip in final.mistakes]
+    assert all(set(named) <= set(mistakes) for named, _share in found)
+    first_named, share = next(each for each in found if each[0])
+    assert first_named[0] == mistakes[0]
+    assert share < 0.5
+    assert min(mistakes) not in first_named  # It did not simply begin at the beginning.
+
+
+def test_a_ships_line_has_the_ships_colour():
+    page = opened(game(timid, timid, start="game=tasban", most=9))
+    finish_jobs(page)
+    chances = html(page).split("tb-timeline")[1]
+    assert 0 < chances.index(SHIRTS[0]) < chances.index(SHIRTS[1])
+
+
+def test_the_page_shows_progress_until_it_is_done():
     match = game(timid, advised)
     page = opened(match)
     while frame(page).wake == 0:
         assert "<progress" in html(page)
-        assert "was better by" not in text(page)
         wake(page)
     assert review_verdict(review(match), 1).text() in text(page)
     assert html(page).count('class="tb-payoff"') == 2
