@@ -189,7 +189,7 @@ def early_tap(browser):
         tab.settle()
         answered = tab.page.evaluate("performance.now()")
         taps_sent = sum(b'"kind":"tap"' in data for data in sent if isinstance(data, bytes))
-        is_played = tasban.position(tab.page.url) == start.play("keep:4")
+        is_played = tab.page.url.endswith(f"?{start.play('keep:4')}&lang=en")
         tab.context.close()
     print(
         f"A double tap at {tapped / 1000:.1f} s shows “{notice}” at once. It is answered at"

@@ -88,7 +88,7 @@ def without_a_kernel(visitor, url):
     held = []
     visitor.page.route("**/api/claim/**", lambda route: held.append(route))
     visitor.page.goto(url, wait_until="domcontentloaded")
-    visitor.page.wait_for_selector(".tb[aria-busy=true] button")
+    visitor.page.wait_for_selector(".tb[aria-busy=true]")
 
     def let_go():
         held.pop().continue_()
@@ -106,7 +106,7 @@ def test_an_early_tap_waits_through_a_reload_and_counts_once(site, tab):
     let_go = without_a_kernel(visitor, visitor.page.url)
     visitor.sees("Your taps are kept")
     let_go()
-    assert tasban.position(visitor.page.url) == start.play("keep:4")
+    assert visitor.page.url.endswith(f"?{start.play('keep:4')}&lang=en")
     assert visitor.page.inner_text(".tb-status") == ""
     # What the tab hides is not given away by the screen that was drawn for a newcomer.
     visitor.click(visitor.page.get_by_role("button", name="Guess first"))
