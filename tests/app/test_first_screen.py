@@ -8,7 +8,9 @@ from notebooks_of_users import LESSON, write_notebook
 from visiting import run_async
 
 from tasban.app.publishing import first_screen
+from tasban.app.publishing.class_site import ClassSite
 from tasban.app.publishing.first_screen import FirstScreens
+from tasban.app.publishing.site import Options
 from tasban.lessons.running import run
 from tasban.notebooks import Shelf
 from tasban.text import InputError
@@ -80,6 +82,13 @@ def test_only_a_published_view_of_a_working_notebook_is_drawn(tmp_path, cells, i
     reply = drawn(own(tmp_path, *cells))
     assert bool(reply) == is_drawn
     assert "Secret" not in str(reply)
+
+
+def test_a_class_never_draws_its_lesson_ahead_for_one_learner(tmp_path):
+    """That view would mark any work that a pupil sent, before the teacher has shown the answers."""
+    site = ClassSite(Options(mode="class", data=tmp_path / "data"))
+    assert not site.may_draw_ahead(ours("lesson-1"))
+    assert site.may_draw_ahead(own(tmp_path, "tasban.explore()"))
 
 
 class HeldWorker:

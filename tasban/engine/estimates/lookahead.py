@@ -67,8 +67,8 @@ class Turns(Protocol):
     ) -> Array:
         """Return how likely best play makes each ending, given tables × kinds × seats of chances.
 
-        It may take a short cut, but not at the `weightiest` rows. It may take a shorter one if
-        `rough`, which means that a later round will replace these odds.
+        It may take a short cut, but not at the `weightiest` rows. With `rough`, a later round will
+        replace these odds, and it may take any short cut at any row.
         """
 
 
@@ -144,8 +144,8 @@ class Lookahead:
             self._update_chances(_LAST_SWEEPS)
             # Among three or more, best replies can go round for ever. Their mean settles.
             share = 1 if self.turns.seats == 2 else 1 / (rounds_done + 2)
-            is_replaced = share == 1 and rounds_done < _LAST_ROUNDS - 1
-            self._improve_play(share=share, weightiest=self._weightiest(), rough=is_replaced)
+            is_last = rounds_done == _LAST_ROUNDS - 1
+            self._improve_play(share=share, weightiest=self._weightiest(), is_last=is_last)
             yield
         self._update_chances(_LAST_SWEEPS)
 
@@ -197,12 +197,14 @@ class Lookahead:
         first: int = 0,
         share: float = 1,
         weightiest: Sequence[int] = (),
-        rough: bool = True,
+        is_last: bool = False,
     ) -> None:
         """Move the odds at the tables `_followed[first:]` a share of the way to best play's."""
         last = len(self._followed)
         edges, tables = self._edges(first, last), self._tables[self._followed[first:]]
         chances = self._chances_by_kind(first, last)
+        # Between two, the last round replaces all earlier play. Among more, some of that stays.
+        rough = self.turns.seats == 2 and not is_last
         best_odds = self.turns.odds(tables, chances, weightiest, rough=rough)
         wanted = best_odds[self._from[edges] - first, self._kind[edges]]
         self._odds[edges] += share * (wanted - self._odds[edges])

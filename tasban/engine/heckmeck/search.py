@@ -178,12 +178,13 @@ class HeckmeckTurns:
     ) -> Array:
         """Return how likely good play makes each ending, given each seat's chance after it.
 
-        Most tables take the best ready-made way to play. The `weightiest` rows are solved exactly.
+        Most tables take the best ready-made way to play. The `weightiest` rows are solved exactly,
+        unless the round is `rough`.
         """
         endings = best_endings(self._unpacked(tables), chances[..., 0])
         stopping = np.take_along_axis(chances[..., 0], endings, axis=1)
         totals = self.totals(stopping, rough=rough)
-        for row in weightiest:
+        for row in () if rough else weightiest:
             totals[row] = Turn(stopping[row], stale_counts=self.stale_counts).totals()
         return by_ending(endings, totals)
 
