@@ -157,7 +157,7 @@ def test_a_search_gives_the_same_however_it_is_broken_off():
 
 
 def test_an_interrupted_search_starts_again(monkeypatch):
-    def interrupt(*_arguments):
+    def interrupt(*_arguments, **_options):
         raise KeyboardInterrupt
 
     whole = values(STEAL)
