@@ -40,10 +40,13 @@ _WATCH = """requestAnimationFrame(function look() {
   if (%s) setTimeout(() => (window.shownAt = performance.now()));
   else requestAnimationFrame(look);
 });"""
-_TAP_TWICE = """(selector) => {
-  for (let n = 0; n < 2; n++) document.querySelector(selector).click();
-  return [performance.now(), document.querySelector('.tb-status').textContent];
-}"""
+_TAP_TWICE = """requestAnimationFrame(function look() {
+  const move = document.querySelector('[data-do="play:keep:4"]');
+  if (!move) return requestAnimationFrame(look);
+  move.click();
+  move.click();
+  window.tapped = [performance.now(), document.querySelector('.tb-status').textContent];
+});"""
 # Each mistake's card has a button that names it. At the end, the cards are each habit's worst.
 _WATCH_THE_REVIEW = """() => {
   const cards = new Map();
@@ -183,9 +186,9 @@ def early_tap(browser):
     with serving(warm_explorers=True) as server:
         tab, sent = new_visitor(browser, is_phone=True), []
         tab.page.on("websocket", lambda link: link.on("framesent", lambda data: sent.append(data)))
+        tab.page.add_init_script(_TAP_TWICE)
         tab.page.goto(f"{server.url}page/heckmeck?{start}", wait_until="commit")
-        tab.page.wait_for_selector('[data-do="play:keep:4"]')
-        tapped, notice = tab.page.evaluate(_TAP_TWICE, '[data-do="play:keep:4"]')
+        tapped, notice = tab.page.wait_for_function("window.tapped").json_value()
         tab.settle()
         answered = tab.page.evaluate("performance.now()")
         taps_sent = sum(b'"kind":"tap"' in data for data in sent if isinstance(data, bytes))
