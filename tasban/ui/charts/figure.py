@@ -6,11 +6,14 @@ from html import escape
 from typing import Any
 
 from tasban.text import DIRECTION, Words
+from tasban.ui.markup import Element
 
 Json = dict[str, Any]
 
 NARROWEST = 330
 """The least width in pixels. With less room, charts.js scales the whole chart down."""
+STILL_WIDTHS = (340, 470)
+"""The widths in pixels at which a chart is drawn ahead: for a phone, and for a wide screen."""
 _CLEAR = "rgba(0,0,0,0)"
 
 
@@ -21,6 +24,8 @@ class CaptionedChart:
     """What it shows, for a screen reader."""
     figure: Callable[[str], Json]
     """The plotly figure in a language."""
+    still: Callable[[str, int], Element] | None = None
+    """The same picture as SVG, in a language and a width, until plotly.js has come."""
 
 
 def isolated(text: str, lang: str, *, bold: bool = False) -> str:

@@ -1,6 +1,7 @@
 """The payoff picture, drawn with plotly or, where no script runs, as SVG."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from tasban.engine.payoff import Comparison, Step
 from tasban.engine.position import Names
@@ -117,7 +118,8 @@ def chart(
             ),
         }
 
-    return CaptionedChart(title(payoff, names), _summary(payoff, names), figure)
+    as_svg = partial(_svg, payoff, names)
+    return CaptionedChart(title(payoff, names), _summary(payoff, names), figure, as_svg)
 
 
 def _svg_shapes(payoff: Comparison, picture: Layout, width: float, stroke: float) -> Raw:
@@ -140,6 +142,10 @@ def _svg_shapes(payoff: Comparison, picture: Layout, width: float, stroke: float
 
 def still(payoff: Comparison, names: Names, lang: str, width: int = 400) -> Element:
     """Return the picture as SVG with its arithmetic, for where no script runs."""
+    return el("div", _svg(payoff, names, lang, width), arithmetic(payoff))
+
+
+def _svg(payoff: Comparison, names: Names, lang: str, width: int) -> Element:
     picture = lay_out(payoff, names, lang)
     low, high = picture.span
     texts = (
@@ -154,7 +160,7 @@ def still(payoff: Comparison, names: Names, lang: str, width: int = 400) -> Elem
         for label in picture.labels
         for text, y in label.rows()
     )
-    drawing = el(
+    return el(
         "svg.tb-payoff",
         _svg_shapes(payoff, picture, width, 1.6),
         el("g", texts, fill="currentColor", font_size=14),
@@ -163,7 +169,6 @@ def still(payoff: Comparison, names: Names, lang: str, width: int = 400) -> Elem
         role="img",
         aria_label=_summary(payoff, names),
     )
-    return el("div", drawing, arithmetic(payoff))
 
 
 def thumbnails(payoffs: Sequence[Comparison]) -> list[Element]:

@@ -88,6 +88,8 @@ class GameDisplay(ABC, Generic[P]):
     """What a score counts, as the title of an axis."""
     field_names: Mapping[str, Words] = MappingProxyType({})
     """What to call each of the game's `state_fields`."""
+    seat_colours: tuple[str, ...] = ()
+    """Each seat's colour on the table, if seats have any. A chart gives their lines the same."""
 
     def __init__(self, game: Game[P]) -> None:
         self.game = game

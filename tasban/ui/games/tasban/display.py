@@ -35,6 +35,7 @@ class TasbanDisplay(GameDisplay[TasbanPosition]):
     field_names = _FIELD_NAMES
     example_fields = "held=55&left=4"
     setup_hint = _("Tap a piece of a ship to damage it or to restore it.")
+    seat_colours = drawing.SHIRTS
 
     guide = guide.guide
     board = staticmethod(drawing.board)
