@@ -10,6 +10,7 @@ from typing import Any
 
 from tornado.httpserver import HTTPServer
 from tornado.httputil import HTTPConnection, HTTPMessageDelegate, HTTPServerRequest
+from tornado.ioloop import IOLoop
 from tornado.iostream import IOStream
 from tornado.netutil import bind_sockets
 from tornado.routing import Router
@@ -60,6 +61,15 @@ def bind(address: str, port: int | None) -> list[socket.socket]:
             port=str(tried),
         )
     )
+
+
+async def _until_readable(listening: socket.socket) -> None:
+    loop, is_readable = IOLoop.current(), asyncio.Event()
+    loop.add_handler(listening, lambda _socket, _events: is_readable.set(), IOLoop.READ)
+    try:
+        await is_readable.wait()
+    finally:
+        loop.remove_handler(listening)
 
 
 class Listener(Router):
@@ -116,22 +126,30 @@ class Listener(Router):
                     await asyncio.sleep(0.05)
                     continue
             try:
-                connection, address = await asyncio.get_running_loop().sock_accept(listening)
+                self._take(listening)
+            except BlockingIOError:
+                await _until_readable(listening)
             except OSError:  # Out of files after all, or the visitor has gone again.
                 self.close_idle()
                 await asyncio.sleep(0.05)
-                continue
-            self._streams.add(stream := IOStream(connection))
-            self._http.handle_stream(stream, address)
+
+    def _take(self, listening: socket.socket) -> None:
+        """Accept one connection. Nothing is awaited here, so `close` cannot lose it half taken."""
+        connection, address = listening.accept()
+        self._streams.add(stream := IOStream(connection))
+        self._http.handle_stream(stream, address)
 
     def open(self, sockets: list[socket.socket]) -> None:
         """Start to accept connections on some bound sockets."""
         self._accepting = {each: asyncio.create_task(self._accept(each)) for each in sockets}
 
     async def close(self) -> None:
-        """Take no more connections. Those that are open stay so."""
+        """Take no more connections. Those that are open, or wait to be accepted, are served."""
         for listening, task in self._accepting.items():
             task.cancel()
             await asyncio.wait([task])
+            with contextlib.suppress(OSError):  # That is raised once none is waiting.
+                while self.spare > 0:
+                    self._take(listening)
             listening.close()
         self._accepting = {}
