@@ -12,6 +12,7 @@ from tasban.app.classroom.state import RoomState
 from tasban.app.publishing.room import host as hosting
 from tasban.app.publishing.room.messages import Say, Settings, Sit, TabRequest
 from tasban.app.publishing.room.worker import TrialRuns
+from tasban.engine.advice import advice_from
 from tasban.engine.games import OWN_GAMES
 from tasban.engine.tasban import win_chances
 from tasban.lessons import loading, running
@@ -97,6 +98,7 @@ def test_duels_are_solved_by_the_rooms_worker(room, handed_over, monkeypatch):
 def test_a_duel_that_a_users_lesson_needs_is_not_solved_in_the_room(source, tmp_path, monkeypatch):
     unsolved = cache(win_chances._solving.__wrapped__.__wrapped__)
     monkeypatch.setattr(win_chances, "_solving", unsolved)
+    advice_from.cache_clear()  # Other tests ask about the same positions.
     monkeypatch.setattr(win_chances.WinChances, "__init__", None)  # Only here, not in a worker.
     write_notebook(tmp_path / "mine.ipynb", LESSON, source)
     trials = TrialRuns(shelf := Shelf(tmp_path))

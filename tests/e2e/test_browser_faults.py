@@ -255,7 +255,7 @@ def test_every_arrow_key_on_a_slider_counts(site, tab):
     for _ in range(7):
         visitor.page.keyboard.press("ArrowRight", delay=40)
     visitor.settle()
-    visitor.sees("Stop at 28 or more")
+    visitor.sees("Stop at 34 or more")
 
 
 def test_taps_typing_and_modes_outlast_a_restart(tab):

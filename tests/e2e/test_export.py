@@ -165,7 +165,7 @@ def test_homework_in_an_iframe_is_handed_in(site, tab):
         inner.locator("form input[type=text]").press("Enter")
         (found,) = hand_in.find_all(inner.locator("[data-copy]").get_attribute("data-copy"))
         work = Marker(Shelf()).mark(found.read())
-        assert (work.made.name, str(work.made.tasks[0].tries[0])) == ("Sara", "1/7")
+        assert (work.hand_in.name, str(work.hand_in.tasks[0].tries[0])) == ("Sara", "1/7")
         assert (work.unchecked, work.corrected) == ((), 0)
         assert visitor.errors == []
 

@@ -31,7 +31,7 @@ def at(number, name, lang="en"):
 @pytest.mark.parametrize("number", NUMBERS)
 @pytest.mark.sweep
 def test_a_lesson_played_through_with_wrong_and_right_answers(number, lang):
-    page = alone(lesson(number, lang))
+    arrive(page := alone(lesson(number, lang)), "")
     steps = page.view.lesson.steps
     assert {step.part for step in steps} == set(PARTS) - {"check"}
     for step in steps:
