@@ -112,7 +112,7 @@ class ExactValues:
         choices = [node for node in unknown if graph.kinds[node] == CHOICE]
         places, is_improved = values.best_places.copy(), True
         while is_improved:
-            play = FixedPlay(graph, values.of, places, unknown, known.__contains__)
+            play = FixedPlay(graph, values.of, places, unknown)
             equations = Equations(play.rows, wait=PATIENT)
             solved = play.solve(equations, values.sign, exact.__getitem__)
             exact.update(zip(unknown, solved, strict=True))

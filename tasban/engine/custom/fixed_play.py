@@ -1,6 +1,6 @@
 """A graph's values as linear equations, which they are once the move at every choice is fixed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +12,7 @@ from tasban.engine.solver import TIE
 
 
 class FixedPlay:
-    """The equations of some nodes, and of all that the fixed moves lead to from them.
+    """The equations of some nodes. The value of any other node that they lead to must be known.
 
     Attributes:
         nodes: The nodes that have an equation.
@@ -20,32 +20,22 @@ class FixedPlay:
         known: Each one's links to nodes whose values are known, as pairs of ways and a node.
     """
 
-    def __init__(
-        self,
-        graph: Graph,
-        values: Array,
-        best_places: Array,
-        first: Iterable[int],
-        is_known: Callable[[int], object],
-    ) -> None:
+    def __init__(self, graph: Graph, values: Array, best_places: Array, nodes: list[int]) -> None:
         """`values` decide which dice a `RollAndKeep` keeps."""
         self._graph, self._values, self._best_places = graph, values, best_places
-        self.nodes = list(first)
+        self.nodes = nodes
         self.rows: list[Row] = []
         self.known: list[list[tuple[int, int]]] = []
-        index_of = {node: index for index, node in enumerate(self.nodes)}
-        for node in self.nodes:  # The list grows as new nodes are met.
+        index_of = {node: index for index, node in enumerate(nodes)}
+        for node in nodes:
             links, total = self._links(node)
             unknown: dict[int, int] = {}
             known = []
             for ways, later in links:
-                if is_known(later):
+                if later in index_of:
+                    unknown[index_of[later]] = unknown.get(index_of[later], 0) + ways
+                else:
                     known.append((ways, later))
-                    continue
-                if later not in index_of:
-                    index_of[later] = len(self.nodes)
-                    self.nodes.append(later)
-                unknown[index_of[later]] = unknown.get(index_of[later], 0) + ways
             self.rows.append(Row(unknown, total))
             self.known.append(known)
 

@@ -187,7 +187,7 @@ class _Loops:
             if kind == CHOICE:
                 places[nodes] = ranking.priorities(nodes, later, values[later]).argmin(axis=0)
         looping = np.flatnonzero(self.lies_ahead).tolist()
-        play = FixedPlay(graph, values, places, looping, (~self.lies_ahead).data.__getitem__)
+        play = FixedPlay(graph, values, places, looping)
         try:
             solved = play.solve(Equations(play.rows), self._sign, values.data.__getitem__)
         except TooLargeError:
